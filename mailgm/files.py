@@ -1,0 +1,23 @@
+"""Writing a file so that no reader, and no crash, ever finds it half written."""
+
+import os
+import tempfile
+from pathlib import Path
+
+
+def write_atomically(path: Path, content: bytes, *, mode: int | None = None) -> None:
+    """Create or replace a file, which then holds either all of `content` or what it held before.
+
+    The file gets the permissions in `mode`, or else those of any new file. Its folder must exist.
+    """
+    # The draft is made beside the file because a rename is atomic only within one file system. Only we can enter
+    # the draft's folder, so a secret is never readable by others, even before its permissions are set.
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-") as folder:
+        draft = Path(folder, "draft")
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if mode is not None:
+            draft.chmod(mode)
+        draft.replace(path)
