@@ -15,16 +15,16 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import combinations
 
+from mailgm.parts.ring.rules import ArtefactDelivered, HiddenArtefact
+from mailgm.parts.ring.rules.orders import AlwaysTakeRing, DropRing, GiveRing, PutOnRing
+from mailgm.parts.ring.rules.state import find_ring
 from mailgm.rules import play
 from mailgm.rules.board import Place, spread
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Build, Hold, Move, Order, Retreat, Support
-from mailgm.rules.parts.artefact import ArtefactDelivered, HiddenArtefact
-from mailgm.rules.parts.artefact.deeds import AlwaysTakeRing, DropRing, GiveRing, PutOnRing
-from mailgm.rules.parts.artefact.ring import find_ring
 from mailgm.rules.position import Position, Unit, UnitKind
 from mailgm.rules.variant import Variant
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 
 FAR = 12
 
@@ -192,7 +192,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=300, help="seeded 0, 1, 2 and so on (default: 300)")
     parser.add_argument("--turns", type=int, default=40, help="seasons of moves before a game is left (default: 40)")
     args = parser.parse_args()
-    variant = Shelf().by_id_or_path(args.variant)
+    variant = VariantLibrary().by_id_or_path(args.variant)
     print("\n".join(report(variant, [play_game(variant, seed, args.turns) for seed in range(args.games)])))
 
 

@@ -14,8 +14,8 @@ from sqlalchemy import select, update
 from benchmarks import stock
 from benchmarks.serving import Server, serving
 from benchmarks.targets import at_most
-from mailgm.club import publishing
-from mailgm.language.orders import read_orders
+from mailgm.club.turns import commit
+from mailgm.language.orders.read import read_orders
 from mailgm.store.games import Game
 from mailgm.store.people import Person
 from mailgm.store.zine import Subscription, Timetable
@@ -65,7 +65,7 @@ def _deadlines(folder: Path, count: int) -> Run:
     post = stock.order_letters(judge, 2000, "g1")
     with serving(judge) as server:
         for games, expected in ((Game.name == "g2", 1), (Game.name.not_in(["g1", "g2"]), count)):
-            with judge.office.database.transaction() as session:
+            with judge.services.database.transaction() as session:
                 now = datetime.now(UTC)
                 session.execute(update(Game).where(games).values(deadline=now, wake=now))
             run = _watch(server, post, b"results", expected * _TABLE)
@@ -76,24 +76,28 @@ def _issue(folder: Path, readers: int) -> Run:
     """The issue reports some games, each with its map. Their players and the GM are among the readers."""
     judge = stock.judge_with(folder, _GAMES_IN_THE_ISSUE + 1)
     _put_orders_on_file(judge)
-    with judge.office.desk(judge.now) as desk:
-        for game in desk.session.scalars(select(Game).where(Game.name != "g1")).all():
-            publishing.process(desk, game)
-        for number in range(len(desk.session.scalars(select(Person)).all()), readers):
-            desk.session.add(Subscription(person=Person(address=f"reader{number}@example.net"), started=desk.now))
+    with judge.services.transaction(judge.now) as transaction:
+        for game in transaction.session.scalars(select(Game).where(Game.name != "g1")).all():
+            commit.process(transaction, game)
+        for number in range(len(transaction.session.scalars(select(Person)).all()), readers):
+            transaction.session.add(
+                Subscription(person=Person(address=f"reader{number}@example.net"), started=transaction.now)
+            )
     judge.tick()
     post = stock.order_letters(judge, 2000, "g1")
     with serving(judge) as server:
         server.exchange(post.pop())
-        with judge.office.desk(datetime.now(UTC)) as desk:
-            desk.session.add(Timetable(id=1, schedule=desk.game_named("g1").settings.schedule, due=desk.now))
+        with judge.services.transaction(datetime.now(UTC)) as transaction:
+            transaction.session.add(
+                Timetable(id=1, schedule=transaction.game_named("g1").settings.schedule, due=transaction.now)
+            )
         return _watch(server, post, b"issue", readers)
 
 
 def _put_orders_on_file(judge: Postbox) -> None:
     dice = random.Random(1901)
-    with judge.office.desk(judge.now) as desk:
-        for game in desk.session.scalars(select(Game)).all():
+    with judge.services.transaction(judge.now) as transaction:
+        for game in transaction.session.scalars(select(Game)).all():
             for seat in game.seats:
                 lines = stock.orders_for(seat.power, dice)
                 seat.sheet = read_orders(lines, game.variant, game.position, seat.power).sheet

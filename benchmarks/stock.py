@@ -10,8 +10,8 @@ from typing import Any
 from sqlalchemy import Table, func, insert, select
 from sqlalchemy.orm import Session
 
-from mailgm.club import keys
-from mailgm.club.history import Seating
+from mailgm.club.games.history import Seating
+from mailgm.club.outbox import keys
 from mailgm.store.base import Base
 from mailgm.store.games import Game
 from mailgm.store.mail import Outgoing
@@ -42,7 +42,7 @@ def judge_with(folder: Path, games: int, seasons: int = 0) -> Postbox:
     for _ in range(seasons):
         table.hold()
         judge.tick(table.deadline)
-    with judge.office.database.transaction() as session:
+    with judge.services.database.transaction() as session:
         model = {table: [row._asdict() for row in session.execute(_rows_of(table))] for table in _copied()}
         for number in range(2, games + 1):
             _copy(session, model, number)
@@ -54,7 +54,7 @@ def order_letters(judge: Postbox, count: int, *games: str) -> list[bytes]:
     dice = random.Random(1901)
     latest = select(func.max(Outgoing.id)).where(Outgoing.recipient != GM).group_by(Outgoing.recipient)
     latest = latest.where(Outgoing.game_name.in_(games)) if games else latest
-    with judge.office.database.reading() as session:
+    with judge.services.database.reading() as session:
         mails = session.scalars(select(Outgoing).where(Outgoing.id.in_(latest)).order_by(Outgoing.id)).all()
     return [
         letter(

@@ -6,9 +6,14 @@ import logging
 from collections.abc import Awaitable, Callable, Iterable
 from datetime import UTC, datetime, timedelta
 
-from mailgm.club import archive, clock, intake, keys, sorting, units, zine
-from mailgm.club.dispatch import Clock, Dispatch
-from mailgm.club.office import Office
+from mailgm.club import archive, zine
+from mailgm.club.commands import gm, player, table  # noqa: F401
+from mailgm.club.commands import zine as zine_commands  # noqa: F401
+from mailgm.club.context import Services
+from mailgm.club.letters import queue, receive
+from mailgm.club.outbox import keys
+from mailgm.club.outbox.dispatch import Clock, Dispatch
+from mailgm.club.turns import due as clock
 from mailgm.post.imap import MailboxUnreachable, Poller
 from mailgm.post.listener import Listener
 from mailgm.post.sending import open_carrier
@@ -37,9 +42,8 @@ def real_time() -> datetime:
 class Judge:
     """`now` is the judge's clock. It must be made inside a running event loop."""
 
-    def __init__(self, office: Office, now: Clock = real_time) -> None:
-        units.units()  # The commands' modules also register what follows from a change to a game.
-        self.office, self.now = office, now
+    def __init__(self, services: Services, now: Clock = real_time) -> None:
+        self.services, self.now = services, now
         self._letters, self._deadlines, self._mail = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._copy = asyncio.Event()
         self._loop = asyncio.get_running_loop()
@@ -47,18 +51,18 @@ class Judge:
         self._alarms: dict[str, datetime] = {}
         self._lull: asyncio.TimerHandle | None = None
         self.stop = asyncio.Event()
-        self._carrier = open_carrier(office.config)
-        self.dispatch = Dispatch(office, self._carrier, now, self.stop)
-        inbox = intake.Inbox(office, self._letter_stored)
-        self._poller = Poller(office.config, inbox) if office.config.imap else None
-        self.listener = Listener(office.config, self._accept, self._is_ours) if office.config.listen else None
+        self._carrier = open_carrier(services.config)
+        self.dispatch = Dispatch(services, self._carrier, now, self.stop)
+        inbox = receive.Inbox(services, self._letter_stored)
+        self._poller = Poller(services.config, inbox) if services.config.imap else None
+        self.listener = Listener(services.config, self._accept, self._is_ours) if services.config.listen else None
         self.mailbox_trouble: str | None = None
         """Why the mailbox couldn't be read at the last try."""
 
     async def deliver(self, messages: Iterable[bytes]) -> None:
         """Store and handle these letters, and send what is waiting."""
         for raw in messages:
-            await asyncio.to_thread(intake.receive, self.office, raw, self.now, Via.FILE)
+            await asyncio.to_thread(receive.receive, self.services, raw, self.now, Via.FILE)
         try:
             await self._handle_letters()
             await self._publish()
@@ -122,11 +126,11 @@ class Judge:
             event.set()
 
     async def _is_ours(self, address: str) -> bool:
-        own = keys.read_label(self.office.config.judge.address, address) is not None
-        return own or await asyncio.to_thread(keys.is_ours, self.office, address)
+        own = keys.read_label(self.services.config.judge.address, address) is not None
+        return own or await asyncio.to_thread(keys.is_ours, self.services, address)
 
     def _accept(self, raw: bytes, recipients: tuple[str, ...]) -> None:
-        intake.receive(self.office, raw, self.now, Via.LISTENER, recipients)
+        receive.receive(self.services, raw, self.now, Via.LISTENER, recipients)
         self._letter_stored()
 
     def _letter_stored(self) -> None:
@@ -137,7 +141,7 @@ class Judge:
             await asyncio.to_thread(self._sort)
 
     def _sort(self) -> None:
-        for _ in sorting.handle_waiting(self.office, self.now):
+        for _ in queue.handle_waiting(self.services, self.now):
             self._loop.call_soon_threadsafe(self._letter_handled)
             if self.stop.is_set():
                 return
@@ -164,7 +168,7 @@ class Judge:
     async def _on_deadlines(self) -> None:
         looked = self.now()
         await self._attend_games()
-        self._wake_at("deadline", await asyncio.to_thread(clock.next_wake, self.office, looked))
+        self._wake_at("deadline", await asyncio.to_thread(clock.next_wake, self.services, looked))
 
     def _wake_at(self, name: str, time: datetime | None) -> None:
         if time and time != self._alarms.get(name) and not self.stop.is_set():
@@ -174,29 +178,29 @@ class Judge:
     async def _attend_games(self, even_if_none_is_due: bool = False) -> None:
         """The time is taken before the mailbox is read, so every letter that had arrived by then is handled first."""
         now = self.now()
-        due = await asyncio.to_thread(clock.due_games, self.office, now)
+        due = await asyncio.to_thread(clock.due_games, self.services, now)
         if not (due or even_if_none_is_due):
             return
         lags = self._poller and not even_if_none_is_due
-        if lags and due != await asyncio.to_thread(clock.due_games, self.office, now - _MAILBOX_LAG):
+        if lags and due != await asyncio.to_thread(clock.due_games, self.services, now - _MAILBOX_LAG):
             await first_of(_MAILBOX_LAG.total_seconds(), self.stop)
         await self._read_mailbox()
-        await asyncio.to_thread(intake.wait_for_arrivals, self.office)
+        await asyncio.to_thread(receive.wait_for_arrivals, self.services)
         await self._handle_letters()
-        due = await asyncio.to_thread(clock.due_games, self.office, now)
+        due = await asyncio.to_thread(clock.due_games, self.services, now)
         for number, game in enumerate(due, 1):
             if self.stop.is_set():
                 return
-            await asyncio.to_thread(clock.attend, self.office, game, now, self.mailbox_trouble)
+            await asyncio.to_thread(clock.attend, self.services, game, now, self.mailbox_trouble)
             self._mail.set()
             if number % _PROGRESS_EVERY == 0:
                 log.info("Attended to %d of %d games that are due", number, len(due))
 
     async def _publish(self) -> None:
         """An issue is addressed a batch at a time, so that letters are answered in between."""
-        while not self.stop.is_set() and await asyncio.to_thread(zine.work, self.office, self.now()):
+        while not self.stop.is_set() and await asyncio.to_thread(zine.work, self.services, self.now()):
             self._mail.set()
-        await asyncio.to_thread(archive.refresh, self.office, self.now())
+        await asyncio.to_thread(archive.refresh, self.services, self.now())
 
     async def _read_mailbox(self) -> None:
         try:

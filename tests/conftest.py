@@ -27,7 +27,7 @@ def open_judge(tmp_path):
     yield open_one
     for each in opened:
         each.close()
-        postgres.drop(each.office.config.database.url)
+        postgres.drop(each.services.config.database.url)
 
 
 @pytest.fixture

@@ -23,8 +23,8 @@ from email.utils import format_datetime, parseaddr
 
 from sqlalchemy import create_engine, make_url, select, text
 
-from mailgm.club.export import export
-from mailgm.club.office import Office
+from mailgm.club.context import Services
+from mailgm.club.turns.export import export
 from mailgm.config import load_config
 from mailgm.service import Judge
 from mailgm.store.games import Game
@@ -109,14 +109,14 @@ class Postbox:
         self.folder, self.config, self.now = folder, folder / "mailgm.toml", START
         own = f'[judge]\naddress = "{JUDGE}"\ntitle = "The Zine"\ngamemasters = ["{GM}"]\n{judge}\n'
         self.config.write_text(f"{own}{fresh_database()}{outgoing}\n{more}\n", encoding="utf-8")
-        self.office = Office(load_config(self.config))
+        self.services = Services(load_config(self.config))
         self.sent = []
         """Every mail so far, in the order written."""
         self.faults_expected = False
         self.gm = self.person(GM)
 
     def close(self):
-        self.office.close()
+        self.services.close()
 
     def person(self, address, name=None):
         return Correspondent(self, address, name)
@@ -132,7 +132,7 @@ class Postbox:
         return self._work(lambda judge: judge.tick())
 
     def export(self, name):
-        with self.office.database.reading() as session:
+        with self.services.database.reading() as session:
             return export(session, session.scalars(select(Game).where(Game.name == name)).one())
 
     def game(self, variant="standard", name="demo", settings="", seed=None):
@@ -140,7 +140,7 @@ class Postbox:
         self.gm.send(f"CREATE {name} {variant}")
         if seed is not None:
             self.reseed(name, seed)
-        powers = self.office.shelf.by_id(variant).played_powers
+        powers = self.services.library.by_id(variant).played_powers
         players = {power: self.person(f"{power.lower()}@example.net") for power in powers}
         seats = "".join(f"SEAT {power} {player.address}\n" for power, player in players.items())
         receipt = self.gm.send(f"{settings}\n{seats}START")
@@ -151,13 +151,13 @@ class Postbox:
         """Give a forming game a known seed."""
         from mailgm.rules import play
 
-        with self.office.desk(self.now) as desk:
-            game = desk.game_named(name)
+        with self.services.transaction(self.now) as transaction:
+            game = transaction.game_named(name)
             game.seed, game.position = seed, play.opening(game.variant, seed)
 
     def _work(self, work):
         async def run():
-            judge = Judge(self.office, lambda: self.now)
+            judge = Judge(self.services, lambda: self.now)
             await work(judge)
             await judge.close()
 
@@ -166,7 +166,7 @@ class Postbox:
         mails = {(mail := Mail.of(file.read_bytes()))["Message-ID"]: mail for file in files}
         for file in files:
             file.rename(file.parent.with_name("cur") / file.name)
-        with self.office.database.reading() as session:
+        with self.services.database.reading() as session:
             order = session.scalars(
                 select(Outgoing.message_id).where(Outgoing.message_id.in_(mails)).order_by(Outgoing.id)
             )
@@ -242,7 +242,7 @@ class Table:
         mail."""
         self.order(**orders)
         if (
-            self.judge.office.shelf.by_id(self.export()["variant"]).calendar.find(self.export()["phase"]).kind
+            self.judge.services.library.by_id(self.export()["variant"]).calendar.find(self.export()["phase"]).kind
             == "moves"
         ):
             self.hold()

@@ -12,10 +12,11 @@ import click
 
 from mailgm.cli._cores import shared_map
 from mailgm.language.positions import read_position, read_scalar
+from mailgm.parts import load_variant
 from mailgm.plaintext import decode
 from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 
 Case = Mapping[str, Any]
 Answer = Callable[[Case, Variant, Position], dict[str, Any]]
@@ -23,7 +24,7 @@ Answer = Callable[[Case, Variant, Position], dict[str, Any]]
 _WORTH_SHARING = 300_000
 """Characters of input. For less, starting more processes costs what it saves."""
 _MOST_CORES = 4
-_shelf = cache(Shelf)
+_shelf = cache(VariantLibrary)
 
 file_argument = click.argument("file", type=click.File("rb"), default="-")
 
@@ -76,11 +77,11 @@ def _no_number(name: str) -> None:
     raise ValueError(f"{name} is not a number")
 
 
-def _variant(case: Case, shelf: Shelf) -> Variant:
-    variant, rulebook = shelf.by_id_or_path(read_scalar(case, "variant") or "standard"), read_scalar(case, "rulebook")
+def _variant(case: Case, library: VariantLibrary) -> Variant:
+    variant, rulebook = library.by_id_or_path(read_scalar(case, "variant") or "standard"), read_scalar(case, "rulebook")
     return _under(variant, rulebook) if rulebook else variant
 
 
 @lru_cache(maxsize=32)
 def _under(variant: Variant, rulebook: str) -> Variant:
-    return variant if variant.data.get("rulebook") == rulebook else Variant({**variant.data, "rulebook": rulebook})
+    return variant if variant.data.get("rulebook") == rulebook else load_variant({**variant.data, "rulebook": rulebook})

@@ -3,18 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 from sqlalchemy import make_url
 
 from mailgm.cli._judge import explained, harmless, opened
+from mailgm.club.context import Services
 from mailgm.config import Config, load_config
 from mailgm.host import HostError
 from mailgm.store.schema import sqlite_file
-
-if TYPE_CHECKING:
-    from mailgm.club.office import Office
 
 
 def with_database(config: Path) -> Config:
@@ -27,11 +24,11 @@ def with_database(config: Path) -> Config:
 
 
 @contextmanager
-def existing(config: Path) -> Iterator["Office"]:
+def existing(config: Path) -> Iterator[Services]:
     with explained():
         with_database(config)
-        with opened(config) as office:
-            yield office
+        with opened(config) as services:
+            yield services
 
 
 def say(text: str) -> None:

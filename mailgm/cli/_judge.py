@@ -21,7 +21,7 @@ from mailgm.store.games import Game
 from mailgm.store.schema import SchemaError
 
 if TYPE_CHECKING:  # The judge itself is imported only when needed, since `status` runs often and does without it.
-    from mailgm.club.office import Office
+    from mailgm.club.context import Services
     from mailgm.service import Judge
 
 
@@ -63,20 +63,18 @@ def harmless(text: str) -> str:
 
 
 @contextmanager
-def opened(config: Path) -> Iterator["Office"]:
-    from mailgm.club.office import Office
-    from mailgm.packages import load_parts
+def opened(config: Path) -> Iterator["Services"]:
+    from mailgm.club.context import Services
 
-    load_parts()  # A stored position may hold a package's records, and is read before its variant.
-    with explained(), closing(Office(load_config(config))) as office:
-        yield office
+    with explained(), closing(Services(load_config(config))) as services:
+        yield services
 
 
-def with_judge(office: "Office", now: datetime | None, work: Callable[["Judge"], Awaitable[None]]) -> "Judge":
+def with_judge(services: "Services", now: datetime | None, work: Callable[["Judge"], Awaitable[None]]) -> "Judge":
     from mailgm.service import Judge, real_time
 
     async def run() -> Judge:
-        judge = Judge(office, (lambda: now) if now else real_time)
+        judge = Judge(services, (lambda: now) if now else real_time)
         try:
             await work(judge)
         finally:

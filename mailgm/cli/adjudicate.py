@@ -7,9 +7,9 @@ from typing import Any, BinaryIO
 import click
 
 from mailgm.cli._cases import Case, answer_each, file_argument
-from mailgm.language.orders import Reading, read_orders
+from mailgm.language.orders.read import Reading, read_orders
+from mailgm.language.orders.write import write_order
 from mailgm.language.positions import by_power, read_phase, write_position, write_step
-from mailgm.language.writing import write_order
 from mailgm.reports.words import explain
 from mailgm.rules import play
 from mailgm.rules.adjudication import Adjudication
@@ -18,7 +18,7 @@ from mailgm.rules.orders import Order
 from mailgm.rules.plans import follow
 from mailgm.rules.position import Position
 from mailgm.rules.reasons import Reason
-from mailgm.rules.sheet import Sheet
+from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
 
 _MOST_YEARS_SKIPPED = 200
@@ -48,7 +48,7 @@ class _Game:
     def __init__(self, variant: Variant, position: Position) -> None:
         self.variant, self.position = variant, position
         self.recent: list[Adjudication] = []
-        self.sheets: dict[str, Sheet] = {}
+        self.sheets: dict[str, OrderSheet] = {}
 
     def step(self, step: Case) -> dict[str, Any]:
         variant = self.variant
@@ -79,12 +79,12 @@ class _Game:
                 return
             self._play([])
 
-    def _read(self, power: str, texts: list[str], refused: list[dict[str, Any]]) -> Sheet:
+    def _read(self, power: str, texts: list[str], refused: list[dict[str, Any]]) -> OrderSheet:
         """Whatever the power wrote that isn't to be played in this phase is added to `refused`."""
         variant = self.variant
         if not variant.powers[power].played:
             refused += [_refusal(power, text, "no one plays this power") for text in texts]
-            return Sheet()
+            return OrderSheet()
         view = play.view(variant, self.position, power)
         reading = read_orders(texts, variant, view, power)
         if reading.questions or reading.errors or reading.chat or reading.sheet.plans:
@@ -103,7 +103,7 @@ class _Game:
             else:
                 why = explain(fault, variant) if fault else "a later order replaces it"
                 refused.append(_refusal(power, write_order(order, variant), why))
-        return Sheet(tuple(orders), reading.sheet.plans)
+        return OrderSheet(tuple(orders), reading.sheet.plans)
 
     def _play(self, orders: list[Order]) -> Adjudication:
         played = play.play(self.variant, self.position, orders)
@@ -112,7 +112,7 @@ class _Game:
         self.sheets = {power: self._followed(power, sheet) for power, sheet in self.sheets.items() if sheet.plans}
         return played
 
-    def _followed(self, power: str, sheet: Sheet) -> Sheet:
+    def _followed(self, power: str, sheet: OrderSheet) -> OrderSheet:
         recent = [play.seen_by(self.variant, played, power) for played in self.recent]
         return follow(self.variant, power, sheet, recent[-1].position, recent).sheet
 

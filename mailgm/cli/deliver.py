@@ -20,9 +20,9 @@ def command(config: Path, now: datetime | None, files: tuple[str, ...]) -> None:
     The exit status is 0 once the letters are stored, even if an answer has to wait for a later try.
     """
     start_logging(logging.WARNING)
-    with opened(config) as office:
-        messages = (_read(name, office.config.limits.message_bytes) for name in files or ("-",))
-        with_judge(office, now, lambda judge: judge.deliver(messages))
+    with opened(config) as services:
+        messages = (_read(name, services.config.limits.message_bytes) for name in files or ("-",))
+        with_judge(services, now, lambda judge: judge.deliver(messages))
 
 
 def _read(name: str, limit: int) -> bytes:

@@ -9,7 +9,7 @@ import click
 
 from mailgm.cli._host import say
 from mailgm.cli._judge import explained, opened, start_logging
-from mailgm.club.office import Office
+from mailgm.club.context import Services
 from mailgm.config import load_config
 from mailgm.host.doctor import Finding, Mark, examine
 
@@ -35,21 +35,21 @@ def command(config: Path, wait: int) -> None:
     with explained(), ExitStack() as stack:
         load_config(config)
         try:
-            office = stack.enter_context(opened(config))
+            services = stack.enter_context(opened(config))
         except click.ClickException as error:
             is_database = "used:" in error.message
             remedy = "Check url under [database], and that this user may write there." if is_database else ""
             _report(Finding(Mark.FAILED, "Opening the judge", error.message, remedy))
             raise SystemExit(1) from None
-        failed = asyncio.run(_examine(office, wait))
+        failed = asyncio.run(_examine(services, wait))
     say("Mend that, then run `mailgm doctor` again." if failed else "Nothing failed. `mailgm serve` runs the judge.")
     if failed:
         raise SystemExit(1)
 
 
-async def _examine(office: Office, wait: int) -> bool:
+async def _examine(services: Services, wait: int) -> bool:
     failed = False
-    async for finding in examine(office, wait):
+    async for finding in examine(services, wait):
         _report(finding)
         failed |= finding.mark is Mark.FAILED
     return failed

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from mailgm.cli._judge import find_game, opened
-from mailgm.club.export import dossier, export
+from mailgm.club.turns.export import dossier, export
 
 
 @click.command("export")
@@ -14,7 +14,7 @@ from mailgm.club.export import dossier, export
 @click.pass_obj
 def command(config: Path, game: str) -> None:
     """Print a whole game as JSON, secrets included."""
-    with opened(config) as office, office.database.reading() as session:
+    with opened(config) as services, services.database.reading() as session:
         found = find_game(session, game)
         public = json.dumps(export(session, found), indent=1).removesuffix("\n}")
         on_one_line = json.dumps(dossier(session, found))  # It isn't for reading.

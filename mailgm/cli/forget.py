@@ -25,16 +25,16 @@ def command(
     """Erase a person, and keep the games. This can't be undone."""
     if not (address := plain_address(address.strip()) or ""):
         raise click.BadParameter("give one bare address, like ann@example.org.", param_hint="ADDRESS")
-    with existing(config) as office:
-        found = forgetting.traces(office, address)
+    with existing(config) as services:
+        found = forgetting.traces(services, address)
         own = "" if keep_name or found.why_name_stays else found.name
         names = [name.strip() for name in (own, *more) if name.strip()]
         _announce(address, found, names)
         if not (yes or _agreed()):
             raise HostError("Nothing was erased. --yes goes ahead without asking.")
-        knew = forgetting.forget(office, address, names, now or real_time())
-        forgetting.compact(office.database)
-        forgetting.rewrite_site(office, now or real_time())
+        knew = forgetting.forget(services, address, names, now or real_time())
+        forgetting.compact(services.database)
+        forgetting.rewrite_site(services, now or real_time())
         if not knew:
             raise HostError(f"Nothing here mentions {address}.")
     say("Forgotten. Backups, and the mailbox itself, still hold what they did.")

@@ -8,8 +8,8 @@ from typing import BinaryIO
 import click
 
 from mailgm.cli._judge import now_option, opened, with_judge
-from mailgm.club import forming, units
-from mailgm.club.moving_in import take_in
+from mailgm.club.games import setup
+from mailgm.club.turns.import_game import take_in
 from mailgm.plaintext import decode
 from mailgm.service import real_time
 
@@ -28,15 +28,18 @@ def command(config: Path, file: BinaryIO, name: str | None, gm: str | None, now:
         raise click.ClickException(f"The file is not JSON: {error}") from None
     if not isinstance(data, dict):
         raise click.ClickException("The file must hold one JSON object.")
-    units.units()  # The commands' modules register the fees, ratings and number that follow from a new game.
-    with opened(config) as office:
+    import mailgm.service  # noqa: F401
+
+    with opened(config) as services:
         try:
-            with office.desk(now or real_time()) as desk:
-                game = take_in(desk, data, name, gm)
-                next_step = f" {forming.why_not_start(desk, game) or 'Its GM can START it.'}" if not game.turn else ""
+            with services.transaction(now or real_time()) as transaction:
+                game = take_in(transaction, data, name, gm)
+                next_step = (
+                    f" {setup.why_not_start(transaction, game) or 'Its GM can START it.'}" if not game.turn else ""
+                )
                 click.echo(f"Imported {game.name}, in {game.phase_title}. It is {game.state}.{next_step}")
         except ValueError as error:
             raise click.ClickException(f"The game can't be imported: {error}") from None
         if data.get("steps") and "dossier" not in data:
             click.echo("Its earlier turns were left out, because the file has no dossier.", err=True)
-        with_judge(office, now, lambda judge: judge.deliver(()))
+        with_judge(services, now, lambda judge: judge.deliver(()))

@@ -25,7 +25,7 @@ def command() -> None:
 @click.pass_obj
 def list_(config: Path, everything: bool) -> None:
     """List the letters that are set aside, held or waiting."""
-    with existing(config) as office, office.database.reading() as session:
+    with existing(config) as services, services.database.reading() as session:
         lines = letters.lines(session, tuple(LetterState) if everything else letters.UNFINISHED)
     for line in lines:
         why = f"({line.why})" if line.why else ""
@@ -41,10 +41,10 @@ def list_(config: Path, everything: bool) -> None:
 @click.pass_obj
 def show(config: Path, number: int, raw: bool) -> None:
     """Print a letter. It may hold secret orders."""
-    with existing(config) as office, office.database.reading() as session:
+    with existing(config) as services, services.database.reading() as session:
         letter = letters.find(session, number)
         if not raw:
-            say(letters.in_words(letter, office.config.limits))
+            say(letters.in_words(letter, services.config.limits))
         elif sys.stdout.isatty():
             say(letter.raw.decode(errors="replace").replace("\r\n", "\n"))
         else:
@@ -58,11 +58,11 @@ def show(config: Path, number: int, raw: bool) -> None:
 def retry(config: Path, number: int, now: datetime | None) -> None:
     """Handle a letter that was set aside. It keeps its time of arrival."""
     start_logging(logging.WARNING)
-    with existing(config) as office:
-        with office.database.transaction() as session:
+    with existing(config) as services:
+        with services.database.transaction() as session:
             letters.put_back(session, number)
-        with_judge(office, now, lambda judge: judge.deliver(()))
-        with office.database.reading() as session:
+        with_judge(services, now, lambda judge: judge.deliver(()))
+        with services.database.reading() as session:
             letter = letters.find(session, number)
         if letter.state is LetterState.SET_ASIDE:
             raise HostError(f"Letter {number} is set aside again: {letter.why}.")
@@ -74,6 +74,6 @@ def retry(config: Path, number: int, now: datetime | None) -> None:
 @click.pass_obj
 def drop(config: Path, number: int) -> None:
     """Give up on a letter, so that no game waits for it. It stays readable, and its sender is not told."""
-    with existing(config) as office, office.database.transaction() as session:
+    with existing(config) as services, services.database.transaction() as session:
         letters.drop(session, number)
     say(f"Letter {number} is dropped.")

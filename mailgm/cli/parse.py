@@ -5,9 +5,9 @@ from typing import Any, BinaryIO
 import click
 
 from mailgm.cli._cases import Case, answer_each, file_argument
-from mailgm.language.orders import read_orders
+from mailgm.language.orders.read import read_orders
+from mailgm.language.orders.write import write_order
 from mailgm.language.positions import read_power
-from mailgm.language.writing import write_order
 from mailgm.reports.plans import describe_plans
 from mailgm.rules import play
 from mailgm.rules.position import Position

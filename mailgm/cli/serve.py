@@ -21,10 +21,10 @@ _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 def command(config: Path) -> None:
     """Receive, adjudicate and send until stopped."""
     start_logging(logging.INFO)
-    with opened(config) as office:
-        if not (office.config.imap or office.config.listen):
+    with opened(config) as services:
+        if not (services.config.imap or services.config.listen):
             log.warning("There is no [imap] or [listen] section, so letters can come only through `mailgm deliver`.")
-        with_judge(office, None, _serve)
+        with_judge(services, None, _serve)
     log.info("Stopped.")
 
 
@@ -36,6 +36,6 @@ async def _serve(judge: Judge) -> None:
         gc.freeze()  # What has been loaded by now stays for good, and needn't be searched for cycles again and again.
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         listening = f", listening on port {judge.listener.port}" if judge.listener else ""
-        log.info("Serving as %s%s.", judge.office.config.judge.address, listening)
+        log.info("Serving as %s%s.", judge.services.config.judge.address, listening)
 
     await judge.serve(ready)

@@ -20,11 +20,11 @@ def command(config: Path, directory: Path | None) -> None:
     DIR is the configuration's [site] directory, unless you name one.
     """
     start_logging(logging.WARNING)
-    with opened(config) as office:
-        directory = directory or (office.config.site.directory if office.config.site else None)
+    with opened(config) as services:
+        directory = directory or (services.config.site.directory if services.config.site else None)
         if directory is None:
             raise click.UsageError("Name a folder for the site, or set directory under [site] in the configuration.")
-        edition = write_site(office, directory, real_time())
+        edition = write_site(services, directory, real_time())
     if edition.faults:
         raise click.ClickException("\n  ".join(["Some of the site couldn't be written.", *edition.faults]))
     click.echo(f"Wrote {counted(edition.folder.written, 'file')}. The site begins at {directory / 'index.html'}")

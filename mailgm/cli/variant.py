@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from mailgm.cli._shelf import load_variant, open_shelf
+from mailgm.cli._variants import load_variant, open_shelf
 from mailgm.rules.board import Terrain
 from mailgm.rules.tables import VariantError
 from mailgm.rules.variant import Variant
-from mailgm.shelf import FILES, Shelf
+from mailgm.variant_library import FILES, VariantLibrary
 
 
 @click.group("variant")
@@ -23,11 +23,11 @@ def command() -> None:
 @click.pass_obj
 def list_(config: Path) -> None:
     """List the variants."""
-    shelf = open_shelf(config)
-    width = max(map(len, shelf.folders))
-    for name in shelf.folders:
+    library = open_shelf(config)
+    width = max(map(len, library.folders))
+    for name in library.folders:
         try:
-            variant = shelf.by_id(name)
+            variant = library.by_id(name)
             click.echo(f"{name:<{width}}  {variant.name}. {variant.summary}".rstrip())
         except VariantError:
             click.echo(f"{name:<{width}}  Can't be played. To see why, run: mailgm variant check {name}")
@@ -51,12 +51,12 @@ def new(config: Path, folder: Path, base: str | None) -> None:
     """Start a variant in FOLDER, whose name is its ID."""
     from mailgm.kit.starting import first_files
 
-    shelf = open_shelf(config)
+    library = open_shelf(config)
     if base:
-        known = load_variant(shelf, base).id
-        base = known if shelf.find(base) == shelf.folders.get(known) else str(shelf.find(base))
+        known = load_variant(library, base).id
+        base = known if library.find(base) == library.folders.get(known) else str(library.find(base))
     name = folder.resolve().name.replace("-", " ").title()
-    _write(folder, first_files(name, base, Shelf().by_id("standard")), replace=False)
+    _write(folder, first_files(name, base, VariantLibrary().by_id("standard")), replace=False)
     click.echo(f"Started {folder}. Edit its files, then run: mailgm variant check {folder}")
 
 
@@ -69,9 +69,9 @@ def check(config: Path, path: str) -> None:
     from mailgm.kit.folders import check_folder
     from mailgm.reports.words import counted
 
-    shelf = open_shelf(config)
-    folder = _folder_to_check(shelf, path)
-    findings = check_folder(shelf, folder)
+    library = open_shelf(config)
+    folder = _folder_to_check(library, path)
+    findings = check_folder(library, folder)
     for finding in findings[:MOST_FAULTS]:
         click.echo(str(finding))
     faults = sum(finding.fault.grave for finding in findings)
@@ -92,7 +92,7 @@ def import_(config: Path, file: Path, out: Path, force: bool) -> None:
     from mailgm.kit.writing import files_of
 
     remarks, own = Remarks(), open_shelf(config).own
-    data = convert(file, Shelf().by_id("standard"), remarks)
+    data = convert(file, VariantLibrary().by_id("standard"), remarks)
     for remark in dict.fromkeys((*remarks.warnings, *remarks.faults)):
         click.echo(remark, err=True)
     if data is None:
@@ -102,14 +102,14 @@ def import_(config: Path, file: Path, out: Path, force: bool) -> None:
     click.echo(f"{folder}: {data['summary']}")
 
 
-def _folder_to_check(shelf: Shelf, name: str) -> Path:
+def _folder_to_check(library: VariantLibrary, name: str) -> Path:
     """A path goes before an ID. It may lead to the folder or to one of its files."""
     path = Path(name).parent if Path(name).name in (*FILES, "rules.md") else Path(name)
     try:
-        return shelf.find(str(path.absolute()))
+        return library.find(str(path.absolute()))
     except VariantError:
         try:
-            return shelf.find(name)
+            return library.find(name)
         except VariantError as error:
             hint = error.problem if path.name == name else ""
             raise click.ClickException(f"{path} is not a folder with a variant.toml. {hint}".rstrip()) from None

@@ -18,13 +18,13 @@ from mailgm.store.games import Game
 def command(config: Path, game: str | None) -> None:
     """Play a game again from its log, or every game, and compare. The exit status is 1 if anything differs."""
     faulty = False
-    with existing(config) as office:
-        with office.database.reading() as session:
+    with existing(config) as services:
+        with services.database.reading() as session:
             games = dict(session.execute(select(Game.name, Game.id).order_by(Game.name)).all())
         if game and game.lower() not in games:
             raise HostError(f"There is no game called {game}.{suggestion(game, games)}")
         for name in [game.lower()] if game else games:
-            with office.database.reading() as session:
+            with services.database.reading() as session:
                 replayed = replay(session, games[name])
             agrees = f"agrees with its log (phases replayed: {replayed.phases})"
             verdict = "DIFFERS" if replayed.faults else agrees if replayed.phases else "nothing to replay"

@@ -9,8 +9,9 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
-from mailgm.club import intake, keys
-from mailgm.club.office import Office
+from mailgm.club.context import Services
+from mailgm.club.letters import receive
+from mailgm.club.outbox import keys
 from mailgm.config import Config, Listen, Server
 from mailgm.host.loop import Lookout, Probe
 from mailgm.host.providers import provider_at
@@ -39,18 +40,18 @@ class Finding:
     remedy: str = ""
 
 
-async def examine(office: Office, seconds: float) -> AsyncIterator[Finding]:
+async def examine(services: Services, seconds: float) -> AsyncIterator[Finding]:
     """`seconds` is how long a letter may take to come round."""
-    config = office.config
-    for finding in (_database(office), *_omissions(config)):
+    config = services.config
+    for finding in (_database(services), *_omissions(config)):
         yield finding
     async with AsyncExitStack() as cleanup:
-        lookout, ways_in = Lookout(office), []
+        lookout, ways_in = Lookout(services), []
         if config.imap:
             ways_in.append(await _mailbox(lookout, config.imap))
             yield ways_in[-1]
         if config.listen:
-            ways_in.append(await _listener(office, config.listen, cleanup))
+            ways_in.append(await _listener(services, config.listen, cleanup))
             yield ways_in[-1]
         carrier = open_carrier(config)
         cleanup.push_async_callback(carrier.close)
@@ -58,16 +59,16 @@ async def examine(office: Office, seconds: float) -> AsyncIterator[Finding]:
             yield _maildir(config.outgoing.maildir)
             return
         plain = Probe.to(config.judge.address)
-        yield (sending := await _sending(office, carrier, plain))
+        yield (sending := await _sending(services, carrier, plain))
         if ways_in and all(finding.mark is Mark.OK for finding in (*ways_in, sending)):
-            for finding in await _loop(office, carrier, lookout, plain, seconds):
+            for finding in await _loop(services, carrier, lookout, plain, seconds):
                 yield finding
 
 
-def _database(office: Office) -> Finding:
-    with office.database.transaction() as session:
+def _database(services: Services) -> Finding:
+    with services.database.transaction() as session:
         session.get_one(Zine, 1, with_for_update=True)
-    return Finding(Mark.OK, "Database", f"{office.database.engine.dialect.name} is open, and up to date.")
+    return Finding(Mark.OK, "Database", f"{services.database.engine.dialect.name} is open, and up to date.")
 
 
 def _omissions(config: Config) -> list[Finding]:
@@ -101,13 +102,13 @@ async def _mailbox(lookout: Lookout, server: Server) -> Finding:
     return Finding(Mark.OK, "Mailbox", f"{server.host} lets {server.username} read mail.")
 
 
-async def _listener(office: Office, listen: Listen, cleanup: AsyncExitStack) -> Finding:
+async def _listener(services: Services, listen: Listen, cleanup: AsyncExitStack) -> Finding:
     """If no judge has the port, the doctor listens there meanwhile, and stores whatever comes as the judge would."""
 
     def accept(raw: bytes, recipients: tuple[str, ...]) -> None:
-        intake.store(office, raw, datetime.now(UTC), Via.LISTENER, recipients)
+        receive.store(services, raw, datetime.now(UTC), Via.LISTENER, recipients)
 
-    listener = Listener(office.config, accept, lambda address: asyncio.to_thread(keys.is_ours, office, address))
+    listener = Listener(services.config, accept, lambda address: asyncio.to_thread(keys.is_ours, services, address))
     try:
         await listener.start()
     except OSError as error:
@@ -141,25 +142,25 @@ def _maildir(folder: Path) -> Finding:
     return Finding(Mark.NOTE, "Mail out", text, "To send it, name an SMTP server under [outgoing].")
 
 
-async def _send(office: Office, carrier: Carrier, probe: Probe) -> None:
+async def _send(services: Services, carrier: Carrier, probe: Probe) -> None:
     try:
-        await carrier.send(probe.mail.to, office.composer.compose(probe.mail))
+        await carrier.send(probe.mail.to, services.composer.compose(probe.mail))
     except (TryLater, Undeliverable) as error:
         probe.refusal = str(error)
 
 
-async def _sending(office: Office, carrier: Carrier, probe: Probe) -> Finding:
-    server = office.config.outgoing
-    await _send(office, carrier, probe)
+async def _sending(services: Services, carrier: Carrier, probe: Probe) -> Finding:
+    server = services.config.outgoing
+    await _send(services, carrier, probe)
     if probe.refusal:
         return Finding(Mark.FAILED, "Mail out", probe.refusal, _server_remedy("outgoing", server, probe.refusal))
     return Finding(Mark.OK, "Mail out", f"{server.host} took a letter for {probe.mail.to}.")
 
 
-async def _loop(office: Office, carrier: Carrier, lookout: Lookout, plain: Probe, seconds: float) -> list[Finding]:
-    config = office.config
+async def _loop(services: Services, carrier: Carrier, lookout: Lookout, plain: Probe, seconds: float) -> list[Finding]:
+    config = services.config
     plus = Probe.to(keys.labelled(config.judge.address, None, keys.new_token()))
-    await _send(office, carrier, plus)
+    await _send(services, carrier, plus)
     lookout.probes = [plain, plus]
     try:
         await lookout.watch(seconds)

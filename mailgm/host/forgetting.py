@@ -12,9 +12,13 @@ from typing import Any
 from sqlalchemy import ColumnElement, LargeBinary, Table, delete, select
 from sqlalchemy.orm import Session
 
-from mailgm.club import archive, history, keys, seating, units
-from mailgm.club.history import Attendee
-from mailgm.club.office import Desk, Office
+from mailgm import service  # noqa: F401
+from mailgm.club import archive
+from mailgm.club.context import Services, Transaction
+from mailgm.club.games import history
+from mailgm.club.games import seats as seating
+from mailgm.club.games.history import Attendee
+from mailgm.club.outbox import keys
 from mailgm.host import HostError
 from mailgm.host.redaction import MARK, Redactor
 from mailgm.post.reading import read_heading
@@ -44,13 +48,12 @@ class Traces:
     why_name_stays: str | None
 
 
-def traces(office: Office, address: str) -> Traces:
-    if keys.is_ours(office, address):
+def traces(services: Services, address: str) -> Traces:
+    if keys.is_ours(services, address):
         raise HostError("That is the judge's own address.")
-    if address in office.config.judge.gamemasters:
+    if address in services.config.judge.gamemasters:
         raise HostError(f"{address} is one of the gamemasters. Take it out of the configuration first.")
-    units.units()  # A stored record can be read only once its module is loaded.
-    with office.database.reading() as session:
+    with services.database.reading() as session:
         person = session.scalar(select(Person).where(Person.address == address))
         mails = session.scalars(select(Outgoing.id).where(Outgoing.recipient == address)).all()
         seats = [
@@ -64,16 +67,16 @@ def traces(office: Office, address: str) -> Traces:
         )
 
 
-def forget(office: Office, address: str, names: Sequence[str], now: datetime) -> bool:
+def forget(services: Services, address: str, names: Sequence[str], now: datetime) -> bool:
     """False if the judge knew nothing of the address or the names. `compact` then clears what the disk remembers."""
-    with office.desk(now, alone=True) as desk:
-        session, tables = desk.session, Base.metadata.tables
-        if person := desk.known(address):
+    with services.transaction(now, alone=True) as transaction:
+        session, tables = transaction.session, Base.metadata.tables
+        if person := transaction.known(address):
             session.execute(delete(Member).where(Member.person_id == person.id, Member.game_id.is_(None)))
             for game in _games(session, person):
-                _leave(desk, desk.game(game.id), person)
-            desk.clear()
-            desk.settle()
+                _leave(transaction, transaction.game(game.id), person)
+            transaction.clear()
+            transaction.settle()
             session.flush()
             _cut_ties(session, tables["people"], [person.id])
             _blank(session, person)
@@ -86,16 +89,16 @@ def forget(office: Office, address: str, names: Sequence[str], now: datetime) ->
             for column in (Person.address, Letter.sender, Outgoing.recipient)
             for each in session.scalars(select(column).distinct())
         )
-        others = [office.config.judge.address, *office.config.judge.gamemasters, *filter(None, known)]
+        others = [services.config.judge.address, *services.config.judge.gamemasters, *filter(None, known)]
         redactor = Redactor(address, names, others)
         struck = sum(_redact(session, table, redactor) for name, table in tables.items() if name not in _NOT_REDACTED)
         return bool(person or removed or struck)
 
 
-def rewrite_site(office: Office, now: datetime) -> None:
+def rewrite_site(services: Services, now: datetime) -> None:
     """The judge's own refresh would pass over old issues and reports, since they never otherwise change."""
-    site = office.config.site
-    if site and site.directory and (faults := archive.write_site(office, site.directory, now).faults):
+    site = services.config.site
+    if site and site.directory and (faults := archive.write_site(services, site.directory, now).faults):
         raise HostError(f"The person is erased, but the site may still name them: {faults[0]}. Run `mailgm site`.")
 
 
@@ -147,15 +150,15 @@ def _letters_from(session: Session, address: str) -> list[int]:
     return [*session.scalars(select(Letter.id).where(Letter.sender == address)), *waiting]
 
 
-def _leave(desk: Desk, game: Game, person: Person) -> None:
+def _leave(transaction: Transaction, game: Game, person: Person) -> None:
     game.members = [member for member in game.members if member.person is not person]
     if shadowed := game.shadowed_by(person):
         shadowed.standby, shadowed.shadow = None, None
-        desk.later(("standbys", game.id), lambda: seating.call_standbys(desk, game))
+        transaction.later(("standbys", game.id), lambda: seating.call_standbys(transaction, game))
     if game.in_play and (seat := game.seat_of(person)):
-        seating.replace_player(desk, game, seat, "resigned")
+        seating.replace_player(transaction, game, seat, "resigned")
     if game.state is not GameState.CLOSED:
-        _keep_out_of_rollbacks(desk.session, game, person)
+        _keep_out_of_rollbacks(transaction.session, game, person)
 
 
 def _keep_out_of_rollbacks(session: Session, game: Game, person: Person) -> None:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import func, select
 
-from mailgm.club.office import Office
+from mailgm.club.context import Services
 from mailgm.post.compose import Mail
 from mailgm.post.imap import Cursor, Poller
 from mailgm.post.reading import Heading, read_heading
@@ -47,11 +47,11 @@ class Probe:
 class Lookout:
     """Watches for probes. Its place in the mailbox is its own and is never stored, so the judge misses nothing."""
 
-    def __init__(self, office: Office) -> None:
+    def __init__(self, services: Services) -> None:
         self.probes: list[Probe] = []
-        self._database = office.database
+        self._database = services.database
         self._cursors: dict[str, Cursor] = {}
-        self.poller = Poller(office.config, self) if office.config.imap else None
+        self.poller = Poller(services.config, self) if services.config.imap else None
         with self._database.reading() as session:
             self._last_letter = session.scalar(select(func.max(Letter.id))) or 0
 

@@ -47,7 +47,7 @@ class Redactor:
         if isinstance(value, Mapping):
             return {key: self.value(item, of_the_rules) for key, item in value.items()}
         if is_dataclass(value) and not isinstance(value, type):
-            ruled = type(value).__module__.startswith("mailgm.rules.")
+            ruled = type(value).__module__.startswith(("mailgm.rules.", "mailgm.parts."))
             old = {each.name: getattr(value, each.name) for each in fields(value)}
             new = {name: self.value(item, ruled and name not in _PROSE) for name, item in old.items()}
             return value if new == old else replace(value, **new)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, fields
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from mailgm.club import units
-from mailgm.club.history import Step
-from mailgm.club.running import play_with
+from mailgm import service  # noqa: F401
+from mailgm.club.games.compute import play_with
+from mailgm.club.games.history import Step
+from mailgm.parts import is_by_hand, load_variant
 from mailgm.rules.adjudication import Adjudication
-from mailgm.rules.parts.by_hand import is_by_hand
 from mailgm.rules.position import Position
 from mailgm.rules.records import decode, encode
 from mailgm.rules.variant import Variant
@@ -62,13 +62,12 @@ class Replay:
         if rulebook == game.variant.rulebook.name:
             return game.variant
         if rulebook not in self._rulebooks:
-            self._rulebooks[rulebook] = Variant({**game.variant.data, "rulebook": rulebook})
+            self._rulebooks[rulebook] = load_variant({**game.variant.data, "rulebook": rulebook})
         return self._rulebooks[rulebook]
 
 
 def replay(session: Session, game_id: int) -> Replay:
     """Damaged data can fail in any way, and that is a finding too."""
-    units.units()  # A stored record can be read only once its module is loaded.
     replayed, place = Replay(), "The game"
     index = select(Entry.id, Entry.phase).where(Entry.game_id == game_id, Entry.topic.in_(_REPLAYED))
     try:

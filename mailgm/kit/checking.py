@@ -4,16 +4,15 @@ import copy
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mailgm.club.settings import defaults
+from mailgm.club.games.settings import defaults
 from mailgm.kit.faults import Fault, read_past_faults
 from mailgm.kit.geography import check_board, check_drawing, clashes
-from mailgm.packages import load_parts
+from mailgm.parts import CentreVictory, load_variant, plugins
 from mailgm.rules import play
 from mailgm.rules.board import Province
 from mailgm.rules.calendar import Calendar, PhaseKind
 from mailgm.rules.classic.resolver import ClassicResolver
 from mailgm.rules.part import Part
-from mailgm.rules.parts.victory import CentreVictory
 from mailgm.rules.position import Unit
 from mailgm.rules.spelling import fold, suggestion
 from mailgm.rules.tables import VariantError
@@ -30,11 +29,11 @@ def check_data(data: Mapping[str, Any]) -> list[Fault]:
     if isinstance(data.get("drawing"), dict):
         faults += check_drawing(data["drawing"], provinces)
     try:
-        variant = read_past_faults(Variant, _outline(data, provinces), _STAND_INS, faults)
+        variant = read_past_faults(load_variant, _outline(data, provinces), _STAND_INS, faults)
         if variant:
             faults += [*_settings(variant), *_powers(variant, data), *_rules(variant, faults)]
         if not any(fault.grave and not fault.playable for fault in faults):
-            faults += _opening(Variant(data))
+            faults += _opening(load_variant(data))
     except VariantError as error:
         faults.append(Fault(error.where, error.problem))
     except Exception as error:  # A package's part may raise anything.
@@ -188,5 +187,5 @@ def _opening(variant: Variant) -> Iterator[Fault]:
 
 def _refused_packages(data: Mapping[str, Any]) -> Iterator[Fault]:
     for number, row in enumerate(data["parts"] if isinstance(data.get("parts"), list) else [], 1):
-        if isinstance(row, dict) and (problem := load_parts().get(str(row.get("use")))):
+        if isinstance(row, dict) and (problem := plugins().refused.get(str(row.get("use")))):
             yield Fault(f"parts[{number}].use", problem)

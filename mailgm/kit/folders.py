@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mailgm.kit.checking import check_data
 from mailgm.kit.faults import MOST_FAULTS, Fault
 from mailgm.kit.lines import Lines
-from mailgm.shelf import FILES, FolderFault, Shelf, read_file
+from mailgm.variant_library import FILES, FolderFault, VariantLibrary, read_file
 
 
 class Finding(NamedTuple):
@@ -22,12 +22,12 @@ class Finding(NamedTuple):
         return f"{self.file}:{self.line}: {': '.join(labels)}".encode(errors="replace").decode()
 
 
-def check_folder(shelf: Shelf, folder: Path) -> list[Finding]:
+def check_folder(library: VariantLibrary, folder: Path) -> list[Finding]:
     """In the order of the files. While a file can't be parsed, only such files are reported."""
     slips: list[FolderFault] = []
     data, lineage = None, [folder]
     try:
-        data, lineage = shelf.read(folder, slips.append)
+        data, lineage = library.read(folder, slips.append)
     except FolderFault as fault:
         slips.append(fault)
     if unread := [slip for slip in slips if not slip.key]:

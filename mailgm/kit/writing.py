@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from mailgm.shelf import FILES
+from mailgm.variant_library import FILES
 
 
 class FolderError(ValueError):

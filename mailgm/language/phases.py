@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mailgm.language.atoms import Atom, spelling, split, tidy
+from mailgm.language.orders.tokens import Atom, spelling, split, tidy
 from mailgm.rules.calendar import Calendar, Phase, PhaseKind
 from mailgm.rules.variant import Variant
 

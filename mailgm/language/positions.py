@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from mailgm.language.writing import write_order
+from mailgm.language.orders.write import write_order
 from mailgm.rules import play
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import Phase, PhaseKind

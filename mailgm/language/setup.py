@@ -11,7 +11,7 @@ import json
 import re
 from typing import Any
 
-from mailgm.language.orders import read_province, read_unit
+from mailgm.language.orders.read import read_province, read_unit
 from mailgm.language.positions import read_position
 from mailgm.language.powers import read_power
 from mailgm.rules.position import Position

@@ -34,7 +34,7 @@ class Listener:
         self._settings = config.listen
         self._domain = config.judge.domain
         self._tls = config.listen.tls_context()
-        self._desk = _Desk(accept, is_ours, config.limits.message_bytes)
+        self._transaction = _Desk(accept, is_ours, config.limits.message_bytes)
         self._server: asyncio.Server | None = None
         self._sessions: WeakSet[SMTP] = WeakSet()
 
@@ -45,7 +45,7 @@ class Listener:
         except OSError as error:
             raise OSError(f"Can't listen on {host}:{self.port}: {describe(error)}") from None
         self.port = self._server.sockets[0].getsockname()[1]
-        self._desk.open = True
+        self._transaction.open = True
 
     async def stop(self) -> None:
         """Answers the letters that are being stored, then hangs up on everyone."""
@@ -53,9 +53,9 @@ class Listener:
             return
         server, self._server = self._server, None
         server.close()
-        self._desk.open = False
-        if self._desk.answering:
-            await asyncio.wait(self._desk.answering, timeout=_STOP_SECONDS)
+        self._transaction.open = False
+        if self._transaction.answering:
+            await asyncio.wait(self._transaction.answering, timeout=_STOP_SECONDS)
         for session in list(self._sessions):
             if isinstance(session.transport, asyncio.Transport):
                 session.transport.abort()
@@ -63,10 +63,10 @@ class Listener:
 
     def _session(self) -> SMTP:
         session = (_Lmtp if self._settings.protocol == "lmtp" else _Smtp)(
-            self._desk,
+            self._transaction,
             hostname=self._domain,  # The default asks DNS, which can stall for seconds.
             ident="mailgm",
-            data_size_limit=self._desk.message_bytes,
+            data_size_limit=self._transaction.message_bytes,
             enable_SMTPUTF8=True,
             tls_context=self._tls,
             timeout=600,
@@ -122,22 +122,22 @@ class _Smtp(SMTP):
 
     @syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:
-        desk: _Desk = self.event_handler
+        transaction: _Desk = self.event_handler
         envelope = self.envelope
         if envelope is None or not envelope.rcpt_tos:
             await self.push("503 5.5.1 RCPT must come first")
             return
         await self.push("354 End the message with <CR><LF>.<CR><LF>")
-        content = await self._read_message(desk.message_bytes)
+        content = await self._read_message(transaction.message_bytes)
         self._set_post_data_state()  # type: ignore[no-untyped-call]
         answered = self.loop.create_future()
-        desk.answering.add(answered)
+        transaction.answering.add(answered)
         try:
-            reply = await desk.take(envelope, content)
+            reply = await transaction.take(envelope, content)
             replies = len(envelope.rcpt_tos) if isinstance(self, LMTP) else 1  # RFC 2033 4.2
             await self.push("\r\n".join([reply] * replies))
         finally:
-            desk.answering.discard(answered)
+            transaction.answering.discard(answered)
             answered.set_result(None)
 
     async def _read_message(self, limit: int) -> bytes | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from operator import countOf
 
-from mailgm.language.writing import print_units
+from mailgm.language.orders.write import print_units
 from mailgm.reports.results import Section
 from mailgm.reports.words import counted
 from mailgm.rules.adjudication import Adjudication, CentreTaken

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from mailgm.language.writing import print_order
+from mailgm.language.orders.write import print_order
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.board import Place

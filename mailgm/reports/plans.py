@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import singledispatch
 from itertools import groupby
 
-from mailgm.language.writing import print_order, print_unit
+from mailgm.language.orders.write import print_order, print_unit
 from mailgm.rules import conditions
 from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.conditions import Condition, Mention
 from mailgm.rules.orders import Adjustment, Disband, Order, Retreat
-from mailgm.rules.sheet import Choice, Plan, Sheet, Step, Wish
+from mailgm.rules.sheet import Alternatives, Choice, OrderSheet, Plan, Step
 from mailgm.rules.variant import Variant
 
 
@@ -38,7 +38,7 @@ class Telling:
         return self.variant.board.name(province)
 
 
-def describe_plans(sheet: Sheet, variant: Variant) -> list[str]:
+def describe_plans(sheet: OrderSheet, variant: Variant) -> list[str]:
     """A sentence or a few for each plan."""
     return [text for plan in sheet.plans for text in _plan(plan, variant)]
 
@@ -54,7 +54,7 @@ def _plan(plan: Plan, variant: Variant) -> Iterator[str]:
 
 def _first_order(steps: Sequence[Step]) -> Order:
     step = steps[0]
-    return step.orders[0] if isinstance(step, Wish) else _first_order(step.branches[-1].steps)
+    return step.orders[0] if isinstance(step, Alternatives) else _first_order(step.branches[-1].steps)
 
 
 def _steps(steps: Iterable[Step], telling: Telling, stop: str) -> str:
@@ -65,7 +65,7 @@ def _steps(steps: Iterable[Step], telling: Telling, stop: str) -> str:
             choices = (_choice(step, telling, stop) for step in listed if isinstance(step, Choice))
             phrases += [text if stop == ". " else f"({text})" for text in choices]
             continue
-        wishes = [step for step in listed if isinstance(step, Wish)]
+        wishes = [step for step in listed if isinstance(step, Alternatives)]
         ranked = len(wishes) > 1 and all(isinstance(wish.orders[0], Adjustment) for wish in wishes)
         texts = [_wish(wish, telling.variant) for wish in wishes]
         phrases.append(", then ".join(texts) + ", as far as needed" if ranked else "; ".join(texts))
@@ -82,7 +82,7 @@ def _choice(choice: Choice, telling: Telling, stop: str) -> str:
     return stop.join(phrases)
 
 
-def _wish(wish: Wish, variant: Variant) -> str:
+def _wish(wish: Alternatives, variant: Variant) -> str:
     first = wish.orders[0]
     if isinstance(first, Retreat | Disband):
         ways = (f"to {variant.board.name(o.to)}" if isinstance(o, Retreat) else "off the board" for o in wish.orders)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from mailgm.language.orders import Reading
-from mailgm.language.writing import print_order, print_units
+from mailgm.language.orders.read import Reading
+from mailgm.language.orders.write import print_order, print_units
 from mailgm.reports.plans import describe_plans
 from mailgm.reports.words import briefing, counted, explain, listed, rules_of
 from mailgm.rules import play
@@ -11,7 +11,7 @@ from mailgm.rules.adjudication import Duty
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Order
 from mailgm.rules.position import Position
-from mailgm.rules.sheet import Sheet
+from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
 
 _LINE_SHOWN = 200
@@ -56,7 +56,9 @@ def _spending(title: str, points: int, *, begun: bool, done: bool) -> str:
     return f"You have {counted(points, 'point')} to spend on builds for {title}, and none is ordered yet."
 
 
-def receipt(variant: Variant, position: Position, power: str, sheet: Sheet, readings: Sequence[Reading]) -> list[str]:
+def receipt(
+    variant: Variant, position: Position, power: str, sheet: OrderSheet, readings: Sequence[Reading]
+) -> list[str]:
     """Paragraphs: the verdict, the full set on file, and each line that needs a second look."""
     faults = [play.check(variant, position, order) for order in sheet.orders]
     on_file = [

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from mailgm.language.writing import print_order, print_units
+from mailgm.language.orders.write import print_order, print_units
 from mailgm.reports.receipts import listing
 from mailgm.reports.words import announce, bulletin, explain, listed, rules_of, sentence, the_unit
 from mailgm.rules import reasons

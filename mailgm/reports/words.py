@@ -1,12 +1,9 @@
-"""What the rules return as data, in words. The modules of `wording` register the words for each type."""
+"""What the rules return as data, in words. The modules named in `mailgm.parts` register the words for each type."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial, singledispatch
-from importlib import import_module
+from functools import singledispatch
 
-from mailgm.rules import extras
 from mailgm.rules.adjudication import Adjudication, Event
-from mailgm.rules.discovery import modules_of
 from mailgm.rules.orders import Order
 from mailgm.rules.part import Part, Resolver
 from mailgm.rules.position import Ending, Position, Unit
@@ -80,7 +77,3 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def sentence(phrase: str) -> str:
     return phrase[:1].upper() + phrase[1:] + ("" if phrase.endswith((".", "?", "!")) else ".")
-
-
-import_module("mailgm.reports.wording.regular")
-extras.when_needed(partial(modules_of, "mailgm.reports.wording"))

@@ -11,18 +11,20 @@ from mailgm.rules.classic.landings import Disembark
 from mailgm.rules.conditions import Evidence, Mention
 from mailgm.rules.orders import Adjustment, Disband, Order, Remove, Retreat, UnitOrder, Waive
 from mailgm.rules.position import NOBODY, Position, Unit, UnitKind
-from mailgm.rules.sheet import Sheet, Step, Wish
+from mailgm.rules.sheet import Alternatives, OrderSheet, Step
 from mailgm.rules.variant import Variant
 
 
 @dataclass(frozen=True)
 class Followed:
-    sheet: Sheet
+    sheet: OrderSheet
     covered: bool
     """The power has nothing to order in this phase, or its orders say what to do."""
 
 
-def follow(variant: Variant, power: str, sheet: Sheet, position: Position, recent: Sequence[Adjudication]) -> Followed:
+def follow(
+    variant: Variant, power: str, sheet: OrderSheet, position: Position, recent: Sequence[Adjudication]
+) -> Followed:
     """The sheet for a phase that has just opened. The position and the adjudications are the power's own view."""
     orders: tuple[Order, ...] = ()
     if steps := [step for plan in sheet.plans if plan.phase == position.phase for step in plan.steps]:
@@ -35,7 +37,7 @@ def follow(variant: Variant, power: str, sheet: Sheet, position: Position, recen
             foreseen = part.foresee(foreseen, power, orders)
         orders += tuple(_adjustments(listed, Evidence(variant, power, foreseen, recent)))
     to_come = tuple(plan for plan in sheet.plans if plan.phase > position.phase)
-    return Followed(Sheet(orders, to_come), not variant.resolver.duty(position, power, orders))
+    return Followed(OrderSheet(orders, to_come), not variant.resolver.duty(position, power, orders))
 
 
 def with_units(order: Order, change: Callable[[Unit], Unit]) -> Order:
@@ -46,17 +48,17 @@ def with_units(order: Order, change: Callable[[Unit], Unit]) -> Order:
     return changed
 
 
-def _chosen(steps: Iterable[Step], evidence: Evidence) -> Iterator[Wish]:
+def _chosen(steps: Iterable[Step], evidence: Evidence) -> Iterator[Alternatives]:
     for step in steps:
-        if isinstance(step, Wish):
+        if isinstance(step, Alternatives):
             yield step
         elif taken := next((b for b in step.branches if b.condition is None or b.condition.holds(evidence)), None):
             yield from _chosen(taken.steps, evidence)
 
 
-def _granted(wishes: Sequence[Wish], evidence: Evidence) -> Iterator[Order]:
+def _granted(wishes: Sequence[Alternatives], evidence: Evidence) -> Iterator[Order]:
     """Orders that turn out not to apply are dropped, since the results would publish them, unless they are secret."""
-    latest: dict[object, Wish] = {}
+    latest: dict[object, Alternatives] = {}
     for number, wish in enumerate(wishes):
         key = number if wish.orders[0].shares_slot else wish.orders[0].slot
         if key not in latest or not latest[key].orders[0].implies(wish.orders[0]):

@@ -11,8 +11,6 @@ from functools import cache
 from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform, get_args, get_type_hints
 
-from mailgm.rules import extras
-
 T = TypeVar("T")
 
 _TAG = "$"
@@ -77,8 +75,6 @@ def decode(data: Any) -> Any:
     values = {key: decode(item) for key, item in data.items() if key != _TAG}
     if _TAG not in data:
         return values
-    if data[_TAG] not in _CLASSES:
-        extras.load()
     cls = _CLASSES[data[_TAG]]
     for name, enum in _enums(cls):
         if values.get(name) is not None:

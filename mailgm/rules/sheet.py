@@ -10,7 +10,7 @@ from mailgm.rules.records import record
 
 
 @record("wish")
-class Wish:
+class Alternatives:
     """One order, or several for one unit of which the first that can work is wanted."""
 
     orders: tuple[Order, ...]
@@ -30,7 +30,7 @@ class Choice:
     branches: tuple[Branch, ...]
 
 
-Step = Wish | Choice
+Step = Alternatives | Choice
 
 
 @record("plan")
@@ -58,7 +58,7 @@ class Plan:
 
 
 @record("sheet")
-class Sheet:
+class OrderSheet:
     orders: tuple[Order, ...] = ()
     """For the current phase."""
     plans: tuple[Plan, ...] = ()
@@ -70,30 +70,30 @@ class Sheet:
     def slots(self) -> frozenset[str]:
         return frozenset(order.slot for order in self.orders).union(*(plan.slots for plan in self.plans))
 
-    def amended(self, letter: "Sheet", keep: Set[str] = frozenset()) -> "Sheet":
+    def amended(self, letter: "OrderSheet", keep: Set[str] = frozenset()) -> "OrderSheet":
         """The letter's slots replace the same slots on file, save those in `keep`."""
         replaced = letter.slots - keep
         old, new = self._only(lambda slot: slot not in replaced), letter._only(replaced.__contains__)
-        return Sheet(old.orders + new.orders, tuple(sorted(old.plans + new.plans, key=lambda plan: plan.phase)))
+        return OrderSheet(old.orders + new.orders, tuple(sorted(old.plans + new.plans, key=lambda plan: plan.phase)))
 
-    def without_plans(self) -> "Sheet":
-        return Sheet(self.orders)
+    def without_plans(self) -> "OrderSheet":
+        return OrderSheet(self.orders)
 
-    def _only(self, wanted: Callable[[str], bool]) -> "Sheet":
+    def _only(self, wanted: Callable[[str], bool]) -> "OrderSheet":
         plans = (plan.only(wanted) for plan in self.plans)
-        return Sheet(tuple(o for o in self.orders if wanted(o.slot)), tuple(plan for plan in plans if plan.steps))
+        return OrderSheet(tuple(o for o in self.orders if wanted(o.slot)), tuple(plan for plan in plans if plan.steps))
 
 
-def _wishes(steps: Iterable[Step]) -> Iterator[Wish]:
+def _wishes(steps: Iterable[Step]) -> Iterator[Alternatives]:
     for step in steps:
-        if isinstance(step, Wish):
+        if isinstance(step, Alternatives):
             yield step
         else:
             for branch in step.branches:
                 yield from _wishes(branch.steps)
 
 
-def _pruned(steps: Iterable[Step], wanted: Callable[[Wish], bool]) -> tuple[Step, ...]:
+def _pruned(steps: Iterable[Step], wanted: Callable[[Alternatives], bool]) -> tuple[Step, ...]:
     """An emptied branch stays while a later one has orders, since its condition still shuts that one out."""
     kept: list[Step] = []
     for step in steps:

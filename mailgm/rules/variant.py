@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from mailgm.rules import extras
 from mailgm.rules.board import Place, Terrain, read_board
 from mailgm.rules.calendar import read_calendar
+from mailgm.rules.catalogue import Catalogue
 from mailgm.rules.orders import Order
 from mailgm.rules.part import Part
 from mailgm.rules.position import Garrison, Position, Unit, UnitKind, UnitType
 from mailgm.rules.reasons import Illegal
-from mailgm.rules.registry import PARTS, REGULAR, RESOLVERS
 from mailgm.rules.rulebook import RULEBOOKS
 from mailgm.rules.spelling import fold, suggestion
 from mailgm.rules.tables import Table
@@ -38,8 +37,9 @@ class Power:
 class Variant:
     """`data` is the variant's files as one JSON-ready table, and is all that a game needs to keep."""
 
-    def __init__(self, data: Mapping[str, Any]) -> None:
+    def __init__(self, data: Mapping[str, Any], catalogue: Catalogue) -> None:
         table = Table(data)
+        self.catalogue = catalogue
         self.data = data
         self.id = table.get("id", str)
         self.name = table.get("name", str)
@@ -54,7 +54,7 @@ class Variant:
         self.rulebook = _chosen(table, "rulebook", RULEBOOKS, "2023")
         self.board = read_board(table.table("provinces"))
         self.calendar = read_calendar(table.table("calendar"))
-        self.resolver = _chosen(table, "resolver", RESOLVERS, "classic")(self)
+        self.resolver = _chosen(table, "resolver", catalogue.resolvers, "classic")(self)
         self.parts = tuple(self._read_part(row) for row in table.rows("parts"))
         # These two hooks are called many times for each order, and most parts leave them alone.
         self._strengthening = [part for part in self.parts if type(part).strength is not Part.strength]
@@ -143,7 +143,7 @@ class Variant:
         return None
 
     def _read_part(self, row: Table) -> Part:
-        part = _chosen(row, "use", PARTS)(self, row)
+        part = _chosen(row, "use", self.catalogue.parts)(self, row)
         row.finish()
         return part
 
@@ -176,8 +176,6 @@ class Variant:
 
 def _chosen(table: Table, key: str, options: Mapping[str, T], default: str | None = None) -> T:
     name = table.get(key, str, default)
-    if options is not RULEBOOKS and name not in REGULAR:
-        extras.load()
     if name not in options:
         raise table.error(key, f"{name!r} is not one of {', '.join(options)}." + suggestion(name, options))
     return options[name]

@@ -15,8 +15,6 @@ from typing import Any
 from sqlalchemy import Connection, Engine, Executable, create_engine, event, exc, func, make_url, select
 from sqlalchemy.orm import Session, sessionmaker
 
-from mailgm.rules.discovery import modules_of
-
 _BUSY_SECONDS = 60
 _PASSING = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError, OSError)
 _LASTING = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
@@ -29,7 +27,6 @@ def will_pass(error: Exception) -> bool:
 
 class Database:
     def __init__(self, url: str) -> None:
-        modules_of("mailgm.store")  # Tables refer to each other by name.
         self.engine = _engine(url)
         self.has_one_writer = self.engine.dialect.name == "sqlite"
         # SQLite's own lock keeps no queue, so a thread with much to write would starve the others.

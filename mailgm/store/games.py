@@ -10,10 +10,11 @@ from typing import Any, Literal
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
+from mailgm.parts import load_variant
 from mailgm.rules.orders import Override
 from mailgm.rules.position import Position
 from mailgm.rules.records import record
-from mailgm.rules.sheet import Sheet
+from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
 from mailgm.store.base import Base
 from mailgm.store.columns import FORMAT, Recorded
@@ -69,8 +70,8 @@ class Seat(Base):
     standby_id: Mapped[int | None] = mapped_column(ForeignKey("people.id"), index=True)
     """Who has been asked for shadow orders."""
     misses: Mapped[int] = mapped_column(default=0)
-    sheet: Mapped[Sheet] = mapped_column(Recorded)
-    shadow: Mapped[Sheet | None] = mapped_column(Recorded)
+    sheet: Mapped[OrderSheet] = mapped_column(Recorded)
+    shadow: Mapped[OrderSheet | None] = mapped_column(Recorded)
     stamps: Mapped[Mapping[str, tuple[int, int]] | None] = mapped_column(Recorded)
     """For each slot, the arrival (in microseconds) and number of the last letter that ordered it."""
     used_grace: Mapped[bool] = mapped_column(default=False)
@@ -163,7 +164,7 @@ class Game(Base):
         if variant is None:
             if len(_variants) >= _VARIANTS_KEPT:
                 _variants.clear()
-            variant = _variants[self.ruleset_digest] = Variant(json.loads(self.ruleset.data)["value"])
+            variant = _variants[self.ruleset_digest] = load_variant(json.loads(self.ruleset.data)["value"])
         return variant
 
     def play_by(self, session: Session, data: Mapping[str, Any]) -> None:

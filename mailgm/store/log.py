@@ -54,7 +54,7 @@ class Column(StrEnum):
     """News that must wait for the end of the game."""
 
 
-class Copy(Base):
+class GameCopy(Base):
     __tablename__ = "copy"
     __table_args__ = (Index(None, "game_id", "report_id"),)
 

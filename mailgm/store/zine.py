@@ -71,7 +71,7 @@ class Department(StrEnum):
     LISTING = "listing"
 
 
-class Piece(Base):
+class Contribution(Base):
     """Copy for an issue."""
 
     __tablename__ = "pieces"

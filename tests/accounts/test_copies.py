@@ -69,15 +69,19 @@ def test_a_player_who_must_subscribe_runs_into_debt_and_a_demonstration_is_paid_
 def test_an_issue_is_charged_once(open_judge):
     judge = open_judge(more=BLOOD_AND_IRON)
     ann = subscriber(judge, "ann@example.net", "15c")
-    with judge.office.desk(judge.now) as desk:
-        subscription = desk.session.get_one(Subscription, 1)
-        assert [accounts.take_copy(desk, subscription, number).sent for number in (1, 1, 2)] == [True, True, False]
+    with judge.services.transaction(judge.now) as transaction:
+        subscription = transaction.session.get_one(Subscription, 1)
+        assert [accounts.take_copy(transaction, subscription, number).sent for number in (1, 1, 2)] == [
+            True,
+            True,
+            False,
+        ]
     assert balance(ann) == 0
 
 
 def test_a_free_copy_asks_nothing_of_the_database(judge):
     asked = []
-    with judge.office.desk(judge.now) as desk:
-        event.listen(desk.session.connection(), "before_cursor_execute", lambda *given: asked.append(given[2]))
-        assert accounts.take_copy(desk, Subscription(person_id=1), 1).sent
+    with judge.services.transaction(judge.now) as transaction:
+        event.listen(transaction.session.connection(), "before_cursor_execute", lambda *given: asked.append(given[2]))
+        assert accounts.take_copy(transaction, Subscription(person_id=1), 1).sent
     assert asked == []

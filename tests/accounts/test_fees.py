@@ -48,8 +48,10 @@ def test_players_must_subscribe(open_judge):
     assert "You have joined one" in ann.send("SUBSCRIBE\nJOIN one").text
     assert "You have joined one" in ben.send("JOIN one").text
     assert "You have joined" in judge.person("cleo@example.net").send("JOIN demonstration").text
-    with judge.office.desk(judge.now) as desk:
-        assert "a deposit of $1.00" in accounts.cost_to_play(desk, desk.game_named("one"), desk.person(ann.address))
+    with judge.services.transaction(judge.now) as transaction:
+        assert "a deposit of $1.00" in accounts.cost_to_play(
+            transaction, transaction.game_named("one"), transaction.person(ann.address)
+        )
 
 
 def test_each_way_of_leaving_a_game(open_judge):
@@ -114,8 +116,8 @@ def test_an_anonymous_games_accounts_are_all_alike_until_it_ends(open_judge):
 
 def test_a_game_begun_before_the_accounts_stays_free(judge, open_judge):
     game = judge.game()
-    judge.office.config = judge.office.config.model_copy(
-        update={"accounts": open_judge(more=THANGORODRIM).office.config.accounts}
+    judge.services.config = judge.services.config.model_copy(
+        update={"accounts": open_judge(more=THANGORODRIM).services.config.accounts}
     )
     game.run()
     assert "You owe nothing" in game["FRANCE"].send("ACCOUNT").text

@@ -5,10 +5,10 @@ import json
 from click.testing import CliRunner
 
 from mailgm.cli import adjudicate
-from mailgm.rules.variant import Variant
-from mailgm.shelf import Shelf
+from mailgm.parts import load_variant
+from mailgm.variant_library import VariantLibrary
 
-SHELF = Shelf()
+SHELF = VariantLibrary()
 
 
 def answer(variant, *steps, **position):
@@ -35,4 +35,4 @@ def avocet(centers, units=""):
 
 def dealt_with(variant, **options):
     data = SHELF.by_id(variant).data
-    return Variant({**data, "parts": [{**data["parts"][0], **options}, *data["parts"][1:]]})
+    return load_variant({**data, "parts": [{**data["parts"][0], **options}, *data["parts"][1:]]})

@@ -25,9 +25,9 @@ def start(judge, seats=SEATS):
     judge.gm.send("CREATE demo anonymity")
     judge.reseed("demo", "masks")
     people = {name: person(judge, name) for name in sorted(seats.values())}
-    with judge.office.desk(judge.now) as desk:
+    with judge.services.transaction(judge.now) as transaction:
         for name, each in people.items():
-            desk.person(each.address).name = name
+            transaction.person(each.address).name = name
     judge.gm.send("".join(f"SEAT {power} {people[name].address}\n" for power, name in seats.items()) + "START")
     return Table(judge, "demo", {power: people[name] for power, name in seats.items()})
 

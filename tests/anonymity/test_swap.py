@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailgm.club.units import Who, units
+from mailgm.club.commands.table import Who, units
 from tests.anonymity.masquerade import SEATS, person, shown, start
 
 SWAPPED = {**SEATS, "FRANCE": "Ben", "TURKEY": "Ann"}
@@ -137,7 +137,7 @@ def test_a_player_dropped_from_the_whole_zine(unchanged):
 
     def same_seed(game):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("mailgm.club.forming.seed_hash", lambda game: "the hash")
+            patch.setattr("mailgm.club.games.setup.seed_hash", lambda game: "the hash")
             story(game)
 
     assert "is dropped" in unchanged(same_seed, judge="drop_from_all_games = true")

@@ -10,12 +10,12 @@ from shapely import Point, Polygon
 
 from mailgm import shipped
 from mailgm.rules.board import Terrain
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 
 FILE = shipped.VARIANTS / "standard" / "drawing.json"
 DRAWING = json.loads(FILE.read_text())
 DRAWN = DRAWING["provinces"]
-BOARD = Shelf().by_id("standard").board
+BOARD = VariantLibrary().by_id("standard").board
 OPEN = sorted(code for code in BOARD.provinces if BOARD[code].terrain is not Terrain.IMPASSABLE)
 SHAPES = {code: reduce(shapely.symmetric_difference, map(Polygon, each["shapes"])) for code, each in DRAWN.items()}
 BORDERS = {(a, b) for a, b in combinations(OPEN, 2) if b in BOARD[a].borders}

@@ -3,7 +3,7 @@
 import pytest
 
 from mailgm.rules.tables import VariantError
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 from tests.anarchy.cases import SHELF, failures, last
 
 
@@ -52,12 +52,12 @@ def test_each_has_its_own_sheet_that_credits_the_designer(variant):
 def based_on_standard(folder, text):
     (folder / "own").mkdir()
     (folder / "own" / "variant.toml").write_text(f'based_on = "standard"\n{text}\n')
-    return Shelf(folder)
+    return VariantLibrary(folder)
 
 
 def test_remove_drops_keys_of_the_base(tmp_path):
-    shelf = based_on_standard(tmp_path, 'remove = ["powers.ITALY", "provinces.SWI", "powers.FRANCE.units"]')
-    own, base = shelf.by_id("own"), shelf.by_id("standard")
+    library = based_on_standard(tmp_path, 'remove = ["powers.ITALY", "provinces.SWI", "powers.FRANCE.units"]')
+    own, base = library.by_id("own"), library.by_id("standard")
     assert base.powers.keys() - own.powers.keys() == {"ITALY"}
     assert base.board.provinces.keys() - own.board.provinces.keys() == {"SWI"}
     assert (len(own.powers["FRANCE"].units), len(base.powers["FRANCE"].units)) == (0, 3)

@@ -1,9 +1,9 @@
 from collections import Counter
 
 from mailgm.rules.board import Place, Terrain
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 
-VARIANT = Shelf().by_id("standard")
+VARIANT = VariantLibrary().by_id("standard")
 BOARD = VARIANT.board
 
 

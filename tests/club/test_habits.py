@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailgm.club import slips
+from mailgm.club.letters import mistyped_commands
 from mailgm.language.commands import read_command
 
 
@@ -71,9 +71,9 @@ def test_commands(line, arguments):
     ],
 )
 def test_a_line_meant_as_a_command_gets_advice(line, advice):
-    assert advice in slips.advice(line)
+    assert advice in mistyped_commands.advice(line)
 
 
 @pytest.mark.parametrize("line", ["PRESS ON", "Get well", "Resign? Never!", "Draw your swords"])
 def test_chat_gets_no_advice(line):
-    assert slips.advice(line) is None
+    assert mistyped_commands.advice(line) is None

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from mailgm.club import ordering, units
+from mailgm.club.commands import file_orders, table
 from mailgm.language.commands import command_names, read_command, verbs
 from tests.correspondence import GM, JUDGE, Mail, letter
 
@@ -180,7 +180,7 @@ def test_a_letter_that_raises_is_set_aside_and_the_game_waits(judge, game, monke
     game.hold("FRANCE")
     judge.faults_expected = True
     with monkeypatch.context() as patch:
-        patch.setattr(ordering, "put", lambda *_: 1 / 0)
+        patch.setattr(file_orders, "put", lambda *_: 1 / 0)
         bad = letter(game["FRANCE"].address, "SET NAME Zed\nA Par-Bur", replying_to=game["FRANCE"].last())
         mails = judge.deliver(bad, letter(GM, "STATUS", replying_to=judge.gm.last()))
     assert [(mail.to, mail.kind) for mail in mails] == [
@@ -216,9 +216,9 @@ def test_a_command_that_we_lack_gets_advice(game, line, advice):
 
 
 def test_every_rule_of_the_grammar_has_a_unit_with_help(game):
-    assert set(command_names()) == set(units.units())
+    assert set(command_names()) == set(table.units())
     listing = game["FRANCE"].write("HELP").text
-    assert all(unit.usage in listing and unit.help for unit in units.units().values())
+    assert all(unit.usage in listing and unit.help for unit in table.units().values())
     assert "SET WAIT\n  Stops this phase" in game["FRANCE"].write("help wait").text
 
 

@@ -192,7 +192,7 @@ def signed(raw, domain="example.net"):
 @pytest.fixture
 def resolver(judge):
     public = KEY.public_key().public_bytes(serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo)
-    judge.office.dkim_lookup = lambda name, timeout=5: b"v=DKIM1; p=" + base64.b64encode(public)
+    judge.services.dkim_lookup = lambda name, timeout=5: b"v=DKIM1; p=" + base64.b64encode(public)
 
 
 def test_an_aligned_signature_proves_a_letter_to_the_judge_only(judge, game, resolver):

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from mailgm.club.allotment import allot
+from mailgm.club.games.allotment import allot
 from tests.correspondence import GM
 
 POWERS = ["AUSTRIA", "ENGLAND", "FRANCE", "GERMANY", "ITALY", "RUSSIA", "TURKEY"]

@@ -18,7 +18,7 @@ def test_the_disk_fills(on_sqlite, open_trial):
     trial = open_trial()
     server = trial.serve()
     trial.wait_for_answer(trial.write())
-    journal, refused = Path(f"{trial.office.database.engine.url.database}-wal"), 0
+    journal, refused = Path(f"{trial.services.database.engine.url.database}-wal"), 0
     for pages in range(0, 36, 3):
         room = journal.stat().st_size + pages * 4096
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
@@ -35,7 +35,7 @@ def test_the_disk_fills(on_sqlite, open_trial):
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     trial.settle()
     server.stop()
-    with trial.office.database.reading() as session:
+    with trial.services.database.reading() as session:
         assert session.scalar(text("PRAGMA integrity_check")) == "ok"
 
 
@@ -83,7 +83,7 @@ def test_postgresql_hangs_up_on_every_connection(on_postgresql, open_trial):
     for number in range(20):
         trial.post(trial.draft(power=("FRANCE", "RUSSIA")[number % 2]))
         time.sleep(number / 400)
-        with trial.office.database.reading() as session:
+        with trial.services.database.reading() as session:
             session.execute(text(f"SELECT pg_terminate_backend(pid) FROM ({others} OFFSET 0) AS others"))
     trial.set_deadline("g1", 1)
     trial.write(power="RUSSIA")

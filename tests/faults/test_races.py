@@ -9,7 +9,9 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select, text, update
 
-from mailgm.club import answering, intake, outbox, routing
+from mailgm.club import outbox
+from mailgm.club.commands import choose_game
+from mailgm.club.letters import handle, receive
 from mailgm.club.outbox import Draft
 from mailgm.store.games import Game, Seat
 from mailgm.store.mail import Enclosure, Kind, Letter, LetterState, Outgoing, Via
@@ -29,7 +31,7 @@ def test_a_letter_that_is_being_stored_as_the_deadline_falls_counts(on_either, j
         return deadline
 
     with ThreadPoolExecutor() as pool:
-        pool.submit(intake.receive, judge.office, raw, slow_clock, Via.LISTENER)
+        pool.submit(receive.receive, judge.services, raw, slow_clock, Via.LISTENER)
         stamped.wait(PATIENCE)
         ticking = pool.submit(judge.tick, deadline, seconds=1)
         wait([ticking], 1.5)
@@ -53,30 +55,30 @@ def test_several_deliver_processes_at_once_send_nothing_twice(on_either, open_tr
 
 
 def test_a_mail_that_cannot_be_composed_holds_up_no_other(on_either, judge):
-    with judge.office.desk(judge.now) as desk:
+    with judge.services.transaction(judge.now) as transaction:
         lost = Enclosure("no such digest", "map.png", "image/png")
-        outbox.send_to_address(desk, "ann@example.net", Draft(Kind.RESULTS, "Broken", "Text", enclosures=[lost]))
+        outbox.send_to_address(transaction, "ann@example.net", Draft(Kind.RESULTS, "Broken", "Text", enclosures=[lost]))
     assert judge.gm.send("HELP").kind == "receipt"
-    with judge.office.desk(judge.now) as desk:
-        broken = desk.session.scalars(select(Outgoing).where(Outgoing.subject == "Broken")).one()
+    with judge.services.transaction(judge.now) as transaction:
+        broken = transaction.session.scalars(select(Outgoing).where(Outgoing.subject == "Broken")).one()
         assert broken.trouble == "The judge failed on this mail (NoResultFound)"
         broken.enclosures = ()
     assert [mail.subject for mail in judge.tick()] == ["Broken"]
 
 
 def fail_once(monkeypatch, fault):
-    answer = answering.answer
+    answer = handle.answer
 
-    def faulty(desk, envelope):
-        monkeypatch.setattr(answering, "answer", answer)
-        answer(desk, envelope)
-        fault(desk)
+    def faulty(transaction, envelope):
+        monkeypatch.setattr(handle, "answer", answer)
+        answer(transaction, envelope)
+        fault(transaction)
 
-    monkeypatch.setattr(answering, "answer", faulty)
+    monkeypatch.setattr(handle, "answer", faulty)
 
 
 def test_a_full_disk_under_a_letter_leaves_it_waiting(judge, monkeypatch):
-    def full(desk):
+    def full(transaction):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     fail_once(monkeypatch, full)
@@ -86,35 +88,40 @@ def test_a_full_disk_under_a_letter_leaves_it_waiting(judge, monkeypatch):
 
 @pytest.mark.parametrize("condition", ["deadlock_detected", "serialization_failure", "disk_full"])
 def test_passing_trouble_in_postgresql_leaves_a_letter_waiting(on_postgresql, judge, monkeypatch, condition):
-    fail_once(monkeypatch, lambda desk: desk.session.execute(text(f"DO $$ BEGIN RAISE {condition}; END $$")))
+    fail_once(
+        monkeypatch, lambda transaction: transaction.session.execute(text(f"DO $$ BEGIN RAISE {condition}; END $$"))
+    )
     assert judge.gm.write("CREATE demo standard") is None
     assert [mail.kind for mail in judge.tick()] == ["confirm"]
 
 
 def test_a_letter_is_set_aside_even_when_its_senders_game_cannot_be_read(judge):
     game, judge.faults_expected = judge.game(), True
-    with judge.office.desk(judge.now) as desk:
-        desk.session.execute(text("UPDATE games SET position = 'not JSON'"))
+    with judge.services.transaction(judge.now) as transaction:
+        transaction.session.execute(text("UPDATE games SET position = 'not JSON'"))
     assert game["FRANCE"].write("A Par-Bur") is None
     assert judge.gm.last().subject == "A letter was set aside"
     assert judge.person("ann@example.net").write("HELP") is not None
-    with judge.office.database.reading() as session:
+    with judge.services.database.reading() as session:
         aside = session.scalars(select(Letter.sender).where(Letter.state == LetterState.SET_ASIDE))
         assert list(aside) == ["france@example.net"]
 
 
-@pytest.mark.parametrize("find", [lambda desk, game: desk.game(game.id), lambda desk, game: desk.game_named("demo")])
+@pytest.mark.parametrize(
+    "find",
+    [lambda transaction, game: transaction.game(game.id), lambda transaction, game: transaction.game_named("demo")],
+)
 def test_a_game_is_fresh_and_locked_even_if_it_was_read_before(on_postgresql, judge, find):
     judge.game()
-    with judge.office.desk(judge.now) as desk:
-        game = desk.session.scalars(select(Game)).one()
+    with judge.services.transaction(judge.now) as transaction:
+        game = transaction.session.scalars(select(Game)).one()
         assert (game.turn, game.seat("FRANCE").misses) == (1, 0)
-        with judge.office.desk(judge.now) as other:
+        with judge.services.transaction(judge.now) as other:
             other.session.execute(update(Game).values(turn=2))
             other.session.execute(update(Seat).values(misses=1))
-        assert find(desk, game) is game
+        assert find(transaction, game) is game
         assert (game.turn, game.seat("FRANCE").misses) == (2, 1)
-        with judge.office.desk(judge.now) as other:
+        with judge.services.transaction(judge.now) as other:
             assert other.session.scalar(select(Game.id).with_for_update(key_share=True, skip_locked=True)) is None
 
 
@@ -124,22 +131,22 @@ def test_a_gms_letter_cannot_deadlock_with_a_deadline(on_postgresql, judge):
         judge.gm.send(f"CREATE {name} standard")
 
     def as_a_letter():
-        with judge.office.desk(judge.now, alone=True) as desk:
-            return [game.poll for game in routing.games_of(desk, desk.known(GM))]
+        with judge.services.transaction(judge.now, alone=True) as transaction:
+            return [game.poll for game in choose_game.games_of(transaction, transaction.known(GM))]
 
     with ThreadPoolExecutor() as pool:
-        with judge.office.desk(judge.now) as desk:
-            desk.game_named("omega").poll = "second"
+        with judge.services.transaction(judge.now) as transaction:
+            transaction.game_named("omega").poll = "second"
             reading = pool.submit(as_a_letter)
             assert not wait([reading], 0.5).done
-            desk.game_named("alpha").poll = "first"
+            transaction.game_named("alpha").poll = "first"
         assert reading.result() == ["first", "second"]
 
 
 def test_receipts_take_turns_with_a_backlog_of_results(judge):
-    with judge.office.desk(judge.now) as desk:
+    with judge.services.transaction(judge.now) as transaction:
         for kind in (Kind.ISSUE, *[Kind.RESULTS] * 3, Kind.RECEIPT):
-            outbox.send_to_address(desk, "ann@example.net", Draft(kind, "Subject", "Text"))
+            outbox.send_to_address(transaction, "ann@example.net", Draft(kind, "Subject", "Text"))
     judge.tick()
     sent = [
         file.read_text().partition("X-MailGM-Kind: ")[2].split()[0] for file in sorted(judge.folder.glob("*/cur/*"))

@@ -13,7 +13,7 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import func, select
 
-from mailgm.club import deadlines
+from mailgm.club.games import deadlines
 from mailgm.store.games import Game
 from mailgm.store.mail import Letter, LetterState, MailState, Outgoing
 from tests.correspondence import Mail, letter
@@ -83,7 +83,7 @@ class Trial:
     and Russia to the mailbox."""
 
     def __init__(self, stack, postbox, games):
-        self._stack, self.office, self._serial = stack, postbox.office, itertools.count(1)
+        self._stack, self.services, self._serial = stack, postbox.services, itertools.count(1)
         self.logs = postbox.folder.parent
         postbox.now = now().replace(microsecond=0) - timedelta(hours=1)
         self.tables = {f"g{n}": postbox.game(name=f"g{n}") for n in range(1, games + 1)}
@@ -120,9 +120,9 @@ class Trial:
 
     def set_deadline(self, name, seconds):
         """It falls on a whole second, which is as fine as IMAP tells the time."""
-        with self.office.desk(now()) as desk:
+        with self.services.transaction(now()) as transaction:
             self.deadlines[name] = (now() + timedelta(seconds=seconds + 0.5)).replace(microsecond=0)
-            deadlines.set_deadline(desk, desk.game_named(name), self.deadlines[name])
+            deadlines.set_deadline(transaction, transaction.game_named(name), self.deadlines[name])
         return self.deadlines[name]
 
     def draft(self, game="g1", power="FRANCE"):
@@ -167,7 +167,7 @@ class Trial:
         servers.wait_until(lambda: self.has_answer(written), seconds)
 
     def count(self, *conditions):
-        with self.office.database.reading() as session:
+        with self.services.database.reading() as session:
             return session.scalar(select(func.count()).where(*conditions))
 
     def settle(self, refused=0):
@@ -189,7 +189,7 @@ class Trial:
             assert "Traceback" not in server.said, server.said
 
     def _answers(self):
-        with self.office.database.reading() as session:
+        with self.services.database.reading() as session:
             return Counter(thread[-1] for thread in session.scalars(select(Outgoing.thread)) if thread)
 
     def _unanswered(self):
@@ -202,7 +202,7 @@ class Trial:
         assert [answers[written.message_id] for written in self.written] == [1] * len(self.written)
         for mail in self.mails():
             copies[mail["Message-ID"]].add(mail.raw)
-        with self.office.database.reading() as session:
+        with self.services.database.reading() as session:
             written = set(session.scalars(select(Outgoing.message_id).where(Outgoing.state != MailState.REFUSED)))
         assert set(copies) == written - self._earlier
         assert all(len(each) == 1 for each in copies.values())
@@ -226,7 +226,7 @@ class Trial:
             assert not in_time or in_time[-1].order in played
 
     def _arrival(self, written):
-        with self.office.database.reading() as session:
+        with self.services.database.reading() as session:
             letters = session.execute(select(Letter.arrived, Letter.id, Letter.raw).order_by(Letter.id))
             return next((arrived, number) for arrived, number, raw in letters if written.press.encode() in raw)
 

@@ -5,7 +5,7 @@ import email.policy
 import pytest
 from sqlalchemy import select
 
-from mailgm.club import intake
+from mailgm.club.letters import receive
 from mailgm.host.redaction import Redactor
 from mailgm.store.mail import Letter, Via
 from tests.correspondence import GM, letter
@@ -20,7 +20,7 @@ def forget(judge, address, *options, status=0):
 
 def all_that_is_kept(judge):
     """The rows, the letters once decoded, and the bytes of SQLite's files."""
-    with judge.office.database.reading() as session:
+    with judge.services.database.reading() as session:
         letters = [
             email.message_from_bytes(raw, policy=email.policy.default) for raw in session.scalars(select(Letter.raw))
         ]
@@ -43,7 +43,7 @@ def test_a_player_is_erased_and_the_game_goes_on(open_judge):
     judge.gm.send(f"EDITORIAL\nThanks to {NAME}, of {FRANCE}.\nEND\nPUBLISH")
     assert NAME in judge.gm.last("issue").text
     judge.person("stranger@example.net").write(f"SET NAME Friend of {NAME}\nPRESS\nAsk {FRANCE}\nEND")
-    intake.store(judge.office, letter(FRANCE, "A Par H"), judge.now, Via.FILE)
+    receive.store(judge.services, letter(FRANCE, "A Par H"), judge.now, Via.FILE)
     before = game.export()
 
     assert "resign as France in demo" in forget(judge, FRANCE.title())

@@ -5,7 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from mailgm.club import answering, intake, publishing
+from mailgm.club.letters import handle, receive
+from mailgm.club.turns import commit
 from mailgm.store.mail import Via
 from tests.correspondence import letter
 from tests.host.terminal import mailgm
@@ -33,7 +34,7 @@ def set_aside(judge, game, monkeypatch):
     """The number of France's letter, on which the judge fails until `monkeypatch.undo()`."""
     game.hold("FRANCE")
     judge.faults_expected = True
-    monkeypatch.setattr(answering, "answer", fail)
+    monkeypatch.setattr(handle, "answer", fail)
     game["FRANCE"].write("A Par-Bur")
     return int(mailgm(judge.config, "letters", "list").split()[0])
 
@@ -61,7 +62,7 @@ def test_a_game_is_overdue_when_nothing_serves_but_not_in_grace(judge, game):
 def test_a_game_that_the_judge_fails_on_is_unhealthy_until_it_runs(judge, game, monkeypatch):
     game.hold()
     judge.faults_expected = True
-    monkeypatch.setattr(publishing, "process", fail)
+    monkeypatch.setattr(commit, "process", fail)
     judge.tick(game.deadline)
     assert "has failed" in status(judge, False)["problems"][0]
     monkeypatch.undo()
@@ -70,7 +71,7 @@ def test_a_game_that_the_judge_fails_on_is_unhealthy_until_it_runs(judge, game, 
 
 
 def test_a_letter_may_not_wait_long(judge):
-    intake.store(judge.office, letter("ann@example.net", "HELP"), judge.now, Via.FILE)
+    receive.store(judge.services, letter("ann@example.net", "HELP"), judge.now, Via.FILE)
     status(judge, True, minutes=14)
     assert "waited too long: 1" in status(judge, False, minutes=16)["problems"][0]
 

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import text
 
-from mailgm.club import history
-from mailgm.rules.sheet import Sheet
+from mailgm.club.games import history
+from mailgm.rules.sheet import OrderSheet
 from mailgm.store.log import Topic
 from tests.host.terminal import mailgm
 
@@ -33,8 +33,8 @@ def test_each_phase_is_replayed_by_the_rulebook_that_it_was_played_by(judge):
     judge.gm.send("SET RULEBOOK 2023")
     assert game.export()["rulebook"] == "2023"
     assert "agrees" in mailgm(judge.config, "verify")
-    with judge.office.desk(judge.now) as desk:
-        entry = history.entries(desk.session, desk.game_named("demo"), Topic.STEP)[0]
+    with judge.services.transaction(judge.now) as transaction:
+        entry = history.entries(transaction.session, transaction.game_named("demo"), Topic.STEP)[0]
         entry.data = replace(entry.data, rulebook="2023")
     assert "another outcome" in mailgm(judge.config, "verify", status=1)
 
@@ -44,7 +44,7 @@ def _move_a_unit(session, game, step):
 
 
 def _change_the_orders(session, game, step):
-    step.data = replace(step.data, sheets={**step.data.sheets, "FRANCE": Sheet()})
+    step.data = replace(step.data, sheets={**step.data.sheets, "FRANCE": OrderSheet()})
 
 
 def _change_the_results(session, game, step):
@@ -76,7 +76,7 @@ def _garble(session, game, step):
 )
 def test_tampering_is_caught(judge, tamper, finding):
     judge.game().run(FRANCE="A Par-Bur")
-    with judge.office.desk(judge.now) as desk:
-        game = desk.game_named("demo")
-        tamper(desk.session, game, history.entries(desk.session, game, Topic.STEP)[0])
+    with judge.services.transaction(judge.now) as transaction:
+        game = transaction.game_named("demo")
+        tamper(transaction.session, game, history.entries(transaction.session, game, Topic.STEP)[0])
     assert finding in mailgm(judge.config, "verify", status=1)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 from tests.kit.workshop import edits, faults, mailgm, outcomes, played, shown, write
 
 RULES = """\
@@ -69,7 +69,7 @@ def bay(folder, *changes, **more):
     return write(folder / "bay", files | more)
 
 
-@pytest.mark.parametrize("name", Shelf().folders)
+@pytest.mark.parametrize("name", VariantLibrary().folders)
 def test_every_shipped_variant_passes(name):
     assert mailgm("variant", "check", name).output == f"{name}: no faults.\n"
 

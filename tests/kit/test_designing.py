@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from mailgm.kit import parts
-from mailgm.rules import extras
-from mailgm.rules.registry import PARTS
+from mailgm.parts import catalogue
 from tests.correspondence import GM, Mail, letter
 from tests.kit.workshop import edits, faults, mailgm, outcomes, played, shown, write
 
@@ -63,8 +62,7 @@ def test_the_manuals_edits_change_both_sides_of_each_border(tmp_path):
 
 
 def test_the_manual_names_every_part_and_every_public_name():
-    extras.load()
-    shipped = [name for name, part in PARTS.items() if part.__module__.startswith("mailgm.")]
+    shipped = [name for name, part in catalogue().parts.items() if part.__module__.startswith("mailgm.")]
     assert [name for name in (*shipped, *parts.__all__) if f"`{name}`" not in MANUAL] == []
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 from tests.kit.workshop import faults, mailgm, outcomes, played, shown, write
 
 SHARED = Path(__file__).parents[3] / "shared" / "maps" / "dpjudge"
@@ -49,7 +49,7 @@ class Import:
     def variant(self):
         assert not self.refused, self.said
         assert faults(self.folder) == []
-        return Shelf().by_id_or_path(str(self.folder))
+        return VariantLibrary().by_id_or_path(str(self.folder))
 
 
 def ground(variant):
@@ -261,7 +261,7 @@ def test_an_import_into_the_hosts_directory_gets_a_folder_and_plays_by_mail(tmp_
 def import_shared(name, root):
     result = mailgm("variant", "import", SHARED / f"{name}.map", "--out", root / name)
     assert result.exit_code == 0, result.output
-    return Shelf(root).by_id(name)
+    return VariantLibrary(root).by_id(name)
 
 
 @needs_shared
@@ -273,7 +273,7 @@ def test_each_real_map_imports_and_passes(tmp_path, name):
 
 @needs_shared
 def test_the_standard_map_equals_ours(tmp_path):
-    theirs, ours = import_shared("standard", tmp_path), Shelf().by_id("standard")
+    theirs, ours = import_shared("standard", tmp_path), VariantLibrary().by_id("standard")
     assert (ground(theirs), forces(theirs), theirs.calendar) == (ground(ours), forces(ours), ours.calendar)
     assert (theirs.parts[0].needed, theirs.drawing) == (18, ours.drawing)
 

@@ -2,12 +2,12 @@
 
 from functools import cache
 
-from mailgm.language.orders import read_orders
+from mailgm.language.orders.read import read_orders
+from mailgm.language.orders.write import write_order
 from mailgm.language.positions import read_position
-from mailgm.language.writing import write_order
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 
-SHELF = Shelf()
+SHELF = VariantLibrary()
 STANDARD = SHELF.by_id("standard")
 
 _UNITS = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailgm.language.orders import read_orders
+from mailgm.language.orders.read import read_orders
 from mailgm.reports.plans import describe_plans
 from mailgm.rules import play
 from tests.language.letters import STANDARD

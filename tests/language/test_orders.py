@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from mailgm.language.orders import looks_like_order, read_orders, read_province, read_unit
+from mailgm.language.orders.read import looks_like_order, read_orders, read_province, read_unit
 from mailgm.language.phases import phases_named
 from mailgm.language.positions import read_position
 from mailgm.limits import Limits

@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from mailgm.language.orders import read_orders
+from mailgm.language.orders.read import read_orders
 from mailgm.language.positions import read_position
 from mailgm.limits import Limits
 from mailgm.reports.plans import describe_plans
 from mailgm.rules import play
 from mailgm.rules.plans import follow
 from mailgm.rules.records import decode, encode
-from mailgm.rules.sheet import Sheet
+from mailgm.rules.sheet import OrderSheet
 from tests.language.letters import STANDARD, read, written
 
 FALL = {
@@ -180,5 +180,5 @@ def test_a_later_letter_amends_the_sheet():
     words = " ".join(describe_plans(amended, STANDARD))
     assert [name in words for name in ("Gascony", "Yorkshire", "Marseilles", "Brest", "Edinburgh")] == [1, 1, 1, 0, 0]
     assert first.amended(second, keep=first.slots) == first
-    assert amended.without_plans() == Sheet(amended.orders)
-    assert not Sheet()
+    assert amended.without_plans() == OrderSheet(amended.orders)
+    assert not OrderSheet()

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from mailgm.language.grammar import language_of
-from mailgm.language.orders import looks_like_order, read_orders, read_province, read_unit
+from mailgm.language.orders.grammar import language_of
+from mailgm.language.orders.read import looks_like_order, read_orders, read_province, read_unit
+from mailgm.language.orders.write import print_order, write_order
 from mailgm.language.phases import next_of, phases_named
-from mailgm.language.writing import print_order, write_order
 from mailgm.reports.plans import describe_plans
 from mailgm.rules import play
 from mailgm.rules.board import Place

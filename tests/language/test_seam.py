@@ -1,15 +1,15 @@
 """A rule part's own grammar fragment and reader, added with no edit to the language."""
 
 import shutil
-from types import SimpleNamespace
+from dataclasses import replace
 
 from mailgm import shipped
-from mailgm.language import letter
-from mailgm.language.grammar import UnitName
-from mailgm.language.orders import read_orders
-from mailgm.language.scene import Meant, Reader, children
-from mailgm.language.writing import print_order
-from mailgm.rules import play, registry
+from mailgm.language.orders.grammar import UnitName
+from mailgm.language.orders.read import read_orders
+from mailgm.language.orders.scene import Candidates, Reader, children
+from mailgm.language.orders.write import print_order
+from mailgm.parts import catalogue
+from mailgm.rules import play
 from mailgm.rules.conditions import Condition
 from mailgm.rules.orders import UnitOrder
 from mailgm.rules.part import Part
@@ -45,13 +45,15 @@ def test_a_part_adds_an_order_and_a_condition(tmp_path, monkeypatch):
     (tmp_path / "parts").mkdir(exist_ok=True)
     (tmp_path / "parts/trenches.lark").write_text(FRAGMENT)
     reader = Reader("trenches")
-    reader.rule("digs")(lambda tree, scene: [Meant([Dig(unit) for unit in scene.own(children(tree, UnitName)[0])])])
+    reader.rule("digs")(
+        lambda tree, scene: [Candidates([Dig(unit) for unit in scene.own(children(tree, UnitName)[0])])]
+    )
     reader.condition("rains")(lambda tree, scene: Rains())
     print_order.register(Dig, lambda order, variant: "a trench")
     monkeypatch.setattr(shipped, "GRAMMAR", tmp_path)
-    monkeypatch.setattr(letter, "MODULES", (*letter.MODULES, SimpleNamespace(reader=reader)))
-    monkeypatch.setitem(registry.PARTS, "trenches", Trenches)
-    variant = Variant({**STANDARD.data, "parts": [{"use": "trenches"}]})
+    usual = catalogue()
+    extended = replace(usual, parts={"trenches": Trenches}, readers={**usual.readers, "trenches": reader})
+    variant = Variant({**STANDARD.data, "parts": [{"use": "trenches"}]}, extended)
     position = play.opening(variant, "")
     lines = ["A Pariss digs a trench", "IF it is not raining THEN A Mar digs a trench ELSE F Bre digs a trench"]
 

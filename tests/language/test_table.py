@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 from mailgm import shipped
-from mailgm.language import table
+from mailgm.language.orders import table
 
 
 def test_the_kept_table_is_what_lark_makes_of_the_grammar():

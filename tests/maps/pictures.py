@@ -7,19 +7,19 @@ from xml.etree import ElementTree
 
 from PIL import Image, ImageChops
 
+from mailgm.parts import load_variant
 from mailgm.reports.maps.atlas import drawing_of
 from mailgm.rules import play
-from mailgm.rules.variant import Variant
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 
-SHELF = Shelf()
+SHELF = VariantLibrary()
 STANDARD = SHELF.by_id("standard")
 HEADING = 58
 SVG = "{http://www.w3.org/2000/svg}"
 
 
 def edited(variant, **changes):
-    return Variant({key: value for key, value in {**variant.data, **changes}.items() if value is not None})
+    return load_variant({key: value for key, value in {**variant.data, **changes}.items() if value is not None})
 
 
 def with_units(variant, **units):

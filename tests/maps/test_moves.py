@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import pytest
 
+from mailgm.parts.militarism.rules.orders import Fly, StackConvoy, StackMove, StackSupport
 from mailgm.reports.maps import draw_png, draw_svg
 from mailgm.reports.maps.atlas import drawing_of
+from mailgm.reports.maps.colours import liveries_of
 from mailgm.reports.maps.geometry import inside
-from mailgm.reports.maps.liveries import liveries_of
 from mailgm.reports.maps.moves import traces
 from mailgm.reports.maps.scene import Scene
 from mailgm.rules import play
 from mailgm.rules.board import Place
 from mailgm.rules.classic.landings import Disembark
 from mailgm.rules.orders import Build, Convoy, Move, Retreat, Support
-from mailgm.rules.stacked.orders import Back, Ferry, Fly, March
 from tests.maps.pictures import SHELF, STANDARD, changed, spot, with_units, words, words_near
 
 
@@ -144,10 +144,10 @@ def test_stacks_march_support_ferry_and_fly():
     corps = force("AUSTRIA", "1C TRI")
     attack = corps, Place("VEN")
     orders = [
-        March(corps, Place("VEN")),
-        March(corps, Place("APU")),
-        Back(force("AUSTRIA", "1C TYR"), *attack),
-        Ferry(force("AUSTRIA", "1T ADR"), corps, Place("APU")),
+        StackMove(corps, Place("VEN")),
+        StackMove(corps, Place("APU")),
+        StackSupport(force("AUSTRIA", "1C TYR"), *attack),
+        StackConvoy(force("AUSTRIA", "1T ADR"), corps, Place("APU")),
         Fly(force("AUSTRIA", "1P TRI"), "VEN", *attack, landings=("VIE",)),
     ]
     played = play.play(MILITARISM, position, orders)

@@ -12,8 +12,8 @@ from PIL import ImageChops
 
 from mailgm.reports.maps import draw_png, draw_svg
 from mailgm.reports.maps.atlas import drawing_of
+from mailgm.reports.maps.colours import liveries_of
 from mailgm.reports.maps.lettering import FONT_FILES, width_of
-from mailgm.reports.maps.liveries import liveries_of
 from mailgm.rules import play
 from mailgm.rules.position import Dislodgement
 from tests.maps.pictures import (

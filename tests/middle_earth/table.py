@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from mailgm.language.orders import read_orders
-from mailgm.language.writing import write_order
+from mailgm.language.orders.read import read_orders
+from mailgm.language.orders.write import write_order
+from mailgm.parts import load_variant
+from mailgm.parts.ring.rules import HiddenArtefact
 from mailgm.reports import words
 from mailgm.rules import play
 from mailgm.rules.orders import Build, Override
-from mailgm.rules.parts.artefact import HiddenArtefact
-from mailgm.rules.variant import Variant
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 
-THIRD_AGE, MORDOR = Shelf().by_id("third-age"), Shelf().by_id("mordor")
+THIRD_AGE, MORDOR = VariantLibrary().by_id("third-age"), VariantLibrary().by_id("mordor")
 
 
 class Game:
@@ -114,4 +114,4 @@ def mordor(**setting):
 def with_settings(part, **settings):
     """Third Age, with one part's settings changed."""
     parts = [row | settings if row["use"] == part else row for row in THIRD_AGE.data["parts"]]
-    return Variant({**THIRD_AGE.data, "parts": parts})
+    return load_variant({**THIRD_AGE.data, "parts": parts})

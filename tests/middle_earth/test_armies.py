@@ -2,8 +2,8 @@
 
 import pytest
 
+from mailgm.parts.neutrals.rules import StandsFast
 from mailgm.rules import reasons
-from mailgm.rules.parts.neutrals import StandsFast
 from tests.middle_earth.table import THIRD_AGE, Game, third_age
 
 BUILDS = "Late Narië 3008 adjustments"

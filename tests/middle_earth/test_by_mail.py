@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from mailgm.rules.parts.artefact import HiddenArtefact
+from mailgm.parts.ring.rules import HiddenArtefact
 from tests.correspondence import GM
 from tests.middle_earth.table import MORDOR, THIRD_AGE
 

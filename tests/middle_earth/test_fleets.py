@@ -2,9 +2,9 @@
 
 import pytest
 
+from mailgm.parts.fleet_limits.rules import FleetLimit
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import ImpossibleOverrideError
-from mailgm.rules.parts.fleets import FleetLimit
 from tests.middle_earth.table import third_age
 
 BUILDS = "Late Narië 3008 adjustments"

@@ -2,8 +2,8 @@
 
 import pytest
 
+from mailgm.parts.garrison.rules import Downfall, GarrisonLost, NotTheSteward
 from mailgm.rules import reasons
-from mailgm.rules.parts.garrison import Downfall, GarrisonLost, NotTheSteward
 from tests.middle_earth.table import third_age
 
 LATE = "Late Narië 3008"

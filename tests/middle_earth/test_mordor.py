@@ -2,9 +2,10 @@
 
 import pytest
 
+from mailgm.parts.conversion import rules
+from mailgm.parts.fleet_limits import rules as fleets
+from mailgm.parts.ring.rules import orders as deeds
 from mailgm.rules import play, reasons
-from mailgm.rules.parts import conversion, fleets
-from mailgm.rules.parts.artefact import deeds
 from tests.middle_earth.table import MORDOR, Game, mordor
 
 
@@ -147,13 +148,13 @@ def test_a_double_fleet_fights_as_two():
 
 def test_an_attack_stops_a_conversion_even_if_it_fails():
     game = mordor(GONDOR="DA POR", MORDOR="SA ITH").play(GONDOR="DA Poros converts", MORDOR="ITH-POR")
-    assert (game.units("GONDOR"), type(game.reason("POR"))) == ("DA POR", conversion.ConversionAttacked)
+    assert (game.units("GONDOR"), type(game.reason("POR"))) == ("DA POR", rules.ConversionAttacked)
 
 
 @pytest.mark.parametrize("unit", ["DA MTI", "SF BAY"])
 def test_no_unit_converts_inland_or_at_sea(unit):
     game = mordor(GONDOR=unit).play(GONDOR=f"{unit} converts")
-    assert (game.units("GONDOR"), type(game.reason(unit[3:]))) == (unit, conversion.NotOnACoast)
+    assert (game.units("GONDOR"), type(game.reason(unit[3:]))) == (unit, rules.NotOnACoast)
 
 
 def test_there_are_no_convoys_and_the_army_holds():

@@ -2,11 +2,11 @@
 
 import pytest
 
-from mailgm.language.orders import read_orders
-from mailgm.language.writing import print_order, write_order
+from mailgm.language.orders.read import read_orders
+from mailgm.language.orders.write import print_order, write_order
+from mailgm.parts.carried_armies.rules import ArmyAboard
 from mailgm.reports.plans import describe_plans
 from mailgm.rules import plans, play
-from mailgm.rules.parts.carried import ArmyAboard
 from mailgm.rules.reasons import NothingAboard
 from tests.middle_earth.table import mordor, third_age
 

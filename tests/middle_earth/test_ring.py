@@ -4,10 +4,11 @@ from collections import Counter
 
 import pytest
 
+from mailgm.parts.ring.rules import HiddenArtefact
+from mailgm.parts.ring.rules import orders as deeds
+from mailgm.parts.ring.rules.state import find_ring
 from mailgm.rules import play, reasons
 from mailgm.rules.adjudication import ImpossibleOverrideError
-from mailgm.rules.parts.artefact import HiddenArtefact, deeds
-from mailgm.rules.parts.artefact.ring import find_ring
 from mailgm.rules.tables import VariantError
 from tests.middle_earth.table import THIRD_AGE, third_age, with_settings
 

@@ -5,21 +5,24 @@ import random
 
 import pytest
 
+from mailgm.parts import load_variant
+from mailgm.parts.conversion.rules import Convert
+from mailgm.parts.garrison.rules import DeclareWar, Permit
+from mailgm.parts.ring.rules import HiddenArtefact
+from mailgm.parts.ring.rules import orders as deeds
+from mailgm.parts.ring.rules.state import WHEREABOUTS, Ring, find_ring, knower
 from mailgm.reports import words
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.classic.landings import Disembark
 from mailgm.rules.orders import Build, Move, Retreat, Support
-from mailgm.rules.parts.artefact import HiddenArtefact, deeds
-from mailgm.rules.parts.artefact.ring import WHEREABOUTS, Ring, find_ring, knower
-from mailgm.rules.parts.conversion import Convert
-from mailgm.rules.parts.garrison import DeclareWar, Permit
 from mailgm.rules.position import Unit, UnitKind
 from mailgm.rules.records import decode, encode
-from mailgm.rules.variant import Variant
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 
-both = pytest.mark.parametrize("variant", [Shelf().by_id("mordor"), Shelf().by_id("third-age")], ids=lambda v: v.id)
+both = pytest.mark.parametrize(
+    "variant", [VariantLibrary().by_id("mordor"), VariantLibrary().by_id("third-age")], ids=lambda v: v.id
+)
 
 
 def random_orders(variant, position, dice):
@@ -121,4 +124,4 @@ def test_orders_tried_on_the_public_position_find_no_ring(variant):
 @both
 def test_an_anonymous_game_cannot_have_a_ring(variant):
     with pytest.raises(ValueError, match="can't be in an anonymous game"):
-        Variant({**variant.data, "settings": {"anonymous": True}})
+        load_variant({**variant.data, "settings": {"anonymous": True}})

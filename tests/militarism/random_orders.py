@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from mailgm.parts.militarism.rules import forces
+from mailgm.parts.militarism.rules import orders as o
+from mailgm.parts.militarism.rules.forces import Arm
 from mailgm.rules.board import Place
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.stacked import forces
-from mailgm.rules.stacked import orders as o
-from mailgm.rules.stacked.forces import Arm
 
 
 def orders_for(variant, position, rng):

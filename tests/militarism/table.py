@@ -1,15 +1,15 @@
 """A game of Militarism for tests. Powers go by their initials, and orders are in the notation of the rules."""
 
-from mailgm.language.orders import read_orders
+from mailgm.language.orders.read import read_orders
 from mailgm.language.positions import read_position
+from mailgm.parts.militarism.rules import forces, outcomes
+from mailgm.parts.militarism.rules.territory import affairs
 from mailgm.reports.words import explain
 from mailgm.rules import play
 from mailgm.rules.orders import Override
-from mailgm.rules.stacked import forces, outcomes
-from mailgm.rules.stacked.territory import affairs
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 
-VARIANT = Shelf().by_id("militarism")
+VARIANT = VariantLibrary().by_id("militarism")
 
 
 class Table:

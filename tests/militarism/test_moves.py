@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailgm.rules.stacked import outcomes
+from mailgm.parts.militarism.rules import outcomes
 from tests.militarism.table import Table
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from mailgm.language.orders import read_orders
+from mailgm.language.orders.read import read_orders
+from mailgm.language.orders.write import print_order, write_order
 from mailgm.language.positions import read_position, write_position
-from mailgm.language.writing import print_order, write_order
 from tests.militarism.table import VARIANT, Table
 
 UNITS = {

@@ -6,19 +6,19 @@ from dataclasses import replace
 
 import pytest
 
+from mailgm.parts.militarism.rules import forces, outcomes
+from mailgm.parts.militarism.rules.orders import Dealing, Raise
+from mailgm.parts.militarism.rules.supply import Supply
+from mailgm.parts.militarism.rules.territory import holders
 from mailgm.reports import words
 from mailgm.rules import play, records
 from mailgm.rules.adjudication import ImpossibleOverrideError
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Override
-from mailgm.rules.stacked import forces, outcomes
-from mailgm.rules.stacked.orders import Dealing, Raise
-from mailgm.rules.stacked.supply import Supply
-from mailgm.rules.stacked.territory import holders
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 from tests.militarism.random_orders import melee, orders_for
 
-VARIANT = Shelf().by_id("militarism")
+VARIANT = VariantLibrary().by_id("militarism")
 
 
 def census(units):

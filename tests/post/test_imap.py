@@ -14,7 +14,7 @@ from tests.post.servers import PASSWORD, configure, dovecot, free_port, pymap, r
 NUMBERS = count()
 
 
-class Shelf:
+class VariantLibrary:
     """An Inbox in memory."""
 
     def __init__(self):
@@ -48,7 +48,7 @@ class Mailbox:
         self.server, self.wire, self.folder = server, wire, folder
         self.name = f"Orders {next(NUMBERS)}"
         self.junk = f"Refuse {next(NUMBERS)}"
-        self.shelf = Shelf()
+        self.library = VariantLibrary()
         self.append()
 
     def append(self, *letters, **options):
@@ -56,7 +56,7 @@ class Mailbox:
 
     def poller(self, *tables, **keys):
         keys = {"port": self.wire.port, "mailbox": self.name, "junk": self.junk, "poll_seconds": 300, **keys}
-        return Poller(configure(self.folder, self.server.toml(**keys), *tables), self.shelf)
+        return Poller(configure(self.folder, self.server.toml(**keys), *tables), self.library)
 
     def read(self, *tables, **keys):
         return asyncio.run(self.poller(*tables, **keys).read_now())
@@ -101,8 +101,8 @@ def ago(**span):
     return datetime.now(UTC).replace(microsecond=0) - timedelta(**span)
 
 
-def read(folder, shelf, *tables):
-    return asyncio.run(Poller(configure(folder, *tables), shelf).read_now())
+def read(folder, library, *tables):
+    return asyncio.run(Poller(configure(folder, *tables), library).read_now())
 
 
 @pytest.fixture(scope="module", params=[pymap, lambda: dovecot("none")], ids=["pymap", "dovecot"])
@@ -126,7 +126,7 @@ def test_the_first_run_starts_from_the_end_and_each_letter_is_read_once(box):
     box.append(new, flags=r"(\Seen)")
     box.read()
     box.read()
-    assert box.shelf.raws == [new]
+    assert box.library.raws == [new]
     assert box.wire.sent.endswith(b"LOGOUT\r\n")
 
 
@@ -136,19 +136,19 @@ def test_letters_of_both_folders_come_in_order_of_the_servers_arrival_time(box):
     for number, folder in enumerate([box.name, box.junk, box.name]):
         box.append(letter(number), folder=folder, arrived=times[number])
     box.read()
-    assert list(box.shelf.letters.values()) == [(letter(number), times[number], False) for number in range(3)]
+    assert list(box.library.letters.values()) == [(letter(number), times[number], False) for number in range(3)]
 
 
 def test_a_letter_is_marked_only_once_it_is_stored(box):
     box.read()
     box.append(letter("one"), letter("secret orders"))
-    box.shelf.room = 1
+    box.library.room = 1
     with pytest.raises(MailboxUnreachable, match=r"can't be stored \(OSError\)$"):
         box.read()
     assert box.server.unseen(box.name) == 1
-    box.shelf.room = 2
+    box.library.room = 2
     box.read()
-    assert box.shelf.raws == [letter("one"), letter("secret orders")]
+    assert box.library.raws == [letter("one"), letter("secret orders")]
     assert box.server.unseen(box.name) == 0
 
 
@@ -157,7 +157,7 @@ def test_past_the_limit_only_the_headers_are_fetched(box):
     box.read()
     box.append(letter("x" * 501), fits)
     box.read(table("limits", message_bytes=len(fits)))
-    assert [(raw, oversize) for raw, _, oversize in box.shelf.letters.values()] == [
+    assert [(raw, oversize) for raw, _, oversize in box.library.letters.values()] == [
         (letter("")[:-2], True),
         (fits, False),
     ]
@@ -169,7 +169,7 @@ def test_a_large_letter_arrives_whole(box):
     box.read()
     box.append(large)
     box.read()
-    assert box.shelf.raws == [large]
+    assert box.library.raws == [large]
 
 
 def test_a_backlog_longer_than_a_batch_is_read(box, monkeypatch):
@@ -177,7 +177,7 @@ def test_a_backlog_longer_than_a_batch_is_read(box, monkeypatch):
     box.read()
     box.append(*map(letter, range(5)))
     box.read()
-    assert box.shelf.raws == list(map(letter, range(5)))
+    assert box.library.raws == list(map(letter, range(5)))
 
 
 def test_thousands_of_lines_in_one_reply_do_not_overflow_the_stack(box):
@@ -185,7 +185,7 @@ def test_thousands_of_lines_in_one_reply_do_not_overflow_the_stack(box):
     box.append(letter("one"))
     box.wire.replacements[b"* SEARCH"] = b"* 1 RECENT\r\n" * 3000 + b"* SEARCH"
     box.read()
-    assert box.shelf.raws == [letter("one")]
+    assert box.library.raws == [letter("one")]
 
 
 def test_a_letter_deleted_during_the_pass_does_not_stop_the_next(box):
@@ -199,7 +199,7 @@ def test_a_letter_deleted_during_the_pass_does_not_stop_the_next(box):
     box.append(letter("gone"), letter("kept"))
     box.wire.call_at(b"BODY.PEEK[]", delete_the_first)
     box.read()
-    assert box.shelf.raws[-1] == letter("kept")
+    assert box.library.raws[-1] == letter("kept")
 
 
 def test_a_letter_that_the_server_withholds_is_not_passed_over(box):
@@ -210,7 +210,7 @@ def test_a_letter_that_the_server_withholds_is_not_passed_over(box):
         box.read()
     box.wire.replacements.clear()
     box.read()
-    assert box.shelf.raws == [letter("one")]
+    assert box.library.raws == [letter("one")]
 
 
 def test_renumbering_rereads_recent_mail_only_and_survives_cuts(box):
@@ -220,15 +220,15 @@ def test_renumbering_rereads_recent_mail_only_and_survives_cuts(box):
         box.append(letter(text), arrived=arrived)
     box.append(letter("c"), arrived=ago(minutes=1))
     for room in (0, 1, 2):
-        box.shelf.room = room
+        box.library.room = room
         with pytest.raises(MailboxUnreachable):
             box.read()
-    box.shelf.room = 99
+    box.library.room = 99
     box.read()
     box.append(letter("copied in late"), arrived=ago(hours=3))
     box.append(letter("d"))
     box.read()
-    assert box.shelf.raws == [letter(text) for text in "abcd"]
+    assert box.library.raws == [letter(text) for text in "abcd"]
 
 
 def test_an_arrival_time_in_the_future_hides_nothing_after_a_renumbering(box):
@@ -238,7 +238,7 @@ def test_an_arrival_time_in_the_future_hides_nothing_after_a_renumbering(box):
     box.renumber()
     box.append(letter("new"))
     box.read()
-    assert box.shelf.raws == [letter("early"), letter("new")]
+    assert box.library.raws == [letter("early"), letter("new")]
 
 
 @pytest.mark.parametrize("marker", [b'LOGIN "', b"SELECT", b"UID SEARCH", b"BODY.PEEK", b"second letter", b"+FLAGS"])
@@ -250,19 +250,19 @@ def test_a_cut_in_mid_command_loses_nothing(box, marker):
     with pytest.raises(MailboxUnreachable, match="connection was lost"):
         box.read()
     box.read()
-    assert box.shelf.raws == letters
+    assert box.library.raws == letters
 
 
 def test_idle_hears_of_mail_before_and_after_a_cut(box):
     with running(box.poller()):
         box.wait_for_idle()
         box.append(letter("one"))
-        wait_until(lambda: box.shelf.raws == [letter("one")], 10)
+        wait_until(lambda: box.library.raws == [letter("one")], 10)
         box.wait_for_idle()
         box.wire.cut()
         wait_until(lambda: box.wire.connections == 2, 5)
         box.append(letter("two"))
-        wait_until(lambda: box.shelf.raws == [letter("one"), letter("two")], 10)
+        wait_until(lambda: box.library.raws == [letter("one"), letter("two")], 10)
 
 
 def test_a_cut_as_idle_starts_is_noticed(box):
@@ -276,7 +276,7 @@ def test_mail_that_comes_during_another_command_is_not_left_for_the_timer(box):
     box.append(letter("one"))
     box.wire.call_at(b"+FLAGS", lambda: box.append(letter("two")))
     with running(box.poller()):
-        wait_until(lambda: box.shelf.raws == [letter("one"), letter("two")], 10)
+        wait_until(lambda: box.library.raws == [letter("one"), letter("two")], 10)
 
 
 def test_the_timer_reads_junk_and_serves_where_there_is_no_idle(box):
@@ -285,7 +285,7 @@ def test_the_timer_reads_junk_and_serves_where_there_is_no_idle(box):
     with running(box.poller(poll_seconds=0.05)) as read_now:
         read_now()
         box.append(letter("junked"), folder=box.junk)
-        wait_until(lambda: box.shelf.raws == [letter("junked")], 10)
+        wait_until(lambda: box.library.raws == [letter("junked")], 10)
     assert b"IDLE" not in box.wire.sent
 
 
@@ -295,7 +295,7 @@ def test_read_now_wakes_a_running_poller_and_fails_while_the_server_is_down(box)
         box.append(letter("junked"), folder=box.junk)
         asked = datetime.now(UTC)
         assert asked <= read_now() <= datetime.now(UTC)
-        assert box.shelf.raws == [letter("junked")]
+        assert box.library.raws == [letter("junked")]
         assert box.wire.connections == 1
         box.wire.down = True
         box.wire.cut()
@@ -306,7 +306,7 @@ def test_read_now_wakes_a_running_poller_and_fails_while_the_server_is_down(box)
         with suppress(MailboxUnreachable):  # It may share the failure of a try that was under way.
             read_now()
         read_now()
-        assert box.shelf.raws[-1] == letter("meanwhile")
+        assert box.library.raws[-1] == letter("meanwhile")
 
 
 def test_a_pass_already_under_way_does_not_answer_read_now(box):
@@ -365,7 +365,7 @@ def test_folder_names_outside_ascii(box):
     box.read(mailbox="Entwürfe & Post")
     box.append(letter("one"), folder="Entw&APw-rfe &- Post")
     box.read(mailbox="Entwürfe & Post")
-    assert box.shelf.raws == [letter("one")]
+    assert box.library.raws == [letter("one")]
 
 
 def test_a_folder_name_sent_as_a_literal():
@@ -375,25 +375,25 @@ def test_a_folder_name_sent_as_a_literal():
 
 def test_no_password_is_sent_when_starttls_is_refused(tmp_path):
     with pymap() as server, relay(server.port) as wire, pytest.raises(MailboxUnreachable, match="refused STARTTLS"):
-        read(tmp_path, Shelf(), server.toml(port=wire.port, security="starttls"))
+        read(tmp_path, VariantLibrary(), server.toml(port=wire.port, security="starttls"))
     assert b"STARTTLS" in wire.sent
     assert PASSWORD.encode() not in wire.sent
 
 
 @pytest.mark.parametrize(("security", "password"), [("tls", 'a "b" \\c'), ("starttls", "Narië")])
 def test_tls_with_junk_found_unaided_and_a_cut_during_idle(tmp_path, security, password):
-    shelf = Shelf()
+    library = VariantLibrary()
     with dovecot(security, password) as server, relay(server.port) as wire:
         with pytest.raises(MailboxUnreachable, match="certificate is not trusted"):
-            read(tmp_path, shelf, server.toml(ca_file=None))
-        with running(Poller(configure(tmp_path, server.toml(port=wire.port)), shelf)) as read_now:
+            read(tmp_path, library, server.toml(ca_file=None))
+        with running(Poller(configure(tmp_path, server.toml(port=wire.port)), library)) as read_now:
             read_now()
             for folder in ("Unwanted", "Spam", "Archive"):
                 server.append(letter(folder), folder=folder)
             wire.cut()
             server.append(letter("INBOX"))
-            wait_until(lambda: len(shelf.raws) == 3)
-    assert set(shelf.raws) == {letter("Unwanted"), letter("Spam"), letter("INBOX")}
+            wait_until(lambda: len(library.raws) == 3)
+    assert set(library.raws) == {letter("Unwanted"), letter("Spam"), letter("INBOX")}
     assert b"LOGIN" not in wire.sent
 
 
@@ -405,13 +405,13 @@ def test_a_refused_token_is_refreshed_and_the_new_one_kept(tmp_path, caplog, hid
         await reader.read_now()
 
     caplog.set_level(logging.DEBUG)
-    shelf = Shelf()
+    library = VariantLibrary()
     answers = {"access_token": "revoked"}, {"access_token": PASSWORD}
     with dovecot("none") as server, relay(server.port) as wire, token_endpoint(*answers) as endpoint:
         wire.replacements[hidden] = b""
         config = configure(tmp_path, server.toml(port=wire.port, password=None), endpoint.toml("imap"))
-        asyncio.run(twice(Poller(config, shelf)))
-    assert shelf.raws == [letter("one")]
+        asyncio.run(twice(Poller(config, library)))
+    assert library.raws == [letter("one")]
     assert len(endpoint.requests) == 2
     assert "XOAUTH2" not in caplog.text
 
@@ -422,4 +422,4 @@ def test_the_first_run_takes_what_came_after_the_judge_was_launched(box):
     time.sleep(1.1)  # Servers tell the time of arrival in whole seconds.
     box.append(letter("new"))
     asyncio.run(reader.read_now())
-    assert box.shelf.raws == [letter("new")]
+    assert box.library.raws == [letter("new")]

@@ -2,18 +2,18 @@
 
 from functools import cache
 
-from mailgm.language.orders import read_orders
+from mailgm.language.orders.read import read_orders
 from mailgm.language.positions import read_position
+from mailgm.parts import load_variant
 from mailgm.reports.words import explain
 from mailgm.rules.orders import Override
 from mailgm.rules.play import play
-from mailgm.rules.variant import Variant
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 
 
 @cache
 def standard(rulebook="2023"):
-    return Variant({**Shelf().by_id("standard").data, "rulebook": rulebook})
+    return load_variant({**VariantLibrary().by_id("standard").data, "rulebook": rulebook})
 
 
 class Turn:

@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from mailgm.language.orders import read_orders
-from mailgm.language.writing import print_order, write_order
+from mailgm.language.orders.read import read_orders
+from mailgm.language.orders.write import print_order, write_order
 from mailgm.reports.words import explain
 from mailgm.rules import play, reasons
 from mailgm.rules.adjudication import ImpossibleOverrideError
@@ -16,10 +16,10 @@ from mailgm.rules.board import Place, Terrain
 from mailgm.rules.orders import Convoy, Hold, Move, Override, Retreat, Support
 from mailgm.rules.position import Unit, UnitKind
 from mailgm.rules.records import decode, encode
-from mailgm.shelf import Shelf
+from mailgm.variant_library import VariantLibrary
 from tests.rules.scenario import standard
 
-VARIANTS = {"2023": standard("2023"), "1971": standard("1971"), "mordor": Shelf().by_id("mordor")}
+VARIANTS = {"2023": standard("2023"), "1971": standard("1971"), "mordor": VariantLibrary().by_id("mordor")}
 TURNS = 150
 
 

@@ -67,7 +67,7 @@ def test_what_people_wrote_stays_text(site):
 
 
 def test_there_is_no_address_key_or_secret(published, site):
-    with published.office.database.reading() as session:
+    with published.services.database.reading() as session:
         secrets = [*session.scalars(select(Key.token)), *session.scalars(select(Game.seed))]
     text = all_text(site).replace((site / "style.css").read_text("utf-8"), "")
     assert len(secrets) > 9 and "Write to [address withheld] or" in text

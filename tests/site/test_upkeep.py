@@ -10,8 +10,8 @@ from sqlalchemy import event
 from mailgm.cli import main
 from mailgm.club import archive
 from mailgm.club.archive import folder, library
+from mailgm.parts.ring.rules.state import find_ring
 from mailgm.reports import maps
-from mailgm.rules.parts.artefact.ring import find_ring
 from tests.site.zine import SITE, all_text, files, page, words
 
 
@@ -25,7 +25,7 @@ def drawn(monkeypatch):
         return title.encode()
 
     monkeypatch.setattr(maps, "draw_png", draw)
-    monkeypatch.setattr(library, "sheets", lambda shelf: ())
+    monkeypatch.setattr(library, "sheets", lambda library: ())
     return drawn
 
 
@@ -40,8 +40,8 @@ def snapshot(site):
 
 def statements_of_a_refresh(judge):
     seen = []
-    event.listen(judge.office.database.engine, "before_cursor_execute", lambda *given: seen.append(given[2]))
-    archive.refresh(judge.office, judge.now + timedelta(days=1))
+    event.listen(judge.services.database.engine, "before_cursor_execute", lambda *given: seen.append(given[2]))
+    archive.refresh(judge.services, judge.now + timedelta(days=1))
     return seen
 
 
@@ -91,8 +91,8 @@ def test_a_rollback_to_the_builds_keeps_the_moves_before_them(judge):
 def test_the_ring_and_the_seed_wait_for_the_end(judge, drawn):
     game, site = judge.game("third-age", seed="0123456789abcdef" * 2), judge.folder / "site"
     game.run()
-    with judge.office.desk(judge.now) as desk:
-        assert find_ring(desk.game_named("demo").position)
+    with judge.services.transaction(judge.now) as transaction:
+        assert find_ring(transaction.game_named("demo").position)
     assert [find_ring(position) for _, position, _ in drawn] == [None] * 4
     assert [find_ring(played.position) for *_, played in drawn if played] == [None] * 2
     assert "0123456789abcdef" not in all_text(site)
@@ -129,7 +129,7 @@ def test_a_long_job_is_done_a_little_at_a_time(open_judge, monkeypatch):
         judge.game(name="one"), judge.game(name="two")
     monkeypatch.setattr(archive, "_SECONDS_AT_A_TIME", -1)
     for expected in (["two"], ["one", "two"]):
-        archive.refresh(judge.office, judge.now)
+        archive.refresh(judge.services, judge.now)
         assert sorted(a.text() for a in page(judge.folder / "site", "games.html").css(".cards a")) == expected
 
 
@@ -156,6 +156,6 @@ def test_the_command_mends_a_site_and_leaves_other_files_alone(open_judge, tmp_p
 
 def test_the_sites_own_record_holds_no_markup(judge, tmp_path):
     judge.gm.send("ARTICLE <script>alert(1)</script>\nText.\nEND\nPUBLISH")
-    archive.write_site(judge.office, tmp_path / "site", judge.now)
+    archive.write_site(judge.services, tmp_path / "site", judge.now)
     assert "alert(1)" in all_text(tmp_path / "site") and "<script>" not in all_text(tmp_path / "site")
-    assert archive.write_site(judge.office, tmp_path / "site", judge.now).folder.written == 0
+    assert archive.write_site(judge.services, tmp_path / "site", judge.now).folder.written == 0

@@ -40,7 +40,7 @@ def test_there_is_a_stored_release():
 
 def test_every_row_loads_and_every_game_is_as_it_was(judge, expected):
     assert mailgm(judge.config, "verify").count("agrees with its log") == 3
-    with judge.office.database.reading() as session:
+    with judge.services.database.reading() as session:
         loaded = {name: len(session.execute(select(table)).all()) for name, table in Base.metadata.tables.items()}
     assert expected["rows"] == {"alembic_version": 1} | {
         name: loaded[name] for name in loaded.keys() & expected["rows"]
@@ -52,7 +52,7 @@ def test_every_row_loads_and_every_game_is_as_it_was(judge, expected):
 def test_the_games_play_on_by_mail(judge, expected):
     def old_address(power, kind):
         theirs = Outgoing.recipient == game[power].address, Outgoing.game_name == "demo", Outgoing.kind == kind
-        with judge.office.database.reading() as session:
+        with judge.services.database.reading() as session:
             return session.scalars(select(Outgoing.reply_to).where(*theirs).order_by(Outgoing.id.desc())).first()
 
     def table(name):

@@ -44,11 +44,11 @@ def next_release(judge, tmp_path, monkeypatch):
 
 
 def on_sqlite(judge):
-    return judge.office.database.engine.dialect.name == "sqlite"
+    return judge.services.database.engine.dialect.name == "sqlite"
 
 
 def test_the_migrations_build_exactly_the_models(judge):
-    with judge.office.database.engine.connect() as connection:
+    with judge.services.database.engine.connect() as connection:
         context = MigrationContext.configure(connection, opts={"compare_type": True, "compare_server_default": True})
         assert compare_metadata(context, Base.metadata) == []
         keys = connection.dialect.get_pk_constraint
@@ -69,7 +69,7 @@ def test_an_upgrade_keeps_every_row_and_backs_sqlite_up_first(judge, next_releas
     next_release()
 
     def start(_):
-        with closing(Database(judge.office.config.database.url)) as database:
+        with closing(Database(judge.services.config.database.url)) as database:
             schema.upgrade(database.engine)
 
     with ThreadPoolExecutor(3) as processes:
@@ -126,7 +126,7 @@ def test_an_upgrade_that_would_orphan_rows_is_undone(judge, next_release):
 def test_a_newer_database_is_refused(judge, command, monkeypatch):
     monkeypatch.chdir(judge.folder)
     mailgm(judge.config, "backup", "old.db")
-    engine = create_engine(judge.office.config.database.url)
+    engine = create_engine(judge.services.config.database.url)
     with engine.begin() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     engine.dispose()

@@ -173,7 +173,7 @@ def test_the_letters_never_run_out(serial, written):
 
 
 def test_the_shipped_variants_have_codes_of_their_own(judge):
-    variants = judge.office.shelf.folders
+    variants = judge.services.library.folders
     assert len(set(map(variant_code, variants))) == len(variants)
 
 

@@ -18,7 +18,7 @@ MARKUP = '<script>alert(1)</script><img src="http://example.com/x"> &amp; {{ 7*7
 
 
 def stored(judge, number=1):
-    with judge.office.database.reading() as session:
+    with judge.services.database.reading() as session:
         return session.get_one(Issue, number).layout
 
 
@@ -153,8 +153,8 @@ def test_an_anonymous_game_links_no_one_to_a_country(judge):
 def test_the_ring_is_on_no_map_in_an_issue(judge):
     judge.game("third-age")
     picture = publish(judge)[GM].attachments["demo-map.png"]
-    with judge.office.desk(judge.now) as desk:
-        game = desk.game_named("demo")
+    with judge.services.transaction(judge.now) as transaction:
+        game = transaction.game_named("demo")
         variant, position, title = game.variant, game.position, f"demo: {game.phase_title}"
     assert picture == draw_png(variant, play.view(variant, position, None), None, title)
     assert picture != draw_png(variant, position, None, title)

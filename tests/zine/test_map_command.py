@@ -75,8 +75,8 @@ def test_the_results_of_a_retreat_show_its_arrow(judge):
     game.run(FRANCE="A Par-Bur", GERMANY="A Mun-Ruh\nA Ber-Mun")
     game.run(FRANCE="A Bur H", GERMANY="A Ruh-Bur\nA Mun S A Ruh-Bur")
     results = game.run(FRANCE="A Bur-Gas")
-    with judge.office.desk(judge.now) as desk:
-        row = desk.game_named("demo")
+    with judge.services.transaction(judge.now) as transaction:
+        row = transaction.game_named("demo")
         variant, position = row.variant, row.position
     still = draw_png(variant, position, None, "demo: Fall 1901 retreats")
     left, top, right, bottom = changed(variant, still, results.attachments["demo-map.png"])

@@ -169,9 +169,9 @@ def test_issues_wait_behind_receipts_within_the_quota(open_judge):
 
 
 def sign_up(judge, count):
-    with judge.office.desk(judge.now) as desk:
+    with judge.services.transaction(judge.now) as transaction:
         for number in range(count):
-            subscriptions.begin(desk, desk.person(f"reader{number}@example.net"), Basis.SUBSCRIBER)
+            subscriptions.begin(transaction, transaction.person(f"reader{number}@example.net"), Basis.SUBSCRIBER)
 
 
 @pytest.fixture
@@ -179,13 +179,13 @@ def unaddressed(judge, monkeypatch):
     """A judge with an issue for 50 readers, none of whose copies is written yet."""
     monkeypatch.setattr(addressing, "BATCH", 10)
     sign_up(judge, 50)
-    with judge.office.desk(judge.now) as desk:
-        editing.publish(desk)
+    with judge.services.transaction(judge.now) as transaction:
+        editing.publish(transaction)
     return judge
 
 
 def addressed(judge):
-    with judge.office.database.reading() as session:
+    with judge.services.database.reading() as session:
         return sorted(session.scalars(select(Outgoing.recipient).where(Outgoing.kind == Kind.ISSUE)))
 
 
@@ -195,23 +195,23 @@ EVERYONE = sorted(f"reader{number}@example.net" for number in range(50))
 def test_addressing_resumes_after_a_crash_in_the_middle_of_a_batch(unaddressed, monkeypatch):
     judge, send = unaddressed, zine_copies.send
 
-    def fail_at_the_fifteenth(desk, issue, person, why):
+    def fail_at_the_fifteenth(transaction, issue, person, why):
         if person.address == "reader14@example.net":
             raise OSError("the disk is full")
-        send(desk, issue, person, why)
+        send(transaction, issue, person, why)
 
     with monkeypatch.context() as patch:
         patch.setattr(zine_copies, "send", fail_at_the_fifteenth)
-        assert zine.work(judge.office, judge.now)
+        assert zine.work(judge.services, judge.now)
         with pytest.raises(OSError, match="full"):
-            zine.work(judge.office, judge.now)
+            zine.work(judge.services, judge.now)
     assert len(addressed(judge)) == 10
     assert sorted(copies(judge.tick())) == EVERYONE
 
 
 def test_several_workers_address_each_reader_once(unaddressed):
     def work(_):
-        while zine.work(unaddressed.office, unaddressed.now):
+        while zine.work(unaddressed.services, unaddressed.now):
             pass
 
     with ThreadPoolExecutor(4) as pool:
@@ -222,6 +222,6 @@ def test_several_workers_address_each_reader_once(unaddressed):
 def test_with_nothing_to_do_the_zine_asks_one_question(judge):
     publish(judge, "SET ISSUES weekly")
     statements = []
-    event.listen(judge.office.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
-    assert not zine.work(judge.office, judge.now)
+    event.listen(judge.services.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    assert not zine.work(judge.services, judge.now)
     assert len(statements) == 1 and re.match(r"SELECT\b", statements[0])

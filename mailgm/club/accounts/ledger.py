@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import bindparam, func, select
 
-from mailgm.club.office import Desk
+from mailgm.club.context import Transaction
 from mailgm.config import Accounts
 from mailgm.config.money import write_money
 from mailgm.store.accounts import Item, Posting
@@ -27,14 +27,16 @@ class Totals:
     last_issue: int | None
 
 
-def totals(desk: Desk, person_id: int) -> Totals:
-    balance, copies, until, issue = desk.session.execute(_TOTALS, {"person": person_id}).one()
+def totals(transaction: Transaction, person_id: int) -> Totals:
+    balance, copies, until, issue = transaction.session.execute(_TOTALS, {"person": person_id}).one()
     return Totals(balance or Decimal(0), copies or 0, until, issue)
 
 
-def post(desk: Desk, person_id: int, item: Item, amount: Decimal, note: str, **about: int | datetime | None) -> Posting:
-    posting = Posting(person_id=person_id, at=desk.now, item=item, amount=amount, note=note, **about)
-    desk.session.add(posting)
+def post(
+    transaction: Transaction, person_id: int, item: Item, amount: Decimal, note: str, **about: int | datetime | None
+) -> Posting:
+    posting = Posting(person_id=person_id, at=transaction.now, item=item, amount=amount, note=note, **about)
+    transaction.session.add(posting)
     return posting
 
 
@@ -48,13 +50,13 @@ def day(moment: datetime, zone: str) -> str:
     return f"{local.day} {local:%B %Y}"
 
 
-def statement(desk: Desk, prices: Accounts, person_id: int, zone: str) -> list[str]:
+def statement(transaction: Transaction, prices: Accounts, person_id: int, zone: str) -> list[str]:
     """The latest lines, oldest first. They add up to the balance."""
     latest = select(Posting).where(Posting.person_id == person_id).order_by(Posting.id.desc()).limit(_LINES_SHOWN + 1)
-    found = list(desk.session.scalars(latest))
+    found = list(transaction.session.scalars(latest))
     shown = found[:_LINES_SHOWN][::-1]
     rows = [(f"{each.at.astimezone(ZoneInfo(zone)):%Y-%m-%d}", each.amount, each.note) for each in shown]
     if len(found) > len(shown):
-        earlier = totals(desk, person_id).balance - sum(each.amount for each in shown)
+        earlier = totals(transaction, person_id).balance - sum(each.amount for each in shown)
         rows.insert(0, (rows[0][0], earlier, "Brought forward"))
     return [f"{date} {write_money(amount, prices.currency):>9}  {note}" for date, amount, note in rows]

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from sqlalchemy import func, select
 
-from mailgm.club.office import Desk, Office
+from mailgm.club.context import Services, Transaction
 from mailgm.store.games import Game
 from mailgm.store.log import Entry
 from mailgm.store.mail import Letter, LetterState, Outgoing
@@ -41,28 +41,28 @@ class _Watch:
     resting_until: datetime | None = None
 
 
-_watches: WeakKeyDictionary[Office, _Watch] = WeakKeyDictionary()
+_watches: WeakKeyDictionary[Services, _Watch] = WeakKeyDictionary()
 
 
-def write_site(office: Office, directory: Path, now: datetime) -> "Edition":
+def write_site(services: Services, directory: Path, now: datetime) -> "Edition":
     """Every page is checked, so this also mends a site that has lost files."""
-    return _pass(office, directory, now, whole=True)
+    return _pass(services, directory, now, whole=True)
 
 
-def refresh(office: Office, now: datetime) -> None:
+def refresh(services: Services, now: datetime) -> None:
     """Never raises. A long job is done a few seconds at a time, so that letters are answered in between."""
-    directory = office.config.site.directory if office.config.site else None
+    directory = services.config.site.directory if services.config.site else None
     if directory is None:
         return
-    watch = _watches.setdefault(office, _Watch())
+    watch = _watches.setdefault(services, _Watch())
     if watch.resting_until and now < watch.resting_until:
         return
     try:
-        with office.database.reading() as session:
+        with services.database.reading() as session:
             pulse = tuple(session.execute(_PULSE).one())
         if pulse == watch.pulse and not watch.resting_until and (directory / "index.html").exists():
             return
-        edition = _pass(office, directory, now, whole=False)
+        edition = _pass(services, directory, now, whole=False)
         faults, watch.pulse = edition.faults, pulse if edition.finished else None
     except BlockingIOError:
         return
@@ -73,13 +73,13 @@ def refresh(office: Office, now: datetime) -> None:
         log.error("The site couldn't be brought up to date: %s", "; ".join(faults[:3]))
 
 
-def _pass(office: Office, directory: Path, now: datetime, whole: bool) -> "Edition":
+def _pass(services: Services, directory: Path, now: datetime, whole: bool) -> "Edition":
     """A judge that has no site never loads the templates."""
     from mailgm.club.archive import folder
     from mailgm.club.archive.edition import Edition
 
-    with folder.opened(directory, wait=whole) as opened, office.database.reading() as session:
+    with folder.opened(directory, wait=whole) as opened, services.database.reading() as session:
         until = float("inf") if whole else time.monotonic() + _SECONDS_AT_A_TIME
-        edition = Edition(Desk(office, session, now), opened, whole, until)
+        edition = Edition(Transaction(services, session, now), opened, whole, until)
         edition.write()
     return edition

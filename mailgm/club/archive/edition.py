@@ -8,8 +8,8 @@ from importlib.metadata import version
 
 from mailgm.club.archive import front, games, library
 from mailgm.club.archive.folder import Folder
-from mailgm.club.archive.printer import Part, Printer, digest
-from mailgm.club.office import Desk
+from mailgm.club.archive.printer import Printer, SitePart, digest
+from mailgm.club.context import Transaction
 from mailgm.config import Site
 from mailgm.reports.site import design
 from mailgm.reports.site.contents import Card, Masthead
@@ -27,7 +27,7 @@ class Written:
 
 @dataclass
 class Edition:
-    desk: Desk
+    transaction: Transaction
     folder: Folder
     afresh: bool = False
     """Trust no stamp."""
@@ -37,7 +37,7 @@ class Edition:
     faults: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        judge, site = self.desk.config.judge, self.desk.config.site or Site()
+        judge, site = self.transaction.config.judge, self.transaction.config.site or Site()
         self._masthead = Masthead(judge.title, site.url or "", judge.address if site.show_judge_address else "")
         self._look = digest(version("mailgm"), design(), self._masthead, judge.timezone)
         self._before = _read_record(self.folder)
@@ -45,26 +45,26 @@ class Edition:
         self._begun = False
 
     def write(self) -> None:
-        session = self.desk.session
+        session = self.transaction.session
         played, issues = self._cards(games.parts(session)), self._cards(library.issues(session))
         games_stamp = digest([each.stamp for name, each in self._now.items() if name.startswith("game ")])
-        variants = self._cards(library.sheets(self.desk.office.shelf))
+        variants = self._cards(library.sheets(self.transaction.services.library))
         self.until = float("inf")
-        self._cards(front.parts(self.desk, games_stamp, played, issues, variants))
+        self._cards(front.parts(self.transaction, games_stamp, played, issues, variants))
         if self._now != self._before:
             # A web host may serve this file too, and guess from a title in it that it is a page.
             written = json.dumps(encode(self._now), separators=(",", ":")).replace("<", "\\u003c")
             self.folder.write(RECORD, written.encode())
         self.folder.keep_only({RECORD, *(path for each in self._now.values() for path in each.files)})
 
-    def _cards(self, parts: Iterable[Part]) -> list[Card]:
+    def _cards(self, parts: Iterable[SitePart]) -> list[Card]:
         cards: list[Card] = []
         for part in parts:
             self._now[part.name] = self._current(part)
             cards += self._now[part.name].cards
         return cards
 
-    def _current(self, part: Part) -> Written:
+    def _current(self, part: SitePart) -> Written:
         """A part that fails keeps its old pages, and the others go on."""
         stamp, before = digest(self._look, part.stamp), self._before.get(part.name, Written(""))
         if stamp == before.stamp and not self.afresh:
@@ -72,7 +72,7 @@ class Edition:
         if self._begun and time.monotonic() > self.until:
             self.finished = False
             return before
-        printer = Printer(self.desk, self.folder, self._masthead)
+        printer = Printer(self.transaction, self.folder, self._masthead)
         try:
             cards = part.write(printer)
         except Exception as error:

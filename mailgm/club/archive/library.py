@@ -9,32 +9,32 @@ from markupsafe import Markup
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from mailgm.club.archive.printer import Part, Printer, digest, sheet_path
+from mailgm.club.archive.printer import Printer, SitePart, digest, sheet_path
 from mailgm.reports.issue import body_html
 from mailgm.reports.issue.contents import Form, chapters
 from mailgm.reports.site.contents import Card, Link
 from mailgm.reports.site.privacy import issue_to_publish
 from mailgm.rules import play
 from mailgm.rules.tables import VariantError
-from mailgm.shelf import Shelf
 from mailgm.store.mail import Blob
 from mailgm.store.zine import Issue
+from mailgm.variant_library import VariantLibrary
 
 log = logging.getLogger(__name__)
 
 _HEADINGS_LISTED = 8
 
 
-def issues(session: Session) -> Iterator[Part]:
+def issues(session: Session) -> Iterator[SitePart]:
     """Newest first."""
     published = session.execute(select(Issue.number, Issue.published).order_by(Issue.number.desc())).all()
     links: list[Link | None] = [None, *(Link(f"No. {n}", f"issues/{n}.html") for n, _ in published), None]
     for later, (number, at), earlier in zip(links, published, links[2:], strict=False):
-        yield Part(f"issue {number}", digest(at, earlier, later), partial(_write_issue, number, earlier, later))
+        yield SitePart(f"issue {number}", digest(at, earlier, later), partial(_write_issue, number, earlier, later))
 
 
 def _write_issue(number: int, earlier: Link | None, later: Link | None, printer: Printer) -> tuple[Card, ...]:
-    session, path = printer.desk.session, f"issues/{number}.html"
+    session, path = printer.transaction.session, f"issues/{number}.html"
     issue = session.get_one(Issue, number)
     layout = issue_to_publish(issue.layout)
     for picture in layout.maps:
@@ -54,17 +54,17 @@ def _picture(blob: str) -> str:
     return f"maps/{blob[:20]}.png"
 
 
-def sheets(shelf: Shelf) -> Iterator[Part]:
+def sheets(library: VariantLibrary) -> Iterator[SitePart]:
     """One variant may be based on another, so a change to any file is a change to all."""
-    files = sorted(file for folder in shelf.folders.values() for file in folder.iterdir() if file.is_file())
+    files = sorted(file for folder in library.folders.values() for file in folder.iterdir() if file.is_file())
     stamp = digest([(file.name, file.stat().st_mtime_ns) for file in files])
-    for variant_id in shelf.folders:
-        yield Part(f"variant {variant_id}", stamp, partial(_write_sheet, variant_id))
+    for variant_id in library.folders:
+        yield SitePart(f"variant {variant_id}", stamp, partial(_write_sheet, variant_id))
 
 
 def _write_sheet(variant_id: str, printer: Printer) -> tuple[Card, ...]:
     try:
-        variant = printer.desk.office.shelf.by_id(variant_id)
+        variant = printer.transaction.services.library.by_id(variant_id)
     except VariantError as error:
         log.warning("The site leaves out a variant that can't be played: %s", error)
         return ()

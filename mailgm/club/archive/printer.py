@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from mailgm.club.archive.folder import Folder
-from mailgm.club.office import Desk
+from mailgm.club.context import Transaction
 from mailgm.reports.site import render
 from mailgm.reports.site.contents import Card, Masthead
 from mailgm.rules.adjudication import Adjudication
@@ -18,8 +18,8 @@ log = logging.getLogger(__name__)
 
 
 class Printer:
-    def __init__(self, desk: Desk, folder: Folder, masthead: Masthead) -> None:
-        self.desk, self.folder, self.masthead = desk, folder, masthead
+    def __init__(self, transaction: Transaction, folder: Folder, masthead: Masthead) -> None:
+        self.transaction, self.folder, self.masthead = transaction, folder, masthead
         self.files: list[str] = []
 
     def file(self, path: str, content: bytes) -> None:
@@ -53,7 +53,7 @@ class Printer:
 
 
 @dataclass(frozen=True)
-class Part:
+class SitePart:
     """Pages that are written together."""
 
     name: str

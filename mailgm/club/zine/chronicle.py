@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import func, select
 
-from mailgm.club import endings, forming, history, pictures, reporting
-from mailgm.club.history import Report
-from mailgm.club.office import Desk
+from mailgm.club.context import Transaction
+from mailgm.club.games import endings, history, maps, setup
+from mailgm.club.games import report as reporting
+from mailgm.club.games.history import Report
 from mailgm.club.zine import register
+from mailgm.parts import is_by_hand
 from mailgm.reports import charts
 from mailgm.reports.issue.discretion import without_addresses
 from mailgm.reports.issue.layout import GamePages, Map, Passage, Setting, Turn
@@ -16,9 +18,8 @@ from mailgm.reports.times import write_moment
 from mailgm.rules import play
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.parts.by_hand import is_by_hand
 from mailgm.store.games import Game, GameState
-from mailgm.store.log import Copy, Entry, Topic
+from mailgm.store.log import Entry, GameCopy, Topic
 from mailgm.store.mail import Enclosure
 from mailgm.store.zine import Designation
 
@@ -33,15 +34,17 @@ class Chronicle:
     last_entry: int
 
 
-def games_with_news(desk: Desk) -> list[Game]:
+def games_with_news(transaction: Transaction) -> list[Game]:
     printed_to = select(Designation.printed_to).where(Designation.game_id == Game.id).correlate(Game).scalar_subquery()
     news = Entry.game_id == Game.id, Entry.id > func.coalesce(printed_to, 0), Entry.topic.in_(_PRINTED)
-    return list(desk.session.scalars(select(Game).where(select(Entry.id).where(*news).exists()).order_by(Game.id)))
+    return list(
+        transaction.session.scalars(select(Game).where(select(Entry.id).where(*news).exists()).order_by(Game.id))
+    )
 
 
-def of_game(desk: Desk, game: Game, with_map: bool) -> Chronicle:
+def of_game(transaction: Transaction, game: Game, with_map: bool) -> Chronicle:
     """A report that was rolled back before any issue printed it is left out. Its press goes with the next."""
-    session, line = desk.session, register.designation(desk, game)
+    session, line = transaction.session, register.designation(transaction, game)
     new = select(Entry).where(Entry.game_id == game.id, Entry.id > line.printed_to, Entry.topic.in_(_PRINTED))
     entries = list(session.scalars(new.order_by(Entry.id)))
     in_force = {number for number, _ in history.index(session, game, *_PRINTED)}
@@ -53,34 +56,34 @@ def of_game(desk: Desk, game: Game, with_map: bool) -> Chronicle:
         if entry.topic is Topic.ROLLBACK:
             turns.append(Turn("A rollback", (Passage("", entry.data),)))
         elif entry.topic is Topic.START:
-            turns.append(_start(desk, game, entry))
+            turns.append(_start(transaction, game, entry))
         else:
-            turns.append(_report(entry.data, _copy_of(desk, entry), of_phases))
+            turns.append(_report(entry.data, _copy_of(transaction, entry), of_phases))
             if entry.data.steps:
                 mapped = len(turns) - 1
                 steps += entry.data.steps
     reports = (entry.data for entry in reversed(standing) if entry.topic is Topic.REPORT)
     own = next((report.picture for report in reports if report.steps), None)
-    picture = (own or _picture(desk, game, steps)) if with_map else None
+    picture = (own or _picture(transaction, game, steps)) if with_map else None
     if picture:
         turn = turns[mapped]
         turns[mapped] = replace(turn, map=Map(picture.digest, f"{game.name}, {turn.title}"))
-    coming = _what_next(desk, game)
+    coming = _what_next(transaction, game)
     if game.variant.board.provinces and not picture:
         coming += f" For a map, write MAP {game.name} to the judge."
     pages = GamePages(game.name, game.variant.name, register.in_words(line), tuple(turns), coming)
     return Chronicle(game, pages, picture, entries[-1].id)
 
 
-def _start(desk: Desk, game: Game, entry: Entry) -> Turn:
+def _start(transaction: Transaction, game: Game, entry: Entry) -> Turn:
     units = charts.units_section(game.variant, play.view(game.variant, entry.data, None))
-    sections = without_addresses(forming.roster(desk, game)), units
+    sections = without_addresses(setup.roster(transaction, game)), units
     return Turn(
         "The game begins", tuple(Passage(each.heading, each.text, Setting.ROWS) for each in sections if each.text)
     )
 
 
-def _report(report: Report, copy: Sequence[Copy], of_phases: Setting) -> Turn:
+def _report(report: Report, copy: Sequence[GameCopy], of_phases: Setting) -> Turn:
     """A report's first sections are its phases. Its copy is set item by item, so that no text can pass for a byline."""
     columns = {section.heading for section in reporting.of_copy(copy)}
     passages = (
@@ -95,13 +98,17 @@ def _report(report: Report, copy: Sequence[Copy], of_phases: Setting) -> Turn:
     return Turn(report.title, (*passages, *_of_copy(copy)))
 
 
-def _copy_of(desk: Desk, report: Entry) -> list[Copy]:
-    return list(desk.session.scalars(select(Copy).where(Copy.game_id == report.game_id, Copy.report_id == report.id)))
+def _copy_of(transaction: Transaction, report: Entry) -> list[GameCopy]:
+    return list(
+        transaction.session.scalars(
+            select(GameCopy).where(GameCopy.game_id == report.game_id, GameCopy.report_id == report.id)
+        )
+    )
 
 
-def _of_copy(copy: Sequence[Copy]) -> list[Passage]:
+def _of_copy(copy: Sequence[GameCopy]) -> list[Passage]:
     """In the order of rank, since the order of writing would show who wrote grey press."""
-    by_heading: dict[str, list[Copy]] = {section.heading: [] for section in reporting.of_copy(copy)}
+    by_heading: dict[str, list[GameCopy]] = {section.heading: [] for section in reporting.of_copy(copy)}
     for item in sorted(copy, key=lambda item: (item.rank, item.id)):
         by_heading[reporting.of_copy([item])[0].heading].append(item)
     return [
@@ -111,21 +118,23 @@ def _of_copy(copy: Sequence[Copy]) -> list[Passage]:
     ]
 
 
-def _picture(desk: Desk, game: Game, steps: Sequence[int]) -> Enclosure | None:
+def _picture(transaction: Transaction, game: Game, steps: Sequence[int]) -> Enclosure | None:
     """The latest moves and what followed them, or else the position."""
     run: list[Adjudication] = []
     for number in reversed(steps):
-        run.insert(0, reporting.public(game, desk.session.get_one(Entry, number).data.played))
+        run.insert(0, reporting.public(game, transaction.session.get_one(Entry, number).data.played))
         if run[0].phase.kind is PhaseKind.MOVES:
             break
     position = run[-1].position if run else play.view(game.variant, game.position, None)
-    return next(iter(pictures.map_of(desk, game, position, run)), None)
+    return next(iter(maps.map_of(transaction, game, position, run)), None)
 
 
-def _what_next(desk: Desk, game: Game) -> str:
+def _what_next(transaction: Transaction, game: Game) -> str:
     if not game.in_play:
         return f"The game is over. {endings.outcome_in_words(game)}"
     if game.state is GameState.PAUSED or game.deadline is None:
         return f"The game is paused in {game.phase_title}."
-    verb = "is" if game.deadline >= desk.now else "was"
-    return f"The deadline for {game.phase_title} {verb} {write_moment(game.deadline, desk.config.judge.timezone)}."
+    verb = "is" if game.deadline >= transaction.now else "was"
+    return (
+        f"The deadline for {game.phase_title} {verb} {write_moment(game.deadline, transaction.config.judge.timezone)}."
+    )

@@ -4,19 +4,19 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from mailgm.club import keys, outbox
-from mailgm.club.office import Desk
-from mailgm.club.outbox import Draft
+from mailgm.club import outbox
+from mailgm.club.context import Transaction
+from mailgm.club.outbox import Draft, keys
 from mailgm.reports.issue import footer_html, footer_text
 from mailgm.store.mail import Kind
 from mailgm.store.people import Person, Role
 from mailgm.store.zine import Issue
 
 
-def send(desk: Desk, issue: Issue, person: Person, why: Sequence[str]) -> None:
+def send(transaction: Transaction, issue: Issue, person: Person, why: Sequence[str]) -> None:
     """Issues get passed round, so even a GM's copy carries only a reader's key."""
-    judge, key = desk.config.judge, keys.key_for(desk, person, None, Role.READER)
-    leave = _leaving_link(desk, key)
+    judge, key = transaction.config.judge, keys.key_for(transaction, person, None, Role.READER)
+    leave = _leaving_link(transaction, key)
     footer = [
         " ".join(filter(None, why)),
         "To leave, reply with the one word UNSUBSCRIBE. For a back issue, reply with ISSUE and its number. "
@@ -28,24 +28,24 @@ def send(desk: Desk, issue: Issue, person: Person, why: Sequence[str]) -> None:
         issue.subject,
         footer_text(footer),
         enclosures=issue.pictures,
-        headers={"List-Id": _list_id(desk), "List-Unsubscribe": f"<{leave}>", "Precedence": "bulk"},
+        headers={"List-Id": _list_id(transaction), "List-Unsubscribe": f"<{leave}>", "Precedence": "bulk"},
         shared=issue.body,
         html=footer_html(footer, leave),
     )
-    outbox.send_to_address(desk, person.address, draft, key=key)
+    outbox.send_to_address(transaction, person.address, draft, key=key)
 
 
-def _leaving_link(desk: Desk, key: str) -> str:
+def _leaving_link(transaction: Transaction, key: str) -> str:
     """RFC 2369 3.2. Where the host has no plus-addressing, the key goes in the subject."""
-    judge = desk.config.judge
+    judge = transaction.config.judge
     address, subject = keys.labelled(judge.address, None, key), "unsubscribe"
     if judge.key_in != "address":
         address, subject = judge.address, f"unsubscribe {key}"
     return f"mailto:{quote(address, safe='@+')}?subject={quote(subject)}&body=unsubscribe"
 
 
-def _list_id(desk: Desk) -> str:
+def _list_id(transaction: Transaction) -> str:
     """RFC 2919: a phrase, and a name that stays the same when the title changes."""
-    judge = desk.config.judge
+    judge = transaction.config.judge
     phrase = " ".join(re.findall(r"\w+", judge.title))
     return f"{phrase} <{re.sub(r'[^a-z0-9-]+', '-', judge.address.rpartition('@')[0])}.{judge.domain}>".lstrip()

@@ -9,14 +9,14 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import func, select
 
 from mailgm.club import outbox
-from mailgm.club.office import Desk
+from mailgm.club.context import Transaction
 from mailgm.club.zine import chronicle, noticeboard, register
 from mailgm.club.zine.chronicle import Chronicle
 from mailgm.reports.issue import Layout, body_text, opening_html
 from mailgm.reports.issue.discretion import struck, without_addresses
 from mailgm.reports.issue.layout import Article
 from mailgm.store.mail import Enclosure, SharedBody
-from mailgm.store.zine import Department, Issue, Piece
+from mailgm.store.zine import Contribution, Department, Issue
 
 log = logging.getLogger(__name__)
 
@@ -31,11 +31,11 @@ class Dummy:
     layout: Layout
     pictures: tuple[Enclosure, ...]
     chronicles: tuple[Chronicle, ...]
-    pieces: tuple[Piece, ...]
+    pieces: tuple[Contribution, ...]
 
 
-def latest_number(desk: Desk) -> int:
-    return desk.session.scalar(select(func.max(Issue.number))) or 0
+def latest_number(transaction: Transaction) -> int:
+    return transaction.session.scalar(select(func.max(Issue.number))) or 0
 
 
 def read_serial(text: str) -> int:
@@ -43,69 +43,71 @@ def read_serial(text: str) -> int:
     return int(re.sub(r"\D", "", text))
 
 
-def unprinted(desk: Desk, accepted: bool | None = True) -> list[Piece]:
-    waiting = Piece.issue_number.is_(None), Piece.accepted.is_(accepted)
-    return list(desk.session.scalars(select(Piece).where(*waiting).order_by(Piece.id)))
+def unprinted(transaction: Transaction, accepted: bool | None = True) -> list[Contribution]:
+    waiting = Contribution.issue_number.is_(None), Contribution.accepted.is_(accepted)
+    return list(transaction.session.scalars(select(Contribution).where(*waiting).order_by(Contribution.id)))
 
 
-def make_up(desk: Desk) -> Dummy:
-    judge, pieces = desk.config.judge, unprinted(desk)
-    games = chronicle.games_with_news(desk)
-    chronicles = tuple(chronicle.of_game(desk, game, number < MOST_MAPS) for number, game in enumerate(games))
-    zone, first = ZoneInfo(judge.timezone), desk.session.get(Issue, 1)
-    today = desk.now.astimezone(zone)
+def make_up(transaction: Transaction) -> Dummy:
+    judge, pieces = transaction.config.judge, unprinted(transaction)
+    games = chronicle.games_with_news(transaction)
+    chronicles = tuple(chronicle.of_game(transaction, game, number < MOST_MAPS) for number, game in enumerate(games))
+    zone, first = ZoneInfo(judge.timezone), transaction.session.get(Issue, 1)
+    today = transaction.now.astimezone(zone)
     layout = Layout(
         title=judge.title,
         volume=max(today.year - first.published.astimezone(zone).year, 0) + 1 if first else 1,
-        number=latest_number(desk) + 1,
+        number=latest_number(transaction) + 1,
         date=f"{today.day} {today:%B %Y}",
         editorials=_articles(pieces, Department.EDITORIAL),
-        deadlines=noticeboard.deadlines(desk),
-        openings=noticeboard.openings(desk),
-        standbys=noticeboard.standbys(desk),
+        deadlines=noticeboard.deadlines(transaction),
+        openings=noticeboard.openings(transaction),
+        standbys=noticeboard.standbys(transaction),
         games=tuple(each.pages for each in chronicles),
         articles=_articles(pieces, Department.ARTICLE),
         letters=_articles(pieces, Department.LETTER),
         listings=_articles(pieces, Department.LISTING),
-        register=register.listed(desk),
+        register=register.listed(transaction),
     )
     pictures = tuple(
         replace(each.picture, content_id=_content_id(each.picture.digest)) for each in chronicles if each.picture
     )
-    return Dummy(_without_keys(desk, layout), pictures, chronicles, tuple(pieces))
+    return Dummy(_without_keys(transaction, layout), pictures, chronicles, tuple(pieces))
 
 
-def set_in_type(desk: Desk, layout: Layout) -> SharedBody:
+def set_in_type(transaction: Transaction, layout: Layout) -> SharedBody:
     html = opening_html(layout, lambda digest: f"cid:{_content_id(digest)}")
-    return SharedBody(*(outbox.keep(desk, body.encode("utf-8", "replace")) for body in (body_text(layout), html)))
+    return SharedBody(
+        *(outbox.keep(transaction, body.encode("utf-8", "replace")) for body in (body_text(layout), html))
+    )
 
 
-def publish(desk: Desk) -> None:
+def publish(transaction: Transaction) -> None:
     """The readers' copies are addressed afterwards, a batch at a time."""
-    dummy = make_up(desk)
+    dummy = make_up(transaction)
     layout = dummy.layout
     issue = Issue(
         number=layout.number,
         volume=layout.volume,
-        published=desk.now,
+        published=transaction.now,
         layout=without_addresses(layout),
         subject=layout.name,
-        body=set_in_type(desk, layout),
+        body=set_in_type(transaction, layout),
         pictures=dummy.pictures,
         reported=tuple(each.game.id for each in dummy.chronicles),
         addressed_to=0,
     )
-    desk.session.add(issue)
-    desk.session.flush()
+    transaction.session.add(issue)
+    transaction.session.flush()
     for piece in dummy.pieces:
         piece.issue_number = issue.number
     for each in dummy.chronicles:
-        register.designation(desk, each.game).printed_to = each.last_entry
+        register.designation(transaction, each.game).printed_to = each.last_entry
     log.info("Issue %d is published, and reports %d games", issue.number, len(dummy.chronicles))
 
 
-def _articles(pieces: Sequence[Piece], department: Department) -> tuple[Article, ...]:
-    def signature(piece: Piece) -> str:
+def _articles(pieces: Sequence[Contribution], department: Department) -> tuple[Article, ...]:
+    def signature(piece: Contribution) -> str:
         if department is Department.LISTING:
             return ""
         return piece.author.name or ("a reader" if department is Department.LETTER else "")
@@ -117,8 +119,8 @@ def _content_id(digest: str) -> str:
     return f"{digest[:24]}@mailgm.invalid"
 
 
-def _without_keys(desk: Desk, layout: Layout) -> Layout:
+def _without_keys(transaction: Transaction, layout: Layout) -> Layout:
     """Someone who pastes a mail from the judge into their copy would otherwise publish their private key."""
-    name, _, domain = desk.config.judge.address.rpartition("@")
+    name, _, domain = transaction.config.judge.address.rpartition("@")
     keyed = rf"{re.escape(name)}\+(?:[\w-]{{1,24}}\.)?[a-z2-7]{{24}}@{re.escape(domain)}"
-    return struck(layout, re.compile(keyed, re.IGNORECASE), desk.config.judge.address)
+    return struck(layout, re.compile(keyed, re.IGNORECASE), transaction.config.judge.address)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from sqlalchemy import select
 
-from mailgm.club import forming, seating
-from mailgm.club.office import Desk
+from mailgm.club.context import Transaction
+from mailgm.club.games import seats, setup
 from mailgm.reports.issue.layout import Deadline, Opening
 from mailgm.reports.times import write_moment
 from mailgm.reports.words import counted
@@ -15,18 +15,18 @@ from mailgm.store.people import Person
 _OFFER = "To offer, write STANDBY to the judge."
 
 
-def deadlines(desk: Desk) -> tuple[Deadline, ...]:
+def deadlines(transaction: Transaction) -> tuple[Deadline, ...]:
     """The soonest first, and paused games last."""
-    games = _games(desk, GameState.RUNNING, GameState.PAUSED)
-    games.sort(key=lambda game: (game.deadline is None, game.deadline or desk.now))
-    zone = desk.config.judge.timezone
+    games = _games(transaction, GameState.RUNNING, GameState.PAUSED)
+    games.sort(key=lambda game: (game.deadline is None, game.deadline or transaction.now))
+    zone = transaction.config.judge.timezone
     return tuple(
         Deadline(game.name, game.phase_title, write_moment(game.deadline, zone) if game.deadline else "paused")
         for game in games
     )
 
 
-def openings(desk: Desk) -> tuple[Opening, ...]:
+def openings(transaction: Transaction) -> tuple[Opening, ...]:
     short = (
         Opening(
             game.name,
@@ -35,17 +35,19 @@ def openings(desk: Desk) -> tuple[Opening, ...]:
             _names([*game.players, *game.people(Standing.ENTRANT)]),
             game.settings.approval,
         )
-        for game in _games(desk, GameState.FORMING)
-        if (needed := forming.wanted(game)) > 0
+        for game in _games(transaction, GameState.FORMING)
+        if (needed := setup.wanted(game)) > 0
     )
-    return (*short, *(Opening(game.name, game.variant.name, 0) for game in seating.games_wanting_standbys(desk)))
+    return (*short, *(Opening(game.name, game.variant.name, 0) for game in seats.games_wanting_standbys(transaction)))
 
 
-def standbys(desk: Desk) -> str:
+def standbys(transaction: Transaction) -> str:
     """A standby who might take a country in an anonymous game isn't named, since the change of seat is printed."""
-    games = {game.id: game for game in _games(desk, GameState.FORMING, GameState.RUNNING, GameState.PAUSED)}
+    games = {game.id: game for game in _games(transaction, GameState.FORMING, GameState.RUNNING, GameState.PAUSED)}
     offers: dict[int | None, list[Person]] = {None: []}
-    for member in desk.session.scalars(select(Member).where(Member.standing == Standing.STANDBY).order_by(Member.id)):
+    for member in transaction.session.scalars(
+        select(Member).where(Member.standing == Standing.STANDBY).order_by(Member.id)
+    ):
         game = games.get(member.game_id or 0)
         seated = game and not game.settings.anonymous and game.member(member.person, Standing.PLAYED)
         if member.game_id is None or (game and not seated):
@@ -59,8 +61,8 @@ def standbys(desk: Desk) -> str:
     return " ".join([*(sentences or ["No standby is waiting."]), _OFFER])
 
 
-def _games(desk: Desk, *states: GameState) -> list[Game]:
-    return list(desk.session.scalars(select(Game).where(Game.state.in_(states)).order_by(Game.id)))
+def _games(transaction: Transaction, *states: GameState) -> list[Game]:
+    return list(transaction.session.scalars(select(Game).where(Game.state.in_(states)).order_by(Game.id)))
 
 
 def _names(people: Iterable[Person]) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, select
 
-from mailgm.club.office import Desk, follows_games
+from mailgm.club.context import Transaction, follows_games
 from mailgm.reports.issue.layout import Registration
 from mailgm.store.games import Game, GameState, Verdict
 from mailgm.store.zine import Designation
@@ -15,20 +15,23 @@ _FINISHED_LISTED = 50
 
 
 @follows_games
-def _number_at_the_start(desk: Desk, game: Game) -> None:
-    designation(desk, game)
+def _number_at_the_start(transaction: Transaction, game: Game) -> None:
+    designation(transaction, game)
 
 
-def designation(desk: Desk, game: Game) -> Designation:
+def designation(transaction: Transaction, game: Game) -> Designation:
     """A game that has started and has no number yet gets the next one."""
-    line = desk.session.get(Designation, game.id)
+    line = transaction.session.get(Designation, game.id)
     if line is None:
         line = Designation(game_id=game.id, own="", official="", printed_to=0)
-        desk.session.add(line)
+        transaction.session.add(line)
     if not line.own and game.turn:
-        year, regular = desk.now.astimezone(ZoneInfo(desk.config.judge.timezone)).year, game.variant.regular
+        year, regular = (
+            transaction.now.astimezone(ZoneInfo(transaction.config.judge.timezone)).year,
+            game.variant.regular,
+        )
         last = select(func.max(Designation.serial)).where(Designation.year == year, Designation.regular == regular)
-        serial = (desk.session.scalar(last) or 0) + 1
+        serial = (transaction.session.scalar(last) or 0) + 1
         line.year, line.regular, line.serial = year, regular, serial
         line.own = f"{year}{letters(serial)}{'' if regular else variant_code(game.variant.id)}"
     return line
@@ -50,14 +53,14 @@ def in_words(line: Designation) -> str:
     return line.official or (f"{line.own} (this zine's own)" if line.own else "not yet given")
 
 
-def listed(desk: Desk) -> tuple[Registration, ...]:
+def listed(transaction: Transaction) -> tuple[Registration, ...]:
     """Every game that isn't finished, and the latest of those that are."""
     numbered = (Designation.own != "") | (Designation.official != "")
     games = select(Designation, Game).join(Game, Game.id == Designation.game_id).where(numbered)
     finished = games.where(Game.state == GameState.CLOSED).order_by(Designation.printed_to.desc())
     rows = [
-        *desk.session.execute(games.where(Game.state != GameState.CLOSED)),
-        *desk.session.execute(finished.limit(_FINISHED_LISTED)),
+        *transaction.session.execute(games.where(Game.state != GameState.CLOSED)),
+        *transaction.session.execute(finished.limit(_FINISHED_LISTED)),
     ]
     rows.sort(key=lambda row: (row[0].year or 9999, not row[0].regular, row[0].serial or 0, row[1].id))
     return tuple(

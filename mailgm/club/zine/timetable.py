@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Exists, select
 
-from mailgm.club.office import Desk
+from mailgm.club.context import Transaction
 from mailgm.language.dates import DAY, WEEK, Schedule
 from mailgm.store.games import Game
 from mailgm.store.zine import Timetable
@@ -20,25 +20,25 @@ def is_due(now: datetime) -> Exists:
     return select(Timetable.id).where(Timetable.due <= now, ready).exists()
 
 
-def current(desk: Desk) -> Timetable | None:
-    return desk.session.get(Timetable, 1)
+def current(transaction: Transaction) -> Timetable | None:
+    return transaction.session.get(Timetable, 1)
 
 
-def fix(desk: Desk, schedule: Schedule) -> datetime:
+def fix(transaction: Transaction, schedule: Schedule) -> datetime:
     """Returns when the first issue is due: at the next such day or hour, if the schedule names one."""
-    due = schedule.after(desk.now.replace(microsecond=0))
+    due = schedule.after(transaction.now.replace(microsecond=0))
     if schedule.minute_of_day is not None:
         step = replace(schedule, every=DAY if schedule.weekday is None else WEEK, months=0)
         if schedule.day_of_month:
             step = replace(schedule, every=30 * DAY, months=1)
-        due = step.after(desk.now - timedelta(seconds=step.every))
-        due = due if due > desk.now else step.after(due)
-    desk.session.merge(Timetable(id=1, schedule=schedule, due=due))
+        due = step.after(transaction.now - timedelta(seconds=step.every))
+        due = due if due > transaction.now else step.after(due)
+    transaction.session.merge(Timetable(id=1, schedule=schedule, due=due))
     return due
 
 
-def advance(desk: Desk) -> None:
+def advance(transaction: Transaction) -> None:
     """A judge that was down for a long time makes up for it with one issue."""
-    row = desk.session.get_one(Timetable, 1)
+    row = transaction.session.get_one(Timetable, 1)
     due = row.schedule.after(row.due)
-    row.due = due if due > desk.now else row.schedule.after(desk.now)
+    row.due = due if due > transaction.now else row.schedule.after(transaction.now)

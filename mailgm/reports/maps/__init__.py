@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from mailgm.reports.maps.atlas import drawing_of
+from mailgm.reports.maps.colours import liveries_of
 from mailgm.reports.maps.facts import fact_layers, fact_notes
 from mailgm.reports.maps.ground import centre_layers, ground_layer, name_layers, ownership_layers, untinted_layers
 from mailgm.reports.maps.legend import heading, legend
-from mailgm.reports.maps.liveries import liveries_of
 from mailgm.reports.maps.moves import arrow_layers, cross_layers, head_layers, traces
 from mailgm.reports.maps.picture import Picture, stacked
 from mailgm.reports.maps.raster import png_of

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
 
+from mailgm.reports.maps.colours import Livery
 from mailgm.reports.maps.drawing import Drawing, Label, Region
 from mailgm.reports.maps.geometry import Box, box_round
 from mailgm.reports.maps.lettering import text, width_of
-from mailgm.reports.maps.liveries import Livery
 from mailgm.reports.maps.picture import INK, PAPER, Layer, area_path, layer, line_path, stamp
 from mailgm.reports.maps.scene import Scene
 from mailgm.reports.maps.scenery import LAKE, feature_svg, peaks

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from mailgm.parts.militarism.rules.orders import Fly
 from mailgm.reports.maps import arrows, tokens
+from mailgm.reports.maps.colours import Livery
 from mailgm.reports.maps.geometry import Box, Point, shifted
 from mailgm.reports.maps.ground import LAND
 from mailgm.reports.maps.lettering import fitted, text, width_of
-from mailgm.reports.maps.liveries import Livery
 from mailgm.reports.maps.moves import drawn_results
 from mailgm.reports.maps.picture import INK, PAPER, Layer, Picture, layer, placed
 from mailgm.reports.maps.scene import Scene
@@ -16,7 +17,6 @@ from mailgm.reports.maps.units import counters, departed, dislodged_units, newco
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Convoy, Retreat
 from mailgm.rules.position import UnitKind
-from mailgm.rules.stacked.orders import Fly
 
 _MARGIN = 18
 _HEADING = 58

@@ -5,20 +5,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import singledispatch
 
+from mailgm.parts.militarism.rules.orders import Fly
+from mailgm.parts.militarism.rules.outcomes import Flew, InPart
 from mailgm.reports.maps import arrows
 from mailgm.reports.maps.arrows import Trace
-from mailgm.reports.maps.courses import Courses
+from mailgm.reports.maps.drawn_as import likeness
 from mailgm.reports.maps.geometry import Box, Point, along, box_round, stretch, touching
-from mailgm.reports.maps.likenesses import likeness
 from mailgm.reports.maps.picture import Layer, layer, stamp
+from mailgm.reports.maps.routes import Courses
 from mailgm.reports.maps.scene import Scene
 from mailgm.reports.maps.tokens import CROSS, UNIT_RADIUS
 from mailgm.rules.adjudication import Result
 from mailgm.rules.board import Place, spread
 from mailgm.rules.orders import Convoy, Move, Order, Retreat, Support
 from mailgm.rules.reasons import Illegal
-from mailgm.rules.stacked.orders import Fly
-from mailgm.rules.stacked.outcomes import Flew, InPart
 
 _HIDDEN = 150
 """The square pixels of an arrow's head that a name may cover."""

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from mailgm.reports.maps.colours import Livery
 from mailgm.reports.maps.drawing import CENTRE_RADIUS, Drawing
 from mailgm.reports.maps.geometry import Box, Point, box_at, inside, shifted, touching
-from mailgm.reports.maps.liveries import Livery
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant

@@ -2,9 +2,9 @@
 
 import math
 
+from mailgm.reports.maps.colours import Livery
 from mailgm.reports.maps.drawing import CENTRE_RADIUS
 from mailgm.reports.maps.lettering import text, width_of
-from mailgm.reports.maps.liveries import Livery
 from mailgm.reports.maps.picture import ALARM, INK, area_path, placed
 from mailgm.rules.position import UnitKind
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Duty, Result
@@ -12,12 +11,10 @@ from mailgm.rules.classic import legality
 from mailgm.rules.orders import Build, Order, Override, Remove, Waive
 from mailgm.rules.position import Position, Unit, UnitKind
 from mailgm.rules.reasons import Illegal, Reason
-
-if TYPE_CHECKING:
-    from mailgm.rules.variant import Variant
+from mailgm.rules.variant import Variant
 
 
-def check(variant: "Variant", position: Position, order: Order) -> Illegal | None:
+def check(variant: Variant, position: Position, order: Order) -> Illegal | None:
     match order:
         case Build():
             return _check_build(variant, position, order.unit) or variant.objection(position, order)
@@ -28,7 +25,7 @@ def check(variant: "Variant", position: Position, order: Order) -> Illegal | Non
     return reasons.WrongPhase()
 
 
-def duty(variant: "Variant", position: Position, power: str, orders: Sequence[Order]) -> Duty:
+def duty(variant: Variant, position: Position, power: str, orders: Sequence[Order]) -> Duty:
     for part in variant.parts:
         position = part.foresee(position, power, orders)
     after, _, due = _obey(variant, position, power, orders, ())
@@ -36,7 +33,7 @@ def duty(variant: "Variant", position: Position, power: str, orders: Sequence[Or
 
 
 def resolve(
-    variant: "Variant", position: Position, orders: Sequence[Order], overrides: Sequence[Override]
+    variant: Variant, position: Position, orders: Sequence[Order], overrides: Sequence[Override]
 ) -> Adjudication:
     results: list[Result] = []
     for power in variant.played_powers:
@@ -51,7 +48,7 @@ def resolve(
 
 
 def _obey(
-    variant: "Variant", position: Position, power: str, orders: Sequence[Order], overrides: Sequence[Override]
+    variant: Variant, position: Position, power: str, orders: Sequence[Order], overrides: Sequence[Override]
 ) -> tuple[Position, list[Result], int]:
     """The position after one power's orders, their results, and the builds (or minus the removals) still due."""
     rulings = {override.order: override for override in overrides}
@@ -72,14 +69,14 @@ def _obey(
     return position, results, due
 
 
-def _can_be_forced(variant: "Variant", position: Position, ruling: Override, reason: Reason) -> bool:
+def _can_be_forced(variant: Variant, position: Position, ruling: Override, reason: Reason) -> bool:
     order = ruling.order
     if ruling.succeeds and isinstance(order, Build):
         return variant.can_stand(order.unit) and order.unit.province not in position.occupant
     return not (ruling.succeeds and isinstance(reason, Illegal))
 
 
-def _carry_out(variant: "Variant", position: Position, order: Order) -> Position:
+def _carry_out(variant: Variant, position: Position, order: Order) -> Position:
     if not isinstance(order, Build):
         return _without(position, order.unit) if isinstance(order, Remove) else position
     for part in variant.parts:
@@ -94,17 +91,17 @@ def _without(position: Position, removed: Unit) -> Position:
     return position.standing((*[unit for unit in position.units if unit is not there], *left))
 
 
-def _sites(variant: "Variant", position: Position, power: str) -> list[str]:
+def _sites(variant: Variant, position: Position, power: str) -> list[str]:
     homes = position.homes.get(power, ())
     return [home for home in homes if _holds(variant, position, power, home) and home not in position.occupant]
 
 
-def _holds(variant: "Variant", position: Position, power: str, site: str) -> bool:
+def _holds(variant: Variant, position: Position, power: str, site: str) -> bool:
     """A site that is no centre needs no owning."""
     return position.centers.get(site) == power or site not in variant.board.centers
 
 
-def _check_build(variant: "Variant", position: Position, unit: Unit) -> Illegal | None:
+def _check_build(variant: Variant, position: Position, unit: Unit) -> Illegal | None:
     if unit.province not in position.homes.get(unit.power, ()):
         return reasons.NotAHome(unit.province)
     if not _holds(variant, position, unit.power, unit.province):
@@ -117,7 +114,7 @@ def _check_build(variant: "Variant", position: Position, unit: Unit) -> Illegal 
     return None if plain and variant.can_stand(unit) else reasons.CannotBuild(unit)
 
 
-def _first_to_go(variant: "Variant", position: Position, power: str) -> Callable[[Unit], tuple[int, float, bool, str]]:
+def _first_to_go(variant: Variant, position: Position, power: str) -> Callable[[Unit], tuple[int, float, bool, str]]:
     """The weakest, then the farthest, then fleets, then by the alphabet."""
     board, from_homes = variant.board, variant.rulebook.removal_counts_from_homes
     bases = position.homes.get(power, ()) if from_homes else position.centers_of(power)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from mailgm.rules.board import Place
 from mailgm.rules.classic import routes
@@ -11,9 +10,7 @@ from mailgm.rules.classic.landings import Disembark
 from mailgm.rules.classic.legality import landfall
 from mailgm.rules.orders import Convoy, Hold, Move, Order, Support
 from mailgm.rules.position import Position, Unit, UnitKind
-
-if TYPE_CHECKING:
-    from mailgm.rules.variant import Variant
+from mailgm.rules.variant import Variant
 
 
 @dataclass(eq=False, slots=True)
@@ -36,7 +33,7 @@ class Field:
     """`orders` holds the legal orders by province. `forced` holds the outcomes that the GM has ruled."""
 
     def __init__(
-        self, variant: "Variant", position: Position, orders: Mapping[str, Order], forced: Mapping[str, bool]
+        self, variant: Variant, position: Position, orders: Mapping[str, Order], forced: Mapping[str, bool]
     ) -> None:
         self.variant, self.position, self.orders, self.forced = variant, position, orders, forced
         self.units = position.occupant

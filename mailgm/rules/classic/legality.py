@@ -1,7 +1,5 @@
 """Orders in a season of moves that can't work, whatever else is ordered."""
 
-from typing import TYPE_CHECKING
-
 from mailgm.rules import reasons
 from mailgm.rules.board import Board, Place, Terrain
 from mailgm.rules.classic import routes
@@ -9,14 +7,12 @@ from mailgm.rules.classic.landings import Disembark
 from mailgm.rules.orders import Convoy, Hold, Move, Order, Support, UnitOrder
 from mailgm.rules.position import Position, Unit, UnitKind
 from mailgm.rules.reasons import Illegal
-
-if TYPE_CHECKING:
-    from mailgm.rules.variant import Variant
+from mailgm.rules.variant import Variant
 
 _MOVE_SEASON = (Move, Support, Hold, Convoy, Disembark)
 
 
-def check(variant: "Variant", position: Position, order: Order) -> Illegal | None:
+def check(variant: Variant, position: Position, order: Order) -> Illegal | None:
     if not isinstance(order, _MOVE_SEASON):
         return reasons.WrongPhase()
     if fault := check_ownership(position, order) or variant.objection(position, order):
@@ -76,7 +72,7 @@ def _check_move(board: Board, position: Position, unit: Unit, move: Move) -> Ill
     return fault
 
 
-def _check_support(variant: "Variant", position: Position, unit: Unit, support: Support) -> Illegal | None:
+def _check_support(variant: Variant, position: Position, unit: Unit, support: Support) -> Illegal | None:
     if support.supported.province == unit.province:
         return reasons.SupportsItself()
     there = support.supported.province

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, ImpossibleOverrideError, Result
@@ -12,15 +11,13 @@ from mailgm.rules.classic.field import Advance, Field
 from mailgm.rules.orders import Convoy, Hold, Order, Override, Support
 from mailgm.rules.position import Dislodgement, Position, Unit, UnitKind
 from mailgm.rules.reasons import Illegal, Reason
-
-if TYPE_CHECKING:
-    from mailgm.rules.variant import Variant
+from mailgm.rules.variant import Variant
 
 _WALKED, _SUPPORTED = reasons.Moved(None, False), reasons.Supported()
 
 
 def resolve(
-    variant: "Variant", position: Position, orders: Sequence[Order], overrides: Sequence[Override]
+    variant: Variant, position: Position, orders: Sequence[Order], overrides: Sequence[Override]
 ) -> Adjudication:
     latest = {(order.power, order.slot): order for order in orders}
     rulings = {override.order: override for override in overrides}

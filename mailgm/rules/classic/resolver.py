@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Duty, Result
@@ -12,16 +11,14 @@ from mailgm.rules.orders import Order, Override
 from mailgm.rules.part import Resolver
 from mailgm.rules.position import Position, Unit, UnitKind, UnitType
 from mailgm.rules.reasons import Illegal
-
-if TYPE_CHECKING:
-    from mailgm.rules.variant import Variant
+from mailgm.rules.variant import Variant
 
 
 class ClassicResolver(Resolver):
     name = "classic"
     unit_types = {"A": UnitType(UnitKind.ARMY), "F": UnitType(UnitKind.FLEET)}  # noqa: RUF012
 
-    def __init__(self, variant: "Variant") -> None:
+    def __init__(self, variant: Variant) -> None:
         super().__init__(variant)
         self._listed = lru_cache(maxsize=4096)(lambda unit: f"{variant.symbol(unit)} {unit.place}")
 

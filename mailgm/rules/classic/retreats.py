@@ -1,7 +1,6 @@
 """A season of retreats. Strength plays no part in it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, ImpossibleOverrideError, Result
@@ -9,12 +8,10 @@ from mailgm.rules.classic import legality
 from mailgm.rules.orders import Disband, Order, Override, Retreat, UnitOrder
 from mailgm.rules.position import Dislodgement, Position, Unit
 from mailgm.rules.reasons import Illegal, Reason
-
-if TYPE_CHECKING:
-    from mailgm.rules.variant import Variant
+from mailgm.rules.variant import Variant
 
 
-def check(variant: "Variant", position: Position, order: Order) -> Illegal | None:
+def check(variant: Variant, position: Position, order: Order) -> Illegal | None:
     if not isinstance(order, Retreat | Disband):
         return reasons.WrongPhase()
     dislodged = _dislodged(position, order)
@@ -35,7 +32,7 @@ def check(variant: "Variant", position: Position, order: Order) -> Illegal | Non
 
 
 def resolve(
-    variant: "Variant", position: Position, orders: Sequence[Order], overrides: Sequence[Override]
+    variant: Variant, position: Position, orders: Sequence[Order], overrides: Sequence[Override]
 ) -> Adjudication:
     latest = {(order.power, order.slot): order for order in orders}
     rulings = {override.order: override for override in overrides}
@@ -54,7 +51,7 @@ def _dislodged(position: Position, order: UnitOrder) -> Dislodgement | None:
     return next((each for each in mine if each.unit.province == order.unit.province), None)
 
 
-def _fault(variant: "Variant", position: Position, order: Order, ruling: Override | None) -> Illegal | None:
+def _fault(variant: Variant, position: Position, order: Order, ruling: Override | None) -> Illegal | None:
     """The GM may allow a retreat to any empty neighbour."""
     fault = check(variant, position, order)
     allowed = ruling and ruling.succeeds and isinstance(fault, reasons.RetreatBarred) and fault.occupant is None
@@ -75,7 +72,7 @@ def _reason(order: Order, going: list[Retreat], rulings: dict[Order, Override]) 
     return reasons.Overridden(ruling.succeeds, ruling.because)
 
 
-def _arrival(variant: "Variant", position: Position, retreat: Retreat) -> Unit:
+def _arrival(variant: Variant, position: Position, retreat: Retreat) -> Unit:
     dislodged = _dislodged(position, retreat)
     assert dislodged, "a legal retreat has its unit"
     return dislodged.unit.at(legality.landfall(variant.board, dislodged.unit, retreat.to))

@@ -1,0 +1,1 @@
+"""One game: setting it up, its seats, deadlines, log and ending."""

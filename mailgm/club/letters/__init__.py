@@ -1,0 +1,1 @@
+"""Mail in: storing each letter, reading it, and writing its one answer."""

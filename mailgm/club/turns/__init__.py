@@ -1,0 +1,1 @@
+"""A game's turns: when one is due, committing it, and moving a game in or out."""

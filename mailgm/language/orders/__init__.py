@@ -1,0 +1,1 @@
+"""Reading the orders in a letter, and writing orders back."""

@@ -1,0 +1,60 @@
+"""What comes of reading the orders in a letter."""
+
+from dataclasses import dataclass, field
+
+from mailgm.rules.orders import Order
+from mailgm.rules.sheet import OrderSheet
+
+
+@dataclass(frozen=True)
+class Note:
+    """How something was read, when it wasn't taken literally."""
+
+    text: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Question:
+    """An order with several meanings, none of which was taken. The message introduces a list of the candidates."""
+
+    text: str
+    candidates: tuple[Order, ...]
+    message: str
+
+
+@dataclass(frozen=True)
+class Error:
+    """Something that was meant as an order and wasn't taken. The message gives the likely fix."""
+
+    text: str
+    message: str
+
+
+@dataclass(slots=True)
+class Reading:
+    sheet: OrderSheet = field(default_factory=OrderSheet)
+    """This letter's orders only, the illegal ones included."""
+    notes: tuple[Note, ...] = ()
+    questions: tuple[Question, ...] = ()
+    errors: tuple[Error, ...] = ()
+    chat: tuple[str, ...] = ()
+    """What was passed over."""
+    names_phase: bool = False
+    """A heading named the current phase or a later one."""
+    replaced: tuple[Order, ...] = ()
+    """Orders for the current phase that gave way to later ones in the same letter."""
+
+    @property
+    def unread(self) -> list[str]:
+        """The text of each error and question."""
+        return [error.text for error in self.errors] + [question.text for question in self.questions]
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether there was nothing but chat that needs no remark."""
+        return not (self.sheet or self.questions or self.errors or self.notes)
+
+
+class UnreadableError(ValueError):
+    """A statement that fits the grammar and still can't be taken. The message is for the player."""

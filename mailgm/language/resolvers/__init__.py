@@ -1,1 +1,0 @@
-"""A module for each resolver, which turns the trees of its grammar into orders."""

@@ -1,6 +1,0 @@
-"""The trees of grammar/militarism.lark as orders and conditions, and those orders as text."""
-
-from mailgm.language.resolvers.militarism import adjustments, conditions, dealings, edits, moves, retreats, writing
-from mailgm.language.resolvers.militarism.naming import reader
-
-__all__ = ["adjustments", "conditions", "dealings", "edits", "moves", "reader", "retreats", "writing"]

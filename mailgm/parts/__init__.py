@@ -1,0 +1,172 @@
+"""The one table of resolvers and rule parts, and `load_variant`, which is the one way to make a `Variant`.
+
+Each folder here holds one feature's rules, the reader of its orders, its words and its drawing. A module of words or
+drawing adds cases to the generic functions of `reports`, such as `explain`. It takes effect by being named in this
+table, and since every variant comes from `load_variant`, no variant can be met before its words.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+from mailgm.language.orders import regular as regular_reader
+from mailgm.language.orders.scene import Reader
+from mailgm.parts.build_sites import words as build_sites_words
+from mailgm.parts.build_sites.rules import BuildAnywhere, BuildSites
+from mailgm.parts.by_hand import reader as by_hand_reader
+from mailgm.parts.by_hand.rules import ByHand, NamedTurns, Sealed, is_by_hand
+from mailgm.parts.carried_armies import reader as carried_armies_reader
+from mailgm.parts.carried_armies import words as carried_armies_words
+from mailgm.parts.carried_armies.rules import CarriedArmies
+from mailgm.parts.conversion import reader as conversion_reader
+from mailgm.parts.conversion.rules import Conversion
+from mailgm.parts.fleet_limits.rules import FleetLimits, NoConvoys
+from mailgm.parts.garrison import reader as garrison_reader
+from mailgm.parts.garrison import words as garrison_words
+from mailgm.parts.garrison.rules import CityGarrison
+from mailgm.parts.homes import reader as homes_reader
+from mailgm.parts.homes import words as homes_words
+from mailgm.parts.homes.rules.deal import Deal
+from mailgm.parts.homes.rules.declared import DeclaredHomes
+from mailgm.parts.homes.rules.opening_armies import OpeningArmies
+from mailgm.parts.militarism import drawing as militarism_drawing
+from mailgm.parts.militarism import reader as militarism_reader
+from mailgm.parts.militarism.rules.holdings import Holdings
+from mailgm.parts.militarism.rules.resolver import StackedResolver
+from mailgm.parts.militarism.words import outcomes as militarism_outcome_words
+from mailgm.parts.militarism.words import supply as militarism_supply_words
+from mailgm.parts.neutrals.rules import NeutralUnits
+from mailgm.parts.ring import reader as ring_reader
+from mailgm.parts.ring.rules import ArtefactDelivered, ArtefactReclaimed, ChampionFalls, HiddenArtefact
+from mailgm.parts.ring.words import conditions as ring_condition_words
+from mailgm.parts.ring.words import outcomes as ring_outcome_words
+from mailgm.parts.ring.words import whereabouts as ring_whereabouts_words
+from mailgm.parts.strengths.rules import Strengths
+from mailgm.parts.victory import words as victory_words
+from mailgm.parts.victory.rules.centres import CentreVictory
+from mailgm.parts.victory.rules.goals import PowerVictory
+from mailgm.parts.victory.rules.units import UnitVictory
+from mailgm.parts.victory.rules.winter import WinterVictory
+from mailgm.plugins import Plugins, load_plugins
+from mailgm.reports import regular_words
+from mailgm.rules.catalogue import Catalogue
+from mailgm.rules.classic.resolver import ClassicResolver
+from mailgm.rules.part import Part, Resolver
+from mailgm.rules.variant import Variant
+
+__all__ = [
+    "FEATURES",
+    "CentreVictory",
+    "InstalledVariant",
+    "NamedTurns",
+    "Sealed",
+    "catalogue",
+    "is_by_hand",
+    "load_variant",
+    "plugins",
+]
+
+
+@dataclass(frozen=True)
+class Feature:
+    """Lists all that one folder adds to the judge."""
+
+    resolvers: tuple[type[Resolver], ...] = ()
+    parts: tuple[type[Part], ...] = ()
+    readers: tuple[Reader, ...] = ()
+    words: tuple[ModuleType, ...] = ()
+    """The modules that put its orders, reasons and events into words."""
+    drawing: tuple[ModuleType, ...] = ()
+    """The modules that put it on the map."""
+
+
+FEATURES = {
+    "regular": Feature(
+        resolvers=(ClassicResolver,),
+        readers=(regular_reader.reader,),
+        words=(regular_words,),
+    ),
+    "build_sites": Feature(
+        parts=(BuildSites, BuildAnywhere),
+        words=(build_sites_words,),
+    ),
+    "by_hand": Feature(
+        resolvers=(ByHand,),
+        parts=(NamedTurns,),
+        words=(by_hand_reader,),
+    ),
+    "carried_armies": Feature(
+        parts=(CarriedArmies,),
+        readers=(carried_armies_reader.reader,),
+        words=(carried_armies_words,),
+    ),
+    "conversion": Feature(
+        parts=(Conversion,),
+        readers=(conversion_reader.reader,),
+    ),
+    "fleet_limits": Feature(
+        parts=(FleetLimits, NoConvoys),
+    ),
+    "garrison": Feature(
+        parts=(CityGarrison,),
+        readers=(garrison_reader.reader,),
+        words=(garrison_words,),
+    ),
+    "homes": Feature(
+        parts=(Deal, DeclaredHomes, OpeningArmies),
+        readers=(homes_reader.reader,),
+        words=(homes_words,),
+    ),
+    "militarism": Feature(
+        resolvers=(StackedResolver,),
+        parts=(Holdings,),
+        readers=(militarism_reader.reader,),
+        words=(militarism_outcome_words, militarism_supply_words),
+        drawing=(militarism_drawing,),
+    ),
+    "neutrals": Feature(
+        parts=(NeutralUnits,),
+    ),
+    "ring": Feature(
+        parts=(HiddenArtefact, ArtefactDelivered, ArtefactReclaimed, ChampionFalls),
+        readers=(ring_reader.reader,),
+        words=(ring_outcome_words, ring_condition_words, ring_whereabouts_words),
+    ),
+    "strengths": Feature(
+        parts=(Strengths,),
+    ),
+    "victory": Feature(
+        parts=(CentreVictory, PowerVictory, UnitVictory, WinterVictory),
+        words=(victory_words,),
+    ),
+}
+
+_RESOLVERS = {resolver.name: resolver for feature in FEATURES.values() for resolver in feature.resolvers}
+_PARTS = {part.name: part for feature in FEATURES.values() for part in feature.parts}
+_READERS = {reader.name: reader for feature in FEATURES.values() for reader in feature.readers}
+
+
+@cache
+def plugins() -> Plugins:
+    """Load the parts that installed packages offer."""
+    return load_plugins(_PARTS)
+
+
+@cache
+def catalogue() -> Catalogue:
+    """Gather the shipped resolvers and parts, and those of installed packages."""
+    return Catalogue(_RESOLVERS, {**_PARTS, **plugins().parts}, _READERS)
+
+
+class InstalledVariant(Variant):
+    """Builds a variant from this installation's catalogue. Packages know it as `mailgm.kit.parts.Variant`."""
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        super().__init__(data, catalogue())
+
+
+def load_variant(data: Mapping[str, Any]) -> Variant:
+    """Build a variant from its data. Raises `VariantError`."""
+    return InstalledVariant(data)

@@ -1,0 +1,1 @@
+"""Building somewhere other than in all of one's homes."""

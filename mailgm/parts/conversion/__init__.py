@@ -1,0 +1,1 @@
+"""Armies that turn into fleets, and back."""

@@ -1,0 +1,1 @@
+"""Limits on building fleets, and on convoys."""

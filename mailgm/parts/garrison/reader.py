@@ -1,0 +1,72 @@
+"""The trees of grammar/parts/garrison.lark as orders, and those orders as text."""
+
+from collections.abc import Iterator, Sequence
+
+from mailgm.language.orders.grammar import Node, PlaceName, UnitName
+from mailgm.language.orders.reading import UnreadableError
+from mailgm.language.orders.scene import Candidates, Reader, Scene, children, token
+from mailgm.language.orders.write import print_order, write_order
+from mailgm.parts.garrison.rules import CityGarrison, DeclareWar, Permit
+from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.orders import Support
+from mailgm.rules.position import Unit
+from mailgm.rules.variant import Variant
+
+reader = Reader(CityGarrison.name)
+
+
+@reader.rule("permit")
+def _permit(tree: Node, scene: Scene) -> Iterator[Candidates]:
+    city = _garrison(children(tree, PlaceName), scene).province
+    phase = scene.phase if scene.phase == scene.position.phase else scene.next(PhaseKind.MOVES)
+    return (
+        Candidates([Permit(scene.sender(city), guest, not token(tree, "FORBID"))], phase) for guest in _powers(tree)
+    )
+
+
+@reader.rule("war")
+def _war(tree: Node, scene: Scene) -> Iterator[Candidates]:
+    return (Candidates([DeclareWar(scene.sender(), enemy)]) for enemy in _powers(tree))
+
+
+@reader.rule("garrison_aid")
+def _garrison_aid(tree: Node, scene: Scene) -> Iterator[Candidates]:
+    garrison = _garrison([*children(tree, PlaceName), *children(tree, UnitName)], scene)
+    if token(tree, "CONVOY"):
+        raise UnreadableError("The garrison never moves.")
+    for named in children(tree, Node)[0].children:
+        yield Candidates([Support(unit, garrison) for unit in scene.own(named)])
+
+
+def _powers(tree: Node) -> list[str]:
+    return [child.value for child in tree.children if getattr(child, "type", "") in ("POWER", "NATION")]
+
+
+def _garrison(named: Sequence[PlaceName | UnitName], scene: Scene) -> Unit:
+    rule = scene.variant.part(CityGarrison)
+    assert rule, "the part brought this grammar"
+    if any(rule.unit.province not in each.name.provinces for each in named):
+        raise UnreadableError(f"Only {scene.variant.board.name(rule.unit.province)} has a garrison.")
+    return rule.unit
+
+
+@write_order.register
+def _write_permit(order: Permit, variant: Variant) -> str:
+    return f"{'PERMIT' if order.granted else 'DO NOT PERMIT'} {order.about}"
+
+
+@print_order.register
+def _print_permit(order: Permit, variant: Variant) -> str:
+    rule = variant.part(CityGarrison)
+    where = f" to enter {variant.board.name(rule.unit.province)}" if rule else ""
+    return f"{'Permit' if order.granted else 'Do not permit'} {variant.powers[order.about].name}{where}"
+
+
+@write_order.register
+def _write_war(order: DeclareWar, variant: Variant) -> str:
+    return f"DECLARE WAR ON {order.about}"
+
+
+@print_order.register
+def _print_war(order: DeclareWar, variant: Variant) -> str:
+    return f"Declare war on {variant.powers[order.about].name}"

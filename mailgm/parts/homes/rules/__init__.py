@@ -1,0 +1,1 @@
+"""The rules for dealt and declared homes."""

@@ -1,0 +1,1 @@
+"""Militarism: units that stack, planes, and supply points."""

@@ -1,0 +1,1 @@
+"""Militarism on the map."""

@@ -1,0 +1,1 @@
+"""Words for Militarism's results."""

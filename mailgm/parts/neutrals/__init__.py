@@ -1,0 +1,1 @@
+"""Neutral units that stand fast."""

@@ -1,0 +1,125 @@
+"""Words for the Ring: its orders' outcomes, its news, and the endings that turn on it."""
+
+from mailgm.parts.ring.rules import endings, orders
+from mailgm.reports.words import announce, explain, sentence, the_unit
+from mailgm.rules.reasons import Reason
+from mailgm.rules.variant import Variant
+
+_PLAIN: dict[type[Reason], str] = {
+    orders.TakenOff: "the Ring is taken off, and its place is secret again",
+    orders.AlreadyHeld: "it has the Ring already, and keeps it",
+    orders.DestroyedFirst: "the unit was destroyed before it could put on the Ring",
+    orders.HandedAlready: "the Ring is handed on only once a season",
+    orders.RingNotWorn: "it isn't wearing the Ring",
+    orders.CannotWear: "only a starred unit can put on the Ring",
+    orders.InRetreat: "a unit that has been driven out of a province can't pick anything up there",
+    orders.NoHandingOn: "the Ring isn't handed on in this game: one unit drops it, and another moves in and takes it",
+    orders.MoveSpent: "it holds, since this move is the price of putting on the Ring",
+}
+
+
+def _plain(reason: Reason, variant: Variant) -> str:
+    return _PLAIN[type(reason)]
+
+
+for _kind in _PLAIN:
+    explain.register(_kind, _plain)
+
+
+@explain.register
+def _put_on(reason: orders.PutOn, variant: Variant) -> str:
+    return "it wears the Ring" + (", at the price of its next move" if reason.costs_next_move else "")
+
+
+@explain.register
+def _no_ring_here(reason: orders.NoRingHere, variant: Variant) -> str:
+    return f"the Ring doesn't lie in {variant.board.name(reason.province)}, and it is taken before the unit moves"
+
+
+@explain.register
+def _not_next_door(reason: orders.NotNextDoor, variant: Variant) -> str:
+    here, there = variant.board.name(reason.giver.province), variant.board.name(reason.province)
+    return f"the Ring is handed only to a neighbour, and {here} does not border {there}"
+
+
+@explain.register
+def _no_one_there(reason: orders.NoOneThere, variant: Variant) -> str:
+    return f"there is no unit in {variant.board.name(reason.province)} to hand it to"
+
+
+@explain.register
+def _lacks_ring(reason: orders.LacksRing, variant: Variant) -> str:
+    if reason.lies_here:
+        return 'the Ring lies there, but the unit hasn\'t been ordered to take it ("takes the Ring")'
+    return "the unit doesn't have the Ring"
+
+
+@explain.register
+def _is_worn(reason: orders.RingIsWorn, variant: Variant) -> str:
+    return "it wears the Ring for good" if reason.permanent else "it is wearing the Ring, and has not taken it off"
+
+
+@explain.register
+def _sunk(reason: orders.SunkTooDeep, variant: Variant) -> str:
+    if reason.for_anyone:
+        return "in this game no one recovers the Ring from the sea"
+    return "only a double or triple army, afloat or aboard a fleet, recovers the Ring from the sea"
+
+
+@explain.register
+def _shunned(reason: orders.Shunned, variant: Variant) -> str:
+    wearer, master = the_unit(reason.wearer, variant), variant.powers[reason.master].name
+    return f"{wearer} wears the Ring for good, so support passes only between it and its own or {master}'s units"
+
+
+@announce.register
+def _found(event: orders.RingFound, variant: Variant) -> str:
+    where = variant.board.name(event.province)
+    if event.again:
+        return f"The Ring lies in {where}, where your unit is."
+    return f"You have found the Ring. It lies in {where}, and stays there until a unit is ordered to take it."
+
+
+@announce.register
+def _received(event: orders.RingReceived, variant: Variant) -> str:
+    giver = the_unit(event.giver, variant)
+    return sentence(f"{giver} has handed the Ring to your unit in {variant.board.name(event.province)}")
+
+
+@announce.register
+def _borne(event: orders.RingBorne, variant: Variant) -> str:
+    return f"The Ring has gone with your unit to {variant.board.name(event.province)}."
+
+
+@announce.register
+def _lost(event: orders.RingLost, variant: Variant) -> str:
+    whose = f"{variant.powers[event.power].name}'s Ring-wearer" if event.worn else "Your Ring-bearer"
+    return f"{whose} is destroyed, and the Ring is left in {variant.board.name(event.province)}."
+
+
+@announce.register
+def _permanent(event: orders.RingPermanent, variant: Variant) -> str:
+    return sentence(f"{the_unit(event.wearer, variant)} has worn the Ring too long, and can never take it off")
+
+
+@announce.register
+def _champion_destroyed(event: endings.ChampionDestroyed, variant: Variant) -> str:
+    return sentence(f"{the_unit(event.champion, variant)} is destroyed")
+
+
+@announce.register
+def _delivered(ending: endings.WonByDelivery, variant: Variant) -> str:
+    winner = variant.powers[ending.winner or ""].name
+    return f"{winner} has brought the Ring into {variant.board.name(ending.province)}, and wins."
+
+
+@announce.register
+def _reclaimed(ending: endings.WonByWearing, variant: Variant) -> str:
+    winner = variant.powers[ending.champion.power].name
+    return sentence(f"{the_unit(ending.champion, variant)} wears the Ring, and {winner} wins")
+
+
+@announce.register
+def _downfall(ending: endings.WonByDownfall, variant: Variant) -> str:
+    outcome = f"{variant.powers[ending.winner].name} wins" if ending.winner else "no power is left to claim the victory"
+    return f"{variant.powers[ending.champion.power].name} has fallen, and {outcome}."

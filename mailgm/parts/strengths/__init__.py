@@ -1,0 +1,1 @@
+"""Armies of more than single strength."""

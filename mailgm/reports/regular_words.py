@@ -1,0 +1,192 @@
+"""Words for the reasons and events of the regular game."""
+
+from mailgm.reports.words import announce, explain, held_off, listed, stood_off, the_unit
+from mailgm.rules import reasons
+from mailgm.rules.adjudication import Eliminated
+from mailgm.rules.board import Terrain
+from mailgm.rules.position import Ending, UnitKind
+from mailgm.rules.variant import Variant
+
+_PLAIN: dict[type[reasons.Reason], str] = {
+    reasons.Supported: "the support is given",
+    reasons.Convoyed: "the convoy sails",
+    reasons.Done: "done",
+    reasons.ByDefault: "no order was given",
+    reasons.NotConvoyed: "no chain of fleets was ordered to convoy it",
+    reasons.ConvoyParadox: "the convoy would decide its own fate, so by Szykman's rule it doesn't sail",
+    reasons.WrongPhase: "that kind of order can't be given in this phase",
+    reasons.SupportsItself: "a unit can't support itself",
+    reasons.CannotConvoy: "only a fleet at sea can convoy, and only an army",
+    reasons.OffTheRoute: "no possible convoy between those shores needs this fleet",
+}
+
+
+def _plain(reason: reasons.Reason, variant: Variant) -> str:
+    return _PLAIN[type(reason)]
+
+
+for _kind in _PLAIN:
+    explain.register(_kind, _plain)
+
+
+@explain.register
+def _overridden(reason: reasons.Overridden, variant: Variant) -> str:
+    return f"{'succeeds' if reason.ok else 'fails'} by the GM's ruling: {reason.because}"
+
+
+@explain.register
+def _gave_way(reason: reasons.GaveWay, variant: Variant) -> str:
+    return f"gives way to {the_unit(reason.to, variant)}, by the GM's ruling"
+
+
+@explain.register
+def _held(reason: reasons.Held, variant: Variant) -> str:
+    attackers = listed(the_unit(unit, variant, "from") for unit in reason.against)
+    return f"holds against {attackers}" if attackers else "holds"
+
+
+@explain.register
+def _moved(reason: reasons.Moved, variant: Variant) -> str:
+    moves = "moves by convoy" if reason.by_convoy else "moves"
+    return f"{moves} and dislodges {the_unit(reason.dislodging, variant)}" if reason.dislodging else moves
+
+
+@explain.register
+def _stood_off(reason: reasons.StoodOff, variant: Variant) -> str:
+    return stood_off(the_unit(reason.by, variant, "from"), reason.strength, reason.against)
+
+
+@explain.register
+def _repulsed(reason: reasons.Repulsed, variant: Variant) -> str:
+    by = the_unit(reason.by, variant, "from" if reason.head_on else "in")
+    return held_off(by, reason.strength, reason.against, reason.head_on)
+
+
+@explain.register
+def _own_unit(reason: reasons.OwnUnitInTheWay, variant: Variant) -> str:
+    return f"blocked by {the_unit(reason.unit, variant)}: no power dislodges its own unit"
+
+
+@explain.register
+def _no_help(reason: reasons.NoHelpAgainstOwnUnit, variant: Variant) -> str:
+    defender, supporter = the_unit(reason.defender, variant), the_unit(reason.supporter, variant)
+    return f"held off by {defender}: support from {supporter} doesn't count against its own side"
+
+
+@explain.register
+def _convoy_broken(reason: reasons.ConvoyBroken, variant: Variant) -> str:
+    how = f"was dislodged by {the_unit(reason.by, variant, 'from')}" if reason.by else "was ruled to fail"
+    return f"the convoy is broken: {the_unit(reason.fleet, variant)} {how}"
+
+
+@explain.register
+def _convoy_unused(reason: reasons.ConvoyUnused, variant: Variant) -> str:
+    return f"{the_unit(reason.army, variant)} didn't go by this way"
+
+
+@explain.register
+def _deadlock(reason: reasons.Deadlock, variant: Variant) -> str:
+    return f"held off by {the_unit(reason.defender, variant)}: attacks that hang on each other's supporters all fail"
+
+
+@explain.register
+def _cut(reason: reasons.Cut, variant: Variant) -> str:
+    return f"cut by {listed(the_unit(unit, variant, 'from') for unit in reason.by)}"
+
+
+@explain.register
+def _dislodged(reason: reasons.Dislodged, variant: Variant) -> str:
+    return f"dislodged by {the_unit(reason.by, variant, 'from')}"
+
+
+@explain.register
+def _not_so_ordered(reason: reasons.NotSoOrdered, variant: Variant) -> str:
+    return f"{the_unit(reason.unit, variant)} was not so ordered"
+
+
+@explain.register
+def _clashed(reason: reasons.RetreatsClashed, variant: Variant) -> str:
+    return f"disbanded, since {listed(the_unit(unit, variant, 'from') for unit in reason.others)} retreated there too"
+
+
+@explain.register
+def _not_needed(reason: reasons.NotNeeded, variant: Variant) -> str:
+    return f"not used, with only {reason.due} due" if reason.due else "not used, with none due"
+
+
+@explain.register
+def _no_such_unit(reason: reasons.NoSuchUnit, variant: Variant) -> str:
+    return f"there is no unit in {variant.board.name(reason.province)}"
+
+
+@explain.register
+def _not_yours(reason: reasons.NotYourUnit, variant: Variant) -> str:
+    return f"{the_unit(reason.unit, variant)} takes no orders from another power"
+
+
+@explain.register
+def _out_of_reach(reason: reasons.OutOfReach, variant: Variant) -> str:
+    board, unit = variant.board, reason.unit
+    here, there = board[unit.province], board[reason.place.province]
+    if there.terrain is Terrain.IMPASSABLE:
+        return f"{there.name} is impassable"
+    if here is there:
+        return f"the {unit.kind} is already in {here.name}"
+    if there.code not in here.borders and here.code not in there.borders:
+        return f"{here.name} does not border {there.name}"
+    if there.terrain is (Terrain.LAND if unit.kind is UnitKind.FLEET else Terrain.SEA):
+        return f"no {unit.kind} can enter {there.name}"
+    return f"no {unit.kind} can get from {board.name(unit.place)} to {board.name(reason.place)}"
+
+
+@explain.register
+def _coast_needed(reason: reasons.CoastNeeded, variant: Variant) -> str:
+    return f"it doesn't say which coast of {variant.board.name(reason.province)}"
+
+
+@explain.register
+def _no_convoy_possible(reason: reasons.NoConvoyPossible, variant: Variant) -> str:
+    return f"it does not border {variant.board.name(reason.to)}, and no fleets are placed to convoy it there"
+
+
+@explain.register
+def _not_dislodged(reason: reasons.NotDislodged, variant: Variant) -> str:
+    return f"the unit in {variant.board.name(reason.unit.province)} wasn't dislodged"
+
+
+@explain.register
+def _retreat_barred(reason: reasons.RetreatBarred, variant: Variant) -> str:
+    name = variant.board.name(reason.place.province)
+    if reason.occupant:
+        return f"{the_unit(reason.occupant, variant)} is in the way"
+    return f"the attack came from {name}" if reason.attacker else f"a standoff in {name} has closed it to retreats"
+
+
+@explain.register
+def _not_a_home(reason: reasons.NotAHome, variant: Variant) -> str:
+    return f"{variant.board.name(reason.province)} is not one of the power's home centres"
+
+
+@explain.register
+def _not_owned(reason: reasons.NotOwned, variant: Variant) -> str:
+    return f"the power doesn't own {variant.board.name(reason.province)}"
+
+
+@explain.register
+def _occupied(reason: reasons.Occupied, variant: Variant) -> str:
+    return f"{the_unit(reason.by, variant)} is already there"
+
+
+@explain.register
+def _cannot_build(reason: reasons.CannotBuild, variant: Variant) -> str:
+    return f"no {variant.symbol(reason.unit)} can be built in {variant.board.name(reason.unit.province)}"
+
+
+@announce.register
+def _eliminated(event: Eliminated, variant: Variant) -> str:
+    return f"{variant.powers[event.power].name} is out of the game."
+
+
+@announce.register
+def _ending(ending: Ending, variant: Variant) -> str:
+    return f"{variant.powers[ending.winner].name} wins." if ending.winner else "The game ends with no winner."

@@ -1,1 +1,0 @@
-"""The words for each rule's reasons and events. `words` loads every module here: import from there."""

@@ -1,1 +1,0 @@
-"""The rule parts that variants choose by name."""
