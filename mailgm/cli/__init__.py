@@ -1,39 +1,59 @@
-"""The command line. Each subcommand is the `command` of the module that has its name, imported only when it's run."""
+"""The command line.
+
+Each subcommand is the `command` of one module here. That module is imported only when the subcommand is run, so that
+`adjudicate` and `parse`, which need only the rules, don't wait for the database and mail libraries to load.
+"""
 
 import gc
-import sys
 from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
-from types import ModuleType
 
 import click
 
 __all__ = ["main"]
 
+_SUBCOMMAND_MODULES = {
+    "adjudicate": "mailgm.cli.adjudicate",
+    "backup": "mailgm.cli.backup",
+    "deliver": "mailgm.cli.deliver",
+    "demo": "mailgm.cli.demo",
+    "doctor": "mailgm.cli.doctor",
+    "export": "mailgm.cli.export",
+    "forget": "mailgm.cli.forget",
+    "import": "mailgm.cli.import_",
+    "init": "mailgm.cli.init",
+    "letters": "mailgm.cli.letters",
+    "map": "mailgm.cli.map",
+    "parse": "mailgm.cli.parse",
+    "restore": "mailgm.cli.restore",
+    "serve": "mailgm.cli.serve",
+    "site": "mailgm.cli.site",
+    "status": "mailgm.cli.status",
+    "tick": "mailgm.cli.tick",
+    "variant": "mailgm.cli.variant",
+    "verify": "mailgm.cli.verify",
+}
+
 
 class _Subcommands(click.Group):
+    """Finds the subcommands in the table above."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(found.name.rstrip("_") for found in iter_modules(__path__) if not found.name.startswith("_"))
+        """Name every subcommand."""
+        return sorted(_SUBCOMMAND_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for found in iter_modules(__path__):
-            if found.name.rstrip("_") == cmd_name and not cmd_name.startswith("_"):
-                command: click.Command = _imported(f"{__name__}.{found.name}").command
-                return command
-        return None
-
-
-def _imported(name: str) -> ModuleType:
-    """Code stays for good, so searching it for cycles, while it loads or afterwards, would only slow every start."""
-    if name not in sys.modules:
+        """Import the subcommand of this name, if there is one."""
+        if cmd_name not in _SUBCOMMAND_MODULES:
+            return None
+        # Importing makes many objects and no garbage, so the collector would only slow it.
         gc.disable()
         try:
-            import_module(name)
-            gc.freeze()
+            module = import_module(_SUBCOMMAND_MODULES[cmd_name])
         finally:
             gc.enable()
-    return sys.modules[name]
+        command: click.Command = module.command
+        return command
 
 
 @click.group(cls=_Subcommands)
