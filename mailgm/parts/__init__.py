@@ -33,7 +33,7 @@ from mailgm.parts.homes.rules.declared import DeclaredHomes
 from mailgm.parts.homes.rules.opening_armies import OpeningArmies
 from mailgm.parts.militarism import drawing as militarism_drawing
 from mailgm.parts.militarism import reader as militarism_reader
-from mailgm.parts.militarism.rules.holdings import Holdings
+from mailgm.parts.militarism.rules.part import Holdings
 from mailgm.parts.militarism.rules.resolver import StackedResolver
 from mailgm.parts.militarism.words import outcomes as militarism_outcome_words
 from mailgm.parts.militarism.words import supply as militarism_supply_words

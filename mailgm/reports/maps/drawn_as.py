@@ -2,7 +2,7 @@
 
 from functools import singledispatch
 
-from mailgm.parts.militarism.rules.orders import Exchange, StackConvoy, StackMove, StackSupport, Withdraw
+from mailgm.parts.militarism.rules.orders import Exchange, StackConvoy, StackMove, StackRetreat, StackSupport
 from mailgm.rules.board import Place
 from mailgm.rules.classic.landings import Disembark
 from mailgm.rules.orders import Convoy, Move, Order, Retreat, Support
@@ -25,14 +25,14 @@ def _march(order: StackMove | Exchange) -> Order:
 
 @likeness.register
 def _backing(order: StackSupport) -> Order:
-    return Support(order.units[0], order.aim.units[0], order.aim.to)
+    return Support(order.units[0], order.aided.units[0], order.aided.to)
 
 
 @likeness.register
 def _ferrying(order: StackConvoy) -> Order:
-    return Convoy(order.units[0], order.aim.units[0], order.aim.target)
+    return Convoy(order.units[0], order.aided.units[0], order.aided.target)
 
 
 @likeness.register
-def _withdrawal(order: Withdraw) -> Order:
+def _withdrawal(order: StackRetreat) -> Order:
     return Retreat(order.units[0], order.to)

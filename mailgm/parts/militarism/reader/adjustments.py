@@ -8,8 +8,8 @@ from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.scene import Candidates, Scene
 from mailgm.parts.militarism.reader import naming, retreats
 from mailgm.parts.militarism.reader.naming import Named, named_in, reader
-from mailgm.parts.militarism.rules.forces import Arm
-from mailgm.parts.militarism.rules.orders import Dismiss, Raise, WaiveRest
+from mailgm.parts.militarism.rules.forces import ForceType
+from mailgm.parts.militarism.rules.orders import StackBuild, StackRemove, WaiveRest
 from mailgm.rules.board import Place
 from mailgm.rules.calendar import PhaseKind
 
@@ -22,11 +22,11 @@ def _build(tree: Node, scene: Scene) -> Iterator[Candidates]:
 def built(named: Named, scene: Scene) -> Candidates:
     if not named.arms:
         raise UnreadableError("Please say what to build there: C, T, P or C/T.")
-    afloat, builds = not {Arm.TASK_FORCE, Arm.LOADED}.isdisjoint(named.arms), []
+    afloat, builds = not {ForceType.TASK_FORCE, ForceType.LOADED}.isdisjoint(named.arms), []
     for code in named.where.name.provinces:
         coasts = scene.variant.board[code].coasts if afloat else ()
         for coast in [named.where.coast] if named.where.coast and coasts else coasts or [None]:
-            builds.append(Raise(naming.made(scene.sender(code), named.arms, Place(code, coast))))
+            builds.append(StackBuild(naming.made(scene.sender(code), named.arms, Place(code, coast))))
     return Candidates(builds, scene.next(PhaseKind.ADJUSTMENTS))
 
 
@@ -49,7 +49,7 @@ def _removed(named: Named, scene: Scene) -> Candidates:
     phase = scene.next(PhaseKind.ADJUSTMENTS)
     candidates = naming.own(named, scene, phase)
     return Candidates(
-        [Dismiss(force) for force in candidates], phase, remark=naming.correction(named, candidates[0], scene)
+        [StackRemove(force) for force in candidates], phase, remark=naming.correction(named, candidates[0], scene)
     )
 
 

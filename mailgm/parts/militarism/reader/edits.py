@@ -11,7 +11,7 @@ from mailgm.language.powers import read_power
 from mailgm.parts.militarism.reader import naming
 from mailgm.parts.militarism.reader.naming import Force, Named
 from mailgm.parts.militarism.rules import forces
-from mailgm.parts.militarism.rules.forces import arm
+from mailgm.parts.militarism.rules.forces import force_type
 from mailgm.parts.militarism.rules.resolver import StackedResolver
 from mailgm.rules.board import Place
 from mailgm.rules.position import Position, Unit
@@ -72,11 +72,11 @@ def _on_board(
     there = forces.in_order(filter(fits, position.units))
     chosen = [unit for unit in there if not forces.is_plane(unit)] or list(there)
     if named.arms:
-        alike = {kind: [unit for unit in there if arm(unit) is kind] for kind in dict.fromkeys(named.arms)}
+        alike = {kind: [unit for unit in there if force_type(unit) is kind] for kind in dict.fromkeys(named.arms)}
         chosen = [unit for kind, units in alike.items() for unit in units[: named.arms.count(kind)]]
     if not chosen or len(chosen) < len(named.arms):
         listed = ", ".join(forces.write_entries(there)) or "none"
         raise ValueError(f"There are no such units in {variant.board.name(place)}. It has {listed}.")
-    if len({unit.power for unit in there if arm(unit) in map(arm, chosen)}) > 1:
+    if len({unit.power for unit in there if force_type(unit) in map(force_type, chosen)}) > 1:
         raise ValueError(f"More than one power has such units in {variant.board.name(place)}. Please name it first.")
     return tuple(chosen)

@@ -8,22 +8,22 @@ from mailgm.language.orders.conditions import province_of
 from mailgm.language.orders.grammar import Node, PlaceName, UnitName
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.scene import Candidates, Later, OtherOrders, Scene, children, token
-from mailgm.parts.militarism.reader import adjustments, dealings, naming, retreats
+from mailgm.parts.militarism.reader import adjustments, declarations, naming, retreats
 from mailgm.parts.militarism.reader.naming import Force, Named, named_in, reader
 from mailgm.parts.militarism.rules import forces
-from mailgm.parts.militarism.rules.forces import Arm, arm
+from mailgm.parts.militarism.rules.forces import ForceType, force_type
 from mailgm.parts.militarism.rules.orders import (
-    Aim,
+    Aided,
     Disembark,
     Exchange,
     Fly,
-    ForceOrder,
     Form,
     Friendly,
     StackConvoy,
+    StackHold,
     StackMove,
+    StackOrder,
     StackSupport,
-    Stand,
 )
 from mailgm.rules import play
 from mailgm.rules.board import Place, Terrain
@@ -41,7 +41,7 @@ _MOST_LANDINGS = 30
 def _command(tree: Node, scene: Scene) -> Iterator[Candidates | Later]:
     if guest := naming.as_welcome(tree, scene):
         holds = naming.own(named_in(tree)[0], scene, scene.phase) if scene.phase.kind is PhaseKind.MOVES else []
-        yield Candidates([Friendly(holds[0][0].power if holds else scene.sender(), guest), *map(Stand, holds)])
+        yield Candidates([Friendly(holds[0][0].power if holds else scene.sender(), guest), *map(StackHold, holds)])
         return
     written = [child for child in children(tree, Node) if child.data != "force"]
     clauses = {str(clause.data): clause for clause in written}
@@ -57,14 +57,14 @@ def _command(tree: Node, scene: Scene) -> Iterator[Candidates | Later]:
         if fallback:
             yield from retreats.retreat(named, fallback.children[0].children, scene)
     for friendly in clauses["landings"].subtrees("friendly") if "landings" in clauses else ():
-        yield from dealings.friendly(friendly, scene)
+        yield from declarations.friendly(friendly, scene)
     if afterword:
         yield from [partial(_other_half, scene)] if "form" in clauses else _form_first(afterword, scene)
 
 
 def _can_form(named: Named, clauses: Clauses, scene: Scene) -> bool:
     """Whether a "form C/T" after a comma can be the end of this order. If not, it is an order of its own."""
-    if not clauses.keys() <= {"form", "path", "hold"} or not set(named.arms) <= {Arm.CORPS, Arm.TASK_FORCE}:
+    if not clauses.keys() <= {"form", "path", "hold"} or not set(named.arms) <= {ForceType.CORPS, ForceType.TASK_FORCE}:
         return False
     end = children(clauses["path"], PlaceName)[-1] if "path" in clauses else named.where
     on_a_coast = any(scene.variant.board[code].terrain is Terrain.COAST for code in end.name.provinces)
@@ -74,19 +74,19 @@ def _can_form(named: Named, clauses: Clauses, scene: Scene) -> bool:
 def _other_half(scene: Scene, company: OtherOrders) -> Iterator[Candidates]:
     """That "form C/T" also speaks to the sender's units of the other kind that wait in the space or are sent there."""
     last = next((o for o in company.own[::-1] if isinstance(o, StackMove | Form)), None)
-    if last is None or len(kinds := set(map(arm, last.units))) > 1 or scene.phase != scene.position.phase:
+    if last is None or len(kinds := set(map(force_type, last.units))) > 1 or scene.phase != scene.position.phase:
         return
     space, orders = last.to.province if isinstance(last, StackMove) else last.space, _standing(company)
-    (kind,) = {Arm.CORPS, Arm.TASK_FORCE} - kinds
+    (kind,) = {ForceType.CORPS, ForceType.TASK_FORCE} - kinds
     there = [
         unit for unit in scene.variant.resolver.duty(scene.position, last.power, orders).units if unit.province == space
     ]
     coming = [o for o in orders if isinstance(o, StackMove) and o.to.province == space]
     told = [*(o for o in coming if o.form), *(o for o in orders if isinstance(o, Form) and o.space == space)]
     ready = [*there, *(unit.at(order.to) for order in coming for unit in order.units)]
-    if any(arm(unit) is kind for order in told for unit in order.units):
+    if any(force_type(unit) is kind for order in told for unit in order.units):
         return
-    if half := tuple(unit for unit in ready if arm(unit) is kind)[: len(last.units)]:
+    if half := tuple(unit for unit in ready if force_type(unit) is kind)[: len(last.units)]:
         if space not in {order.slot for order in company.letter}:
             yield from (Candidates([order]) for order in orders if order.slot == space)
         yield Candidates([Form(half)], remark="a C/T needs both its halves")
@@ -123,11 +123,11 @@ def _orders(named: Named, clauses: Clauses, scene: Scene) -> Iterator[Candidates
         raise UnreadableError("Please say how many planes are meant, as in 2P.")
     as_written = not {"form", "disembark"}.isdisjoint(clauses)
     for flying in (False, True):
-        part = replace(named, arms=tuple(kind for kind in named.arms if (kind is Arm.PLANE) == flying))
+        part = replace(named, arms=tuple(kind for kind in named.arms if (kind is ForceType.PLANE) == flying))
         if not part.arms and (named.arms or flying):
             continue
         its = {kind: clause for kind, clause in clauses.items() if flying or kind not in ("cut", "landings")}
-        if its != clauses and Arm.PLANE not in named.arms:
+        if its != clauses and ForceType.PLANE not in named.arms:
             raise UnreadableError("Only planes land, or fly to cut support. Please check the order.")
         candidates = naming.own(part, scene, scene.phase)
         if part.arms and "form" in clauses:
@@ -146,7 +146,7 @@ def _berth(force: Force) -> Place:
 def _one(force: Force, clauses: Clauses, scene: Scene) -> Sequence[Order]:
     kinds = sorted(clauses)
     if kinds == ["hold"]:
-        return [Stand(force)]
+        return [StackHold(force)]
     if forces.is_plane(force[0]):
         return _flights(force, clauses, scene)
     match kinds:
@@ -175,26 +175,26 @@ def _halves(force: Force) -> Force:
 
 def _loaded(force: Force) -> Force:
     """Either half may be named for its C/T (21)."""
-    arms = [arm(unit) for unit in force]
-    count = arms.count(Arm.LOADED) or max(arms.count(Arm.CORPS), arms.count(Arm.TASK_FORCE))
-    return naming.made(force[0].power, [Arm.LOADED] * count, _berth(force))
+    arms = [force_type(unit) for unit in force]
+    count = arms.count(ForceType.LOADED) or max(arms.count(ForceType.CORPS), arms.count(ForceType.TASK_FORCE))
+    return naming.made(force[0].power, [ForceType.LOADED] * count, _berth(force))
 
 
 def _path(force: Force, path: Node, scene: Scene) -> list[Place]:
     *through, to = children(path, PlaceName)
     by_sea = through and not scene.variant.board.seas.isdisjoint(through[0].name.provinces)
-    if through and not (by_sea and all(arm(unit) is Arm.CORPS for unit in force)):
+    if through and not (by_sea and all(force_type(unit) is ForceType.CORPS for unit in force)):
         raise UnreadableError("A unit moves one space at a time. Please name just the one.")
     return naming.destinations(force, to, scene)
 
 
-def _aims(clause: Node, scene: Scene) -> list[Aim]:
+def _aims(clause: Node, scene: Scene) -> list[Aided]:
     (aided,) = clause.subtrees("aided")
     helped, places = naming.other(named_in(aided)[0], scene), children(aided, PlaceName)
     if not places:
-        return [Aim(force) for force in helped]
-    aims = [Aim(force, to) for force in helped for to in scene.places(places[0])]
-    return [Aim(aim.units) if aim.target == aim.origin else aim for aim in aims]
+        return [Aided(force) for force in helped]
+    aims = [Aided(force, to) for force in helped for to in scene.places(places[0])]
+    return [Aided(aim.units) if aim.target == aim.origin else aim for aim in aims]
 
 
 def _convoys(force: Force, clause: Node, scene: Scene) -> list[Order]:
@@ -227,24 +227,24 @@ def _flights(force: Force, clauses: Clauses, scene: Scene) -> list[Fly]:
 @reader.rule("form_first")
 def _form_first(tree: Node, scene: Scene) -> Iterator[Candidates]:
     arms = naming.arms_in(tree)
-    candidates = _wherever(tree, arms, scene, {Arm.CORPS, Arm.TASK_FORCE})
+    candidates = _wherever(tree, arms, scene, {ForceType.CORPS, ForceType.TASK_FORCE})
     yield Candidates([Form(_halves(force)) for force in candidates])
 
 
 @reader.rule("unplaced")
 def _unplaced(tree: Node, scene: Scene) -> Iterator[Candidates]:
-    candidates = _wherever(tree, naming.arms_in(tree) or (Arm.LOADED,), scene, {Arm.LOADED})
+    candidates = _wherever(tree, naming.arms_in(tree) or (ForceType.LOADED,), scene, {ForceType.LOADED})
     yield Candidates([Disembark(_loaded(force)) for force in candidates])
 
 
-def _wherever(tree: Node, arms: tuple[Arm, ...], scene: Scene, needed: set[Arm]) -> list[Force]:
+def _wherever(tree: Node, arms: tuple[ForceType, ...], scene: Scene, needed: set[ForceType]) -> list[Force]:
     """The force in the space named, or else in each coastal space where the sender has what the order needs."""
     if named := children(tree, UnitName):
         return [naming.made(f[0].power, arms, _berth(f)) for f in naming.own(Named(named[0]), scene, scene.phase)]
     power, found = scene.sender(), []
     for space, stack in forces.stacks(forces.in_order(scene.position.units)).items():
         mine = tuple(unit for unit in stack if forces.has_share(power, unit))
-        if needed <= set(map(arm, mine)) and space not in scene.variant.board.seas:
+        if needed <= set(map(force_type, mine)) and space not in scene.variant.board.seas:
             found.append(naming.made(power, arms, _berth(mine)))
     if not found:
         raise UnreadableError("I can't tell which units are meant. Please name their space.")
@@ -269,8 +269,8 @@ def _all_hold(tree: Node, scene: Scene) -> Iterator[Later]:
         spaces = {unit.province for unit in idle} - {order.slot for order in company.letter}
         yield from (Candidates([order]) for order in orders if order.slot in spaces)
         for place, flying in dict.fromkeys((unit.place, forces.is_plane(unit)) for unit in idle):
-            arms = [arm(unit) for unit in idle if (unit.place, forces.is_plane(unit)) == (place, flying)]
-            yield Candidates([Stand(naming.made(power, arms, place))])
+            arms = [force_type(unit) for unit in idle if (unit.place, forces.is_plane(unit)) == (place, flying)]
+            yield Candidates([StackHold(naming.made(power, arms, place))])
 
     yield unordered
 
@@ -285,8 +285,8 @@ def _bare_aid(tree: Node, scene: Scene) -> Iterator[Later]:
     flights = [flight for force in helpers for flight in _flights(force, clauses, scene)] if clauses else []
 
     def possible(orders: Iterable[Order]) -> list[Order]:
-        ground = (o for o in orders if isinstance(o, StackMove | Stand) and not forces.is_plane(o.units[0]))
-        aims = [Aim(o.units, o.to if isinstance(o, StackMove) else None) for o in ground]
+        ground = (o for o in orders if isinstance(o, StackMove | StackHold) and not forces.is_plane(o.units[0]))
+        aims = [Aided(o.units, o.to if isinstance(o, StackMove) else None) for o in ground]
         ways = [_support(force, aim) for aim in aims for force in helpers]
         if flights:
             ways = [
@@ -299,7 +299,7 @@ def _bare_aid(tree: Node, scene: Scene) -> Iterator[Later]:
             yield Candidates(ways, remark="it can support the order that follows it")
         elif ways := possible(_standing(company)):
             yield Candidates(ways, remark="that is the only order of yours that it can support")
-        elif flights and (ways := possible(Stand(tuple(s)) for s in forces.stacks(scene.position.units).values())):
+        elif flights and (ways := possible(StackHold(tuple(s)) for s in forces.stacks(scene.position.units).values())):
             yield Candidates(ways, remark="those are the units that stand there")
         else:
             raise UnreadableError("This doesn't say what to support, and it can support none of your orders.")
@@ -307,5 +307,5 @@ def _bare_aid(tree: Node, scene: Scene) -> Iterator[Later]:
     yield completed
 
 
-def _support(force: Force, aim: Aim) -> ForceOrder:
+def _support(force: Force, aim: Aided) -> StackOrder:
     return Fly(force, aim.target, *aim) if forces.is_plane(force[0]) else StackSupport(force, *aim)

@@ -8,7 +8,7 @@ from mailgm.language.orders.grammar import Node, PlaceName, UnitName
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.scene import Reader, Scene, children, number, token
 from mailgm.parts.militarism.rules import forces
-from mailgm.parts.militarism.rules.forces import Arm, arm
+from mailgm.parts.militarism.rules.forces import ForceType, force_type
 from mailgm.rules.board import Place
 from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.position import NOBODY, Unit, UnitKind, UnitType
@@ -29,7 +29,7 @@ class Named:
     """A force as it was written. With no `arms` it is all that stands there."""
 
     where: UnitName
-    arms: tuple[Arm, ...] = ()
+    arms: tuple[ForceType, ...] = ()
     in_words: bool = False
 
 
@@ -46,10 +46,10 @@ def named_in(tree: Node) -> list[Named]:
     return found
 
 
-def arms_in(tree: Node) -> tuple[Arm, ...]:
+def arms_in(tree: Node) -> tuple[ForceType, ...]:
     """One arm for each unit that the tree's lots name. Corps, a stroke and as many task forces are C/Ts."""
     items: list[Any] = list(tree.children)
-    arms: list[Arm] = []
+    arms: list[ForceType] = []
     while items:
         lot, following = items.pop(0), items[0] if items and _is_lot(items[0]) else None
         if not _is_lot(lot) or (following and _word(lot) == "a" and _word(following) != "f"):
@@ -58,10 +58,10 @@ def arms_in(tree: Node) -> tuple[Arm, ...]:
         count = 1 if count is None else min(count, _MOST_NAMED + 1)
         if following and token(following, "STROKE") and {letters, _letters(following)} in _LOADS:
             items.pop(0)
-            arms += [Arm.LOADED] * len(letters) * count
+            arms += [ForceType.LOADED] * len(letters) * count
         else:  # In 2CT the number goes with the C.
             spelt = letters * count if len(set(letters)) == 1 else letters[0] * count + letters[1:]
-            arms += (Arm(letter.upper()) for letter in spelt)
+            arms += (ForceType(letter.upper()) for letter in spelt)
     if len(arms) > _MOST_NAMED or (tree.subtrees("lot") and not arms):
         raise UnreadableError("No space holds that number of units. Please check it.")
     return tuple(arms)
@@ -93,7 +93,7 @@ def _letters(lot: Node) -> str:
     return next((letters for stem, letters in _WORDS.items() if word.startswith(stem)), _SYMBOLS.get(word, word))
 
 
-def made(power: str, arms: Sequence[Arm], place: Place) -> Force:
+def made(power: str, arms: Sequence[ForceType], place: Place) -> Force:
     return forces.in_order(forces.make(power, kind, place) for kind in arms)
 
 
@@ -106,7 +106,7 @@ def own(named: Named, scene: Scene, phase: Phase) -> list[Force]:
     found = []
     for code in _provinces(named, mine, scene, phase):
         there = [unit for unit in mine if unit.province == code]
-        alike = [unit for unit in there if arm(unit) in named.arms] or sorted(there, key=forces.is_plane)
+        alike = [unit for unit in there if force_type(unit) in named.arms] or sorted(there, key=forces.is_plane)
         sender = power or (alike[0].power if alike else scene.sender(code))
         there = [unit for unit in there if forces.has_share(sender, unit)]
         arms = _corrected(named.arms, there, scene) if phase == position.phase else named.arms
@@ -126,7 +126,7 @@ def other(named: Named, scene: Scene) -> list[Force]:
 
 def correction(named: Named, force: Force, scene: Scene) -> str:
     """A remark for the receipt, if the force isn't of the kind that was written."""
-    changed = named.arms and arm(force[0]) not in named.arms
+    changed = named.arms and force_type(force[0]) not in named.arms
     return f"that is what you have in {scene.variant.board.name(force[0].province)}" if changed else ""
 
 
@@ -139,20 +139,20 @@ def _provinces(named: Named, units: Sequence[Unit], scene: Scene, phase: Phase) 
     """Where such units stand settles which name is meant. An exact name yields only to the kind written."""
     name = named.where.name
     there = [unit for unit in units if unit.province in name.provinces]
-    alike = [unit.province for unit in there if arm(unit) in named.arms or not named.arms]
+    alike = [unit.province for unit in there if force_type(unit) in named.arms or not named.arms]
     if name.exact and (name.exact in alike or not alike or phase != scene.position.phase):
         return [name.exact]
     return list(dict.fromkeys(alike or [unit.province for unit in there])) or name.provinces
 
 
-def _corrected(arms: tuple[Arm, ...], there: Sequence[Unit], scene: Scene) -> tuple[Arm, ...]:
+def _corrected(arms: tuple[ForceType, ...], there: Sequence[Unit], scene: Scene) -> tuple[ForceType, ...]:
     """A wrong type is forgiven where there is only one, unless a C/T could disembark into what was written."""
-    present = {arm(unit) for unit in there if not forces.is_plane(unit)}
-    if len(set(arms)) != 1 or len(present) != 1 or arms[0] in (*present, Arm.PLANE):
+    present = {force_type(unit) for unit in there if not forces.is_plane(unit)}
+    if len(set(arms)) != 1 or len(present) != 1 or arms[0] in (*present, ForceType.PLANE):
         return arms
-    if Arm.LOADED in present and scene.position.phase.kind is not PhaseKind.RETREATS:
+    if ForceType.LOADED in present and scene.position.phase.kind is not PhaseKind.RETREATS:
         at_sea = there[0].province in scene.variant.board.seas and not any(map(forces.is_shared, there))
-        if not at_sea or arms[0] is Arm.CORPS:
+        if not at_sea or arms[0] is ForceType.CORPS:
             return arms
     return (*present,) * len(arms)
 
@@ -164,5 +164,11 @@ def _force(named: Named, power: str, code: str, there: Sequence[Unit], scene: Sc
     if len(coasts) == 1 and (coast is None or scene.phase == scene.position.phase):
         (coast,) = coasts
     there = [unit for unit in there if not coast or unit.coast in (None, coast)]
-    arms = named.arms or [arm(unit) for unit in there if not forces.is_plane(unit)] or [arm(unit) for unit in there]
-    return made(power, arms or [Arm.TASK_FORCE if coast or code in board.seas else Arm.CORPS], Place(code, coast))
+    arms = (
+        named.arms
+        or [force_type(unit) for unit in there if not forces.is_plane(unit)]
+        or [force_type(unit) for unit in there]
+    )
+    return made(
+        power, arms or [ForceType.TASK_FORCE if coast or code in board.seas else ForceType.CORPS], Place(code, coast)
+    )

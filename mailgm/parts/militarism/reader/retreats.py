@@ -8,7 +8,7 @@ from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.scene import Candidates, Scene
 from mailgm.parts.militarism.reader import naming
 from mailgm.parts.militarism.reader.naming import Force, Named, named_in, reader
-from mailgm.parts.militarism.rules.orders import Scatter, Withdraw
+from mailgm.parts.militarism.rules.orders import StackDisband, StackRetreat
 from mailgm.rules.board import Place
 from mailgm.rules.calendar import PhaseKind
 
@@ -27,13 +27,13 @@ def retreat(named: Named, refuges: Sequence[object], scene: Scene) -> Iterator[C
     places = [p for p in takewhile(lambda refuge: isinstance(refuge, PlaceName), refuges) if isinstance(p, PlaceName)]
     if places:
         orders = [
-            Withdraw(force, to, tuple(dict.fromkeys(_refuge(force, other, scene) for other in places[1:])))
+            StackRetreat(force, to, tuple(dict.fromkeys(_refuge(force, other, scene) for other in places[1:])))
             for force in candidates
             for to in naming.destinations(force, places[0], scene)
         ]
         yield Candidates(orders, phase, remark=remark)
     if len(places) < len(refuges) or not places:
-        yield Candidates([Scatter(force) for force in candidates], phase, fallback=bool(places), remark=remark)
+        yield Candidates([StackDisband(force) for force in candidates], phase, fallback=bool(places), remark=remark)
 
 
 def _refuge(force: Force, named: PlaceName, scene: Scene) -> Place:

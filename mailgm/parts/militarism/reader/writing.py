@@ -13,12 +13,12 @@ from mailgm.rules.variant import Variant
 
 
 @write_order.register
-def _written(order: o.ForceOrder | o.Dealing, variant: Variant) -> str:
+def _written(order: o.StackOrder | o.Declaration, variant: Variant) -> str:
     return _Style(variant, in_full=False).order(order)
 
 
 @print_order.register
-def _printed(order: o.ForceOrder | o.Dealing, variant: Variant) -> str:
+def _printed(order: o.StackOrder | o.Declaration, variant: Variant) -> str:
     return _Style(variant, in_full=True).order(order)
 
 
@@ -32,45 +32,45 @@ class _Style:
     variant: Variant
     in_full: bool
 
-    def order(self, order: o.ForceOrder | o.Dealing) -> str:
-        if isinstance(order, o.Dealing):
+    def order(self, order: o.StackOrder | o.Declaration) -> str:
+        if isinstance(order, o.Declaration):
             return self._dealing(order)
         force = self._force(order.units)
-        if isinstance(order, o.Raise | o.Dismiss):
-            word, letter = ("Build", "B") if isinstance(order, o.Raise) else ("Remove", "D")
+        if isinstance(order, o.StackBuild | o.StackRemove):
+            word, letter = ("Build", "B") if isinstance(order, o.StackBuild) else ("Remove", "D")
             return f"{word} {force}" if self.in_full else f"{force} {letter}"
         return force + (self._flight(order) if isinstance(order, o.Fly) else self._deed(order))
 
-    def _deed(self, order: o.ForceOrder) -> str:
+    def _deed(self, order: o.StackOrder) -> str:
         match order:
             case o.StackMove():
                 return self._to(order.to) + (self._word("FORM C/T", "form C/T") if order.form else "")
             case o.Exchange():
                 return f"{self._word('X', '(X)')} {self._place(order.to)}"
             case o.StackSupport():
-                return self._word("S", "(S)") + self._aim(order.aim, order.power)
+                return self._word("S", "(S)") + self._aim(order.aided, order.power)
             case o.StackConvoy():
-                return self._word("C", "(C)") + self._aim(order.aim, order.power)
+                return self._word("C", "(C)") + self._aim(order.aided, order.power)
             case o.Form():
                 return self._word("FORM C/T", "form C/T")
             case o.Disembark():
                 return self._word("DISEMBARK", "disembark")
-            case o.Withdraw():
+            case o.StackRetreat():
                 return f"{self._word('R', 'retreat to')} {self._choices((order.to, *order.others))}"
-            case o.Scatter():
+            case o.StackDisband():
                 return self._word("D", "disband")
         return self._word("H", "(H)")
 
     def _flight(self, order: o.Fly) -> str:
         clauses = [
             order.to and self._to(order.to),
-            order.aim and self._word("S", "(S)") + self._aim(order.aim, order.power),
+            order.aided and self._word("S", "(S)") + self._aim(order.aided, order.power),
             order.cut and self._word("CUT", "(CUT)"),
             order.landings and f"{self._word('L', '(L)')} {self._choices(order.landings)}",
         ]
         return "".join(clause for clause in clauses if clause) or self._word("H", "(H)")
 
-    def _dealing(self, order: o.Dealing) -> str:
+    def _dealing(self, order: o.Declaration) -> str:
         match order:
             case o.Friendly():
                 return self._welcome(order)
@@ -92,12 +92,12 @@ class _Style:
         return " ".join([opening, self._power(order.guest), *(term for term in terms if term)])
 
     def _force(self, units: Sequence[Unit]) -> str:
-        counts = Counter(forces.arm(unit) for unit in forces.in_order(units))
+        counts = Counter(forces.force_type(unit) for unit in forces.in_order(units))
         lots = (f"{'' if self.in_full and count == 1 else count}{kind}" for kind, count in counts.items())
         coasts = {unit.coast for unit in units if unit.coast}
         return f"{'+'.join(lots)} {self._place(Place(units[0].province, coasts.pop() if len(coasts) == 1 else None))}"
 
-    def _aim(self, aim: o.Aim, sender: str) -> str:
+    def _aim(self, aim: o.Aided, sender: str) -> str:
         power = self.variant.powers.get(aim.units[0].power)
         nation = f" {power.adjective}" if self.in_full and power and power.code != sender else ""
         return f"{nation} {self._force(aim.units)}{self._to(aim.to) if aim.to else ''}"

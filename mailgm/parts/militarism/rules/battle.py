@@ -4,10 +4,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from mailgm.parts.militarism.rules import forces, outcomes
+from mailgm.parts.militarism.rules.assignment import Piece, bulk, couples, units_of
 from mailgm.parts.militarism.rules.field import Backer, Field, Group
-from mailgm.parts.militarism.rules.forces import Arm, arm
-from mailgm.parts.militarism.rules.muster import Piece, bulk, couples, units_of
-from mailgm.parts.militarism.rules.questions import Inquiry
+from mailgm.parts.militarism.rules.forces import ForceType, force_type
+from mailgm.parts.militarism.rules.solver import Inquiry
 from mailgm.rules.reasons import Failure
 
 
@@ -71,7 +71,7 @@ class Battle:
         """What stops a group that arrives."""
         field = self.field
         if favourite := field.favourite(group):
-            return outcomes.Yielded(favourite)
+            return outcomes.GaveWay(favourite)
         staying = self.staying(group.to)
         foes = [piece for piece in staying if piece.unit.power != group.power]
         if stop := self._own_obstacle(group, foes):
@@ -103,7 +103,7 @@ class Battle:
         if cutter := self.cuts(backer.post).get(backer):
             return outcomes.SupportCut((cutter.unit,))
         if not forces.is_plane(piece.unit) and self.ousted(piece):
-            return outcomes.DrivenOut(())
+            return outcomes.StackDislodged(())
         return None
 
     def cuts(self, space: str) -> dict[Backer, Piece]:
@@ -153,23 +153,23 @@ class Battle:
         if group.partner and not self.enters(group.partner):
             return outcomes.ExchangeFailed(group.partner.units)
         others = [piece for piece in foes if piece not in group.hosts]
-        boards_their_ships = group.hosts and arm(group.hosts[0].unit) is Arm.TASK_FORCE
+        boards_their_ships = group.hosts and force_type(group.hosts[0].unit) is ForceType.TASK_FORCE
         if others and not group.hostile and not boards_their_ships:
             return outcomes.NoSharing(units_of(others))
         for other in () if self.field.is_favoured(group.pieces) else self._head_on(group):
             ours, theirs = self.strength(group, {other.power} - {group.power}), self.strength(other)
             if ours <= theirs:
-                return outcomes.Defended(other.units, ours, theirs, head_on=True)
+                return outcomes.StackRepulsed(other.units, ours, theirs, head_on=True)
         return None
 
     def _opposition(self, group: Group, strength: int, foes: list[Piece], ours: list[Group]) -> Failure | None:
         if foes and group.hostile:
             defence = bulk(foes) + sum(self.failing(backer) is None for backer in self.field.defenders[group.to])
             if strength <= defence:
-                return outcomes.Defended(units_of(foes), strength, defence)
+                return outcomes.StackRepulsed(units_of(foes), strength, defence)
         for rival in self.field.attacks[group.to]:
             if rival not in ours and self.contests(rival) and strength <= (theirs := self.strength(rival)):
-                return outcomes.Contested(rival.units, strength, theirs)
+                return outcomes.StackStoodOff(rival.units, strength, theirs)
         return None
 
     def _want_of_room(self, group: Group, ranks: dict[Group, tuple[bool, int]], staying: list[Piece]) -> Failure | None:

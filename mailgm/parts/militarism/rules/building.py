@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from mailgm.parts.militarism.rules import forces, outcomes
-from mailgm.parts.militarism.rules.forces import Arm
-from mailgm.parts.militarism.rules.orders import Raise
+from mailgm.parts.militarism.rules.forces import ForceType
+from mailgm.parts.militarism.rules.orders import StackBuild
 from mailgm.parts.militarism.rules.supply import Supply
 from mailgm.rules import reasons
 from mailgm.rules.board import Place
@@ -60,7 +60,7 @@ class Builds:
         self._refused: dict[tuple[Unit, bool], Reason | None] = {}
         """The verdicts since the last build, so that a long list of hopeless orders costs little."""
 
-    def obey(self, order: Raise, *, ruled: bool) -> None:
+    def obey(self, order: StackBuild, *, ruled: bool) -> None:
         """The GM may rule a build beyond the points and the limit on planes, and anywhere that it fits."""
         each: list[tuple[Unit, Reason]] = []
         for unit in order.units:
@@ -116,7 +116,7 @@ class Builds:
         return outcomes.NoRoom(unit.province) if len(stack) >= (forces.FIRST_LIMIT if four else forces.LIMIT) else None
 
 
-def build(means: Means, orders: Sequence[Raise], favoured: Collection[Order] = ()) -> Builds:
+def build(means: Means, orders: Sequence[StackBuild], favoured: Collection[Order] = ()) -> Builds:
     """The most that the orders allow. The limits on planes and on a stack of four look at the whole list."""
 
     def attempt(planes: int, *, four: bool) -> Builds:
@@ -131,9 +131,9 @@ def build(means: Means, orders: Sequence[Raise], favoured: Collection[Order] = (
     return builds
 
 
-def still_possible(means: Means, orders: Sequence[Raise], kinds: Sequence[Arm]) -> int:
+def still_possible(means: Means, orders: Sequence[StackBuild], kinds: Sequence[ForceType]) -> int:
     """How many more units could be built after these orders, taking all that can be had of each kind in turn."""
     power, board = means.supply.power, means.variant.board
     places = [Place(home, next(iter(board[home].coasts), None)) for home in means.sites]
-    more = [Raise((forces.make(power, kind, place),) * forces.FIRST_LIMIT) for kind in kinds for place in places]
+    more = [StackBuild((forces.make(power, kind, place),) * forces.FIRST_LIMIT) for kind in kinds for place in places]
     return max(len(build(means, [*orders, *more]).built) - len(build(means, orders).built), 0)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mailgm.parts.militarism.rules import forces, outcomes
-from mailgm.parts.militarism.rules.orders import Exchange, Fly, ForceOrder, StackMove, Withdraw
+from mailgm.parts.militarism.rules.orders import Exchange, Fly, StackMove, StackOrder, StackRetreat
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.conditions import AboutAUnit, EndsIn, Evidence, IsDislodged, Journey, Mention, Works, destination
@@ -14,7 +14,7 @@ _ABSENT = outcomes.NoneThere | outcomes.UsedUp
 
 
 @destination.register
-def _marches_to(order: StackMove | Exchange | Withdraw) -> str:
+def _marches_to(order: StackMove | Exchange | StackRetreat) -> str:
     return order.to.province
 
 
@@ -65,7 +65,7 @@ def _meant(evidence: Evidence, named: Mention) -> list[Journey]:
 
 def _set_out(played: Adjudication, result: Result) -> Iterator[Journey]:
     order, reason = result.order, result.reason
-    if not isinstance(order, ForceOrder) or isinstance(reason, _ABSENT):
+    if not isinstance(order, StackOrder) or isinstance(reason, _ABSENT):
         return
     if isinstance(reason, outcomes.Flew):
         yield from (Journey(order.units[0], end, result) for end in reason.landed or [None])
@@ -80,7 +80,7 @@ def _set_out(played: Adjudication, result: Result) -> Iterator[Journey]:
 
 
 def _retreated(played: Adjudication, so_far: list[Journey]) -> list[Journey]:
-    retreats = [result.order for result in played.results if result.ok and isinstance(result.order, Withdraw)]
+    retreats = [result.order for result in played.results if result.ok and isinstance(result.order, StackRetreat)]
     return [
         replace(journey, end=to.province)
         for journey in so_far

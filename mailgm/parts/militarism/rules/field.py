@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from mailgm.parts.militarism.rules import forces, outcomes
-from mailgm.parts.militarism.rules.forces import Arm, arm
-from mailgm.parts.militarism.rules.muster import Muster, Piece, units_of
-from mailgm.parts.militarism.rules.orders import Aim, Exchange, Fly, StackConvoy, StackMove, StackSupport, Stand
+from mailgm.parts.militarism.rules.assignment import Muster, Piece, units_of
+from mailgm.parts.militarism.rules.forces import ForceType, force_type
+from mailgm.parts.militarism.rules.orders import Aided, Exchange, Fly, StackConvoy, StackHold, StackMove, StackSupport
 from mailgm.rules.board import Place
 from mailgm.rules.classic.legality import landfall
 from mailgm.rules.orders import Order
@@ -78,7 +78,7 @@ class Field:
         listed = dict.fromkeys(piece for task in muster.tasks for piece in task.pieces if piece in muster.pieces)
         for piece in listed:
             if isinstance(piece.order, StackSupport):
-                self._back(piece, piece.unit.province, piece.order.aim)
+                self._back(piece, piece.unit.province, piece.order.aided)
             elif isinstance(piece.order, Fly) and piece.order.to:
                 self._fly(piece, piece.order, piece.order.to)
 
@@ -102,7 +102,9 @@ class Field:
         rivals = [other for other in rivals if other is not group.consort]
         rivals += [other for other in self.oncoming(group) if not (group.ships or other.ships)]
         standing = [
-            p for p in self.stacks[group.to] if isinstance(p.order, Stand | StackConvoy) and p.unit.power != group.power
+            p
+            for p in self.stacks[group.to]
+            if isinstance(p.order, StackHold | StackConvoy) and p.unit.power != group.power
         ]
         return units_of(p for p in (*standing, *(p for other in rivals for p in other.pieces)) if self.is_favoured([p]))
 
@@ -139,11 +141,13 @@ class Field:
 
     def _find_ships(self, group: Group, pieces: list[Piece], *, swapping: bool) -> None:
         """No corps sails unless each has a task force (13). Those that could walk sail only to swap places."""
-        if any(arm(unit) is not Arm.CORPS for unit in group.units):
+        if any(force_type(unit) is not ForceType.CORPS for unit in group.units):
             return
         way = group.origin, group.to
         ships = [
-            p for p in pieces if isinstance(p.order, StackConvoy) and (p.order.aim.origin, p.order.aim.target) == way
+            p
+            for p in pieces
+            if isinstance(p.order, StackConvoy) and (p.order.aided.origin, p.order.aided.target) == way
         ]
         group.may_walk = group.units[0].reaches(self.variant.board, group.to)
         if len(ships) >= len(group.pieces):
@@ -153,11 +157,11 @@ class Field:
             group.pieces = []
 
     def _find_hosts(self, group: Group) -> None:
-        kinds, there = {arm(unit) for unit in group.units}, self.stacks[group.to]
+        kinds, there = {force_type(unit) for unit in group.units}, self.stacks[group.to]
         alone = all(other is group or other.power != group.power for other in self.attacks[group.to])
         foreign = len(powers := {piece.unit.power for piece in there}) == 1 and group.power not in powers
         if alone and foreign and len(kinds) == 1 and all(piece.forming for piece in group.pieces):
-            waiting = [p for p in there if p.forming and p not in self.landfalls and arm(p.unit) not in kinds]
+            waiting = [p for p in there if p.forming and p not in self.landfalls and force_type(p.unit) not in kinds]
             if len(waiting) >= len(group.pieces):
                 group.hosts = waiting[: len(group.pieces)]
 
@@ -165,7 +169,10 @@ class Field:
         """Each must be its power's only group for the space, and there must be no doubt who sails with whom."""
         powers = [group.power for group in groups]
         ready = [g for g in groups if g.hostile and powers.count(g.power) == 1 and all(p.forming for p in g.pieces)]
-        ships, corps = ([g for g in ready if set(map(arm, g.units)) == {kind}] for kind in (Arm.TASK_FORCE, Arm.CORPS))
+        ships, corps = (
+            [g for g in ready if set(map(force_type, g.units)) == {kind}]
+            for kind in (ForceType.TASK_FORCE, ForceType.CORPS)
+        )
         if len(ships) == len(corps) == 1 and len(corps[0].pieces) <= len(ships[0].pieces) <= forces.LIMIT:
             ships[0].consort, corps[0].consort = corps[0], ships[0]
 
@@ -173,7 +180,7 @@ class Field:
         """The pieces that weren't ordered out of the space."""
         return [piece for piece in self.stacks[space] if piece not in self.landfalls]
 
-    def _back(self, piece: Piece, post: str, aim: Aim) -> None:
+    def _back(self, piece: Piece, post: str, aim: Aided) -> None:
         if aim.to is None:
             self._defend(piece, post, aim.origin)
         else:
@@ -189,7 +196,7 @@ class Field:
         if group:
             group.backers.append(self.backers[piece])
 
-    def _group_meant(self, aim: Aim, to: Place) -> Group | None:
+    def _group_meant(self, aim: Aided, to: Place) -> Group | None:
         """A support needn't name the coast, but one that does must name the right one."""
         groups = [
             group
@@ -197,15 +204,15 @@ class Field:
             if group.origin == aim.origin
             and (to.coast is None or any(self.landfalls[piece].coast in (None, to.coast) for piece in group.pieces))
         ]
-        named = {arm(unit) for unit in aim.units}
-        return max(groups, key=lambda group: bool(named & {arm(unit) for unit in group.units}), default=None)
+        named = {force_type(unit) for unit in aim.units}
+        return max(groups, key=lambda group: bool(named & {force_type(unit) for unit in group.units}), default=None)
 
     def own_attacks(self, power: str, space: str) -> list[Group]:
         return [group for group in self.attacks[space] if group.power == power]
 
     def _fly(self, piece: Piece, order: Fly, to: str) -> None:
         """10. With no support listed, a plane defends its own units, or else helps their one attack, or else cuts."""
-        aim, attacks = order.aim, self.own_attacks(order.power, to)
+        aim, attacks = order.aided, self.own_attacks(order.power, to)
         if order.cut or (aim and aim.to and not self._group_meant(aim, aim.to)):
             self.raiders[to].append(piece)
         elif aim:

@@ -18,28 +18,28 @@ FIRST_LIMIT = 4
 _ENTRY = re.compile(r"([1-9]?) ?(C/T|[CTP]) +(.+)", re.IGNORECASE)
 
 
-class Arm(StrEnum):
+class ForceType(StrEnum):
     CORPS = "C"
     TASK_FORCE = "T"
     LOADED = "C/T"
     PLANE = "P"
 
 
-COSTS = {Arm.CORPS: 3, Arm.TASK_FORCE: 3, Arm.LOADED: 6, Arm.PLANE: 4}
-_ARMS = {UnitKind.ARMY: Arm.CORPS, UnitKind.FLEET: Arm.TASK_FORCE, UnitKind.PLANE: Arm.PLANE}
-_RANKS = {kind: rank for rank, kind in enumerate(Arm)}
+COSTS = {ForceType.CORPS: 3, ForceType.TASK_FORCE: 3, ForceType.LOADED: 6, ForceType.PLANE: 4}
+_ARMS = {UnitKind.ARMY: ForceType.CORPS, UnitKind.FLEET: ForceType.TASK_FORCE, UnitKind.PLANE: ForceType.PLANE}
+_RANKS = {kind: rank for rank, kind in enumerate(ForceType)}
 
 
-def arm(unit: Unit) -> Arm:
-    return Arm.LOADED if unit.cargo else _ARMS[unit.kind]
+def force_type(unit: Unit) -> ForceType:
+    return ForceType.LOADED if unit.cargo else _ARMS[unit.kind]
 
 
-def make(power: str, kind: Arm, place: Place) -> Unit:
-    if kind is Arm.CORPS:
+def make(power: str, kind: ForceType, place: Place) -> Unit:
+    if kind is ForceType.CORPS:
         return Unit(power, UnitKind.ARMY, place.province)
-    if kind is Arm.PLANE:
+    if kind is ForceType.PLANE:
         return Unit(power, UnitKind.PLANE, place.province)
-    cargo = make(power, Arm.CORPS, place) if kind is Arm.LOADED else None
+    cargo = make(power, ForceType.CORPS, place) if kind is ForceType.LOADED else None
     return Unit(power, UnitKind.FLEET, place.province, place.coast, cargo=cargo)
 
 
@@ -62,7 +62,7 @@ def has_share(power: str, unit: Unit) -> bool:
 
 
 def cost(units: Iterable[Unit]) -> int:
-    return sum(COSTS[arm(unit)] for unit in units)
+    return sum(COSTS[force_type(unit)] for unit in units)
 
 
 def in_order(units: Iterable[Unit]) -> tuple[Unit, ...]:
@@ -70,7 +70,7 @@ def in_order(units: Iterable[Unit]) -> tuple[Unit, ...]:
 
     def rank(unit: Unit) -> tuple[str, str, int, bool, str, str]:
         passenger = unit.cargo.power if unit.cargo else ""
-        return unit.power, unit.province, _RANKS[arm(unit)], is_shared(unit), unit.coast or "", passenger
+        return unit.power, unit.province, _RANKS[force_type(unit)], is_shared(unit), unit.coast or "", passenger
 
     return tuple(sorted(units, key=rank))
 
@@ -114,7 +114,7 @@ def read_entry(variant: Variant, power: str, entry: str) -> list[Unit]:
     found = _ENTRY.fullmatch(entry.strip())
     if found is None:
         raise ValueError(f"{entry!r} must begin with a number and C, T, P or C/T, as in '2C BUD'")
-    unit = make(power, Arm(found[2].upper()), variant.board.place(found[3]))
+    unit = make(power, ForceType(found[2].upper()), variant.board.place(found[3]))
     if not can_stand(variant, unit):
         needs_coast = unit.kind is UnitKind.FLEET and variant.board[unit.province].coasts
         raise ValueError(f"{entry!r} needs a coast" if needs_coast else f"{entry!r} can't stand there")
@@ -122,5 +122,5 @@ def read_entry(variant: Variant, power: str, entry: str) -> list[Unit]:
 
 
 def write_entries(units: Iterable[Unit]) -> list[str]:
-    counts = Counter((arm(unit), unit.place) for unit in in_order(units))
+    counts = Counter((force_type(unit), unit.place) for unit in in_order(units))
     return [f"{count}{kind} {place}" for (kind, place), count in counts.items()]

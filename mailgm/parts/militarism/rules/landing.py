@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from mailgm.parts.militarism.rules import forces
+from mailgm.parts.militarism.rules.assignment import Piece
+from mailgm.parts.militarism.rules.holdings import holders, welcome
 from mailgm.parts.militarism.rules.legality import RANGE
-from mailgm.parts.militarism.rules.muster import Piece
 from mailgm.parts.militarism.rules.orders import Fly
-from mailgm.parts.militarism.rules.territory import holders, welcome
 from mailgm.rules.board import Board
 from mailgm.rules.position import Position
 

@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from mailgm.parts.militarism.rules import forces, outcomes
-from mailgm.parts.militarism.rules.forces import Arm, arm
+from mailgm.parts.militarism.rules.forces import ForceType, force_type
 from mailgm.parts.militarism.rules.orders import (
-    Aim,
+    Aided,
     Disembark,
     Exchange,
     Fly,
-    ForceOrder,
     Form,
     StackConvoy,
+    StackHold,
     StackMove,
+    StackOrder,
     StackSupport,
-    Stand,
 )
 from mailgm.rules import reasons
 from mailgm.rules.board import Board, Place, Terrain
@@ -27,7 +27,7 @@ from mailgm.rules.reasons import Illegal
 RANGE = 4
 """The spaces that a plane flies in a turn, out and back together (9)."""
 
-MoveOrder = Stand | StackMove | Exchange | StackSupport | StackConvoy | Form | Disembark | Fly
+MoveOrder = StackHold | StackMove | Exchange | StackSupport | StackConvoy | Form | Disembark | Fly
 
 
 def check(board: Board, position: Position, order: Order) -> Illegal | None:
@@ -44,11 +44,11 @@ def check(board: Board, position: Position, order: Order) -> Illegal | None:
 def answering(named: Unit, units: Iterable[Unit]) -> list[Unit]:
     """The units that an order can mean. A wrong coast is forgiven, unless the power has such units on that coast."""
     mine = (unit for unit in units if unit.province == named.province and forces.has_share(named.power, unit))
-    alike = [unit for unit in mine if arm(unit) is arm(named)]
+    alike = [unit for unit in mine if force_type(unit) is force_type(named)]
     return [unit for unit in alike if unit.coast == named.coast] or alike
 
 
-def _candidates(board: Board, position: Position, order: ForceOrder, named: Unit) -> list[Unit]:
+def _candidates(board: Board, position: Position, order: StackOrder, named: Unit) -> list[Unit]:
     """The units there now, and those that forming or disembarking could put there this turn."""
     here = forces.in_order(unit for unit in position.units if unit.province == named.province)
     if isinstance(order, Form):
@@ -59,33 +59,38 @@ def _candidates(board: Board, position: Position, order: ForceOrder, named: Unit
     parted = [
         half for unit in here if unit.cargo and (ashore or forces.is_shared(unit)) for half in forces.halves(unit)
     ]
-    corps = [unit for unit in here if arm(unit) is Arm.CORPS]
-    formed = [replace(unit, cargo=corps[0]) for unit in here if corps and arm(unit) is Arm.TASK_FORCE]
-    if isinstance(order, StackMove) and order.form and arm(named) is Arm.CORPS and boards_first(board, order):
+    corps = [unit for unit in here if force_type(unit) is ForceType.CORPS]
+    formed = [replace(unit, cargo=corps[0]) for unit in here if corps and force_type(unit) is ForceType.TASK_FORCE]
+    if (
+        isinstance(order, StackMove)
+        and order.form
+        and force_type(named) is ForceType.CORPS
+        and boards_first(board, order)
+    ):
         return formed
     return answering(named, [*here, *parted, *formed])
 
 
-def boards_first(board: Board, order: ForceOrder) -> bool:
+def boards_first(board: Board, order: StackOrder) -> bool:
     """Whether the units must form their C/Ts before they move, since they are putting to sea."""
     return isinstance(order, StackMove) and order.form and order.to.province in board.seas
 
 
-def check_unit(board: Board, position: Position, unit: Unit, order: ForceOrder) -> Illegal | None:
+def check_unit(board: Board, position: Position, unit: Unit, order: StackOrder) -> Illegal | None:
     """Why this unit can't do its part of the order."""
     if unit.power != order.power and unit.province in board.seas:
         return outcomes.OnlyAPassenger()
-    if not isinstance(order, Stand) and forces.is_plane(unit) != isinstance(order, Fly):
-        return outcomes.WrongArm(unit)
+    if not isinstance(order, StackHold) and forces.is_plane(unit) != isinstance(order, Fly):
+        return outcomes.WrongForceType(unit)
     match order:
-        case StackMove() if arm(unit) is Arm.CORPS and not unit.reaches(board, order.to.province):
+        case StackMove() if force_type(unit) is ForceType.CORPS and not unit.reaches(board, order.to.province):
             return _check_crossing(board, position, unit, order.to.province)
         case StackMove() | Exchange():
             return check_way(board, unit, order.to)
         case StackSupport():
             return _check_support(board, position, unit, order)
         case StackConvoy():
-            return _check_convoy(board, position, unit, order.aim)
+            return _check_convoy(board, position, unit, order.aided)
         case Fly():
             return _check_flight(board, order)
         case Form() | Disembark():
@@ -95,7 +100,7 @@ def check_unit(board: Board, position: Position, unit: Unit, order: ForceOrder) 
 
 def check_way(board: Board, unit: Unit, to: Place) -> Illegal | None:
     fault = check_step(board, unit, to)
-    return outcomes.NoWay(unit, to.province, to.coast) if isinstance(fault, reasons.OutOfReach) else fault
+    return outcomes.StackOutOfReach(unit, to.province, to.coast) if isinstance(fault, reasons.OutOfReach) else fault
 
 
 def _seas_between(board: Board, origin: str, to: str) -> frozenset[str]:
@@ -109,23 +114,25 @@ def _check_crossing(board: Board, position: Position, corps: Unit, to: str) -> I
     if any(unit.province in seas and not forces.is_plane(unit) for unit in position.units):
         return None
     overseas = to != corps.province and board[to].terrain is board[corps.province].terrain is Terrain.COAST
-    return outcomes.NoCrossing(to) if overseas else outcomes.NoWay(corps, to)
+    return outcomes.NoCrossing(to) if overseas else outcomes.StackOutOfReach(corps, to)
 
 
 def _check_support(board: Board, position: Position, unit: Unit, order: StackSupport) -> Illegal | None:
-    aim, owners = order.aim, (unit.power, order.power)
+    aim, owners = order.aided, (unit.power, order.power)
     helped = [other for other in position.units if other.province == aim.origin and not forces.is_plane(other)]
     if not helped:
         return reasons.NoSuchUnit(aim.origin)
     if aim.target == unit.province:  # 13: only the entry of its own power's units.
         own_entry = aim.origin != unit.province and any(forces.has_share(p, other) for p in owners for other in helped)
         return None if own_entry else outcomes.OwnSpace()
-    return None if unit.reaches(board, aim.target) else outcomes.NoWay(unit, aim.target)
+    return None if unit.reaches(board, aim.target) else outcomes.StackOutOfReach(unit, aim.target)
 
 
-def _check_convoy(board: Board, position: Position, unit: Unit, aim: Aim) -> Illegal | None:
-    if arm(unit) is not Arm.TASK_FORCE or unit.province not in _seas_between(board, aim.origin, aim.target):
-        return outcomes.CannotFerry()
+def _check_convoy(board: Board, position: Position, unit: Unit, aim: Aided) -> Illegal | None:
+    if force_type(unit) is not ForceType.TASK_FORCE or unit.province not in _seas_between(
+        board, aim.origin, aim.target
+    ):
+        return outcomes.StackCannotConvoy()
     return None if aim.origin in forces.stacks(position.units) else reasons.NoSuchUnit(aim.origin)
 
 
@@ -134,15 +141,15 @@ def _check_flight(board: Board, order: Fly) -> Illegal | None:
         return None
     distance = board.distances([order.space]).get(order.to)
     if distance is None:
-        return outcomes.NoWay(order.units[0], order.to)
+        return outcomes.StackOutOfReach(order.units[0], order.to)
     if distance > RANGE:
         return outcomes.OutOfRange(order.to, distance)
-    return outcomes.NotOverTarget(order.aim.target) if order.aim and order.aim.target != order.to else None
+    return outcomes.NotOverTarget(order.aided.target) if order.aided and order.aided.target != order.to else None
 
 
 def _check_loading(board: Board, unit: Unit, order: Form | Disembark) -> Illegal | None:
-    if (arm(unit) is Arm.LOADED) != isinstance(order, Disembark):
-        return outcomes.WrongArm(unit)
+    if (force_type(unit) is ForceType.LOADED) != isinstance(order, Disembark):
+        return outcomes.WrongForceType(unit)
     if board[unit.province].terrain is Terrain.COAST or forces.is_shared(unit):  # 21
         return None
     return outcomes.NotACoast(unit.province)

@@ -5,25 +5,25 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from mailgm.parts.militarism.rules import forces, legality, outcomes
-from mailgm.parts.militarism.rules.aftermath import Aftermath
+from mailgm.parts.militarism.rules.assignment import Muster, Piece, Task, units_of
 from mailgm.parts.militarism.rules.battle import Battle
-from mailgm.parts.militarism.rules.dealings import Dealings
+from mailgm.parts.militarism.rules.declarations import Declarations
 from mailgm.parts.militarism.rules.field import Backer, Field, Group
+from mailgm.parts.militarism.rules.holdings import annihilate, holders
 from mailgm.parts.militarism.rules.landing import Airfields
-from mailgm.parts.militarism.rules.muster import Muster, Piece, Task, units_of
 from mailgm.parts.militarism.rules.orders import (
     Disembark,
     Exchange,
     Fly,
-    ForceOrder,
     Form,
     StackConvoy,
+    StackHold,
     StackMove,
+    StackOrder,
     StackSupport,
-    Stand,
 )
 from mailgm.parts.militarism.rules.outcomes import Cause
-from mailgm.parts.militarism.rules.territory import annihilate, holders
+from mailgm.parts.militarism.rules.placement import Aftermath
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.board import Place
@@ -34,22 +34,28 @@ from mailgm.rules.variant import Variant
 
 
 def resolve(
-    variant: Variant, position: Position, orders: Sequence[Order], favoured: Collection[Order], dealings: Dealings
+    variant: Variant,
+    position: Position,
+    orders: Sequence[Order],
+    favoured: Collection[Order],
+    declarations: Declarations,
 ) -> Adjudication:
-    season = _Season(variant, position, [o for o in orders if isinstance(o, legality.MoveOrder)], favoured, dealings)
+    season = _Season(
+        variant, position, [o for o in orders if isinstance(o, legality.MoveOrder)], favoured, declarations
+    )
     untimely = [Result(order, reasons.WrongPhase()) for order in orders if not isinstance(order, legality.MoveOrder)]
     dislodged = season.aftermath.dislodgements()
     planes = [piece.unit.at(Place(space)) for piece, space in season.landed.items()]
     after = replace(
         position, units=(*season.aftermath.units, *planes), dislodged=tuple(d for d in dislodged if d.retreats)
     )
-    trapped = dealings.destroy(after)
+    trapped = declarations.destroy(after)
     played = Adjudication(
         position.phase,
         replace(after, units=forces.without(after.units, trapped)),
         (*season.results(), *untimely),
         tuple(dislodged),
-        tuple(map(outcomes.Parted, season.muster.disputed)),
+        tuple(map(outcomes.OwnersDisagreed, season.muster.disputed)),
     )
     played = annihilate(played, season.muster.drowned, Cause.DROWNED)
     played = annihilate(played, (each.unit for each in dislodged if not each.retreats), Cause.NO_RETREAT)
@@ -62,13 +68,13 @@ class _Season:
         self,
         variant: Variant,
         position: Position,
-        orders: Sequence[ForceOrder],
+        orders: Sequence[StackOrder],
         favoured: Collection[Order],
-        dealings: Dealings,
+        declarations: Declarations,
     ) -> None:
         self.board, self.position = variant.board, position
         self.muster = Muster(variant.board, position, orders)
-        self.grounded = [self._ground(plane) for plane in dealings.destroy(position)]
+        self.grounded = [self._ground(plane) for plane in declarations.destroy(position)]
         self.field = Field(variant, self.muster, favoured)
         self.battle = Battle(self.field)
         self.aftermath = Aftermath(self.battle)
@@ -85,11 +91,11 @@ class _Season:
         for piece in self.muster.pieces:
             if piece.unit.power not in piece.tasks:
                 idle[piece.unit.power, piece.unit.province, forces.is_plane(piece.unit)].append(piece)
-        holds = [Task(Stand(units_of(pieces)), [], pieces) for pieces in idle.values()]
+        holds = [Task(StackHold(units_of(pieces)), [], pieces) for pieces in idle.values()]
         given = [Result(self._published(task), self._reason(task)) for task in self.muster.tasks]
         return given + [Result(task.order, self._reason(task), given=False) for task in holds]
 
-    def _published(self, task: Task) -> ForceOrder:
+    def _published(self, task: Task) -> StackOrder:
         """9: of a list of landing spaces, only what was used."""
         if not isinstance(task.order, Fly):
             return task.order
@@ -104,7 +110,7 @@ class _Season:
         landed = tuple(self.landed[piece] for piece in flown if piece in self.landed)
         return outcomes.Flew(reason, landed, len(flown) - len(landed)) if flown else reason
 
-    def _outcome(self, piece: Piece, order: ForceOrder) -> Reason:
+    def _outcome(self, piece: Piece, order: StackOrder) -> Reason:
         if forces.is_plane(piece.unit):
             return self._mission(piece, order)
         match order:
@@ -118,7 +124,7 @@ class _Season:
                 aboard = self.muster.parted[piece][0] in self.aftermath.still_aboard
                 return outcomes.StillAboard() if aboard else outcomes.Disembarked()
             case StackSupport() if piece in self.field.backers:
-                return self._support(self.field.backers[piece], order.aim.origin) or reasons.Supported()
+                return self._support(self.field.backers[piece], order.aided.origin) or reasons.Supported()
             case StackConvoy() if piece not in self.aftermath.beaten:
                 return self._convoy(piece, order)
         return self._hold(piece)
@@ -126,9 +132,9 @@ class _Season:
     def _hold(self, piece: Piece) -> Reason:
         space, power = piece.unit.province, piece.unit.power
         if piece in self.aftermath.beaten:
-            return outcomes.DrivenOut(_units(self.battle.victors(space, power)))
+            return outcomes.StackDislodged(_units(self.battle.victors(space, power)))
         attacks = [g for g in self.field.attacks[space] if g.power != power and g.hostile and self.battle.arrives(g)]
-        return outcomes.Stood(_units(attacks))
+        return outcomes.StackHeld(_units(attacks))
 
     def _move(self, piece: Piece) -> Reason:
         battle, group = self.battle, self.field.groups.get(piece)
@@ -139,7 +145,7 @@ class _Season:
             return outcomes.Entered(beaten, battle.sails(group), piece in self.muster.formed | self.aftermath.formed)
         if not battle.arrives(group):
             return self._broken(group)
-        return battle.obstacle(group) or outcomes.Gridlock()
+        return battle.obstacle(group) or outcomes.StackDeadlock()
 
     def _broken(self, group: Group) -> Reason:
         if group in self.battle.paradoxes:
@@ -153,21 +159,21 @@ class _Season:
         return self._hold(backer.piece) if failure and backer.piece in self.aftermath.beaten else failure
 
     def _convoy(self, ship: Piece, order: StackConvoy) -> Reason:
-        groups = [group for group in self.field.attacks[order.aim.target] if group.origin == order.aim.origin]
+        groups = [group for group in self.field.attacks[order.aided.target] if group.origin == order.aided.origin]
         if not groups:
-            way = order.aim.origin, order.aim.target
+            way = order.aided.origin, order.aided.target
             waiting = (p for p in self.field.stranded if (p.unit.province, self.field.landfalls[p].province) == way)
-            return next((self.field.stranded[piece] for piece in waiting), outcomes.Unmatched(order.aim.origin))
+            return next((self.field.stranded[piece] for piece in waiting), outcomes.Unmatched(order.aided.origin))
         group = next((group for group in groups if ship in group.ships), None)
         if group is None:
             return outcomes.ShipsUnused()
         return reasons.Convoyed() if self.battle.sails(group) else self._broken(group)
 
-    def _mission(self, plane: Piece, order: ForceOrder) -> Reason:
+    def _mission(self, plane: Piece, order: StackOrder) -> Reason:
         if plane in self.grounded:
-            return outcomes.Grounded(holders(self.position)[order.space])
+            return outcomes.DestroyedOnGround(holders(self.position)[order.space])
         if not isinstance(order, Fly) or order.to is None:
-            return outcomes.Airborne()
+            return outcomes.NoMission()
         if backer := self.field.backers.get(plane):
             helped = backer.group.units if backer.group else units_of(self.field.holding(order.to))
             return self._support(backer, order.to) or outcomes.AirSupport(helped, backer.attacking)
@@ -176,7 +182,7 @@ class _Season:
         flight = plane.tasks[order.power].pieces
         if cut := [backer.piece for backer, cutter in self.battle.cuts(order.to).items() if cutter in flight]:
             return outcomes.AirCut(units_of(cut))
-        return outcomes.Unmatched(order.aim.origin) if order.aim else outcomes.NothingToDo()
+        return outcomes.Unmatched(order.aided.origin) if order.aided else outcomes.NothingToDo()
 
 
 def _units(groups: Sequence[Group]) -> tuple[Unit, ...]:

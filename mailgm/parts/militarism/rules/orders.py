@@ -1,4 +1,4 @@
-"""What a power can order where units stack: orders to forces, and its dealings with other powers."""
+"""What a power can order where units stack: orders to forces, and its declarations with other powers."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from mailgm.rules.records import record
 
 
 @record("force-order")
-class ForceOrder(Order):
+class StackOrder(Order):
     """`units` are of the ordering power and in one space, as the order names them. They may not all be there."""
 
     units: tuple[Unit, ...]
@@ -31,7 +31,7 @@ class ForceOrder(Order):
         return True
 
 
-class Aim(NamedTuple):
+class Aided(NamedTuple):
     """The units that an order helps. It reaches their whole group, however many of them it names."""
 
     units: tuple[Unit, ...]
@@ -48,54 +48,54 @@ class Aim(NamedTuple):
 
 
 @record("force-hold")
-class Stand(ForceOrder):
+class StackHold(StackOrder):
     pass
 
 
 @record("force-move")
-class StackMove(ForceOrder):
+class StackMove(StackOrder):
     to: Place
     form: bool = False
     """The units are to form C/Ts in the course of the move (16)."""
 
 
 @record("force-exchange")
-class Exchange(ForceOrder):
+class Exchange(StackOrder):
     to: Place
 
 
 @record("force-help")
-class Help(ForceOrder):
+class AidOrder(StackOrder):
     helped: tuple[Unit, ...]
     into: Place | None = None
 
     @property
-    def aim(self) -> Aim:
-        return Aim(self.helped, self.into)
+    def aided(self) -> Aided:
+        return Aided(self.helped, self.into)
 
 
 @record("force-support")
-class StackSupport(Help):
+class StackSupport(AidOrder):
     pass
 
 
 @record("force-convoy")
-class StackConvoy(Help):
+class StackConvoy(AidOrder):
     pass
 
 
 @record("force-form")
-class Form(ForceOrder):
+class Form(StackOrder):
     pass
 
 
 @record("force-disembark")
-class Disembark(ForceOrder):
+class Disembark(StackOrder):
     pass
 
 
 @record("force-fly")
-class Fly(ForceOrder):
+class Fly(StackOrder):
     to: str | None = None
     """The space of the mission. With None the planes only change base."""
     helped: tuple[Unit, ...] = ()
@@ -106,29 +106,29 @@ class Fly(ForceOrder):
     """In order of preference. Only those used are published (9)."""
 
     @property
-    def aim(self) -> Aim | None:
-        return Aim(self.helped, self.into) if self.helped else None
+    def aided(self) -> Aided | None:
+        return Aided(self.helped, self.into) if self.helped else None
 
 
 @record("force-retreat")
-class Withdraw(ForceOrder):
+class StackRetreat(StackOrder):
     to: Place
     others: tuple[Place, ...] = ()
     """For the units that find `to` closed or full, in order of preference. Only those used are published."""
 
 
 @record("force-disband")
-class Scatter(ForceOrder):
+class StackDisband(StackOrder):
     """Dislodged units leave the board."""
 
 
 @record("force-build")
-class Raise(Adjustment, ForceOrder):
+class StackBuild(Adjustment, StackOrder):
     pass
 
 
 @record("force-remove")
-class Dismiss(Adjustment, ForceOrder):
+class StackRemove(Adjustment, StackOrder):
     pass
 
 
@@ -138,7 +138,7 @@ class WaiveRest(Waive):
 
 
 @record("dealing")
-class Dealing(Order):
+class Declaration(Order):
     """An order that needs no unit. Its slot is its own, so that it leaves the orders to units as they are."""
 
     by: str
@@ -149,7 +149,7 @@ class Dealing(Order):
 
 
 @record("friendly")
-class Friendly(Dealing):
+class Friendly(Declaration):
     """Opens a space to another power's planes (9) or supply lines (11), or closes it again."""
 
     guest: str
@@ -168,7 +168,7 @@ class Friendly(Dealing):
 
 
 @record("destroy-planes")
-class Destroy(Dealing):
+class Destroy(Declaration):
     victim: str
     space: str
     planes: int | None = None
@@ -180,7 +180,7 @@ class Destroy(Dealing):
 
 
 @record("centre-dealing")
-class CentreDealing(Dealing):
+class CentreDeclaration(Declaration):
     center: str
 
     @property
@@ -189,20 +189,20 @@ class CentreDealing(Dealing):
 
 
 @record("transfer")
-class Transfer(CentreDealing):
+class Transfer(CentreDeclaration):
     to: str
 
 
 @record("lend")
-class Lend(CentreDealing):
+class Lend(CentreDeclaration):
     to: str
 
 
 @record("borrow")
-class Borrow(CentreDealing):
+class Borrow(CentreDeclaration):
     pass
 
 
 @record("seize")
-class Seize(CentreDealing):
+class Seize(CentreDeclaration):
     pass

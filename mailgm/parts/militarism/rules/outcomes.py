@@ -40,11 +40,11 @@ class Flew(Reason):
 
     @property
     def ok(self) -> bool:
-        return self.mission.ok and (bool(self.landed) or not isinstance(self.mission, Airborne))
+        return self.mission.ok and (bool(self.landed) or not isinstance(self.mission, NoMission))
 
 
 @record("force-held")
-class Stood(Success):
+class StackHeld(Success):
     against: Force = ()
 
 
@@ -66,7 +66,7 @@ class Disembarked(Success):
 
 
 @record("airborne")
-class Airborne(Success):
+class NoMission(Success):
     """The planes had no mission."""
 
 
@@ -82,19 +82,19 @@ class AirCut(Success):
 
 
 @record("retreated-overland")
-class Overland(Success):
+class RetreatedOverland(Success):
     """The corps of a C/T got away, and its task force was lost (19)."""
 
 
 @record("force-stood-off")
-class Contested(Failure):
+class StackStoodOff(Failure):
     by: Force
     strength: int
     against: int
 
 
 @record("force-repulsed")
-class Defended(Failure):
+class StackRepulsed(Failure):
     by: Force
     strength: int
     against: int
@@ -133,12 +133,12 @@ class ExchangeFailed(Failure):
 
 
 @record("force-deadlock")
-class Gridlock(Failure):
+class StackDeadlock(Failure):
     """The move could work only if it didn't."""
 
 
 @record("force-gave-way")
-class Yielded(Failure):
+class GaveWay(Failure):
     to: Force
 
 
@@ -163,7 +163,7 @@ class SupportCut(Failure):
 
 
 @record("force-dislodged")
-class DrivenOut(Failure):
+class StackDislodged(Failure):
     by: Force
 
 
@@ -180,7 +180,7 @@ class NothingToDo(Failure):
 
 
 @record("destroyed-on-the-ground")
-class Grounded(Failure):
+class DestroyedOnGround(Failure):
     by: str
 
 
@@ -202,14 +202,14 @@ class UsedUp(Failure):
 
 
 @record("overdrawn")
-class Overdrawn(Failure):
+class TooFewLeft(Failure):
     """Earlier orders had left fewer units of that kind than this one names."""
 
     left: Force
 
 
 @record("force-retreats-clashed")
-class Clashed(Failure):
+class RetreatsClashed(Failure):
     others: Force
 
 
@@ -224,7 +224,7 @@ class TooManyPlanes(Failure):
 
 
 @record("removal-not-needed")
-class Affordable(Failure):
+class RemovalNotNeeded(Failure):
     pass
 
 
@@ -261,12 +261,12 @@ class NoneDislodged(Illegal):
 
 
 @record("wrong-arm")
-class WrongArm(Illegal):
+class WrongForceType(Illegal):
     unit: Unit
 
 
 @record("force-out-of-reach")
-class NoWay(Illegal):
+class StackOutOfReach(Illegal):
     unit: Unit
     to: str
     coast: str | None = None
@@ -296,7 +296,7 @@ class OwnSpace(Illegal):
 
 
 @record("force-cannot-convoy")
-class CannotFerry(Illegal):
+class StackCannotConvoy(Illegal):
     pass
 
 
@@ -344,7 +344,7 @@ class Annihilated(Event):
 
 
 @record("parted")
-class Parted(Event):
+class OwnersDisagreed(Event):
     """The two owners of a C/T on land gave it different orders (21)."""
 
     unit: Unit

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mailgm.parts.militarism.rules import conditions, forces, outcomes, winter
-from mailgm.parts.militarism.rules.forces import Arm, arm
-from mailgm.parts.militarism.rules.orders import Dismiss, ForceOrder
+from mailgm.parts.militarism.rules.forces import ForceType, force_type
+from mailgm.parts.militarism.rules.orders import StackOrder, StackRemove
 from mailgm.parts.militarism.rules.supply import kept_by
 from mailgm.rules.adjudication import Result
 from mailgm.rules.board import Place
@@ -21,7 +21,7 @@ def needed(listed: Sequence[Order], evidence: Evidence) -> list[Order]:
     if not winter.duty(variant, position, power, ()):
         return []
     tracer = _Tracer(evidence)
-    orders = [each for order in listed for each in (tracer.trace(order) if isinstance(order, Dismiss) else [order])]
+    orders = [each for order in listed for each in (tracer.trace(order) if isinstance(order, StackRemove) else [order])]
     results = winter.Books(variant, position, power, orders).results
     kept = [_as_obeyed(result) for result in results if result.given and result.ok]
     deeds = [order for order in kept if not isinstance(order, Waive)]
@@ -30,7 +30,7 @@ def needed(listed: Sequence[Order], evidence: Evidence) -> list[Order]:
 
 def _as_obeyed(result: Result) -> Order:
     order, reason = result.order, result.reason
-    if isinstance(order, ForceOrder) and isinstance(reason, outcomes.InPart):
+    if isinstance(order, StackOrder) and isinstance(reason, outcomes.InPart):
         return replace(order, units=forces.without(order.units, reason.left))
     return order
 
@@ -42,25 +42,25 @@ class _Tracer:
         own = (journey for journey in conditions.journeys(evidence) if journey.unit.power == evidence.power)
         self._journeys = sorted(own, key=lambda journey: journey.end != journey.unit.province)
         self._free = [half for unit in kept_by(evidence.power, evidence.position.units) for half in forces.halves(unit)]
-        self._followed = Counter[tuple[Journey, Arm]]()
+        self._followed = Counter[tuple[Journey, ForceType]]()
 
-    def trace(self, order: Dismiss) -> Iterator[Dismiss]:
+    def trace(self, order: StackRemove) -> Iterator[StackRemove]:
         by_space = defaultdict(list)
         for unit in filter(None, map(self._find, order.units)):
             by_space[unit.province].append(unit)
-        return (Dismiss(tuple(units)) for units in by_space.values())
+        return (StackRemove(tuple(units)) for units in by_space.values())
 
     def _find(self, named: Unit) -> Unit | None:
         began = [
             journey
             for journey in self._journeys
             if journey.unit.province == named.province
-            and arm(named) in map(arm, (journey.unit, *forces.halves(journey.unit)))
+            and force_type(named) in map(force_type, (journey.unit, *forces.halves(journey.unit)))
         ]
         for journey in began:
-            unfollowed = self._followed[journey, arm(named)] < began.count(journey)
+            unfollowed = self._followed[journey, force_type(named)] < began.count(journey)
             if unfollowed and journey.end and (unit := self._claim(named, journey.end)):
-                self._followed[journey, arm(named)] += 1
+                self._followed[journey, force_type(named)] += 1
                 return unit
         return None if began else self._claim(named, named.province)
 
@@ -72,4 +72,4 @@ class _Tracer:
             return None
         for half in found:
             self._free.remove(half)
-        return forces.make(named.power, arm(named), Place(space, found[0].coast))
+        return forces.make(named.power, force_type(named), Place(space, found[0].coast))

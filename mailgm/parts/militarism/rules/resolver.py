@@ -1,11 +1,11 @@
-"""Sends each kind of phase to the module that knows it, between the opening and the closing of its dealings."""
+"""Sends each kind of phase to the module that knows it, between the opening and the closing of its declarations."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from mailgm.parts.militarism.rules import dealings, forces, legality, moves, plans, retreats, winter
-from mailgm.parts.militarism.rules.muster import Muster
-from mailgm.parts.militarism.rules.orders import Dealing, Fly, ForceOrder, Help, Stand, Withdraw
+from mailgm.parts.militarism.rules import declarations, forces, legality, moves, plans, retreats, winter
+from mailgm.parts.militarism.rules.assignment import Muster
+from mailgm.parts.militarism.rules.orders import AidOrder, Declaration, Fly, StackHold, StackOrder, StackRetreat
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Duty, ImpossibleOverrideError, Result
 from mailgm.rules.calendar import PhaseKind
@@ -40,11 +40,11 @@ class StackedResolver(Resolver):
 
     def answers_to(self, given: Order, named: Order) -> bool:
         """The number of units may be left out, and so may a list of spaces or a plane's mission."""
-        if not (isinstance(given, ForceOrder) and isinstance(named, ForceOrder)) or given.space != named.space:
+        if not (isinstance(given, StackOrder) and isinstance(named, StackOrder)) or given.space != named.space:
             return False
         if isinstance(given, Fly) and isinstance(named, Fly):
-            return given.to == named.to and (named.aim is None or _gist(given) == _gist(named))
-        alike = {forces.arm(unit) for unit in given.units} & {forces.arm(unit) for unit in named.units}
+            return given.to == named.to and (named.aided is None or _gist(given) == _gist(named))
+        alike = {forces.force_type(unit) for unit in given.units} & {forces.force_type(unit) for unit in named.units}
         return bool(alike) and type(given) is type(named) and _gist(given) == _gist(named)
 
     def allowance(self, position: Position, power: str, orders: Sequence[Order] = ()) -> int:
@@ -54,8 +54,8 @@ class StackedResolver(Resolver):
         return plans.needed(listed, evidence)
 
     def check(self, position: Position, order: Order) -> Illegal | None:
-        if isinstance(order, Dealing):
-            return dealings.check(self.variant, position, order)
+        if isinstance(order, Declaration):
+            return declarations.check(self.variant, position, order)
         match position.phase.kind:
             case PhaseKind.MOVES:
                 return legality.check(self.variant.board, position, order)
@@ -80,11 +80,13 @@ class StackedResolver(Resolver):
     def resolve(self, position: Position, orders: Sequence[Order], overrides: Sequence[Override]) -> Adjudication:
         """An order that the GM rules to fail is not carried out. A hold can fail only by being dislodged."""
         favoured = {override.order for override in overrides if override.succeeds}
-        struck = {o.order for o in overrides if not o.succeeds and not isinstance(o.order, Stand)}
+        struck = {o.order for o in overrides if not o.succeeds and not isinstance(o.order, StackHold)}
         orders = sorted(orders, key=lambda order: order.power)
         kept = [order for order in orders if order not in struck]
-        deals = dealings.Dealings(self.variant, position, [order for order in kept if isinstance(order, Dealing)])
-        played = self._play(deals.open(position), [o for o in kept if not isinstance(o, Dealing)], favoured, deals)
+        deals = declarations.Declarations(
+            self.variant, position, [order for order in kept if isinstance(order, Declaration)]
+        )
+        played = self._play(deals.open(position), [o for o in kept if not isinstance(o, Declaration)], favoured, deals)
         played = deals.close(position, played)
         results = [
             *played.results,
@@ -95,7 +97,7 @@ class StackedResolver(Resolver):
         return replace(played, results=tuple(sorted(results, key=lambda result: result.order.power)))
 
     def _play(
-        self, position: Position, orders: Sequence[Order], favoured: Collection[Order], deals: dealings.Dealings
+        self, position: Position, orders: Sequence[Order], favoured: Collection[Order], deals: declarations.Declarations
     ) -> Adjudication:
         match position.phase.kind:
             case PhaseKind.MOVES:
@@ -107,22 +109,22 @@ class StackedResolver(Resolver):
         return Adjudication(position.phase, position, tuple(Result(order, reasons.WrongPhase()) for order in orders))
 
 
-def _gist(order: ForceOrder) -> object:
+def _gist(order: StackOrder) -> object:
     """Where the order goes, or whom it helps."""
-    if isinstance(order, Help | Fly):
-        return order.aim and (order.aim.origin, order.aim.target)
+    if isinstance(order, AidOrder | Fly):
+        return order.aided and (order.aided.origin, order.aided.target)
     return destination(order)
 
 
 def _unlisted(order: Order) -> Order:
     """The order without its secret alternatives."""
-    if isinstance(order, Withdraw):
+    if isinstance(order, StackRetreat):
         return replace(order, others=())
     return replace(order, landings=()) if isinstance(order, Fly) else order
 
 
 def _is_published_as(order: Order, published: Order) -> bool:
-    if isinstance(order, Withdraw) and isinstance(published, Withdraw):
+    if isinstance(order, StackRetreat) and isinstance(published, StackRetreat):
         return order.units == published.units and published.to in (order.to, *order.others)
     return _unlisted(order) == _unlisted(published)
 

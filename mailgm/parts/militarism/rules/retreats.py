@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from mailgm.parts.militarism.rules import forces, legality, outcomes
-from mailgm.parts.militarism.rules.orders import Scatter, Withdraw
+from mailgm.parts.militarism.rules.holdings import annihilate
+from mailgm.parts.militarism.rules.orders import StackDisband, StackRetreat
 from mailgm.parts.militarism.rules.outcomes import Cause
-from mailgm.parts.militarism.rules.territory import annihilate
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.board import Board, Place
@@ -40,7 +40,7 @@ def _mover(board: Board, unit: Unit, to: Place) -> Unit:
 
 
 def check(board: Board, position: Position, order: Order) -> Illegal | None:
-    if not isinstance(order, Withdraw | Scatter):
+    if not isinstance(order, StackRetreat | StackDisband):
         return reasons.WrongPhase()
     meant = [each for named in order.units for each in _meant(named, position.dislodged)]
     if not meant:
@@ -59,10 +59,12 @@ def resolve(board: Board, position: Position, orders: Sequence[Order], favoured:
     arrived = _admit(board, position, escapes, favoured)
     results = [Result(_published(errand), _reason(board, position, errand)) for errand in allotment.errands]
     idle = [each.unit for each in allotment.idle]
-    results += [Result(Scatter(tuple(s)), reasons.ByDefault(), given=False) for s in forces.stacks(idle).values()]
+    results += [Result(StackDisband(tuple(s)), reasons.ByDefault(), given=False) for s in forces.stacks(idle).values()]
     after = replace(position, units=forces.in_order((*position.units, *arrived)), dislodged=())
     lost = [escape.unit for escape in escapes if not (escape.reason.ok and escape.to)]
-    sunk = [replace(escape.unit, cargo=None) for escape in escapes if isinstance(escape.reason, outcomes.Overland)]
+    sunk = [
+        replace(escape.unit, cargo=None) for escape in escapes if isinstance(escape.reason, outcomes.RetreatedOverland)
+    ]
     played = annihilate(Adjudication(position.phase, after, tuple(results)), [*lost, *idle], Cause.NO_RETREAT)
     return annihilate(played, sunk, Cause.OVERLAND)
 
@@ -93,11 +95,11 @@ class _Allotment:
         self.errands = [_Errand(order) for order in orders]
         self._taken = Counter((unit.power, unit.province) for unit in position.units if not forces.is_plane(unit))
         for errand in self.errands:
-            if isinstance(errand.order, Withdraw | Scatter):
+            if isinstance(errand.order, StackRetreat | StackDisband):
                 for named in errand.order.units:
                     self._allot(errand, errand.order, named)
 
-    def _allot(self, errand: _Errand, order: Withdraw | Scatter, named: Unit) -> None:
+    def _allot(self, errand: _Errand, order: StackRetreat | StackDisband, named: Unit) -> None:
         refuges: Sequence[Place | None] = _refuges(order) or [None]
         options = [
             (each, to, to and _fault(self.board, self.position, each, to))
@@ -117,8 +119,8 @@ class _Allotment:
         return to is not None and self._taken[power, to.province] >= forces.LIMIT
 
 
-def _refuges(order: Withdraw | Scatter) -> list[Place]:
-    return [order.to, *order.others] if isinstance(order, Withdraw) else []
+def _refuges(order: StackRetreat | StackDisband) -> list[Place]:
+    return [order.to, *order.others] if isinstance(order, StackRetreat) else []
 
 
 def _meant(named: Unit, dislodged: Sequence[Dislodgement]) -> list[Dislodgement]:
@@ -150,11 +152,11 @@ def _admit(board: Board, position: Position, escapes: list[_Escape], favoured: C
         stack = stacks.setdefault(unit.province, [])
         rivals = [other.unit for other, rival in going if rival.province == unit.province and rival.power != unit.power]
         if rivals and escape.order not in favoured:
-            escape.reason = outcomes.Clashed(forces.in_order(rivals))
+            escape.reason = outcomes.RetreatsClashed(forces.in_order(rivals))
         elif not _has_room(stack, unit):
             escape.reason = outcomes.NoRoom(unit.province)
         else:
-            escape.reason = reasons.Done() if unit.kind is escape.unit.kind else outcomes.Overland()
+            escape.reason = reasons.Done() if unit.kind is escape.unit.kind else outcomes.RetreatedOverland()
             stack.append(unit)
             arrived.append(unit)
     return arrived
@@ -169,7 +171,7 @@ def _reason(board: Board, position: Position, errand: _Errand) -> Reason:
 
 
 def _published(errand: _Errand) -> Order:
-    if not isinstance(order := errand.order, Withdraw):
+    if not isinstance(order := errand.order, StackRetreat):
         return order
     first, *others = [*dict.fromkeys(escape.to for escape in errand.escapes if escape.to)] or [order.to]
     return replace(order, to=first, others=tuple(others))

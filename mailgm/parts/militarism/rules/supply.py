@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from mailgm.parts.militarism.rules import forces
-from mailgm.parts.militarism.rules.territory import holders, welcome
+from mailgm.parts.militarism.rules.holdings import holders, welcome
 from mailgm.rules.board import Board, spread
 from mailgm.rules.position import Position, Unit
 

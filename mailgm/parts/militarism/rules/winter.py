@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from mailgm.parts.militarism.rules import building, forces, legality, outcomes
-from mailgm.parts.militarism.rules.dealings import Dealings
-from mailgm.parts.militarism.rules.forces import Arm
-from mailgm.parts.militarism.rules.orders import Dismiss, Raise
+from mailgm.parts.militarism.rules.declarations import Declarations
+from mailgm.parts.militarism.rules.forces import ForceType
+from mailgm.parts.militarism.rules.holdings import affairs, annihilate, losses, with_affairs
+from mailgm.parts.militarism.rules.orders import StackBuild, StackRemove
 from mailgm.parts.militarism.rules.outcomes import Cause
 from mailgm.parts.militarism.rules.supply import Supply, kept_by
-from mailgm.parts.militarism.rules.territory import affairs, annihilate, losses, with_affairs
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Duty, Result
 from mailgm.rules.orders import Order, Waive
@@ -23,10 +23,10 @@ from mailgm.rules.variant import Variant
 
 def check(variant: Variant, position: Position, order: Order) -> Illegal | None:
     match order:
-        case Raise():
+        case StackBuild():
             faults = [building.check_site(variant, position, unit) for unit in order.units]
             return faults[0] if all(faults) else None
-        case Dismiss():
+        case StackRemove():
             kept = kept_by(order.power, position.units)
             return None if any(_meant(unit, kept) for unit in order.units) else outcomes.NoneThere(order.units[0])
         case Waive():
@@ -40,13 +40,17 @@ def duty(variant: Variant, position: Position, power: str, orders: Sequence[Orde
         return Duty(removals=books.unchosen)
     if any(isinstance(order, Waive) for order in orders):
         return Duty()
-    return Duty(builds=books.can_build(Arm.CORPS, Arm.PLANE))
+    return Duty(builds=books.can_build(ForceType.CORPS, ForceType.PLANE))
 
 
 def resolve(
-    variant: Variant, position: Position, orders: Sequence[Order], favoured: Collection[Order], dealings: Dealings
+    variant: Variant,
+    position: Position,
+    orders: Sequence[Order],
+    favoured: Collection[Order],
+    declarations: Declarations,
 ) -> Adjudication:
-    destroyed = dealings.destroy(position)
+    destroyed = declarations.destroy(position)
     played = Adjudication(position.phase, replace(position, units=forces.without(position.units, destroyed)))
     played = annihilate(played, destroyed, Cause.DESTROYED)
     position = played.position
@@ -80,10 +84,10 @@ class Books:
         self.unchosen = 0
         """How many units go because the power didn't say which should."""
         self._distances = variant.board.distances(position.homes.get(power, ()))
-        removals = [self._dismiss(order, order in favoured) for order in orders if isinstance(order, Dismiss)]
+        removals = [self._dismiss(order, order in favoured) for order in orders if isinstance(order, StackRemove)]
         self.by_default = self._remove_by_default()
         self._starve()
-        self._raises = [order for order in orders if isinstance(order, Raise)]
+        self._raises = [order for order in orders if isinstance(order, StackBuild)]
         standing, _ = _take_off(variant, position.units, self.gone)
         self._means = building.Means(variant, self.supply, standing, self.spare)
         self.builds = building.build(self._means, self._raises, favoured)
@@ -98,7 +102,7 @@ class Books:
         """Before builds. A unit that dies for want of supply is still paid for (11)."""
         return self.supply.points - self.charges - forces.cost([*self.supply.units, *self.starved])
 
-    def can_build(self, *kinds: Arm) -> int:
+    def can_build(self, *kinds: ForceType) -> int:
         return building.still_possible(self._means, self._raises, kinds)
 
     def accounts(self) -> outcomes.Accounts:
@@ -106,19 +110,19 @@ class Books:
         return outcomes.Accounts(self.power, self.supply.points, charges, upkeep, forces.cost(self.builds.built))
 
     def _results(self, orders: Sequence[Order], removals: list[Reason]) -> list[Result]:
-        decided = {Dismiss: iter(removals), Raise: iter(self.builds.reasons)}
+        decided = {StackRemove: iter(removals), StackBuild: iter(self.builds.reasons)}
         results = []
         for order in orders:
-            if isinstance(order, Dismiss | Raise):
+            if isinstance(order, StackRemove | StackBuild):
                 results.append(Result(order, next(decided[type(order)])))
             else:
                 results.append(Result(order, check(self.variant, self.position, order) or reasons.Done()))
         for space in dict.fromkeys(unit.province for unit in self.by_default):
             units = forces.in_order(unit for unit in self.by_default if unit.province == space)
-            results.append(Result(Dismiss(units), reasons.ByDefault(), given=False))
+            results.append(Result(StackRemove(units), reasons.ByDefault(), given=False))
         return results
 
-    def _dismiss(self, order: Dismiss, ruled: bool) -> Reason:
+    def _dismiss(self, order: StackRemove, ruled: bool) -> Reason:
         return outcomes.summed_up([(named, self._dismiss_one(named, ruled)) for named in order.units])
 
     def _dismiss_one(self, named: Unit, ruled: bool) -> Reason:
@@ -131,7 +135,7 @@ class Books:
         elif any(pocket.spare < 0 and _meant(unit, pocket.units) for pocket in self.supply.pockets):
             self._lose(unit, self.starved)
         else:
-            return outcomes.Affordable()
+            return outcomes.RemovalNotNeeded()
         return reasons.Done()
 
     def _remove_by_default(self) -> list[Unit]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from mailgm.parts.militarism.rules import forces, outcomes
-from mailgm.parts.militarism.rules.forces import Arm
+from mailgm.parts.militarism.rules.forces import ForceType
 from mailgm.parts.militarism.rules.legality import RANGE
 from mailgm.parts.militarism.rules.outcomes import Cause
 from mailgm.reports.words import announce, counted, explain, held_off, listed, sentence, stood_off
@@ -14,25 +14,25 @@ from mailgm.rules.position import Unit, UnitKind
 from mailgm.rules.variant import Variant
 
 NOUNS = {
-    Arm.CORPS: ("corps", "corps"),
-    Arm.TASK_FORCE: ("task force", "task forces"),
-    Arm.LOADED: ("C/T", "C/Ts"),
-    Arm.PLANE: ("plane", "planes"),
+    ForceType.CORPS: ("corps", "corps"),
+    ForceType.TASK_FORCE: ("task force", "task forces"),
+    ForceType.LOADED: ("C/T", "C/Ts"),
+    ForceType.PLANE: ("plane", "planes"),
 }
 
 _PLAIN: dict[type[reasons.Reason], str] = {
     outcomes.Formed: "the C/T is formed",
     outcomes.Disembarked: "disembarks",
-    outcomes.Airborne: "no mission",
-    outcomes.Overland: "the corps retreats overland, and its task force is lost",
-    outcomes.Gridlock: "fails in a circle of moves that can't all be made",
+    outcomes.NoMission: "no mission",
+    outcomes.RetreatedOverland: "the corps retreats overland, and its task force is lost",
+    outcomes.StackDeadlock: "fails in a circle of moves that can't all be made",
     outcomes.ShipsUnused: "the convoy isn't used",
     outcomes.NoPartner: "a C/T needs a corps and a task force in the same space, both ordered to form it",
     outcomes.StillAboard: "stays aboard: neither half left, and they can't both stay",
     outcomes.TooManyPlanes: "a power needs two corps or task forces for each plane",
-    outcomes.Affordable: "not needed, since the upkeep can be paid",
+    outcomes.RemovalNotNeeded: "not needed, since the upkeep can be paid",
     outcomes.OwnSpace: "in its own space a unit can only support the entry of its own side",
-    outcomes.CannotFerry: "only a task force with no corps aboard convoys, in a sea that touches both shores",
+    outcomes.StackCannotConvoy: "only a task force with no corps aboard convoys, in a sea that touches both shores",
     outcomes.OnlyAPassenger: "at sea a C/T obeys the owner of its task force",
     outcomes.WithItself: "that order must name another power",
 }
@@ -48,12 +48,12 @@ _CAUSES = {
 
 
 def noun(unit: Unit) -> str:
-    return NOUNS[forces.arm(unit)][0]
+    return NOUNS[forces.force_type(unit)][0]
 
 
 def headcount(units: Iterable[Unit], adjective: str = "") -> str:
     """As in "2 French corps and 1 task force"."""
-    counts = Counter(forces.arm(unit) for unit in forces.in_order(units)).items()
+    counts = Counter(forces.force_type(unit) for unit in forces.in_order(units)).items()
     lead = [f"{adjective} " if adjective and n == 0 else "" for n in range(len(counts))]
     named = zip(lead, counts, strict=True)
     return listed(counted(count, *(word + name for name in NOUNS[kind])) for word, (kind, count) in named)
@@ -88,7 +88,7 @@ def _flew(reason: outcomes.Flew, variant: Variant) -> str:
     counts = Counter(reason.landed)
     split = len(counts) > 1 or reason.lost
     places = listed(f"{variant.board.name(space)}{f' ({count})' if split else ''}" for space, count in counts.items())
-    phrases = [] if isinstance(reason.mission, outcomes.Airborne) else [explain(reason.mission, variant)]
+    phrases = [] if isinstance(reason.mission, outcomes.NoMission) else [explain(reason.mission, variant)]
     if counts:
         phrases.append(f"lands in {places}")
     if reason.lost:
@@ -97,7 +97,7 @@ def _flew(reason: outcomes.Flew, variant: Variant) -> str:
 
 
 @explain.register
-def _stood(reason: outcomes.Stood, variant: Variant) -> str:
+def _stood(reason: outcomes.StackHeld, variant: Variant) -> str:
     return f"holds against {the_force(reason.against, variant, 'from')}" if reason.against else "holds"
 
 
@@ -122,12 +122,12 @@ def _air_cut(reason: outcomes.AirCut, variant: Variant) -> str:
 
 
 @explain.register
-def _contested(reason: outcomes.Contested, variant: Variant) -> str:
+def _contested(reason: outcomes.StackStoodOff, variant: Variant) -> str:
     return stood_off(the_force(reason.by, variant, "from"), reason.strength, reason.against)
 
 
 @explain.register
-def _defended(reason: outcomes.Defended, variant: Variant) -> str:
+def _defended(reason: outcomes.StackRepulsed, variant: Variant) -> str:
     by = the_force(reason.by, variant, "from" if reason.head_on else "in")
     return held_off(by, reason.strength, reason.against, reason.head_on)
 
@@ -159,7 +159,7 @@ def _exchange_failed(reason: outcomes.ExchangeFailed, variant: Variant) -> str:
 
 
 @explain.register
-def _yielded(reason: outcomes.Yielded, variant: Variant) -> str:
+def _yielded(reason: outcomes.GaveWay, variant: Variant) -> str:
     return f"gives way to {the_force(reason.to, variant)}, by the GM's ruling"
 
 
@@ -181,7 +181,7 @@ def _support_cut(reason: outcomes.SupportCut, variant: Variant) -> str:
 
 
 @explain.register
-def _driven_out(reason: outcomes.DrivenOut, variant: Variant) -> str:
+def _driven_out(reason: outcomes.StackDislodged, variant: Variant) -> str:
     if not reason.by:
         return "must retreat, since two nations can't share a space"
     return f"dislodged by {the_force(reason.by, variant, 'from')}"
@@ -200,7 +200,7 @@ def _nothing_to_do(reason: outcomes.NothingToDo, variant: Variant) -> str:
 
 
 @explain.register
-def _grounded(reason: outcomes.Grounded, variant: Variant) -> str:
+def _grounded(reason: outcomes.DestroyedOnGround, variant: Variant) -> str:
     return f"destroyed on the ground by {variant.powers[reason.by].name}"
 
 
@@ -210,12 +210,12 @@ def _used_up(reason: outcomes.UsedUp, variant: Variant) -> str:
 
 
 @explain.register
-def _overdrawn(reason: outcomes.Overdrawn, variant: Variant) -> str:
+def _overdrawn(reason: outcomes.TooFewLeft, variant: Variant) -> str:
     return f"earlier orders leave only {headcount(reason.left)} in {variant.board.name(reason.left[0].province)}"
 
 
 @explain.register
-def _clashed(reason: outcomes.Clashed, variant: Variant) -> str:
+def _clashed(reason: outcomes.RetreatsClashed, variant: Variant) -> str:
     return f"annihilated, since {the_force(reason.others, variant, 'from')} retreated there too"
 
 
@@ -257,12 +257,12 @@ def _none_dislodged(reason: outcomes.NoneDislodged, variant: Variant) -> str:
 
 
 @explain.register
-def _wrong_arm(reason: outcomes.WrongArm, variant: Variant) -> str:
+def _wrong_arm(reason: outcomes.WrongForceType, variant: Variant) -> str:
     return f"a {noun(reason.unit)} can't be given that order"
 
 
 @explain.register
-def _no_way(reason: outcomes.NoWay, variant: Variant) -> str:
+def _no_way(reason: outcomes.StackOutOfReach, variant: Variant) -> str:
     board, unit = variant.board, reason.unit
     here, there = board[unit.province], board[reason.to]
     if there.terrain is Terrain.IMPASSABLE:
@@ -315,7 +315,7 @@ def _annihilated(event: outcomes.Annihilated, variant: Variant) -> str:
 
 
 @announce.register
-def _parted(event: outcomes.Parted, variant: Variant) -> str:
+def _parted(event: outcomes.OwnersDisagreed, variant: Variant) -> str:
     owners = listed(variant.powers[half.power].name for half in forces.halves(event.unit))
     where = variant.board.name(event.unit.province)
     return f"{owners} gave their C/T in {where} different orders, so it tried to disembark."

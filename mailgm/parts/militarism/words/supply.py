@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mailgm.language.orders.write import print_order
 from mailgm.parts.militarism.rules import forces, outcomes
-from mailgm.parts.militarism.rules.forces import Arm
-from mailgm.parts.militarism.rules.orders import Fly, ForceOrder, Friendly, Raise, StackMove
+from mailgm.parts.militarism.rules.forces import ForceType
+from mailgm.parts.militarism.rules.holdings import affairs, holders
+from mailgm.parts.militarism.rules.orders import Fly, Friendly, StackBuild, StackMove, StackOrder
 from mailgm.parts.militarism.rules.resolver import StackedResolver
 from mailgm.parts.militarism.rules.supply import Supply
-from mailgm.parts.militarism.rules.territory import affairs, holders
 from mailgm.parts.militarism.rules.winter import Books
 from mailgm.parts.militarism.words.outcomes import NOUNS, headcount
 from mailgm.reports.words import briefing, bulletin, counted, explain, listed
@@ -24,12 +24,12 @@ from mailgm.rules.variant import Variant
 _OWN_DOING = (
     Illegal,
     outcomes.UsedUp,
-    outcomes.Overdrawn,
+    outcomes.TooFewLeft,
     outcomes.NoRoom,
     outcomes.StillAboard,
     outcomes.TooFewPoints,
     outcomes.TooManyPlanes,
-    outcomes.Affordable,
+    outcomes.RemovalNotNeeded,
 )
 """The failures that a power's own orders bring on, so that a receipt can foresee them."""
 
@@ -60,7 +60,9 @@ def _points(variant: Variant, position: Position, power: str) -> str:
 def _winter(variant: Variant, books: Books) -> Iterator[str]:
     if books.builds.built:
         yield f"Your builds cost {forces.cost(books.builds.built)}, leaving {max(books.accounts().unspent, 0)}."
-    options = [f"{_kinds(count, kind)} at {forces.COSTS[kind]}" for kind in Arm if (count := books.can_build(kind))]
+    options = [
+        f"{_kinds(count, kind)} at {forces.COSTS[kind]}" for kind in ForceType if (count := books.can_build(kind))
+    ]
     if options:
         can = "can still" if books.builds.built else "can"
         yield f"You {can} build up to {listed(options, 'or')}. Points aren't saved."
@@ -72,7 +74,7 @@ def _winter(variant: Variant, books: Books) -> Iterator[str]:
 
 def _warnings(variant: Variant, position: Position, result: Result) -> Iterator[str]:
     order, reason = result.order, result.reason
-    if not isinstance(order, ForceOrder):
+    if not isinstance(order, StackOrder):
         return
     if isinstance(reason, outcomes.Flew):
         if reason.lost:
@@ -96,11 +98,11 @@ def _warnings(variant: Variant, position: Position, result: Result) -> Iterator[
 
 def _looks_like_a_move(position: Position, order: Fly, flew: outcomes.Flew) -> bool:
     own_ground = holders(position).get(order.to or "") == order.power
-    return own_ground and not (order.landings or order.aim or order.cut or order.to in flew.landed)
+    return own_ground and not (order.landings or order.aided or order.cut or order.to in flew.landed)
 
 
 def _is_foreseeable(reason: Reason, order: Order) -> bool:
-    return isinstance(reason, _OWN_DOING) or (isinstance(order, Raise) and not reason.ok)
+    return isinstance(reason, _OWN_DOING) or (isinstance(order, StackBuild) and not reason.ok)
 
 
 def _hunger(variant: Variant, position: Position, power: str) -> Iterator[str]:
@@ -135,7 +137,7 @@ def _bulletin(rule: StackedResolver, played: Adjudication) -> list[str]:
 def _says_less_than_happened(result: Result) -> bool:
     """An order that succeeds is printed bare, which isn't enough if some units stayed or planes changed base."""
     order, reason = result.order, result.reason
-    if isinstance(reason, outcomes.Flew) and isinstance(order, ForceOrder):
+    if isinstance(reason, outcomes.Flew) and isinstance(order, StackOrder):
         listed_too = order.landings if isinstance(order, Fly) else ()
         strayed = reason.lost or set(reason.landed) != set(listed_too or [order.space])
         return bool(strayed) or isinstance(reason.mission, outcomes.InPart)
@@ -179,7 +181,7 @@ def _welcome(variant: Variant, word: Friendly) -> str:
     return f"{variant.powers[word.by].name} has {'opened' if word.open else 'closed'} {where} to {whom}."
 
 
-def _kinds(count: int, kind: Arm) -> str:
+def _kinds(count: int, kind: ForceType) -> str:
     return counted(count, *NOUNS[kind])
 
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from mailgm.parts.militarism.rules import forces, retreats
+from mailgm.parts.militarism.rules.assignment import Piece, couples, rejoined
 from mailgm.parts.militarism.rules.battle import Battle
-from mailgm.parts.militarism.rules.muster import Piece, couples, rejoined
 from mailgm.rules.board import Place
 from mailgm.rules.position import Dislodgement, Unit, UnitKind
 

@@ -4,7 +4,7 @@ import pytest
 
 from mailgm.rules import plans, play, reasons, records
 from mailgm.rules.adjudication import ImpossibleOverrideError
-from tests.militarism.table import VARIANT, Table
+from tests.parts.militarism.table import VARIANT, Table
 
 
 def through_the_winter(table, **letters):

@@ -5,7 +5,7 @@ import pytest
 from mailgm.language.orders.read import read_orders
 from mailgm.language.orders.write import print_order, write_order
 from mailgm.language.positions import read_position, write_position
-from tests.militarism.table import VARIANT, Table
+from tests.parts.militarism.table import VARIANT, Table
 
 UNITS = {
     "F": "2C BRE, 1T BRE, 3C PAR, 2P PAR, 2T ENG, 1C/T BEL, 2C/T MAO, 1T SPA/SC, 1C MAR",

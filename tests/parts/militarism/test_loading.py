@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.militarism.table import Table
+from tests.parts.militarism.table import Table
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from mailgm.rules import play, records
-from tests.militarism.table import VARIANT, Table
+from tests.parts.militarism.table import VARIANT, Table
 
 
 @pytest.mark.parametrize("mission", ["P Vie-Ukr (S) C Gal-Ukr", "P Vie-Ukr", "P Vie (S) C Gal-Ukr"])

@@ -7,16 +7,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from mailgm.parts.militarism.rules import forces, legality, outcomes
-from mailgm.parts.militarism.rules.forces import Arm, arm
+from mailgm.parts.militarism.rules.forces import ForceType, force_type
 from mailgm.parts.militarism.rules.orders import (
     Disembark,
     Exchange,
-    ForceOrder,
     Form,
     StackConvoy,
+    StackHold,
     StackMove,
+    StackOrder,
     StackSupport,
-    Stand,
 )
 from mailgm.rules import reasons
 from mailgm.rules.board import Board
@@ -28,7 +28,7 @@ from mailgm.rules.reasons import Reason
 class Task:
     """One order, with the units that it got and those that it still lacks."""
 
-    order: ForceOrder
+    order: StackOrder
     lacking: list[Unit]
     pieces: list["Piece"] = field(default_factory=list)
     unable: list[tuple[Unit, Reason]] = field(default_factory=list)
@@ -47,14 +47,14 @@ class Piece:
     forming: bool = False
 
     @property
-    def order(self) -> ForceOrder | None:
+    def order(self) -> StackOrder | None:
         """The order that it obeys."""
         task = self.tasks.get(self.unit.power)
         return task.order if task and self in task.pieces else None
 
 
 class Muster:
-    def __init__(self, board: Board, position: Position, orders: Sequence[ForceOrder]) -> None:
+    def __init__(self, board: Board, position: Position, orders: Sequence[StackOrder]) -> None:
         self.board, self.position = board, position
         self.pieces = [Piece(unit) for unit in forces.in_order(position.units)]
         self.tasks = [Task(order, list(order.units)) for order in orders]
@@ -92,7 +92,7 @@ class Muster:
                     task.lacking.remove(named)
                     self._give(piece, task)
 
-    def _best(self, named: Unit, order: ForceOrder) -> Piece | None:
+    def _best(self, named: Unit, order: StackOrder) -> Piece | None:
         here = [piece for piece in self.pieces if piece.unit.province == named.province]
         meant = legality.answering(named, (piece.unit for piece in here))
         free = [piece for piece in here if piece.unit in meant and order.power not in piece.tasks]
@@ -101,10 +101,10 @@ class Muster:
         # A half that has just disembarked goes before a unit like it, since its leaving is what makes the room.
         return min(free, key=lambda piece: (bool(self._fault(piece, order)), piece.mate is None), default=None)
 
-    def _forms_first(self, order: ForceOrder) -> bool:
+    def _forms_first(self, order: StackOrder) -> bool:
         return isinstance(order, Form) or legality.boards_first(self.board, order)
 
-    def _fault(self, piece: Piece, order: ForceOrder) -> Reason | None:
+    def _fault(self, piece: Piece, order: StackOrder) -> Reason | None:
         if not isinstance(order, legality.MoveOrder):
             return reasons.WrongPhase()
         return legality.check_unit(self.board, self.position, piece.unit, order)
@@ -167,8 +167,8 @@ class Muster:
 
     def _form(self) -> None:
         ready = [p for p in self.pieces if not p.mate and any(self._forms_first(t.order) for t in p.tasks.values())]
-        waiting = [piece for piece in ready if arm(piece.unit) is Arm.CORPS]
-        for ship in (piece for piece in ready if arm(piece.unit) is Arm.TASK_FORCE and piece.order):
+        waiting = [piece for piece in ready if force_type(piece.unit) is ForceType.CORPS]
+        for ship in (piece for piece in ready if force_type(piece.unit) is ForceType.TASK_FORCE and piece.order):
             if corps := next((piece for piece in waiting if piece.unit.province == ship.unit.province), None):
                 waiting.remove(corps)
                 self._load(ship, corps)
@@ -191,8 +191,8 @@ class Muster:
             if not isinstance(task.order, Form):
                 continue
             for piece in (piece for piece in self.pieces if not piece.unit.cargo):
-                kind = piece.unit.power, arm(piece.unit)
-                wanted = next((unit for unit in task.lacking if (unit.power, arm(unit)) == kind), None)
+                kind = piece.unit.power, force_type(piece.unit)
+                wanted = next((unit for unit in task.lacking if (unit.power, force_type(unit)) == kind), None)
                 if wanted and isinstance(piece.order, StackMove) and piece.order.to.province == task.order.space:
                     task.lacking.remove(wanted)
                     task.pieces.append(piece)
@@ -200,33 +200,37 @@ class Muster:
 
     def _refuse_overdrafts(self) -> None:
         """An order fails if those before it left too few units. One that only overstates a whole stack is obeyed."""
-        drawn_on: set[tuple[str, str, Arm]] = set()
+        drawn_on: set[tuple[str, str, ForceType]] = set()
         for task in self.tasks:
             if isinstance(order := task.order, Form | Disembark) or (isinstance(order, StackMove) and order.form):
                 continue
-            for kind in dict.fromkeys(map(arm, order.units)):
-                got = [piece for piece in task.pieces if arm(piece.unit) is kind]
-                short = any(arm(unit) is kind for unit in task.lacking)
-                if got and short and (order.power, order.space, kind) in drawn_on and not isinstance(order, Stand):
+            for kind in dict.fromkeys(map(force_type, order.units)):
+                got = [piece for piece in task.pieces if force_type(piece.unit) is kind]
+                short = any(force_type(unit) is kind for unit in task.lacking)
+                if got and short and (order.power, order.space, kind) in drawn_on and not isinstance(order, StackHold):
                     task.pieces = [piece for piece in task.pieces if piece not in got]
-                    task.lacking = [unit for unit in task.lacking if arm(unit) is not kind]
-                    task.unable += [(piece.unit, outcomes.Overdrawn(units_of(got))) for piece in got]
+                    task.lacking = [unit for unit in task.lacking if force_type(unit) is not kind]
+                    task.unable += [(piece.unit, outcomes.TooFewLeft(units_of(got))) for piece in got]
                 drawn_on.add((order.power, order.space, kind))
 
 
-def _gist(order: ForceOrder | None) -> object:
+def _gist(order: StackOrder | None) -> object:
     """What an order asks, whoever gave it and however many units it names."""
     match order:
         case StackMove() | Exchange():
             return type(order), order.to.province
         case StackSupport() | StackConvoy():
-            return type(order), order.aim.origin, order.aim.target
-    return type(order) if order else Stand
+            return type(order), order.aided.origin, order.aided.target
+    return type(order) if order else StackHold
 
 
 def rejoined(pieces: Sequence[Piece]) -> list[tuple[Piece, Piece]]:
     """The task forces and corps among these that must stay C/Ts: for want of room (19), or as two nations (20)."""
-    pairs = [(p, p.mate) for p in reversed(pieces) if p.mate and p.mate in pieces and arm(p.unit) is Arm.TASK_FORCE]
+    pairs = [
+        (p, p.mate)
+        for p in reversed(pieces)
+        if p.mate and p.mate in pieces and force_type(p.unit) is ForceType.TASK_FORCE
+    ]
     mixed = [(ship, corps) for ship, corps in pairs if ship.unit.power != corps.unit.power]
     excess = max(len(pieces) - len(mixed) - forces.LIMIT, 0)
     return mixed + [pair for pair in pairs if pair not in mixed][:excess]
@@ -234,7 +238,10 @@ def rejoined(pieces: Sequence[Piece]) -> list[tuple[Piece, Piece]]:
 
 def couples(pieces: Sequence[Piece]) -> list[tuple[Piece, Piece]]:
     """The task forces and corps among these that form C/Ts if they meet (16)."""
-    ships, corps = ([p for p in pieces if p.forming and arm(p.unit) is kind] for kind in (Arm.TASK_FORCE, Arm.CORPS))
+    ships, corps = (
+        [p for p in pieces if p.forming and force_type(p.unit) is kind]
+        for kind in (ForceType.TASK_FORCE, ForceType.CORPS)
+    )
     return list(zip(ships, corps, strict=False))
 
 

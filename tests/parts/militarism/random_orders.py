@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mailgm.parts.militarism.rules import forces
 from mailgm.parts.militarism.rules import orders as o
-from mailgm.parts.militarism.rules.forces import Arm
+from mailgm.parts.militarism.rules.forces import ForceType
 from mailgm.rules.board import Place
 from mailgm.rules.calendar import PhaseKind
 
@@ -25,10 +25,10 @@ def _detachments(position, rng):
         units = []
         for unit in stack:
             if unit.cargo and rng.random() < 0.3:
-                yield "disembark", (forces.make(unit.cargo.power, Arm.LOADED, unit.place),)
+                yield "disembark", (forces.make(unit.cargo.power, ForceType.LOADED, unit.place),)
                 units += forces.halves(unit)
             else:
-                units += [forces.make(power, forces.arm(unit), unit.place) for power in _owners(unit)]
+                units += [forces.make(power, forces.force_type(unit), unit.place) for power in _owners(unit)]
         for power in sorted({unit.power for unit in units}):
             own = [unit for unit in units if unit.power == power]
             while own:
@@ -48,25 +48,25 @@ def _moves(variant, position, rng):
         to = _step(variant, units[0], rng)
         there = stacks.get(to.province, [])
         if what == "move":
-            orders.append(o.March(units, to, form=rng.random() < 0.2))
+            orders.append(o.StackMove(units, to, form=rng.random() < 0.2))
         elif what == "exchange" and there:
             orders += [o.Exchange(units, to), o.Exchange(tuple(there), units[0].place)]
         elif what == "form" and there and rng.random() < 0.7:
-            orders += [o.March(units[:1], to, form=True), o.Form(tuple(there))]
+            orders += [o.StackMove(units[:1], to, form=True), o.Form(tuple(there))]
         elif what == "support":
             supporters.append(units)
         else:
-            orders.append({"form": o.Form, "disembark": o.Disembark}.get(what, o.Stand)(units))
-    aims = [o.Aim(order.units, getattr(order, "to", None)) for order in orders]
+            orders.append({"form": o.Form, "disembark": o.Disembark}.get(what, o.StackHold)(units))
+    aims = [o.Aided(order.units, getattr(order, "to", None)) for order in orders]
     for units in supporters:
         here = units[0].province
         shores = [space for space in sorted(board[here].borders) if space in stacks and space not in board.seas]
         near = [aim for aim in aims if aim.target == here or units[0].reaches(board, aim.target)]
         if here in board.seas and shores and rng.random() < 0.6:
-            aim = o.Aim(tuple(stacks[rng.choice(shores)]), Place(_step(variant, units[0], rng).province))
-            orders += [o.Ferry(units, *aim), o.March(aim.units, aim.to)]
+            aim = o.Aided(tuple(stacks[rng.choice(shores)]), Place(_step(variant, units[0], rng).province))
+            orders += [o.StackConvoy(units, *aim), o.StackMove(aim.units, aim.to)]
         elif near:
-            orders.append(o.Back(units, *rng.choice(near)))
+            orders.append(o.StackSupport(units, *rng.choice(near)))
     return orders + list(_flights(board, position, aims, rng))
 
 
@@ -84,9 +84,9 @@ def _flights(board, position, aims, rng):
 def _retreats(variant, position, rng):
     for each in position.dislodged:
         if rng.random() < 0.9:
-            yield o.Withdraw((each.unit,), _step(variant, each.unit, rng), (rng.choice(each.retreats),))
+            yield o.StackRetreat((each.unit,), _step(variant, each.unit, rng), (rng.choice(each.retreats),))
         elif rng.random() < 0.5:
-            yield o.Scatter((each.unit,))
+            yield o.StackDisband((each.unit,))
 
 
 def _adjustments(variant, position, rng):
@@ -94,10 +94,10 @@ def _adjustments(variant, position, rng):
         for _ in range(rng.randint(0, 9)):
             home = rng.choice(homes)
             place = Place(home, rng.choice(variant.board[home].coasts or [None]))
-            yield o.Raise((forces.make(power, rng.choice(list(Arm)), place),) * rng.randint(1, 4))
+            yield o.StackBuild((forces.make(power, rng.choice(list(ForceType)), place),) * rng.randint(1, 4))
     for unit in forces.in_order(position.units):
         if rng.random() < 0.1:
-            yield o.Dismiss((rng.choice([unit, *forces.halves(unit)]),))
+            yield o.StackRemove((rng.choice([unit, *forces.halves(unit)]),))
 
 
 def _dealings(variant, position, rng):
@@ -122,7 +122,9 @@ def melee(variant, rng, start):
     for space, far in sorted(board.distances([hub]).items()):
         power = rng.choice(variant.played_powers[:3])
         for _ in range(rng.randint(0, 3) if far <= 2 else 0):
-            unit = forces.make(power, rng.choice(list(Arm)), Place(space, rng.choice(board[space].coasts or [None])))
+            unit = forces.make(
+                power, rng.choice(list(ForceType)), Place(space, rng.choice(board[space].coasts or [None]))
+            )
             if unit.cargo and rng.random() < 0.4:
                 unit = replace(unit, cargo=replace(unit.cargo, power=rng.choice(variant.played_powers[:3])))
             units += [unit] * forces.can_stand(variant, unit)

@@ -7,16 +7,16 @@ from dataclasses import replace
 import pytest
 
 from mailgm.parts.militarism.rules import forces, outcomes
-from mailgm.parts.militarism.rules.orders import Dealing, Raise
+from mailgm.parts.militarism.rules.holdings import holders
+from mailgm.parts.militarism.rules.orders import Declaration, StackBuild
 from mailgm.parts.militarism.rules.supply import Supply
-from mailgm.parts.militarism.rules.territory import holders
 from mailgm.reports import words
 from mailgm.rules import play, records
 from mailgm.rules.adjudication import ImpossibleOverrideError
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Override
 from mailgm.variant_library import VariantLibrary
-from tests.militarism.random_orders import melee, orders_for
+from tests.parts.militarism.random_orders import melee, orders_for
 
 VARIANT = VariantLibrary().by_id("militarism")
 
@@ -42,7 +42,7 @@ def check_no_unit_from_nowhere(before, played):
     if before.phase.kind is not PhaseKind.ADJUSTMENTS:
         assert census(everyone(played.position)) + census(lost) == census(everyone(before))
         return
-    ordered = [unit for r in played.results if r.ok and isinstance(r.order, Raise) for unit in r.order.units]
+    ordered = [unit for r in played.results if r.ok and isinstance(r.order, StackBuild) for unit in r.order.units]
     assert not census(played.position.units) - census(before.units) - census(ordered)
 
 
@@ -79,8 +79,8 @@ def play_checked(position, rng):
     check_upkeep(position, played)
     check_any_order_of_the_powers(position, orders, played, rng)
     check_words(position, orders, played)
-    given = [result for result in played.results if result.given and not isinstance(result.order, Dealing)]
-    assert len(given) == sum(not isinstance(order, Dealing) for order in orders)
+    given = [result for result in played.results if result.given and not isinstance(result.order, Declaration)]
+    assert len(given) == sum(not isinstance(order, Declaration) for order in orders)
     assert not [r for r in given if r.ok and play.check(VARIANT, position, r.order)], "an illegal order worked"
     assert records.decode(records.encode(played)) == played
     return played.position

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mailgm.parts.militarism.rules import forces, outcomes
+from mailgm.parts.militarism.rules.holdings import affairs, holders, is_tenant, with_affairs
 from mailgm.parts.militarism.rules.orders import (
     Borrow,
-    CentreDealing,
-    Dealing,
+    CentreDeclaration,
+    Declaration,
     Destroy,
     Friendly,
     Lend,
     Seize,
     Transfer,
 )
-from mailgm.parts.militarism.rules.territory import affairs, holders, is_tenant, with_affairs
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, CentreTaken, Result
 from mailgm.rules.calendar import Calendar, Phase, PhaseKind
@@ -23,10 +23,10 @@ from mailgm.rules.reasons import Illegal, Reason
 from mailgm.rules.variant import Variant
 
 
-def check(variant: Variant, position: Position, order: Dealing) -> Illegal | None:
+def check(variant: Variant, position: Position, order: Declaration) -> Illegal | None:
     if isinstance(order, Destroy | Seize) and position.phase.kind is PhaseKind.RETREATS:
         return reasons.WrongPhase()
-    if isinstance(order, CentreDealing) and order.center not in variant.board.centers:
+    if isinstance(order, CentreDeclaration) and order.center not in variant.board.centers:
         return outcomes.NotACentre(order.center)
     match order:
         case Transfer() | Lend() if position.centers.get(order.center) != order.by:
@@ -36,13 +36,13 @@ def check(variant: Variant, position: Position, order: Dealing) -> Illegal | Non
     return None
 
 
-class Dealings:
-    """One phase's dealings. `open` comes before the units act, and `close` after."""
+class Declarations:
+    """One phase's declarations. `open` comes before the units act, and `close` after."""
 
-    def __init__(self, variant: Variant, position: Position, orders: Sequence[Dealing]) -> None:
+    def __init__(self, variant: Variant, position: Position, orders: Sequence[Declaration]) -> None:
         self.variant = variant
         latest = {(order.power, order.slot): order for order in orders}.values()
-        self._reasons: dict[Dealing, Reason | None] = {order: check(variant, position, order) for order in latest}
+        self._reasons: dict[Declaration, Reason | None] = {order: check(variant, position, order) for order in latest}
         self._legal = [order for order, fault in self._reasons.items() if fault is None]
         self._destroyed = dict.fromkeys(self._legal, 0)
 
@@ -75,7 +75,7 @@ class Dealings:
         return doomed
 
     def close(self, before: Position, played: Adjudication) -> Adjudication:
-        """Change hands, drop what has lapsed, and add the dealings' results."""
+        """Change hands, drop what has lapsed, and add the declarations' results."""
         position = self._transfer(_capture(self.variant, played.position))
         held, known = holders(position), affairs(position)
         welcomes = (w for w in known.welcomes if w.space is None or held.get(w.space) == w.by)
@@ -100,7 +100,7 @@ class Dealings:
                 loans.append(Lend(order.to, order.center, occupant))
         return with_affairs(replace(position, centers=centers), replace(affairs(position), loans=tuple(loans)))
 
-    def _reason(self, order: Dealing, held: dict[str, str]) -> Reason:
+    def _reason(self, order: Declaration, held: dict[str, str]) -> Reason:
         if self._destroyed[order]:
             return reasons.Done()
         if isinstance(order, Friendly | Destroy) and order.space and held.get(order.space) != order.by:

@@ -3,7 +3,7 @@
 from mailgm.language.orders.read import read_orders
 from mailgm.language.positions import read_position
 from mailgm.parts.militarism.rules import forces, outcomes
-from mailgm.parts.militarism.rules.territory import affairs
+from mailgm.parts.militarism.rules.holdings import affairs
 from mailgm.reports.words import explain
 from mailgm.rules import play
 from mailgm.rules.orders import Override

@@ -4,7 +4,7 @@ import pytest
 
 from mailgm.rules import play
 from mailgm.rules.adjudication import Duty
-from tests.militarism.table import VARIANT, Table
+from tests.parts.militarism.table import VARIANT, Table
 
 
 def test_1_and_8_the_game_opens_on_an_empty_board_in_winter_1900():

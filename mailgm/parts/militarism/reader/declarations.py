@@ -1,4 +1,4 @@
-"""The orders that need no unit: friendly spaces, the destruction of planes, and dealings in centres."""
+"""The orders that need no unit: friendly spaces, the destruction of planes, and declarations in centres."""
 
 from collections.abc import Iterator
 from itertools import product, takewhile
@@ -8,9 +8,9 @@ from mailgm.language.orders.grammar import Node, PlaceName
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.scene import Candidates, Scene, children, number, token
 from mailgm.parts.militarism.reader.naming import arms_in, reader
-from mailgm.parts.militarism.rules.forces import Arm, is_plane
+from mailgm.parts.militarism.rules.forces import ForceType, is_plane
+from mailgm.parts.militarism.rules.holdings import holders
 from mailgm.parts.militarism.rules.orders import Borrow, Destroy, Friendly, Lend, Seize, Transfer
-from mailgm.parts.militarism.rules.territory import holders
 
 
 def _powers(tree: Node) -> list[str]:
@@ -28,7 +28,7 @@ def _host(space: str | None, scene: Scene) -> str:
 def _planes(tree: Node) -> int | None:
     """How many planes the order names. A bare P is all of them."""
     arms = arms_in(tree)
-    if set(arms) - {Arm.PLANE}:
+    if set(arms) - {ForceType.PLANE}:
         raise UnreadableError("This order is only for planes. Please check it.")
     counted = len(arms) > 1 or any(number(lot) for lot in tree.subtrees("lot"))
     return number(tree) or (len(arms) if counted else None)
