@@ -23,6 +23,7 @@ from mailgm.parts.carried_armies.rules import CarriedArmies
 from mailgm.parts.conversion import reader as conversion_reader
 from mailgm.parts.conversion.rules import Conversion
 from mailgm.parts.fleet_limits.rules import FleetLimits, NoConvoys
+from mailgm.parts.garrison import drawing as garrison_drawing
 from mailgm.parts.garrison import reader as garrison_reader
 from mailgm.parts.garrison import words as garrison_words
 from mailgm.parts.garrison.rules import CityGarrison
@@ -38,6 +39,7 @@ from mailgm.parts.militarism.rules.resolver import StackedResolver
 from mailgm.parts.militarism.words import outcomes as militarism_outcome_words
 from mailgm.parts.militarism.words import supply as militarism_supply_words
 from mailgm.parts.neutrals.rules import NeutralUnits
+from mailgm.parts.ring import drawing as ring_drawing
 from mailgm.parts.ring import reader as ring_reader
 from mailgm.parts.ring.rules import ArtefactDelivered, ArtefactReclaimed, ChampionFalls, HiddenArtefact
 from mailgm.parts.ring.words import conditions as ring_condition_words
@@ -113,6 +115,7 @@ FEATURES = {
         parts=(CityGarrison,),
         readers=(garrison_reader.reader,),
         words=(garrison_words,),
+        drawing=(garrison_drawing,),
     ),
     "homes": Feature(
         parts=(Deal, DeclaredHomes, OpeningArmies),
@@ -133,6 +136,7 @@ FEATURES = {
         parts=(HiddenArtefact, ArtefactDelivered, ArtefactReclaimed, ChampionFalls),
         readers=(ring_reader.reader,),
         words=(ring_outcome_words, ring_condition_words, ring_whereabouts_words),
+        drawing=(ring_drawing,),
     ),
     "strengths": Feature(
         parts=(Strengths,),

@@ -8,12 +8,12 @@ from xml.etree import ElementTree
 from PIL import Image, ImageChops
 
 from mailgm.parts import load_variant
-from mailgm.reports.maps.atlas import drawing_of
+from mailgm.reports.maps.choose_drawing import drawing_of
 from mailgm.rules import play
 from mailgm.variant_library import VariantLibrary
 
-SHELF = VariantLibrary()
-STANDARD = SHELF.by_id("standard")
+LIBRARY = VariantLibrary()
+STANDARD = LIBRARY.by_id("standard")
 HEADING = 58
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -9,7 +9,7 @@ import pytest
 import shapely
 
 from mailgm.reports.maps import draw_png, draw_svg
-from mailgm.reports.maps.atlas import drawing_of
+from mailgm.reports.maps.choose_drawing import drawing_of
 from mailgm.reports.maps.drawing import read_drawing
 from mailgm.rules import play
 from mailgm.rules.tables import VariantError

@@ -7,22 +7,22 @@ import pytest
 
 from mailgm.parts.militarism.rules.orders import Fly, StackConvoy, StackMove, StackSupport
 from mailgm.reports.maps import draw_png, draw_svg
-from mailgm.reports.maps.atlas import drawing_of
-from mailgm.reports.maps.colours import liveries_of
+from mailgm.reports.maps.choose_drawing import drawing_of
+from mailgm.reports.maps.colours import power_styles
+from mailgm.reports.maps.contents import MapContents
 from mailgm.reports.maps.geometry import inside
-from mailgm.reports.maps.moves import traces
-from mailgm.reports.maps.scene import Scene
+from mailgm.reports.maps.moves import order_lines
 from mailgm.rules import play
 from mailgm.rules.board import Place
 from mailgm.rules.classic.landings import Disembark
 from mailgm.rules.orders import Build, Convoy, Move, Retreat, Support
-from tests.maps.pictures import SHELF, STANDARD, changed, spot, with_units, words, words_near
+from tests.maps.pictures import LIBRARY, STANDARD, changed, spot, with_units, words, words_near
 
 
 def lines(variant, played, later=()):
     drawing = drawing_of(variant)
     position = (played, *later)[-1].position
-    return traces(Scene(variant, drawing, liveries_of(variant, drawing), position, played, tuple(later)))
+    return order_lines(MapContents(variant, drawing, power_styles(variant, drawing), position, played, tuple(later)))
 
 
 def away(point, place, variant=STANDARD):
@@ -115,14 +115,14 @@ def test_a_unit_removed_in_the_winter_is_struck_out():
 
 
 def test_a_landing_is_an_arrow_from_the_fleet():
-    variant = SHELF.by_id("third-age")
+    variant = LIBRARY.by_id("third-age")
     position = with_units(variant, UMBAR="F+SA Ice Bay of Forochel")
     (arrow,) = lines(variant, play.play(variant, position, [Disembark(position.units[0], variant.board.find("Lhun"))]))
     assert away(arrow.points[0], "Ice Bay of Forochel", variant) == 0
     assert away(arrow.points[-1], "Lhun", variant) < 20
 
 
-MILITARISM = SHELF.by_id("militarism")
+MILITARISM = LIBRARY.by_id("militarism")
 
 
 def force(power, entry):

@@ -18,7 +18,7 @@ DRAW = """
 from mailgm.reports.maps.geometry import Box
 from mailgm.reports.maps.picture import layer
 from mailgm.reports.maps.pixels import image_of
-print(*image_of(layer('<rect width="9" height="9" fill="red"/>', Box(0, 0, 9, 9), lasting=True)).getpixel((4, 4)))
+print(*image_of(layer('<rect width="9" height="9" fill="red"/>', Box(0, 0, 9, 9), reusable=True)).getpixel((4, 4)))
 """
 
 

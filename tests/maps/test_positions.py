@@ -11,14 +11,14 @@ import resvg_py
 from PIL import ImageChops
 
 from mailgm.reports.maps import draw_png, draw_svg
-from mailgm.reports.maps.atlas import drawing_of
-from mailgm.reports.maps.colours import liveries_of
+from mailgm.reports.maps.choose_drawing import drawing_of
+from mailgm.reports.maps.colours import power_styles
 from mailgm.reports.maps.lettering import FONT_FILES, width_of
 from mailgm.rules import play
 from mailgm.rules.position import Dislodgement
 from tests.maps.pictures import (
     HEADING,
-    SHELF,
+    LIBRARY,
     STANDARD,
     SVG,
     changed,
@@ -31,7 +31,7 @@ from tests.maps.pictures import (
 )
 
 OPENING = play.opening(STANDARD, "seed")
-THIRD_AGE = SHELF.by_id("third-age")
+THIRD_AGE = LIBRARY.by_id("third-age")
 CROWD = edited(
     STANDARD,
     powers={
@@ -41,9 +41,9 @@ CROWD = edited(
 )
 
 
-@pytest.mark.parametrize("name", SHELF.folders)
+@pytest.mark.parametrize("name", LIBRARY.folders)
 def test_every_variant_has_a_small_map_on_which_every_name_is_inked(name):
-    variant = SHELF.by_id(name)
+    variant = LIBRARY.by_id(name)
     png = draw_png(variant, play.view(variant, play.opening(variant, "seed"), None))
     drawing, image = drawing_of(variant), pixels(png).convert("L")
     assert len(png) < 200_000
@@ -108,8 +108,8 @@ def test_a_dislodged_unit_is_shown_beside_the_victor():
 
 
 def test_34_powers_each_have_their_own_number_and_their_own_look():
-    liveries = liveries_of(CROWD, drawing_of(CROWD)).values()
-    assert len({each.tag for each in liveries}) == len({(each.color, each.pattern) for each in liveries}) == 34
+    styles = power_styles(CROWD, drawing_of(CROWD)).values()
+    assert len({each.tag for each in styles}) == len({(each.color, each.pattern) for each in styles}) == 34
     png = draw_png(CROWD, play.opening(CROWD, "seed"))
     assert len(png) < 200_000
     assert pixels(png).width == 1200
@@ -117,7 +117,7 @@ def test_34_powers_each_have_their_own_number_and_their_own_look():
 
 def test_powers_that_share_an_initial_are_numbered():
     variant = edited(STANDARD, powers={name: {"initial": name[0]} for name in ("ALBA", "ARAGON", "BOHEMIA")})
-    assert [each.tag for each in liveries_of(variant, drawing_of(variant)).values()] == ["1", "2", "B"]
+    assert [each.tag for each in power_styles(variant, drawing_of(variant)).values()] == ["1", "2", "B"]
 
 
 def renamed(name):

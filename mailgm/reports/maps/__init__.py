@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from mailgm.reports.maps.atlas import drawing_of
-from mailgm.reports.maps.colours import liveries_of
-from mailgm.reports.maps.facts import fact_layers, fact_notes
+from mailgm.reports.maps.choose_drawing import drawing_of
+from mailgm.reports.maps.colours import power_styles
+from mailgm.reports.maps.contents import MapContents
 from mailgm.reports.maps.ground import centre_layers, ground_layer, name_layers, ownership_layers, untinted_layers
 from mailgm.reports.maps.legend import heading, legend
-from mailgm.reports.maps.moves import arrow_layers, cross_layers, head_layers, traces
+from mailgm.reports.maps.moves import arrow_layers, cross_layers, head_layers, order_lines
+from mailgm.reports.maps.part_marks import part_mark_layers, part_mark_notes
 from mailgm.reports.maps.picture import Picture, stacked
 from mailgm.reports.maps.raster import png_of
-from mailgm.reports.maps.scene import Scene
 from mailgm.reports.maps.units import unit_layers
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.position import Position
@@ -44,20 +44,20 @@ def _picture(
     variant: Variant, position: Position, played: Adjudication | None, title: str, later: Sequence[Adjudication]
 ) -> Picture:
     drawing = drawing_of(variant)
-    scene = Scene(variant, drawing, liveries_of(variant, drawing), position, played, tuple(later))
-    arrows = traces(scene)
+    contents = MapContents(variant, drawing, power_styles(variant, drawing), position, played, tuple(later))
+    arrows = order_lines(contents)
     layers = (
         ground_layer(drawing),
-        *ownership_layers(scene),
+        *ownership_layers(contents),
         *untinted_layers(drawing),
-        *centre_layers(scene),
+        *centre_layers(contents),
         *arrow_layers(arrows),
         *name_layers(drawing),
-        *head_layers(arrows, scene),
-        *unit_layers(scene),
+        *head_layers(arrows, contents),
+        *unit_layers(contents),
         *cross_layers(arrows),
-        *fact_layers(scene),
+        *part_mark_layers(contents),
     )
     title = title or f"{variant.name}: {variant.calendar.title((played or position).phase)}"
     board = Picture(drawing.width, drawing.height, layers)
-    return stacked(title, heading(title, drawing.width), board, legend(scene, fact_notes(scene)))
+    return stacked(title, heading(title, drawing.width), board, legend(contents, part_mark_notes(contents)))

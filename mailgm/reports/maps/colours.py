@@ -15,7 +15,7 @@ _PATTERNS = ("", "M-1 1L1-1M0 10L10 0M9 11L11 9", "M2.5 2.5h.9M7.5 7.5h.9", "M0 
 
 
 @dataclass(frozen=True)
-class Livery:
+class PowerStyle:
     tag: str
     color: str
     pattern: int = 0
@@ -39,15 +39,15 @@ class Livery:
         )
 
 
-def liveries_of(variant: Variant, drawing: Drawing) -> dict[str, Livery]:
+def power_styles(variant: Variant, drawing: Drawing) -> dict[str, PowerStyle]:
     tags = _tags(variant)
     chosen = all(code in drawing.colors for code in variant.played_powers)
-    liveries = {code: Livery(tag, _UNPLAYED, pattern=1) for code, tag in tags.items()}
+    styles = {code: PowerStyle(tag, _UNPLAYED, pattern=1) for code, tag in tags.items()}
     for number, code in enumerate(variant.played_powers):
         pattern, color = divmod(number, len(_COLORS))
-        own = Livery(tags[code], _COLORS[color], pattern % len(_PATTERNS))
-        liveries[code] = Livery(tags[code], drawing.colors[code]) if chosen else own
-    return liveries
+        own = PowerStyle(tags[code], _COLORS[color], pattern % len(_PATTERNS))
+        styles[code] = PowerStyle(tags[code], drawing.colors[code]) if chosen else own
+    return styles
 
 
 def _tags(variant: Variant) -> dict[str, str]:

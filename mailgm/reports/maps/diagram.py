@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterable
 
 from mailgm.reports.maps.drawing import NAME_SIZE, Drawing, Feature, Label, Region
-from mailgm.reports.maps.geometry import Point, Ring, box_round, shifted
-from mailgm.reports.maps.layout import lay_out
+from mailgm.reports.maps.geometry import Outline, Point, box_round, shifted
+from mailgm.reports.maps.graph_layout import lay_out
 from mailgm.reports.maps.lettering import fitted, two_lines
 from mailgm.rules.board import Board, Province, Terrain
 
@@ -39,7 +39,7 @@ def diagram_of(board: Board) -> Drawing:
     )
 
 
-def _route(start: Point, end: Point, boxes: Iterable[Point]) -> Ring:
+def _route(start: Point, end: Point, boxes: Iterable[Point]) -> Outline:
     """A line that swerves round the boxes in its way, since one that went behind a box would seem to end there."""
     origin, length = complex(*start), math.dist(start, end)
     heading = (complex(*end) - origin) / length
@@ -71,7 +71,7 @@ def _region(province: Province, at: Point) -> Region:
     )
 
 
-def _outline(at: Point, corner: float) -> Ring:
+def _outline(at: Point, corner: float) -> Outline:
     points = []
     for quarter, (across, down) in enumerate(((1, 1), (-1, 1), (-1, -1), (1, -1))):
         pivot = shifted(at, (across * (_WIDTH / 2 - corner), down * (_HEIGHT / 2 - corner)))

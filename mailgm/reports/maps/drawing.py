@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from mailgm.reports.maps.geometry import Box, Point, Ring, box_at, inside, shifted
+from mailgm.reports.maps.geometry import Box, Outline, Point, box_at, inside, shifted
 from mailgm.reports.maps.lettering import two_lines, width_of
 from mailgm.rules.board import Board, Place, Province, Terrain
 from mailgm.rules.tables import Table, VariantError
@@ -39,7 +39,7 @@ class Region:
     """A province as it is drawn. `surface` is `sea`, `open` for land that can be entered, or a kind of barrier."""
 
     surface: str
-    shapes: tuple[Ring, ...]
+    shapes: tuple[Outline, ...]
     unit: Point
     label: Label | None = None
     center: Point | None = None
@@ -49,7 +49,7 @@ class Region:
 @dataclass(frozen=True)
 class Feature:
     kind: str
-    points: Ring
+    points: Outline
     name: str = ""
 
 
@@ -151,7 +151,7 @@ def _point(table: Table, key: str) -> Point:
     return _pair(table, key, table.get(key, list))
 
 
-def _points(table: Table, key: str, value: object) -> Ring:
+def _points(table: Table, key: str, value: object) -> Outline:
     if not isinstance(value, list) or len(value) < 2:
         raise table.error(key, "needs a list of two or more points")
     return tuple(_pair(table, key, pair) for pair in value)

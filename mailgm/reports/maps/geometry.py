@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 Point = tuple[float, float]
-Ring = tuple[Point, ...]
+Outline = tuple[Point, ...]
 
 
 class Box(NamedTuple):
@@ -95,7 +95,7 @@ def rounded(line: Sequence[Point]) -> list[Point]:
     return points
 
 
-def inside(point: Point, rings: Iterable[Ring]) -> bool:
+def inside(point: Point, rings: Iterable[Outline]) -> bool:
     x, y = point
     within = False
     for ring in rings:

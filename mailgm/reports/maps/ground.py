@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
 
-from mailgm.reports.maps.colours import Livery
+from mailgm.reports.maps.colours import PowerStyle
+from mailgm.reports.maps.contents import MapContents
 from mailgm.reports.maps.drawing import Drawing, Label, Region
 from mailgm.reports.maps.geometry import Box, box_round
 from mailgm.reports.maps.lettering import text, width_of
 from mailgm.reports.maps.picture import INK, PAPER, Layer, area_path, layer, line_path, stamp
-from mailgm.reports.maps.scene import Scene
 from mailgm.reports.maps.scenery import LAKE, feature_svg, peaks
-from mailgm.reports.maps.tokens import centre
+from mailgm.reports.maps.symbols import centre
 
 SEA = "#cfe1ee"
 LAND = "#f6eed8"
@@ -35,7 +35,7 @@ def ground_layer(drawing: Drawing) -> Layer:
         barriers = "".join(_areas(drawing, surface, color, _BORDER) for surface, color in _BARRIERS.items())
         ranges = "".join(peaks(region) for region in drawing.regions.values() if region.surface == "mountains")
         svg = sheet + _sea_borders(drawing) + _areas(drawing, "open", LAND, _BORDER) + barriers + features + ranges
-    return layer(svg, Box(0, 0, drawing.width, drawing.height), lasting=True)
+    return layer(svg, Box(0, 0, drawing.width, drawing.height), reusable=True)
 
 
 def _sea_borders(drawing: Drawing) -> str:
@@ -60,7 +60,7 @@ def _areas(drawing: Drawing, surface: str, fill: str, edge: str) -> str:
 @lru_cache(maxsize=8)
 def untinted_layers(drawing: Drawing) -> tuple[Layer, ...]:
     return tuple(
-        layer(feature_svg(feature, drawing), box_round(feature.points, 3), lasting=True)
+        layer(feature_svg(feature, drawing), box_round(feature.points, 3), reusable=True)
         for feature in drawing.features
         if feature.kind in _UNTINTED
     )
@@ -88,24 +88,27 @@ def _name(region: Region, label: Label) -> Layer:
     across, down = max(width_of(line, label.size, style) for line in label.lines) / 2, len(label.lines) * label.size / 2
     turn = cmath.rect(1, math.radians(label.angle))
     corners = (complex(x, y) * turn for x in (-across, across) for y in (-down, down))
-    return layer(svg, box_round(((each.real, each.imag) for each in corners), 6), label.at, lasting=True)
+    return layer(svg, box_round(((each.real, each.imag) for each in corners), 6), label.at, reusable=True)
 
 
-def ownership_layers(scene: Scene) -> Iterator[Layer]:
-    return (_tint(scene.drawing, code, scene.liveries[owner]) for code, owner in sorted(scene.position.centers.items()))
+def ownership_layers(contents: MapContents) -> Iterator[Layer]:
+    return (
+        _tint(contents.drawing, code, contents.styles[owner])
+        for code, owner in sorted(contents.position.centers.items())
+    )
 
 
 @lru_cache(maxsize=300)
-def _tint(drawing: Drawing, code: str, livery: Livery) -> Layer:
+def _tint(drawing: Drawing, code: str, style: PowerStyle) -> Layer:
     shapes = drawing.regions[code].shapes
     path = area_path(shapes)
     outline = f'<path d="{path}" fill="none" stroke="{_BORDER}" stroke-width="1.3"/>'
-    return layer(livery.wash(path) + outline, box_round((point for ring in shapes for point in ring), 2), lasting=True)
+    return layer(style.wash(path) + outline, box_round((point for ring in shapes for point in ring), 2), reusable=True)
 
 
-def centre_layers(scene: Scene) -> Iterator[Layer]:
-    for code, region in scene.drawing.regions.items():
+def centre_layers(contents: MapContents) -> Iterator[Layer]:
+    for code, region in contents.drawing.regions.items():
         if region.center:
             yield stamp(
-                centre(scene.liveries.get(scene.position.centers.get(code, ""))), region.center, 12, lasting=True
+                centre(contents.styles.get(contents.position.centers.get(code, ""))), region.center, 12, reusable=True
             )

@@ -2,20 +2,20 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import singledispatch
 
-from mailgm.parts.militarism.rules.orders import Fly
-from mailgm.reports.maps import arrows, tokens
-from mailgm.reports.maps.colours import Livery
+from mailgm.reports.maps import arrows, symbols
+from mailgm.reports.maps.colours import PowerStyle
+from mailgm.reports.maps.contents import MapContents
 from mailgm.reports.maps.geometry import Box, Point, shifted
 from mailgm.reports.maps.ground import LAND
 from mailgm.reports.maps.lettering import fitted, text, width_of
 from mailgm.reports.maps.moves import drawn_results
 from mailgm.reports.maps.picture import INK, PAPER, Layer, Picture, layer, placed
-from mailgm.reports.maps.scene import Scene
 from mailgm.reports.maps.scenery import STROKES
 from mailgm.reports.maps.units import counters, departed, dislodged_units, newcomers
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.orders import Convoy, Retreat
+from mailgm.rules.orders import Convoy, Order, Retreat
 from mailgm.rules.position import UnitKind
 
 _MARGIN = 18
@@ -25,8 +25,14 @@ _NAME_SIZE = 24
 _KEY_SIZE = 20
 _MARK_WIDTH = 50
 _QUIET = "#5d564c"
-_ANYONE = Livery("", "#b9b4aa")
+_ANYONE = PowerStyle("", "#b9b4aa")
 _LINKS = {"army": "Armies cross", "fleet": "Fleets cross", "both": "Both cross"}
+
+
+@singledispatch
+def key_entry(order: Order, route: Sequence[Point], color: str) -> tuple[str, str] | None:
+    """Give the key a sample line and its meaning, for an order that a rule part draws in a way of its own."""
+    return None
 
 
 def heading(title: str, width: int) -> Picture:
@@ -36,10 +42,10 @@ def heading(title: str, width: int) -> Picture:
     return Picture(width, _HEADING, (_paper(width, _HEADING), layer(svg, Box(0, 0, reach, _HEADING))))
 
 
-def legend(scene: Scene, notes: Sequence[tuple[str, str]]) -> Picture:
-    width = scene.drawing.width
-    powers, top = _powers(scene, width)
-    key, bottom = _key([*_board_key(scene), *_moves_key(scene)], notes, width, top + 8)
+def legend(contents: MapContents, notes: Sequence[tuple[str, str]]) -> Picture:
+    width = contents.drawing.width
+    powers, top = _powers(contents, width)
+    key, bottom = _key([*_board_key(contents), *_moves_key(contents)], notes, width, top + 8)
     height = bottom + 8
     rule = f'<path d="M{_MARGIN} {top + 4.5}H{width - _MARGIN}" stroke="{_ANYONE.color}"/>'
     return Picture(width, height, (_paper(width, height), layer(rule, Box(0, top, width, top + 8)), *powers, *key))
@@ -47,13 +53,13 @@ def legend(scene: Scene, notes: Sequence[tuple[str, str]]) -> Picture:
 
 def _paper(width: int, height: int) -> Layer:
     """It covers whatever spills off the board."""
-    return layer(f'<rect width="{width}" height="{height}" fill="{PAPER}"/>', Box(0, 0, width, height), lasting=True)
+    return layer(f'<rect width="{width}" height="{height}" fill="{PAPER}"/>', Box(0, 0, width, height), reusable=True)
 
 
-def _powers(scene: Scene, width: int) -> tuple[list[Layer], int]:
+def _powers(contents: MapContents, width: int) -> tuple[list[Layer], int]:
     """The powers in columns, and the height that they take."""
-    position = scene.position
-    powers = [power for power in scene.variant.powers.values() if power.played or position.survives(power.code)]
+    position = contents.position
+    powers = [power for power in contents.variant.powers.values() if power.played or position.survives(power.code)]
     longest = max((width_of(power.name, _NAME_SIZE, "bold") for power in powers), default=0)
     columns = max(1, (width - 2 * _MARGIN) // round(min(longest + 105, 380 if len(powers) < 13 else 230)))
     rows = math.ceil(len(powers) / columns)
@@ -62,14 +68,14 @@ def _powers(scene: Scene, width: int) -> tuple[list[Layer], int]:
     for number, power in enumerate(powers):
         column, row = divmod(number, rows)
         at = _MARGIN + column * room, 10 + (row + 0.5) * _ROW
-        layers += _power(power.name, scene.liveries[power.code], len(position.centers_of(power.code)), room, at)
+        layers += _power(power.name, contents.styles[power.code], len(position.centers_of(power.code)), room, at)
     return layers, 12 + rows * _ROW
 
 
-def _power(name: str, livery: Livery, centres: int, room: float, at: Point) -> Iterator[Layer]:
+def _power(name: str, style: PowerStyle, centres: int, room: float, at: Point) -> Iterator[Layer]:
     patch = "M0-17H48V17H0Z"
-    svg = f'<path d="{patch}" fill="{LAND}" stroke="{_QUIET}" stroke-width="1.5"/>{livery.wash(patch)}'
-    yield layer(svg + placed(tokens.centre(livery), (24, 0), 1.55), Box(-1, -20, 50, 20), at, lasting=True)
+    svg = f'<path d="{patch}" fill="{LAND}" stroke="{_QUIET}" stroke-width="1.5"/>{style.wash(patch)}'
+    yield layer(svg + placed(symbols.centre(style), (24, 0), 1.55), Box(-1, -20, 50, 20), at, reusable=True)
     words, size = fitted(name, room - 98, _NAME_SIZE, "bold")
     end = 56 + width_of(words, size, "bold")
     yield layer(text(words, (56, 0), size, INK, "bold", "start"), Box(50, -20, end + 7, 20), at)
@@ -88,48 +94,48 @@ def _key(
         if left + length > width - _MARGIN:
             left, top = _MARGIN, top + _ROW
         svg = placed(mark, (_MARK_WIDTH / 2, 0)) + text(words, (_MARK_WIDTH + 4, 0), size, INK, anchor="start")
-        layers.append(layer(svg, Box(-6, -24, length + 4, 24), (left, top + _ROW / 2), lasting=number < len(entries)))
+        layers.append(layer(svg, Box(-6, -24, length + 4, 24), (left, top + _ROW / 2), reusable=number < len(entries)))
         left += length + 16
     return layers, top + _ROW
 
 
-def _board_key(scene: Scene) -> Iterator[tuple[str, str]]:
-    kinds = {unit_type.kind for unit_type in scene.variant.unit_types.values()}
+def _board_key(contents: MapContents) -> Iterator[tuple[str, str]]:
+    kinds = {unit_type.kind for unit_type in contents.variant.unit_types.values()}
     for kind in UnitKind:
         if kind in kinds:
             yield (
-                placed(tokens.piece(kind, _ANYONE), (0, 0), 0.9),
-                scene.variant.resolver.nouns.get(kind, kind).capitalize(),
+                placed(symbols.piece(kind, _ANYONE), (0, 0), 0.9),
+                contents.variant.resolver.nouns.get(kind, kind).capitalize(),
             )
-    yield placed(tokens.centre(_ANYONE), (8, 0), 1.3), "Centre (totals above)"
-    if scene.variant.board.centers - scene.position.centers.keys():
-        yield placed(tokens.centre(None), (8, 0), 1.3), "Unowned"
-    if strong := [each.caption for each in counters(scene, scene.position.units) if each.strong]:
-        yield tokens.badge(min(sorted(strong), key=len), strong=True), "Counts more than 1"
-    named = {feature.kind: _LINKS.get(feature.kind, feature.name) for feature in scene.drawing.features}
+    yield placed(symbols.centre(_ANYONE), (8, 0), 1.3), "Centre (totals above)"
+    if contents.variant.board.centers - contents.position.centers.keys():
+        yield placed(symbols.centre(None), (8, 0), 1.3), "Unowned"
+    if strong := [each.caption for each in counters(contents, contents.position.units) if each.strong]:
+        yield symbols.badge(min(sorted(strong), key=len), strong=True), "Counts more than 1"
+    named = {feature.kind: _LINKS.get(feature.kind, feature.name) for feature in contents.drawing.features}
     for style in ("line", *_LINKS):
         if named.get(style):
             yield f'<path d="M-20 0H20" {STROKES[style]}/>', named[style]
 
 
-def _moves_key(scene: Scene) -> Iterator[tuple[str, str]]:
+def _moves_key(contents: MapContents) -> Iterator[tuple[str, str]]:
     line: list[Point] = [(-20, 0), (18, 0)]
     arrow: list[Point] = [(-20, 0), (42, 0)]
-    ordered = {type(result.order) for result in drawn_results(scene)}
-    if scene.played and scene.played.phase.kind is PhaseKind.MOVES:
+    ordered = {type(result.order) for result in drawn_results(contents)}
+    if contents.played and contents.played.phase.kind is PhaseKind.MOVES:
         yield arrows.move(arrow, _ANYONE.color, ok=True).svg, "Move"
         yield arrows.support(line, _ANYONE.color, ok=True).svg, "Support"
         if Convoy in ordered:
             yield arrows.convoy(line, ok=True).svg, "Convoy"
-        if Fly in ordered:
-            yield arrows.flight(arrow, _ANYONE.color, ok=True).svg, "Flight"
-    if scene.played:
-        yield placed(tokens.CROSS, (8, 0)), "Failed"
-    if dislodged_units(scene):
-        yield placed(tokens.dislodged(UnitKind.ARMY, _ANYONE), (0, 0), 0.9), "Dislodged"
+        entries = (key_entry(result.order, arrow, _ANYONE.color) for result in drawn_results(contents))
+        yield from sorted({entry for entry in entries if entry})
+    if contents.played:
+        yield placed(symbols.CROSS, (8, 0)), "Failed"
+    if dislodged_units(contents):
+        yield placed(symbols.dislodged(UnitKind.ARMY, _ANYONE), (0, 0), 0.9), "Dislodged"
     if Retreat in ordered:
         yield arrows.retreat(arrow, _ANYONE.color, ok=True).svg, "Retreat"
-    if newcomers(scene):
-        yield placed(tokens.NEWCOMER, (0, 0), 0.75), "Retreated or built"
-    if departed(scene):
-        yield tokens.removed(UnitKind.ARMY, _ANYONE), "Removed"
+    if newcomers(contents):
+        yield placed(symbols.NEWCOMER, (0, 0), 0.75), "Retreated or built"
+    if departed(contents):
+        yield symbols.removed(UnitKind.ARMY, _ANYONE), "Removed"

@@ -20,7 +20,7 @@ class Layer:
     box: tuple[int, int, int, int]
     x: int = 0
     y: int = 0
-    lasting: bool = False
+    reusable: bool = False
     """It recurs in many games and tells nothing of any one, so it can be kept on disk."""
 
     def clipped(self) -> str:
@@ -54,21 +54,21 @@ def _viewport(box: tuple[int, int, int, int]) -> str:
     return f'width="{right - left}" height="{bottom - top}" viewBox="{left} {top} {right - left} {bottom - top}"'
 
 
-def layer(svg: str, box: Box, at: Point = (0, 0), *, lasting: bool = False) -> Layer:
+def layer(svg: str, box: Box, at: Point = (0, 0), *, reusable: bool = False) -> Layer:
     whole = math.floor(box.left), math.floor(box.top), math.ceil(box.right), math.ceil(box.bottom)
-    return Layer(svg, whole, round(at[0]), round(at[1]), lasting)
+    return Layer(svg, whole, round(at[0]), round(at[1]), reusable)
 
 
-def stamp(svg: str, at: Point, reach: float = 30, *, lasting: bool = False) -> Layer:
+def stamp(svg: str, at: Point, reach: float = 30, *, reusable: bool = False) -> Layer:
     """A small mark that is drawn round its own origin."""
-    return layer(svg, Box(-reach, -reach, reach, reach), at, lasting=lasting)
+    return layer(svg, Box(-reach, -reach, reach, reach), at, reusable=reusable)
 
 
 def stacked(title: str, *panels: Picture) -> Picture:
     layers: list[Layer] = []
     top = 0
     for panel in panels:
-        layers += (Layer(each.svg, each.box, each.x, each.y + top, each.lasting) for each in panel.layers)
+        layers += (Layer(each.svg, each.box, each.x, each.y + top, each.reusable) for each in panel.layers)
         top += panel.height
     return Picture(max(panel.width for panel in panels), top, tuple(layers), title)
 

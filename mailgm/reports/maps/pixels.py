@@ -46,11 +46,11 @@ _lasting, _passing = _Lately(7_000_000), _Lately(1_500_000)
 
 def image_of(layer: Layer) -> Image.Image:
     """RGB if it is opaque, which is much quicker to paste, and otherwise RGBA."""
-    key, lately = (layer.svg, layer.box), _lasting if layer.lasting else _passing
+    key, lately = (layer.svg, layer.box), _lasting if layer.reusable else _passing
     image = lately.get(key)
     if image is None:
         svg = document(layer.svg, layer.box)
-        image = _kept(svg) if layer.lasting and is_in_font(svg) else _decoded(_rendered(svg))
+        image = _kept(svg) if layer.reusable and is_in_font(svg) else _decoded(_rendered(svg))
         lately.put(key, image)
     return image
 

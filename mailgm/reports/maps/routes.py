@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from mailgm.reports.maps.contents import MapContents
 from mailgm.reports.maps.geometry import (
     Box,
     Point,
@@ -16,8 +17,7 @@ from mailgm.reports.maps.geometry import (
     touching,
     toward,
 )
-from mailgm.reports.maps.scene import Scene
-from mailgm.reports.maps.tokens import UNIT_RADIUS
+from mailgm.reports.maps.symbols import UNIT_RADIUS
 from mailgm.rules.board import Place
 
 _BOWS = (0.1, -0.1, 0.28, -0.28, 0.5, -0.5)
@@ -33,27 +33,27 @@ _DETOUR = 35
 """A move whose straight line would miss the border by this much goes round by it."""
 
 
-class Courses:
+class Router:
     """A move keeps the course that it is first given, so that its supports and convoys can meet it."""
 
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+    def __init__(self, contents: MapContents) -> None:
+        self.contents = contents
         self._moves: dict[tuple[Place, Place, tuple[str, ...]], list[Point]] = {}
-        spots = (scene.drawing.spot(unit.place) for unit in scene.position.units)
+        spots = (contents.drawing.spot(unit.place) for unit in contents.position.units)
         self._units = [box_at(spot, 2 * UNIT_RADIUS, 2 * UNIT_RADIUS) for spot in dict.fromkeys(spots)]
 
     def move(self, origin: Place, to: Place, seas: Sequence[str] = ()) -> list[Point]:
         key = origin, to, tuple(seas)
         if key not in self._moves:
-            start, end = self.scene.drawing.spot(origin), self.scene.drawing.spot(to)
-            fleets = [self.scene.drawing.spot(Place(sea)) for sea in seas]
+            start, end = self.contents.drawing.spot(origin), self.contents.drawing.spot(to)
+            fleets = [self.contents.drawing.spot(Place(sea)) for sea in seas]
             turns = self._by_fleets(start, fleets, end) if fleets else self._by_border(origin, to)
             self._moves[key] = self._take(rounded([start, *turns, end])) if turns else self.bowed(start, end)
         return self._moves[key]
 
     def bowed(self, start: Point, end: Point) -> list[Point]:
         length = math.dist(start, end)
-        near = touching([*self.scene.taken, *self._units], box_round((start, end), _LONGEST_BOW / 3))
+        near = touching([*self.contents.taken, *self._units], box_round((start, end), _LONGEST_BOW / 3))
         best, least = [start, end], math.inf
         for bow in _BOWS:
             if abs(bow) * _BENDING >= least:
@@ -65,13 +65,13 @@ class Courses:
 
     def _take(self, line: list[Point]) -> list[Point]:
         points = _between_units(line)
-        self.scene.taken.extend([*(box_at(point, 7, 7) for point in points), box_at(points[-1], 22, 22)])
+        self.contents.taken.extend([*(box_at(point, 7, 7) for point in points), box_at(points[-1], 22, 22)])
         return line
 
     def _by_fleets(self, start: Point, fleets: Sequence[Point], end: Point) -> list[Point]:
         """A line that ran under a fleet would seem to be the fleet's own move."""
         hulls = [box_at(fleet, 3.5 * UNIT_RADIUS, 3.5 * UNIT_RADIUS) for fleet in fleets]
-        boxes = [*self.scene.taken, *self._units, *hulls * 3]
+        boxes = [*self.contents.taken, *self._units, *hulls * 3]
 
         def cost(sides: Sequence[int]) -> float:
             line = rounded([start, *_past(start, fleets, end, sides), end])
@@ -83,7 +83,7 @@ class Courses:
         return _past(start, fleets, end, sides)
 
     def _by_border(self, origin: Place, to: Place) -> list[Point]:
-        drawing = self.scene.drawing
+        drawing = self.contents.drawing
         start, end = drawing.spot(origin), drawing.spot(to)
         here, there = ({p for ring in drawing.regions[each.province].shapes for p in ring} for each in (origin, to))
         gate = min(sorted(here & there), key=lambda p: math.dist(start, p) + math.dist(p, end), default=start)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from mailgm.reports.maps.drawing import Drawing, Feature, Region
-from mailgm.reports.maps.geometry import Point, Ring, box_at, box_round, inside, touching
+from mailgm.reports.maps.geometry import Outline, Point, box_at, box_round, inside, touching
 from mailgm.reports.maps.picture import area_path, line_path
 
 LAKE = "#bcd7e9"
@@ -45,7 +45,7 @@ def peaks(region: Region) -> str:
     return f'<g fill="#b3a488" stroke="#5d5140">{symbols}</g>'
 
 
-def _scattered(shapes: tuple[Ring, ...], spacing: int) -> Iterator[Point]:
+def _scattered(shapes: tuple[Outline, ...], spacing: int) -> Iterator[Point]:
     """Staggered rows, a little uneven, from the back to the front."""
     chance = Random(0)
     left, top, right, bottom = map(round, box_round(point for ring in shapes for point in ring))

@@ -2,7 +2,7 @@
 
 import math
 
-from mailgm.reports.maps.colours import Livery
+from mailgm.reports.maps.colours import PowerStyle
 from mailgm.reports.maps.drawing import CENTRE_RADIUS
 from mailgm.reports.maps.lettering import text, width_of
 from mailgm.reports.maps.picture import ALARM, INK, area_path, placed
@@ -26,39 +26,30 @@ CROSS = (
     f'<path d="M-6-6L6 6M6-6L-6 6" stroke="{ALARM}" stroke-width="3.6"/>'
 )
 NEWCOMER = f'<circle r="22" fill="none" stroke="{INK}" stroke-width="2" stroke-dasharray="4 5"/>'
-_RAYS = "M0-15V-19M0 15V19M-15 0H-19M15 0H19M11 11L13 13M-11 11L-13 13M11-11L13-13M-11-11L-13-13"
-RING = (
-    f'<path d="{_RAYS}" stroke="{INK}" stroke-width="2"/><circle r="8.5" fill="#fff" stroke="{INK}" stroke-width="7"/>'
-    '<circle r="8.5" fill="none" stroke="#ffc400" stroke-width="4.4"/>'
-)
-TOWER = (
-    '<path d="M-9 11L-7-3-10-5V-12H-6V-8H-2V-12H2V-8H6V-12H10V-5L7-3 9 11Z" '
-    f'fill="#fff" stroke="{INK}" stroke-width="1.8"/><path d="M-2.5 11V4Q0 1 2.5 4V11Z" fill="{INK}"/>'
-)
 
 
-def piece(kind: UnitKind, livery: Livery) -> str:
+def piece(kind: UnitKind, style: PowerStyle) -> str:
     """The shape gives the kind of unit, and the letter its power."""
     outline, middle = _OUTLINES[kind]
-    size = (19 if len(livery.tag) < 2 else 16) - (0 if kind is UnitKind.ARMY else 2)
+    size = (19 if len(style.tag) < 2 else 16) - (0 if kind is UnitKind.ARMY else 2)
     return (
         f'<path d="{outline}" fill="#fff" stroke="#fff" stroke-width="5"/>'
-        f'<path d="{outline}" fill="{livery.color}" stroke="{INK}" stroke-width="1.6"/>'
-        + text(livery.tag, (0, middle), size, livery.ink, "bold")
+        f'<path d="{outline}" fill="{style.color}" stroke="{INK}" stroke-width="1.6"/>'
+        + text(style.tag, (0, middle), size, style.ink, "bold")
     )
 
 
-def dislodged(kind: UnitKind, livery: Livery) -> str:
+def dislodged(kind: UnitKind, style: PowerStyle) -> str:
     burst = f'<path d="{_BURST}" fill="#fff" stroke="{ALARM}" stroke-width="2.4"/>'
-    return burst + placed(piece(kind, livery), (0, 0), 0.68)
+    return burst + placed(piece(kind, style), (0, 0), 0.68)
 
 
-def removed(kind: UnitKind, livery: Livery) -> str:
-    faded = f'<g opacity=".75">{placed(piece(kind, livery), (0, 0), 0.8)}</g>'
+def removed(kind: UnitKind, style: PowerStyle) -> str:
+    faded = f'<g opacity=".75">{placed(piece(kind, style), (0, 0), 0.8)}</g>'
     return faded + f'<path d="M-15 14L15-14" stroke="{ALARM}" stroke-width="3"/>'
 
 
-def centre(owner: Livery | None) -> str:
+def centre(owner: PowerStyle | None) -> str:
     if owner is None:
         return f'<circle r="6.5" fill="#fff" stroke="{INK}" stroke-width="1.5"/><circle r="3" fill="{INK}"/>'
     disc = f'<circle r="{CENTRE_RADIUS + 1}" fill="{owner.color}" stroke="{INK}" stroke-width="1.2"/>'

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from mailgm.reports.maps.colours import Livery
+from mailgm.reports.maps.colours import PowerStyle
 from mailgm.reports.maps.drawing import CENTRE_RADIUS, Drawing
 from mailgm.reports.maps.geometry import Box, Point, box_at, inside, shifted, touching
 from mailgm.rules.adjudication import Adjudication
@@ -20,10 +20,10 @@ _SMALL_WEIGHT = 3
 
 
 @dataclass(frozen=True)
-class Scene:
+class MapContents:
     variant: Variant
     drawing: Drawing
-    liveries: Mapping[str, Livery]
+    styles: Mapping[str, PowerStyle]
     position: Position
     played: Adjudication | None
     later: tuple[Adjudication, ...]
