@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from mailgm.language.orders import regular as regular_reader
-from mailgm.language.orders.scene import Reader
+from mailgm.language.orders.reader import Reader
 from mailgm.parts.build_sites import words as build_sites_words
 from mailgm.parts.build_sites.rules import BuildAnywhere, BuildSites
 from mailgm.parts.by_hand import reader as by_hand_reader

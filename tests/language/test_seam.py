@@ -4,9 +4,9 @@ import shutil
 from dataclasses import replace
 
 from mailgm import shipped
-from mailgm.language.orders.grammar import UnitName
 from mailgm.language.orders.read import read_orders
-from mailgm.language.orders.scene import Candidates, Reader, children
+from mailgm.language.orders.reader import Candidates, Reader
+from mailgm.language.orders.tree import UnitName, children
 from mailgm.language.orders.write import print_order
 from mailgm.parts import catalogue
 from mailgm.rules import play
@@ -46,9 +46,9 @@ def test_a_part_adds_an_order_and_a_condition(tmp_path, monkeypatch):
     (tmp_path / "parts/trenches.lark").write_text(FRAGMENT)
     reader = Reader("trenches")
     reader.rule("digs")(
-        lambda tree, scene: [Candidates([Dig(unit) for unit in scene.own(children(tree, UnitName)[0])])]
+        lambda tree, context: [Candidates([Dig(unit) for unit in context.own(children(tree, UnitName)[0])])]
     )
-    reader.condition("rains")(lambda tree, scene: Rains())
+    reader.condition("rains")(lambda tree, context: Rains())
     print_order.register(Dig, lambda order, variant: "a trench")
     monkeypatch.setattr(shipped, "GRAMMAR", tmp_path)
     usual = catalogue()

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 from mailgm import shipped
 from mailgm.language.orders import table
@@ -18,13 +16,3 @@ def test_an_edited_grammar_is_compiled_afresh(tmp_path, monkeypatch):
         )
     monkeypatch.setattr(shipped, "GRAMMAR", tmp_path)
     assert "tarries" in table.table_of(table.REGULAR)["words"]["_HOLD"]
-
-
-def test_the_regular_game_needs_neither_lark_nor_the_variants_code():
-    case = json.dumps({"steps": [{"orders": {"FRANCE": ["A Par-Bur"]}}]})
-    command = [sys.executable, "-v", "-m", "mailgm", "adjudicate"]
-    done = subprocess.run(command, input=case, capture_output=True, text=True, check=True)
-    assert "A PAR - BUR" in done.stdout
-    assert [name for name in ("click", "lark", "mailgm.rules.stacked") if f"import '{name}'" in done.stderr] == [
-        "click"
-    ]

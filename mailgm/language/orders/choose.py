@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mailgm.language.orders.grammar import Node, PlaceName, UnitName, mentions
+from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.lexicon import Misspelt
-from mailgm.language.orders.scene import Scene
 from mailgm.language.orders.statements import Statement
+from mailgm.language.orders.tree import Node, PlaceName, UnitName, mentions
 from mailgm.rules import play, reasons
 from mailgm.rules.board import COAST_NAMES, Place
 from mailgm.rules.calendar import Phase, PhaseKind
@@ -17,40 +17,40 @@ from mailgm.rules.position import NOBODY, Dislodgement, Position, Unit, UnitKind
 _PLACED = Unit | Place
 
 
-def narrowed(candidates: Sequence[Order], tree: Node, phase: Phase, scene: Scene) -> list[Order]:
+def narrowed(candidates: Sequence[Order], tree: Node, phase: Phase, context: OrderContext) -> list[Order]:
     """The candidates that make sense, or the likeliest of them if none does."""
     if len(candidates) == 1:
         return list(candidates)
-    sensible = [order for order in candidates if makes_sense(order, phase, scene)]
+    sensible = [order for order in candidates if makes_sense(order, phase, context)]
     named = [each for each in mentions(tree) if each.name.exact]
     # A unit named by a code alone, such as Tyr, may as well be the other one. Anywhere else the code wins.
     named = [each for each in named if isinstance(each, PlaceName) or each.type or not sensible]
     rivals = {code for each in named for code in each.name.provinces} - {each.name.exact for each in named}
     left = sensible or list(candidates)
     left = [order for order in left if rivals.isdisjoint(provinces_of(order))] or left
-    if phase == scene.position.phase or isinstance(left[0], Build):
+    if phase == context.position.phase or isinstance(left[0], Build):
         return list(dict.fromkeys(left))
     # In a later season, whatever unit stands there will be ordered.
     alike = {with_units(order, lambda u: Unit(NOBODY, UnitKind.ARMY, u.province)): order for order in left[::-1]}
     return list(alike.values())[::-1]
 
 
-def makes_sense(order: Order, phase: Phase, scene: Scene) -> bool:
+def makes_sense(order: Order, phase: Phase, context: OrderContext) -> bool:
     """Whether it is legal, or in a later phase could be."""
-    variant = scene.variant
-    position = scene.position if phase == scene.position.phase else _kindest(order, phase, scene)
+    variant = context.variant
+    position = context.position if phase == context.position.phase else _kindest(order, phase, context)
     if fault := play.check(variant, position, order):
-        return phase != scene.position.phase and isinstance(fault, reasons.Circumstantial)
+        return phase != context.position.phase and isinstance(fault, reasons.Circumstantial)
     if isinstance(order, Support) and order.to and order.supported.power != NOBODY:
         fault = play.check(variant, position, Move(order.supported, order.to))
         return not isinstance(fault, reasons.OutOfReach | reasons.NoConvoyPossible)
     return True
 
 
-def _kindest(order: Order, phase: Phase, scene: Scene) -> Position:
+def _kindest(order: Order, phase: Phase, context: OrderContext) -> Position:
     """A later position in which everything is as the order would have it."""
-    board, units = scene.variant.board, [unit for unit in _details(order) if isinstance(unit, Unit)]
-    position = replace(scene.position, phase=phase, units=(), dislodged=())
+    board, units = context.variant.board, [unit for unit in _details(order) if isinstance(unit, Unit)]
+    position = replace(context.position, phase=phase, units=(), dislodged=())
     if isinstance(order, Build):
         return replace(position, centers=dict.fromkeys(board.centers, order.power))
     if phase.kind is PhaseKind.RETREATS and units:
@@ -70,7 +70,7 @@ def provinces_of(order: Order) -> set[object]:
     return {detail.province if isinstance(detail, _PLACED) else detail for detail in _details(order)}
 
 
-def liberties(order: Order, piece: Statement, scene: Scene) -> Iterator[str]:
+def liberties(order: Order, piece: Statement, context: OrderContext) -> Iterator[str]:
     """Each way in which the order isn't just what was typed."""
     details = [(each, each.province if isinstance(each, _PLACED) else each) for each in _details(order)]
     for named in piece.mentions:
@@ -78,9 +78,9 @@ def liberties(order: Order, piece: Statement, scene: Scene) -> Iterator[str]:
         for detail, code in details:
             if isinstance(code, str) and code in name.provinces:
                 if code != name.exact and name.text:
-                    yield f"“{name.text}” is taken for {scene.variant.board.name(code)}"
+                    yield f"“{name.text}” is taken for {context.variant.board.name(code)}"
                 if isinstance(named, UnitName) and isinstance(detail, Unit):
-                    yield from _corrections(named, detail, isinstance(order, Build), scene)
+                    yield from _corrections(named, detail, isinstance(order, Build), context)
                 elif isinstance(named, PlaceName) and isinstance(detail, Place) and detail.coast and not named.coast:
                     yield f"the {COAST_NAMES[detail.coast]} is the only one that it can reach"
     if piece.cost:
@@ -89,8 +89,8 @@ def liberties(order: Order, piece: Statement, scene: Scene) -> Iterator[str]:
             yield "there was no dash"
 
 
-def _corrections(named: UnitName, unit: Unit, is_new: bool, scene: Scene) -> Iterator[str]:
-    variant = scene.variant
+def _corrections(named: UnitName, unit: Unit, is_new: bool, context: OrderContext) -> Iterator[str]:
+    variant = context.variant
     unit = unit.cargo if unit.cargo and named.type and named.type.kind is unit.cargo.kind else unit
     if named.type and (named.type.kind is not unit.kind or named.type.strength not in (1, unit.strength)):
         size = f" ({variant.symbol(unit)})" if named.type.kind is unit.kind else ""

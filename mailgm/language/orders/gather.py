@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from mailgm.language.orders import choose, conditions
 from mailgm.language.orders.chat import EXAMPLES
+from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.examples import examples
 from mailgm.language.orders.outline import Fork, Outline, Setting
+from mailgm.language.orders.reader import Candidates, Deferred, OtherOrders, Reader
 from mailgm.language.orders.reading import Error, Note, Question, Reading, UnreadableError
-from mailgm.language.orders.scene import Candidates, Later, OtherOrders, Reader, Scene
 from mailgm.language.orders.statements import CHAT, DOUBTFUL, Statement, orders_in
 from mailgm.language.orders.write import print_order
 from mailgm.rules.calendar import Phase, PhaseKind
@@ -40,7 +41,6 @@ def reader_of(variant: Variant) -> tuple[Reader, frozenset[str]]:
         whole.conditions |= reader.conditions
         whole.refinements += reader.refinements
     added = frozenset(name for part in parts for name in part.rules)
-    whole.local = frozenset() if whole.refinements else known[variant.resolver.name].local - added
     return whole, added
 
 
@@ -50,10 +50,10 @@ class _Entry:
 
     piece: Statement
     setting: Setting
-    scene: Scene
+    context: OrderContext
     wishes: list[tuple[Phase, list[Order]]] = field(default_factory=list)
     remarks: list[Note | Question | Error] = field(default_factory=list)
-    put_off: list[Later] = field(default_factory=list)
+    put_off: list[Deferred] = field(default_factory=list)
 
     def orders(self, phase: Phase) -> Iterator[Order]:
         return (orders[0] for when, orders in self.wishes if when == phase and orders)
@@ -64,7 +64,7 @@ class _Entry:
 
 class OrderGatherer:
     def __init__(self, variant: Variant, position: Position, power: str | None, outline: Outline) -> None:
-        self.scene = Scene(variant, position, power, position.phase)
+        self.context = OrderContext(variant, position, power, position.phase)
         self.outline = outline
         self.reader, self._parts_rules = reader_of(variant)
         self.chat: list[str] = []
@@ -79,7 +79,7 @@ class OrderGatherer:
         remarks += self._passed_over(sheet) if self.chat else ()
         if not (remarks or self.chat or self.outline.headings):
             return Reading(sheet)
-        now, headings = self.scene.phase, self.outline.headings
+        now, headings = self.context.phase, self.outline.headings
         return Reading(
             sheet,
             notes=tuple(each for each in remarks if isinstance(each, Note)),
@@ -92,13 +92,13 @@ class OrderGatherer:
 
     def _with_examples(self, error: Error) -> Error:
         wanted = EXAMPLES in error.message
-        return Error(error.text, error.message.replace(EXAMPLES, examples(self.scene))) if wanted else error
+        return Error(error.text, error.message.replace(EXAMPLES, examples(self.context))) if wanted else error
 
     def _passed_over(self, sheet: OrderSheet) -> Iterator[Note]:
         """The sender's own orders that stood in chat, unless the letter gives them properly as well."""
         given = [choose.provinces_of(order) for order in sheet.orders]
-        mentioned = {piece.text: piece for text in self.chat for piece in orders_in(self.scene.variant, text)}
-        adjusting = self.scene.phase.kind is PhaseKind.ADJUSTMENTS
+        mentioned = {piece.text: piece for text in self.chat for piece in orders_in(self.context.variant, text)}
+        adjusting = self.context.phase.kind is PhaseKind.ADJUSTMENTS
         for piece in filter(self._concerns_sender, (each for each in mentioned.values() if each.is_whole or adjusting)):
             if not any(all(not each.isdisjoint(name.provinces) for name in piece.names) for each in given):
                 yield Note(piece.text, _IN_CHAT)
@@ -106,11 +106,11 @@ class OrderGatherer:
     def _entry(self, piece: Statement, setting: Setting) -> _Entry | None:
         if setting.refusal and self._is_timely(piece, setting):
             setting = replace(setting, heading=None, refusal="")
-        scene = self._scene(piece, setting)
-        if self._is_chat(piece, scene):
+        context = self._scene(piece, setting)
+        if self._is_chat(piece, context):
             self.chat.append(piece.text)
             return None
-        entry = _Entry(piece, setting, scene)
+        entry = _Entry(piece, setting, context)
         if not piece.is_order:
             entry.refuse(piece.message)
         elif setting.refusal:
@@ -122,14 +122,14 @@ class OrderGatherer:
         else:
             assert piece.tree
             try:
-                self._take(entry, self.reader.rules[piece.kind](piece.tree, scene))
+                self._take(entry, self.reader.rules[piece.kind](piece.tree, context))
             except UnreadableError as error:
                 entry.refuse(str(error))
         return entry
 
     def _is_timely(self, piece: Statement, setting: Setting) -> bool:
         """People head their retreats and builds with the season of moves that led to them."""
-        now, calendar, phase = self.scene.phase, self.scene.variant.calendar, setting.heading
+        now, calendar, phase = self.context.phase, self.context.variant.calendar, setting.heading
         if phase is None or phase.kind is not PhaseKind.MOVES or piece.kind not in _SEQUELS.get(now.kind, ()):
             return False
         phase = calendar.after(phase)
@@ -137,44 +137,44 @@ class OrderGatherer:
             phase = calendar.after(phase)
         return phase == now and not setting.path
 
-    def _scene(self, piece: Statement, setting: Setting) -> Scene:
-        scene = self.scene
+    def _scene(self, piece: Statement, setting: Setting) -> OrderContext:
+        context = self.context
         if not (setting.heading or setting.section or setting.path or setting.power or piece.label):
-            return scene
-        scene = replace(
-            scene, phase=setting.heading or scene.phase, section=setting.section, label=piece.label or setting.power
+            return context
+        context = replace(
+            context, phase=setting.heading or context.phase, section=setting.section, label=piece.label or setting.power
         )
         for fork, branch in setting.path:
-            condition = self._read_fork(fork, scene)[branch]
+            condition = self._read_fork(fork, context)[branch]
             for each in condition.conditions if isinstance(condition, AllOf) else [condition]:
-                scene = replace(scene, beaten=each.unit.province) if isinstance(each, IsDislodged) else scene
+                context = replace(context, beaten=each.unit.province) if isinstance(each, IsDislodged) else context
         if setting.path and not setting.heading and piece.kind in self._parts_rules:
-            scene = replace(scene, phase=scene.variant.calendar.after(scene.phase))
-        return scene
+            context = replace(context, phase=context.variant.calendar.after(context.phase))
+        return context
 
-    def _read_fork(self, fork: Fork, scene: Scene) -> list[Condition | None]:
+    def _read_fork(self, fork: Fork, context: OrderContext) -> list[Condition | None]:
         if fork not in self._conditions:
             read: list[Condition | None] = [None] * len(fork.heads)
             for number, head in enumerate(fork.heads):
                 try:
                     if head.kind == "branch" and head.tree:
                         depth = self.outline.limits.condition_depth
-                        read[number] = conditions.read_condition(head.tree, scene, self.reader.conditions, depth)
+                        read[number] = conditions.read_condition(head.tree, context, self.reader.conditions, depth)
                 except UnreadableError as error:
                     fork.fault = fork.fault or str(error)
             self._conditions[fork] = read
         return self._conditions[fork]
 
-    def _is_chat(self, piece: Statement, scene: Scene) -> bool:
-        if piece.kind == CHAT or (piece.is_lone_name and not scene.section):
+    def _is_chat(self, piece: Statement, context: OrderContext) -> bool:
+        if piece.kind == CHAT or (piece.is_lone_name and not context.section):
             return True
         if piece.value("_MAYBE_BUILD") or piece.value("MAYBE_REMOVE"):
-            return not piece.typed or scene.phase.kind is PhaseKind.MOVES
-        if (subject := piece.value("SUBJECT")) and scene.power:
-            return not any(scene.position.unit_of(scene.power, code) for code in subject.provinces) and (
-                scene.phase.kind is not PhaseKind.ADJUSTMENTS
+            return not piece.typed or context.phase.kind is PhaseKind.MOVES
+        if (subject := piece.value("SUBJECT")) and context.power:
+            return not any(context.position.unit_of(context.power, code) for code in subject.provinces) and (
+                context.phase.kind is not PhaseKind.ADJUSTMENTS
             )
-        if piece.may_be_prose and not self._is_legal(piece, scene):
+        if piece.may_be_prose and not self._is_legal(piece, context):
             return True
         wordy = piece.is_wordy and not piece.typed
         of_the_writer = piece.value("_STAY") and piece.value("_LEAD")  # As in "I'm staying in Paris".
@@ -185,26 +185,26 @@ class OrderGatherer:
         unsure |= piece.cost > 0 and " will " in piece.text
         return unsure and not self._concerns_sender(piece)
 
-    def _is_legal(self, piece: Statement, scene: Scene) -> bool:
+    def _is_legal(self, piece: Statement, context: OrderContext) -> bool:
         """Whether it has a reading that could be obeyed."""
         assert piece.tree
         try:
-            readings = list(self.reader.rules[piece.tree.data](piece.tree, scene))
+            readings = list(self.reader.rules[piece.tree.data](piece.tree, context))
         except UnreadableError:
             return False
         return any(
             not isinstance(each, Candidates)
-            or any(choose.makes_sense(o, each.phase or scene.phase, scene) for o in each.candidates)
+            or any(choose.makes_sense(o, each.phase or context.phase, context) for o in each.candidates)
             for each in readings
         )
 
     def _is_hearsay(self, piece: Statement) -> bool:
         """As in "Germany moves Mun-Bur", from France."""
-        return piece.label is not None and self.scene.power not in (None, piece.label) and not piece.value("LABEL")
+        return piece.label is not None and self.context.power not in (None, piece.label) and not piece.value("LABEL")
 
     def _concerns_sender(self, piece: Statement) -> bool:
         """Whether the first unit that it names is the sender's, or could be built by the sender."""
-        power, position = self.scene.power, self.scene.position
+        power, position = self.context.power, self.context.position
         named = piece.units
         if power is None or not named:
             return power is None or piece.typed
@@ -213,24 +213,24 @@ class OrderGatherer:
             held.update(position.homes.get(power, ()))
         return not held.isdisjoint(named[0].name.provinces)
 
-    def _take(self, entry: _Entry, readings: Iterable[Candidates | Later]) -> None:
+    def _take(self, entry: _Entry, readings: Iterable[Candidates | Deferred]) -> None:
         for meant in readings:
             if not isinstance(meant, Candidates):
                 entry.put_off.append(meant)
                 continue
-            phase = meant.phase or entry.scene.phase
+            phase = meant.phase or entry.context.phase
             if not meant.fallback:
                 entry.wishes.append((phase, []))
             if order := self._settle(entry, meant, phase):
                 entry.wishes[-1][1].append(order)
 
     def _settle(self, entry: _Entry, meant: Candidates, phase: Phase) -> Order | None:
-        piece, scene, variant = entry.piece, entry.scene, self.scene.variant
+        piece, context, variant = entry.piece, entry.context, self.context.variant
         assert piece.tree
         candidates = meant.candidates
         for refine in self.reader.refinements:
-            candidates = [refine(order, scene) for order in candidates]
-        left = choose.narrowed(candidates, piece.tree, phase, scene)
+            candidates = [refine(order, context) for order in candidates]
+        left = choose.narrowed(candidates, piece.tree, phase, context)
         if not left or len(left) > _MOST_CANDIDATES:
             raise UnreadableError("I can't tell what this means. Please write the order in full.")
         if len(left) > 1:
@@ -238,17 +238,17 @@ class OrderGatherer:
             return None
         (order,) = left
         guessed = piece.cost > 0 and piece.value("GUESS")
-        if guessed and not choose.makes_sense(order, phase, scene):
+        if guessed and not choose.makes_sense(order, phase, context):
             raise UnreadableError(
                 f"I don't know “{guessed.text}”. My best guess, “{print_order(order, variant)}”, isn't legal."
             )
-        if piece.value("RUNS_ON") and not choose.makes_sense(order, phase, scene):
+        if piece.value("RUNS_ON") and not choose.makes_sense(order, phase, context):
             raise UnreadableError(f"If this means “{print_order(order, variant)}”, which isn't legal, add a dash.")
-        if why := [*choose.liberties(order, piece, scene), *filter(None, [meant.remark])]:
+        if why := [*choose.liberties(order, piece, context), *filter(None, [meant.remark])]:
             entry.remarks.append(
                 Note(piece.text, f"Read as {print_order(order, variant)}: {'; '.join(dict.fromkeys(why))}.")
             )
-        if phase != self.scene.phase and not choose.makes_sense(order, phase, scene):
+        if phase != self.context.phase and not choose.makes_sense(order, phase, context):
             when = variant.calendar.title(phase)
             entry.remarks.append(Note(piece.text, f"{print_order(order, variant)} can't be legal in {when}."))
         return order
@@ -263,11 +263,11 @@ class OrderGatherer:
         # "All the rest hold" is read last, and is never what a bare support supports.
         for number in sorted(waiting[:_MOST_PUT_OFF], key=lambda number: entries[number].piece.is_whole):
             entry, following = entries[number], entries[number + 1 : number + 2]
-            phase, path = entry.scene.phase, entry.setting.path
+            phase, path = entry.context.phase, entry.setting.path
             beside = (each for each in entries if each.setting.path == path[: len(each.setting.path)])
             company = OtherOrders(
                 [order for each in beside for order in each.orders(phase)],
-                on_file.orders if phase == self.scene.phase else (),
+                on_file.orders if phase == self.context.phase else (),
                 list(entry.orders(phase)),
                 [order for each in entries[max(number - 1, 0) : number] for order in each.orders(phase)],
                 [order for each in following if each.setting == entry.setting for order in each.orders(phase)],
@@ -282,7 +282,7 @@ class OrderGatherer:
 
     def _is_wrapped_half(self, entry: _Entry, following: _Entry) -> bool:
         """Whether the next line only named the foreign unit that a bare support or convoy is for."""
-        phase = entry.scene.phase
+        phase = entry.context.phase
         helped = [
             o.supported if isinstance(o, Support) else o.army
             for o in entry.orders(phase)
@@ -291,7 +291,7 @@ class OrderGatherer:
         return any(u.province == o.slot and u.power != o.power for u in helped for o in following.orders(phase))
 
     def _sheet(self, entries: Sequence[_Entry]) -> OrderSheet:
-        now, later = self.scene.phase, dict[Phase, list[tuple[Setting, Alternatives]]]()
+        now, later = self.context.phase, dict[Phase, list[tuple[Setting, Alternatives]]]()
         orders: dict[object, Order] = {}
         for entry in entries:
             for phase, wanted in entry.wishes:
@@ -305,9 +305,11 @@ class OrderGatherer:
         return OrderSheet(tuple(orders.values()), tuple(plans))
 
     def _file(self, orders: dict[object, Order], entry: _Entry, wanted: list[Order]) -> None:
-        variant, order = self.scene.variant, wanted[0]
+        variant, order = self.context.variant, wanted[0]
         if len(wanted) > 1:
-            order = next((each for each in wanted if choose.makes_sense(each, self.scene.phase, entry.scene)), order)
+            order = next(
+                (each for each in wanted if choose.makes_sense(each, self.context.phase, entry.context)), order
+            )
             entry.remarks.append(Note(entry.piece.text, f"Of your choices, I took {print_order(order, variant)}."))
         key = len(orders) if order.shares_slot else (order.power, order.slot)
         if (earlier := orders.get(key, order)) is not order and earlier.implies(order):
@@ -319,15 +321,15 @@ class OrderGatherer:
 
     def _applies_now(self, entry: _Entry) -> bool:
         """A condition on the current phase's orders is settled at once, if the position alone can settle it."""
-        scene, calendar = self.scene, self.scene.variant.calendar
+        context, calendar = self.context, self.context.variant.calendar
         tests = [(self._conditions[fork][: branch + 1], branch) for fork, branch in entry.setting.path]
-        if scene.phase.kind is PhaseKind.MOVES and not entry.setting.heading:
-            later = replace(scene, phase=calendar.after(scene.phase)).next(PhaseKind.MOVES)
+        if context.phase.kind is PhaseKind.MOVES and not entry.setting.heading:
+            later = replace(context, phase=calendar.after(context.phase)).next(PhaseKind.MOVES)
             entry.refuse(_BLIND.format(calendar.title(later)))
         elif any(condition and condition.looks_back for asked, _ in tests for condition in asked):
             entry.refuse("This is for the current phase, so it can't wait on a result. Please send it without the IF.")
         else:
-            evidence = Evidence(scene.variant, scene.power or "", scene.position)
+            evidence = Evidence(context.variant, context.power or "", context.position)
             answers = [[c is None or c.holds(evidence) for c in asked] for asked, _ in tests]
             applies = all(answer[-1] and not any(answer[:-1]) for answer in answers)
             verdict = "applies, so it is taken" if applies else "doesn't apply, so it is left out"

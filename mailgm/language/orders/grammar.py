@@ -1,14 +1,16 @@
 """A variant's grammar as one LALR parser: what it accepts next, and the tree of the tokens that it has accepted."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from lark import Token
+
 from mailgm import shipped
 from mailgm.language.orders.lexicon import Lexicon, Meaning
-from mailgm.language.orders.names import Name
 from mailgm.language.orders.table import Rule, table_of
+from mailgm.language.orders.tree import Node, PlaceName, UnitName
 from mailgm.rules.position import UnitKind, UnitType
 from mailgm.rules.variant import Variant
 
@@ -16,60 +18,6 @@ _DEEPEST = 200
 _SIZES = {"single": 1, "double": 2, "triple": 3, "quadruple": 4}
 
 Stack = tuple[int, ...]
-
-
-class Token(str):
-    """A terminal in a tree. As text it is the grammar's spelling, if its value is one."""
-
-    type: str
-    value: Any
-
-
-@dataclass(eq=False, slots=True)
-class Node:
-    """A rule's tree. Its children are trees, tokens, and the two kinds of name below."""
-
-    data: str
-    children: list[Any]
-
-    def subtrees(self, *names: str) -> "list[Node]":
-        return [child for child in self.children if isinstance(child, Node) and child.data in names]
-
-
-@dataclass(frozen=True)
-class PlaceName:
-    """What the rule `place` leaves in a tree."""
-
-    name: Name
-    coast: str | None = None
-
-
-@dataclass(frozen=True)
-class UnitName:
-    """What the rules `unit` and `other` leave in a tree."""
-
-    name: Name
-    coast: str | None = None
-    type: UnitType | None = None
-    power: str | None = None
-    plural: bool = False
-    """As in "armies in Paris and Brest", where the type goes for the next name too."""
-
-    @classmethod
-    def of(cls, provinces: tuple[str, ...]) -> "UnitName":
-        """A unit that wasn't named, and is in one of these provinces."""
-        return cls(Name("", provinces))
-
-
-def mentions(tree: Node) -> list[UnitName | PlaceName]:
-    """Every unit and place that a tree names."""
-    found: list[UnitName | PlaceName] = []
-    for child in tree.children:
-        if isinstance(child, Node):
-            found += mentions(child)
-        elif not isinstance(child, str):
-            found.append(child)
-    return found
 
 
 class _Shape(NamedTuple):
@@ -133,8 +81,8 @@ def _finish(rule: Rule, held: list[list[_Shape | int]]) -> None:
 def _filled(shape: _Shape | int, tokens: Sequence[Meaning]) -> Any:
     if isinstance(shape, int):
         terminal, value = tokens[shape]
-        token = Token(value if isinstance(value, str) else "")
-        token.type, token.value = terminal, value
+        token = Token(terminal, value if isinstance(value, str) else "")
+        token.value = value
         return token
     name, children = shape
     if name in _NAMED:

@@ -2,7 +2,7 @@
 
 A line is cut into atoms (`atoms`), read against the grammar (`lexicon`, `search`, `grammar`) and split into statements
 and chat (`statements`, `wrapping`). Headings and IFs give each statement its setting (`outline`). A reader turns its
-tree into all the orders that it might be (`scene`), and the position chooses among them (`settling`, `letter`).
+tree into all the orders that it might be (`context`), and the position chooses among them (`settling`, `letter`).
 
 **A rule part adds orders** with two files, named after the part. Nothing else needs an edit.
 
@@ -10,17 +10,17 @@ tree into all the orders that it might be (`scene`), and the position chooses am
   any rule of common.lark and of the resolver's file, and `%extend fact:` adds a condition. A terminal is a list of
   plain spellings. Brackets, stars and the words of FILLER are passed over, so `F Lhun(D)SA` is `unit "d" TYPE`.
 - A module in `mailgm/language/parts/` has `reader = Reader("<part's name>")`, and:
-  - `@reader.rule("converts")` on a function of the tree and a `Scene`, which yields a `Meant` for each order. In a
-    tree, `unit` and `other` have become a `UnitName` and `place` a `PlaceName`, which `scene.own`, `scene.other` and
-    `scene.places` turn into candidates. An army that a fleet carries is found as `Unit.cargo` when an army's type is
+  - `@reader.rule("converts")` on a function of the tree and an `OrderContext`, which yields `Candidates`. In a
+    tree, `unit` and `other` have become a `UnitName` and `place` a `PlaceName`, which `context.own`, `.other` and
+    `context.places` turn into candidates. An army that a fleet carries is found as `Unit.cargo` when an army's type is
     written. The part's `check` picks among the candidates, and notes and questions follow by themselves. The function
-    may raise `UnreadableError`, or yield a function of the sender's other orders (`Later`).
+    may raise `UnreadableError`, or yield a function of the sender's other orders (`Deferred`).
   - `@reader.condition("has_ring")` on a function that returns a `Condition`. A NOT token in the tree negates it. Its
     words for the receipt are registered with `mailgm.reports.plans.describe_condition`, from `reports/wording/`.
   - `@reader.refine` on a function that changes any rule's candidates, such as a support for an empty province.
   - `@write_order.register` and `@print_order.register` for each kind of order.
 
-  The order is for `scene.phase`, unless `Meant.phase` says otherwise. That is the heading's phase. With no heading it
+  The order is for `context.phase`, unless `Meant.phase` says otherwise. That is the heading's phase. With no heading it
   is the current one, or inside an IF the next. When a plan's phase opens, each `Unit` among the order's fields is
   replaced by the one that stands there, and the order is dropped unless it is legal or is in a season of moves.
 
@@ -31,16 +31,15 @@ and a module in `mailgm/language/resolvers/` with a `Reader` of its name. Its mo
 
 from collections.abc import Sequence
 
+from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.gather import OrderGatherer
-from mailgm.language.orders.grammar import UnitName, mentions
 from mailgm.language.orders.names import Name
 from mailgm.language.orders.outline import Outline
-from mailgm.language.orders.plain import plain_orders
 from mailgm.language.orders.reading import Error, Note, Question, Reading
-from mailgm.language.orders.scene import Scene
 from mailgm.language.orders.search import Search
-from mailgm.language.orders.statements import GARBLED, pieces
+from mailgm.language.orders.statements import GARBLED, statements_in
 from mailgm.language.orders.tokens import split, tidy
+from mailgm.language.orders.tree import UnitName, mentions
 from mailgm.language.orders.wrapping import lines_of
 from mailgm.language.orders.write import print_unit
 from mailgm.limits import Limits
@@ -64,15 +63,13 @@ def read_orders(
     limits: Limits = _LIMITS,
 ) -> Reading:
     """The lines of a letter that aren't commands. The position is the power's view, and None may order any unit."""
-    if power and (orders := plain_orders(lines, Scene(variant, position, power, position.phase), limits)):
-        return Reading(OrderSheet(orders))
     outline = Outline(variant.calendar, position.phase, limits).read(lines_of(lines, variant, limits))
     return OrderGatherer(variant, position, power, outline).read(on_file)
 
 
 def looks_like_order(line: str, variant: Variant) -> bool:
     """Whether the line holds an order or a condition, even a garbled one."""
-    found = pieces(variant, tidy(line[: _LIMITS.line_length]))
+    found = statements_in(variant, tidy(line[: _LIMITS.line_length]))
     return any(p.kind in (GARBLED, "branch") or (p.is_order and not p.is_lone_name) for p in found)
 
 
@@ -93,7 +90,7 @@ def read_province(text: str, variant: Variant) -> str:
 def read_unit(text: str, variant: Variant, power: str | None, position: Position | None = None) -> Unit:
     """A new unit of the power, or given a position, one that is on the board. Raises ValueError."""
     line = tidy(text[:_LONGEST_NAME])
-    found = pieces(variant, line)
+    found = statements_in(variant, line)
     named = mentions(found[0].tree) if len(found) == 1 and found[0].kind == "bare_units" and found[0].tree else []
     if len(named) != 1 or not isinstance(named[0], UnitName):
         return _as_listed(line, variant, power, position)
@@ -134,8 +131,8 @@ def _on_board(named: UnitName, variant: Variant, power: str | None, position: Po
 def _new(named: UnitName, line: str, variant: Variant, power: str) -> Unit:
     if named.type is None:
         raise ValueError(f"“{line}” must begin with the unit's type: {', '.join(variant.unit_types)}.")
-    scene = Scene(variant, Position(variant.calendar.first, (), {}, {}), power, variant.calendar.first)
-    units = {code: scene.imagined(named, code, power) for code in named.name.provinces}
+    context = OrderContext(variant, Position(variant.calendar.first, (), {}, {}), power, variant.calendar.first)
+    units = {code: context.imagined(named, code, power) for code in named.name.provinces}
     possible = [code for code, unit in units.items() if variant.can_stand(unit)]
     code = named.name.exact if named.name.exact in possible else _only(named.name, possible or list(units)[:1], variant)
     unit, coasts = units[code or ""], variant.board[code or ""].coasts

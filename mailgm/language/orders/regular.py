@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any
 
 from mailgm.language.orders import choose
-from mailgm.language.orders.grammar import Node, PlaceName, UnitName
+from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.names import Name
+from mailgm.language.orders.reader import Candidates, Deferred, OtherOrders, Reader
 from mailgm.language.orders.reading import UnreadableError
-from mailgm.language.orders.scene import Candidates, Later, OtherOrders, Reader, Scene, children, number, token
+from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, number, token
 from mailgm.rules import play
 from mailgm.rules.board import Place
 from mailgm.rules.calendar import Phase, PhaseKind
@@ -17,7 +18,7 @@ from mailgm.rules.conditions import destination
 from mailgm.rules.orders import Build, Convoy, Disband, Hold, Move, Order, Remove, Retreat, Support, UnitOrder, Waive
 from mailgm.rules.position import Unit, UnitKind, UnitType
 
-reader = Reader("classic", local=frozenset({"hold", "move", "aid"}))
+reader = Reader("classic")
 
 _MOST_WAIVED = 50
 
@@ -27,59 +28,63 @@ def _units(tree: Node) -> list[UnitName]:
 
 
 @reader.rule("hold")
-def _hold(tree: Node, scene: Scene) -> Iterator[Candidates]:
+def _hold(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     for named in _units(tree):
-        yield Candidates([Hold(unit) for unit in scene.own(named)])
+        yield Candidates([Hold(unit) for unit in context.own(named)])
 
 
 @reader.rule("all_hold")
-def _all_hold(tree: Node, scene: Scene) -> Iterator[Later]:
-    if scene.phase != scene.position.phase or scene.phase.kind is not PhaseKind.MOVES:
+def _all_hold(tree: Node, context: OrderContext) -> Iterator[Deferred]:
+    if context.phase != context.position.phase or context.phase.kind is not PhaseKind.MOVES:
         raise UnreadableError("This works only for the current season of moves. Please name each unit.")
 
     def unordered(company: OtherOrders) -> Iterator[Candidates]:
         ordered = {order.slot for order in (company.orders if token(tree, "THE_REST") else company.letter)}
-        units = scene.position.units_of(scene.sender())
+        units = context.position.units_of(context.sender())
         return (Candidates([Hold(unit)]) for unit in units if unit.province not in ordered)
 
     yield unordered
 
 
 @reader.rule("move")
-def _move(tree: Node, scene: Scene) -> Iterator[Candidates]:
+def _move(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     (named,), (place,) = children(tree, UnitName), children(tree, PlaceName)
-    if scene.phase.kind is PhaseKind.RETREATS or scene.section == "RETREATS" or scene.beaten in named.name.provinces:
-        yield from _retreats(named, [place], scene)
+    if (
+        context.phase.kind is PhaseKind.RETREATS
+        or context.section == "RETREATS"
+        or context.beaten in named.name.provinces
+    ):
+        yield from _retreats(named, [place], context)
         return
     by_sea = token(tree, "BY_SEA", "SEA_FIRST", "SEA_VERB", "SEA") is not None
-    units = scene.own(named)
+    units = context.own(named)
     if token(tree, "SEA") and all(unit.kind is UnitKind.FLEET for unit in units):
         raise UnreadableError("A fleet moves one space at a time. Please name just the one.")
-    yield Candidates([Move(unit, to, by_sea) for unit in units for to in scene.landings(unit, place)])
+    yield Candidates([Move(unit, to, by_sea) for unit in units for to in context.landings(unit, place)])
 
 
 @reader.rule("revised")
-def _revised(tree: Node, scene: Scene) -> Iterable[Candidates | Later]:
+def _revised(tree: Node, context: OrderContext) -> Iterable[Candidates | Deferred]:
     new = tree.children[0 if token(tree, "INSTEAD_OF") else -1]
-    return reader.rules[new.data](new, scene)
+    return reader.rules[new.data](new, context)
 
 
 @reader.rule("ditto")
-def _ditto(tree: Node, scene: Scene) -> Iterator[Later]:
+def _ditto(tree: Node, context: OrderContext) -> Iterator[Deferred]:
     def repeated(named: UnitName, company: OtherOrders) -> Iterator[Candidates]:
         match company.preceding[-1:]:
             case [Build(unit)]:
-                meant = _built(replace(named, type=named.type or UnitType(unit.kind)), scene)
+                meant = _built(replace(named, type=named.type or UnitType(unit.kind)), context)
             case [Move() | Retreat() as model] if not token(tree, "SUPPORT", "CONVOY"):
                 there = PlaceName(Name("", (model.to.province,)), model.to.coast)
                 meant = Candidates(
-                    [replace(model, unit=u, to=to) for u in scene.own(named) for to in scene.landings(u, there)]
+                    [replace(model, unit=u, to=to) for u in context.own(named) for to in context.landings(u, there)]
                 )
             case [Support() | Convoy() | Hold() | Disband() | Remove() as model] if _agrees(tree, model):
-                meant = Candidates([replace(model, unit=unit) for unit in scene.own(named)])
+                meant = Candidates([replace(model, unit=unit) for unit in context.own(named)])
             case _:
                 raise UnreadableError("I can't tell which order this repeats. Please write it in full.")
-        if not any(choose.makes_sense(order, meant.phase or scene.phase, scene) for order in meant.candidates):
+        if not any(choose.makes_sense(order, meant.phase or context.phase, context) for order in meant.candidates):
             raise UnreadableError("This unit can't do as the one before it does. Please write its order in full.")
         yield replace(meant, remark="it repeats the order before it")
 
@@ -98,18 +103,18 @@ def _help(helper: Unit, convoys: bool, unit: Unit, to: Place | None) -> Order:
 
 
 @reader.rule("aid")
-def _aid(tree: Node, scene: Scene) -> Iterator[Candidates | Later]:
+def _aid(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
     (aided,), convoys = tree.subtrees("aided"), token(tree, "CONVOY") is not None
     (other,), places = children(aided, UnitName), children(aided, PlaceName)
-    units = scene.other(other)
+    units = context.other(other)
     for named in _units(tree):
-        helpers = scene.own(named)
+        helpers = context.own(named)
         if convoys and not places:
-            yield from _unfinished_convoy(helpers, other, scene)
+            yield from _unfinished_convoy(helpers, other, context)
         elif places and not convoys and places[0].name.provinces == other.name.provinces and len(units) == 1:
-            yield partial(_in_place, helpers, units[0], scene.places(places[0]))
+            yield partial(_in_place, helpers, units[0], context.places(places[0]))
         else:
-            targets: Sequence[Place | None] = scene.places(places[0]) if places else [None]
+            targets: Sequence[Place | None] = context.places(places[0]) if places else [None]
             yield Candidates(
                 [_help(helper, convoys, unit, to) for helper in helpers for unit in units for to in targets]
             )
@@ -122,7 +127,7 @@ def _in_place(helpers: list[Unit], unit: Unit, places: list[Place], company: Oth
     yield Candidates([_help(helper, False, unit, to) for helper in helpers for to in targets])
 
 
-def _unfinished_convoy(helpers: list[Unit], other: UnitName, scene: Scene) -> Iterator[Candidates | Later]:
+def _unfinished_convoy(helpers: list[Unit], other: UnitName, context: OrderContext) -> Iterator[Candidates | Deferred]:
     """`A Lon C Bel` is the army's own move. In `F Nth C A Lon`, the army's order gives the destination."""
     if other.type is None and all(helper.kind is UnitKind.ARMY for helper in helpers):
         yield Candidates([Move(army, Place(code), True) for army in helpers for code in other.name.provinces])
@@ -138,7 +143,7 @@ def _unfinished_convoy(helpers: list[Unit], other: UnitName, scene: Scene) -> It
     yield completed
 
 
-def _possible(helpers: Iterable[Unit], convoys: bool, orders: Iterable[Order], scene: Scene) -> list[Order]:
+def _possible(helpers: Iterable[Unit], convoys: bool, orders: Iterable[Order], context: OrderContext) -> list[Order]:
     """The legal ways in which one of the helpers can help one of the orders."""
     helped = [
         _what_it_does(order)
@@ -148,9 +153,9 @@ def _possible(helpers: Iterable[Unit], convoys: bool, orders: Iterable[Order], s
         and (isinstance(order, Move) or not convoys)
     ]
     ways = [_help(h, convoys, unit, to) for h in helpers for unit, to in helped if unit.province != h.province]
-    if scene.phase != scene.position.phase:
-        return [w for w in ways if not isinstance(w, Support) or w.unit.reaches(scene.variant.board, w.target)]
-    return [way for way in ways if play.check(scene.variant, scene.position, way) is None]
+    if context.phase != context.position.phase:
+        return [w for w in ways if not isinstance(w, Support) or w.unit.reaches(context.variant.board, w.target)]
+    return [way for way in ways if play.check(context.variant, context.position, way) is None]
 
 
 def _what_it_does(order: UnitOrder) -> tuple[Unit, Place | None]:
@@ -162,27 +167,27 @@ def _what_it_does(order: UnitOrder) -> tuple[Unit, Place | None]:
 
 
 @reader.rule("bare_aid")
-def _bare_aid(tree: Node, scene: Scene) -> Iterator[Later]:
+def _bare_aid(tree: Node, context: OrderContext) -> Iterator[Deferred]:
     convoys = token(tree, "CONVOY") is not None
     verb = "convoy" if convoys else "support"
 
     def completed(helpers: list[Unit], company: OtherOrders) -> Iterator[Candidates]:
-        if ways := _possible(helpers, convoys, _as_they_stand(company.following[:1], scene), scene):
+        if ways := _possible(helpers, convoys, _as_they_stand(company.following[:1], context), context):
             yield Candidates(ways, remark=f"it can {verb} the order that follows it")
-        elif ways := _possible(helpers, convoys, company.orders, scene):
+        elif ways := _possible(helpers, convoys, company.orders, context):
             yield Candidates(ways, remark=f"that is the only order of yours that it can {verb}")
         else:
             raise UnreadableError(
                 f"This doesn't say what to {verb}, and it can {verb} none of your orders. Please add it."
             )
 
-    return (partial(completed, scene.own(named)) for named in _units(tree))
+    return (partial(completed, context.own(named)) for named in _units(tree))
 
 
-def _as_they_stand(orders: Iterable[Order], scene: Scene) -> Iterator[Order]:
+def _as_they_stand(orders: Iterable[Order], context: OrderContext) -> Iterator[Order]:
     """The second half of a wrapped line may name another power's unit."""
     for order in orders:
-        unit = scene.position.occupant.get(order.slot)
+        unit = context.position.occupant.get(order.slot)
         if isinstance(order, Move | Hold) and unit and unit.power != order.power:
             yield Move(unit, order.to) if isinstance(order, Move) else Hold(unit)
         else:
@@ -190,41 +195,41 @@ def _as_they_stand(orders: Iterable[Order], scene: Scene) -> Iterator[Order]:
 
 
 @reader.rule("aid_into")
-def _aid_into(tree: Node, scene: Scene) -> Iterator[Candidates | Later]:
+def _aid_into(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
     convoys, (place,) = token(tree, "CONVOY") is not None, children(tree, PlaceName)
     written = _type_written(tree)
     power = next((child.value for child in tree.children if getattr(child, "type", None) == "POWER"), None)
-    movers = [u for u in scene.position.units if (not written or written.kind is u.kind) and power in (None, u.power)]
-    moves = [Move(unit, to) for unit in movers for to in scene.places(place)]
+    movers = [u for u in context.position.units if (not written or written.kind is u.kind) and power in (None, u.power)]
+    moves = [Move(unit, to) for unit in movers for to in context.places(place)]
 
     def completed(helpers: list[Unit], company: OtherOrders) -> Iterator[Candidates]:
         ordered = {(order.slot, order.to.province) for order in company.orders if isinstance(order, Move)}
         likely = [move for move in moves if (move.slot, move.to.province) in ordered]
-        able = [m for m in moves if convoys or m.unit.reaches(scene.variant.board, m.to.province)]
-        ways = _possible(helpers, convoys, likely, scene) or _possible(helpers, convoys, able, scene)
+        able = [m for m in moves if convoys or m.unit.reaches(context.variant.board, m.to.province)]
+        ways = _possible(helpers, convoys, likely, context) or _possible(helpers, convoys, able, context)
         if not ways:
             raise UnreadableError("I can't tell which unit is to be helped there. Please name it too.")
         yield Candidates(ways, remark="no other unit fits")
 
     for named in _units(tree):
-        helpers = scene.own(named)
+        helpers = context.own(named)
         if convoys and all(helper.kind is UnitKind.ARMY for helper in helpers):
-            yield Candidates([Move(army, to, True) for army in helpers for to in scene.landings(army, place)])
+            yield Candidates([Move(army, to, True) for army in helpers for to in context.landings(army, place)])
         else:
             yield partial(completed, helpers)
 
 
 @reader.rule("mutual")
-def _mutual(tree: Node, scene: Scene) -> Iterator[Candidates]:
+def _mutual(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     names = _units(tree) + children(tree, UnitName)
     if len(names) != 2 or token(tree, "CONVOY"):
         raise UnreadableError("Mutual support is between two units. Please write each unit's order.")
     for one, other in (names, names[::-1]):
-        yield Candidates([Support(helper, unit) for helper in scene.own(one) for unit in scene.other(other)])
+        yield Candidates([Support(helper, unit) for helper in context.own(one) for unit in context.other(other)])
 
 
 @reader.rule("attended")
-def _attended(tree: Node, scene: Scene) -> Iterator[Candidates | Later]:
+def _attended(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
     action, *extras = tree.children
     if isinstance(extras[-1], PlaceName):
         action = Node("move", [action, extras.pop()])
@@ -232,76 +237,76 @@ def _attended(tree: Node, scene: Scene) -> Iterator[Candidates | Later]:
         names, places = [action], []
     else:
         names, places = children(action, UnitName) or _units(action), children(action, PlaceName)
-        if len(extras) == len(tree.subtrees("fallback")) or not _is_foreign(names[0], scene):
-            yield from reader.rules[action.data](action, scene)
+        if len(extras) == len(tree.subtrees("fallback")) or not _is_foreign(names[0], context):
+            yield from reader.rules[action.data](action, context)
     if len(names) > 1:
         raise UnreadableError("I can't tell which of these units is meant. Please write each unit's order.")
-    targets: Sequence[Place | None] = scene.places(places[0]) if places else [None]
+    targets: Sequence[Place | None] = context.places(places[0]) if places else [None]
     for extra in extras:
         if extra.data == "fallback":
-            yield from _retreats(names[0], extra.children[0].children, scene)
+            yield from _retreats(names[0], extra.children[0].children, context)
             continue
         if extra.data == "convoyers" and not places:
             raise UnreadableError("Only a move can be convoyed. Please say where the army goes.")
-        units = [unit for unit in scene.other(names[0]) if unit.power == scene.power] or scene.other(names[0])
+        units = [unit for unit in context.other(names[0]) if unit.power == context.power] or context.other(names[0])
         for named in _units(extra):
-            if not _is_foreign(named, scene):
-                ways = ((h, unit, to) for h in scene.own(named) for unit in units for to in targets)
+            if not _is_foreign(named, context):
+                ways = ((h, unit, to) for h in context.own(named) for unit in units for to in targets)
                 yield Candidates([_help(helper, extra.data == "convoyers", unit, to) for helper, unit, to in ways])
 
 
-def _is_foreign(named: UnitName, scene: Scene) -> bool:
+def _is_foreign(named: UnitName, context: OrderContext) -> bool:
     """In "A Par-Bur supported by A Mun", another power's unit is spoken of and not ordered."""
-    powers = {unit.power for unit in scene.other(named)}
-    return scene.power is not None and scene.power not in powers and all(powers)
+    powers = {unit.power for unit in context.other(named)}
+    return context.power is not None and context.power not in powers and all(powers)
 
 
 @reader.rule("retreat")
-def _retreat(tree: Node, scene: Scene) -> Iterator[Candidates]:
+def _retreat(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     (named,), lists = children(tree, UnitName), tree.subtrees("refuges")
     verb = tree.children[0] if token(tree, "RETREAT_FIRST") else None
     refuges = lists[0].children if lists else [c for c in tree.children if c is not named and c is not verb]
-    retreating = scene.phase.kind is PhaseKind.RETREATS or scene.section == "RETREATS" or scene.beaten
+    retreating = context.phase.kind is PhaseKind.RETREATS or context.section == "RETREATS" or context.beaten
     if refuges and not (lists or verb or retreating):
         raise UnreadableError("A unit can be sent to only one place. Please choose.")
-    return _retreats(named, refuges or ["off the board"], scene)
+    return _retreats(named, refuges or ["off the board"], context)
 
 
 @reader.rule("retreat_to")
-def _retreat_to(tree: Node, scene: Scene) -> Iterator[Candidates]:
-    beaten = [each.unit.province for each in scene.position.dislodged if scene.power in (None, each.unit.power)]
-    provinces = (scene.beaten,) if scene.beaten else tuple(beaten)
+def _retreat_to(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    beaten = [each.unit.province for each in context.position.dislodged if context.power in (None, each.unit.power)]
+    provinces = (context.beaten,) if context.beaten else tuple(beaten)
     if not provinces:
         raise UnreadableError("This doesn't say which unit is to retreat. Please name it.")
-    return _retreats(UnitName.of(provinces), tree.children[1:], scene)
+    return _retreats(UnitName.of(provinces), tree.children[1:], context)
 
 
-def _retreat_phase(scene: Scene) -> Phase:
+def _retreat_phase(context: OrderContext) -> Phase:
     """A retreat that is sent in the season of builds is late, not early."""
-    return scene.phase if scene.phase.kind is PhaseKind.ADJUSTMENTS else scene.next(PhaseKind.RETREATS)
+    return context.phase if context.phase.kind is PhaseKind.ADJUSTMENTS else context.next(PhaseKind.RETREATS)
 
 
-def _retreats(named: UnitName, refuges: Sequence[object], scene: Scene) -> Iterator[Candidates]:
-    phase = _retreat_phase(scene)
-    units = scene.own(named, phase)
+def _retreats(named: UnitName, refuges: Sequence[object], context: OrderContext) -> Iterator[Candidates]:
+    phase = _retreat_phase(context)
+    units = context.own(named, phase)
     for rank, refuge in enumerate(refuges):
         orders: list[Order] = [Disband(unit) for unit in units]
         if isinstance(refuge, PlaceName):
-            orders = [Retreat(unit, to) for unit in units for to in scene.landings(unit, refuge)]
+            orders = [Retreat(unit, to) for unit in units for to in context.landings(unit, refuge)]
         yield Candidates(orders, phase, fallback=rank > 0)
 
 
 @reader.rule("build")
-def _build(tree: Node, scene: Scene) -> Iterator[Candidates | Later]:
+def _build(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
     shared, last = None, _type_written(tree)
     for item in _units(tree) or tree.subtrees("builds")[0].children:
         if isinstance(item, Node):
-            yield from _waive(item, scene)
+            yield from _waive(item, context)
             continue
         shared = item.type if item.plural else None if item.type else shared
         if last and item.type not in (None, last):
             raise UnreadableError("This names two kinds of unit. Please write BUILD, the kind and the province.")
-        yield _built(replace(item, type=item.type or last or shared), scene)
+        yield _built(replace(item, type=item.type or last or shared), context)
 
 
 def _type_written(tree: Node) -> UnitType | None:
@@ -311,58 +316,58 @@ def _type_written(tree: Node) -> UnitType | None:
     return UnitType(kind) if kind else held.get("TYPE")
 
 
-def _built(named: UnitName, scene: Scene, remark: str = "") -> Candidates:
-    board, builds = scene.variant.board, []
+def _built(named: UnitName, context: OrderContext, remark: str = "") -> Candidates:
+    board, builds = context.variant.board, []
     for code in named.name.provinces:
         coasts = board[code].coasts
         kinds = [UnitKind.FLEET] if named.coast and coasts else [UnitKind.ARMY, UnitKind.FLEET]
         for kind in [named.type.kind] if named.type else kinds:
             sides = ([named.coast] if named.coast else coasts) if coasts and kind is UnitKind.FLEET else [None]
             strength = named.type.strength if named.type else 1
-            builds += [Build(Unit(scene.sender(code), kind, code, side, strength)) for side in sides]
-    possible = [build for build in builds if scene.variant.can_stand(build.unit)]
-    return Candidates(possible or builds[:1], scene.next(PhaseKind.ADJUSTMENTS), remark=remark)
+            builds += [Build(Unit(context.sender(code), kind, code, side, strength)) for side in sides]
+    possible = [build for build in builds if context.variant.can_stand(build.unit)]
+    return Candidates(possible or builds[:1], context.next(PhaseKind.ADJUSTMENTS), remark=remark)
 
 
 @reader.rule("waive")
-def _waive(tree: Node, scene: Scene) -> Iterator[Candidates]:
-    phase, power, count = scene.next(PhaseKind.ADJUSTMENTS), scene.sender(), number(tree)
-    if token(tree, "WAIVE_ALL") and phase == scene.position.phase:
-        count = max(len(scene.position.centers_of(power)) - len(scene.position.units_of(power)), 1)
+def _waive(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    phase, power, count = context.next(PhaseKind.ADJUSTMENTS), context.sender(), number(tree)
+    if token(tree, "WAIVE_ALL") and phase == context.position.phase:
+        count = max(len(context.position.centers_of(power)) - len(context.position.units_of(power)), 1)
     return (Candidates([Waive(power)], phase) for _ in range(1 if count is None else min(count, _MOST_WAIVED)))
 
 
 @reader.rule("remove")
-def _remove(tree: Node, scene: Scene) -> Iterator[Candidates]:
+def _remove(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     word = next(child for child in tree.children if isinstance(child, str))
-    if word == "r" and scene.phase.kind is not PhaseKind.ADJUSTMENTS:
+    if word == "r" and context.phase.kind is not PhaseKind.ADJUSTMENTS:
         raise UnreadableError("R may mean retreat or remove. Please give the retreat's destination, or write REMOVE.")
-    beaten = {each.unit.province for each in scene.position.dislodged if scene.power in (None, each.unit.power)}
+    beaten = {each.unit.province for each in context.position.dislodged if context.power in (None, each.unit.power)}
     for named in _units(tree):
-        retreating = scene.section == "RETREATS" or scene.beaten in named.name.provinces
-        if scene.phase.kind is PhaseKind.RETREATS:
+        retreating = context.section == "RETREATS" or context.beaten in named.name.provinces
+        if context.phase.kind is PhaseKind.RETREATS:
             retreating = not word.startswith("rem") or not beaten.isdisjoint(named.name.provinces)
-        yield from _retreats(named, ["off the board"], scene) if retreating else [_removed(named, scene)]
+        yield from _retreats(named, ["off the board"], context) if retreating else [_removed(named, context)]
 
 
-def _removed(named: UnitName, scene: Scene, remark: str = "") -> Candidates:
-    phase = scene.next(PhaseKind.ADJUSTMENTS)
-    return Candidates([Remove(unit) for unit in scene.own(named, phase)], phase, remark=remark)
+def _removed(named: UnitName, context: OrderContext, remark: str = "") -> Candidates:
+    phase = context.next(PhaseKind.ADJUSTMENTS)
+    return Candidates([Remove(unit) for unit in context.own(named, phase)], phase, remark=remark)
 
 
 @reader.rule("bare_units")
-def _bare_units(tree: Node, scene: Scene) -> Iterator[Candidates]:
-    adjusting, position = scene.phase.kind is PhaseKind.ADJUSTMENTS, scene.position
+def _bare_units(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    adjusting, position = context.phase.kind is PhaseKind.ADJUSTMENTS, context.position
     for named in _units(tree):
-        if scene.section == "REMOVALS":
-            yield _removed(named, scene)
-        elif adjusting and scene.variant.resolver.duty(position, scene.sender(named.name.provinces[0])).removals:
-            yield _removed(named, scene, "you have a unit to remove")
-        elif scene.section == "BUILDS":
-            yield _built(named, scene)
+        if context.section == "REMOVALS":
+            yield _removed(named, context)
+        elif adjusting and context.variant.resolver.duty(position, context.sender(named.name.provinces[0])).removals:
+            yield _removed(named, context, "you have a unit to remove")
+        elif context.section == "BUILDS":
+            yield _built(named, context)
         elif adjusting:
-            yield _built(named, scene, "it is the season of builds")
-        elif scene.phase.kind is PhaseKind.RETREATS:
+            yield _built(named, context, "it is the season of builds")
+        elif context.phase.kind is PhaseKind.RETREATS:
             raise UnreadableError(
                 "This doesn't say what the unit does. Please add where it retreats to, or “disbands”."
             )

@@ -9,11 +9,11 @@ from itertools import groupby
 from typing import Any
 
 from mailgm.language.orders.chat import HEDGES, THANKS, Words
-from mailgm.language.orders.grammar import Node, UnitName, mentions
 from mailgm.language.orders.lexicon import TYPES, Meaning
 from mailgm.language.orders.names import Name
 from mailgm.language.orders.search import Parse, Search, TangledError
 from mailgm.language.orders.tokens import split
+from mailgm.language.orders.tree import Node, UnitName, mentions
 from mailgm.language.phases import When, dated
 from mailgm.rules.variant import Variant
 
@@ -116,7 +116,7 @@ class Statement:
 
 
 @lru_cache(maxsize=8192)
-def pieces(variant: Variant, line: str) -> tuple[Statement, ...]:
+def statements_in(variant: Variant, line: str) -> tuple[Statement, ...]:
     """The line is tidy, and within the limit on length."""
     atoms = split(line)
     if not atoms or line.startswith(">"):

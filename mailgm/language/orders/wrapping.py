@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mailgm.language.orders.chat import DANGLING, HEDGES
 from mailgm.language.orders.lexicon import LOOSE
-from mailgm.language.orders.statements import CHAT, DOUBTFUL, GARBLED, Statement, pieces
+from mailgm.language.orders.statements import CHAT, DOUBTFUL, GARBLED, Statement, statements_in
 from mailgm.language.orders.tokens import split, tidy
 from mailgm.limits import Limits
 from mailgm.rules.variant import Variant
@@ -41,7 +41,7 @@ def lines_of(texts: Iterable[str], variant: Variant, limits: Limits) -> list[Lin
             lines.append((_refusal(text, f"A line may have {limits.line_length} characters at most."),))
             above = ""
             continue
-        line = pieces(variant, text)
+        line = statements_in(variant, text)
         room -= len(line)
         if above and line and (mended := _mended(variant, above, lines[-1][-1], text, line)):
             above, joined = mended
@@ -69,7 +69,7 @@ def _mended(variant: Variant, above: str, last: Statement, text: str, line: Line
     if len(tail) > _LONGEST_STATEMENT or text.startswith(">") or (last.kind == CHAT and len(tail) > 20):
         return None
     together = f"{tail}\n{text}"
-    joined = pieces(variant, together)
+    joined = statements_in(variant, together)
     across = joined[0]
     if (
         not across.is_whole

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from mailgm.language.orders import regular
-from mailgm.language.orders.grammar import Node, PlaceName, UnitName
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.reader import Candidates, Deferred, OtherOrders, Reader
 from mailgm.language.orders.reading import UnreadableError
-from mailgm.language.orders.scene import Candidates, Later, OtherOrders, Reader, Scene, children
+from mailgm.language.orders.tree import Node, PlaceName, UnitName, children
 from mailgm.language.orders.write import print_order, print_unit, write_order, write_unit
 from mailgm.parts.carried_armies.rules import CarriedArmies
 from mailgm.rules.board import Place
@@ -19,41 +20,41 @@ reader = Reader(CarriedArmies.name)
 
 
 @reader.rule("boarding")
-def _boarding(tree: Node, scene: Scene) -> Iterator[Candidates]:
+def _boarding(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     """The army goes to the fleet, unless that is at sea."""
-    first, second = (scene.own(named) for named in children(tree, UnitName))
+    first, second = (context.own(named) for named in children(tree, UnitName))
     pairs = [(a, b) if b.kind is UnitKind.FLEET else (b, a) for a in first for b in second if a.kind is not b.kind]
     if not pairs:
         raise UnreadableError("Embarking takes an army and a fleet. Please write it as the move of one to the other.")
-    seas = scene.variant.board.seas
+    seas = context.variant.board.seas
     yield Candidates(
         [Move(f, Place(a.province)) if f.province in seas else Move(a, Place(f.province)) for a, f in pairs]
     )
 
 
 @reader.rule("landing")
-def _landing(tree: Node, scene: Scene) -> Iterator[Candidates]:
+def _landing(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     (named, *army), (place,) = children(tree, UnitName), children(tree, PlaceName)
     if army and set(army[0].name.provinces).isdisjoint(named.name.provinces):
         raise UnreadableError("An army disembarks from its fleet's own sea. Please name just the fleet and the coast.")
     yield Candidates(
-        [Disembark(_carrier(unit, scene), to.province) for unit in scene.own(named) for to in scene.places(place)]
+        [Disembark(_carrier(unit, context), to.province) for unit in context.own(named) for to in context.places(place)]
     )
 
 
 @reader.rule("printed_landing")
-def _printed_landing(tree: Node, scene: Scene) -> Iterator[Candidates | Later]:
+def _printed_landing(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
     """Read as one order, so that with no army aboard the fleet isn't sent to the coast instead."""
     (fleet, army), (place,) = children(tree, UnitName), children(tree, PlaceName)
     if not set(army.name.provinces).isdisjoint(fleet.name.provinces):
-        yield from _landing(tree, scene)
+        yield from _landing(tree, context)
         return
-    yield from regular.reader.rules["move"](Node("move", [army, place]), scene)
-    yield from _unloading(tree, scene)
+    yield from regular.reader.rules["move"](Node("move", [army, place]), context)
+    yield from _unloading(tree, context)
 
 
 @reader.rule("bare_unloading")
-def _unloading(tree: Node, scene: Scene) -> Iterator[Later]:
+def _unloading(tree: Node, context: OrderContext) -> Iterator[Deferred]:
     """The army's own move says it all, so this only makes sure that there is one."""
     seas = children(tree, UnitName)[0].name.provinces
 
@@ -66,21 +67,21 @@ def _unloading(tree: Node, scene: Scene) -> Iterator[Later]:
 
 
 @reader.refine
-def _ashore(order: Order, scene: Scene) -> Order:
+def _ashore(order: Order, context: OrderContext) -> Order:
     """An army's move from a sea, or from inside a fleet, is a landing. A move to a sea can only be the fleet's."""
     if not isinstance(order, Move) or order.unit.kind is not UnitKind.ARMY:
         return order
-    seas, carrier = scene.variant.board.seas, _carrier(order.unit, scene)
+    seas, carrier = context.variant.board.seas, _carrier(order.unit, context)
     if carrier.cargo is None and order.unit.province not in seas:
         return order
     return Move(carrier, order.to) if order.to.province in seas else Disembark(carrier, order.to.province)
 
 
-def _carrier(unit: Unit, scene: Scene) -> Unit:
-    there = scene.position.occupant.get(unit.province)
-    if scene.phase == scene.position.phase:
+def _carrier(unit: Unit, context: OrderContext) -> Unit:
+    there = context.position.occupant.get(unit.province)
+    if context.phase == context.position.phase:
         return there if there and there.cargo == unit else unit
-    afloat = unit.kind is UnitKind.ARMY and unit.province in scene.variant.board.seas
+    afloat = unit.kind is UnitKind.ARMY and unit.province in context.variant.board.seas
     return Unit(unit.power, UnitKind.FLEET, unit.province, cargo=unit) if afloat else unit
 
 

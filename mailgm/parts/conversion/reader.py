@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from mailgm.language.orders.grammar import Node, UnitName
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.reader import Candidates, Reader
 from mailgm.language.orders.reading import UnreadableError
-from mailgm.language.orders.scene import Candidates, Reader, Scene, children
+from mailgm.language.orders.tree import Node, UnitName, children
 from mailgm.language.orders.write import print_order, print_unit, write_order, write_unit
 from mailgm.parts.conversion.rules import Conversion, Convert
 from mailgm.rules.position import UnitKind
@@ -14,10 +15,10 @@ reader = Reader(Conversion.name)
 
 
 @reader.rule("conversion")
-def _conversion(tree: Node, scene: Scene) -> Iterator[Candidates]:
+def _conversion(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     said = {child.type: child.value for child in tree.children[1:]}
     wanted = said["TYPE"].kind if "TYPE" in said else next((k for k in UnitKind if k.name in said), None)
-    units = [unit for unit in scene.own(children(tree, UnitName)[0]) if unit.kind is not wanted]
+    units = [unit for unit in context.own(children(tree, UnitName)[0]) if unit.kind is not wanted]
     if not units:
         raise UnreadableError(f"That unit is {'an' if wanted is UnitKind.ARMY else 'a'} {wanted} already.")
     coast = said["COAST"].lstrip("/")[0].upper() + "C" if "COAST" in said else None

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from mailgm.language.orders.grammar import Node, PlaceName, UnitName
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.reader import Candidates, Reader
 from mailgm.language.orders.reading import UnreadableError
-from mailgm.language.orders.scene import Candidates, Reader, Scene, children, token
+from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, token
 from mailgm.language.orders.write import print_order, write_order
 from mailgm.parts.garrison.rules import CityGarrison, DeclareWar, Permit
 from mailgm.rules.calendar import PhaseKind
@@ -16,37 +17,37 @@ reader = Reader(CityGarrison.name)
 
 
 @reader.rule("permit")
-def _permit(tree: Node, scene: Scene) -> Iterator[Candidates]:
-    city = _garrison(children(tree, PlaceName), scene).province
-    phase = scene.phase if scene.phase == scene.position.phase else scene.next(PhaseKind.MOVES)
+def _permit(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    city = _garrison(children(tree, PlaceName), context).province
+    phase = context.phase if context.phase == context.position.phase else context.next(PhaseKind.MOVES)
     return (
-        Candidates([Permit(scene.sender(city), guest, not token(tree, "FORBID"))], phase) for guest in _powers(tree)
+        Candidates([Permit(context.sender(city), guest, not token(tree, "FORBID"))], phase) for guest in _powers(tree)
     )
 
 
 @reader.rule("war")
-def _war(tree: Node, scene: Scene) -> Iterator[Candidates]:
-    return (Candidates([DeclareWar(scene.sender(), enemy)]) for enemy in _powers(tree))
+def _war(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    return (Candidates([DeclareWar(context.sender(), enemy)]) for enemy in _powers(tree))
 
 
 @reader.rule("garrison_aid")
-def _garrison_aid(tree: Node, scene: Scene) -> Iterator[Candidates]:
-    garrison = _garrison([*children(tree, PlaceName), *children(tree, UnitName)], scene)
+def _garrison_aid(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    garrison = _garrison([*children(tree, PlaceName), *children(tree, UnitName)], context)
     if token(tree, "CONVOY"):
         raise UnreadableError("The garrison never moves.")
     for named in children(tree, Node)[0].children:
-        yield Candidates([Support(unit, garrison) for unit in scene.own(named)])
+        yield Candidates([Support(unit, garrison) for unit in context.own(named)])
 
 
 def _powers(tree: Node) -> list[str]:
     return [child.value for child in tree.children if getattr(child, "type", "") in ("POWER", "NATION")]
 
 
-def _garrison(named: Sequence[PlaceName | UnitName], scene: Scene) -> Unit:
-    rule = scene.variant.part(CityGarrison)
+def _garrison(named: Sequence[PlaceName | UnitName], context: OrderContext) -> Unit:
+    rule = context.variant.part(CityGarrison)
     assert rule, "the part brought this grammar"
     if any(rule.unit.province not in each.name.provinces for each in named):
-        raise UnreadableError(f"Only {scene.variant.board.name(rule.unit.province)} has a garrison.")
+        raise UnreadableError(f"Only {context.variant.board.name(rule.unit.province)} has a garrison.")
     return rule.unit
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import product
 
-from mailgm.language.orders.grammar import Node, mentions
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.reader import Candidates, Reader
 from mailgm.language.orders.reading import UnreadableError
-from mailgm.language.orders.scene import Candidates, Reader, Scene
+from mailgm.language.orders.tree import Node, mentions
 from mailgm.language.orders.write import print_order, write_order
 from mailgm.parts.homes.rules.declared import DeclaredHomes, NameHomes
 from mailgm.rules.calendar import PhaseKind
@@ -17,15 +18,15 @@ _MOST_NAMED = 5
 
 
 @reader.rule("homes")
-def _homes(tree: Node, scene: Scene) -> Iterator[Candidates]:
+def _homes(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     named = mentions(tree)
     if len(named) > _MOST_NAMED:
         raise UnreadableError("That is too many homes.")
-    centers = scene.variant.board.centers
+    centers = context.variant.board.centers
     meanings = [[code for code in each.name.provinces if code in centers] or each.name.provinces[:1] for each in named]
-    power = scene.sender(meanings[0][0])
+    power = context.sender(meanings[0][0])
     choices = dict.fromkeys(tuple(sorted(set(choice))) for choice in product(*meanings))
-    yield Candidates([NameHomes(power, choice) for choice in choices], scene.next(PhaseKind.ADJUSTMENTS))
+    yield Candidates([NameHomes(power, choice) for choice in choices], context.next(PhaseKind.ADJUSTMENTS))
 
 
 @write_order.register

@@ -5,9 +5,10 @@ from functools import partial
 
 from mailgm.language.orders import regular
 from mailgm.language.orders.conditions import mention_of, province_of
-from mailgm.language.orders.grammar import Node, PlaceName, UnitName, mentions
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.reader import Candidates, Deferred, OtherOrders, Reader
 from mailgm.language.orders.reading import UnreadableError
-from mailgm.language.orders.scene import Candidates, Later, OtherOrders, Reader, Scene, children, token
+from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, mentions, token
 from mailgm.language.orders.write import print_order, print_unit, write_order, write_unit
 from mailgm.parts.ring.rules import HiddenArtefact
 from mailgm.parts.ring.rules.conditions import Grasp, RingIsIn, RingIsWith
@@ -35,7 +36,7 @@ _GRASPS = {"FINDS_RING": Grasp.FINDS, "HAS_RING": Grasp.HAS, "WEARS_RING": Grasp
 
 
 @reader.rule("ring_order")
-def _ring_order(tree: Node, scene: Scene) -> Iterator[Candidates | Later]:
+def _ring_order(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
     deeds, onward = children(tree, Node), children(tree, PlaceName)
     sites = [UnitName(place.name) for deed in deeds for place in children(deed, PlaceName)]
     named = next(iter([*children(tree, UnitName), *sites]), None)
@@ -44,15 +45,15 @@ def _ring_order(tree: Node, scene: Scene) -> Iterator[Candidates | Later]:
     if onward and _kind(deeds[-1]) in _WEARING:
         raise UnreadableError("Putting the Ring on or taking it off uses the unit's move. Please choose.")
     for deed in deeds:
-        for unit in [named] if named else _finders(deed, scene):
-            meant = _deed(deed, unit, scene)
-            yield meant if named or _kind(deed) not in _WEARING else partial(_if_it_works, meant, scene)
+        for unit in [named] if named else _finders(deed, context):
+            meant = _deed(deed, unit, context)
+            yield meant if named or _kind(deed) not in _WEARING else partial(_if_it_works, meant, context)
     if onward:
-        yield from regular.reader.rules["move"](Node("move", [named, *onward]), scene)
+        yield from regular.reader.rules["move"](Node("move", [named, *onward]), context)
 
 
 @reader.rule("ring_move")
-def _ring_move(tree: Node, scene: Scene) -> Iterator[Candidates | Later]:
+def _ring_move(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
     move, deed = children(tree, Node)
     if _kind(deed) in _WEARING:
         raise UnreadableError("Putting the Ring on or taking it off uses the unit's move. Please choose.")
@@ -62,54 +63,54 @@ def _ring_move(tree: Node, scene: Scene) -> Iterator[Candidates | Later]:
     if others:
         raise UnreadableError("I can't tell which of these units is meant. Please write each unit's order.")
     may_surprise = (move.data, deed.data) == ("move", "deed")
-    yield _deed(deed, named, scene, "that is done before the unit moves" if may_surprise else "")
-    yield from regular.reader.rules[move.data](move, scene)
+    yield _deed(deed, named, context, "that is done before the unit moves" if may_surprise else "")
+    yield from regular.reader.rules[move.data](move, context)
 
 
 @reader.rule("ring_standing")
-def _standing(tree: Node, scene: Scene) -> Iterator[Candidates]:
+def _standing(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     remark = "that stands until you write NEVER TAKE THE RING" if token(tree, "IF_FOUND") else ""
-    yield Candidates([AlwaysTakeRing(scene.sender(), not token(tree, "NEVER"))], remark=remark)
+    yield Candidates([AlwaysTakeRing(context.sender(), not token(tree, "NEVER"))], remark=remark)
 
 
 def _kind(deed: Node) -> type[UnitOrder]:
     return next(kind for terminal, kind in _TERMINALS.items() if token(deed, terminal))
 
 
-def _phase(deed: Node, scene: Scene) -> Phase:
+def _phase(deed: Node, context: OrderContext) -> Phase:
     """An order sent ahead for a season in which it can't be obeyed waits for the next moves."""
-    artefact, kind = scene.variant.part(HiddenArtefact), _kind(deed)
+    artefact, kind = context.variant.part(HiddenArtefact), _kind(deed)
     waits = kind is TakeOffRing or (kind is PutOnRing and not (artefact and artefact.lore.put_on_between_moves))
-    return scene.next(PhaseKind.MOVES) if waits and scene.phase != scene.position.phase else scene.phase
+    return context.next(PhaseKind.MOVES) if waits and context.phase != context.position.phase else context.phase
 
 
-def _finders(deed: Node, scene: Scene) -> list[UnitName]:
+def _finders(deed: Node, context: OrderContext) -> list[UnitName]:
     """The unit that has found the Ring. Between later moves it may be any, and trying them all costs nothing."""
-    position, ring = scene.position, find_ring(scene.position)
-    if ring and scene.power in (None, knower(position, ring)):
+    position, ring = context.position, find_ring(context.position)
+    if ring and context.power in (None, knower(position, ring)):
         return [UnitName.of((ring.at,))]
-    phase = _phase(deed, scene)
+    phase = _phase(deed, context)
     if phase != position.phase and phase.kind is not PhaseKind.MOVES and _kind(deed) is not GiveRing:
-        return [UnitName.of((unit.province,)) for unit in position.units_of(scene.sender())]
+        return [UnitName.of((unit.province,)) for unit in position.units_of(context.sender())]
     raise UnreadableError("None of your units has found the Ring. To give the order anyway, please name the unit.")
 
 
-def _if_it_works(meant: Candidates, scene: Scene, company: OtherOrders) -> list[Candidates]:
+def _if_it_works(meant: Candidates, context: OrderContext, company: OtherOrders) -> list[Candidates]:
     """One that failed would print as a hold, and the choice of unit would show where the Ring is."""
-    artefact = scene.variant.part(HiddenArtefact)
-    if artefact and meant.phase == scene.position.phase and meant.phase.kind is PhaseKind.MOVES:
-        results = artefact.rehearse(scene.position, [*company.on_file, *company.letter, *meant.candidates])
+    artefact = context.variant.part(HiddenArtefact)
+    if artefact and meant.phase == context.position.phase and meant.phase.kind is PhaseKind.MOVES:
+        results = artefact.rehearse(context.position, [*company.on_file, *company.letter, *meant.candidates])
         if any(result.order in meant.candidates and not result.ok for result in results):
             raise UnreadableError("As things stand that won't work. To give the order anyway, please name the unit.")
     return [meant]
 
 
-def _deed(deed: Node, named: UnitName, scene: Scene, remark: str = "") -> Candidates:
-    kind, phase = _kind(deed), _phase(deed, scene)
-    units = scene.own(named, phase)
+def _deed(deed: Node, named: UnitName, context: OrderContext, remark: str = "") -> Candidates:
+    kind, phase = _kind(deed), _phase(deed, context)
+    units = context.own(named, phase)
     orders: Sequence[Order]
     if kind is GiveRing:
-        orders = [GiveRing(unit, to) for unit in units for to in _recipients(deed, unit, scene)]
+        orders = [GiveRing(unit, to) for unit in units for to in _recipients(deed, unit, context)]
     elif kind is PutOnRing:
         orders = [PutOnRing(unit, phase.kind is not PhaseKind.MOVES) for unit in units]
     else:
@@ -117,31 +118,31 @@ def _deed(deed: Node, named: UnitName, scene: Scene, remark: str = "") -> Candid
     return Candidates(orders, phase, remark=remark)
 
 
-def _recipients(deed: Node, giver: Unit, scene: Scene) -> Sequence[str]:
+def _recipients(deed: Node, giver: Unit, context: OrderContext) -> Sequence[str]:
     if named := children(deed, UnitName):
         return named[0].name.provinces
-    power, borders = deed.children[-1].value, scene.variant.board[giver.province].borders
-    near = [unit.province for unit in scene.position.units_of(power) if unit.province in borders]
-    if not near or scene.phase != scene.position.phase:
+    power, borders = deed.children[-1].value, context.variant.board[giver.province].borders
+    near = [unit.province for unit in context.position.units_of(power) if unit.province in borders]
+    if not near or context.phase != context.position.phase:
         raise UnreadableError("Please name the province of the unit that is to get the Ring.")
     return near
 
 
 @reader.condition("ring_holder")
-def _holder(tree: Node, scene: Scene) -> Condition:
+def _holder(tree: Node, context: OrderContext) -> Condition:
     grasp = _GRASPS[token(tree, *_GRASPS) or ""]
     if children(tree, Node):
-        return RingIsWith(grasp, unit=mention_of(tree, scene))
-    power = tree.children[0].value if token(tree, "POWER") else scene.sender()
-    if power != scene.sender() and grasp is not Grasp.WEARS:
+        return RingIsWith(grasp, unit=mention_of(tree, context))
+    power = tree.children[0].value if token(tree, "POWER") else context.sender()
+    if power != context.sender() and grasp is not Grasp.WEARS:
         raise UnreadableError("That is another power's secret. A condition can only ask whether it wears the Ring.")
     return RingIsWith(grasp, power)
 
 
 @reader.condition("ring_somewhere")
-def _somewhere(tree: Node, scene: Scene) -> Condition:
+def _somewhere(tree: Node, context: OrderContext) -> Condition:
     places = children(tree, PlaceName)
-    return RingIsIn(province_of(places[0].name, scene)) if places else RingIsWith(Grasp.WEARS)
+    return RingIsIn(province_of(places[0].name, context)) if places else RingIsWith(Grasp.WEARS)
 
 
 def _write_deed(order: UnitOrder, variant: Variant) -> str:

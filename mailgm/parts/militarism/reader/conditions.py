@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from mailgm.language.orders import conditions as common
-from mailgm.language.orders.grammar import Node, UnitName
-from mailgm.language.orders.scene import Scene
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.tree import Node, UnitName
 from mailgm.parts.militarism.reader.naming import made, named_in, reader
 from mailgm.parts.militarism.rules.conditions import StackEndsIn, StackIsDislodged, StackWorks
 from mailgm.rules.board import Place
@@ -14,11 +14,11 @@ from mailgm.rules.conditions import Condition, EndsIn, IsDislodged, Mention, Not
 from mailgm.rules.position import NOBODY, UnitType
 
 
-def _read(fact: Callable[[Node, Scene], Condition], tree: Node, scene: Scene) -> Condition:
+def _read(fact: Callable[[Node, OrderContext], Condition], tree: Node, context: OrderContext) -> Condition:
     (mention,) = tree.subtrees("mention")
     plain = Node("mention", [*mention.children[:-1], _unit_name(mention)])
     tree = Node(tree.data, [plain if child is mention else child for child in tree.children])
-    return _for_stacks(fact(tree, scene), common.mention_of(tree, scene))
+    return _for_stacks(fact(tree, context), common.mention_of(tree, context))
 
 
 def _unit_name(mention: Node) -> UnitName:

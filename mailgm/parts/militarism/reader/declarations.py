@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import product, takewhile
 
 from mailgm.language.orders.conditions import province_of
-from mailgm.language.orders.grammar import Node, PlaceName
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.reader import Candidates
 from mailgm.language.orders.reading import UnreadableError
-from mailgm.language.orders.scene import Candidates, Scene, children, number, token
+from mailgm.language.orders.tree import Node, PlaceName, children, number, token
 from mailgm.parts.militarism.reader.naming import arms_in, reader
 from mailgm.parts.militarism.rules.forces import ForceType, is_plane
 from mailgm.parts.militarism.rules.holdings import holders
@@ -21,8 +22,8 @@ def _spaces(tree: Node) -> tuple[str, ...]:
     return children(tree, PlaceName)[0].name.provinces
 
 
-def _host(space: str | None, scene: Scene) -> str:
-    return scene.power or scene.label or holders(scene.position).get(space or "") or scene.sender()
+def _host(space: str | None, context: OrderContext) -> str:
+    return context.power or context.label or holders(context.position).get(space or "") or context.sender()
 
 
 def _planes(tree: Node) -> int | None:
@@ -35,21 +36,21 @@ def _planes(tree: Node) -> int | None:
 
 
 @reader.rule("friendly")
-def friendly(tree: Node, scene: Scene) -> Iterator[Candidates]:
+def friendly(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     opened = list(takewhile(lambda child: isinstance(child, PlaceName), tree.children))
     places = children(tree, PlaceName)[len(opened) :]
-    seas = scene.variant.board.seas
-    base = province_of(places[0].name, scene, lambda code: code not in seas) if places else None
+    seas = context.variant.board.seas
+    base = province_of(places[0].name, context, lambda code: code not in seas) if places else None
     terms = token(tree, "FOR_SUPPLY") is not None, token(tree, "FRIENDLY") is not None, _planes(tree), base
     for spaces, guest in product([place.name.provinces for place in opened] or [(None,)], _powers(tree)):
-        yield Candidates([Friendly(_host(space, scene), guest, space, *terms) for space in spaces])
+        yield Candidates([Friendly(_host(space, context), guest, space, *terms) for space in spaces])
 
 
 @reader.rule("destroy")
-def _destroy(tree: Node, scene: Scene) -> Iterator[Candidates]:
+def _destroy(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     orders = []
     for space in _spaces(tree):
-        host, there = _host(space, scene), (u for u in scene.position.units if u.province == space and is_plane(u))
+        host, there = _host(space, context), (u for u in context.position.units if u.province == space and is_plane(u))
         victims = _powers(tree) or sorted({plane.power for plane in there} - {host})
         orders += [Destroy(host, victim, space, _planes(tree)) for victim in victims]
     if not orders:
@@ -58,21 +59,23 @@ def _destroy(tree: Node, scene: Scene) -> Iterator[Candidates]:
 
 
 @reader.rule("transfer")
-def _transfer(tree: Node, scene: Scene) -> Iterator[Candidates]:
+def _transfer(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     for place in children(tree, PlaceName):
-        yield Candidates([Transfer(scene.sender(center), center, _powers(tree)[0]) for center in place.name.provinces])
+        yield Candidates(
+            [Transfer(context.sender(center), center, _powers(tree)[0]) for center in place.name.provinces]
+        )
 
 
 @reader.rule("lend")
-def _lend(tree: Node, scene: Scene) -> Iterator[Candidates]:
-    yield Candidates([Lend(scene.sender(center), center, _powers(tree)[0]) for center in _spaces(tree)])
+def _lend(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    yield Candidates([Lend(context.sender(center), center, _powers(tree)[0]) for center in _spaces(tree)])
 
 
 @reader.rule("borrow")
-def _borrow(tree: Node, scene: Scene) -> Iterator[Candidates]:
-    yield Candidates([Borrow(scene.sender(), center) for center in _spaces(tree)])
+def _borrow(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    yield Candidates([Borrow(context.sender(), center) for center in _spaces(tree)])
 
 
 @reader.rule("seize")
-def _seize(tree: Node, scene: Scene) -> Iterator[Candidates]:
-    yield Candidates([Seize(_host(center, scene), center) for center in _spaces(tree)])
+def _seize(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    yield Candidates([Seize(_host(center, context), center) for center in _spaces(tree)])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.stacks import read_stack
-from mailgm.language.orders.statements import pieces
+from mailgm.language.orders.statements import statements_in
 from mailgm.language.orders.tokens import tidy
 from mailgm.language.powers import read_power
 from mailgm.parts.militarism.reader import naming
@@ -39,7 +39,7 @@ def _read(resolver: StackedResolver, text: str, power: str, position: Position |
 
 def _named(line: str, variant: Variant) -> tuple[Named, str | None]:
     """The line is read as an order to hold, which is the one order that adds nothing to its force."""
-    found = pieces(variant, f"{line} H")
+    found = statements_in(variant, f"{line} H")
     try:
         named = naming.named_in(found[0].tree) if len(found) == 1 and found[0].tree else []
     except UnreadableError as error:

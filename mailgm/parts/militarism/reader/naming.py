@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mailgm.language.orders.grammar import Node, PlaceName, UnitName
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.reader import Reader
 from mailgm.language.orders.reading import UnreadableError
-from mailgm.language.orders.scene import Reader, Scene, children, number, token
+from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, number, token
 from mailgm.parts.militarism.rules import forces
 from mailgm.parts.militarism.rules.forces import ForceType, force_type
 from mailgm.rules.board import Place
@@ -67,13 +68,13 @@ def arms_in(tree: Node) -> tuple[ForceType, ...]:
     return tuple(arms)
 
 
-def as_welcome(tree: Node, scene: Scene) -> str | None:
+def as_welcome(tree: Node, context: OrderContext) -> str | None:
     """The guest, if a command that is only a force could also be "(F) Eng", whose brackets the grammar doesn't see."""
     force, *more = tree.children
     if more or not isinstance(force, Node) or [_word(lot) for lot in force.subtrees("lot")] != ["f"]:
         return None
     named = children(force, UnitName)[0].name
-    powers = scene.variant.powers.values()
+    powers = context.variant.powers.values()
     return next(
         (p.code for p in powers if named.exact and p.code.startswith(named.exact) and len(named.text) < 4), None
     )
@@ -97,71 +98,71 @@ def made(power: str, arms: Sequence[ForceType], place: Place) -> Force:
     return forces.in_order(forces.make(power, kind, place) for kind in arms)
 
 
-def own(named: Named, scene: Scene, phase: Phase) -> list[Force]:
+def own(named: Named, context: OrderContext, phase: Phase) -> list[Force]:
     """The forces that an order may be given to. Where the sender has none, they are imagined."""
-    position, power = scene.position, scene.power or scene.label
+    position, power = context.position, context.power or context.label
     retreating = phase.kind is PhaseKind.RETREATS and phase == position.phase
     units = [each.unit for each in position.dislodged] if retreating else position.units
     mine = [unit for unit in units if power is None or forces.has_share(power, unit)]
     found = []
-    for code in _provinces(named, mine, scene, phase):
+    for code in _provinces(named, mine, context, phase):
         there = [unit for unit in mine if unit.province == code]
         alike = [unit for unit in there if force_type(unit) in named.arms] or sorted(there, key=forces.is_plane)
-        sender = power or (alike[0].power if alike else scene.sender(code))
+        sender = power or (alike[0].power if alike else context.sender(code))
         there = [unit for unit in there if forces.has_share(sender, unit)]
-        arms = _corrected(named.arms, there, scene) if phase == position.phase else named.arms
-        found.append(_force(replace(named, arms=arms), sender, code, there, scene))
+        arms = _corrected(named.arms, there, context) if phase == position.phase else named.arms
+        found.append(_force(replace(named, arms=arms), sender, code, there, context))
     return found
 
 
-def other(named: Named, scene: Scene) -> list[Force]:
+def other(named: Named, context: OrderContext) -> list[Force]:
     """The forces that a support or a convoy may be for. One that isn't there belongs to NOBODY."""
-    ground = [unit for unit in scene.position.units if not forces.is_plane(unit)]
-    now, found = scene.phase == scene.position.phase, []
-    for code in _provinces(named, ground, scene, scene.phase):
+    ground = [unit for unit in context.position.units if not forces.is_plane(unit)]
+    now, found = context.phase == context.position.phase, []
+    for code in _provinces(named, ground, context, context.phase):
         there = [unit for unit in ground if unit.province == code]
-        found.append(_force(named, there[0].power if there and now else NOBODY, code, there, scene))
+        found.append(_force(named, there[0].power if there and now else NOBODY, code, there, context))
     return found
 
 
-def correction(named: Named, force: Force, scene: Scene) -> str:
+def correction(named: Named, force: Force, context: OrderContext) -> str:
     """A remark for the receipt, if the force isn't of the kind that was written."""
     changed = named.arms and force_type(force[0]) not in named.arms
-    return f"that is what you have in {scene.variant.board.name(force[0].province)}" if changed else ""
+    return f"that is what you have in {context.variant.board.name(force[0].province)}" if changed else ""
 
 
-def destinations(force: Force, place: PlaceName, scene: Scene) -> list[Place]:
+def destinations(force: Force, place: PlaceName, context: OrderContext) -> list[Place]:
     """With a coast only if the force has ships."""
-    return scene.landings(next((unit for unit in force if unit.kind is UnitKind.FLEET), force[0]), place)
+    return context.landings(next((unit for unit in force if unit.kind is UnitKind.FLEET), force[0]), place)
 
 
-def _provinces(named: Named, units: Sequence[Unit], scene: Scene, phase: Phase) -> Sequence[str]:
+def _provinces(named: Named, units: Sequence[Unit], context: OrderContext, phase: Phase) -> Sequence[str]:
     """Where such units stand settles which name is meant. An exact name yields only to the kind written."""
     name = named.where.name
     there = [unit for unit in units if unit.province in name.provinces]
     alike = [unit.province for unit in there if force_type(unit) in named.arms or not named.arms]
-    if name.exact and (name.exact in alike or not alike or phase != scene.position.phase):
+    if name.exact and (name.exact in alike or not alike or phase != context.position.phase):
         return [name.exact]
     return list(dict.fromkeys(alike or [unit.province for unit in there])) or name.provinces
 
 
-def _corrected(arms: tuple[ForceType, ...], there: Sequence[Unit], scene: Scene) -> tuple[ForceType, ...]:
+def _corrected(arms: tuple[ForceType, ...], there: Sequence[Unit], context: OrderContext) -> tuple[ForceType, ...]:
     """A wrong type is forgiven where there is only one, unless a C/T could disembark into what was written."""
     present = {force_type(unit) for unit in there if not forces.is_plane(unit)}
     if len(set(arms)) != 1 or len(present) != 1 or arms[0] in (*present, ForceType.PLANE):
         return arms
-    if ForceType.LOADED in present and scene.position.phase.kind is not PhaseKind.RETREATS:
-        at_sea = there[0].province in scene.variant.board.seas and not any(map(forces.is_shared, there))
+    if ForceType.LOADED in present and context.position.phase.kind is not PhaseKind.RETREATS:
+        at_sea = there[0].province in context.variant.board.seas and not any(map(forces.is_shared, there))
         if not at_sea or arms[0] is ForceType.CORPS:
             return arms
     return (*present,) * len(arms)
 
 
-def _force(named: Named, power: str, code: str, there: Sequence[Unit], scene: Scene) -> Force:
-    board = scene.variant.board
+def _force(named: Named, power: str, code: str, there: Sequence[Unit], context: OrderContext) -> Force:
+    board = context.variant.board
     coasts = {unit.coast for unit in there if unit.coast}
     coast = named.where.coast if board[code].coasts else None
-    if len(coasts) == 1 and (coast is None or scene.phase == scene.position.phase):
+    if len(coasts) == 1 and (coast is None or context.phase == context.position.phase):
         (coast,) = coasts
     there = [unit for unit in there if not coast or unit.coast in (None, coast)]
     arms = (

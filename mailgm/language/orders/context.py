@@ -1,24 +1,19 @@
-"""What a reader of orders works with: the scene that it looks units up in, and the forms of its answer."""
+"""What a reader of orders works with: the context that it looks units up in, and the forms of its answer."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import TypeVar
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from mailgm.language.orders.grammar import Node, PlaceName, Token, UnitName
 from mailgm.language.orders.reading import UnreadableError
+from mailgm.language.orders.tree import PlaceName, UnitName
 from mailgm.language.phases import next_of
 from mailgm.rules.board import Place
 from mailgm.rules.calendar import Phase, PhaseKind
-from mailgm.rules.conditions import Condition
-from mailgm.rules.orders import Order
 from mailgm.rules.position import NOBODY, Position, Unit, UnitKind
 from mailgm.rules.variant import Variant
 
-T = TypeVar("T")
-
 
 @dataclass(slots=True)
-class Scene:
+class OrderContext:
     variant: Variant
     position: Position
     power: str | None
@@ -125,97 +120,3 @@ def _likeliest(named: UnitName, units: list[Unit]) -> list[Unit]:
     typed = [unit for unit in units if unit.kind is named.type.kind]
     exact = [unit for unit in typed or units if unit.province == named.name.exact]
     return exact or typed or ([] if named.name.exact else units)
-
-
-@dataclass(slots=True)
-class Candidates:
-    """One order, as all that it might be. The position settles which, or else the player is asked."""
-
-    candidates: Sequence[Order]
-    phase: Phase | None = None
-    """When it is to be carried out, if not in the scene's phase."""
-    fallback: bool = False
-    """It is wanted only if the one before it can't work."""
-    remark: str = ""
-    """Why it isn't just what was typed."""
-
-
-@dataclass(frozen=True)
-class OtherOrders:
-    """The sender's other orders for the same phase."""
-
-    letter: Sequence[Order]
-    on_file: Sequence[Order]
-    own: Sequence[Order]
-    """Those that the statement itself has given."""
-    preceding: Sequence[Order]
-    """Those of the statement before."""
-    following: Sequence[Order]
-    """Those of the next statement."""
-
-    @property
-    def orders(self) -> list[Order]:
-        return list({(order.power, order.slot): order for order in (*self.on_file, *self.letter)}.values())
-
-
-Later = Callable[[OtherOrders], Iterable[Candidates]]
-"""An order that can be read only once the others are known."""
-Rule = Callable[[Node, Scene], Iterable[Candidates | Later]]
-Refinement = Callable[[Order, Scene], Order]
-
-
-@dataclass
-class Reader:
-    """The functions that read one resolver's or one rule part's trees. `name` is that resolver's or part's."""
-
-    name: str
-    rules: dict[str, Rule] = field(default_factory=dict)
-    conditions: dict[str, Callable[[Node, Scene], Condition]] = field(default_factory=dict)
-    refinements: list[Refinement] = field(default_factory=list)
-    local: frozenset[str] = frozenset()
-    """The rules that, in a season of moves, look at nothing in the position but the units named."""
-
-    def rule(self, name: str) -> Callable[[Rule], Rule]:
-        return _entering(self.rules, name)
-
-    def condition(
-        self, name: str
-    ) -> Callable[[Callable[[Node, Scene], Condition]], Callable[[Node, Scene], Condition]]:
-        return _entering(self.conditions, name)
-
-    def refine(self, refinement: Refinement) -> Refinement:
-        """Have every candidate that any rule offers pass through a function, before it is judged."""
-        self.refinements.append(refinement)
-        return refinement
-
-
-def _entering(table: dict[str, T], name: str) -> Callable[[T], T]:
-    def enter(function: T) -> T:
-        table[name] = function
-        return function
-
-    return enter
-
-
-def children(tree: Node, kind: type[T]) -> list[T]:
-    """The tree's own children of one type, such as UnitName or PlaceName."""
-    return [child for child in tree.children if isinstance(child, kind)]
-
-
-def token(tree: Node, *terminals: str) -> str | None:
-    """Which of these terminals is among the tree's own children."""
-    for child in tree.children:
-        if isinstance(child, Token) and child.type in terminals:
-            return child.type
-    return None
-
-
-NUMERALS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-
-
-def number(tree: Node) -> int | None:
-    """The NUMBER or NUMERAL among the tree's own children."""
-    for child in tree.children:
-        if getattr(child, "type", None) in ("NUMBER", "NUMERAL"):
-            return int(child.value if child.type == "NUMBER" else NUMERALS.index(child.value))
-    return None
