@@ -1,28 +1,27 @@
-"""The judge's standing equipment, and one transaction's worth of work with it."""
+"""What all work in the club is done with: the process's `Services`, and one `Transaction` at a time."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any
+from enum import Enum, auto
 
-from sqlalchemy import CursorResult, Executable, bindparam, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy import CompoundSelect, select, union
+from sqlalchemy.orm import Session
 
 from mailgm.config import Config
 from mailgm.parts import catalogue
 from mailgm.post.compose import Composer
 from mailgm.store import schema
 from mailgm.store.database import Database
-from mailgm.store.games import Game, Seat
+from mailgm.store.games import Game, GameState, Member, Seat, Standing
 from mailgm.store.log import Zine
-from mailgm.store.people import Key, Person, Role
+from mailgm.store.people import Person
 from mailgm.variant_library import VariantLibrary
 
 Follower = Callable[["Transaction", Game], None]
+"""A function that keeps something, such as the ratings, in step with a game's log."""
 
 _FOLLOWERS: list[Follower] = []
-_PERSON = select(Person).where(Person.address == bindparam("address"))
-_GAME_NAMED = select(Game).where(Game.name == bindparam("name")).options(joinedload(Game.seats).lazyload(Seat.player))
 
 
 def follows_games(follower: Follower) -> Follower:
@@ -31,7 +30,23 @@ def follows_games(follower: Follower) -> Follower:
     return follower
 
 
+class Job(Enum):
+    """Work that is put off to the end of a transaction, so that it sees how the whole letter left things."""
+
+    START_IF_FULL = auto()
+    ANNOUNCE_START = auto()
+    ANNOUNCE_DEADLINE = auto()
+    ANNOUNCE_EDITS = auto()
+    CALL_STANDBYS = auto()
+    COUNT_VOTES = auto()
+    PUBLISH_REPORT = auto()
+    SEND_PROOF = auto()
+    PUBLISH_ISSUE = auto()
+
+
 class Services:
+    """The configuration, the database and the other things that last as long as the process."""
+
     def __init__(self, config: Config) -> None:
         catalogue()  # A stored position may hold a package's records, and is read before its variant.
         self.config = config
@@ -44,9 +59,9 @@ class Services:
 
     @contextmanager
     def transaction(self, now: datetime, alone: bool = False) -> Iterator["Transaction"]:
-        """Everything done at the desk, the mail that it writes included, is committed together or not at all.
+        """Open a transaction. All that is done in it, with the mail that it writes, commits together or not at all.
 
-        Work that may touch any game, as a letter may, is done `alone`: no other desk is open meanwhile, in any
+        Work that may touch any game, as a letter may, is done `alone`: no other transaction is open meanwhile, in any
         process. So it sees no stale row and can't deadlock. Other work goes side by side, and locks its own games.
         """
         with self.database.transaction() as session:
@@ -56,70 +71,66 @@ class Services:
                     session.execute(select(Zine.id).with_for_update())
             transaction = Transaction(self, session, now, alone or self.database.has_one_writer)
             yield transaction
-            transaction.clear()
-            transaction.settle()
+            transaction.run_deferred()
+            transaction.run_followers()
 
     def close(self) -> None:
+        """Close the database's connections."""
         self.database.close()
 
 
 class Transaction:
+    """One database transaction, with the time at which its work counts as done and the look-ups that all work needs."""
+
     def __init__(self, services: Services, session: Session, now: datetime, alone: bool = True) -> None:
-        self.services, self.config, self.session, self.now = services, services.config, session, now
-        self._later: dict[Hashable, Callable[[], None]] = {}
-        self._changed: dict[Game, None] = {}
-        self.keys: dict[tuple[int, int | None, Role], Key] = {}
-        """Those that have been read or made, by person, game and role."""
+        self.services = services
+        self.config = services.config
+        self.session = session
+        self.now = now
         self._alone = alone
+        self._deferred: dict[tuple[Job, Game | None], Callable[[], None]] = {}
+        self._changed: list[Game] = []
         self._locked: set[Game] = set()
-        # The session forgets a row that nothing refers to, and one letter asks for its sender and game many times.
-        self._people: dict[str, Person] = {}
-        self._games: dict[str, Game] = {}
 
-    def later(self, key: Hashable, work: Callable[[], None]) -> None:
-        """Do this last, and once for the key, so that a notice tells how the whole letter left things."""
-        self._later.setdefault(key, work)
+    def defer(self, job: Job, game: Game | None, work: Callable[[], None]) -> None:
+        """Put off `work` until just before the commit. `game` is None for a job that concerns the whole zine.
 
-    def drop(self, key: Hashable) -> None:
-        self._later.pop(key, None)
+        A job is done once for each game. If it is deferred already, the earlier `work` stands.
+        """
+        self._deferred.setdefault((job, game), work)
 
-    def will(self, key: Hashable) -> bool:
-        return key in self._later
+    def is_deferred(self, job: Job, game: Game | None) -> bool:
+        """Say whether the job is waiting to be done for this game."""
+        return (job, game) in self._deferred
 
-    def clear(self) -> None:
-        """Do now all that was left for `later`, and whatever that leaves in its turn."""
-        while self._later:
-            self._later.pop(next(iter(self._later)))()
+    def cancel_deferred(self, job: Job, game: Game | None) -> None:
+        """Call off the job for this game, if it is waiting."""
+        self._deferred.pop((job, game), None)
 
-    def changed(self, game: Game) -> None:
-        """The game's log has grown, so whatever follows from it must be brought up to date before the commit."""
-        self._changed[game] = None
+    def run_deferred(self) -> None:
+        """Do the deferred jobs now, oldest first, with any that they defer in their turn."""
+        while self._deferred:
+            oldest = next(iter(self._deferred))
+            work = self._deferred.pop(oldest)
+            work()
 
-    def settle(self) -> None:
-        """Tell the followers of each game that has `changed`."""
+    def mark_changed(self, game: Game) -> None:
+        """Note that the game's log has grown, so that the followers see it before the commit."""
+        if game not in self._changed:
+            self._changed.append(game)
+
+    def run_followers(self) -> None:
+        """Call each follower on each game whose log has grown."""
         for game in list(self._changed):
             for follower in _FOLLOWERS:
                 follower(self, game)
 
-    def execute(self, statement: Executable, **values: object) -> CursorResult[*tuple[Any, ...]]:
-        """Several times quicker than the session's own, because it neither makes objects nor first writes out those
-        that have changed. So it doesn't see those changes."""
-        return self.session.connection().execute(statement, values)
-
-    def remember(self, key: Key) -> None:
-        """A key that has been read, with its owner, needn't be looked up again."""
-        self.keys[key.person_id, key.game_id, key.role] = key
-        self._people[key.person.address] = key.person
-
     def known(self, address: str) -> Person | None:
-        person = self._people.get(address)
-        if person is None or person not in self.session or person.address != address:
-            person = self.session.scalar(_PERSON, {"address": address})
-        if person:
-            self._people[address] = person
-        return person
+        """Return the person with this address, or None if the judge has no record of them."""
+        return self.session.scalar(select(Person).where(Person.address == address))
 
     def person(self, address: str) -> Person:
+        """Return the person with this address, making a record of them if there is none."""
         person = self.known(address)
         if person is None:
             person = Person(address=address)
@@ -128,40 +139,66 @@ class Transaction:
         return person
 
     def game_named(self, name: str) -> Game | None:
-        """The game as it now is, which no one else can change until the transaction ends."""
-        game = self._games.get(name)
-        if game is None or game not in self.session:
-            game = self.session.scalars(_GAME_NAMED, {"name": name.lower()}).unique().one_or_none()
-        if game:
-            self._games[name] = self._lock(game)
-        return game
+        """Return the game with this name, locked until the transaction ends, or None if there is none."""
+        game = self.session.scalar(select(Game).where(Game.name == name.lower()))
+        if game is None:
+            return None
+        return self._lock(game)
 
     def game(self, game_id: int) -> Game:
+        """Return the game with this number, locked until the transaction ends."""
         return self._lock(self.session.get_one(Game, game_id))
 
+    def games_of(self, person: Person) -> list[Game]:
+        """Return the games that the person runs, plays in or has entered, locked and in order of name.
+
+        Closed games are returned only if the person has no other.
+        """
+        has_entered = Member.standing.in_((Standing.ENTRANT, Standing.APPLICANT, Standing.INVITED))
+        theirs: CompoundSelect[int | None] = union(
+            select(Seat.game_id).where(Seat.player_id == person.id),
+            select(Seat.game_id).where(Seat.standby_id == person.id),
+            select(Member.game_id).where(Member.person_id == person.id, has_entered),
+            select(Game.id).where(Game.gm_id == person.id),
+            select(Game.id).where(Game.guest_id == person.id),
+        )
+        query = select(Game).where(Game.id.in_(theirs)).order_by(Game.name).with_for_update(key_share=True)
+        games = list(self.session.scalars(query))
+        not_closed = [game for game in games if game.state is not GameState.CLOSED]
+        return not_closed or games
+
     def _lock(self, game: Game) -> Game:
-        """What was read before the lock may have been changed since, so it is read again, seats and all."""
-        if not (self._alone or game in self._locked):
-            self.session.flush()
-            self.session.execute(select(Game.id).where(Game.id == game.id).with_for_update(key_share=True))
-            self.session.expire(game)
-            self._locked.add(game)
+        if self._alone or game in self._locked:
+            return game
+        self.session.flush()
+        self.session.execute(select(Game.id).where(Game.id == game.id).with_for_update(key_share=True))
+        # Another process may have changed the game before we had the lock, so it is read again, seats and all.
+        self.session.expire(game)
+        self._locked.add(game)
         return game
 
     def zone(self, person: Person) -> str:
+        """Return the time zone in which the person writes and reads times."""
         return person.timezone or self.config.judge.timezone
 
     def is_editor(self, person: Person) -> bool:
+        """Say whether the configuration names the person as one of the zine's GMs."""
         return person.address in self.config.judge.gamemasters
 
     def editors(self) -> list[Person]:
+        """Return the zine's GMs."""
         return [self.person(address) for address in self.config.judge.gamemasters]
 
     def gamemasters(self, game: Game) -> list[Person]:
-        """Its creator and its guest. When the creator is no longer one of the zine's GMs, those who are take over."""
-        own = [game.gm] if self.is_editor(game.gm) else self.editors()
-        return [*own, game.guest] if game.guest and game.guest not in own else own
+        """Return the game's GMs, who are its creator and any guest.
+
+        When the creator is no longer one of the zine's GMs, those who are take over.
+        """
+        gamemasters = [game.gm] if self.is_editor(game.gm) else self.editors()
+        if game.guest and game.guest not in gamemasters:
+            gamemasters.append(game.guest)
+        return gamemasters
 
     def referees(self, game: Game) -> list[Person]:
-        """The GMs who may see the game's secrets, because they don't play in it."""
+        """Return the GMs who may see the game's secrets, because they don't play in it."""
         return [gm for gm in self.gamemasters(game) if not (game.seat_of(gm) or game.shadowed_by(gm))]

@@ -14,10 +14,10 @@ from sqlalchemy.orm import Session
 
 from mailgm import service  # noqa: F401
 from mailgm.club import archive
-from mailgm.club.context import Services, Transaction
+from mailgm.club.context import Job, Services, Transaction
 from mailgm.club.games import history
 from mailgm.club.games import seats as seating
-from mailgm.club.games.history import Attendee
+from mailgm.club.games.history import Attendee, SeatChange
 from mailgm.club.outbox import keys
 from mailgm.host import HostError
 from mailgm.host.redaction import MARK, Redactor
@@ -75,8 +75,8 @@ def forget(services: Services, address: str, names: Sequence[str], now: datetime
             session.execute(delete(Member).where(Member.person_id == person.id, Member.game_id.is_(None)))
             for game in _games(session, person):
                 _leave(transaction, transaction.game(game.id), person)
-            transaction.clear()
-            transaction.settle()
+            transaction.run_deferred()
+            transaction.run_followers()
             session.flush()
             _cut_ties(session, tables["people"], [person.id])
             _blank(session, person)
@@ -154,9 +154,9 @@ def _leave(transaction: Transaction, game: Game, person: Person) -> None:
     game.members = [member for member in game.members if member.person is not person]
     if shadowed := game.shadowed_by(person):
         shadowed.standby, shadowed.shadow = None, None
-        transaction.later(("standbys", game.id), lambda: seating.call_standbys(transaction, game))
+        transaction.defer(Job.CALL_STANDBYS, game, lambda: seating.call_standbys(transaction, game))
     if game.in_play and (seat := game.seat_of(person)):
-        seating.replace_player(transaction, game, seat, "resigned")
+        seating.replace_player(transaction, game, seat, SeatChange.RESIGNED)
     if game.state is not GameState.CLOSED:
         _keep_out_of_rollbacks(transaction.session, game, person)
 

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import Session
 
+from mailgm.club.outbox import notices
 from mailgm.config import Config
 from mailgm.store.games import Game, GameState
 from mailgm.store.mail import Letter, LetterState, MailState, Outgoing
@@ -67,7 +68,7 @@ def _game_trouble(wake: datetime | None, told: tuple[str, ...], now: datetime, p
     """Grace, a review and a first turn that waits for a player are the GM's affair, and set a later wake or none."""
     if wake is None:
         return None
-    reasons = [each.removeprefix("waiting ").strip() for each in told if each.startswith("waiting ")]
+    reasons = notices.reasons_for_waiting(told)
     is_put_off = bool(reasons) and "has failed" in reasons[-1]
     if reasons and wake <= (now + _BETWEEN_TRIES if is_put_off else now):
         return f"waits because {reasons[-1]}."

@@ -10,7 +10,6 @@ import pytest
 from sqlalchemy import select, text, update
 
 from mailgm.club import outbox
-from mailgm.club.commands import choose_game
 from mailgm.club.letters import handle, receive
 from mailgm.club.outbox import Draft
 from mailgm.store.games import Game, Seat
@@ -132,7 +131,7 @@ def test_a_gms_letter_cannot_deadlock_with_a_deadline(on_postgresql, judge):
 
     def as_a_letter():
         with judge.services.transaction(judge.now, alone=True) as transaction:
-            return [game.poll for game in choose_game.games_of(transaction, transaction.known(GM))]
+            return [game.poll for game in transaction.games_of(transaction.known(GM))]
 
     with ThreadPoolExecutor() as pool:
         with judge.services.transaction(judge.now) as transaction:

@@ -7,12 +7,12 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from mailgm.club.games import history
+from mailgm.club.games.history import SeatChange
 from mailgm.store.accounts import Fate
 from mailgm.store.games import Game, Verdict
 from mailgm.store.log import Entry, Topic
 
-_STARTED = "started"
-_BY_THE_GM = ("been replaced by the GM", "been removed by the GM")
+_BY_THE_GM = (SeatChange.REPLACED, SeatChange.REMOVED)
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def spells(session: Session, game: Game) -> list[Tenure]:
         Tenure(
             taking.id,
             taking.data.person,
-            taking.data.why == _STARTED,
+            taking.data.why == SeatChange.STARTED,
             _on_leaving(session, game, leaving) if leaving else _in_the_seat(game, power),
         )
         for power, entries in changes.items()

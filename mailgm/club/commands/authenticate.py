@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import select
 
 from mailgm.club.commands import passwords
 from mailgm.club.context import Services, Transaction
@@ -12,10 +12,6 @@ from mailgm.post import signatures
 from mailgm.post.reading import Heading
 from mailgm.store.mail import Letter, Outgoing, Via
 from mailgm.store.people import Key, Person, Role
-
-_ANSWERED = select(Outgoing).where(Outgoing.message_id == bindparam("parent"), Outgoing.recipient == bindparam("to"))
-_ASKED = select(Outgoing).where(Outgoing.token.in_(bindparam("tokens")), Outgoing.recipient == bindparam("to"))
-_KEY = select(Key).where(Key.token == bindparam("token"))
 
 
 @dataclass(frozen=True)
@@ -73,9 +69,10 @@ def open_envelope(transaction: Transaction, letter: Letter, heading: Heading, se
         if host == transaction.config.judge.domain and not keys.read_label(judge, address):
             labels.append(keys.Label(local))
     parent = heading.in_reply_to or next(reversed(heading.references), None)
-    answered = transaction.session.scalar(_ANSWERED, {"parent": parent, "to": sender}) if parent else None
+    parent_mail = select(Outgoing).where(Outgoing.message_id == parent, Outgoing.recipient == sender)
+    answered = transaction.session.scalar(parent_mail) if parent else None
     kept = tuple(dict.fromkeys(filter(None, labels)))[:10]
-    carried = (transaction.session.scalar(_KEY, {"token": label.token}) for label in kept if label.token)
+    carried = (transaction.session.get(Key, label.token) for label in kept if label.token)
     return Envelope(letter, heading, sender, signed, kept, answered, tuple(filter(None, carried)))
 
 
@@ -84,7 +81,8 @@ def confirmation(transaction: Transaction, envelope: Envelope) -> Outgoing | Non
     if envelope.answered and envelope.answered.confirms:
         return envelope.answered
     tokens = list(set(envelope.tokens) - {key.token for key in envelope.carried})
-    return transaction.session.scalar(_ASKED, {"tokens": tokens, "to": envelope.sender}) if tokens else None
+    asked = select(Outgoing).where(Outgoing.token.in_(tokens), Outgoing.recipient == envelope.sender)
+    return transaction.session.scalar(asked) if tokens else None
 
 
 def prove(transaction: Transaction, envelope: Envelope, person: Person | None, given: Sequence[str]) -> Proof | None:

@@ -3,39 +3,22 @@
 import re
 from collections.abc import Sequence
 
-from sqlalchemy import CompoundSelect, select, union
+from sqlalchemy import select
 
 from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.script import Item, LinesItem
 from mailgm.club.context import Transaction
 from mailgm.parts import is_by_hand
 from mailgm.rules.variant import Variant
-from mailgm.store.games import Game, GameState, Member, Seat, Standing
+from mailgm.store.games import Game
 from mailgm.store.people import Person
 
 _SUBJECT_WORDS = 30
 
 
-def games_of(transaction: Transaction, person: Person) -> list[Game]:
-    """The games that the person runs, plays in or has entered. Those that are over count only if no other does."""
-    entered = Member.standing.in_((Standing.ENTRANT, Standing.APPLICANT, Standing.INVITED))
-    mine: CompoundSelect[int | None] = union(
-        select(Seat.game_id).where(Seat.player_id == person.id),
-        select(Seat.game_id).where(Seat.standby_id == person.id),
-        select(Member.game_id).where(Member.person_id == person.id, entered),
-        select(Game.id).where(Game.gm_id == person.id),
-        select(Game.id).where(Game.guest_id == person.id),
-    )
-    games = transaction.session.scalars(
-        select(Game).where(Game.id.in_(mine)).order_by(Game.name).with_for_update(key_share=True)
-    )
-    found = list(games)
-    return [game for game in found if game.state is not GameState.CLOSED] or found
-
-
 def variants_of(transaction: Transaction, person: Person | None) -> list[Variant]:
     """The variants whose orders a letter might hold, when its game isn't known."""
-    games = games_of(transaction, person) if person else []
+    games = transaction.games_of(person) if person else []
     variants = list(dict.fromkeys(game.variant for game in games if not is_by_hand(game.variant)))
     return variants[:5] or [transaction.services.library.by_id("standard")]
 
@@ -52,7 +35,7 @@ def addressed_game(transaction: Transaction, envelope: Envelope) -> Game | None:
 def likely_game(transaction: Transaction, envelope: Envelope, person: Person | None) -> Game | None:
     """The one game that the subject names, or else the sender's only game. The sender's own games come first."""
     words = {word.lower() for word in re.findall(r"\w[\w-]*", envelope.heading.subject)[:_SUBJECT_WORDS]}
-    own = games_of(transaction, person) if person else []
+    own = transaction.games_of(person) if person else []
     named = [game.name for game in own if game.name in words]
     named = named or list(transaction.session.scalars(select(Game.name).where(Game.name.in_(words))))
     if named:

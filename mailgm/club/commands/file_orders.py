@@ -8,6 +8,7 @@ from mailgm.club.commands import choose_game
 from mailgm.club.commands.request import Account, RefusalError, Sitting
 from mailgm.club.commands.table import IN_PLAY, check_state
 from mailgm.club.games import compute, deadlines
+from mailgm.club.outbox import notices
 from mailgm.language.orders.read import Reading, looks_like_order, read_orders
 from mailgm.parts import Sealed, is_by_hand
 from mailgm.reports import receipts
@@ -106,7 +107,7 @@ def put(sitting: Sitting, account: Account, sheet: OrderSheet, slots: frozenset[
         seat.used_grace = True
     seat.sheet, seat.stamps = sheet, {**(seat.stamps or {}), **dict.fromkeys(slots, stamp_of(sitting))}
     if game.lock is Lock.REVIEW and not sitting.became:  # A held letter has changed what the GM was shown.
-        game.told = tuple(each for each in game.told if each != "review")
+        notices.forget(game, notices.REVIEW)
     deadlines.stir(sitting.transaction, game)
 
 
@@ -163,6 +164,6 @@ def _check_in_time(sitting: Sitting, game: Game, seat: Seat) -> None:
     shadow = seat.standby is sitting.person
     if compute.has_orders(seat.shadow if shadow else seat.sheet) and not (seat.used_grace and not shadow):
         raise RefusalError(f"{passed}, so your orders on file are locked.")
-    still_waiting = game.turn == 1 or "waiting" in game.told
+    still_waiting = game.turn == 1 or notices.is_recorded(game, notices.WAITING)
     if sitting.arrived > deadline + timedelta(seconds=game.settings.grace) and not still_waiting:
         raise RefusalError(f"{passed}, and the grace period is over too.")

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from mailgm.club.commands import choose_game
 from mailgm.club.commands.authenticate import Proof
 from mailgm.club.context import Transaction
 from mailgm.language.orders.read import Reading
@@ -120,7 +119,7 @@ class Sitting:
         if self.lost:
             raise RefusalError(self.lost)
         if self.selected is None:
-            names = ", ".join(game.name for game in choose_game.games_of(self.transaction, self.person)[:20])
+            names = ", ".join(game.name for game in self.transaction.games_of(self.person)[:20])
             yours = f"Yours are: {names}." if names else "LIST shows the games."
             raise RefusalError(f"Which game is this for? Send it again with a first line of GAME and the name. {yours}")
         return self.selected

@@ -6,23 +6,22 @@ from datetime import datetime
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
 from mailgm.club.games import deadlines
+from mailgm.club.outbox import notices
 from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game, Seat
 from mailgm.store.people import Person
 
-_DECOY = "decoy "
-
 
 def remind_too(game: Game, person: Person) -> None:
     """Whoever has used a decoy gets this deadline's reminders."""
-    game.told = tuple(dict.fromkeys((*game.told, f"{_DECOY}{person.id}")))
+    notices.record(game, notices.decoy(person))
 
 
 def to_remind(transaction: Transaction, game: Game, seats: Sequence[Seat], by: datetime) -> list[Person]:
     """Every player is reminded when the report will show which countries had orders to give."""
     telling = game.position.phase.kind is not PhaseKind.MOVES or by != game.deadline
     people = [seat.player for seat in (game.seats if telling and seats else seats)]
-    people += [transaction.session.get(Person, int(t.removeprefix(_DECOY))) for t in game.told if t.startswith(_DECOY)]
+    people += [transaction.session.get(Person, number) for number in notices.decoy_users(game)]
     return sorted(set(filter(None, people)), key=lambda person: person.address)
 
 

@@ -6,7 +6,7 @@ from itertools import chain
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.outbox import Draft
+from mailgm.club.outbox import Draft, notices
 from mailgm.language.dates import DAY, Schedule
 from mailgm.parts import is_by_hand
 from mailgm.post.compose import Attachment
@@ -30,7 +30,9 @@ def open_phase(transaction: Transaction, game: Game, deadline: datetime | None =
 
 def set_deadline(transaction: Transaction, game: Game, deadline: datetime) -> None:
     """In a paused game, this sets the time that RESUME will give."""
-    game.told, game.lock = (), None if game.lock is Lock.REVIEW else game.lock
+    notices.forget_all(game)
+    if game.lock is Lock.REVIEW:
+        game.lock = None
     if game.state is GameState.PAUSED:
         game.paused_with, game.deadline, game.wake = round((deadline - transaction.now).total_seconds()), None, None
         return

@@ -1,6 +1,7 @@
 """What goes in a game's log, and reading back the part of it that no rollback has undone."""
 
 from collections.abc import Mapping, Sequence
+from enum import StrEnum
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -62,8 +63,26 @@ class Report:
     """The GM's own, in a game judged by hand."""
 
 
+class SeatChange(StrEnum):
+    """Why a seat changed hands.
+
+    The values are stored in `Seating.why`, and fees and ratings depend on them, so none may change without a migration.
+    Those that are announced finish the sentence "The player of France has ...".
+    """
+
+    STARTED = "started"
+    DROPPED = "dropped"
+    DROPPED_FROM_ZINE = "been dropped from the zine"
+    LEFT = "left"
+    RESIGNED = "resigned"
+    REPLACED = "been replaced by the GM"
+    REMOVED = "been removed by the GM"
+
+
 @record("seating")
 class Seating:
+    """A seat being given to a person, or to no one. `why` is the value of a `SeatChange`."""
+
     power: str
     person: int | None
     why: str
@@ -87,7 +106,7 @@ def write(transaction: Transaction, game: Game, topic: Topic, data: object, undo
     )
     transaction.session.add(entry)
     if topic is not Topic.OVERRIDE:
-        transaction.changed(game)
+        transaction.mark_changed(game)
     return entry
 
 

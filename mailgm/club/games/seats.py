@@ -3,10 +3,9 @@
 from sqlalchemy import select
 
 from mailgm.club import outbox
-from mailgm.club.commands import choose_game
 from mailgm.club.context import Transaction
 from mailgm.club.games import anonymity, compute, deadlines, history
-from mailgm.club.games.history import Seating, Step
+from mailgm.club.games.history import SeatChange, Seating, Step
 from mailgm.club.outbox import Draft, keys
 from mailgm.reports import charts, receipts
 from mailgm.reports.results import as_text
@@ -18,8 +17,6 @@ from mailgm.store.log import Topic
 from mailgm.store.mail import Kind
 from mailgm.store.people import Person
 
-DROPPED = "dropped"
-
 
 def name_of(person: Person) -> str:
     """A person as the table knows them. An address is never printed."""
@@ -27,7 +24,7 @@ def name_of(person: Person) -> str:
 
 
 def give_seat(
-    transaction: Transaction, game: Game, seat: Seat, person: Person | None, why: str, topic: Topic = Topic.SEAT
+    transaction: Transaction, game: Game, seat: Seat, person: Person | None, why: SeatChange, topic: Topic = Topic.SEAT
 ) -> None:
     """The old player's orders, votes and keys go with them."""
     for leaving in filter(None, (seat.player, seat.standby)):
@@ -38,14 +35,14 @@ def give_seat(
     seat.vote, seat.ballot, seat.waits, seat.used_grace = None, None, False, False
     if person and not game.member(person, Standing.PLAYED):
         game.members.append(Member(person=person, standing=Standing.PLAYED))
-    history.write(transaction, game, topic, Seating(seat.power, person.id if person else None, why))
+    history.write(transaction, game, topic, Seating(seat.power, person.id if person else None, why.value))
 
 
 def replace_player(
     transaction: Transaction,
     game: Game,
     seat: Seat,
-    why: str,
+    why: SeatChange,
     successor: Person | None = None,
     topic: Topic = Topic.SEAT,
 ) -> None:
@@ -78,7 +75,7 @@ def count_misses(transaction: Transaction, game: Game, step: Step) -> list[Perso
         if seat.player and compute.is_dropped(attendee, step.played):
             dropped.append(seat.player)
             used = " The standby's orders were used." if compute.has_orders(seat.shadow) else ""
-            give_seat(transaction, game, seat, seat.standby, DROPPED, Topic.SUCCESSION)
+            give_seat(transaction, game, seat, seat.standby, SeatChange.DROPPED, Topic.SUCCESSION)
             news = (
                 f"The player of {power} has missed two moves in a row, and is dropped.{used} {_succession(game, seat)}"
             )
@@ -113,9 +110,9 @@ def drop(transaction: Transaction, game: Game, person: Person) -> None:
         "If that is wrong, reply with PROTEST and the reason, which goes to the GM."
     )
     outbox.notify(transaction, [person], game, "you have been dropped", text)
-    for other in choose_game.games_of(transaction, person) if transaction.config.judge.drop_from_all_games else ():
+    for other in transaction.games_of(person) if transaction.config.judge.drop_from_all_games else ():
         if other is not game and other.in_play and not other.settings.anonymous and (seat := other.seat_of(person)):
-            replace_player(transaction, other, seat, "been dropped from the zine")
+            replace_player(transaction, other, seat, SeatChange.DROPPED_FROM_ZINE)
 
 
 def call_standbys(transaction: Transaction, game: Game, ask_again: bool = False) -> None:
@@ -125,7 +122,7 @@ def call_standbys(transaction: Transaction, game: Game, ask_again: bool = False)
             continue
         if seat.player is None:
             if standby := _next_standby(transaction, game, seat):
-                replace_player(transaction, game, seat, "left", standby, _last_change(transaction, game, seat))
+                replace_player(transaction, game, seat, SeatChange.LEFT, standby, _last_change(transaction, game, seat))
         elif seat.standby is None or ask_again:
             seat.standby = seat.standby or _next_standby(transaction, game, seat)
             if seat.standby and game.position.phase.kind is PhaseKind.MOVES:

@@ -9,9 +9,10 @@ from typing import Any
 from sqlalchemy import select
 
 from mailgm.club import outbox
-from mailgm.club.context import Transaction
+from mailgm.club.context import Job, Transaction
 from mailgm.club.games import allotment, deadlines, history, maps, settings
 from mailgm.club.games import seats as seating
+from mailgm.club.games.history import SeatChange
 from mailgm.club.outbox import Draft
 from mailgm.parts import load_variant
 from mailgm.reports import charts, receipts
@@ -126,7 +127,7 @@ def start_if_full(transaction: Transaction, game: Game) -> None:
         else:
             start(transaction, game)
 
-    transaction.later(("fill", game.id), try_to_start)
+    transaction.defer(Job.START_IF_FULL, game, try_to_start)
 
 
 def start(transaction: Transaction, game: Game) -> None:
@@ -141,13 +142,13 @@ def start(transaction: Transaction, game: Game) -> None:
     game.members = [member for member in game.members if member.standing not in (Standing.APPLICANT, Standing.INVITED)]
     history.write(transaction, game, Topic.START, game.position)
     for seat in game.seats:
-        seating.give_seat(transaction, game, seat, seat.player, "started")
+        seating.give_seat(transaction, game, seat, seat.player, SeatChange.STARTED)
     for member in game.members:
         if member.country and (seat_taken := game.seat_of(member.person)):
             name_country(transaction, game, seat_taken.power, member.country)
     chosen, game.deadline = game.deadline, None
     deadlines.open_phase(transaction, game, chosen if chosen and chosen > transaction.now else None)
-    transaction.later(("start", game.id), lambda: _send_notices(transaction, game))
+    transaction.defer(Job.ANNOUNCE_START, game, lambda: _send_notices(transaction, game))
 
 
 def roster(transaction: Transaction, game: Game) -> Section:
@@ -159,7 +160,7 @@ def roster(transaction: Transaction, game: Game) -> Section:
     began = [
         entry.data.person
         for entry in history.entries(transaction.session, game, Topic.SEAT)
-        if entry.data.why == "started"
+        if entry.data.why == SeatChange.STARTED
     ]
     people = [transaction.session.get_one(Person, number) for number in began] or game.players
     return Section("Players, in no order", "\n".join(sorted(person.name or person.address for person in people)))

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 
-from sqlalchemy import bindparam, exists, select
+from sqlalchemy import exists, select
 
-from mailgm.club import outbox, zine
-from mailgm.club.commands import authenticate, choose_game
+from mailgm.club import outbox
+from mailgm.club.commands import authenticate
 from mailgm.club.context import Services, Transaction
-from mailgm.club.letters import handle
+from mailgm.club.letters import handle, unsubscribe
 from mailgm.club.outbox import Draft, bounces, keys
 from mailgm.post.reading import Heading, read_bounce, read_heading
 from mailgm.store.database import will_pass
@@ -22,12 +22,6 @@ log = logging.getLogger(__name__)
 
 _WAITING = Letter.state == LetterState.WAITING
 _NEXT = select(Letter).where(_WAITING).order_by(Letter.arrived, Letter.id).limit(1)
-_OWN = Letter.id == bindparam("own")
-_SURVEY = select(
-    exists().where(_OWN, _WAITING).label("still_waiting"),
-    exists().where(~_OWN, _WAITING).label("others_waiting"),
-    exists().where(~_OWN, Letter.fingerprint == bindparam("print")).label("is_copy"),
-)
 
 
 def handle_waiting(services: Services, clock: Callable[[], datetime]) -> Iterator[None]:
@@ -49,7 +43,13 @@ def _handle_one(services: Services, now: datetime, letter: Letter) -> bool:
         heading = read_heading(letter.raw)
         signed = authenticate.is_signed(services, letter, heading)
         with services.transaction(now, alone=True) as transaction:
-            found = transaction.execute(_SURVEY, own=letter_id, print=heading.fingerprint).one()
+            is_own = Letter.id == letter_id
+            survey = select(
+                exists().where(is_own, _WAITING).label("still_waiting"),
+                exists().where(~is_own, _WAITING).label("others_waiting"),
+                exists().where(~is_own, Letter.fingerprint == heading.fingerprint).label("is_copy"),
+            )
+            found = transaction.session.execute(survey).one()
             if found.still_waiting:  # Or else another process has got there first.
                 transaction.session.add(letter)
                 _handle(transaction, letter, heading, signed, found.is_copy)
@@ -85,9 +85,7 @@ def _handle(transaction: Transaction, letter: Letter, heading: Heading, signed: 
     envelope = (
         authenticate.open_envelope(transaction, letter, heading, heading.sender, signed) if heading.sender else None
     )
-    for key in envelope.carried if envelope else ():
-        transaction.remember(key)
-    if envelope and zine.unsubscribes(
+    if envelope and unsubscribe.unsubscribes(
         transaction, envelope
     ):  # A mail program's own request may well be marked automatic.
         letter.why = "it unsubscribes"
@@ -132,11 +130,7 @@ def _set_aside(transaction: Transaction, letter: Letter, signed: bool, why: str)
     heading = read_heading(letter.raw)
     letter.state, letter.sender, letter.why = LetterState.SET_ASIDE, heading.sender, why
     person = transaction.known(heading.sender) if heading.sender else None
-    games = (
-        [game for game in choose_game.games_of(transaction, person) if game.in_play and game.seat_of(person)]
-        if person
-        else []
-    )
+    games = [game for game in transaction.games_of(person) if game.in_play and game.seat_of(person)] if person else []
     waiting = f" No deadline will run in {', '.join(game.name for game in games)} until then, unless you say PROCESS."
     outbox.notify(
         transaction,

@@ -56,7 +56,7 @@ class Perusal:
         return first_word(line) != "ARTICLE" or line.startswith("ARTICLE") or self._is_editor
 
     def _is_gm(self) -> bool:
-        games = choose_game.games_of(self._transaction, self._person) if self._person else []
+        games = self._transaction.games_of(self._person) if self._person else []
         return self._is_editor or any(self._person in self._transaction.gamemasters(game) for game in games)
 
     def _answered(self) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import bindparam, exists, func, select
+from sqlalchemy import exists, func, select
 
 from mailgm.club import outbox
 from mailgm.club.commands import file_orders
@@ -25,17 +25,6 @@ _WHAT_TO_WRITE = (
     "Orders go in the letter's text, not its subject. To write to another player, put your words between a line "
     "PRESS TO and their power, and a line ENDPRESS. HELP lists what you can say."
 )
-
-_THEIRS = Outgoing.recipient == bindparam("address"), Outgoing.kind == Kind.RECEIPT, ~Outgoing.to_stranger
-_KEPT_BACK = select(Outgoing).where(Outgoing.state == MailState.DEFERRED, *_THEIRS).order_by(Outgoing.id)
-_GONE = select(func.count()).where(
-    *_THEIRS,
-    Outgoing.written > bindparam("since"),
-    Outgoing.state != MailState.DEFERRED,
-    Outgoing.state != MailState.MERGED,
-    Outgoing.message_id != bindparam("this"),
-)
-_TALLY = select(_GONE.scalar_subquery(), _KEPT_BACK.order_by(None).exists())
 
 
 def plain_name(name: str) -> str:
@@ -120,11 +109,19 @@ def _subject(sitting: Sitting) -> str:
 def _within_limit(transaction: Transaction, mail: Outgoing) -> None:
     """Past the day's limit a receipt is kept back, and the next one that goes out carries it."""
     limit, since = transaction.config.limits.answers_per_day, transaction.now - timedelta(days=1)
-    gone, any_kept_back = transaction.execute(_TALLY, address=mail.recipient, since=since, this=mail.message_id).one()
-    if gone >= limit:
+    theirs = Outgoing.recipient == mail.recipient, Outgoing.kind == Kind.RECEIPT, ~Outgoing.to_stranger
+    gone = select(func.count()).where(
+        *theirs,
+        Outgoing.written > since,
+        Outgoing.state != MailState.DEFERRED,
+        Outgoing.state != MailState.MERGED,
+        Outgoing.message_id != mail.message_id,
+    )
+    if transaction.session.scalars(gone).one() >= limit:
         mail.state = MailState.DEFERRED
         return
-    kept_back = list(transaction.session.scalars(_KEPT_BACK, {"address": mail.recipient})) if any_kept_back else []
+    deferred = select(Outgoing).where(Outgoing.state == MailState.DEFERRED, *theirs).order_by(Outgoing.id)
+    kept_back = list(transaction.session.scalars(deferred))
     for earlier in kept_back:
         earlier.state = MailState.MERGED
     if kept_back:

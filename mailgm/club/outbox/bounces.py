@@ -2,9 +2,8 @@
 
 from sqlalchemy import select
 
-from mailgm.club.commands import choose_game
 from mailgm.club.context import Transaction
-from mailgm.club.outbox import write
+from mailgm.club.outbox import notices, write
 from mailgm.post.reading import Bounce
 from mailgm.store.games import Game, Seat
 from mailgm.store.mail import MailState, Outgoing
@@ -34,15 +33,16 @@ def came_back(transaction: Transaction, mail: Outgoing) -> None:
     if person is None or mail.to_stranger:
         return
     person.bounces += 1
-    for game in [transaction.game(mail.game_id)] if mail.game_id else choose_game.games_of(transaction, person):
+    for game in [transaction.game(mail.game_id)] if mail.game_id else transaction.games_of(person):
         if seat := game.seat_of(person) or game.shadowed_by(person):
             _tell_gm(transaction, game, seat, mail)
 
 
 def _tell_gm(transaction: Transaction, game: Game, seat: Seat, mail: Outgoing) -> None:
-    if (warning := f"bounce {seat.power}") in game.told or not (mail.game_id or game.in_play):
+    if not (mail.game_id or game.in_play):
         return
-    game.told = (*game.told, warning)
+    if not notices.record(game, notices.bounce(seat.power)):
+        return
     why = f"\n\nThe server said: {mail.trouble}" if mail.trouble else ""
     text = (
         f"Mail to {mail.recipient}, who plays {game.power_name(seat.power)}, has bounced. "

@@ -5,7 +5,7 @@ import re
 import secrets
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import delete, select
 
 from mailgm.club.context import Services, Transaction
 from mailgm.store.games import Game, Standing
@@ -13,8 +13,6 @@ from mailgm.store.people import Key, Person, Role
 
 GAME_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,23}")
 _TOKEN = re.compile(r"[a-z2-7]{24}")
-_OWN_KEYS = select(Key.token).where(Key.person_id == bindparam("person"), Key.role == bindparam("role"))
-_FOR_A_GAME, _FOR_NO_GAME = _OWN_KEYS.where(Key.game_id == bindparam("game")), _OWN_KEYS.where(Key.game_id.is_(None))
 
 
 @dataclass(frozen=True)
@@ -71,23 +69,15 @@ def role_of(transaction: Transaction, person: Person, game: Game | None) -> Role
 
 def key_for(transaction: Transaction, person: Person, game: Game | None, role: Role) -> str:
     game_id = game.id if game else None
-    key = transaction.keys.get((person.id, game_id, role))
-    if key and key in transaction.session:
-        return key.token
-    token: str | None = transaction.execute(
-        _FOR_A_GAME if game else _FOR_NO_GAME, person=person.id, game=game_id, role=role
-    ).scalar()
+    theirs = select(Key.token).where(Key.person_id == person.id, Key.game_id == game_id, Key.role == role)
+    token = transaction.session.scalar(theirs)
     if token is None:
         token = new_token()
-        key = transaction.keys[person.id, game_id, role] = Key(
-            token=token, person_id=person.id, game_id=game_id, role=role
-        )
-        transaction.session.add(key)
+        transaction.session.add(Key(token=token, person_id=person.id, game_id=game_id, role=role))
     return token
 
 
 def revoke(transaction: Transaction, person: Person, game: Game | None = None) -> None:
     """All of the person's keys, or those for playing in one game."""
-    transaction.keys.clear()
     keys = delete(Key).where(Key.person_id == person.id)
     transaction.session.execute(keys.where(Key.game_id == game.id, Key.role == Role.PLAYER) if game else keys)

@@ -9,6 +9,7 @@ from mailgm.club.commands.request import RefusalError
 from mailgm.club.context import Transaction
 from mailgm.club.games import compute, setup
 from mailgm.club.letters import receipt
+from mailgm.club.outbox import notices
 from mailgm.language.commands import Command
 from mailgm.language.orders.write import print_order
 from mailgm.parts import NamedTurns
@@ -78,9 +79,8 @@ def _sealed_orders(game: Game, seat: Seat, used: OrderSheet, missed: bool) -> Se
 def hand_over(transaction: Transaction, game: Game) -> None:
     """Lock the orders and send them to the GM. The turn then waits for the report."""
     game.lock, game.wake = Lock.REVIEW, None
-    if "bundle" in game.told:
+    if not notices.record(game, notices.SEALED_ORDERS):
         return
-    game.told = (*game.told, "bundle")
     how = (
         f"These are the orders for {game.phase_title}. They are locked, and only you have seen them.\n\n"
         "Reply with your report between a line REPORT and a line END, and attach a picture if you like. "

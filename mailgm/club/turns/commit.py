@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mailgm.club import outbox
-from mailgm.club.context import Transaction
+from mailgm.club.context import Job, Transaction
 from mailgm.club.games import compute, deadlines, endings, history, maps, polls, seats
 from mailgm.club.games import report as reporting
 from mailgm.club.games.history import Report, Step
@@ -33,9 +33,9 @@ class Judgment:
 
 
 def process(transaction: Transaction, game: Game, judgment: Judgment | None = None) -> None:
-    if transaction.will(("start", game.id)):
-        transaction.clear()
-    transaction.drop(("deadline", game.id))
+    if transaction.is_deferred(Job.ANNOUNCE_START, game):
+        transaction.run_deferred()
+    transaction.cancel_deferred(Job.ANNOUNCE_DEADLINE, game)
     run = compute.work_out(transaction, game)
     entries = [history.write(transaction, game, Topic.STEP, run.steps[0])]
     _record_overrides(transaction, game, run)

@@ -10,7 +10,7 @@ from sqlalchemy.exc import OperationalError
 from mailgm.club import outbox
 from mailgm.club.context import Services, Transaction
 from mailgm.club.games import anonymity, compute, deadlines, endings
-from mailgm.club.outbox import Draft
+from mailgm.club.outbox import Draft, notices
 from mailgm.club.turns import by_hand, commit
 from mailgm.parts import is_by_hand
 from mailgm.reports import receipts
@@ -83,18 +83,11 @@ def _ready_early(game: Game) -> bool:
     return game.settings.early_runs and game.lock is None and complete and bool(game.players)
 
 
-def _once(game: Game, what: str) -> bool:
-    """True the first time for each deadline."""
-    first = what not in game.told
-    game.told = (*game.told, what) if first else game.told
-    return first
-
-
 def _remind(transaction: Transaction, game: Game, deadline: datetime) -> None:
     times = deadlines.reminder_times(game)
     passed = [time for time in times if time <= transaction.now]
     game.wake = min([deadline, *(time for time in times if time > transaction.now)])
-    if passed and _once(game, f"reminder {passed[-1].isoformat()}") and game.lock is None:
+    if passed and notices.record(game, notices.reminder(passed[-1])) and game.lock is None:
         _chase(
             transaction,
             game,
@@ -141,8 +134,8 @@ def _obstacle(transaction: Transaction, game: Game, mailbox_trouble: str | None)
 
 def _wait(transaction: Transaction, game: Game, why: str) -> None:
     """The game stays due, so each later look tries again."""
-    _once(game, "waiting")
-    if _once(game, f"waiting {why.partition('(')[0]}"):
+    notices.record(game, notices.WAITING)
+    if notices.record(game, notices.waiting_because(why)):
         text = (
             f"{game.phase_title} is due, but it waits because {why}. It will run by itself once that is mended. "
             "PROCESS runs it anyway, and EXTEND gives everyone more time."
@@ -154,15 +147,15 @@ def _deadline_falls(transaction: Transaction, game: Game, deadline: datetime) ->
     silent, grace_ends = compute.silent(game), deadlines.end_of_grace(game, deadline)
     if silent and _make_up_for_late_results(transaction, game, silent, deadline):
         return
-    if _once(game, "held letters"):
+    if notices.record(game, notices.HELD_LETTERS):
         _report_held_letters(transaction, game)
-    if silent and game.turn == 1 and _once(game, "first turn"):
+    if silent and game.turn == 1 and notices.record(game, notices.FIRST_TURN):
         names = listed(game.power_name(seat.power) for seat in silent)
         text = f"The first turn waits for orders from {names}. You can also SEAT another player, EXTEND or PROCESS."
         outbox.tell_gm(transaction, game, "the first turn is waiting", text)
     if silent and transaction.now < grace_ends:
         game.wake = grace_ends
-        if _once(game, "grace"):
+        if notices.record(game, notices.GRACE):
             _chase(
                 transaction,
                 game,
@@ -189,10 +182,10 @@ def _make_up_for_late_results(transaction: Transaction, game: Game, silent: list
         transaction.session.scalar(select(func.max(Outgoing.sent)).where(theirs, *results)),
         deadline - (game.opened or deadline),
     )
-    if sent is None or sent <= deadline - allowed / 2 or not _once(game, "late results"):
+    if sent is None or sent <= deadline - allowed / 2 or not notices.record(game, notices.LATE_RESULTS):
         return False
     deadlines.set_deadline(transaction, game, max(sent, transaction.now).replace(microsecond=0) + allowed)
-    _once(game, "late results")
+    notices.record(game, notices.LATE_RESULTS)
     deadlines.announce(
         transaction, game, "a new deadline", "The last results went out late, so the deadline has been put off."
     )
@@ -210,7 +203,7 @@ def _report_held_letters(transaction: Transaction, game: Game) -> None:
 
 def _hold_for_review(transaction: Transaction, game: Game) -> None:
     game.lock, game.wake = game.lock or Lock.REVIEW, None
-    if _once(game, "review"):
+    if notices.record(game, notices.REVIEW):
         opening = f"Orders are locked. Only you have seen this. Reply PROCESS {game.phase_title} to release it."
         outbox.tell_gm(
             transaction,

@@ -9,7 +9,7 @@ from mailgm.club import outbox
 from mailgm.club.context import Transaction
 from mailgm.club.games import deadlines, setup
 from mailgm.club.games import seats as seating
-from mailgm.club.games.history import Report, Seating, Step
+from mailgm.club.games.history import Report, SeatChange, Seating, Step
 from mailgm.club.outbox import keys
 from mailgm.club.turns.export import Dossier, written_orders
 from mailgm.language.commands import read_address
@@ -144,7 +144,7 @@ def _seat_players(transaction: Transaction, game: Game, data: Mapping[str, Any])
         if game.state is GameState.FORMING:
             seat.player = wanted.get(seat.power)
         elif seat.player is not wanted.get(seat.power):
-            seating.give_seat(transaction, game, seat, wanted.get(seat.power), "been replaced by the GM")
+            seating.give_seat(transaction, game, seat, wanted.get(seat.power), SeatChange.REPLACED)
 
 
 def _read_orders(transaction: Transaction, game: Game, data: Mapping[str, Any]) -> None:
@@ -187,4 +187,4 @@ def _go_on(transaction: Transaction, game: Game, data: Mapping[str, Any], dossie
     for seat, sheet in sheets.items():
         seat.sheet = sheet
     if game.turn:
-        transaction.changed(game)
+        transaction.mark_changed(game)

@@ -5,12 +5,9 @@ from datetime import datetime
 from sqlalchemy import select
 
 from mailgm.club.context import Services
-from mailgm.club.letters.unsubscribe import unsubscribes
 from mailgm.club.zine import addressing, editing, timetable
 from mailgm.store.log import Zine
 from mailgm.store.zine import Issue
-
-__all__ = ["unsubscribes", "work"]
 
 _UNFINISHED = select(Issue).where(Issue.addressed_to.is_not(None))
 

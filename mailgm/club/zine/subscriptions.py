@@ -2,7 +2,6 @@
 
 from sqlalchemy import delete, select
 
-from mailgm.club.commands import choose_game
 from mailgm.club.context import Transaction
 from mailgm.store.games import Game
 from mailgm.store.people import Person
@@ -37,7 +36,7 @@ def leave(transaction: Transaction, person: Person) -> str:
         subscription.active = False
     if not left:
         transaction.session.add(Refusal(person_id=person.id, at=transaction.now))
-    if not (held or left or transaction.is_editor(person) or choose_game.games_of(transaction, person)):
+    if not (held or left or transaction.is_editor(person) or transaction.games_of(person)):
         return (
             f"{person.address} has no subscription, and will get no issues. If they reach you through another "
             "address, reply to one of them with UNSUBSCRIBE."

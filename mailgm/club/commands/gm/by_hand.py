@@ -3,6 +3,7 @@
 from mailgm.club import outbox
 from mailgm.club.commands.request import RefusalError, Sitting
 from mailgm.club.commands.table import IN_PLAY, NOT_OVER, Who, command, understood
+from mailgm.club.context import Job
 from mailgm.club.games import history
 from mailgm.club.turns import by_hand, commit
 from mailgm.club.turns.commit import Judgment
@@ -44,7 +45,7 @@ def turns(sitting: Sitting, names: str) -> None:
 def report(sitting: Sitting, text: str) -> None:
     """Publishes your report of a turn judged by hand, with any picture that you attach, and opens the next turn."""
     transaction, game = sitting.transaction, _game(sitting)
-    if not text.strip() or transaction.will(("report", game.id)):
+    if not text.strip() or transaction.is_deferred(Job.PUBLISH_REPORT, game):
         raise RefusalError("A letter can hold one report." if text.strip() else "It is empty.")
     sitting.check_phase_open(game)
     picture = _picture(sitting, game)
@@ -54,7 +55,7 @@ def report(sitting: Sitting, text: str) -> None:
     def publish() -> None:
         commit.process(transaction, game, Judgment(text, picture, sitting.winners))
 
-    transaction.later(("report", game.id), publish)
+    transaction.defer(Job.PUBLISH_REPORT, game, publish)
     sitting.say(f"Your report of {game.phase_title} has gone out, with {'its' if picture else 'no'} picture.")
 
 
@@ -86,7 +87,7 @@ def note(sitting: Sitting, names: str, text: str) -> None:
 def winner(sitting: Sitting, names: str) -> None:
     """Ends a game judged by hand. It goes after the last REPORT, in the same letter."""
     game = _game(sitting)
-    if not sitting.transaction.will(("report", game.id)):
+    if not sitting.transaction.is_deferred(Job.PUBLISH_REPORT, game):
         raise RefusalError("Put it after the last turn's REPORT, in the same letter.")
     with understood():
         sitting.winners = read_powers(names, game.variant)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from mailgm.club.commands.request import RefusalError, Sitting
 from mailgm.club.commands.table import NOT_OVER, Who, command, understood
+from mailgm.club.context import Job
 from mailgm.club.games import deadlines, history, setup
 from mailgm.club.games.history import Edit
 from mailgm.language.orders.read import read_province, read_unit
@@ -39,8 +40,9 @@ def _edit(sitting: Sitting, position: Position, what: str, because: str | None) 
         history.add_news(transaction, game, news)
         sitting.edits.setdefault(game.id, []).append(news)
         told = sitting.edits[game.id]
-        transaction.later(
-            ("edits", game.id),
+        transaction.defer(
+            Job.ANNOUNCE_EDITS,
+            game,
             lambda: deadlines.announce(transaction, game, "the position has changed", "\n".join(told)),
         )
 

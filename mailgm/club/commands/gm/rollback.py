@@ -7,9 +7,9 @@ from sqlalchemy import select
 
 from mailgm.club.commands.request import RefusalError, Sitting
 from mailgm.club.commands.table import IN_PLAY, Who, command
-from mailgm.club.context import Transaction
+from mailgm.club.context import Job, Transaction
 from mailgm.club.games import deadlines, history, seats
-from mailgm.club.games.history import Attendee, Seating, Step
+from mailgm.club.games.history import Attendee, SeatChange, Seating, Step
 from mailgm.club.outbox import keys
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.sheet import OrderSheet
@@ -45,7 +45,7 @@ def rollback(sitting: Sitting, text: str | None, is_open: str | None, because: s
     orders = "you may change them." if is_open else "are locked, since all have seen them."
     waits = " It won't run early unless every player says SET NOWAIT." if any(seat.waits for seat in game.seats) else ""
     told = dict.fromkeys([*deadlines.table(transaction, game), *unseated])
-    transaction.drop(("deadline", game.id))
+    transaction.cancel_deferred(Job.ANNOUNCE_DEADLINE, game)
     deadlines.announce(
         transaction, game, "the game is rolled back", f"{news} Its orders are on file again, and {orders}{waits}", told
     )
@@ -114,7 +114,7 @@ def _restore_seats(transaction: Transaction, game: Game, step: Step, reseated: s
     for power in sorted(holders, key=lambda power: -latest.get(power, 0)):
         if (holder := holders[power]) and (holder in taken or not game.member(holder, Standing.PLAYED)):
             holders[power] = None
-            history.write(transaction, game, Topic.SEAT, Seating(power, None, "left"))
+            history.write(transaction, game, Topic.SEAT, Seating(power, None, SeatChange.LEFT.value))
         taken.add(holders[power])
     for seat in game.seats:
         was = step.seats[seat.power]

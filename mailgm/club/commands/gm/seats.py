@@ -4,6 +4,7 @@ from mailgm.club import outbox
 from mailgm.club.commands.request import NeedsYesError, RefusalError, Sitting
 from mailgm.club.commands.table import IN_PLAY, NOT_OVER, Who, admit, command, understood
 from mailgm.club.games import endings, seats, setup
+from mailgm.club.games.history import SeatChange
 from mailgm.club.outbox import keys
 from mailgm.club.turns import by_hand
 from mailgm.language.commands import read_address
@@ -88,7 +89,7 @@ def seat(sitting: Sitting, name: str, address: str) -> None:
     if person is game.guest or (game.in_play and transaction.referees(game) == [person]):
         raise RefusalError("A game needs a GM who doesn't play in it. PROMOTE another first.")
     if game.in_play:
-        seats.replace_player(transaction, game, chosen, "been replaced by the GM", person)
+        seats.replace_player(transaction, game, chosen, SeatChange.REPLACED, person)
     elif chosen.player is None and setup.wanted(game) <= 0 and not game.member(person, Standing.ENTRANT):
         raise RefusalError("The game is already full, with those who have joined it.")
     else:
@@ -150,7 +151,7 @@ def eject(sitting: Sitting, name: str) -> None:
     sitting.confirm(_EJECT_IS_CONFIRMED)
     sitting.say(f"{chosen.player.address} no longer plays {game.power_name(chosen.power)}.")
     if game.in_play:
-        seats.replace_player(sitting.transaction, game, chosen, "been removed by the GM")
+        seats.replace_player(sitting.transaction, game, chosen, SeatChange.REMOVED)
     else:
         _untie(game, chosen.player, Standing.PLAYED)
         chosen.player = None

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from mailgm.club.commands.request import RefusalError, Sitting
 from mailgm.club.commands.table import IN_PLAY, NOT_OVER, Who, admit, command, understood, units
+from mailgm.club.context import Job
 from mailgm.club.games import deadlines, history, settings, setup
 from mailgm.language.dates import END_OF_DAY, Schedule, read_moment, read_span
 from mailgm.reports.times import write_span
@@ -41,9 +42,10 @@ def _move_deadline(sitting: Sitting, game: Game, deadline: datetime) -> None:
         sitting.say(f"The game is paused. RESUME will give the players {write_span(game.paused_with or 0)}.")
         return
     sitting.say(f"The deadline for {game.phase_title} is {sitting.when(deadline)}.")
-    if game.in_play and not transaction.will(("start", game.id)):
-        transaction.later(
-            ("deadline", game.id),
+    if game.in_play and not transaction.is_deferred(Job.ANNOUNCE_START, game):
+        transaction.defer(
+            Job.ANNOUNCE_DEADLINE,
+            game,
             lambda: deadlines.announce(transaction, game, "a new deadline", "The GM has moved the deadline."),
         )
 
@@ -87,7 +89,7 @@ def pause(sitting: Sitting) -> None:
     cancellation = deadlines.cancel_calendar_entry(transaction, game)
     deadline, game.state = game.deadline or transaction.now, GameState.PAUSED
     deadlines.set_deadline(transaction, game, deadline)
-    transaction.drop(("deadline", game.id))
+    transaction.cancel_deferred(Job.ANNOUNCE_DEADLINE, game)
     news = "The GM has paused the game. You can still send orders and press."
     deadlines.announce(transaction, game, "the game is paused", news, cancellation=cancellation)
     sitting.say(f"The game {game.name} is paused, with {write_span(max(game.paused_with or 0, 0))} left.")
@@ -100,8 +102,9 @@ def resume(sitting: Sitting) -> None:
     left = game.paused_with if game.paused_with and game.paused_with > 0 else game.settings.short_deadline
     game.state, game.paused_with = GameState.RUNNING, None
     deadlines.set_deadline(transaction, game, transaction.now.replace(microsecond=0) + timedelta(seconds=left))
-    transaction.later(
-        ("deadline", game.id),
+    transaction.defer(
+        Job.ANNOUNCE_DEADLINE,
+        game,
         lambda: deadlines.announce(transaction, game, "the game goes on", "The GM has resumed the game."),
     )
     sitting.say(f"The game {game.name} goes on. {deadlines.in_words(transaction, game, sitting.person)}")
@@ -127,7 +130,7 @@ def set_(sitting: Sitting, name: str, value: str | None) -> None:
 
 def _changed(sitting: Sitting, line: str) -> None:
     sitting.say(line)
-    if sitting.game.in_play and not sitting.transaction.will(("start", sitting.game.id)):
+    if sitting.game.in_play and not sitting.transaction.is_deferred(Job.ANNOUNCE_START, sitting.game):
         history.add_news(sitting.transaction, sitting.game, f"The GM has changed a setting. {line}")
 
 

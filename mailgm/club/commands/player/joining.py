@@ -7,7 +7,9 @@ from sqlalchemy import select
 from mailgm.club import accounts, outbox
 from mailgm.club.commands.request import RefusalError, Sitting
 from mailgm.club.commands.table import IN_PLAY, NOT_OVER, check_state, command, understood
+from mailgm.club.context import Job
 from mailgm.club.games import seats, settings, setup
+from mailgm.club.games.history import SeatChange
 from mailgm.club.letters import receipt
 from mailgm.language.orders.grammar import language_of
 from mailgm.language.orders.read import looks_like_order
@@ -229,7 +231,7 @@ def _leave(sitting: Sitting, game: Game) -> bool:
         seat.player = None
     if shadowed:
         shadowed.standby, shadowed.shadow = None, None
-        transaction.later(("standbys", game.id), lambda: seats.call_standbys(transaction, game))
+        transaction.defer(Job.CALL_STANDBYS, game, lambda: seats.call_standbys(transaction, game))
     has_left = bool(ties or seat or shadowed)
     if has_left:
         sitting.say(f"You have left {game.name}.")
@@ -252,7 +254,7 @@ def resign(sitting: Sitting) -> None:
         raise RefusalError("There is no player in that seat to resign.")
     sitting.check_phase_open(game)
     if seat and game.state in IN_PLAY and seat.standby is not person:
-        seats.replace_player(sitting.transaction, game, seat, "resigned")
+        seats.replace_player(sitting.transaction, game, seat, SeatChange.RESIGNED)
         sitting.say(f"You have resigned from {game.name}.")
     else:
         _leave(sitting, game)

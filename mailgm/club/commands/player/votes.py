@@ -2,6 +2,7 @@
 
 from mailgm.club.commands.request import RefusalError, Sitting
 from mailgm.club.commands.table import IN_PLAY, Who, command, understood
+from mailgm.club.context import Job
 from mailgm.club.games import endings, polls
 from mailgm.language.powers import read_power, read_powers
 from mailgm.reports.words import listed
@@ -30,7 +31,7 @@ def _vote_to_end(sitting: Sitting, powers: tuple[str, ...]) -> None:
         f"You vote for {ending}. The vote is secret, needs every surviving player, "
         f"and lapses when {game.phase_title} is run."
     )
-    sitting.transaction.later(("votes", game.id), lambda: endings.count_votes(sitting.transaction, game))
+    sitting.transaction.defer(Job.COUNT_VOTES, game, lambda: endings.count_votes(sitting.transaction, game))
 
 
 @command("SET DRAW [powers]", Who.PLAYER, IN_PLAY)

@@ -8,6 +8,7 @@ from mailgm.club import outbox
 from mailgm.club.commands import file_orders
 from mailgm.club.commands.request import RefusalError, Sitting
 from mailgm.club.commands.table import Who, admit, command, understood
+from mailgm.club.context import Job
 from mailgm.club.letters import receipt
 from mailgm.club.outbox import Draft, bounces, keys
 from mailgm.club.zine import editing, register, subscriptions, timetable
@@ -103,7 +104,7 @@ def _letter(sitting: Sitting, number: str) -> Contribution:
 def proof(sitting: Sitting) -> None:
     """Shows you the next issue as it would be now, and the letters that wait for your word. No reader sees it."""
     transaction = sitting.transaction
-    if transaction.will("proof"):
+    if transaction.is_deferred(Job.SEND_PROOF, None):
         return
     dummy = editing.make_up(transaction)
     footer = ["This is a proof, and no reader has had it. PUBLISH sends the issue."]
@@ -119,7 +120,7 @@ def proof(sitting: Sitting) -> None:
     def send() -> None:
         outbox.send(transaction, sitting.person, draft)
 
-    transaction.later("proof", send)
+    transaction.defer(Job.SEND_PROOF, None, send)
     waiting = (
         f"{piece.number}, from {piece.author.name or piece.author.address}: {' '.join(piece.text[:50].split())}"
         for piece in editing.unprinted(transaction, accepted=None)
@@ -135,8 +136,8 @@ def proof(sitting: Sitting) -> None:
 def publish(sitting: Sitting) -> None:
     """Sends the next issue to every reader now. All that the same letter sends for it is in it."""
     transaction = sitting.transaction
-    if not transaction.will("publish"):
-        transaction.later("publish", lambda: editing.publish(transaction))
+    if not transaction.is_deferred(Job.PUBLISH_ISSUE, None):
+        transaction.defer(Job.PUBLISH_ISSUE, None, lambda: editing.publish(transaction))
         sitting.say(f"Issue {editing.latest_number(transaction) + 1} is published, and the copies are going out.")
 
 
