@@ -1,4 +1,6 @@
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -6,22 +8,27 @@ from hypothesis import settings
 from tests import postgres
 from tests.correspondence import Postbox
 
+MEMORY = Path("/dev/shm")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """The boards that the tests draw are kept out of the developer's own cache."""
+    """Keep drawn boards out of the developer's own cache, and scratch files in memory where there is room."""
+    if MEMORY.is_dir() and shutil.disk_usage(MEMORY).free > 4e9:
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY))
     os.environ["XDG_CACHE_HOME"] = str(config.rootpath / ".pytest_cache" / "drawn")
 
 
 @pytest.fixture
-def open_judge(tmp_path):
+def open_judge(tmp_path, request):
     """Makes judges, each in a folder of its own. It takes the options of `Postbox`."""
     opened = []
+    reuse = "monkeypatch" not in request.fixturenames  # A patched judge must not be copied, or be a copy.
 
     def open_one(**options):
-        opened.append(Postbox(tmp_path / f"judge-{len(opened) + 1}", **options))
+        opened.append(Postbox(tmp_path / f"judge-{len(opened) + 1}", reuse=reuse, **options))
         return opened[-1]
 
     yield open_one

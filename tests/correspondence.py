@@ -15,11 +15,13 @@ import email
 import email.policy
 import itertools
 import os
+import re
 import secrets
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
+from email.parser import BytesHeaderParser
 from email.utils import format_datetime, parseaddr
+from functools import cached_property
 
 from sqlalchemy import create_engine, make_url, select, text
 
@@ -29,6 +31,7 @@ from mailgm.config import load_config
 from mailgm.service import Judge
 from mailgm.store.games import Game
 from mailgm.store.mail import Letter, LetterState, Outgoing
+from tests import snapshots
 
 JUDGE = "judge@example.org"
 GM = "gm@example.org"
@@ -37,20 +40,33 @@ START = datetime(2027, 1, 4, 12, 0, tzinfo=UTC)  # A Monday.
 _serial = itertools.count(1)
 
 
-@dataclass
 class Mail:
-    message: EmailMessage
-    raw: bytes
+    """A mail's bytes, of which only as much is parsed as a test looks at."""
+
+    def __init__(self, raw):
+        self.raw = raw
+        self._values = {}
 
     @classmethod
     def of(cls, raw):
-        return cls(email.message_from_bytes(raw, policy=email.policy.default), raw)
+        return cls(raw)
+
+    @cached_property
+    def message(self):
+        return email.message_from_bytes(self.raw, policy=email.policy.default)
+
+    @cached_property
+    def _headers(self):
+        block = re.split(rb"\r?\n\r?\n", self.raw, maxsplit=1)[0]
+        return BytesHeaderParser(policy=email.policy.default).parsebytes(block)
 
     def __getitem__(self, header):
-        value = self.message[header]
-        return None if value is None else str(value)
+        if header not in self._values:
+            value = self._headers[header]
+            self._values[header] = None if value is None else str(value)
+        return self._values[header]
 
-    @property
+    @cached_property
     def to(self):
         return parseaddr(self["To"])[1]
 
@@ -62,7 +78,7 @@ class Mail:
     def subject(self):
         return self["Subject"]
 
-    @property
+    @cached_property
     def text(self):
         return self.message.get_body(("plain",)).get_content().replace("\r\n", "\n")
 
@@ -102,14 +118,20 @@ def fresh_database():
 
 
 class Postbox:
-    """The judge. `judge` adds keys to `[judge]`, and `more` adds whole tables to the configuration."""
+    """The judge. `judge` adds keys to `[judge]`, and `more` adds whole tables to the configuration.
 
-    def __init__(self, folder, *, judge="", more="", outgoing='[outgoing]\nmaildir = "outbox"\n'):
+    With `reuse`, a judge whose first act is `game()` starts from a copy of an earlier judge that did the same.
+    """
+
+    def __init__(self, folder, *, judge="", more="", outgoing='[outgoing]\nmaildir = "outbox"\n', reuse=False):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.config, self.now = folder, folder / "mailgm.toml", START
         own = f'[judge]\naddress = "{JUDGE}"\ntitle = "The Zine"\ngamemasters = ["{GM}"]\n{judge}\n'
         self.config.write_text(f"{own}{fresh_database()}{outgoing}\n{more}\n", encoding="utf-8")
+        if reuse:
+            snapshots.make_empty_database(folder)
         self.services = Services(load_config(self.config))
+        self._reuse = reuse and not os.environ.get("MAILGM_TEST_DATABASE")
         self.sent = []
         """Every mail so far, in the order written."""
         self.faults_expected = False
@@ -137,15 +159,23 @@ class Postbox:
 
     def game(self, variant="standard", name="demo", settings="", seed=None):
         """A game that the GM has created, seated and started. France is played by france@example.net, and so on."""
+        powers = self.services.library.by_id(variant).played_powers
+        players = {power: self.person(f"{power.lower()}@example.net") for power in powers}
+        recipe = self.config.read_text(encoding="utf-8"), variant, name, settings, seed
+        is_plain = self._reuse and not self.sent and self.now == START and not self.services.config.judge.variants
+        if not (is_plain and snapshots.restore(recipe, self)):
+            self._start(variant, name, settings, seed, players)
+            if is_plain:
+                snapshots.take(recipe, self)
+        return Table(self, name, players)
+
+    def _start(self, variant, name, settings, seed, players):
         self.gm.send(f"CREATE {name} {variant}")
         if seed is not None:
             self.reseed(name, seed)
-        powers = self.services.library.by_id(variant).played_powers
-        players = {power: self.person(f"{power.lower()}@example.net") for power in powers}
         seats = "".join(f"SEAT {power} {player.address}\n" for power, player in players.items())
         receipt = self.gm.send(f"{settings}\n{seats}START")
         assert "Not done" not in receipt.text, receipt.text
-        return Table(self, name, players)
 
     def reseed(self, name, seed):
         """Give a forming game a known seed."""

@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from enum import Enum
 from functools import cache
-from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform, get_args, get_type_hints
 
 T = TypeVar("T")
@@ -20,41 +19,29 @@ _TAGS: dict[type, str] = {}
 
 @dataclass_transform(frozen_default=True)
 def record(tag: str, *, order: bool = False) -> Callable[[type[T]], type[T]]:
-    """Make a class a dataclass that is stored under `tag`.
+    """Make a class a frozen dataclass that is stored under `tag`. With `order`, its values can be sorted."""
 
-    It is frozen to the type checker only, since a guard at run time makes each value three times as slow to create.
-    """
-
-    def register(cls: type[T]) -> type[T]:
+    def declare(cls: type[T]) -> type[T]:
         if tag in _CLASSES:
             raise TypeError(f"two records are tagged {tag!r}")
-        cls.__doc__, own_hash = cls.__doc__ or tag, vars(cls).get("__hash__")
-        made = dataclass(eq=order, order=order, repr=False)(cls)
-        _give_methods(made, own_hash)
-        _CLASSES[tag], _TAGS[made] = made, tag
+        cls.__doc__ = cls.__doc__ or tag
+        made = dataclass(frozen=True, order=order)(cls)
+        _CLASSES[tag] = made
+        _TAGS[made] = tag
         return made
 
-    return register
+    return declare
 
 
-def _give_methods(cls: Any, own_hash: Callable[[Any], int] | None) -> None:
-    """`dataclass` would compile these and a docstring for each of hundreds of records, and slow every start."""
-    key = attrgetter("__class__", *(field.name for field in fields(cls)))
-    cls.__eq__ = lambda one, other: type(one) is type(other) and key(one) == key(other)
-    cls.__hash__ = own_hash or (lambda value: hash(key(value)))
-    cls.__repr__ = _shown
-
-
-def _shown(value: Any) -> str:
-    return f"{type(value).__name__}({', '.join(f'{f.name}={getattr(value, f.name)!r}' for f in fields(value))})"
+def record_classes() -> list[type]:
+    """List every class that has been declared a record."""
+    return list(_TAGS)
 
 
 def encode(value: object) -> Any:
-    """Records, tuples, mappings with text keys and scalars, as plain JSON values."""
-    cls: type = type(value)
-    if tag := _TAGS.get(cls):
-        held = ((name, getattr(value, name), default) for name, default in _defaults(cls))
-        return {_TAG: tag} | {name: encode(item) for name, item, default in held if item != default}
+    """Turn records, tuples, mappings with text keys and scalars into plain JSON values."""
+    if type(value) in _TAGS:
+        return _encode_record(value)
     if isinstance(value, Enum):
         return value.value
     if value is None or isinstance(value, str | int):
@@ -66,8 +53,18 @@ def encode(value: object) -> Any:
     raise TypeError(f"{type(value).__name__} can't be stored")
 
 
+def _encode_record(value: Any) -> dict[str, Any]:
+    """Write a record's tag, and those of its fields that aren't at their default."""
+    data: dict[str, Any] = {_TAG: _TAGS[type(value)]}
+    for field in fields(value):
+        item = getattr(value, field.name)
+        if item != field.default:
+            data[field.name] = encode(item)
+    return data
+
+
 def decode(data: Any) -> Any:
-    """The reverse of `encode`. Lists come back as tuples."""
+    """Read back what `encode` wrote. Lists come back as tuples."""
     if isinstance(data, list):
         return tuple(decode(item) for item in data)
     if not isinstance(data, dict):
@@ -76,19 +73,20 @@ def decode(data: Any) -> Any:
     if _TAG not in data:
         return values
     cls = _CLASSES[data[_TAG]]
-    for name, enum in _enums(cls):
+    for name, enum in _enum_fields(cls):
         if values.get(name) is not None:
             values[name] = enum(values[name])
     return cls(**values)
 
 
 @cache
-def _defaults(cls: Any) -> tuple[tuple[str, object], ...]:
-    return tuple((field.name, field.default) for field in fields(cls))
-
-
-@cache
-def _enums(cls: Any) -> tuple[tuple[str, type[Enum]], ...]:
+def _enum_fields(cls: Any) -> tuple[tuple[str, type[Enum]], ...]:
+    """Find the fields that hold an enum, or an enum or None. JSON has only the member's value."""
     hints = get_type_hints(cls)
-    options = ((f.name, option) for f in fields(cls) for option in (hints[f.name], *get_args(hints[f.name])))
-    return tuple((name, option) for name, option in options if isinstance(option, type) and issubclass(option, Enum))
+    found = []
+    for field in fields(cls):
+        hint = hints[field.name]
+        for option in (hint, *get_args(hint)):
+            if isinstance(option, type) and issubclass(option, Enum):
+                found.append((field.name, option))
+    return tuple(found)
