@@ -7,13 +7,17 @@ from collections.abc import Awaitable, Callable, Iterable
 from datetime import UTC, datetime, timedelta
 
 from mailgm.club import archive, zine
+from mailgm.club.accounts import fees, ratings
 from mailgm.club.commands import gm, player, table  # noqa: F401
 from mailgm.club.commands import zine as zine_commands  # noqa: F401
-from mailgm.club.context import Services
+from mailgm.club.context import Follower, Services
 from mailgm.club.letters import queue, receive
 from mailgm.club.outbox import keys
 from mailgm.club.outbox.dispatch import Clock, Dispatch
 from mailgm.club.turns import due as clock
+from mailgm.club.zine import register
+from mailgm.config import Config
+from mailgm.parts import catalogue
 from mailgm.post.imap import MailboxUnreachable, Poller
 from mailgm.post.listener import Listener
 from mailgm.post.sending import open_carrier
@@ -33,6 +37,20 @@ _MAILBOX_LAG = timedelta(seconds=2)
 _FIRST_LOOK_SECONDS = 10
 _STOP_SECONDS = 20
 _PROGRESS_EVERY = 100
+
+
+FOLLOWERS: tuple[Follower, ...] = (fees.update_fees, register.number_game, ratings.update_showings)
+"""What is brought up to date, in this order, for each game whose log has grown in a transaction."""
+
+
+def open_services(config: Config) -> Services:
+    """Open the database and wire up the club. Every entry point gets its `Services` here.
+
+    A stored record can be read only once its class has been imported. This module imports all of the club's, and the
+    catalogue brings in those of the rule parts, an installed package's included.
+    """
+    catalogue()
+    return Services(config, FOLLOWERS)
 
 
 def real_time() -> datetime:

@@ -25,10 +25,9 @@ from functools import cached_property
 
 from sqlalchemy import create_engine, make_url, select, text
 
-from mailgm.club.context import Services
 from mailgm.club.turns.export import export
 from mailgm.config import load_config
-from mailgm.service import Judge
+from mailgm.service import Judge, open_services
 from mailgm.store.games import Game
 from mailgm.store.mail import Letter, LetterState, Outgoing
 from tests import snapshots
@@ -130,7 +129,7 @@ class Postbox:
         self.config.write_text(f"{own}{fresh_database()}{outgoing}\n{more}\n", encoding="utf-8")
         if reuse:
             snapshots.make_empty_database(folder)
-        self.services = Services(load_config(self.config))
+        self.services = open_services(load_config(self.config))
         self._reuse = reuse and not os.environ.get("MAILGM_TEST_DATABASE")
         self.sent = []
         """Every mail so far, in the order written."""

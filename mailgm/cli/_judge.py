@@ -64,9 +64,9 @@ def harmless(text: str) -> str:
 
 @contextmanager
 def opened(config: Path) -> Iterator["Services"]:
-    from mailgm.club.context import Services
+    from mailgm.service import open_services
 
-    with explained(), closing(Services(load_config(config))) as services:
+    with explained(), closing(open_services(load_config(config))) as services:
         yield services
 
 

@@ -9,7 +9,7 @@ import click
 
 from mailgm.cli._judge import now_option, opened, with_judge
 from mailgm.club.games import setup
-from mailgm.club.turns.import_game import take_in
+from mailgm.club.turns.import_game import import_game
 from mailgm.plaintext import decode
 from mailgm.service import real_time
 
@@ -28,12 +28,11 @@ def command(config: Path, file: BinaryIO, name: str | None, gm: str | None, now:
         raise click.ClickException(f"The file is not JSON: {error}") from None
     if not isinstance(data, dict):
         raise click.ClickException("The file must hold one JSON object.")
-    import mailgm.service  # noqa: F401
 
     with opened(config) as services:
         try:
             with services.transaction(now or real_time()) as transaction:
-                game = take_in(transaction, data, name, gm)
+                game = import_game(transaction, data, name, gm)
                 next_step = (
                     f" {setup.why_not_start(transaction, game) or 'Its GM can START it.'}" if not game.turn else ""
                 )

@@ -80,7 +80,7 @@ def _of_json(config: Path, file: IO[bytes], power: str | None) -> _View:
 
 def _of_game(config: Path, name: str, power: str | None, phase: str | None) -> _View:
     from mailgm.cli._judge import find_game, opened
-    from mailgm.club.games import history, report
+    from mailgm.club.games import history, reporting
     from mailgm.store.log import Topic
 
     with opened(config) as services, services.database.reading() as session:
@@ -98,5 +98,5 @@ def _of_game(config: Path, name: str, power: str | None, phase: str | None) -> _
             last = f"The last was {index[-1][1]}." if index else "None has."
             raise ValueError(f"{phase!r} is not a phase that has been played in {game.name}. {last}")
         whole = history.load(session, found)[-1].data.played
-        played = play.seen_by(variant, whole, reader) if reader else report.public(game, whole)
+        played = play.seen_by(variant, whole, reader) if reader else reporting.public(game, whole)
         return _View(variant, played.position, played, f"{game.name}: {calendar.title(played.phase)}{whose}")

@@ -1,6 +1,6 @@
 """What all work in the club is done with: the process's `Services`, and one `Transaction` at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from enum import Enum, auto
@@ -9,7 +9,6 @@ from sqlalchemy import CompoundSelect, select, union
 from sqlalchemy.orm import Session
 
 from mailgm.config import Config
-from mailgm.parts import catalogue
 from mailgm.post.compose import Composer
 from mailgm.store import schema
 from mailgm.store.database import Database
@@ -20,14 +19,6 @@ from mailgm.variant_library import VariantLibrary
 
 Follower = Callable[["Transaction", Game], None]
 """A function that keeps something, such as the ratings, in step with a game's log."""
-
-_FOLLOWERS: list[Follower] = []
-
-
-def follows_games(follower: Follower) -> Follower:
-    """Have a function called, once in a transaction, for each game whose log has grown."""
-    _FOLLOWERS.append(follower)
-    return follower
 
 
 class Job(Enum):
@@ -45,11 +36,14 @@ class Job(Enum):
 
 
 class Services:
-    """The configuration, the database and the other things that last as long as the process."""
+    """The configuration, the database and the other things that last as long as the process.
 
-    def __init__(self, config: Config) -> None:
-        catalogue()  # A stored position may hold a package's records, and is read before its variant.
+    Make one with `mailgm.service.open_services`, which supplies the followers.
+    """
+
+    def __init__(self, config: Config, followers: Sequence[Follower]) -> None:
         self.config = config
+        self.followers = followers
         self.composer = Composer(config)
         self.library = VariantLibrary(config.judge.variants)
         self.database = Database(config.database.url)
@@ -122,7 +116,7 @@ class Transaction:
     def run_followers(self) -> None:
         """Call each follower on each game whose log has grown."""
         for game in list(self._changed):
-            for follower in _FOLLOWERS:
+            for follower in self.services.followers:
                 follower(self, game)
 
     def known(self, address: str) -> Person | None:

@@ -12,7 +12,6 @@ from typing import Any
 from sqlalchemy import ColumnElement, LargeBinary, Table, delete, select
 from sqlalchemy.orm import Session
 
-from mailgm import service  # noqa: F401
 from mailgm.club import archive
 from mailgm.club.context import Job, Services, Transaction
 from mailgm.club.games import history

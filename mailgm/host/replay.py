@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, fields
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from mailgm import service  # noqa: F401
 from mailgm.club.games.compute import play_with
 from mailgm.club.games.history import Step
 from mailgm.parts import is_by_hand, load_variant

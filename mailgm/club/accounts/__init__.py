@@ -2,8 +2,8 @@
 
 from sqlalchemy import select
 
-from mailgm.club.accounts import copies, fees, ledger
-from mailgm.club.accounts.copies import PaidCopy, take_copy
+from mailgm.club.accounts import fees, issue_charges, ledger
+from mailgm.club.accounts.issue_charges import PaidCopy, take_copy
 from mailgm.club.context import Transaction
 from mailgm.config.money import write_money
 from mailgm.store.games import Game
@@ -20,9 +20,11 @@ def terms(transaction: Transaction, person: Person) -> str | None:
         return None
     totals = ledger.totals(transaction, person.id)
     unpaid = (
-        "" if copies.is_paid_up(transaction, prices, totals) else " Issues come once the GM has recorded your payment."
+        ""
+        if issue_charges.is_paid_up(transaction, prices, totals)
+        else " Issues come once the GM has recorded your payment."
     )
-    return f"{copies.price_in_words(prices)} {ledger.balance_in_words(prices, totals.balance)}{unpaid}"
+    return f"{issue_charges.price_in_words(prices)} {ledger.balance_in_words(prices, totals.balance)}{unpaid}"
 
 
 def cost_to_play(transaction: Transaction, game: Game, person: Person) -> str:
@@ -50,4 +52,4 @@ def why_not_play(transaction: Transaction, game: Game, person: Person) -> str | 
         return None
     if any(each.game_id in (None, game.id) for each in subscriptions(transaction, person)):
         return None
-    return f"Players must subscribe. {copies.price_in_words(prices)} Say SUBSCRIBE, and then JOIN {game.name} again."
+    return f"Players must subscribe. {issue_charges.price_in_words(prices)} Say SUBSCRIBE, and then JOIN {game.name} again."

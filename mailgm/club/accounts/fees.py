@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from mailgm.club.accounts import ledger
 from mailgm.club.accounts.tenures import Tenure, is_secret, spells
-from mailgm.club.context import Transaction, follows_games
+from mailgm.club.context import Transaction
 from mailgm.club.games import history
 from mailgm.config import Accounts
 from mailgm.store.accounts import Affiliation, Fate, Item, Posting
@@ -18,8 +18,7 @@ _FEES = (Item.FIRST_GAME, Item.GAME)
 _DEPOSIT_WORDS = {Item.DEPOSIT: "held again", Item.REFUND: "refunded", Item.FORFEIT: "forfeited"}
 
 
-@follows_games
-def bring_into_line(transaction: Transaction, game: Game) -> None:
+def update_fees(transaction: Transaction, game: Game) -> None:
     """A game that began before the accounts were turned on stays free."""
     prices = transaction.config.accounts
     if prices is None:

@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from mailgm.club.accounts.tenures import is_secret, spells
-from mailgm.club.context import Transaction, follows_games
+from mailgm.club.context import Transaction
 from mailgm.club.games import history
 from mailgm.club.games.history import Step
 from mailgm.rules.calendar import PhaseKind
@@ -93,8 +93,7 @@ def _ranked(rows: Iterable[tuple[Showing, str]]) -> list[Rating]:
     )
 
 
-@follows_games
-def keep_count(transaction: Transaction, game: Game) -> None:
+def update_showings(transaction: Transaction, game: Game) -> None:
     """Only the phases since the last count are read, unless there has been a rollback."""
     session = transaction.session
     showings = {each.person_id: each for each in session.scalars(select(Showing).where(Showing.game_id == game.id))}

@@ -12,8 +12,7 @@ from mailgm.club.accounts.ledger import day
 from mailgm.club.accounts.tenures import is_secret, spells
 from mailgm.club.archive.printer import Printer, SitePart, digest
 from mailgm.club.context import Transaction
-from mailgm.club.games import endings, history, seats, settings, setup
-from mailgm.club.games import report as reporting
+from mailgm.club.games import endings, history, reporting, seats, settings, setup
 from mailgm.parts import is_by_hand
 from mailgm.reports import charts
 from mailgm.reports.results import Section

@@ -108,7 +108,7 @@ def put(sitting: Sitting, account: Account, sheet: OrderSheet, slots: frozenset[
     seat.sheet, seat.stamps = sheet, {**(seat.stamps or {}), **dict.fromkeys(slots, stamp_of(sitting))}
     if game.lock is Lock.REVIEW and not sitting.became:  # A held letter has changed what the GM was shown.
         notices.forget(game, notices.REVIEW)
-    deadlines.stir(sitting.transaction, game)
+    deadlines.wake_if_it_may_run(sitting.transaction, game)
 
 
 def account_for(sitting: Sitting, account: Account) -> list[str]:

@@ -28,5 +28,5 @@ def to_remind(transaction: Transaction, game: Game, seats: Sequence[Seat], by: d
 def tell_of_leaver(transaction: Transaction, game: Game, leaver: Person, subject: str, news: str) -> None:
     """One who has lost his seat is told just what the table is told."""
     text = f"{news} Everyone is sent this mail, so that it proves nothing. ORDERS shows whether you have a seat."
-    readers = sorted({leaver, *deadlines.table(transaction, game)}, key=lambda person: person.address)
+    readers = sorted({leaver, *deadlines.audience(transaction, game)}, key=lambda person: person.address)
     outbox.notify(transaction, readers, game, subject, text)

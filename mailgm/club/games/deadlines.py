@@ -38,7 +38,7 @@ def set_deadline(transaction: Transaction, game: Game, deadline: datetime) -> No
         return
     game.deadline, game.deadline_set, game.deadline_count = deadline, transaction.now, game.deadline_count + 1
     game.wake = None if game.state is GameState.FORMING else min([deadline, *reminder_times(game)])
-    stir(transaction, game)
+    wake_if_it_may_run(transaction, game)
 
 
 def settings_changed(transaction: Transaction, game: Game) -> None:
@@ -50,7 +50,7 @@ def settings_changed(transaction: Transaction, game: Game) -> None:
         )
 
 
-def stir(transaction: Transaction, game: Game) -> None:
+def wake_if_it_may_run(transaction: Transaction, game: Game) -> None:
     """Something has changed that may let the game run now."""
     if (
         game.state is GameState.RUNNING
@@ -102,7 +102,7 @@ def cancel_calendar_entry(transaction: Transaction, game: Game) -> list[Enclosur
     return as_calendar_entry(transaction, game, "CANCEL")
 
 
-def table(transaction: Transaction, game: Game) -> list[Person]:
+def audience(transaction: Transaction, game: Game) -> list[Person]:
     """Everyone who is told what happens in the game."""
     seated = [*game.players, *(seat.standby for seat in game.seats if seat.standby)]
     if game.settings.anonymous:
@@ -121,7 +121,7 @@ def announce(
 ) -> None:
     """A notice to the table that ends with the deadline, in each reader's own zone."""
     entry = cancellation or as_calendar_entry(transaction, game)
-    for person in table(transaction, game) if people is None else people:
+    for person in audience(transaction, game) if people is None else people:
         body = "\n\n".join(filter(None, [text, in_words(transaction, game, person)]))
         outbox.send(transaction, person, Draft(Kind.NOTICE, f"{game.name}: {subject}", body, game, entry))
 

@@ -5,8 +5,7 @@ from datetime import timedelta
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines, history, polls, setup
-from mailgm.club.games import report as reporting
+from mailgm.club.games import deadlines, history, polls, reporting, setup
 from mailgm.club.games.history import Report, Seating
 from mailgm.club.outbox import Draft
 from mailgm.reports import charts
@@ -129,6 +128,6 @@ def _publish(
     report = Report(title, (*sections, *reporting.of_copy(copy)))
     file_report(transaction, game, report, copy)
     masthead = f"{transaction.config.judge.title}\nGame {game.name}, {game.variant.name}"
-    for person in dict.fromkeys([*deadlines.table(transaction, game), *game.people(Standing.PLAYED)]):
+    for person in dict.fromkeys([*deadlines.audience(transaction, game), *game.people(Standing.PLAYED)]):
         text = "\n\n".join(filter(None, [masthead, as_text(report.sections), what_next(transaction, game, person)]))
         outbox.send(transaction, person, Draft(Kind.RESULTS, f"{game.name}: {subject}", text, game, enclosures))

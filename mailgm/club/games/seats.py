@@ -59,12 +59,14 @@ def replace_player(
         if leaving:
             outbox.notify(transaction, [leaving], game, "you no longer play in this game", news)
         others = [
-            person for person in (*deadlines.table(transaction, game), shadowing) if person and person is not successor
+            person
+            for person in (*deadlines.audience(transaction, game), shadowing)
+            if person and person is not successor
         ]
         outbox.notify(transaction, others, game, subject, news)
     if successor:
         _welcome(transaction, game, seat, successor, f"You now play {power} in {game.name}.")
-    deadlines.stir(transaction, game)
+    deadlines.wake_if_it_may_run(transaction, game)
 
 
 def count_misses(transaction: Transaction, game: Game, step: Step) -> list[Person]:

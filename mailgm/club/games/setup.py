@@ -181,7 +181,7 @@ def _send_notices(transaction: Transaction, game: Game) -> None:
         ),
     ]
     enclosures = [*maps.map_of(transaction, game, public), *deadlines.as_calendar_entry(transaction, game)]
-    for person in deadlines.table(transaction, game):
+    for person in deadlines.audience(transaction, game):
         seat = game.seat_of(person)
         if seat and game.settings.anonymous:
             for number, power in enumerate(_shuffled_powers(game, person, seat.power), 1):

@@ -94,7 +94,7 @@ def _handle(transaction: Transaction, letter: Letter, heading: Heading, signed: 
     else:
         letter.state, letter.why = LetterState.IGNORED, why or "it has no one sender"
         if heading.is_bounce and not is_copy:
-            bounces.take_note(transaction, read_bounce(letter.raw))
+            bounces.record_bounce(transaction, read_bounce(letter.raw))
     if is_copy:  # The first copy has the text, from which any password has been struck.
         letter.raw = re.split(rb"\r?\n\r?\n", letter.raw, maxsplit=1)[0]
     # The letter is marked last, so that its row is written once.

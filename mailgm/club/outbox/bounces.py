@@ -12,7 +12,7 @@ SUSPENDED_AFTER = 3
 """A reader gets no more issues after this many bounces, until they write again."""
 
 
-def take_note(transaction: Transaction, bounce: Bounce) -> None:
+def record_bounce(transaction: Transaction, bounce: Bounce) -> None:
     """Anyone can forge a bounce, so it counts only if it returns a mail that the judge sent.
 
     Where the bounce names no Message-ID, the last mail to the failed address is taken to be the one.

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import compute, deadlines, endings, history, maps, polls, seats
-from mailgm.club.games import report as reporting
+from mailgm.club.games import compute, deadlines, endings, history, maps, polls, reporting, seats
 from mailgm.club.games.history import Report, Step
 from mailgm.club.outbox import Draft
 from mailgm.language.orders.write import print_order
@@ -24,7 +23,7 @@ PRINTED_WITH_RESULTS = (Column.NEWS, Column.RULING, Column.COMMENT, Column.PRESS
 
 
 @dataclass(frozen=True)
-class Judgment:
+class GmReport:
     """What the GM of a game judged by hand supplies in place of the rules."""
 
     text: str
@@ -32,7 +31,7 @@ class Judgment:
     winners: tuple[str, ...] = ()
 
 
-def process(transaction: Transaction, game: Game, judgment: Judgment | None = None) -> None:
+def process(transaction: Transaction, game: Game, judgment: GmReport | None = None) -> None:
     if transaction.is_deferred(Job.ANNOUNCE_START, game):
         transaction.run_deferred()
     transaction.cancel_deferred(Job.ANNOUNCE_DEADLINE, game)
@@ -116,7 +115,7 @@ def _mail(
     masthead = f"{transaction.config.judge.title}\nGame {game.name}, {game.variant.name}"
     subject = f"{game.name}: {report.title} results" + ("" if game.in_play else ", and the end of the game")
     body = as_text(report.sections)
-    for person in deadlines.table(transaction, game):
+    for person in deadlines.audience(transaction, game):
         paragraphs = [
             masthead,
             body,

@@ -24,7 +24,7 @@ from mailgm.store.log import Entry, GameCopy
 from mailgm.store.people import Person
 
 
-def take_in(transaction: Transaction, data: Mapping[str, Any], name: str | None, gm: str | None) -> Game:
+def import_game(transaction: Transaction, data: Mapping[str, Any], name: str | None, gm: str | None) -> Game:
     """Raises ValueError. The public keys win over the dossier, so an export can be corrected before it is imported."""
     dossier = _dossier(data)
     variant = (

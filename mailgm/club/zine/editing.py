@@ -10,8 +10,8 @@ from sqlalchemy import func, select
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.zine import chronicle, noticeboard, register
-from mailgm.club.zine.chronicle import Chronicle
+from mailgm.club.zine import announcements, game_news, register
+from mailgm.club.zine.game_news import Chronicle
 from mailgm.reports.issue import Layout, body_text, opening_html
 from mailgm.reports.issue.discretion import struck, without_addresses
 from mailgm.reports.issue.layout import Article
@@ -48,10 +48,10 @@ def unprinted(transaction: Transaction, accepted: bool | None = True) -> list[Co
     return list(transaction.session.scalars(select(Contribution).where(*waiting).order_by(Contribution.id)))
 
 
-def make_up(transaction: Transaction) -> Dummy:
+def lay_out(transaction: Transaction) -> Dummy:
     judge, pieces = transaction.config.judge, unprinted(transaction)
-    games = chronicle.games_with_news(transaction)
-    chronicles = tuple(chronicle.of_game(transaction, game, number < MOST_MAPS) for number, game in enumerate(games))
+    games = game_news.games_with_news(transaction)
+    chronicles = tuple(game_news.of_game(transaction, game, number < MOST_MAPS) for number, game in enumerate(games))
     zone, first = ZoneInfo(judge.timezone), transaction.session.get(Issue, 1)
     today = transaction.now.astimezone(zone)
     layout = Layout(
@@ -60,9 +60,9 @@ def make_up(transaction: Transaction) -> Dummy:
         number=latest_number(transaction) + 1,
         date=f"{today.day} {today:%B %Y}",
         editorials=_articles(pieces, Department.EDITORIAL),
-        deadlines=noticeboard.deadlines(transaction),
-        openings=noticeboard.openings(transaction),
-        standbys=noticeboard.standbys(transaction),
+        deadlines=announcements.deadlines(transaction),
+        openings=announcements.openings(transaction),
+        standbys=announcements.standbys(transaction),
         games=tuple(each.pages for each in chronicles),
         articles=_articles(pieces, Department.ARTICLE),
         letters=_articles(pieces, Department.LETTER),
@@ -75,7 +75,7 @@ def make_up(transaction: Transaction) -> Dummy:
     return Dummy(_without_keys(transaction, layout), pictures, chronicles, tuple(pieces))
 
 
-def set_in_type(transaction: Transaction, layout: Layout) -> SharedBody:
+def store_body(transaction: Transaction, layout: Layout) -> SharedBody:
     html = opening_html(layout, lambda digest: f"cid:{_content_id(digest)}")
     return SharedBody(
         *(outbox.keep(transaction, body.encode("utf-8", "replace")) for body in (body_text(layout), html))
@@ -84,7 +84,7 @@ def set_in_type(transaction: Transaction, layout: Layout) -> SharedBody:
 
 def publish(transaction: Transaction) -> None:
     """The readers' copies are addressed afterwards, a batch at a time."""
-    dummy = make_up(transaction)
+    dummy = lay_out(transaction)
     layout = dummy.layout
     issue = Issue(
         number=layout.number,
@@ -92,7 +92,7 @@ def publish(transaction: Transaction) -> None:
         published=transaction.now,
         layout=without_addresses(layout),
         subject=layout.name,
-        body=set_in_type(transaction, layout),
+        body=store_body(transaction, layout),
         pictures=dummy.pictures,
         reported=tuple(each.game.id for each in dummy.chronicles),
         addressed_to=0,

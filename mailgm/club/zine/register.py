@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, select
 
-from mailgm.club.context import Transaction, follows_games
+from mailgm.club.context import Transaction
 from mailgm.reports.issue.layout import Registration
 from mailgm.store.games import Game, GameState, Verdict
 from mailgm.store.zine import Designation
@@ -14,8 +14,7 @@ from mailgm.store.zine import Designation
 _FINISHED_LISTED = 50
 
 
-@follows_games
-def _number_at_the_start(transaction: Transaction, game: Game) -> None:
+def number_game(transaction: Transaction, game: Game) -> None:
     designation(transaction, game)
 
 

@@ -24,7 +24,7 @@ def current(transaction: Transaction) -> Timetable | None:
     return transaction.session.get(Timetable, 1)
 
 
-def fix(transaction: Transaction, schedule: Schedule) -> datetime:
+def set_schedule(transaction: Transaction, schedule: Schedule) -> datetime:
     """Returns when the first issue is due: at the next such day or hour, if the schedule names one."""
     due = schedule.after(transaction.now.replace(microsecond=0))
     if schedule.minute_of_day is not None:

@@ -6,7 +6,7 @@ from mailgm.club.commands.table import IN_PLAY, NOT_OVER, Who, command, understo
 from mailgm.club.context import Job
 from mailgm.club.games import history
 from mailgm.club.turns import by_hand, commit
-from mailgm.club.turns.commit import Judgment
+from mailgm.club.turns.commit import GmReport
 from mailgm.language.powers import read_powers
 from mailgm.parts import is_by_hand
 from mailgm.post.compose import Attachment
@@ -53,7 +53,7 @@ def report(sitting: Sitting, text: str) -> None:
         sitting.confirm(f"{game.phase_title} is still open for orders, and your report would close it.")
 
     def publish() -> None:
-        commit.process(transaction, game, Judgment(text, picture, sitting.winners))
+        commit.process(transaction, game, GmReport(text, picture, sitting.winners))
 
     transaction.defer(Job.PUBLISH_REPORT, game, publish)
     sitting.say(f"Your report of {game.phase_title} has gone out, with {'its' if picture else 'no'} picture.")

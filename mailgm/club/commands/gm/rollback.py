@@ -44,7 +44,7 @@ def rollback(sitting: Sitting, text: str | None, is_open: str | None, because: s
         seat.waits = bool(is_open and seat.player and game.settings.early_runs)
     orders = "you may change them." if is_open else "are locked, since all have seen them."
     waits = " It won't run early unless every player says SET NOWAIT." if any(seat.waits for seat in game.seats) else ""
-    told = dict.fromkeys([*deadlines.table(transaction, game), *unseated])
+    told = dict.fromkeys([*deadlines.audience(transaction, game), *unseated])
     transaction.cancel_deferred(Job.ANNOUNCE_DEADLINE, game)
     deadlines.announce(
         transaction, game, "the game is rolled back", f"{news} Its orders are on file again, and {orders}{waits}", told

@@ -58,7 +58,7 @@ def set_wait(sitting: Sitting) -> None:
 def set_nowait(sitting: Sitting) -> None:
     """Lets this phase run as soon as all orders are in, in a game with early runs."""
     sitting.seat.waits = False
-    deadlines.stir(sitting.transaction, sitting.game)
+    deadlines.wake_if_it_may_run(sitting.transaction, sitting.game)
     anyway = "" if sitting.game.settings.early_runs else " This game always waits for its deadlines."
     sitting.say(f"You no longer ask the judge to wait.{anyway}")
 

@@ -91,7 +91,7 @@ def press_to(
 def broadcast(sitting: Sitting, grey: str | None, colour: str | None, alias: str | None, text: str) -> None:
     """A letter to the whole table, sent now. GREY and AS <power> work as for PRESS."""
     byline = _byline(sitting, grey or colour, alias, text, as_person=True)
-    _send(sitting, deadlines.table(sitting.transaction, sitting.game), f"Broadcast from {byline}", text)
+    _send(sitting, deadlines.audience(sitting.transaction, sitting.game), f"Broadcast from {byline}", text)
     sitting.say(f"Your broadcast has gone to everyone, as from {byline}.")
 
 
@@ -107,7 +107,7 @@ def statement(sitting: Sitting, text: str) -> None:
     seat = game.seat_of(person)
     byline = f"{game.power_name(seat.power)} ({person.name})".removesuffix(" ()") if seat else seats.name_of(person)
     if game.state is GameState.CLOSED:
-        _send(sitting, deadlines.table(transaction, game), f"End-game statement from {byline}", text)
+        _send(sitting, deadlines.audience(transaction, game), f"End-game statement from {byline}", text)
         sitting.say("The final report is out, so your statement has gone straight to the table.")
     else:
         transaction.session.add(

@@ -7,9 +7,8 @@ from sqlalchemy import select
 from mailgm.club import outbox
 from mailgm.club.commands.request import RefusalError, Sitting
 from mailgm.club.commands.table import IN_PLAY, command
-from mailgm.club.games import compute, deadlines, endings, history, settings, setup
+from mailgm.club.games import compute, deadlines, endings, history, reporting, settings, setup
 from mailgm.club.games import maps as pictures
-from mailgm.club.games import report as reporting
 from mailgm.language.orders.write import print_order
 from mailgm.post.compose import Attachment
 from mailgm.reports import charts, njudge

@@ -3,7 +3,7 @@
 import re
 
 from mailgm.club import accounts, outbox
-from mailgm.club.accounts import copies, fees, ledger, ratings
+from mailgm.club.accounts import fees, issue_charges, ledger, ratings
 from mailgm.club.commands.request import RefusalError, Sitting
 from mailgm.club.commands.table import Who, admit, command, understood
 from mailgm.club.context import Transaction
@@ -65,10 +65,10 @@ def _account(transaction: Transaction, prices: Accounts, person: Person) -> list
     if Basis.TRADE in bases:
         reading = "You get the zine free, as a trade."
     elif not bases:
-        reading = f"{copies.price_in_words(prices)} You don't subscribe now. SUBSCRIBE starts it."
+        reading = f"{issue_charges.price_in_words(prices)} You don't subscribe now. SUBSCRIBE starts it."
     else:
-        how_long = copies.how_long(transaction, prices, totals) if copies.offers(prices) else ""
-        reading = f"{copies.price_in_words(prices)} {how_long}"
+        how_long = issue_charges.how_long(transaction, prices, totals) if issue_charges.offers(prices) else ""
+        reading = f"{issue_charges.price_in_words(prices)} {how_long}"
     lines = ledger.statement(transaction, prices, person.id, transaction.zone(person))
     return [" ".join(words), reading.strip(), listing("The account:", lines)]
 

@@ -106,14 +106,14 @@ def proof(sitting: Sitting) -> None:
     transaction = sitting.transaction
     if transaction.is_deferred(Job.SEND_PROOF, None):
         return
-    dummy = editing.make_up(transaction)
+    next_issue = editing.lay_out(transaction)
     footer = ["This is a proof, and no reader has had it. PUBLISH sends the issue."]
     draft = Draft(
         Kind.NOTICE,
-        f"Proof of {dummy.layout.name}",
+        f"Proof of {next_issue.layout.name}",
         footer_text(footer),
-        enclosures=dummy.pictures,
-        shared=editing.set_in_type(transaction, dummy.layout),
+        enclosures=next_issue.pictures,
+        shared=editing.store_body(transaction, next_issue.layout),
         html=footer_html(footer),
     )
 
@@ -128,7 +128,7 @@ def proof(sitting: Sitting) -> None:
     sitting.say(
         "Here is the proof as plain text. Another mail shows it as HTML, with its maps. PUBLISH sends the issue.",
         listing("These letters wait for ACCEPT or REJECT, and aren't in it:", waiting),
-        body_text(dummy.layout),
+        body_text(next_issue.layout),
     )
 
 
@@ -153,7 +153,7 @@ def set_issues(sitting: Sitting, text: str) -> None:
         return
     with understood():
         schedule = read_schedule(text, transaction.zone(sitting.person))
-    due = timetable.fix(transaction, schedule)
+    due = timetable.set_schedule(transaction, schedule)
     sitting.say(f"Issues now come out {write_schedule(schedule)}. The next is due on {sitting.when(due)}.")
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import func, select
 
 from mailgm.club.context import Transaction
-from mailgm.club.games import endings, history, maps, setup
-from mailgm.club.games import report as reporting
+from mailgm.club.games import endings, history, maps, reporting, setup
 from mailgm.club.games.history import Report
 from mailgm.club.zine import register
 from mailgm.parts import is_by_hand
