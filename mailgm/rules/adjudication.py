@@ -17,6 +17,8 @@ class ImpossibleOverrideError(ValueError):
 
 @record("result")
 class Result:
+    """What became of one order, and why."""
+
     order: Order
     reason: Reason
     given: bool = True
@@ -26,6 +28,7 @@ class Result:
 
     @property
     def ok(self) -> bool:
+        """Say whether the order succeeded."""
         return self.reason.ok
 
 
@@ -34,12 +37,14 @@ class Event:
 
     @property
     def audience(self) -> str | None:
-        """The one power that may know, or None when it is public."""
+        """Name the one power that may know, or None when it is public."""
         return None
 
 
 @record("centre-taken")
 class CentreTaken(Event):
+    """A supply centre has changed hands."""
+
     province: str
     by: str
     loser: str | None = None
@@ -47,11 +52,15 @@ class CentreTaken(Event):
 
 @record("eliminated")
 class Eliminated(Event):
+    """A power has lost its last centre and unit."""
+
     power: str
 
 
 @record("adjudication")
 class Adjudication:
+    """All that came of playing one phase."""
+
     phase: Phase
     """The phase that was played."""
     position: Position
@@ -62,6 +71,7 @@ class Adjudication:
     events: tuple[Event, ...] = ()
 
     def then(self, position: Position, *events: Event) -> "Adjudication":
+        """Give the same adjudication with a later position, and these events added."""
         return Adjudication(self.phase, position, self.results, self.dislodged, self.events + events)
 
 

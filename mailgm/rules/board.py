@@ -16,6 +16,8 @@ COAST_NAMES = {"NC": "north coast", "SC": "south coast", "EC": "east coast", "WC
 
 
 class Terrain(StrEnum):
+    """Says which units can stand in a province."""
+
     LAND = "land"
     COAST = "coast"
     SEA = "sea"
@@ -35,6 +37,8 @@ class Place:
 
 @dataclass(frozen=True)
 class Province:
+    """One space of the board, with its borders."""
+
     code: str
     name: str
     terrain: Terrain
@@ -51,20 +55,23 @@ class Province:
 
     @cached_property
     def coasts(self) -> tuple[str, ...]:
+        """List its named coasts. Most provinces have none."""
         return tuple(coast for coast in self.fleet if coast)
 
     @cached_property
     def fleet_borders(self) -> Mapping[str | None, frozenset[str]]:
-        """As `fleet`, without the coasts of the provinces reached."""
+        """Give the provinces that a fleet can reach from each coast."""
         return {coast: frozenset(place.province for place in places) for coast, places in self.fleet.items()}
 
     @cached_property
     def borders(self) -> frozenset[str]:
-        """Its neighbours, for armies and fleets together."""
+        """Give its neighbours, for armies and fleets together."""
         return self.army | {place.province for places in self.fleet.values() for place in places}
 
 
 class Board:
+    """Holds a variant's provinces, and finds them by code or by name."""
+
     def __init__(self, provinces: Iterable[Province]) -> None:
         self.provinces = {province.code: province for province in provinces}
         """Every province by its code, the impassable ones too."""
@@ -78,20 +85,25 @@ class Board:
 
     @cached_property
     def _codes(self) -> dict[str, str]:
-        provinces = self.provinces.values()
-        aliases = {fold(alias): province.code for province in provinces for alias in province.aliases}
-        return aliases | {
-            fold(name): province.code for province in provinces for name in (province.name, province.code)
-        }
+        """Index the provinces by every spelling. A name or a code wins over another province's alias."""
+        codes = {}
+        for province in self.provinces.values():
+            for alias in province.aliases:
+                codes[fold(alias)] = province.code
+        for province in self.provinces.values():
+            codes[fold(province.name)] = province.code
+            codes[fold(province.code)] = province.code
+        return codes
 
     def find(self, name: str) -> str | None:
-        """The code of the province that has exactly this name, code or alias."""
+        """Find the code of the province that has exactly this name, code or alias."""
         return self._codes.get(fold(name))
 
     def place(self, text: str) -> Place:
         """Read `Spain` or `SPA/NC`, as data files and JSON write them."""
         name, _, coast = text.partition("/")
-        code, coast = self.find(name), coast.strip().upper()
+        code = self.find(name)
+        coast = coast.strip().upper()
         if code is None:
             names = (province.name for province in self.provinces.values())
             raise ValueError(f"there is no province {name.strip()!r}." + suggestion(name, names))
@@ -100,21 +112,25 @@ class Board:
         return Place(code, coast or None)
 
     def name(self, place: Place | str) -> str:
+        """Give the full name of a place, or of a province's code."""
         if isinstance(place, str):
             return self[place].name
         name = self[place.province].name
-        return f"{name} ({COAST_NAMES[place.coast]})" if place.coast else name
+        if place.coast:
+            return f"{name} ({COAST_NAMES[place.coast]})"
+        return name
 
     def fleet_moves(self, place: Place) -> frozenset[Place]:
+        """Give the places to which a fleet can move from this one."""
         return self[place.province].fleet.get(place.coast, frozenset())
 
     def distances(self, origins: Iterable[str]) -> dict[str, int]:
-        """Moves from the nearest origin to each province, over land and sea."""
+        """Count the moves from the nearest origin to each province, over land and sea."""
         return spread(origins, lambda code: self[code].borders)
 
 
 def spread(origins: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]) -> dict[Node, int]:
-    """The number of steps from the nearest origin to everything that can be reached."""
+    """Count the steps from the nearest origin to everything that can be reached."""
     steps = dict.fromkeys(origins, 0)
     queue = list(steps)
     for node in queue:
@@ -126,20 +142,19 @@ def spread(origins: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]
 
 
 def read_board(table: Table) -> Board:
+    """Read the `provinces` of a variant's data. Raises `VariantError`."""
     board = Board(read_province(code, entry) for code, entry in table.tables())
     for province in board.provinces.values():
-        if unknown := sorted(province.borders - board.provinces.keys()):
+        unknown = sorted(province.borders - board.provinces.keys())
+        if unknown:
             raise VariantError(f"provinces.{province.code}", f"borders {unknown[0]}, which is not a province's code")
     return board
 
 
 def read_province(code: str, table: Table) -> Province:
-    terrain, coasts = table.choice("kind", Terrain), table.table("coasts")
-    for coast in sorted(coasts.data.keys() - COAST_NAMES.keys()):
-        raise coasts.error(coast, f"a coast is one of {', '.join(COAST_NAMES)}")
-    fleet: dict[str | None, frozenset[Place]] = {coast: _places(coasts.texts(coast)) for coast in coasts.data}
-    if single := table.texts("fleet"):
-        fleet[None] = _places(single)
+    """Read one province, without checking that its neighbours exist. Raises `VariantError`."""
+    terrain = table.choice("kind", Terrain)
+    fleet = _read_fleet_borders(table)
     province = Province(
         code=code,
         name=table.get("name", str),
@@ -153,11 +168,34 @@ def read_province(code: str, table: Table) -> Province:
         one_way=frozenset(table.texts("one_way")),
     )
     table.finish()
-    for key, name in [("name", province.name), *(("aliases", alias) for alias in province.aliases)]:
-        if not fold(name):
-            raise table.error(key, f"{name!r} needs a letter or a digit")
+    _check_spellable(table, "name", province.name)
+    for alias in province.aliases:
+        _check_spellable(table, "aliases", alias)
     return province
 
 
+def _read_fleet_borders(table: Table) -> dict[str | None, frozenset[Place]]:
+    coasts = table.table("coasts")
+    unknown = sorted(coasts.data.keys() - COAST_NAMES.keys())
+    if unknown:
+        raise coasts.error(unknown[0], f"a coast is one of {', '.join(COAST_NAMES)}")
+    borders: dict[str | None, frozenset[Place]] = {}
+    for coast in coasts.data:
+        borders[coast] = _places(coasts.texts(coast))
+    from_only_coast = table.texts("fleet")
+    if from_only_coast:
+        borders[None] = _places(from_only_coast)
+    return borders
+
+
+def _check_spellable(table: Table, key: str, name: str) -> None:
+    if not fold(name):
+        raise table.error(key, f"{name!r} needs a letter or a digit")
+
+
 def _places(texts: Iterable[str]) -> frozenset[Place]:
-    return frozenset(Place(code, coast or None) for code, _, coast in (text.partition("/") for text in texts))
+    places = set()
+    for text in texts:
+        code, _, coast = text.partition("/")
+        places.add(Place(code, coast or None))
+    return frozenset(places)

@@ -16,8 +16,10 @@ from mailgm.rules.variant import Variant
 
 @singledispatch
 def destination(order: Order) -> str | None:
-    """Where the order takes its unit if it works. Other kinds of move register themselves."""
-    return order.to.province if isinstance(order, Move | Retreat) else None
+    """Say where the order takes its unit if it works. A part with another kind of move registers it."""
+    if isinstance(order, Move | Retreat):
+        return order.to.province
+    return None
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Mention:
     kind: UnitKind | None = None
 
     def fits(self, unit: Unit) -> bool:
+        """Say whether the unit is of the power and kind named."""
         return self.power in (None, unit.power) and self.kind in (None, unit.kind)
 
 
@@ -53,88 +56,126 @@ class Evidence:
 
     @cached_property
     def journeys(self) -> Mapping[str, Journey]:
-        """By the province where each unit began the turn."""
+        """Trace each unit's turn, by the province where it began."""
         journeys: dict[str, Journey] = {}
         for played in self.recent:
             if played.phase.kind is PhaseKind.MOVES:
-                journeys = _set_out(played)
+                journeys = _after_moves(played)
             elif played.phase.kind is PhaseKind.RETREATS:
-                for result in played.results:
-                    if result.ok and (to := destination(result.order)) and result.order.slot in journeys:
-                        journeys[result.order.slot] = replace(journeys[result.order.slot], end=to)
+                journeys = _after_retreats(journeys, played)
         return journeys
 
     def journey(self, named: Mention) -> Journey | None:
-        """Of the unit that began the turn there, or failing that of the one that stands there."""
+        """Trace the unit that began the turn there, or failing that the one that stands there."""
         began = self.journeys.get(named.province)
         if began and named.fits(began.unit):
             return began
         standing = self.standing(named)
-        arrived = (each for each in self.journeys.values() if each.end == named.province)
-        return next(arrived, Journey(standing, named.province)) if standing else None
+        if standing is None:
+            return None
+        for journey in self.journeys.values():
+            if journey.end == named.province:
+                return journey
+        return Journey(standing, named.province)
 
     def standing(self, named: Mention) -> Unit | None:
-        return next((u for u in self.position.units if u.province == named.province and named.fits(u)), None)
+        """Find such a unit in the province now."""
+        for unit in self.position.units:
+            if unit.province == named.province and named.fits(unit):
+                return unit
+        return None
 
     def settled(self, province: str) -> bool:
-        """Whether the province is a centre, and the year's captures have been counted."""
+        """Say whether the province is a centre, and the year's captures have been counted."""
         return self.position.phase.kind is PhaseKind.ADJUSTMENTS and province in self.variant.board.centers
 
 
-def _set_out(played: Adjudication) -> dict[str, Journey]:
+def _after_moves(played: Adjudication) -> dict[str, Journey]:
     beaten = {each.unit.province for each in played.dislodged}
     journeys: dict[str, Journey] = {}
     for result in played.results:
         order = result.order
         if not isinstance(order, UnitOrder) or isinstance(result.reason, reasons.NoSuchUnit | reasons.NotYourUnit):
             continue
-        start, to = order.unit.province, destination(order)
-        if to or start not in journeys:
-            end = to if to and result.ok else start
-            journeys[start] = Journey(order.unit, None if start in beaten else end, result, start in beaten)
+        start = order.unit.province
+        to = destination(order)
+        if start in journeys and not to:
+            continue  # Of a unit's several orders, it is the move that tells where it went.
+        if start in beaten:
+            journeys[start] = Journey(order.unit, None, result, dislodged=True)
+        elif to and result.ok:
+            journeys[start] = Journey(order.unit, to, result)
+        else:
+            journeys[start] = Journey(order.unit, start, result)
+    return journeys
+
+
+def _after_retreats(before: Mapping[str, Journey], played: Adjudication) -> dict[str, Journey]:
+    journeys = dict(before)
+    for result in played.results:
+        start = result.order.slot
+        to = destination(result.order)
+        if result.ok and to and start in journeys:
+            journeys[start] = replace(journeys[start], end=to)
     return journeys
 
 
 class Condition(ABC):
+    """A question that a conditional order asks."""
+
     @abstractmethod
-    def holds(self, evidence: Evidence) -> bool: ...
+    def holds(self, evidence: Evidence) -> bool:
+        """Answer the question from what the power knows."""
 
     @property
     def looks_back(self) -> bool:
-        """Whether it asks about the last turn, and not only about the position."""
+        """Say whether it asks about the last turn, and not only about the position."""
         return False
 
 
 @record("not")
 class Not(Condition):
+    """The opposite of another condition."""
+
     condition: Condition
 
     def holds(self, evidence: Evidence) -> bool:
+        """Say whether the other condition fails."""
         return not self.condition.holds(evidence)
 
     @property
     def looks_back(self) -> bool:
+        """Say whether the other condition asks about the last turn."""
         return self.condition.looks_back
 
 
 @record("compound")
 class Compound(Condition):
+    """Several conditions taken together."""
+
     conditions: tuple[Condition, ...]
 
     @property
     def looks_back(self) -> bool:
+        """Say whether any of them asks about the last turn."""
         return any(condition.looks_back for condition in self.conditions)
 
 
 @record("all-of")
 class AllOf(Compound):
+    """Every one of the conditions holds."""
+
     def holds(self, evidence: Evidence) -> bool:
+        """Say whether none of them fails."""
         return all(condition.holds(evidence) for condition in self.conditions)
 
 
 @record("any-of")
 class AnyOf(Compound):
+    """At least one of the conditions holds."""
+
     def holds(self, evidence: Evidence) -> bool:
+        """Say whether one of them holds."""
         return any(condition.holds(evidence) for condition in self.conditions)
 
 
@@ -145,32 +186,39 @@ class Present(Condition):
     unit: Mention
 
     def holds(self, evidence: Evidence) -> bool:
+        """Look for the unit in the position."""
         return evidence.standing(self.unit) is not None
 
 
 @record("about-a-unit")
 class AboutAUnit(Condition):
-    """It is false when there was no such unit."""
+    """A question about one unit's last turn. It is false when there was no such unit."""
 
     unit: Mention
 
     def holds(self, evidence: Evidence) -> bool:
+        """Trace the unit's turn, and ask the question of it."""
         journey = evidence.journey(self.unit)
         return journey is not None and self.true_of(journey)
 
     @abstractmethod
-    def true_of(self, journey: Journey) -> bool: ...
+    def true_of(self, journey: Journey) -> bool:
+        """Answer the question from the unit's turn."""
 
     @property
     def looks_back(self) -> bool:
+        """Say that it asks about the last turn."""
         return True
 
 
 @record("ends-in")
 class EndsIn(AboutAUnit):
+    """The unit ended its turn in this province."""
+
     province: str
 
     def true_of(self, journey: Journey) -> bool:
+        """Say whether the turn ended in the province."""
         return journey.end == self.province
 
 
@@ -181,24 +229,29 @@ class Works(AboutAUnit):
     to: str | None = None
 
     def true_of(self, journey: Journey) -> bool:
+        """Say whether the order succeeded, and led where it was asked to."""
         result = journey.result
         return result is not None and result.ok and self.to in (None, destination(result.order))
 
 
 @record("is-dislodged")
 class IsDislodged(AboutAUnit):
+    """The unit was dislodged, whether or not it then retreated."""
+
     def true_of(self, journey: Journey) -> bool:
+        """Say whether the unit was driven out."""
         return journey.dislodged
 
 
 @record("owns")
 class Owns(Condition):
-    """A power of None asks whether the centre is unowned."""
+    """The power owns the centre. A power of None asks whether it is unowned."""
 
     power: str | None
     province: str
 
     def holds(self, evidence: Evidence) -> bool:
+        """Look up the centre's owner."""
         return evidence.position.centers.get(self.province) == self.power
 
 
@@ -210,6 +263,7 @@ class Takes(Condition):
     province: str
 
     def holds(self, evidence: Evidence) -> bool:
+        """Go by the owner once the captures are counted, and before that by the occupant."""
         if evidence.settled(self.province):
             return evidence.position.centers.get(self.province) == self.power
         return evidence.standing(Mention(self.province, self.power)) is not None
@@ -223,6 +277,7 @@ class Loses(Condition):
     province: str
 
     def holds(self, evidence: Evidence) -> bool:
+        """Go by the owner once the captures are counted, and before that by the occupant."""
         if evidence.settled(self.province):
             return evidence.position.centers.get(self.province) != self.power
         occupant = evidence.standing(Mention(self.province))
@@ -239,6 +294,7 @@ class Counts(Condition):
     most: int | None = None
 
     def holds(self, evidence: Evidence) -> bool:
+        """Count as if it were Winter now, and say whether the number is in the range."""
         position = evidence.position
         if self.what == "centres":
             count = len(position.centers_of(self.power))

@@ -12,76 +12,87 @@ ADJUSTMENTS = "adjustments"
 
 
 class Order:
-    """Abstract, but no ABC, which would slow every `isinstance` and `match`."""
+    """Anything that a power can order. It is abstract, but no ABC, which would slow every `isinstance` and `match`."""
 
     secret: ClassVar[bool] = False
     """Only its own power and the GM ever learn of it."""
 
     @property
     @abstractmethod
-    def power(self) -> str: ...
+    def power(self) -> str:
+        """Give the code of the power that gave it."""
 
     @property
     @abstractmethod
     def slot(self) -> str:
-        """A later letter's orders replace the earlier ones in the same slot."""
+        """Name its slot, usually its unit's province. A later letter's orders replace those in the same slot."""
 
     @property
     def shares_slot(self) -> bool:
-        """Whether it joins the same letter's other orders in its slot. If not, it replaces them."""
+        """Say whether it joins the same letter's other orders in its slot. If not, it replaces them."""
         return False
 
     def implies(self, other: "Order") -> bool:
-        """Whether another order in its slot only says a part of this one, and so doesn't replace it in one letter."""
+        """Say whether another order in its slot is only a part of this one, and so doesn't replace it in one letter."""
         return False
 
 
 @record("unit-order")
 class UnitOrder(Order):
-    """`unit.power` is the power that gave the order, even when it has no such unit."""
+    """An order to one unit. `unit.power` is the power that gave it, even when it has no such unit."""
 
     unit: Unit
 
     @property
     def power(self) -> str:
+        """Give the unit's power."""
         return self.unit.power
 
     @property
     def slot(self) -> str:
+        """Give the unit's province, since a unit has one order."""
         return self.unit.province
 
 
 @record("hold")
 class Hold(UnitOrder):
-    pass
+    """The unit stays where it is."""
 
 
 @record("move")
 class Move(UnitOrder):
+    """The unit goes to another place."""
+
     to: Place
     via_convoy: bool = False
 
 
 @record("support")
 class Support(UnitOrder):
+    """The unit adds its strength to another's."""
+
     supported: Unit
     to: Place | None = None
     """Where the supported unit is to move. None supports it where it stands."""
 
     @property
     def target(self) -> str:
-        """The province into which the support is given."""
+        """Give the province into which the support is given."""
         return self.to.province if self.to else self.supported.province
 
 
 @record("convoy")
 class Convoy(UnitOrder):
+    """The fleet carries an army on its way to a shore."""
+
     army: Unit
     to: str
 
 
 @record("retreat")
 class Retreat(UnitOrder):
+    """A dislodged unit goes to a neighbouring place."""
+
     to: Place
 
 
@@ -91,31 +102,38 @@ class Disband(UnitOrder):
 
 
 class Adjustment(Order):
+    """An order that changes the number of a power's units in Winter."""
+
     @property
     def slot(self) -> str:
+        """Give the one slot that all adjustments share."""
         return ADJUSTMENTS
 
     @property
     def shares_slot(self) -> bool:
+        """Say that a letter's adjustments make one list."""
         return True
 
 
 @record("build")
 class Build(Adjustment, UnitOrder):
-    pass
+    """A new unit is placed on the board."""
 
 
 @record("remove")
 class Remove(Adjustment, UnitOrder):
-    pass
+    """A unit is taken off the board."""
 
 
 @record("waive")
 class Waive(Adjustment):
+    """One build is given up."""
+
     by: str
 
     @property
     def power(self) -> str:
+        """Give the power that waives."""
         return self.by
 
 

@@ -11,7 +11,7 @@ from mailgm.rules.position import Ending, Garrison, Position, Unit, UnitKind, Un
 from mailgm.rules.reasons import Illegal
 from mailgm.rules.tables import Table
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A variant holds its rules, and each rule is handed its variant.
     from mailgm.rules.conditions import Evidence
     from mailgm.rules.variant import Power, Variant
 
@@ -29,42 +29,47 @@ class Resolver(ABC):
 
     @abstractmethod
     def check(self, position: Position, order: Order) -> Illegal | None:
-        """Why the order can't work, whatever else is ordered."""
+        """Say why the order can't work, whatever else is ordered."""
 
     @abstractmethod
     def duty(self, position: Position, power: str, orders: Sequence[Order] = ()) -> Duty:
-        """What the power still has to order, after these orders of its own."""
+        """Say what the power still has to order, after these orders of its own."""
 
     @abstractmethod
     def resolve(self, position: Position, orders: Sequence[Order], overrides: Sequence[Override]) -> Adjudication:
         """Play the phase. The position that comes out is still in the same phase."""
 
     def read_units(self, power: str, entries: Iterable[str]) -> tuple[Unit, ...]:
-        """One power's units, as data files and JSON list them. Raises ValueError."""
+        """Read one power's units, as data files and JSON list them. Raises ValueError."""
         return tuple(self.variant.read_unit(power, entry) for entry in entries)
 
     def write_units(self, units: Iterable[Unit]) -> list[str]:
-        """The reverse of `read_units`."""
+        """Write units as `read_units` reads them."""
         return sorted(f"{self.variant.symbol(unit)} {unit.place}" for unit in units)
 
     def crowded(self, units: Iterable[Unit]) -> str | None:
-        """A province that can't hold all that these units put in it."""
-        return next((code for code, count in Counter(u.province for u in units).items() if count > 1), None)
+        """Find a province that can't hold all that these units put in it."""
+        counts = Counter(unit.province for unit in units)
+        for code, count in counts.items():
+            if count > 1:
+                return code
+        return None
 
     def has_room(self, position: Position, units: Sequence[Unit]) -> bool:
-        """Whether the GM can put these units, which are all in one province, beside those that are there."""
-        return not self.crowded([*(each for each in position.units if each.province == units[0].province), *units])
+        """Say whether the GM can put these units, which are all in one province, beside those that are there."""
+        there = [unit for unit in position.units if unit.province == units[0].province]
+        return not self.crowded([*there, *units])
 
     def answers_to(self, given: Order, named: Order) -> bool:
-        """Whether the GM, writing `named`, may mean an order on file that says more."""
+        """Say whether the GM, writing `named`, may mean an order on file that says more."""
         return False
 
     def allowance(self, position: Position, power: str, orders: Sequence[Order] = ()) -> int | None:
-        """In a game whose builds are bought, the points that these orders leave unspent."""
+        """Count the points that these orders leave unspent, in a game whose builds are bought."""
         return None
 
     def needed(self, listed: Sequence[Order], evidence: "Evidence") -> list[Order] | None:
-        """The orders that come of the builds and removals sent ahead. None takes them one by one, while any is due."""
+        """Choose among the builds and removals sent ahead. None takes them one by one, while any is due."""
         return None
 
 
@@ -83,7 +88,7 @@ class Part:
         self.variant = variant
 
     def cast(self, powers: Mapping[str, "Power"]) -> Mapping[str, "Power"]:
-        """Those of the data's powers that are in the game."""
+        """Choose those of the data's powers that are in the game."""
         return powers
 
     def open(self, position: Position, seed: str) -> Position:
@@ -99,18 +104,19 @@ class Part:
         return position
 
     def write_json(self, position: Position) -> dict[str, Any]:
+        """Give the part's own keys for a position in JSON."""
         return {}
 
     def check(self, position: Position, order: Order) -> Illegal | None:
-        """Why one of its own orders can't work. The position is the one that the order's power can see."""
+        """Say why one of its own orders can't work. The position is the one that the order's power can see."""
         return None
 
     def objection(self, position: Position, order: Order) -> Illegal | None:
-        """Why the part forbids an order that isn't its own. The answer is public, so it must rest on no secret."""
+        """Say why the part forbids an order that isn't its own. The answer is public, so it must rest on no secret."""
         return None
 
     def foresee(self, position: Position, power: str, orders: Sequence[Order]) -> Position:
-        """The position in which a power will build, given its orders of the part's own. It only guides advice."""
+        """Give the position in which a power will build, after its orders of the part's own. It only guides advice."""
         return position
 
     def begin(self, played: Adjudication, orders: Sequence[Order]) -> tuple[Adjudication, Sequence[Order]]:
@@ -118,14 +124,15 @@ class Part:
         return played, orders
 
     def strength(self, position: Position, unit: Unit, against: Unit, so_far: int) -> int:
-        """What the unit counts for, fighting or supporting, in a comparison with another."""
+        """Say what the unit counts for, fighting or supporting, in a comparison with another."""
         return so_far
 
     def garrisons(self, position: Position) -> Iterable[Garrison]:
+        """List the garrisons that the part keeps in this position."""
         return ()
 
     def joined(self, arriving: Unit, waiting: Unit) -> Unit | None:
-        """The one unit that two of a power's units become, when one arrives where the other stays."""
+        """Give the one unit that two of a power's units become, when one arrives where the other stays."""
         return None
 
     def built(self, position: Position, unit: Unit) -> Position:
@@ -133,7 +140,7 @@ class Part:
         return position
 
     def may_capture(self, position: Position, unit: Unit) -> bool:
-        """Whether the unit takes the centre that it stands on."""
+        """Say whether the unit takes the centre that it stands on."""
         return True
 
     def conclude(self, before: Position, orders: Sequence[Order], played: Adjudication) -> Adjudication:
@@ -141,5 +148,5 @@ class Part:
         return played
 
     def ending(self, played: Adjudication) -> Ending | None:
-        """How this phase ended the game. The first part that answers decides."""
+        """Say how this phase ended the game, if it did. The first part that answers decides."""
         return None

@@ -17,6 +17,8 @@ from mailgm.rules.variant import Variant
 
 @dataclass(frozen=True)
 class Followed:
+    """A power's orders as a phase opens, once its plans have been followed."""
+
     sheet: OrderSheet
     covered: bool
     """The power has nothing to order in this phase, or its orders say what to do."""
@@ -25,82 +27,118 @@ class Followed:
 def follow(
     variant: Variant, power: str, sheet: OrderSheet, position: Position, recent: Sequence[Adjudication]
 ) -> Followed:
-    """The sheet for a phase that has just opened. The position and the adjudications are the power's own view."""
+    """Make the sheet for a phase that has just opened. The position and the adjudications are the power's own view."""
+    steps: list[Step] = []
+    for plan in sheet.plans:
+        if plan.phase == position.phase:
+            steps += plan.steps
     orders: tuple[Order, ...] = ()
-    if steps := [step for plan in sheet.plans if plan.phase == position.phase for step in plan.steps]:
-        evidence = Evidence(variant, power, position, recent)
-        wishes = list(_chosen(steps, evidence))
-        listed = [order for wish in wishes for order in wish.orders if isinstance(order, Adjustment)]
-        others = [wish for wish in wishes if not isinstance(wish.orders[0], Adjustment)]
-        orders, foreseen = tuple(_granted(others, evidence)), position
-        for part in variant.parts:
-            foreseen = part.foresee(foreseen, power, orders)
-        orders += tuple(_adjustments(listed, Evidence(variant, power, foreseen, recent)))
+    if steps:
+        orders = _orders_from(steps, Evidence(variant, power, position, recent))
     to_come = tuple(plan for plan in sheet.plans if plan.phase > position.phase)
-    return Followed(OrderSheet(orders, to_come), not variant.resolver.duty(position, power, orders))
+    duty = variant.resolver.duty(position, power, orders)
+    return Followed(OrderSheet(orders, to_come), covered=not duty)
 
 
 def with_units(order: Order, change: Callable[[Unit], Unit]) -> Order:
-    """The order with each unit that it names changed."""
+    """Give the same order with each unit that it names changed."""
     fields: Any = order
     units = {name: change(value) for name, value in vars(order).items() if isinstance(value, Unit)}
     changed: Order = replace(fields, **units)
     return changed
 
 
-def _chosen(steps: Iterable[Step], evidence: Evidence) -> Iterator[Alternatives]:
+def _orders_from(steps: Sequence[Step], evidence: Evidence) -> tuple[Order, ...]:
+    """Turn a phase's steps into orders. Adjustments come last, since another order may change where one can build."""
+    adjustments: list[Order] = []
+    others: list[Alternatives] = []
+    for alternatives in _in_taken_branches(steps, evidence):
+        adjustments += [order for order in alternatives.orders if isinstance(order, Adjustment)]
+        if not isinstance(alternatives.orders[0], Adjustment):
+            others.append(alternatives)
+    orders = _first_that_apply(others, evidence)
+    foreseen = evidence.position
+    for part in evidence.variant.parts:
+        foreseen = part.foresee(foreseen, evidence.power, orders)
+    return (*orders, *_needed_adjustments(adjustments, replace(evidence, position=foreseen)))
+
+
+def _in_taken_branches(steps: Iterable[Step], evidence: Evidence) -> Iterator[Alternatives]:
     for step in steps:
         if isinstance(step, Alternatives):
             yield step
-        elif taken := next((b for b in step.branches if b.condition is None or b.condition.holds(evidence)), None):
-            yield from _chosen(taken.steps, evidence)
+            continue
+        for branch in step.branches:
+            if branch.condition is None or branch.condition.holds(evidence):
+                yield from _in_taken_branches(branch.steps, evidence)
+                break
 
 
-def _granted(wishes: Sequence[Alternatives], evidence: Evidence) -> Iterator[Order]:
-    """Orders that turn out not to apply are dropped, since the results would publish them, unless they are secret."""
-    latest: dict[object, Alternatives] = {}
-    for number, wish in enumerate(wishes):
-        key = number if wish.orders[0].shares_slot else wish.orders[0].slot
-        if key not in latest or not latest[key].orders[0].implies(wish.orders[0]):
-            latest[key] = wish
-    for wish in latest.values():
-        orders = [order for each in wish.orders if (order := _bound(each, evidence))]
+def _first_that_apply(wanted: Sequence[Alternatives], evidence: Evidence) -> tuple[Order, ...]:
+    """Take the first legal order from each list of alternatives.
+
+    An order that turns out not to apply is dropped, since the results would publish it. It stands if it is a move, like
+    any illegal move, or if it is secret.
+    """
+    chosen = []
+    for alternatives in _last_for_each_slot(wanted):
+        bound = (_with_real_units(order, evidence) for order in alternatives.orders)
+        orders = list(filter(None, bound))
         legal = [order for order in orders if play.check(evidence.variant, evidence.position, order) is None]
-        stands = evidence.position.phase.kind is PhaseKind.MOVES or wish.orders[0].secret
-        yield from (legal or (orders if stands else []))[:1]
+        stands_anyway = evidence.position.phase.kind is PhaseKind.MOVES or alternatives.orders[0].secret
+        if legal:
+            chosen.append(legal[0])
+        elif orders and stands_anyway:
+            chosen.append(orders[0])
+    return tuple(chosen)
 
 
-def _bound(order: Order, evidence: Evidence) -> Order | None:
-    """The order with the units that are really there, or None if the power has none to give it to."""
-    position = evidence.position
-    present = [*(each.unit for each in position.dislodged if each.unit.power == evidence.power), *position.units]
+def _last_for_each_slot(wanted: Sequence[Alternatives]) -> list[Alternatives]:
+    """Let a later order replace an earlier one for the same unit, unless it only repeats a part of it."""
+    latest: dict[object, Alternatives] = {}
+    for number, alternatives in enumerate(wanted):
+        first = alternatives.orders[0]
+        key = number if first.shares_slot else first.slot
+        if key not in latest or not latest[key].orders[0].implies(first):
+            latest[key] = alternatives
+    return list(latest.values())
 
-    def actual(named: Unit) -> Unit:
-        there = [unit for unit in present if unit.province == named.province]
-        there += [unit.cargo for unit in there if unit.cargo]
-        best = min(there, key=lambda unit: (unit.power != named.power, unit.kind != named.kind), default=None)
-        return best or replace(named, power=NOBODY)
 
-    if position.phase.kind is not PhaseKind.MOVES and not isinstance(order, Retreat | Disband):
+def _with_real_units(order: Order, evidence: Evidence) -> Order | None:
+    """Put the units that are really there into the order. Returns None if the power has none to give it to."""
+    if evidence.position.phase.kind is not PhaseKind.MOVES and not isinstance(order, Retreat | Disband):
         order = with_units(order, lambda named: _traced(named, evidence) or named)
-    bound = with_units(order, actual)
-    return None if isinstance(bound, UnitOrder) and bound.power != evidence.power else bound
+    bound = with_units(order, lambda named: _real_unit(named, evidence))
+    if isinstance(bound, UnitOrder) and bound.power != evidence.power:
+        return None
+    return bound
 
 
-def _adjustments(listed: Sequence[Order], evidence: Evidence) -> list[Order]:
-    """Those that are legal and needed, in order of preference. A last WAIVE gives up every build that is left."""
-    resolver, position, power = evidence.variant.resolver, evidence.position, evidence.power
-    if (chosen := resolver.needed(listed, evidence)) is not None:
+def _real_unit(named: Unit, evidence: Evidence) -> Unit:
+    """Find the unit in the named one's province that is most like it, among those standing, carried or retreating."""
+    position = evidence.position
+    retreating = [each.unit for each in position.dislodged if each.unit.power == evidence.power]
+    there = [unit for unit in (*retreating, *position.units) if unit.province == named.province]
+    there += [unit.cargo for unit in there if unit.cargo]
+    if not there:
+        return replace(named, power=NOBODY)
+    return min(there, key=lambda unit: (unit.power != named.power, unit.kind != named.kind))
+
+
+def _needed_adjustments(listed: Sequence[Order], evidence: Evidence) -> list[Order]:
+    """Take the builds and removals that are legal and needed, in order of preference."""
+    resolver = evidence.variant.resolver
+    position = evidence.position
+    chosen = resolver.needed(listed, evidence)
+    if chosen is not None:
         return chosen
-    duty = resolver.duty(position, power)
-    builds = [order for order in listed if not isinstance(order, Remove)]
-    waived = builds[-1:] * len(position.centers) if builds and isinstance(builds[-1], Waive) else []
+    duty = resolver.duty(position, evidence.power)
     orders: list[Order] = []
-    for wanted in (*listed, *waived):
+    for wanted in _with_waive_repeated(listed, len(position.centers)):
         order = _removal(wanted, evidence) if isinstance(wanted, Remove) else wanted
         if order is None or not duty or play.check(evidence.variant, position, order):
             continue
-        left = resolver.duty(position, power, [*orders, order])
+        left = resolver.duty(position, evidence.power, [*orders, order])
         # With more centres than empty homes, a waived build leaves the duty as it was.
         if left != duty or (isinstance(order, Waive) and duty.builds):
             orders.append(order)
@@ -108,17 +146,31 @@ def _adjustments(listed: Sequence[Order], evidence: Evidence) -> list[Order]:
     return orders
 
 
+def _with_waive_repeated(listed: Sequence[Order], times: int) -> list[Order]:
+    """Repeat a WAIVE that ends the builds, since it gives up every build that is left."""
+    builds = [order for order in listed if not isinstance(order, Remove)]
+    if builds and isinstance(builds[-1], Waive):
+        return [*listed, *[builds[-1]] * times]
+    return list(listed)
+
+
 def _removal(order: Remove, evidence: Evidence) -> Remove | None:
     unit = _traced(order.unit, evidence)
-    return replace(order, unit=unit) if unit else None
+    if unit is None:
+        return None
+    return replace(order, unit=unit)
 
 
 def _traced(named: Unit, evidence: Evidence) -> Unit | None:
-    """The power's unit that began the turn there, or failing that stands there, as it now is."""
+    """Find the power's unit that began the turn there, or failing that stands there, as it now is."""
     journey = evidence.journey(Mention(named.province, evidence.power))
     if journey is None or journey.end is None:
         return None
+    province = journey.end
     landed = journey.result and journey.result.ok and isinstance(journey.result.order, Disembark)
-    stayed = landed and named.kind is UnitKind.FLEET
-    unit = evidence.standing(Mention(named.province if stayed else journey.end, evidence.power))
-    return unit.cargo if unit and unit.cargo and named.kind is UnitKind.ARMY else unit
+    if landed and named.kind is UnitKind.FLEET:
+        province = named.province  # It was the army that went ashore, and the fleet stayed.
+    unit = evidence.standing(Mention(province, evidence.power))
+    if unit and unit.cargo and named.kind is UnitKind.ARMY:
+        return unit.cargo
+    return unit

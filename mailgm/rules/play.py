@@ -6,19 +6,21 @@ from dataclasses import replace
 from mailgm.rules.adjudication import Adjudication, CentreTaken, Eliminated, ImpossibleOverrideError, Result
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Order, Override
-from mailgm.rules.position import Position
+from mailgm.rules.position import Ending, Position, Unit
 from mailgm.rules.reasons import Illegal, Overridden
 from mailgm.rules.variant import Variant
 
 
 def opening(variant: Variant, seed: str) -> Position:
-    powers = variant.powers.values()
-    position = Position(
-        phase=variant.calendar.first,
-        units=tuple(unit for power in powers for unit in power.units),
-        centers={center: power.code for power in powers for center in power.centers},
-        homes={power.code: power.homes for power in powers},
-    )
+    """Set up the position in which a game begins. All chance in it comes from the seed."""
+    units: list[Unit] = []
+    centers: dict[str, str] = {}
+    homes: dict[str, tuple[str, ...]] = {}
+    for power in variant.powers.values():
+        units += power.units
+        centers.update(dict.fromkeys(power.centers, power.code))
+        homes[power.code] = power.homes
+    position = Position(variant.calendar.first, tuple(units), centers, homes)
     for part in variant.parts:
         position = part.open(position, seed)
     return position
@@ -33,85 +35,106 @@ def play(
     """
     overrides = [override for override in overrides if override.order in orders]
     struck = _struck_out(variant, overrides)
-    if struck:
-        orders = [order for order in orders if all(order != result.order for result in struck)]
+    struck_orders = [result.order for result in struck]
+    orders = [order for order in orders if order not in struck_orders]
+
     played = _resolve(variant, position, orders, overrides)
-    if struck:
-        played = replace(played, results=played.results + struck)
+    played = replace(played, results=played.results + struck)
     if variant.calendar.season(position.phase).captures and not played.position.dislodged:
         played = _capture(variant, played)
     for part in variant.parts:
         played = part.conclude(position, orders, played)
-    for override in overrides:
-        if any(result.order == override.order and result.ok != override.succeeds for result in played.results):
-            raise ImpossibleOverrideError(override)
-    ending = next(filter(None, (part.ending(played) for part in variant.parts)), None)
-    after = replace(played.position, phase=variant.calendar.after(position.phase), ending=ending)
-    owners = set(after.centers.values())
-    gone = [p for p in variant.played_powers if p not in owners and position.survives(p) and not after.survives(p)]
+    _check_obeyed(overrides, played)
+
+    after = replace(played.position, phase=variant.calendar.after(position.phase), ending=_ending(variant, played))
+    gone = [power for power in variant.played_powers if not after.survives(power) and position.survives(power)]
     return played.then(after, *map(Eliminated, gone))
 
 
 def check(variant: Variant, position: Position, order: Order) -> Illegal | None:
-    """Why the order can't work, whatever else is ordered."""
-    owner = next((part for part in variant.parts if isinstance(order, part.order_types)), variant.resolver)
-    return owner.check(position, order)
+    """Say why the order can't work, whatever else is ordered."""
+    for part in variant.parts:
+        if isinstance(order, part.order_types):
+            return part.check(position, order)
+    return variant.resolver.check(position, order)
 
 
 def is_idle(variant: Variant, position: Position) -> bool:
-    """Whether the phase needs no one's orders, and so no deadline."""
+    """Say whether the phase needs no one's orders, and so no deadline."""
     if position.phase.kind is PhaseKind.MOVES:
         return False
     return not any(variant.resolver.duty(position, power) for power in variant.played_powers)
 
 
 def view(variant: Variant, position: Position, power: str | None) -> Position:
-    """The position as one power knows it, or as the public does."""
+    """Give the position as one power knows it, or with None as the public does."""
     for part in variant.parts:
         position = part.view(position, power)
     return position
 
 
 def seen_by(variant: Variant, played: Adjudication, power: str | None) -> Adjudication:
-    """The adjudication as one power knows it, or as the public does. Every report is built from one of these."""
-    return replace(
-        played,
-        position=view(variant, played.position, power),
-        results=tuple(r for r in played.results if r.order.power == power or not (r.private or r.order.secret)),
-        events=tuple(event for event in played.events if event.audience in (None, power)),
-    )
+    """Give the adjudication as one power knows it, or with None as the public does.
+
+    This is where secrets are kept. Every report, receipt and map is built from one of these, so the code that words
+    or draws it is never handed anything that its reader may not know.
+    """
+    results = tuple(result for result in played.results if _may_see(power, result))
+    events = tuple(event for event in played.events if event.audience in (None, power))
+    return replace(played, position=view(variant, played.position, power), results=results, events=events)
+
+
+def _may_see(power: str | None, result: Result) -> bool:
+    is_secret = result.private or result.order.secret
+    return not is_secret or result.order.power == power
 
 
 def _struck_out(variant: Variant, overrides: Sequence[Override]) -> tuple[Result, ...]:
-    """A part's own order that the GM rules to fail is as if it had not been given."""
-    return tuple(
-        Result(override.order, Overridden(False, override.because))
-        for override in overrides
-        if not override.succeeds and any(isinstance(override.order, part.order_types) for part in variant.parts)
-    )
+    """Fail each of the parts' own orders that the GM has ruled against. It is then as if it had not been given."""
+    struck = []
+    for override in overrides:
+        belongs_to_a_part = any(isinstance(override.order, part.order_types) for part in variant.parts)
+        if belongs_to_a_part and not override.succeeds:
+            struck.append(Result(override.order, Overridden(False, override.because)))
+    return tuple(struck)
 
 
 def _resolve(
     variant: Variant, position: Position, orders: Sequence[Order], overrides: Sequence[Override]
 ) -> Adjudication:
+    """Let each part act on its own orders, and then the resolver on the rest."""
     begun = Adjudication(position.phase, position)
     for part in variant.parts:
         begun, orders = part.begin(begun, orders)
     played = variant.resolver.resolve(begun.position, orders, overrides)
-    if not (begun.results or begun.events):
-        return played
     return replace(played, results=played.results + begun.results, events=begun.events + played.events)
 
 
 def _capture(variant: Variant, played: Adjudication) -> Adjudication:
+    """Give each occupied centre to its occupant's power."""
     position = played.position
-    taken = {
-        unit.province: unit.power
-        for unit in position.units
-        if unit.province in variant.board.centers
-        and position.centers.get(unit.province) != unit.power
-        and variant.powers[unit.power].played
-        and all(part.may_capture(position, unit) for part in variant.parts)
-    }
-    events = (CentreTaken(center, taken[center], position.centers.get(center)) for center in sorted(taken))
+    taken = {unit.province: unit.power for unit in position.units if _captures(variant, position, unit)}
+    events = [CentreTaken(center, taken[center], position.centers.get(center)) for center in sorted(taken)]
     return played.then(replace(position, centers={**position.centers, **taken}), *events)
+
+
+def _captures(variant: Variant, position: Position, unit: Unit) -> bool:
+    if unit.province not in variant.board.centers or position.centers.get(unit.province) == unit.power:
+        return False
+    return variant.powers[unit.power].played and all(part.may_capture(position, unit) for part in variant.parts)
+
+
+def _check_obeyed(overrides: Sequence[Override], played: Adjudication) -> None:
+    """Raise if an order didn't come out as the GM ruled."""
+    for override in overrides:
+        for result in played.results:
+            if result.order == override.order and result.ok != override.succeeds:
+                raise ImpossibleOverrideError(override)
+
+
+def _ending(variant: Variant, played: Adjudication) -> Ending | None:
+    for part in variant.parts:
+        ending = part.ending(played)
+        if ending:
+            return ending
+    return None

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import field, replace
 from enum import StrEnum
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from mailgm.rules.board import Board, Place
@@ -17,13 +17,11 @@ NOBODY = ""
 
 
 class UnitKind(StrEnum):
+    """Says how a unit moves: by land, by sea or by air."""
+
     ARMY = "army"
     FLEET = "fleet"
     PLANE = "plane"
-
-
-_FLEET = UnitKind.FLEET
-"""Looking a member up in its enum is slow."""
 
 
 class UnitType(NamedTuple):
@@ -35,6 +33,8 @@ class UnitType(NamedTuple):
 
 @record("unit")
 class Unit:
+    """One army, fleet or plane, where it stands."""
+
     power: str
     kind: UnitKind
     province: str
@@ -45,36 +45,34 @@ class Unit:
     cargo: "Unit | None" = None
     """The army that a fleet carries."""
 
-    def __hash__(self) -> int:
-        return hash((self.power, self.province, self.kind))
-
-    @property
+    @cached_property
     def place(self) -> Place:
-        return _place(self.province, self.coast)
+        """Give its province and coast together."""
+        return Place(self.province, self.coast)
 
     def at(self, place: Place) -> "Unit":
+        """Give the same unit in another place, with whatever it carries."""
         cargo = self.cargo and self.cargo.at(Place(place.province))
-        return _unit(self.power, self.kind, place.province, place.coast, self.strength, self.starred, cargo)
+        return Unit(self.power, self.kind, place.province, place.coast, self.strength, self.starred, cargo)
 
     def moves(self, board: Board) -> frozenset[Place]:
-        """Where it can go without a convoy."""
+        """Give the places where it can go without a convoy."""
         if self.kind is UnitKind.FLEET:
             return board.fleet_moves(self.place)
         return frozenset(Place(code) for code in board[self.province].army)
 
     def reaches(self, board: Board, province: str) -> bool:
-        """Whether it could move to some coast of the province, which is what supporting there takes."""
+        """Say whether it could move to some coast of the province, which is what supporting there takes."""
         here = board.provinces[self.province]
-        return province in (here.fleet_borders.get(self.coast, ()) if self.kind is _FLEET else here.army)
-
-
-# Games use the same few units and places again and again, and finding one is much quicker than making it.
-_unit = lru_cache(maxsize=4096)(Unit)
-_place = lru_cache(maxsize=1024)(Place)
+        if self.kind is UnitKind.FLEET:
+            return province in here.fleet_borders.get(self.coast, ())
+        return province in here.army
 
 
 @record("dislodgement")
 class Dislodgement:
+    """A unit that has been driven out, and has yet to retreat."""
+
     unit: Unit
     retreats: tuple[Place, ...]
     """Where it may go. With nowhere, it is destroyed at once."""
@@ -90,6 +88,7 @@ class Garrison(NamedTuple):
     """The other powers whose units it lets in."""
 
     def resists(self, unit: Unit) -> bool:
+        """Say whether the garrison fights this unit."""
         return unit.power != self.unit.power and unit.power not in self.guests
 
 
@@ -102,6 +101,8 @@ class Ending:
 
 @record("position")
 class Position:
+    """Everything that is true of a game between two phases."""
+
     phase: Phase
     """The phase to be played next."""
     units: tuple[Unit, ...]
@@ -115,38 +116,48 @@ class Position:
     ending: Ending | None = None
 
     def standing(self, units: tuple[Unit, ...], dislodged: tuple[Dislodgement, ...] = ()) -> "Position":
-        """With other units. It is `replace`, at a fifth of the cost."""
-        return Position(self.phase, units, self.centers, self.homes, dislodged, self.facts, self.ending)
+        """Give the same position with these units in place of its own."""
+        return replace(self, units=units, dislodged=dislodged)
 
     @cached_property
     def occupant(self) -> Mapping[str, Unit]:
-        """The unit in each occupied province, where units don't stack."""
+        """Give the unit in each occupied province, where units don't stack."""
         return {unit.province: unit for unit in self.units}
 
     def units_of(self, power: str) -> tuple[Unit, ...]:
-        return tuple([unit for unit in self.units if unit.power == power])
+        """Give the power's units on the board."""
+        return tuple(unit for unit in self.units if unit.power == power)
 
     def forces_of(self, power: str) -> tuple[Unit, ...]:
-        """Everything that needs one of the power's centres: its units, and the armies aboard its fleets."""
+        """Give everything that needs one of the power's centres: its units, and the armies aboard its fleets."""
         units = self.units_of(power)
-        return units + tuple([unit.cargo for unit in units if unit.cargo])
+        return units + tuple(unit.cargo for unit in units if unit.cargo)
 
     def unit_of(self, power: str | None, province: str) -> Unit | None:
-        """The power's unit in the province, whether it stands there or has yet to retreat from it."""
-        there = (self.occupant.get(province), *(each.unit for each in self.dislodged))
-        return next((unit for unit in there if unit and (unit.power, unit.province) == (power, province)), None)
+        """Find the power's unit in the province, whether it stands there or has yet to retreat from it."""
+        occupant = self.occupant.get(province)
+        if occupant and occupant.power == power:
+            return occupant
+        for each in self.dislodged:
+            if each.unit.power == power and each.unit.province == province:
+                return each.unit
+        return None
 
     def centers_of(self, power: str) -> tuple[str, ...]:
-        return tuple(sorted([center for center, owner in self.centers.items() if owner == power]))
+        """Give the codes of the power's centres, sorted."""
+        return tuple(sorted(center for center, owner in self.centers.items() if owner == power))
 
     def survives(self, power: str) -> bool:
+        """Say whether the power still has a centre or a unit."""
         if power in self.centers.values():
             return True
-        return any(unit.power == power for unit in (*self.units, *(each.unit for each in self.dislodged)))
+        return bool(self.units_of(power)) or any(each.unit.power == power for each in self.dislodged)
 
     def fact(self, part: str, kind: type[T]) -> T | None:
+        """Give the record that a part keeps, if it has one of this kind."""
         found = self.facts.get(part)
         return found if isinstance(found, kind) else None
 
     def with_fact(self, part: str, fact: object) -> "Position":
+        """Give the same position with a new record for the part."""
         return replace(self, facts={**self.facts, part: fact})

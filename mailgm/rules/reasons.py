@@ -9,14 +9,20 @@ from mailgm.rules.records import record
 
 
 class Reason:
+    """Why one order came out as it did."""
+
     @property
     def ok(self) -> bool:
+        """Say whether the order succeeded."""
         return False
 
 
 class Success(Reason):
+    """An order that worked."""
+
     @property
     def ok(self) -> bool:
+        """Say that the order succeeded."""
         return True
 
 
@@ -34,39 +40,48 @@ class Circumstantial(Illegal):
 
 @record("overridden")
 class Overridden(Reason):
+    """The GM ruled on the order."""
+
     succeeds: bool
     because: str
 
     @property
     def ok(self) -> bool:
+        """Say which way the GM ruled."""
         return self.succeeds
 
 
 @record("held")
 class Held(Success):
+    """The unit stayed, in spite of any attackers."""
+
     against: tuple[Unit, ...] = ()
 
 
 @record("moved")
 class Moved(Success):
+    """The unit reached the place that it was ordered to."""
+
     dislodging: Unit | None = None
     by_convoy: bool = False
 
 
 @record("embarked")
 class Embarked(Success):
+    """The move put an army aboard a fleet."""
+
     army: Unit
     fleet: Unit
 
 
 @record("supported")
 class Supported(Success):
-    pass
+    """The support was given."""
 
 
 @record("convoyed")
 class Convoyed(Success):
-    pass
+    """The fleet carried the army."""
 
 
 @record("done")
@@ -100,6 +115,8 @@ class Repulsed(Failure):
 
 @record("repulsed-by-garrison")
 class RepulsedByGarrison(Failure):
+    """A garrison, with any unit beside it, wasn't beaten."""
+
     garrison: Unit
     beside: Unit | None
     strength: int
@@ -108,12 +125,16 @@ class RepulsedByGarrison(Failure):
 
 @record("landing-cancelled")
 class LandingCancelled(Failure):
+    """The fleet was attacked while its army was to land."""
+
     by: tuple[Unit, ...]
     army_lost: bool = False
 
 
 @record("own-unit-in-the-way")
 class OwnUnitInTheWay(Failure):
+    """A unit of the same power stayed in the province."""
+
     unit: Unit
 
 
@@ -132,6 +153,8 @@ class NotConvoyed(Failure):
 
 @record("convoy-broken")
 class ConvoyBroken(Failure):
+    """A fleet that the army needed was dislodged or overruled."""
+
     fleet: Unit
     by: Unit | None = None
     """The attacker that dislodged the fleet. None if the GM ruled that its order fails."""
@@ -144,6 +167,8 @@ class ConvoyParadox(Failure):
 
 @record("convoy-unused")
 class ConvoyUnused(Failure):
+    """The army didn't travel by this fleet."""
+
     army: Unit
 
 
@@ -163,11 +188,15 @@ class GaveWay(Failure):
 
 @record("cut")
 class Cut(Failure):
+    """The supporting unit was attacked."""
+
     by: tuple[Unit, ...]
 
 
 @record("dislodged")
 class Dislodged(Failure):
+    """The unit was driven out of its province."""
+
     by: Unit
 
 
@@ -180,6 +209,8 @@ class NotSoOrdered(Failure):
 
 @record("retreats-clashed")
 class RetreatsClashed(Failure):
+    """Other units retreated to the same province."""
+
     others: tuple[Unit, ...]
 
 
@@ -192,33 +223,41 @@ class NotNeeded(Failure):
 
 @record("no-such-unit")
 class NoSuchUnit(Illegal):
+    """There is no unit in the province."""
+
     province: str
 
 
 @record("not-your-unit")
 class NotYourUnit(Illegal):
+    """The unit belongs to another power."""
+
     unit: Unit
 
 
 @record("wrong-phase")
 class WrongPhase(Illegal):
-    pass
+    """Such an order can't be given in this kind of phase."""
 
 
 @record("out-of-reach")
 class OutOfReach(Illegal):
+    """The unit can't get to the place."""
+
     unit: Unit
     place: Place
 
 
 @record("coast-needed")
 class CoastNeeded(Illegal):
+    """The fleet could reach either coast, and neither was named."""
+
     province: str
 
 
 @record("supports-itself")
 class SupportsItself(Illegal):
-    pass
+    """The unit was ordered to support itself."""
 
 
 @record("cannot-convoy")
@@ -233,21 +272,29 @@ class OffTheRoute(Illegal):
 
 @record("no-convoy-possible")
 class NoConvoyPossible(Illegal):
+    """No fleets stand where they could carry the army there."""
+
     to: str
 
 
 @record("nothing-aboard")
 class NothingAboard(Circumstantial):
+    """The fleet has no army to land."""
+
     unit: Unit
 
 
 @record("not-at-sea")
 class NotAtSea(Illegal):
+    """An army lands only from a fleet at sea."""
+
     fleet: Unit
 
 
 @record("not-dislodged")
 class NotDislodged(Illegal):
+    """The unit has no retreat to make."""
+
     unit: Unit
 
 
@@ -262,21 +309,29 @@ class RetreatBarred(Illegal):
 
 @record("barred-by-garrison")
 class BarredByGarrison(Illegal):
+    """A garrison closes the province to this retreat."""
+
     garrison: Unit
 
 
 @record("not-a-home")
 class NotAHome(Illegal):
+    """The power doesn't build in this province."""
+
     province: str
 
 
 @record("not-owned")
 class NotOwned(Illegal):
+    """The power doesn't own the centre."""
+
     province: str
 
 
 @record("occupied")
 class Occupied(Illegal):
+    """A unit already stands where the build was ordered."""
+
     by: Unit
 
 

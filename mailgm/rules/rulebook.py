@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Rulebook:
+    """One edition's answers to the points on which editions differ."""
+
     name: str
     every_route_must_survive: bool
     """One broken route stops a convoy. Otherwise one whole route is enough for it."""

@@ -18,6 +18,8 @@ class Alternatives:
 
 @record("branch")
 class Branch:
+    """One arm of an IF: its condition, and what to do when that holds."""
+
     condition: Condition | None
     """None stands for "otherwise"."""
     steps: "tuple[Step, ...]"
@@ -25,7 +27,7 @@ class Branch:
 
 @record("choice")
 class Choice:
-    """The first branch whose condition holds is taken."""
+    """A whole IF. The first branch whose condition holds is taken."""
 
     branches: tuple[Branch, ...]
 
@@ -41,24 +43,35 @@ class Plan:
     steps: tuple[Step, ...]
 
     def slot(self, order: Order) -> str:
+        """Name the slot that an order fills in this plan's phase."""
         return f"{self.phase.year}.{self.phase.season} {order.slot}"
 
     @property
     def slots(self) -> frozenset[str]:
-        return frozenset(self.slot(wish.orders[0]) for wish in _wishes(self.steps))
+        """Give every slot that it might fill."""
+        return frozenset(self.slot(each.orders[0]) for each in _all_alternatives(self.steps))
 
     @property
     def orders(self) -> list[Order]:
-        """All that it might give, whatever the conditions."""
-        return [order for wish in _wishes(self.steps) for order in wish.orders]
+        """List all that it might give, whatever the conditions."""
+        orders: list[Order] = []
+        for alternatives in _all_alternatives(self.steps):
+            orders += alternatives.orders
+        return orders
 
     def only(self, wanted: Callable[[str], bool]) -> "Plan":
-        """The plan for the slots that are wanted."""
-        return Plan(self.phase, _pruned(self.steps, lambda wish: wanted(self.slot(wish.orders[0]))))
+        """Keep only the part of the plan that is for the wanted slots."""
+
+        def is_wanted(alternatives: Alternatives) -> bool:
+            return wanted(self.slot(alternatives.orders[0]))
+
+        return Plan(self.phase, _pruned(self.steps, is_wanted))
 
 
 @record("sheet")
 class OrderSheet:
+    """One power's orders on file: for the current phase, and for later ones."""
+
     orders: tuple[Order, ...] = ()
     """For the current phase."""
     plans: tuple[Plan, ...] = ()
@@ -68,40 +81,52 @@ class OrderSheet:
 
     @property
     def slots(self) -> frozenset[str]:
-        return frozenset(order.slot for order in self.orders).union(*(plan.slots for plan in self.plans))
+        """Give every slot that its orders and plans fill."""
+        slots = {order.slot for order in self.orders}
+        for plan in self.plans:
+            slots |= plan.slots
+        return frozenset(slots)
 
     def amended(self, letter: "OrderSheet", keep: Set[str] = frozenset()) -> "OrderSheet":
-        """The letter's slots replace the same slots on file, save those in `keep`."""
+        """Put a letter's orders in place of those in the same slots, except for the slots in `keep`."""
         replaced = letter.slots - keep
-        old, new = self._only(lambda slot: slot not in replaced), letter._only(replaced.__contains__)
-        return OrderSheet(old.orders + new.orders, tuple(sorted(old.plans + new.plans, key=lambda plan: plan.phase)))
+        old = self._only(lambda slot: slot not in replaced)
+        new = letter._only(lambda slot: slot in replaced)
+        plans = sorted(old.plans + new.plans, key=lambda plan: plan.phase)
+        return OrderSheet(old.orders + new.orders, tuple(plans))
 
     def without_plans(self) -> "OrderSheet":
+        """Keep only the orders for the current phase."""
         return OrderSheet(self.orders)
 
     def _only(self, wanted: Callable[[str], bool]) -> "OrderSheet":
-        plans = (plan.only(wanted) for plan in self.plans)
-        return OrderSheet(tuple(o for o in self.orders if wanted(o.slot)), tuple(plan for plan in plans if plan.steps))
+        orders = [order for order in self.orders if wanted(order.slot)]
+        plans = [plan.only(wanted) for plan in self.plans]
+        return OrderSheet(tuple(orders), tuple(plan for plan in plans if plan.steps))
 
 
-def _wishes(steps: Iterable[Step]) -> Iterator[Alternatives]:
+def _all_alternatives(steps: Iterable[Step]) -> Iterator[Alternatives]:
     for step in steps:
         if isinstance(step, Alternatives):
             yield step
         else:
             for branch in step.branches:
-                yield from _wishes(branch.steps)
+                yield from _all_alternatives(branch.steps)
 
 
 def _pruned(steps: Iterable[Step], wanted: Callable[[Alternatives], bool]) -> tuple[Step, ...]:
-    """An emptied branch stays while a later one has orders, since its condition still shuts that one out."""
+    """Drop the unwanted orders, and the branches that are left with nothing to do.
+
+    An emptied branch stays while a later one has orders, since its condition still shuts that one out.
+    """
     kept: list[Step] = []
     for step in steps:
         if isinstance(step, Choice):
             branches = [replace(branch, steps=_pruned(branch.steps, wanted)) for branch in step.branches]
             while branches and not branches[-1].steps:
                 branches.pop()
-            kept += [Choice(tuple(branches))] if branches else []
+            if branches:
+                kept.append(Choice(tuple(branches)))
         elif wanted(step):
             kept.append(step)
     return tuple(kept)

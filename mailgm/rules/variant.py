@@ -22,6 +22,8 @@ P = TypeVar("P", bound=Part)
 
 @dataclass(frozen=True)
 class Power:
+    """One country, as the variant's data sets it up."""
+
     code: str
     name: str
     adjective: str
@@ -35,7 +37,10 @@ class Power:
 
 
 class Variant:
-    """`data` is the variant's files as one JSON-ready table, and is all that a game needs to keep."""
+    """The rules of one game, built from data and from the catalogue of the code that the data may name.
+
+    `data` is the variant's files as one JSON-ready table, and is all that a game needs to keep.
+    """
 
     def __init__(self, data: Mapping[str, Any], catalogue: Catalogue) -> None:
         table = Table(data)
@@ -56,89 +61,119 @@ class Variant:
         self.calendar = read_calendar(table.table("calendar"))
         self.resolver = _chosen(table, "resolver", catalogue.resolvers, "classic")(self)
         self.parts = tuple(self._read_part(row) for row in table.rows("parts"))
-        # These two hooks are called many times for each order, and most parts leave them alone.
-        self._strengthening = [part for part in self.parts if type(part).strength is not Part.strength]
-        self._objecting = [part for part in self.parts if type(part).objection is not Part.objection]
         self.powers = {code: self._read_power(code, entry) for code, entry in table.table("powers").tables()}
         for part in self.parts:
             self.powers = dict(part.cast(self.powers))
         table.finish()
 
     def part(self, kind: type[P]) -> P | None:
-        return next((part for part in self.parts if isinstance(part, kind)), None)
+        """Find the variant's part of this class, if it uses one."""
+        for part in self.parts:
+            if isinstance(part, kind):
+                return part
+        return None
 
     @cached_property
     def played_powers(self) -> tuple[str, ...]:
+        """Give the codes of the powers that have players."""
         return tuple(code for code, power in self.powers.items() if power.played)
 
     def find_power(self, name: str) -> str | None:
-        """The code of the power that has exactly this name, adjective, alias or initial."""
+        """Find the code of the power that has exactly this name, adjective, alias or initial."""
         return self._power_codes.get(fold(name))
 
     @cached_property
     def _power_codes(self) -> dict[str, str]:
-        powers = self.powers.values()
-        loose = {fold(name): p.code for p in powers for name in (p.initial, p.adjective, *p.aliases) if name}
-        return loose | {fold(name): p.code for p in powers for name in (p.name, p.code)}
+        """Index the powers by every spelling. A name or a code wins over another power's initial or alias."""
+        codes = {}
+        for power in self.powers.values():
+            for spelling in filter(None, (power.initial, power.adjective, *power.aliases)):
+                codes[fold(spelling)] = power.code
+        for power in self.powers.values():
+            codes[fold(power.name)] = power.code
+            codes[fold(power.code)] = power.code
+        return codes
 
     @cached_property
     def unit_types(self) -> Mapping[str, UnitType]:
-        added = {symbol: kind for part in self.parts for symbol, kind in part.unit_types.items()}
-        return {**self.resolver.unit_types, **added}
+        """Give what each symbol stands for: the resolver's symbols, and those that the parts add."""
+        types = dict(self.resolver.unit_types)
+        for part in self.parts:
+            types.update(part.unit_types)
+        return types
 
     @cached_property
     def _symbols(self) -> dict[UnitType, str]:
         return {kind: symbol for symbol, kind in self.unit_types.items()}
 
     def symbol(self, unit: Unit) -> str:
-        """`A`, `*DA`, or `F+SA` for a fleet that carries an army."""
-        own = ("*" if unit.starred else "") + self._symbols[UnitType(unit.kind, unit.strength)]
-        return f"{own}+{self.symbol(unit.cargo)}" if unit.cargo else own
+        """Write a unit's type: `A`, `*DA`, or `F+SA` for a fleet that carries an army."""
+        symbol = self._symbols[UnitType(unit.kind, unit.strength)]
+        if unit.starred:
+            symbol = f"*{symbol}"
+        if unit.cargo:
+            symbol = f"{symbol}+{self.symbol(unit.cargo)}"
+        return symbol
 
     def read_unit(self, power: str, text: str) -> Unit:
         """Read `F STP/SC`, as data files and JSON write it. The province may be given by name."""
         symbols, _, where = text.strip().partition(" ")
         symbol, _, carried = symbols.upper().partition("+")
-        if any(each.removeprefix("*") not in self.unit_types for each in (symbol, carried or symbol)):
-            raise ValueError(f"{text!r} must begin with a unit's type: {', '.join(self.unit_types)}")
+        for each in (symbol, carried or symbol):
+            if each.removeprefix("*") not in self.unit_types:
+                raise ValueError(f"{text!r} must begin with a unit's type: {', '.join(self.unit_types)}")
         place = self.board.place(where)
-        cargo = self._unit(power, carried, Place(place.province), None) if carried else None
+        cargo = None
+        if carried:
+            cargo = self._unit(power, carried, Place(place.province), None)
         unit = self._unit(power, symbol, place, cargo)
         if cargo and (unit.kind, cargo.kind) != (UnitKind.FLEET, UnitKind.ARMY):
             raise ValueError(f"{text!r}: only a fleet carries, and only an army")
-        if not self.can_stand(unit):
-            needs_coast = unit.kind is UnitKind.FLEET and self.board[place.province].coasts
-            raise ValueError(f"{text!r} needs a coast" if needs_coast else f"{text!r} can't stand there")
-        return unit
+        if self.can_stand(unit):
+            return unit
+        if unit.kind is UnitKind.FLEET and self.board[place.province].coasts:
+            raise ValueError(f"{text!r} needs a coast")
+        raise ValueError(f"{text!r} can't stand there")
 
     def _unit(self, power: str, symbol: str, place: Place, cargo: Unit | None) -> Unit:
         kind, strength = self.unit_types[symbol.removeprefix("*")]
         return Unit(power, kind, place.province, place.coast, strength, symbol.startswith("*"), cargo)
 
     def can_stand(self, unit: Unit) -> bool:
+        """Say whether the unit's place is one that its kind can occupy."""
         province = self.board[unit.province]
         if unit.kind is UnitKind.FLEET:
             return unit.coast in province.fleet
         return unit.coast is None and province.terrain in (Terrain.LAND, Terrain.COAST)
 
     def strength(self, position: Position, unit: Unit, against: Unit) -> int:
+        """Say what the unit counts for against another, once every part has had its say."""
         strength = 1
-        for part in self._strengthening:
+        for part in self.parts:
             strength = part.strength(position, unit, against, strength)
         return strength
 
     def objection(self, position: Position, order: Order) -> Illegal | None:
-        for part in self._objecting:
-            if fault := part.objection(position, order):
+        """Give the first part's reason to forbid the order, if any has one."""
+        for part in self.parts:
+            fault = part.objection(position, order)
+            if fault:
                 return fault
         return None
 
     def garrisons(self, position: Position) -> dict[str, Garrison]:
-        return {garrison.unit.province: garrison for part in self.parts for garrison in part.garrisons(position)}
+        """Give every part's garrisons, by province."""
+        garrisons = {}
+        for part in self.parts:
+            for garrison in part.garrisons(position):
+                garrisons[garrison.unit.province] = garrison
+        return garrisons
 
     def joined(self, arriving: Unit, waiting: Unit) -> Unit | None:
+        """Give the one unit that these two become on meeting, if a part lets them meet."""
         for part in self.parts:
-            if unit := part.joined(arriving, waiting):
+            unit = part.joined(arriving, waiting)
+            if unit:
                 return unit
         return None
 
@@ -148,7 +183,8 @@ class Variant:
         return part
 
     def _read_power(self, code: str, table: Table) -> Power:
-        name, homes = table.get("name", str, code.title()), self._read_centers(table, "homes")
+        name = table.get("name", str, code.title())
+        homes = self._read_centers(table, "homes")
         try:
             units = self.resolver.read_units(code, table.texts("units"))
         except ValueError as error:
