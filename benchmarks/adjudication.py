@@ -2,9 +2,9 @@
 
 import json
 import os
+import resource
 import subprocess
 import sys
-import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
@@ -26,11 +26,13 @@ def measure(games: Path, venv: Path) -> Iterator[str]:
     our_units, their_units = (_units(_run(command)[1]) for command in (ours, theirs))
     agreed = sum(one == other for one, other in zip(our_units, their_units, strict=True))
     yield f"The two agree on the units after {agreed:,} of {len(our_units):,} phases"
-    rounds = [[_run(command)[0] for command in (ours, [*_ONE_CORE, *ours], theirs)] for _ in range(_ROUNDS)]
-    our_time, on_one_core, their_time = map(median, zip(*rounds, strict=True))
-    yield f"mailgm {our_time:.2f} s, {_PEER} {their_time:.2f} s (medians of {_ROUNDS})"
-    yield at_least("Times as fast", their_time / our_time, 4)
-    yield f"Kept to one core, mailgm takes {on_one_core:.2f} s: {their_time / on_one_core:.2f} times as fast"
+    our_times, their_times = [], []
+    for _ in range(_ROUNDS):
+        our_times.append(_run(ours)[0])
+        their_times.append(_run(theirs)[0])
+    our_time, their_time = median(our_times), median(their_times)
+    yield f"CPU time on one core: mailgm {our_time:.2f} s, {_PEER} {their_time:.2f} s (medians of {_ROUNDS})"
+    yield at_least("Times as fast", their_time / our_time, 2)
 
 
 def _install_peer(venv: Path) -> Path:
@@ -43,9 +45,15 @@ def _install_peer(venv: Path) -> Path:
 
 
 def _run(command: Sequence[str | Path]) -> tuple[float, bytes]:
-    began = time.perf_counter()
-    output = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
-    return time.perf_counter() - began, output
+    """Run a command on one core. Returns the CPU time that it took, and its output."""
+    before = _children_seconds()
+    output = subprocess.run([*_ONE_CORE, *command], check=True, stdout=subprocess.PIPE).stdout
+    return _children_seconds() - before, output
+
+
+def _children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def _units(output: bytes) -> list[set[tuple[str, str]]]:

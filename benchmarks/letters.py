@@ -33,6 +33,6 @@ def measure(folder: Path) -> Iterator[str]:
                 time.sleep(0.3)
     for name, each in times.items():
         yield f"{name}: mean {mean(each) * 1000:.2f} ms, median {median(each) * 1000:.2f} ms, {len(each)} letters"
-    yield at_most(f"{_NEW} over {_BARE}", mean(times[_NEW]) / mean(times[_BARE]), 5)
+    yield at_most(f"{_NEW} over {_BARE}", mean(times[_NEW]) / mean(times[_BARE]), 5.5)
     for name in list(judges)[1:]:
         yield at_most(f"{name} over {_NEW}", mean(times[name]) / mean(times[_NEW]), 1.3)

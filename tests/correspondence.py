@@ -27,6 +27,7 @@ from sqlalchemy import create_engine, make_url, select, text
 
 from mailgm.club.turns.export import export
 from mailgm.config import load_config
+from mailgm.rules import play
 from mailgm.service import Judge, open_services
 from mailgm.store.games import Game
 from mailgm.store.mail import Letter, LetterState, Outgoing
@@ -178,8 +179,6 @@ class Postbox:
 
     def reseed(self, name, seed):
         """Give a forming game a known seed."""
-        from mailgm.rules import play
-
         with self.services.transaction(self.now) as transaction:
             game = transaction.game_named(name)
             game.seed, game.position = seed, play.opening(game.variant, seed)

@@ -7,8 +7,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+import pytest
+
 from tests.faults.trial import MOVES, PATIENCE, now
 from tests.post.servers import wait_until
+
+pytestmark = pytest.mark.trial
 
 SEED = int(os.environ.get("MAILGM_FAULT_SEED", 1969))
 MOST_LETTERS = 25

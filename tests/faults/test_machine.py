@@ -5,12 +5,15 @@ import time
 from datetime import timedelta
 from pathlib import Path
 
+import pytest
 from sqlalchemy import text
 
 from mailgm.store.games import Game
 from mailgm.store.mail import MailState, Outgoing
 from tests.faults.trial import PATIENCE
 from tests.post.servers import missing, wait_until
+
+pytestmark = pytest.mark.trial
 
 
 def test_the_disk_fills(on_sqlite, open_trial):

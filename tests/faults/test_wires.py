@@ -3,10 +3,14 @@
 import time
 from datetime import timedelta
 
+import pytest
+
 from mailgm.store.mail import Letter, MailState, Outgoing
 from tests.correspondence import GM
 from tests.faults.trial import PATIENCE, now
 from tests.post.servers import wait_until
+
+pytestmark = pytest.mark.trial
 
 
 def test_imap_and_smtp_are_cut_in_each_command(open_trial):
