@@ -7,7 +7,7 @@ from typing import IO
 
 import click
 
-from mailgm.cli._variants import load_variant, open_shelf
+from mailgm.cli._variants import find_variant, open_library
 from mailgm.language.positions import read_position, read_power
 from mailgm.plaintext import decode
 from mailgm.rules import play
@@ -73,7 +73,7 @@ def _of_json(config: Path, file: IO[bytes], power: str | None) -> _View:
         raise ValueError(f"The position is not JSON: {error}") from None
     if not isinstance(data, dict):
         raise ValueError("The position must be one JSON object.")
-    variant = load_variant(open_shelf(config), str(data.get("variant") or "standard"))
+    variant = find_variant(open_library(config), str(data.get("variant") or "standard"))
     position = read_position(data, variant, str(data.get("seed") or 0))
     return _View(variant, play.view(variant, position, read_power(power, variant) if power else None))
 

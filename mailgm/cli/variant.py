@@ -1,17 +1,25 @@
-"""`mailgm variant`."""
+"""`mailgm variant`: listing, showing, starting, checking and importing variants."""
 
 import json
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from mailgm.cli._variants import load_variant, open_shelf
+from mailgm.cli._variants import find_variant, open_library
+from mailgm.kit.dpjudge.conversion import convert
+from mailgm.kit.dpjudge.lines import ImportMessages
+from mailgm.kit.faults import MOST_FAULTS
+from mailgm.kit.folders import check_folder
+from mailgm.kit.templates import starting_files
+from mailgm.kit.writing import WriteError, as_files, write_folder
+from mailgm.reports.words import counted
 from mailgm.rules.board import Terrain
 from mailgm.rules.tables import VariantError
 from mailgm.rules.variant import Variant
-from mailgm.variant_library import FILES, VariantLibrary
+from mailgm.variant_library import ALL_FILES, VariantLibrary
 
 
 @click.group("variant")
@@ -21,63 +29,67 @@ def command() -> None:
 
 @command.command("list")
 @click.pass_obj
-def list_(config: Path) -> None:
+def list_(config_path: Path) -> None:
     """List the variants."""
-    library = open_shelf(config)
-    width = max(map(len, library.folders))
-    for name in library.folders:
+    library = open_library(config_path)
+    width = max(len(variant_id) for variant_id in library.folders)
+    for variant_id in library.folders:
         try:
-            variant = library.by_id(name)
-            click.echo(f"{name:<{width}}  {variant.name}. {variant.summary}".rstrip())
+            variant = library.by_id(variant_id)
+            description = f"{variant.name}. {variant.summary}"
         except VariantError:
-            click.echo(f"{name:<{width}}  Can't be played. To see why, run: mailgm variant check {name}")
+            description = f"Can't be played. To see why, run: mailgm variant check {variant_id}"
+        click.echo(f"{variant_id:<{width}}  {description}".rstrip())
 
 
 @command.command("show")
 @click.argument("variant_id", metavar="ID")
 @click.option("--json", "as_json", is_flag=True, help="Print the powers and the board as JSON.")
 @click.pass_obj
-def show(config: Path, variant_id: str, as_json: bool) -> None:
+def show(config_path: Path, variant_id: str, as_json: bool) -> None:
     """Show a variant's rules sheet, powers and board."""
-    variant = load_variant(open_shelf(config), variant_id)
-    click.echo(json.dumps(_as_json(variant), indent=1) if as_json else _as_text(variant))
+    variant = find_variant(open_library(config_path), variant_id)
+    if as_json:
+        click.echo(json.dumps(_as_json(variant), indent=1))
+    else:
+        click.echo(_as_text(variant))
 
 
 @command.command("new")
 @click.argument("folder", type=click.Path(path_type=Path))
 @click.option("--based-on", "base", metavar="ID", help="Write it as edits to this variant.")
 @click.pass_obj
-def new(config: Path, folder: Path, base: str | None) -> None:
+def new(config_path: Path, folder: Path, base: str | None) -> None:
     """Start a variant in FOLDER, whose name is its ID."""
-    from mailgm.kit.starting import first_files
-
-    library = open_shelf(config)
+    library = open_library(config_path)
     if base:
-        known = load_variant(library, base).id
-        base = known if library.find(base) == library.folders.get(known) else str(library.find(base))
+        base = _based_on_value(library, base)
     name = folder.resolve().name.replace("-", " ").title()
-    _write(folder, first_files(name, base, VariantLibrary().by_id("standard")), replace=False)
+    _write(folder, starting_files(name, base, _regular_game()), replace=False)
     click.echo(f"Started {folder}. Edit its files, then run: mailgm variant check {folder}")
 
 
 @command.command("check")
 @click.argument("path")
 @click.pass_obj
-def check(config: Path, path: str) -> None:
+def check(config_path: Path, path: str) -> None:
     """List every fault in a variant, with its file and line. The exit status is 1 if there are any."""
-    from mailgm.kit.faults import MOST_FAULTS
-    from mailgm.kit.folders import check_folder
-    from mailgm.reports.words import counted
-
-    library = open_shelf(config)
+    library = open_library(config_path)
     folder = _folder_to_check(library, path)
-    findings = check_folder(library, folder)
-    for finding in findings[:MOST_FAULTS]:
-        click.echo(str(finding))
-    faults = sum(finding.fault.grave for finding in findings)
-    count = f"more than {MOST_FAULTS} faults" if faults > MOST_FAULTS else counted(faults, "fault")
-    click.echo(f"{folder.name}: {count if faults else 'no faults'}.")
-    sys.exit(1 if faults else 0)
+    located_faults = check_folder(library, folder)
+    for located in located_faults[:MOST_FAULTS]:
+        click.echo(str(located))
+
+    fault_count = sum(not located.fault.is_warning for located in located_faults)
+    if fault_count > MOST_FAULTS:
+        summary = f"more than {MOST_FAULTS} faults"
+    elif fault_count:
+        summary = counted(fault_count, "fault")
+    else:
+        summary = "no faults"
+    click.echo(f"{folder.name}: {summary}.")
+    if fault_count:
+        sys.exit(1)
 
 
 @command.command("import")
@@ -85,66 +97,89 @@ def check(config: Path, path: str) -> None:
 @click.option("--out", required=True, metavar="DIR", type=click.Path(path_type=Path), help="The variant's own folder.")
 @click.option("--force", is_flag=True, help="Replace a variant that is already there.")
 @click.pass_obj
-def import_(config: Path, file: Path, out: Path, force: bool) -> None:
+def import_(config_path: Path, file: Path, out: Path, force: bool) -> None:
     """Make a variant from a map file of DPjudge's. The files that it uses must be beside it."""
-    from mailgm.kit.dpjudge.conversion import convert
-    from mailgm.kit.dpjudge.source import Remarks
-    from mailgm.kit.writing import files_of
-
-    remarks, own = Remarks(), open_shelf(config).own
-    data = convert(file, VariantLibrary().by_id("standard"), remarks)
-    for remark in dict.fromkeys((*remarks.warnings, *remarks.faults)):
-        click.echo(remark, err=True)
+    host_directory = open_library(config_path).host_directory
+    messages = ImportMessages()
+    data = convert(file, _regular_game(), messages)
+    for message in dict.fromkeys((*messages.warnings, *messages.faults)):
+        click.echo(message, err=True)
     if data is None:
         raise click.ClickException(f"{file} was not imported.")
-    folder = out / file.stem.lower() if own and out.resolve() == own.resolve() else out
-    _write(folder, files_of(data), replace=force)
+
+    folder = out
+    if host_directory and out.resolve() == host_directory.resolve():
+        # That directory holds all the host's variants, so this one is given a folder inside it.
+        folder = out / file.stem.lower()
+    _write(folder, as_files(data), replace=force)
     click.echo(f"{folder}: {data['summary']}")
 
 
+def _regular_game() -> Variant:
+    """Load the regular game as it is shipped, even if the host has a variant with its ID."""
+    return VariantLibrary().by_id("standard")
+
+
+def _based_on_value(library: VariantLibrary, name: str) -> str:
+    """Name a base as the new variant's file must: by its ID if the library has it, and otherwise by its full path."""
+    variant_id = find_variant(library, name).id
+    folder = library.find(name)
+    if folder == library.folders.get(variant_id):
+        return variant_id
+    return str(folder)
+
+
 def _folder_to_check(library: VariantLibrary, name: str) -> Path:
-    """A path goes before an ID. It may lead to the folder or to one of its files."""
-    path = Path(name).parent if Path(name).name in (*FILES, "rules.md") else Path(name)
-    try:
+    """Find the folder that is meant. Here a path goes before an ID, and may lead to one of the folder's files."""
+    path = Path(name)
+    if path.name in ALL_FILES:
+        path = path.parent
+    with suppress(VariantError):
         return library.find(str(path.absolute()))
-    except VariantError:
-        try:
-            return library.find(name)
-        except VariantError as error:
-            hint = error.problem if path.name == name else ""
-            raise click.ClickException(f"{path} is not a folder with a variant.toml. {hint}".rstrip()) from None
+    try:
+        return library.find(name)
+    except VariantError as error:
+        message = f"{path} is not a folder with a variant.toml."
+        may_be_an_id = path.name == name
+        if may_be_an_id:
+            message += f" {error.problem}"
+        raise click.ClickException(message) from None
 
 
 def _write(folder: Path, files: dict[str, str], replace: bool) -> None:
-    from mailgm.kit.writing import FolderError, write_folder
-
     try:
         write_folder(folder, files, replace)
-    except FolderError as error:
+    except WriteError as error:
         raise click.ClickException(str(error)) from None
 
 
 def _as_json(variant: Variant) -> dict[str, Any]:
-    provinces = {
-        code: {"name": each.name, "kind": each.terrain.value, "center": each.center, "borders": sorted(each.borders)}
-        for code, each in variant.board.provinces.items()
-        if each.terrain is not Terrain.IMPASSABLE
-    }
-    powers = {
-        code: {"name": power.name, "homes": list(power.homes), "played": power.played}
-        for code, power in variant.powers.items()
-        if power.played or power.homes
-    }
+    powers = {}
+    for code, power in variant.powers.items():
+        if power.played or power.homes:
+            powers[code] = {"name": power.name, "homes": list(power.homes), "played": power.played}
+    provinces = {}
+    for code, province in variant.board.provinces.items():
+        if province.terrain is not Terrain.IMPASSABLE:
+            provinces[code] = {
+                "name": province.name,
+                "kind": province.terrain.value,
+                "center": province.center,
+                "borders": sorted(province.borders),
+            }
     return {"id": variant.id, "name": variant.name, "powers": powers, "provinces": provinces}
 
 
 def _as_text(variant: Variant) -> str:
-    lines = [variant.sheet.strip() or f"{variant.name}. {variant.summary}", "", "Powers:"]
+    introduction = variant.sheet.strip() or f"{variant.name}. {variant.summary}"
+    lines = [introduction, "", "Powers:"]
     for power in variant.powers.values():
+        name = power.name if power.played else f"{power.name} (unplayed)"
         units = ", ".join(variant.resolver.write_units(power.units)) or "no units at the start"
-        lines.append(f"  {power.name}{'' if power.played else ' (unplayed)'}: {units}")
+        lines.append(f"  {name}: {units}")
     lines += ["", "Provinces (* marks a supply centre):"]
-    for code, each in variant.board.provinces.items():
-        star = "*" if each.center else ""
-        lines.append(f"  {code:<4} {each.name}{star} ({each.terrain}) {' '.join(sorted(each.borders))}".rstrip())
+    for code, province in variant.board.provinces.items():
+        star = "*" if province.center else ""
+        borders = " ".join(sorted(province.borders))
+        lines.append(f"  {code:<4} {province.name}{star} ({province.terrain}) {borders}".rstrip())
     return "\n".join(lines)

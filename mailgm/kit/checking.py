@@ -1,12 +1,12 @@
-"""Every fault in a variant's data."""
+"""Finding every fault in a variant's data. `board_checks` holds the checks of its provinces and drawing."""
 
 import copy
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mailgm.club.games.settings import defaults
+from mailgm.kit.board_checks import check_board, check_drawing, check_names
 from mailgm.kit.faults import Fault, read_past_faults
-from mailgm.kit.geography import check_board, check_drawing, clashes
 from mailgm.parts import CentreVictory, load_variant, plugins
 from mailgm.rules import play
 from mailgm.rules.board import Province
@@ -19,46 +19,64 @@ from mailgm.rules.tables import VariantError
 from mailgm.rules.variant import Power, Variant
 
 _STAND_INS = {"name": "?", "calendar.year": 1901, "calendar.seasons": [{"name": "Spring", "kind": "moves"}]}
-_LISTS = ("homes", "centers", "units")
+"""What takes the place of a required key that is faulty, so that the rest can be checked."""
+_POWER_LISTS = ("homes", "centers", "units")
 
 
 def check_data(data: Mapping[str, Any]) -> list[Fault]:
+    """List every fault in a variant's data.
+
+    The board is checked first. The rest is then read against a board from which the faults have been left out, so that
+    one mistake hides no other. Only a variant with nothing else to stop it has its opening position set up.
+    """
     faults: list[Fault] = []
-    entries = data.get("provinces", {})
-    provinces = check_board(entries, faults) if isinstance(entries, dict) else {}
+    provinces: dict[str, Province] = {}
+    if isinstance(data.get("provinces"), dict):
+        provinces = check_board(data["provinces"], faults)
     if isinstance(data.get("drawing"), dict):
         faults += check_drawing(data["drawing"], provinces)
     try:
-        variant = read_past_faults(load_variant, _outline(data, provinces), _STAND_INS, faults)
+        variant = read_past_faults(load_variant, _simplified(data, provinces), _STAND_INS, faults)
         if variant:
-            faults += [*_settings(variant), *_powers(variant, data), *_rules(variant, faults)]
-        if not any(fault.grave and not fault.playable for fault in faults):
-            faults += _opening(load_variant(data))
+            faults += [*_check_settings(variant), *_check_powers(variant, data), *_check_rules(variant, faults)]
+        if not any(fault.prevents_play for fault in faults):
+            faults += _check_opening(load_variant(data))
     except VariantError as error:
         faults.append(Fault(error.where, error.problem))
     except Exception as error:  # A package's part may raise anything.
         faults.append(Fault("parts", f"a part failed while setting up the game: {type(error).__name__}: {error}"))
-    return [*faults, *_refused_packages(data)]
+    return [*faults, *_check_packages(data)]
 
 
-def _outline(data: Mapping[str, Any], provinces: Mapping[str, Province]) -> dict[str, Any]:
-    """The data with a board that can be read, and without the powers' lists, whose entries are checked singly."""
-    outline = dict(data)
+def _simplified(data: Mapping[str, Any], provinces: Mapping[str, Province]) -> dict[str, Any]:
+    """Copy the data with a board that can be read, and without what is checked apart: drawing, centres and units."""
+    simplified = dict(data)
     if isinstance(data.get("drawing"), dict):
-        del outline["drawing"]
+        del simplified["drawing"]
     if provinces:
-        outline["provinces"] = {code: _readable(province, provinces) for code, province in provinces.items()}
+        simplified["provinces"] = {code: _readable_entry(province, provinces) for code, province in provinces.items()}
     if isinstance(data.get("powers"), dict):
-        outline["powers"] = {
-            code: entry | {key: [] for key in _LISTS if _texts(entry, key)} if isinstance(entry, dict) else entry
-            for code, entry in data["powers"].items()
-        }
-    return outline
+        simplified["powers"] = {code: _with_empty_lists(entry) for code, entry in data["powers"].items()}
+    return simplified
 
 
-def _readable(province: Province, known: Mapping[str, Province]) -> dict[str, Any]:
-    """A coast that leads nowhere is given a border with itself, so that a fleet may still stand there."""
-    fleet = {coast: [str(to) for to in places if to.province in known] for coast, places in province.fleet.items()}
+def _with_empty_lists(power_entry: object) -> object:
+    if not isinstance(power_entry, dict):
+        return power_entry
+    return power_entry | {key: [] for key in _POWER_LISTS if _strings(power_entry, key)}
+
+
+def _readable_entry(province: Province, known: Mapping[str, Province]) -> dict[str, Any]:
+    """Write a province as data again, without its borders with provinces that don't exist."""
+    fleet = []
+    coasts = {}
+    for coast, places in province.fleet.items():
+        neighbours = [str(place) for place in places if place.province in known]
+        if coast is None:
+            # A shore that leads nowhere is given a border with itself, so that a fleet may still stand there.
+            fleet = neighbours or [province.code]
+        elif coast:
+            coasts[coast] = neighbours
     return {
         "name": province.name,
         "kind": province.terrain.value,
@@ -66,126 +84,163 @@ def _readable(province: Province, known: Mapping[str, Province]) -> dict[str, An
         "aliases": list(province.aliases),
         "tags": list(province.tags),
         "army": [code for code in province.army if code in known],
-        "fleet": (fleet[None] or [province.code]) if None in fleet else [],
-        "coasts": {coast: places for coast, places in fleet.items() if coast},
+        "fleet": fleet,
+        "coasts": coasts,
     }
 
 
-def _texts(entry: object, key: str) -> list[str]:
-    value = entry.get(key) if isinstance(entry, dict) else None
-    return value if isinstance(value, list) and all(isinstance(item, str) for item in value) else []
+def _strings(entry: object, key: str) -> list[str]:
+    """Get the list of strings under a key, or an empty list if the entry has anything else there."""
+    if not isinstance(entry, dict):
+        return []
+    value = entry.get(key)
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return value
+    return []
 
 
-def _settings(variant: Variant) -> Iterator[Fault]:
+def _check_settings(variant: Variant) -> Iterator[Fault]:
+    """Try each of the variant's game settings alone, since they too are read only as far as the first fault."""
     for name, value in variant.settings.items():
-        alone = copy.copy(variant)
-        alone.settings = {name: value}
+        with_one_setting = copy.copy(variant)
+        with_one_setting.settings = {name: value}
         try:
-            defaults(alone, "UTC")
+            defaults(with_one_setting, "UTC")
         except VariantError as error:
             yield Fault(error.where, error.problem)
         if name in ("named_countries", "anonymous") and not isinstance(value, bool):
             yield Fault(f"settings.{name}", f"must be true or false, not {value!r}")
 
 
-def _powers(variant: Variant, data: Mapping[str, Any]) -> Iterator[Fault]:
-    yield from clashes("powers", {code: list(_names(power)) for code, power in variant.powers.items()})
-    entries = {code: data["powers"][code] for code in variant.powers}
-    yield from _centers(variant, entries)
-    yield from _units(variant, entries)
+def _check_powers(variant: Variant, data: Mapping[str, Any]) -> Iterator[Fault]:
+    yield from check_names("powers", {code: _power_names(power) for code, power in variant.powers.items()})
+    power_entries = {code: data["powers"][code] for code in variant.powers}
+    yield from _check_centers(variant, power_entries)
+    yield from _check_units(variant, power_entries)
 
 
-def _names(power: Power) -> Iterator[tuple[str, str]]:
-    yield "name", power.name
+def _power_names(power: Power) -> list[tuple[str, str]]:
+    """List each name that a power goes by, after the key that gives it."""
+    names = [("name", power.name)]
     if power.adjective != power.name:
-        yield "adjective", power.adjective
+        names.append(("adjective", power.adjective))
     if power.initial:
-        yield "initial", power.initial
-    yield from (("aliases", alias) for alias in power.aliases)
+        names.append(("initial", power.initial))
+    return names + [("aliases", alias) for alias in power.aliases]
 
 
-def _centers(variant: Variant, powers: Mapping[str, Any]) -> Iterator[Fault]:
+def _check_centers(variant: Variant, power_entries: Mapping[str, Any]) -> Iterator[Fault]:
+    board = variant.board
     owners: dict[str, str] = {}
-    for power, entry in powers.items():
-        for key, code in ((each, code) for each in ("homes", "centers") for code in _texts(entry, each)):
-            where, owns = f"powers.{power}.{key}", key == "centers" or "centers" not in entry
-            if code not in variant.board.provinces:
-                hint = suggestion(code, variant.board.centers)
-                yield Fault(where, f"{code} is not the code of a province.{hint}", code)
-            elif code not in variant.board.centers:
-                yield Fault(where, f"{code} is not a supply centre", code)
-            elif owns and owners.setdefault(code, power) != power:
-                yield Fault(where, f"{code} can't belong to both {owners[code]} and {power}", code)
+    for power, entry in power_entries.items():
+        for key in ("homes", "centers"):
+            where = f"powers.{power}.{key}"
+            # A power owns its homes at the start, unless it has a list of centres too.
+            is_owned = key == "centers" or "centers" not in entry
+            for code in _strings(entry, key):
+                if code not in board.provinces:
+                    yield Fault(where, f"{code} is not the code of a province.{suggestion(code, board.centers)}", code)
+                elif code not in board.centers:
+                    yield Fault(where, f"{code} is not a supply centre", code)
+                elif is_owned and owners.setdefault(code, power) != power:
+                    yield Fault(where, f"{code} can't belong to both {owners[code]} and {power}", code)
 
 
-def _units(variant: Variant, powers: Mapping[str, Any]) -> Iterator[Fault]:
-    standing: dict[str, list[Unit]] = {}
-    for power, text in ((power, text) for power, entry in powers.items() for text in _texts(entry, "units")):
-        try:
-            for unit in variant.resolver.read_units(power, [text]):
-                standing.setdefault(unit.province, []).append(unit)
-                if variant.resolver.crowded(standing[unit.province]):
-                    raise ValueError(f"there is no room for {text!r}: {unit.province} is already occupied")
-        except ValueError as error:
-            yield Fault(f"powers.{power}.units", str(error), text)
+def _check_units(variant: Variant, power_entries: Mapping[str, Any]) -> Iterator[Fault]:
+    units_by_province: dict[str, list[Unit]] = {}
+    for power, entry in power_entries.items():
+        for text in _strings(entry, "units"):
+            try:
+                for unit in variant.resolver.read_units(power, [text]):
+                    occupants = units_by_province.setdefault(unit.province, [])
+                    occupants.append(unit)
+                    if variant.resolver.crowded(occupants):
+                        raise ValueError(f"there is no room for {text!r}: {unit.province} is already occupied")
+            except ValueError as error:
+                yield Fault(f"powers.{power}.units", str(error), text)
 
 
-def _rules(variant: Variant, faults: list[Fault]) -> list[Fault]:
-    """A section that lost a key on the way in is no longer what the designer wrote, so no more is said of it."""
-    checks = {"calendar": _calendar, "parts": _endings}
-    whole = [check for key, check in checks.items() if not any(fault.where.startswith(key) for fault in faults)]
-    return [fault for check in whole for fault in check(variant)]
+def _check_rules(variant: Variant, earlier_faults: list[Fault]) -> Iterator[Fault]:
+    """Check the calendar and the endings.
+
+    A section that lost a key on the way in is no longer what the designer wrote, so no more is said of it.
+    """
+    for section, check in (("calendar", _check_calendar), ("parts", _check_endings)):
+        if not any(fault.where.startswith(section) for fault in earlier_faults):
+            yield from check(variant)
 
 
-def _calendar(variant: Variant) -> Iterator[Fault]:
-    seasons, meanings = variant.calendar.seasons, dict[str, int]()
-    for number, season in enumerate(seasons):
-        for name in dict.fromkeys(name.replace("{year}", "") for name in (season.title, season.code, *season.aliases)):
-            if any(char.isdigit() for char in name):
-                yield Fault("calendar.seasons", f"{name.strip()!r} can't hold a digit, which would be read as the year")
-            elif meanings.setdefault(fold(name), number) != number:
-                yield Fault("calendar.seasons", f"clashing names: {name.strip()!r} would mean two seasons")
-        if "{year}" not in season.code:
-            yield Fault("calendar.seasons", f"the code {season.code!r} needs {{year}}")
+def _check_calendar(variant: Variant) -> Iterator[Fault]:
+    problems = list(_season_name_problems(variant.calendar))
     if isinstance(variant.resolver, ClassicResolver):
-        yield from (Fault("calendar.seasons", problem) for problem in _gaps(variant.calendar))
+        problems += _season_order_problems(variant.calendar)
+    for problem in problems:
+        yield Fault("calendar.seasons", problem)
 
 
-def _gaps(calendar: Calendar) -> Iterator[str]:
+def _season_name_problems(calendar: Calendar) -> Iterator[str]:
+    season_by_name: dict[str, int] = {}
+    for index, season in enumerate(calendar.seasons):
+        names = [name.replace("{year}", "") for name in (season.title, season.code, *season.aliases)]
+        for name in dict.fromkeys(names):
+            if any(character.isdigit() for character in name):
+                yield f"{name.strip()!r} can't hold a digit, which would be read as the year"
+            elif season_by_name.setdefault(fold(name), index) != index:
+                yield f"clashing names: {name.strip()!r} would mean two seasons"
+        if "{year}" not in season.code:
+            yield f"the code {season.code!r} needs {{year}}"
+
+
+def _season_order_problems(calendar: Calendar) -> Iterator[str]:
     seasons = calendar.seasons
     for season, following in zip(seasons, seasons[1:] + seasons[:1], strict=True):
+        if season.kind is not PhaseKind.MOVES:
+            continue
         name = season.title.replace("{year}", "").strip()
-        if season.kind is PhaseKind.MOVES and following.kind is not PhaseKind.RETREATS:
+        if following.kind is not PhaseKind.RETREATS:
             yield f"{name} must be followed by a season of retreats"
-        elif season.kind is PhaseKind.MOVES and season.captures and not following.captures:
+        elif season.captures and not following.captures:
             yield f"{name} has `captures`, so the retreats after it need `captures` too"
     if not any(season.captures for season in seasons):
         yield "no season has `captures = true`, so centres would never change hands"
 
 
-def _endings(variant: Variant) -> Iterator[Fault]:
+def _check_endings(variant: Variant) -> Iterator[Fault]:
     total = len(variant.board.centers)
-    for number, part in enumerate(variant.parts, 1):
+    for number, part in enumerate(variant.parts, start=1):
         if isinstance(part, CentreVictory) and not 0 < part.needed <= total:
             yield Fault(f"parts[{number}].centers", f"no one can win with {part.needed} of the {total} centres")
-    if variant.board.provinces and all(type(part).ending is Part.ending for part in variant.parts):
+    can_end = any(type(part).ending is not Part.ending for part in variant.parts)
+    if variant.board.provinces and not can_end:
         problem = "no part ends the game, so only a vote or the GM can. A variant's parts replace those of its base"
-        yield Fault("parts", problem, grave=False)
+        yield Fault("parts", problem, is_warning=True)
 
 
-def _opening(variant: Variant) -> Iterator[Fault]:
+def _check_opening(variant: Variant) -> Iterator[Fault]:
     position = play.opening(variant, "0")
-    if not isinstance(variant.resolver, ClassicResolver) and not variant.board.provinces:
-        return
     if not variant.board.provinces:
+        if not isinstance(variant.resolver, ClassicResolver):
+            return  # A game that the GM judges by hand needs no board, and is given its powers later.
         yield Fault("provinces", "is missing: the variant has no board")
     if len(variant.played_powers) < 2:
         yield Fault("powers", "a game needs at least two played powers")
-    for power in (power for power in variant.played_powers if not position.survives(power)):
-        yield Fault(f"powers.{power}", f"{power} starts with no centre and no unit")
+    for power in variant.played_powers:
+        if not position.survives(power):
+            yield Fault(f"powers.{power}", f"{power} starts with no centre and no unit")
 
 
-def _refused_packages(data: Mapping[str, Any]) -> Iterator[Fault]:
-    for number, row in enumerate(data["parts"] if isinstance(data.get("parts"), list) else [], 1):
-        if isinstance(row, dict) and (problem := plugins().refused.get(str(row.get("use")))):
-            yield Fault(f"parts[{number}].use", problem)
+def _check_packages(data: Mapping[str, Any]) -> Iterator[Fault]:
+    """Report each part that the variant takes from an installed package, if that package is faulty."""
+    rows = data.get("parts")
+    if not isinstance(rows, list):
+        return
+    for number, row in enumerate(rows, start=1):
+        if isinstance(row, dict):
+            for problem in _package_problems(str(row.get("use"))):
+                yield Fault(f"parts[{number}].use", problem)
+
+
+def _package_problems(part_name: str) -> Iterator[str]:
+    installed = plugins()
+    if part_name in installed.refused:
+        yield installed.refused[part_name]

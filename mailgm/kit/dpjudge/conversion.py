@@ -1,4 +1,4 @@
-"""A whole map as a variant's data."""
+"""Turning a whole map into a variant's data."""
 
 import re
 from pathlib import Path
@@ -6,10 +6,10 @@ from typing import Any
 
 from mailgm.kit.checking import check_data
 from mailgm.kit.dpjudge.flow import read_calendar
-from mailgm.kit.dpjudge.politics import Nation
-from mailgm.kit.dpjudge.provinces import Survey, check_places
+from mailgm.kit.dpjudge.lines import ImportMessages, MapError, MapLine
+from mailgm.kit.dpjudge.powers import MapPower
+from mailgm.kit.dpjudge.provinces import ProvinceBuilder, check_places
 from mailgm.kit.dpjudge.reading import MapFile
-from mailgm.kit.dpjudge.source import Line, MapError, Remarks
 from mailgm.kit.faults import Fault
 from mailgm.rules.spelling import fold
 from mailgm.rules.variant import Variant
@@ -19,88 +19,129 @@ _BUILD_RULES: dict[str, dict[str, Any]] = {
     "REMOTE_BUILDS": {"needs_home": True},
     "HOME_BUILDS": {"only_homes": True},
 }
+"""The RULEs that can be honoured, each as settings of the part `build-anywhere`."""
 
 
-def convert(file: Path, regular: Variant, remarks: Remarks) -> dict[str, Any] | None:
-    """None if the map is refused. The regular game lends its seasons, and its drawing where that fits."""
-    source = MapFile(file, remarks)
-    if not remarks.faults:
-        check_places(source.geography, remarks)
-        _check_powers(source)
-    if remarks.faults:
+def convert(file: Path, regular: Variant, messages: ImportMessages) -> dict[str, Any] | None:
+    """Read a map file as a variant's data, or return None if `messages` has been given a fault.
+
+    The regular game lends its seasons, and its drawing if the board is the same.
+    """
+    source = MapFile(file, messages)
+    if messages.faults:
         return None
-    provinces = Survey(source.geography, remarks).provinces(source.politics.centers())
-    powers = _powers(source)
-    centers = sum("center" in province for province in provinces.values())
-    data = {
-        "name": _title(file.stem),
-        "summary": f"{len(powers)} powers and {centers} centres, imported from DPjudge's {file.name}.",
-        "calendar": _calendar(source, regular),
-        "parts": [_victory(source), *_builds(source)],
-        "powers": powers,
-        "provinces": provinces,
-    }
-    for fault in [] if remarks.faults else check_data({"id": file.stem, **data}):
-        say = remarks.refuse if fault.grave and not fault.playable else remarks.warn
-        say(_origin(source, fault), f"{fault.where}: {fault.problem}")
-    if remarks.faults:
+    check_places(source.places, messages)
+    _check_powers(source)
+    if messages.faults:
         return None
-    return data | ({"drawing": regular.drawing} if _ground(provinces) == _ground(regular.data["provinces"]) else {})
+    data = _variant_data(source, regular)
+    if messages.faults:
+        return None
+    _check_variant(data, source)
+    if messages.faults:
+        return None
+    if _board_shape(data["provinces"]) == _board_shape(regular.data["provinces"]):
+        data["drawing"] = regular.drawing
+    return data
 
 
 def _check_powers(source: MapFile) -> None:
-    sites, nations, remarks = source.geography.sites, source.politics.nations, source.remarks
-    if not sites or len(nations) < 2:
-        lacks = "fewer than two powers" if sites else "no places"
-        remarks.refuse(source.file, f"the map has {lacks}. Import the .map file that uses all of its parts.")
+    places = source.places.by_code
+    powers = source.powers.by_code.values()
+    messages = source.messages
+    if not places or len(powers) < 2:
+        lack = "fewer than two powers" if places else "no places"
+        messages.refuse(source.file, f"the map has {lack}. Import the .map file that uses all of its parts.")
         return
-    for code, line in source.politics.centers().items():
-        if code not in sites or "/" in code:
-            read_as_power = any(line == nation.line for nation in nations.values())
-            doubt = f" If {line.words[0]} is a directive, it is an unknown one." if read_as_power else ""
-            remarks.refuse(line, f"{line.words[0]} has the centre {code}, which is not a province of the map.{doubt}")
-    for nation in nations.values():
-        for code, line in nation.factories.items():
-            if code not in sites or "/" in code or sites[code].terrain in ("WATER", "SHUT"):
-                remarks.refuse(line, f"+{code}: a factory must be in a land province of the map")
-        if not (nation.homes or nation.owned or nation.units):
-            problem = "is neither a known directive nor a power with a centre or a unit"
-            remarks.refuse(nation.line, f"{nation.written} {problem}")
+    for code, line in source.powers.centers().items():
+        if code not in places or "/" in code:
+            problem = f"{line.words[0]} has the centre {code}, which is not a province of the map."
+            if any(line == power.line for power in powers):
+                problem += f" If {line.words[0]} is a directive, it is an unknown one."
+            messages.refuse(line, problem)
+    for power in powers:
+        for code, line in power.factories.items():
+            if code not in places or "/" in code or places[code].terrain in ("WATER", "SHUT"):
+                messages.refuse(line, f"+{code}: a factory must be in a land province of the map")
+        if not (power.homes or power.owned or power.units):
+            problem = f"{power.name} is neither a known directive nor a power with a centre or a unit"
+            messages.refuse(power.line, problem)
 
 
-def _powers(source: MapFile) -> dict[str, dict[str, Any]]:
-    """In DPjudge's order, in which a leading underscore sends a power to the end."""
-    nations = sorted(source.politics.nations.values(), key=lambda nation: nation.written.upper())
-    initials: dict[str, str] = {}
-    for nation in sorted(nations, key=lambda each: (not each.initial, not each.played, len(_letters(each)))):
-        if free := [letter for letter in _letters(nation) if letter.isalnum() and letter not in initials.values()]:
-            initials[nation.code] = free[0]
+def _variant_data(source: MapFile, regular: Variant) -> dict[str, Any]:
+    provinces = ProvinceBuilder(source.places, source.messages).build(source.powers.centers())
+    powers = _power_entries(source)
+    center_count = sum("center" in province for province in provinces.values())
+    return {
+        "name": _title(source.file.stem),
+        "summary": f"{len(powers)} powers and {center_count} centres, imported from DPjudge's {source.file.name}.",
+        "calendar": _calendar(source, regular),
+        "parts": [_victory_part(source), *_build_parts(source)],
+        "powers": powers,
+        "provinces": provinces,
+    }
+
+
+def _check_variant(data: dict[str, Any], source: MapFile) -> None:
+    """Check the result as any variant is checked, and report each fault at the map's line."""
+    for fault in check_data({"id": source.file.stem, **data}):
+        line = _line_of_fault(source, fault)
+        problem = f"{fault.where}: {fault.problem}"
+        if fault.prevents_play:
+            source.messages.refuse(line, problem)
         else:
-            source.remarks.warn(nation.line, f"{nation.code} has no initial: {_letters(nation)[0]} isn't free for it.")
-    return {nation.code: _power(nation, initials.get(nation.code, "")) for nation in nations}
+            source.messages.warn(line, problem)
 
 
-def _letters(nation: Nation) -> list[str]:
-    """The initials that a power might have, the best first."""
-    words = [nation.initial] if nation.initial else [nation.adjective, nation.code]
+def _power_entries(source: MapFile) -> dict[str, dict[str, Any]]:
+    """Make the variant's `[powers]`, in DPjudge's order, in which a leading underscore sends a power to the end."""
+    powers = sorted(source.powers.by_code.values(), key=lambda power: power.name.upper())
+    initials = _share_out_initials(powers, source.messages)
+    return {power.code: _power_entry(power, initials.get(power.code)) for power in powers}
+
+
+def _share_out_initials(powers: list[MapPower], messages: ImportMessages) -> dict[str, str]:
+    """Give each power an initial of its own, as far as they go round."""
+
+    def priority(power: MapPower) -> tuple[bool, bool, int]:
+        # Those whose initial the map gives choose first, then those that are played, then those with least choice.
+        return not power.initial, not power.played, len(_possible_initials(power))
+
+    initials: dict[str, str] = {}
+    for power in sorted(powers, key=priority):
+        possible = _possible_initials(power)
+        free = [letter for letter in possible if letter.isalnum() and letter not in initials.values()]
+        if free:
+            initials[power.code] = free[0]
+        else:
+            messages.warn(power.line, f"{power.code} has no initial: {possible[0]} isn't free for it.")
+    return initials
+
+
+def _possible_initials(power: MapPower) -> list[str]:
+    """List the initials that a power might have, the best first."""
+    words = [power.initial] if power.initial else [power.adjective, power.code]
     return list(dict.fromkeys(word[0].upper() for word in words if word))
 
 
-def _power(nation: Nation, initial: str) -> dict[str, Any]:
-    entry = {
-        "name": _title(nation.written),
-        "adjective": _title(nation.adjective) or None,
-        "initial": initial or None,
-        "played": None if nation.played else False,
-        "homes": sorted(nation.homes),
-        "centers": None if nation.owned is None else sorted(nation.owned),
-        "units": sorted(nation.units, key=lambda unit: unit[2:]),
-    }
-    return {key: value for key, value in entry.items() if value is not None}
+def _power_entry(power: MapPower, initial: str | None) -> dict[str, Any]:
+    entry: dict[str, Any] = {"name": _title(power.name)}
+    adjective = _title(power.adjective)
+    if adjective:
+        entry["adjective"] = adjective
+    if initial:
+        entry["initial"] = initial
+    if not power.played:
+        entry["played"] = False
+    entry["homes"] = sorted(power.homes)
+    if power.owned is not None:
+        entry["centers"] = sorted(power.owned)
+    entry["units"] = sorted(power.units, key=lambda unit: unit.partition(" ")[2])
+    return entry
 
 
 def _title(written: str) -> str:
-    """`NEW+YORK` is New York, and `U+S+A` is USA."""
+    """Spell a name as people do: `NEW+YORK` is New York, and `U+S+A` is USA."""
     words = [word for word in re.split(r"[+_\s]", written) if word]
     if all(len(word) == 1 for word in words):
         return "".join(words).upper()
@@ -108,62 +149,89 @@ def _title(written: str) -> str:
 
 
 def _calendar(source: MapFile, regular: Variant) -> dict[str, Any]:
-    begin = source.latest.get("BEGIN")
     try:
-        return read_calendar(source.flow, begin, regular.data["calendar"]["seasons"], source.remarks)
+        return read_calendar(source.flow, source.begin, regular.data["calendar"]["seasons"], source.messages)
     except MapError as error:
-        source.remarks.refuse(begin if begin and "BEGIN" in str(error) else _calendar_line(source), str(error))
+        if source.begin and "BEGIN" in str(error):
+            source.messages.refuse(source.begin, str(error))
+        else:
+            source.messages.refuse(_calendar_line(source), str(error))
         return {}
 
 
-def _calendar_line(source: MapFile) -> Line | Path:
-    return source.flow[0][1] if source.flow else source.latest.get("BEGIN", source.file)
+def _calendar_line(source: MapFile) -> MapLine | Path:
+    if source.flow:
+        _, first_line = source.flow[0]
+        return first_line
+    return source.begin or source.file
 
 
-def _victory(source: MapFile) -> dict[str, Any]:
-    part, line = {"use": "centre-victory", "centers": "majority"}, source.latest.get("VICTORY")
+def _victory_part(source: MapFile) -> dict[str, Any]:
+    part: dict[str, Any] = {"use": "centre-victory", "centers": "majority"}
+    line = source.victory
     if line is None:
         return part
     if not re.fullmatch(r"\S+( [1-9][0-9]{0,5})+", line.text):
-        source.remarks.refuse(line, "it must read like this: VICTORY 18")
+        source.messages.refuse(line, "it must read like this: VICTORY 18")
         return part
-    if len(set(line.words[1:])) > 1:
-        source.remarks.warn(line, f"VICTORY can't change from year to year. It always takes {line.words[-1]} centres.")
-    return {**part, "centers": int(line.words[-1])}
+    needed = line.arguments[-1]
+    if len(set(line.arguments)) > 1:
+        source.messages.warn(line, f"VICTORY can't change from year to year. It always takes {needed} centres.")
+    part["centers"] = int(needed)
+    return part
 
 
-def _builds(source: MapFile) -> list[dict[str, Any]]:
-    """`!RULE` turns a rule off, wherever it stands."""
-    off = {rule[1:] for rule, _ in source.rules if rule.startswith("!")}
-    rules = {rule: line for rule, line in source.rules if rule not in off}
-    for rule, line in rules.items():
+def _build_parts(source: MapFile) -> list[dict[str, Any]]:
+    """Make the part that says where powers build, unless that is only in their homes."""
+    build_rules = _build_rules_in_force(source)
+    with_factories = [power for power in source.powers.by_code.values() if power.factories]
+    if build_rules:
+        for power in with_factories:
+            for code, line in power.factories.items():
+                source.messages.warn(line, f"+{code}: a factory is left out where powers build outside their homes.")
+        part: dict[str, Any] = {"use": "build-anywhere"}
+        for rule in build_rules:
+            part |= _BUILD_RULES[rule]
+        return [part]
+    if with_factories:
+        sites = {power.code: sorted(power.homes | power.factories) for power in with_factories}
+        return [{"use": "build-sites", "sites": sites}]
+    return []
+
+
+def _build_rules_in_force(source: MapFile) -> list[str]:
+    """List the map's rules about building, and warn of its other rules. `!RULE` turns one off, wherever it stands."""
+    turned_off = {rule[1:] for rule, _ in source.rules if rule.startswith("!")}
+    in_force = {rule: line for rule, line in source.rules if rule not in turned_off}
+    for rule, line in in_force.items():
         if rule.lstrip("!") not in _BUILD_RULES:
-            source.remarks.warn(line, f"RULE {rule} is ignored: the regular rules and the GM's settings apply.")
-    chosen = [settings for rule, settings in _BUILD_RULES.items() if rule in rules]
-    industrial = [nation for nation in source.politics.nations.values() if nation.factories]
-    if not chosen:
-        sites = {nation.code: sorted(nation.homes | nation.factories) for nation in industrial}
-        return [{"use": "build-sites", "sites": sites}] if sites else []
-    for code, line in (factory for nation in industrial for factory in nation.factories.items()):
-        source.remarks.warn(line, f"+{code}: a factory is left out where powers build outside their homes.")
-    return [{"use": "build-anywhere"} | {k: v for settings in chosen for k, v in settings.items()}]
+            source.messages.warn(line, f"RULE {rule} is ignored: the regular rules and the GM's settings apply.")
+    return [rule for rule in _BUILD_RULES if rule in in_force]
 
 
-def _origin(source: MapFile, fault: Fault) -> Line | Path:
-    """The line of the map that a fault in the variant comes from."""
-    section, code, key, *_ = [*fault.where.split("."), "", ""]
-    if section == "provinces" and code in source.geography.sites:
-        naming = source.geography.names.get(code)
-        return naming.line if naming and key in ("name", "aliases") else source.geography.sites[code].line
-    if section == "powers" and (nation := source.politics.nations.get(code)):
-        return (nation.homes | (nation.owned or {}) | nation.units).get(fault.item, nation.line)
-    return _calendar_line(source) if section == "calendar" else source.latest.get("VICTORY", source.file)
+def _line_of_fault(source: MapFile, fault: Fault) -> MapLine | Path:
+    """Find the line of the map that a fault in the variant comes from."""
+    section, _, rest = fault.where.partition(".")
+    code, _, rest = rest.partition(".")
+    key, _, _ = rest.partition(".")
+    if section == "provinces" and code in source.places.by_code:
+        if key in ("name", "aliases") and code in source.places.names:
+            return source.places.names[code].line
+        return source.places.by_code[code].line
+    if section == "powers" and code in source.powers.by_code:
+        power = source.powers.by_code[code]
+        lines = power.homes | (power.owned or {}) | power.units
+        return lines.get(fault.item, power.line)
+    if section == "calendar":
+        return _calendar_line(source)
+    return source.victory or source.file
 
 
-def _ground(provinces: dict[str, Any]) -> dict[str, object]:
-    """All that a drawing shows, apart from names and centres."""
-    return {
-        fold(code): (entry["kind"], {*entry.get("army", ())}, {*entry.get("fleet", ())}, {*entry.get("coasts", ())})
-        for code, entry in provinces.items()
-        if entry["kind"] != "impassable"
-    }
+def _board_shape(provinces: dict[str, Any]) -> dict[str, object]:
+    """Reduce a board to what a drawing depends on: each province's kind, borders and coasts."""
+    shape: dict[str, object] = {}
+    for code, entry in provinces.items():
+        if entry["kind"] != "impassable":
+            borders = [set(entry.get(key, ())) for key in ("army", "fleet", "coasts")]
+            shape[fold(code)] = (entry["kind"], borders)
+    return shape

@@ -2,8 +2,9 @@
 
 from mailgm.kit.writing import as_toml
 from mailgm.rules.variant import Variant
+from mailgm.variant_library import BOARD_FILE, RULES_SHEET_FILE, VARIANT_FILE
 
-_EDITS = """
+_EXAMPLE_EDITS = """
 # Say only what differs from the base. Take the # off an example to use it.
 
 # What isn't inherited. A new province needs a new drawing, or none.
@@ -24,7 +25,7 @@ _EDITS = """
 # use = "build-anywhere"
 """
 
-_POWERS = """
+_SMALL_GAME = """
 [[parts]]
 use = "centre-victory"
 centers = "majority"
@@ -40,7 +41,7 @@ homes = ["WST"]
 units = ["F WST"]
 """
 
-_BOARD = """\
+_SMALL_BOARD = """\
 [provinces]
 BAY = { name = "The Bay", kind = "sea" }
 EST = { name = "Eastport", kind = "coast", center = true }
@@ -54,11 +55,20 @@ fleet = ["BAY-EST", "BAY-WST"]
 """
 
 
-def first_files(name: str, base: str | None, regular: Variant) -> dict[str, str]:
-    """Edits to `base`, or else a whole small game that has the regular one's calendar."""
+def starting_files(name: str, base: str | None, regular: Variant) -> dict[str, str]:
+    """Make the text of a new variant's files, by name.
+
+    They are edits to `base`, or with no base a whole small game that has the regular one's calendar.
+    """
     heading = {"name": name, "designer": "", "summary": "A new variant."}
-    sheet = {"rules.md": f"# {name}\n\nSay here how the game differs from regular Diplomacy. Players get this sheet.\n"}
+    rules_sheet = f"# {name}\n\nSay here how the game differs from regular Diplomacy. Players get this sheet.\n"
     if base:
-        return {"variant.toml": as_toml({"based_on": base} | heading) + _EDITS} | sheet
-    rules = as_toml(heading | {"calendar": regular.data["calendar"]}) + _POWERS
-    return {"variant.toml": rules, "board.toml": _BOARD} | sheet
+        return {
+            VARIANT_FILE: as_toml({"based_on": base} | heading) + _EXAMPLE_EDITS,
+            RULES_SHEET_FILE: rules_sheet,
+        }
+    return {
+        VARIANT_FILE: as_toml(heading | {"calendar": regular.data["calendar"]}) + _SMALL_GAME,
+        BOARD_FILE: _SMALL_BOARD,
+        RULES_SHEET_FILE: rules_sheet,
+    }
