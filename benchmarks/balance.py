@@ -134,16 +134,16 @@ class Player:
         if not (ring and artefact and delivery):
             return []
         holder = self.position.occupant[ring.at]
-        if self.power != artefact.lore.master:
+        if self.power != artefact.settings.master:
             self.errands[ring.at] = delivery.province
             return []
-        champion = next(filter(artefact.lore.is_champion, self.position.units), None)
+        champion = next(filter(artefact.settings.is_champion, self.position.units), None)
         if champion is None or champion == holder:
             return [PutOnRing(holder)] if champion else []
         if not champion.reaches(self.variant.board, ring.at):
             self.errands |= {ring.at: champion.province, champion.province: ring.at}
             return []
-        if artefact.lore.handing_on:
+        if artefact.settings.handing_on:
             return [GiveRing(holder, champion.province), PutOnRing(champion)]
         aside = self.dice.choice(sorted(holder.moves(self.variant.board), key=str))
         return [DropRing(holder), Move(holder, aside), Move(champion, Place(ring.at))]
@@ -156,7 +156,7 @@ def _leaves(order: Order, unit: Unit) -> bool:
 def play_game(variant: Variant, seed: int, turns: int) -> Position:
     dice, position = random.Random(seed), play.opening(variant, str(seed))
     artefact = variant.part(HiddenArtefact)
-    free = [power for power in variant.played_powers if not (artefact and power == artefact.lore.master)]
+    free = [power for power in variant.played_powers if not (artefact and power == artefact.settings.master)]
     friends = {power: {power} for power in variant.played_powers}
     for one, other in combinations(free, 2):
         if dice.random() < 0.5:

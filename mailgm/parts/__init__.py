@@ -21,7 +21,9 @@ from mailgm.parts.carried_armies import reader as carried_armies_reader
 from mailgm.parts.carried_armies import words as carried_armies_words
 from mailgm.parts.carried_armies.rules import CarriedArmies
 from mailgm.parts.conversion import reader as conversion_reader
+from mailgm.parts.conversion import words as conversion_words
 from mailgm.parts.conversion.rules import Conversion
+from mailgm.parts.fleet_limits import words as fleet_limits_words
 from mailgm.parts.fleet_limits.rules import FleetLimits, NoConvoys
 from mailgm.parts.garrison import drawing as garrison_drawing
 from mailgm.parts.garrison import reader as garrison_reader
@@ -38,6 +40,7 @@ from mailgm.parts.militarism.rules.part import Holdings
 from mailgm.parts.militarism.rules.resolver import StackedResolver
 from mailgm.parts.militarism.words import outcomes as militarism_outcome_words
 from mailgm.parts.militarism.words import supply as militarism_supply_words
+from mailgm.parts.neutrals import words as neutrals_words
 from mailgm.parts.neutrals.rules import NeutralUnits
 from mailgm.parts.ring import drawing as ring_drawing
 from mailgm.parts.ring import reader as ring_reader
@@ -107,9 +110,11 @@ FEATURES = {
     "conversion": Feature(
         parts=(Conversion,),
         readers=(conversion_reader.reader,),
+        words=(conversion_words,),
     ),
     "fleet_limits": Feature(
         parts=(FleetLimits, NoConvoys),
+        words=(fleet_limits_words,),
     ),
     "garrison": Feature(
         parts=(CityGarrison,),
@@ -131,6 +136,7 @@ FEATURES = {
     ),
     "neutrals": Feature(
         parts=(NeutralUnits,),
+        words=(neutrals_words,),
     ),
     "ring": Feature(
         parts=(HiddenArtefact, ArtefactDelivered, ArtefactReclaimed, ChampionFalls),

@@ -4,7 +4,7 @@ import pytest
 
 from mailgm.rules.tables import VariantError
 from mailgm.variant_library import VariantLibrary
-from tests.anarchy.cases import SHELF, failures, last
+from tests.parts.anarchy.cases import SHELF, failures, last
 
 
 @pytest.mark.parametrize(("variant", "unplayed"), [("six-player", {"ITALY"}), ("five-player", {"ITALY", "GERMANY"})])

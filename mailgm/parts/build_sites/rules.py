@@ -20,12 +20,17 @@ _KINDS = {"A": UnitKind.ARMY, "F": UnitKind.FLEET}
 
 @record("wrong-site")
 class WrongSite(Illegal):
+    """The site builds only the other kind of unit."""
+
     province: str
     builds: UnitKind
 
 
 class BuildSites(Part):
-    """`sites` lists the places where each power builds, as "PAR", or as "F BRE" for one kind of unit only."""
+    """Fixes the places where each power builds.
+
+    The setting `sites` lists them, as "PAR", or as "F BRE" for one kind of unit only.
+    """
 
     name = "build-sites"
 
@@ -34,32 +39,53 @@ class BuildSites(Part):
         table = settings.table("sites")
         if not table.data:
             raise settings.error("sites", 'must list the sites of a power, as in sites.FRANCE = ["A PAR", "F BRE"]')
-        self.sites = {known_power(variant, table, power, power): self._read(table, power) for power in table.data}
+        self.sites: dict[str, dict[str, UnitKind | None]] = {}
+        """Each power's sites, with the only kind of unit that each builds. None stands for either kind."""
+        for power in table.data:
+            known_power(variant, table, power, power)
+            self.sites[power] = self._read_sites(table, power)
 
     def open(self, position: Position, seed: str) -> Position:
-        return replace(position, homes={**position.homes, **{p: tuple(sites) for p, sites in self.sites.items()}})
+        """Make each power's sites its homes."""
+        homes = dict(position.homes)
+        for power, sites in self.sites.items():
+            homes[power] = tuple(sites)
+        return replace(position, homes=homes)
 
     def objection(self, position: Position, order: Order) -> Illegal | None:
-        only = self.sites.get(order.power, {}).get(order.unit.province) if isinstance(order, Build) else None
-        if isinstance(order, Build) and only not in (None, order.unit.kind):
-            return WrongSite(order.unit.province, only)
-        return None
+        """Forbid a build of the wrong kind for its site."""
+        if not isinstance(order, Build):
+            return None
+        only_kind = self.sites.get(order.power, {}).get(order.unit.province)
+        if only_kind is None or only_kind == order.unit.kind:
+            return None
+        return WrongSite(order.unit.province, only_kind)
 
-    def _read(self, table: Table, power: str) -> dict[str, UnitKind | None]:
+    def _read_sites(self, table: Table, power: str) -> dict[str, UnitKind | None]:
         sites: dict[str, UnitKind | None] = {}
         for text in table.texts(power):
             symbol, _, code = text.strip().rpartition(" ")
-            province, kind = self.variant.board[known_province(self.variant, table, power, code)], _KINDS.get(symbol)
-            if province.terrain not in (Terrain.LAND, Terrain.COAST):
-                raise table.error(power, f"nothing can be built in {code}, which is {province.terrain}")
-            if (symbol and not kind) or (kind is UnitKind.FLEET and province.terrain is Terrain.LAND):
+            known_province(self.variant, table, power, code)
+            terrain = self.variant.board[code].terrain
+            if terrain not in (Terrain.LAND, Terrain.COAST):
+                raise table.error(power, f"nothing can be built in {code}, which is {terrain}")
+            kind = _KINDS.get(symbol)
+            unknown_symbol = symbol and kind is None
+            fleet_inland = kind is UnitKind.FLEET and terrain is Terrain.LAND
+            if unknown_symbol or fleet_inland:
                 raise table.error(power, f"{text!r} can't be built. A site is like PAR, A PAR or F BRE")
-            sites[code] = kind if sites.get(code, kind) is kind else None
+            if code in sites and sites[code] is not kind:
+                kind = None  # A site that is listed for both kinds builds either.
+            sites[code] = kind
         return sites
 
 
 class BuildAnywhere(Part):
-    """With `needs_home`, only while the power owns a first home. With `only_homes`, only in someone's first home."""
+    """Lets a power build in any centre that it owns.
+
+    With `needs_home`, it may do so only while it owns one of its original homes. With `only_homes`, it may build only
+    in the original homes of some power.
+    """
 
     name = "build-anywhere"
 
@@ -69,30 +95,46 @@ class BuildAnywhere(Part):
         self.only_homes = settings.get("only_homes", bool, False)
 
     def open(self, position: Position, seed: str) -> Position:
-        return self._widened(position)
+        """Widen the homes of the opening position."""
+        return self._widen_homes(position)
 
     def read_json(self, position: Position, data: Mapping[str, Any]) -> Position:
-        return self._widened(position)
+        """Widen the homes of a position that was read."""
+        return self._widen_homes(position)
 
     def begin(self, played: Adjudication, orders: Sequence[Order]) -> tuple[Adjudication, Sequence[Order]]:
-        """Under the 1971 rules, a removal by default still counts its distance from the first homes."""
-        position = self._widened(played.position)
-        first = {
-            code: power.homes or position.centers_of(code)
-            for code, power in self.variant.powers.items()
-            if len(position.forces_of(code)) > len(position.centers_of(code))
-        }
-        return played.then(replace(position, homes={**position.homes, **first})), orders
+        """Give a power that owes removals its original homes back for this phase.
+
+        Under the 1971 rules, a removal by default counts its distance from them.
+        """
+        position = self._widen_homes(played.position)
+        homes = dict(position.homes)
+        for code, power in self.variant.powers.items():
+            centers = position.centers_of(code)
+            if len(position.forces_of(code)) > len(centers):
+                homes[code] = power.homes or centers
+        return played.then(replace(position, homes=homes)), orders
 
     def conclude(self, before: Position, orders: Sequence[Order], played: Adjudication) -> Adjudication:
-        return played.then(self._widened(played.position))
+        """Widen the homes again, now that centres may have changed hands."""
+        return played.then(self._widen_homes(played.position))
 
-    def _widened(self, position: Position) -> Position:
-        """Every centre counts as a home, since a build needs the centre to be owned as well."""
-        powers = self.variant.powers
-        homes = {home for power in powers.values() for home in power.homes}
-        sites = tuple(sorted(homes if self.only_homes else self.variant.board.centers))
-        settled = {code for code, power in powers.items() if code in map(position.centers.get, power.homes)}
-        return replace(
-            position, homes={code: sites if code in settled or not self.needs_home else () for code in powers}
-        )
+    def _widen_homes(self, position: Position) -> Position:
+        """Make every allowed site a home of every power. The resolver still asks that the builder owns it."""
+        sites = self._sites()
+        homes: dict[str, tuple[str, ...]] = {}
+        for code, power in self.variant.powers.items():
+            owns_a_home = any(position.centers.get(home) == code for home in power.homes)
+            if self.needs_home and not owns_a_home:
+                homes[code] = ()
+            else:
+                homes[code] = sites
+        return replace(position, homes=homes)
+
+    def _sites(self) -> tuple[str, ...]:
+        if not self.only_homes:
+            return tuple(sorted(self.variant.board.centers))
+        original_homes: set[str] = set()
+        for power in self.variant.powers.values():
+            original_homes.update(power.homes)
+        return tuple(sorted(original_homes))

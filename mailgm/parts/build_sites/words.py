@@ -1,10 +1,9 @@
-"""Words for where a power may build, and for the goal that it has to reach."""
+"""Words for where a power may build."""
 
 from collections.abc import Sequence
 
 from mailgm.parts.build_sites.rules import BuildSites, WrongSite
-from mailgm.parts.victory.rules.goals import PowerVictory, WonByGoal
-from mailgm.reports.words import announce, briefing, counted, explain, listed
+from mailgm.reports.words import briefing, explain, listed
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Order
 from mailgm.rules.position import Position, UnitKind
@@ -20,22 +19,13 @@ def _wrong_site(reason: WrongSite, variant: Variant) -> str:
 
 @briefing.register(BuildSites)
 def _sites(rule: BuildSites, position: Position, power: str, orders: Sequence[Order]) -> list[str]:
-    if position.phase.kind is not PhaseKind.ADJUSTMENTS or not (sites := rule.sites.get(power)):
+    sites = rule.sites.get(power)
+    if not sites or position.phase.kind is not PhaseKind.ADJUSTMENTS:
         return []
-    names = (rule.variant.board.name(code) + (f" ({_PLURALS[kind]})" if kind else "") for code, kind in sites.items())
+    names = []
+    for code, only_kind in sites.items():
+        name = rule.variant.board.name(code)
+        if only_kind:
+            name += f" ({_PLURALS[only_kind]})"
+        names.append(name)
     return [f"You build only in {listed(names)}."]
-
-
-@announce.register
-def _won(ending: WonByGoal, variant: Variant) -> str:
-    return f"{variant.powers[ending.winner or ''].name} wins with {_centres(ending.centers, ending.holding, variant)}."
-
-
-@briefing.register(PowerVictory)
-def _goal(rule: PowerVictory, position: Position, power: str, orders: Sequence[Order]) -> list[str]:
-    goal = rule.goals.get(power)
-    return [f"You win with {_centres(goal.centers, goal.holding, rule.variant)}."] if goal else []
-
-
-def _centres(count: int, holding: Sequence[str], variant: Variant) -> str:
-    return counted(count, "centre") + (f", including {listed(map(variant.board.name, holding))}" if holding else "")

@@ -18,7 +18,7 @@ from mailgm.rules.variant import Variant
 
 @record("sealed")
 class Sealed(Order):
-    """What one letter said. Only the GM can tell what it replaces, so it replaces nothing."""
+    """Holds the orders of one letter as text. Only the GM can tell what they replace, so they replace nothing."""
 
     by: str
     text: str
@@ -26,55 +26,74 @@ class Sealed(Order):
 
     @property
     def power(self) -> str:
+        """Give the power whose order it is."""
         return self.by
 
     @property
     def slot(self) -> str:
+        """Name the place in the power's file of orders that this order takes."""
         return self.letter
 
 
 @record("boardless-position")
 class Boardless(Position):
+    """Stands for the position of a game whose board only the GM knows."""
+
     def survives(self, power: str) -> bool:
+        """Count every power as in the game."""
         return True
 
 
 class ByHand(Resolver):
+    """Resolves nothing, and leaves every outcome to the GM."""
+
     name = "by-hand"
     unit_types = {}  # noqa: RUF012
 
     def check(self, position: Position, order: Order) -> Illegal | None:
+        """Pass every order."""
         return None
 
     def duty(self, position: Position, power: str, orders: Sequence[Order] = ()) -> Duty:
+        """Ask for one letter of orders from each power."""
         return Duty(letter=not orders)
 
     def resolve(self, position: Position, orders: Sequence[Order], overrides: Sequence[Override]) -> Adjudication:
+        """Leave the position as it is."""
         return Adjudication(position.phase, position)
 
 
 def is_by_hand(variant: Variant) -> bool:
+    """Say whether the GM judges this variant."""
     return isinstance(variant.resolver, ByHand)
 
 
 @dataclass(frozen=True)
 class _NamedCalendar(Calendar):
-    """A turn's code stays its number, so that the GM can rename it."""
+    """Calls turns by the GM's names. A turn's code stays its number, so that the GM can rename it."""
 
     names: tuple[str, ...] = ()
 
     def title(self, phase: Phase) -> str:
-        return "".join(self.names[phase.year - 1 : phase.year]) or super().title(phase)
+        """Give the turn's name, or its number if it has none."""
+        index = phase.year - 1
+        if 0 <= index < len(self.names) and self.names[index]:
+            return self.names[index]
+        return super().title(phase)
 
     def find(self, text: str, near: Phase | None = None) -> Phase | None:
-        named = (
-            self.phase(number, 0) for number, name in enumerate(self.names, 1) if name and fold(name) == fold(text)
-        )
-        return super().find(text, near) or next(named, None)
+        """Find a turn by its number, or else by its name."""
+        numbered = super().find(text, near)
+        if numbered:
+            return numbered
+        for number, name in enumerate(self.names, 1):
+            if name and fold(name) == fold(text):
+                return self.phase(number, 0)
+        return None
 
 
 class NamedTurns(Part):
-    """`names` gives the turns their names, in order. A turn with none is called by its number."""
+    """Names the turns, in the order of the setting `names`. A turn with no name is called by its number."""
 
     name = "named-turns"
 
@@ -86,7 +105,9 @@ class NamedTurns(Part):
         variant.calendar = _NamedCalendar(variant.calendar.seasons, variant.calendar.first, names=self.names)
 
     def open(self, position: Position, seed: str) -> Position:
+        """Open the game with no units and no centres."""
         return Boardless(position.phase, (), {}, {})
 
     def read_json(self, position: Position, data: Mapping[str, Any]) -> Position:
+        """Refuse every position, since the game has none."""
         raise ValueError(f"{self.variant.id} is judged by its GM, and has no positions or rules of its own")

@@ -16,20 +16,31 @@ class ArmyAboard(Illegal):
 
 
 class CarriedArmies(Part):
-    """A landing is an attack like any other, so the part leaves its order for the resolver to play."""
+    """Lets a fleet carry an army.
+
+    A landing is an attack like any other, so the part leaves its order for the resolver to play.
+    """
 
     name = "carried-armies"
     order_types = (Disembark,)
 
     def check(self, position: Position, order: Order) -> Illegal | None:
+        """Ask the resolver why a landing can't work."""
         return self.variant.resolver.check(position, order)
 
     def objection(self, position: Position, order: Order) -> Illegal | None:
-        if isinstance(order, Move | Support | Convoy) and order.unit.kind is UnitKind.ARMY:
-            return ArmyAboard() if position.occupant[order.unit.province].cargo else None
+        """Forbid a move, a support or a convoy by an army that is aboard a fleet."""
+        if not isinstance(order, Move | Support | Convoy) or order.unit.kind is not UnitKind.ARMY:
+            return None
+        if position.occupant[order.unit.province].cargo:
+            return ArmyAboard()
         return None
 
     def joined(self, arriving: Unit, waiting: Unit) -> Unit | None:
-        by_kind = {unit.kind: unit for unit in (arriving, waiting)}
-        army, fleet = by_kind.get(UnitKind.ARMY), by_kind.get(UnitKind.FLEET)
-        return replace(fleet, cargo=army) if army and fleet and not fleet.cargo else None
+        """Put an army aboard an empty fleet, whichever of the two arrives."""
+        by_kind = {arriving.kind: arriving, waiting.kind: waiting}
+        army = by_kind.get(UnitKind.ARMY)
+        fleet = by_kind.get(UnitKind.FLEET)
+        if army is None or fleet is None or fleet.cargo:
+            return None
+        return replace(fleet, cargo=army)

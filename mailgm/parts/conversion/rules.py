@@ -6,7 +6,7 @@ from dataclasses import replace
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.board import Terrain
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.classic import legality, stays
+from mailgm.rules.classic import legality, stand_in_holds
 from mailgm.rules.orders import Order, UnitOrder
 from mailgm.rules.part import Part
 from mailgm.rules.position import Position, Unit, UnitKind, UnitType
@@ -16,75 +16,104 @@ from mailgm.rules.records import record
 
 @record("convert")
 class Convert(UnitOrder):
+    """Orders an army to become a fleet, or a fleet to become an army."""
+
     coast: str | None = None
     """Where the new fleet is to stand, in a province with several coasts."""
 
 
 @record("converted")
 class Converted(Success):
+    """The unit has changed its kind."""
+
     into: Unit
 
 
 @record("conversion-attacked")
 class ConversionAttacked(Failure):
+    """A foreign attack stopped the conversion, though it didn't dislodge the unit."""
+
     by: tuple[Unit, ...]
 
 
 @record("not-on-a-coast")
 class NotOnACoast(Illegal):
+    """A unit converts only where both kinds can stand."""
+
     unit: Unit
 
 
 @record("laden")
-class Laden(Illegal):
+class FleetIsLoaded(Illegal):
+    """A fleet can't convert with an army aboard."""
+
     fleet: Unit
 
 
 class Conversion(Part):
-    """As its move, an army on a coast becomes a fleet of its strength, or the reverse. An attack stops it."""
+    """Lets an army on a coast become a fleet of its strength, or the reverse, as its move. An attack stops it."""
 
     name = "conversion"
-    unit_types = {f"{size}F": UnitType(UnitKind.FLEET, strength) for strength, size in enumerate("SDTQ", 1)}  # noqa: RUF012
+    unit_types = {  # noqa: RUF012
+        "SF": UnitType(UnitKind.FLEET, 1),
+        "DF": UnitType(UnitKind.FLEET, 2),
+        "TF": UnitType(UnitKind.FLEET, 3),
+        "QF": UnitType(UnitKind.FLEET, 4),
+    }
     order_types = (Convert,)
 
     def check(self, position: Position, order: Order) -> Illegal | None:
+        """Say why the unit can't convert, whatever else is ordered."""
         if not isinstance(order, Convert) or position.phase.kind is not PhaseKind.MOVES:
             return WrongPhase()
-        if fault := legality.check_ownership(position, order) or self.variant.objection(position, order):
+        fault = legality.check_ownership(position, order) or self.variant.objection(position, order)
+        if fault:
             return fault
         unit = position.occupant[order.unit.province]
         if self.variant.board[unit.province].terrain is not Terrain.COAST:
             return NotOnACoast(unit)
         if unit.cargo:
-            return Laden(unit)
-        return None if self.variant.can_stand(self._converted(unit, order)) else CoastNeeded(unit.province)
+            return FleetIsLoaded(unit)
+        if not self.variant.can_stand(self._converted(unit, order)):
+            return CoastNeeded(unit.province)
+        return None
 
     def begin(self, played: Adjudication, orders: Sequence[Order]) -> tuple[Adjudication, Sequence[Order]]:
-        """In any other season the resolver refuses the order as it stands."""
-        return played, stays.as_holds(orders, Convert) if played.phase.kind is PhaseKind.MOVES else orders
+        """Give the resolver a hold in place of each conversion."""
+        if played.phase.kind is not PhaseKind.MOVES:
+            return played, orders  # The resolver refuses the order as it stands.
+        return played, stand_in_holds.as_holds(orders, Convert)
 
     def conclude(self, before: Position, orders: Sequence[Order], played: Adjudication) -> Adjudication:
+        """Convert the units that held unattacked, and report each conversion in place of its hold."""
         if played.phase.kind is not PhaseKind.MOVES:
             return played
-        for order in stays.in_force(orders, Convert):
-            hold = stays.hold_of(played, order)
+        for order in stand_in_holds.in_force(orders, Convert):
+            hold = stand_in_holds.result_of_hold(played, order)
             reason = self.check(before, order) or self._outcome(before, order, hold.reason)
-            played = stays.retold(played, hold, Result(order, reason))
+            played = stand_in_holds.replace_result(played, hold, Result(order, reason))
             if isinstance(reason, Converted):
-                units = (reason.into if u.province == reason.into.province else u for u in played.position.units)
-                played = played.then(replace(played.position, units=tuple(units)))
+                played = played.then(_with_unit_replaced(played.position, reason.into))
         return played
 
-    def _outcome(self, before: Position, order: Convert, held: Reason) -> Reason:
-        if not isinstance(held, Held):
-            return held
-        if attackers := tuple(unit for unit in held.against if unit.power != order.power):
+    def _outcome(self, before: Position, order: Convert, hold_reason: Reason) -> Reason:
+        if not isinstance(hold_reason, Held):
+            return hold_reason
+        attackers = tuple(unit for unit in hold_reason.against if unit.power != order.power)
+        if attackers:
             return ConversionAttacked(attackers)
-        return Converted(self._converted(before.occupant[order.unit.province], order))
+        unit = before.occupant[order.unit.province]
+        return Converted(self._converted(unit, order))
 
     def _converted(self, unit: Unit, order: Convert) -> Unit:
         if unit.kind is UnitKind.FLEET:
             return replace(unit, kind=UnitKind.ARMY, coast=None)
-        return replace(
-            unit, kind=UnitKind.FLEET, coast=order.coast if self.variant.board[unit.province].coasts else None
-        )
+        if self.variant.board[unit.province].coasts:
+            return replace(unit, kind=UnitKind.FLEET, coast=order.coast)
+        return replace(unit, kind=UnitKind.FLEET, coast=None)
+
+
+def _with_unit_replaced(position: Position, new: Unit) -> Position:
+    """Put a unit in place of the one that stands in its province."""
+    units = tuple(new if unit.province == new.province else unit for unit in position.units)
+    return replace(position, units=units)

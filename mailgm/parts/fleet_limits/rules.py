@@ -16,64 +16,94 @@ from mailgm.rules.variant import Variant
 
 @record("fleet-limit")
 class FleetLimit(Illegal):
+    """The power has built all the fleets that it may."""
+
     power: str
     allowed: int
 
 
 class FleetLimits(Part):
-    """`builds` says how many fleets each power may build in the whole game. One that isn't named builds none."""
+    """Limits the fleets that each power may build in the whole game.
+
+    The setting `builds` gives the numbers. A power that isn't named there builds none.
+    """
 
     name = "fleet-limits"
 
     def __init__(self, variant: Variant, settings: Table) -> None:
         super().__init__(variant, settings)
         builds = settings.table("builds")
-        self.allowed = {known_power(variant, builds, power, power): builds.get(power, int) for power in builds.data}
-
-    def left(self, position: Position, power: str) -> int:
-        return max(self.allowed.get(power, 0) - self._builders(position).count(power), 0)
+        self.allowed: dict[str, int] = {}
+        for power in builds.data:
+            known_power(variant, builds, power, power)
+            self.allowed[power] = builds.get(power, int)
 
     def objection(self, position: Position, order: Order) -> Illegal | None:
-        if isinstance(order, Build) and order.unit.kind is UnitKind.FLEET and not self.left(position, order.power):
-            return FleetLimit(order.power, self.allowed.get(order.power, 0))
+        """Forbid the build of a fleet beyond the power's limit."""
+        if not isinstance(order, Build) or order.unit.kind is not UnitKind.FLEET:
+            return None
+        allowed = self.allowed.get(order.power, 0)
+        built = self._builders(position).count(order.power)
+        if built >= allowed:
+            return FleetLimit(order.power, allowed)
         return None
 
     def built(self, position: Position, unit: Unit) -> Position:
+        """Count a new fleet against its power's limit."""
         if unit.kind is not UnitKind.FLEET:
             return position
         return position.with_fact(self.name, (*self._builders(position), unit.power))
 
     def read_json(self, position: Position, data: Mapping[str, Any]) -> Position:
-        """Without the key, a power with more fleets than it began with has built them."""
-        if data.get("fleets_built") is not None:
-            builders = powers_in_json(self.variant, "fleets_built", data["fleets_built"])
+        """Read the key `fleets_built`, or infer it from the board if it is missing."""
+        if data.get("fleets_built") is None:
+            builders = self._infer_builders(position)
         else:
-            gained = {p: _fleets(position.units_of(p)) - _fleets(self.variant.powers[p].units) for p in self.allowed}
-            builders = tuple(power for power, count in gained.items() for _ in range(count))
-        return position.with_fact(self.name, builders) if builders else position
+            builders = powers_in_json(self.variant, "fleets_built", data["fleets_built"])
+        if not builders:
+            return position
+        return position.with_fact(self.name, builders)
 
     def write_json(self, position: Position) -> dict[str, Any]:
+        """Write the key `fleets_built`, once any fleet has been built."""
         builders = self._builders(position)
-        return {"fleets_built": list(builders)} if builders else {}
+        if not builders:
+            return {}
+        return {"fleets_built": list(builders)}
 
     def _builders(self, position: Position) -> tuple[str, ...]:
-        """A power's code for each fleet that it has built."""
+        """List a power's code once for each fleet that it has built."""
         return position.fact(self.name, tuple) or ()
 
+    def _infer_builders(self, position: Position) -> tuple[str, ...]:
+        """Take it that a power with more fleets than it began with has built the difference."""
+        builders = []
+        for power in self.allowed:
+            now = _count_fleets(position.units_of(power))
+            at_start = _count_fleets(self.variant.powers[power].units)
+            builders += [power] * (now - at_start)
+        return tuple(builders)
 
-def _fleets(units: Sequence[Unit]) -> int:
+
+def _count_fleets(units: Sequence[Unit]) -> int:
     return sum(unit.kind is UnitKind.FLEET for unit in units)
 
 
 @record("no-convoys")
 class ConvoysForbidden(Illegal):
-    pass
+    """The variant has no convoys."""
 
 
 class NoConvoys(Part):
+    """Takes convoys out of the game."""
+
     name = "no-convoys"
 
     def objection(self, position: Position, order: Order) -> Illegal | None:
+        """Forbid a convoy, and any move that would need one."""
+        if isinstance(order, Convoy):
+            return ConvoysForbidden()
         if isinstance(order, Move):
-            return legality.check_step(self.variant.board, position.occupant[order.unit.province], order.to)
-        return ConvoysForbidden() if isinstance(order, Convoy) else None
+            unit = position.occupant[order.unit.province]
+            return legality.check_step(self.variant.board, unit, order.to)
+        return None

@@ -1,10 +1,12 @@
-"""Words for a city's garrison and for neutral units."""
+"""Words for a city's garrison.
+
+The regular resolver gives the first two of these reasons, but only in a variant that has a garrison.
+"""
 
 from collections.abc import Sequence
 
 from mailgm.parts.garrison import rules
-from mailgm.parts.garrison.rules import CityGarrison, DeclareWar, Downfall, Permit
-from mailgm.parts.neutrals.rules import StandsFast
+from mailgm.parts.garrison.rules import CityGarrison, DeclareWar, LossCause, Permit
 from mailgm.reports.words import announce, briefing, bulletin, explain, the_unit
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication
@@ -13,18 +15,20 @@ from mailgm.rules.orders import Order
 from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
 
-_DOWNFALLS = {
-    Downfall.STORMED: "{power} has taken {city} by storm, and its garrison is destroyed.",
-    Downfall.OVERSTAYED: "{power} has stayed in {city} without permission, and its garrison vanishes.",
-    Downfall.WAR: "War is declared while {power} is a guest in {city}, and its garrison vanishes.",
+_LOSSES = {
+    LossCause.STORMED: "{power} has taken {city} by storm, and its garrison is destroyed.",
+    LossCause.OVERSTAYED: "{power} has stayed in {city} without permission, and its garrison vanishes.",
+    LossCause.WAR: "War is declared while {power} is a guest in {city}, and its garrison vanishes.",
 }
 
 
 @explain.register
 def _repulsed(reason: reasons.RepulsedByGarrison, variant: Variant) -> str:
     city = variant.board.name(reason.garrison.province)
-    by = f"{the_unit(reason.beside, variant)} and the garrison" if reason.beside else f"the garrison of {city}"
-    return f"held off by {by}, {reason.strength} against {reason.against}"
+    defenders = f"the garrison of {city}"
+    if reason.beside:
+        defenders = f"{the_unit(reason.beside, variant)} and the garrison"
+    return f"held off by {defenders}, {reason.strength} against {reason.against}"
 
 
 @explain.register
@@ -33,9 +37,10 @@ def _barred(reason: reasons.BarredByGarrison, variant: Variant) -> str:
 
 
 @explain.register
-def _not_the_steward(reason: rules.NotTheSteward, variant: Variant) -> str:
-    steward, city = variant.powers[reason.garrison.power].name, variant.board.name(reason.garrison.province)
-    return f"only {steward} gives permission to enter {city}"
+def _not_your_garrison(reason: rules.NotYourGarrison, variant: Variant) -> str:
+    owner = variant.powers[reason.garrison.power].name
+    city = variant.board.name(reason.garrison.province)
+    return f"only {owner} gives permission to enter {city}"
 
 
 @explain.register
@@ -48,31 +53,32 @@ def _not_foreign(reason: rules.NotForeign, variant: Variant) -> str:
     return "it must name another power"
 
 
-@explain.register
-def _stands_fast(reason: StandsFast, variant: Variant) -> str:
-    return "a neutral unit neither moves nor supports"
-
-
 @announce.register
 def _lost(event: rules.GarrisonLost, variant: Variant) -> str:
-    return _DOWNFALLS[event.how].format(power=variant.powers[event.to].name, city=variant.board.name(event.province))
+    power = variant.powers[event.to].name
+    city = variant.board.name(event.province)
+    return _LOSSES[event.how].format(power=power, city=city)
 
 
 @bulletin.register(CityGarrison)
 def _still_manned(rule: CityGarrison, played: Adjudication) -> list[str]:
-    if played.phase.kind is not PhaseKind.MOVES or not rule.gates(played.position).manned:
+    if played.phase.kind is not PhaseKind.MOVES or not rule.state(played.position).manned:
         return []
     return [f"The garrison of {rule.variant.board.name(rule.unit.province)} stands."]
 
 
 @briefing.register(CityGarrison)
 def _guest_at_risk(rule: CityGarrison, position: Position, power: str, orders: Sequence[Order]) -> list[str]:
-    guest = rule.guest(position)
-    if guest is None or not rule.gates(position).manned:
+    """Warn a power whose orders, as they stand, would end the garrison while a guest is in the city."""
+    guest = rule.foreign_occupier(position)
+    if guest is None or not rule.state(position).manned:
         return []
-    name, city = rule.variant.powers[guest].name, rule.variant.board.name(rule.unit.province)
-    if any(isinstance(o, DeclareWar) and {o.by, o.about} == {guest, rule.unit.power} for o in orders):
-        return [f"Your declaration of war will end the garrison of {city}, where {name} is a guest."]
-    if power != rule.unit.power or position.phase.kind is not PhaseKind.MOVES or Permit(power, guest) in orders:
+    owner = rule.unit.power
+    name = rule.variant.powers[guest].name
+    city = rule.variant.board.name(rule.unit.province)
+    for order in orders:
+        if isinstance(order, DeclareWar) and {order.by, order.about} == {guest, owner}:
+            return [f"Your declaration of war will end the garrison of {city}, where {name} is a guest."]
+    if power != owner or position.phase.kind is not PhaseKind.MOVES or Permit(owner, guest) in orders:
         return []
     return [f"{name} is a guest in {city}. If it stays and you don't write PERMIT {name}, the garrison vanishes."]

@@ -1,12 +1,11 @@
-"""Words for homes that are dealt or declared, for the opening builds, and for a victory by units."""
+"""Words for homes that are dealt or declared, and for the opening builds."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 from mailgm.parts.homes.rules.deal import Deal
 from mailgm.parts.homes.rules.declared import AlreadyNamed, DeclaredHomes, NotACentre, TooSoon, WrongNumber
 from mailgm.parts.homes.rules.opening_armies import OpeningArmies
-from mailgm.parts.victory.rules.units import WonByUnits
-from mailgm.reports.words import announce, briefing, bulletin, counted, explain, listed
+from mailgm.reports.words import briefing, bulletin, counted, explain, listed
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Build, Order
@@ -31,21 +30,21 @@ def _not_a_centre(reason: NotACentre, variant: Variant) -> str:
 
 @explain.register
 def _wrong_number(reason: WrongNumber, variant: Variant) -> str:
-    beside = f" beside {_names(reason.kept, variant)}" if reason.kept else ""
-    return f"it must name {counted(reason.wanted - len(reason.kept), 'centre')}{beside}"
-
-
-@announce.register
-def _won_by_units(ending: WonByUnits, variant: Variant) -> str:
-    return f"{variant.powers[ending.winner or ''].name} wins with {counted(ending.units, 'unit')} on the board."
+    wanted = counted(reason.wanted - len(reason.kept), "centre")
+    if reason.kept:
+        return f"it must name {wanted} beside {_names(reason.kept, variant)}"
+    return f"it must name {wanted}"
 
 
 @briefing.register(OpeningArmies)
 def _armies_by_default(rule: OpeningArmies, position: Position, power: str, orders: Sequence[Order]) -> list[str]:
     if not rule.applies(position) or not rule.variant.resolver.duty(position, power, orders):
         return []
-    sites = [code for code in position.centers_of(power) if code in position.homes.get(power, ())]
-    example = f", as in BUILD A {rule.variant.board.name(sites[0])}" if sites else ""
+    homes = position.homes.get(power, ())
+    sites = [code for code in position.centers_of(power) if code in homes]
+    example = ""
+    if sites:
+        example = f", as in BUILD A {rule.variant.board.name(sites[0])}"
     return [f"Order a build for each of your centres{example}. One that you don't order will be an army."]
 
 
@@ -54,55 +53,81 @@ def _dealt(rule: Deal, position: Position, power: str, orders: Sequence[Order]) 
     variant = rule.variant
     if position.phase == variant.calendar.first:
         return [f"You were dealt {_names(position.centers_of(power), variant)}."]
-    return [] if variant.part(DeclaredHomes) else [_builds_only_in(position.homes.get(power, ()), variant)]
+    if variant.part(DeclaredHomes):
+        return []  # That part tells the power where it builds.
+    return [_builds_only_in(position.homes.get(power, ()), variant)]
 
 
 @briefing.register(DeclaredHomes)
 def _where_to_build(rule: DeclaredHomes, position: Position, power: str, orders: Sequence[Order]) -> list[str]:
-    variant, fixed = rule.variant, rule.fixed(position, power)
+    fixed = rule.fixed_homes(position, power)
     if rule.is_settled(position, power):
-        return [_builds_only_in(fixed, variant)]
-    if rule.is_due(position, power):
+        return [_builds_only_in(fixed, rule.variant)]
+    if rule.must_name_now(position, power):
         return _time_to_choose(rule, position, power, orders)
-    now = "You may build in any centre that you own." if rule.builds_anywhere else _builds_only_in(fixed, variant)
-    return [f"{now} In the Winter when you first own {rule.at} centres, name {_wanted(rule, fixed)} with HOMES."]
+    if rule.builds_anywhere:
+        for_now = "You may build in any centre that you own."
+    else:
+        for_now = _builds_only_in(fixed, rule.variant)
+    wanted = _homes_wanted(rule, fixed)
+    return [f"{for_now} In the Winter when you first own {rule.centres_needed} centres, name {wanted} with HOMES."]
 
 
 def _time_to_choose(rule: DeclaredHomes, position: Position, power: str, orders: Sequence[Order]) -> list[str]:
-    variant, named = rule.variant, rule.named(position, power, orders)
-    homes = named or rule.by_default(position, power)
-    lines = [f"Your homes will be {_names(homes, variant)} for good, starting with this Winter's builds."]
-    if not named:
-        lines[0] = f"Name {_wanted(rule, rule.fixed(position, power))} now, with HOMES. If you don't, y{lines[0][1:]}"
-    if outside := {order.unit.province for order in orders if isinstance(order, Build)}.difference(homes):
-        lines.append(f"WARNING: with those homes you can't build in {_names(outside, variant, 'or')}.")
+    """Tell a power what its homes will be, and warn it of any build that they would rule out."""
+    variant = rule.variant
+    named = rule.named_homes(position, power, orders)
+    homes = named or rule.default_homes(position, power)
+    outcome = f"homes will be {_names(homes, variant)} for good, starting with this Winter's builds."
+    if named:
+        lines = [f"Your {outcome}"]
+    else:
+        wanted = _homes_wanted(rule, rule.fixed_homes(position, power))
+        lines = [f"Name {wanted} now, with HOMES. If you don't, your {outcome}"]
+    build_sites = {order.unit.province for order in orders if isinstance(order, Build)}
+    ruled_out = build_sites.difference(homes)
+    if ruled_out:
+        lines.append(f"WARNING: with those homes you can't build in {_names(ruled_out, variant, 'or')}.")
     return lines
 
 
 @bulletin.register(Deal)
 def _dealt_homes(rule: Deal, played: Adjudication) -> list[str]:
-    return [] if rule.variant.part(DeclaredHomes) else _chart(played.position.homes, played, rule.variant)
+    if rule.variant.part(DeclaredHomes):
+        return []  # That part lists the homes.
+    return _list_homes(played.position.homes, played, rule.variant)
 
 
 @bulletin.register(DeclaredHomes)
 def _declared_homes(rule: DeclaredHomes, played: Adjudication) -> list[str]:
-    fixed = {power: rule.fixed(played.position, power) for power in rule.variant.played_powers}
-    return _chart(fixed, played, rule.variant)
+    fixed = {power: rule.fixed_homes(played.position, power) for power in rule.variant.played_powers}
+    return _list_homes(fixed, played, rule.variant)
 
 
-def _chart(homes: Mapping[str, Sequence[str]], played: Adjudication, variant: Variant) -> list[str]:
-    powers = (power for power in variant.played_powers if homes.get(power) and played.position.survives(power))
-    lines = [f"  {variant.powers[power].name}: {_names(homes[power], variant)}" for power in powers]
-    return ["Homes:", *lines] if lines and played.phase.kind is PhaseKind.ADJUSTMENTS else []
+def _list_homes(homes: Mapping[str, Sequence[str]], played: Adjudication, variant: Variant) -> list[str]:
+    """List each surviving power's homes, for the report of an adjustment."""
+    if played.phase.kind is not PhaseKind.ADJUSTMENTS:
+        return []
+    lines = []
+    for power in variant.played_powers:
+        if homes.get(power) and played.position.survives(power):
+            lines.append(f"  {variant.powers[power].name}: {_names(homes[power], variant)}")
+    if not lines:
+        return []
+    return ["Homes:", *lines]
 
 
-def _wanted(rule: DeclaredHomes, fixed: Sequence[str]) -> str:
-    return counted(rule.homes - len(fixed), "more home" if fixed else "home")
+def _homes_wanted(rule: DeclaredHomes, fixed: Sequence[str]) -> str:
+    noun = "more home" if fixed else "home"
+    return counted(rule.home_count - len(fixed), noun)
 
 
 def _builds_only_in(homes: Sequence[str], variant: Variant) -> str:
-    return f"You build only in {_names(homes, variant)}." if homes else "You have no home to build in."
+    if not homes:
+        return "You have no home to build in."
+    return f"You build only in {_names(homes, variant)}."
 
 
 def _names(centers: Iterable[str], variant: Variant, last: str = "and") -> str:
-    return listed(sorted(map(variant.board.name, centers)), last)
+    names = sorted(variant.board.name(code) for code in centers)
+    return listed(names, last)

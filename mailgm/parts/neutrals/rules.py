@@ -17,7 +17,10 @@ class StandsFast(Illegal):
 
 
 class NeutralUnits(Part):
-    """The units of `power` count `strength` against the `foes`, and against the power of a permanent Ring-wearer."""
+    """Makes the units of `power` stand fast.
+
+    They count `strength` against the `foes`, and against the power of a permanent Ring-wearer.
+    """
 
     name = "neutral-units"
 
@@ -25,12 +28,18 @@ class NeutralUnits(Part):
         super().__init__(variant, settings)
         self.power = read_power(variant, settings, "power")
         self.foes = read_powers(variant, settings, "foes")
-        self.roused = settings.get("strength", int, 2)
+        self.strength_against_foes = settings.get("strength", int, 2)
 
     def objection(self, position: Position, order: Order) -> Illegal | None:
-        return StandsFast() if order.power == self.power and not isinstance(order, Hold) else None
+        """Forbid a neutral unit every order but a hold."""
+        if order.power == self.power and not isinstance(order, Hold):
+            return StandsFast()
+        return None
 
     def strength(self, position: Position, unit: Unit, against: Unit, so_far: int) -> int:
-        if unit.power == self.power and against.power in (*self.foes, permanent_power(position)):
-            return max(so_far, self.roused)
+        """Raise a neutral unit's strength against a foe."""
+        if unit.power != self.power:
+            return so_far
+        if against.power in self.foes or against.power == permanent_power(position):
+            return max(so_far, self.strength_against_foes)
         return so_far

@@ -11,9 +11,9 @@ from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, mentions, token
 from mailgm.language.orders.write import print_order, print_unit, write_order, write_unit
 from mailgm.parts.ring.rules import HiddenArtefact
-from mailgm.parts.ring.rules.conditions import Grasp, RingIsIn, RingIsWith
+from mailgm.parts.ring.rules.conditions import Possession, RingIsIn, RingIsWith
 from mailgm.parts.ring.rules.orders import AlwaysTakeRing, DropRing, GiveRing, PutOnRing, TakeOffRing, TakeRing
-from mailgm.parts.ring.rules.state import find_ring, knower
+from mailgm.parts.ring.rules.state import find_ring, power_that_knows
 from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.conditions import Condition
 from mailgm.rules.orders import Order, UnitOrder
@@ -32,7 +32,7 @@ _TERMINALS: dict[str, type[UnitOrder]] = {
     **dict.fromkeys(("PUT", "PUT_ON"), PutOnRing),
     "GIVE": GiveRing,
 }
-_GRASPS = {"FINDS_RING": Grasp.FINDS, "HAS_RING": Grasp.HAS, "WEARS_RING": Grasp.WEARS}
+_GRASPS = {"FINDS_RING": Possession.FINDS, "HAS_RING": Possession.HAS, "WEARS_RING": Possession.WEARS}
 
 
 @reader.rule("ring_order")
@@ -80,14 +80,14 @@ def _kind(deed: Node) -> type[UnitOrder]:
 def _phase(deed: Node, context: OrderContext) -> Phase:
     """An order sent ahead for a season in which it can't be obeyed waits for the next moves."""
     artefact, kind = context.variant.part(HiddenArtefact), _kind(deed)
-    waits = kind is TakeOffRing or (kind is PutOnRing and not (artefact and artefact.lore.put_on_between_moves))
+    waits = kind is TakeOffRing or (kind is PutOnRing and not (artefact and artefact.settings.put_on_between_moves))
     return context.next(PhaseKind.MOVES) if waits and context.phase != context.position.phase else context.phase
 
 
 def _finders(deed: Node, context: OrderContext) -> list[UnitName]:
     """The unit that has found the Ring. Between later moves it may be any, and trying them all costs nothing."""
     position, ring = context.position, find_ring(context.position)
-    if ring and context.power in (None, knower(position, ring)):
+    if ring and context.power in (None, power_that_knows(position, ring)):
         return [UnitName.of((ring.at,))]
     phase = _phase(deed, context)
     if phase != position.phase and phase.kind is not PhaseKind.MOVES and _kind(deed) is not GiveRing:
@@ -99,7 +99,7 @@ def _if_it_works(meant: Candidates, context: OrderContext, company: OtherOrders)
     """One that failed would print as a hold, and the choice of unit would show where the Ring is."""
     artefact = context.variant.part(HiddenArtefact)
     if artefact and meant.phase == context.position.phase and meant.phase.kind is PhaseKind.MOVES:
-        results = artefact.rehearse(context.position, [*company.on_file, *company.letter, *meant.candidates])
+        results = artefact.preview(context.position, [*company.on_file, *company.letter, *meant.candidates])
         if any(result.order in meant.candidates and not result.ok for result in results):
             raise UnreadableError("As things stand that won't work. To give the order anyway, please name the unit.")
     return [meant]
@@ -134,7 +134,7 @@ def _holder(tree: Node, context: OrderContext) -> Condition:
     if children(tree, Node):
         return RingIsWith(grasp, unit=mention_of(tree, context))
     power = tree.children[0].value if token(tree, "POWER") else context.sender()
-    if power != context.sender() and grasp is not Grasp.WEARS:
+    if power != context.sender() and grasp is not Possession.WEARS:
         raise UnreadableError("That is another power's secret. A condition can only ask whether it wears the Ring.")
     return RingIsWith(grasp, power)
 
@@ -142,7 +142,7 @@ def _holder(tree: Node, context: OrderContext) -> Condition:
 @reader.condition("ring_somewhere")
 def _somewhere(tree: Node, context: OrderContext) -> Condition:
     places = children(tree, PlaceName)
-    return RingIsIn(province_of(places[0].name, context)) if places else RingIsWith(Grasp.WEARS)
+    return RingIsIn(province_of(places[0].name, context)) if places else RingIsWith(Possession.WEARS)
 
 
 def _write_deed(order: UnitOrder, variant: Variant) -> str:

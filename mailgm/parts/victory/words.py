@@ -1,10 +1,49 @@
 """Words for the ways to win."""
 
+from collections.abc import Sequence
+
 from mailgm.parts.victory.rules.centres import WonByCentres
-from mailgm.reports.words import announce, counted
+from mailgm.parts.victory.rules.goals import PowerVictory, WonByGoal
+from mailgm.parts.victory.rules.units import WonByUnits
+from mailgm.reports.words import announce, briefing, counted, listed
+from mailgm.rules.orders import Order
+from mailgm.rules.position import Ending, Position
 from mailgm.rules.variant import Variant
 
 
 @announce.register
 def _won_by_centres(ending: WonByCentres, variant: Variant) -> str:
-    return f"{variant.powers[ending.winner or ''].name} wins with {counted(ending.centers, 'centre')}."
+    return _wins_with(ending, counted(ending.centers, "centre"), variant)
+
+
+@announce.register
+def _won_by_units(ending: WonByUnits, variant: Variant) -> str:
+    units = counted(ending.units, "unit")
+    return _wins_with(ending, f"{units} on the board", variant)
+
+
+@announce.register
+def _won_by_goal(ending: WonByGoal, variant: Variant) -> str:
+    return _wins_with(ending, _centres(ending.centers, ending.holding, variant), variant)
+
+
+@briefing.register(PowerVictory)
+def _goal(rule: PowerVictory, position: Position, power: str, orders: Sequence[Order]) -> list[str]:
+    goal = rule.goals.get(power)
+    if goal is None:
+        return []
+    return [f"You win with {_centres(goal.centers, goal.holding, rule.variant)}."]
+
+
+def _wins_with(ending: Ending, achievement: str, variant: Variant) -> str:
+    assert ending.winner, "a victory has its winner"
+    return f"{variant.powers[ending.winner].name} wins with {achievement}."
+
+
+def _centres(count: int, holding: Sequence[str], variant: Variant) -> str:
+    """Describe a goal, as in "12 centres, including Paris"."""
+    centres = counted(count, "centre")
+    if not holding:
+        return centres
+    names = listed(variant.board.name(code) for code in holding)
+    return f"{centres}, including {names}"

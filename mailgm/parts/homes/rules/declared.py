@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import Any
 
-from mailgm.parts.homes.rules.deal import centers_in_json
+from mailgm.parts.homes.rules.json_format import centers_in_json
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.calendar import Phase, PhaseKind
@@ -20,43 +20,55 @@ from mailgm.rules.variant import Variant
 
 @record("name-homes")
 class NameHomes(Order):
+    """Names the centres that are to be a power's homes for good."""
+
     by: str
     centers: tuple[str, ...]
 
     @property
     def power(self) -> str:
+        """Give the power whose order it is."""
         return self.by
 
     @property
     def slot(self) -> str:
+        """Name the place in the power's file of orders that this order takes."""
         return "homes"
 
 
 @record("homes-already-named")
 class AlreadyNamed(Illegal):
-    pass
+    """The power's homes are fixed already."""
 
 
 @record("too-soon-for-homes")
 class TooSoon(Illegal):
+    """The power owns too few centres to name its homes."""
+
     owned: int
     needed: int
 
 
 @record("not-a-centre-for-a-home")
 class NotACentre(Illegal):
+    """A home must be a supply centre."""
+
     province: str
 
 
 @record("wrong-number-of-homes")
 class WrongNumber(Illegal):
+    """The order would leave the power with too many homes, or too few."""
+
     wanted: int
     kept: tuple[str, ...]
     """The homes that the power has already."""
 
 
 @record("homesteads")
-class Homesteads:
+class HomesState:
+    """Keeps the homes that are fixed, and what is needed to choose the rest by default."""
+
     fixed: Mapping[str, tuple[str, ...]]
     """Each power's homes for good, so far."""
     tenure: Mapping[str, tuple[str, ...]]
@@ -65,13 +77,15 @@ class Homesteads:
     """The phase at whose start the centres were last counted."""
 
 
-class Meanwhile(StrEnum):
+class InterimSites(StrEnum):
+    """Says where a power builds until it has named its homes."""
+
     ANY_CENTRE = "any-centre"
     FIRST_HOMES = "first-homes"
 
 
 class DeclaredHomes(Part):
-    """A power has `homes` homes once it owns `at` centres. `until_then` says where it builds before that.
+    """Has a power name `homes` homes once it owns `at` centres. `until_then` says where it builds before that.
 
     While a power's homes are open, `Position.homes` lists every centre that might turn out to be one. So its builds
     can be ordered ahead, and the Winter in which it must choose is never idle. `begin` narrows the list.
@@ -82,114 +96,160 @@ class DeclaredHomes(Part):
 
     def __init__(self, variant: Variant, settings: Table) -> None:
         super().__init__(variant, settings)
-        self.homes, self.at = settings.get("homes", int, 3), settings.get("at", int, 5)
-        self.builds_anywhere = settings.choice("until_then", Meanwhile) is Meanwhile.ANY_CENTRE
-        if not 1 <= self.homes <= self.at:
-            raise settings.error("homes", f"must be from 1 to {self.at}, the number of centres then owned")
+        self.home_count = settings.get("homes", int, 3)
+        self.centres_needed = settings.get("at", int, 5)
+        self.builds_anywhere = settings.choice("until_then", InterimSites) is InterimSites.ANY_CENTRE
+        if not 1 <= self.home_count <= self.centres_needed:
+            raise settings.error("homes", f"must be from 1 to {self.centres_needed}, the number of centres then owned")
 
-    def fixed(self, position: Position, power: str) -> tuple[str, ...]:
-        return self._kept(position).fixed.get(power, ())
+    def fixed_homes(self, position: Position, power: str) -> tuple[str, ...]:
+        """List the homes that the power has for good, so far."""
+        return self._state(position).fixed.get(power, ())
 
     def is_settled(self, position: Position, power: str) -> bool:
-        return len(self.fixed(position, power)) >= self.homes
+        """Say whether the power has all its homes."""
+        return len(self.fixed_homes(position, power)) >= self.home_count
 
-    def is_due(self, position: Position, power: str) -> bool:
-        in_winter = position.phase.kind is PhaseKind.ADJUSTMENTS
-        return in_winter and not self.is_settled(position, power) and len(position.centers_of(power)) >= self.at
+    def must_name_now(self, position: Position, power: str) -> bool:
+        """Say whether this is the Winter in which the power names its homes."""
+        if position.phase.kind is not PhaseKind.ADJUSTMENTS or self.is_settled(position, power):
+            return False
+        return len(position.centers_of(power)) >= self.centres_needed
 
-    def named(self, position: Position, power: str, orders: Sequence[Order]) -> tuple[str, ...]:
-        """All the power's homes, if these orders name them."""
-        own = (order for order in orders if isinstance(order, NameHomes) and order.by == power)
-        order = next((order for order in own if not self.check(position, order)), None)
-        return tuple(sorted({*self.fixed(position, power), *order.centers})) if order else ()
+    def named_homes(self, position: Position, power: str, orders: Sequence[Order]) -> tuple[str, ...]:
+        """List all the homes that the power will have, if one of these orders legally names them."""
+        for order in orders:
+            if isinstance(order, NameHomes) and order.by == power and self.check(position, order) is None:
+                homes = {*self.fixed_homes(position, power), *order.centers}
+                return tuple(sorted(homes))
+        return ()
 
-    def by_default(self, position: Position, power: str) -> tuple[str, ...]:
-        longest_first = dict.fromkeys((*self.fixed(position, power), *self._tenure(position, power)))
-        return tuple(sorted(list(longest_first)[: self.homes]))
+    def default_homes(self, position: Position, power: str) -> tuple[str, ...]:
+        """Choose homes for a power that names none: those it has, and then the centres that it has owned longest."""
+        candidates = (*self.fixed_homes(position, power), *self._longest_owned_first(position, power))
+        without_repeats = list(dict.fromkeys(candidates))
+        return tuple(sorted(without_repeats[: self.home_count]))
 
     def open(self, position: Position, seed: str) -> Position:
+        """Fix the opening homes, unless powers build anywhere until they choose."""
         fixed = {} if self.builds_anywhere else position.homes
-        return self._counted(position.with_fact(self.name, Homesteads(fixed, {}, position.phase)), position.phase)
+        state = HomesState(fixed, {}, position.phase)
+        return self._prepare_for(position.with_fact(self.name, state), position.phase)
 
     def read_json(self, position: Position, data: Mapping[str, Any]) -> Position:
-        kept = self._kept(position)
-        dealt = position.phase == self.variant.calendar.first and not self.builds_anywhere
-        fixed = {power: position.centers_of(power) for power in kept.fixed} if dealt else kept.fixed
-        given = Homesteads(
-            {**fixed, **centers_in_json(self.variant, data, "homes")},
-            {**kept.tenure, **centers_in_json(self.variant, data, "tenure")},
-            position.phase,
-        )
-        return self._counted(position.with_fact(self.name, given), position.phase)
+        """Read the keys `homes` and `tenure`. In the first phase, a position's centres are taken as the deal."""
+        opening = self._state(position)
+        fixed = dict(opening.fixed)
+        if position.phase == self.variant.calendar.first and not self.builds_anywhere:
+            fixed = {power: position.centers_of(power) for power in fixed}
+        fixed.update(centers_in_json(self.variant, data, "homes"))
+        tenure = dict(opening.tenure)
+        tenure.update(centers_in_json(self.variant, data, "tenure"))
+        state = HomesState(fixed, tenure, position.phase)
+        return self._prepare_for(position.with_fact(self.name, state), position.phase)
 
     def write_json(self, position: Position) -> dict[str, Any]:
-        powers = sorted(self.variant.played_powers)
-        return {
-            "homes": {power: sorted(homes) for power in powers if (homes := self.fixed(position, power))},
-            "tenure": {power: list(held) for power in powers if (held := self._tenure(position, power))},
-        }
+        """Write the keys `homes` and `tenure`."""
+        homes = {}
+        tenure = {}
+        for power in sorted(self.variant.played_powers):
+            fixed = self.fixed_homes(position, power)
+            if fixed:
+                homes[power] = sorted(fixed)
+            owned = self._longest_owned_first(position, power)
+            if owned:
+                tenure[power] = list(owned)
+        return {"homes": homes, "tenure": tenure}
 
     def check(self, position: Position, order: Order) -> Illegal | None:
+        """Say why the power can't name these homes."""
         assert isinstance(order, NameHomes)
-        fixed = self.fixed(position, order.by)
         if position.phase.kind is not PhaseKind.ADJUSTMENTS:
             return reasons.WrongPhase()
         if self.is_settled(position, order.by):
             return AlreadyNamed()
-        if stray := [code for code in order.centers if code not in self.variant.board.centers]:
-            return NotACentre(stray[0])
-        if len({*fixed, *order.centers}) != self.homes:
-            return WrongNumber(self.homes, fixed)
-        if self._kept(position).counted_for != position.phase:
-            # A Winter still to come, by which the power may own anything.
+        for code in order.centers:
+            if code not in self.variant.board.centers:
+                return NotACentre(code)
+        fixed = self.fixed_homes(position, order.by)
+        if len({*fixed, *order.centers}) != self.home_count:
+            return WrongNumber(self.home_count, fixed)
+        if self._state(position).counted_for != position.phase:
+            # The order is for a Winter still to come, by which the power may own anything.
             return None
-        if not self.is_due(position, order.by):
-            return TooSoon(len(position.centers_of(order.by)), self.at)
-        unowned = (code for code in order.centers if code not in fixed and position.centers.get(code) != order.by)
-        return next(map(reasons.NotOwned, unowned), None)
+        if not self.must_name_now(position, order.by):
+            return TooSoon(len(position.centers_of(order.by)), self.centres_needed)
+        for code in order.centers:
+            if code not in fixed and position.centers.get(code) != order.by:
+                return reasons.NotOwned(code)
+        return None
 
     def foresee(self, position: Position, power: str, orders: Sequence[Order]) -> Position:
-        named = self.named(position, power, orders)
-        return replace(position, homes={**position.homes, power: named}) if named else position
+        """Narrow the power's homes to those that its orders name."""
+        named = self.named_homes(position, power, orders)
+        if not named:
+            return position
+        return replace(position, homes={**position.homes, power: named})
 
     def begin(self, played: Adjudication, orders: Sequence[Order]) -> tuple[Adjudication, Sequence[Order]]:
-        position, kept = played.position, self._kept(played.position)
-        own = [order for order in orders if isinstance(order, NameHomes)]
-        results = [Result(order, self.check(position, order) or reasons.Done()) for order in own]
-        fixed, homes = dict(kept.fixed), dict(position.homes)
+        """Fix the homes of each power that must name them, and tell the resolver where every power builds."""
+        position = played.position
+        state = self._state(position)
+        namings = [order for order in orders if isinstance(order, NameHomes)]
+        results = [Result(order, self.check(position, order) or reasons.Done()) for order in namings]
+        fixed = dict(state.fixed)
+        homes = dict(position.homes)
         for power in self.variant.played_powers:
-            if self.is_due(position, power):
-                named = self.named(position, power, own)
-                fixed[power] = named or self.by_default(position, power)
-                results += [] if named else [Result(NameHomes(power, fixed[power]), reasons.ByDefault(), given=False)]
-            roams = self.builds_anywhere and len(fixed.get(power, ())) < self.homes
-            homes[power] = position.centers_of(power) if roams else fixed.get(power, ())
-        position = replace(position, homes=homes).with_fact(self.name, replace(kept, fixed=fixed))
+            if self.must_name_now(position, power):
+                chosen = self.named_homes(position, power, namings)
+                if not chosen:
+                    chosen = self.default_homes(position, power)
+                    results.append(Result(NameHomes(power, chosen), reasons.ByDefault(), given=False))
+                fixed[power] = chosen
+            homes[power] = fixed.get(power, ())
+            if self.builds_anywhere and len(homes[power]) < self.home_count:
+                homes[power] = position.centers_of(power)
+        position = replace(position, homes=homes)
+        position = position.with_fact(self.name, replace(state, fixed=fixed))
         played = replace(played, position=position, results=(*played.results, *results))
         return played, [order for order in orders if not isinstance(order, NameHomes)]
 
     def conclude(self, before: Position, orders: Sequence[Order], played: Adjudication) -> Adjudication:
-        return played.then(self._counted(played.position, self.variant.calendar.after(played.phase)))
+        """Count the centres for the next phase."""
+        next_phase = self.variant.calendar.after(played.phase)
+        return played.then(self._prepare_for(played.position, next_phase))
 
-    def _kept(self, position: Position) -> Homesteads:
-        return position.fact(self.name, Homesteads) or Homesteads({}, {}, position.phase)
+    def _state(self, position: Position) -> HomesState:
+        return position.fact(self.name, HomesState) or HomesState({}, {}, position.phase)
 
-    def _tenure(self, position: Position, power: str) -> tuple[str, ...]:
-        """Centres taken in the same season go by the alphabet. One that was lost and retaken counts as new."""
-        owned = sorted(position.centers_of(power), key=lambda code: self.variant.board.name(code).casefold())
-        still = (code for code in self._kept(position).tenure.get(power, ()) if code in owned)
-        return tuple(dict.fromkeys((*still, *owned)))
+    def _longest_owned_first(self, position: Position, power: str) -> tuple[str, ...]:
+        """List the power's centres in the order in which it took them.
 
-    def _counted(self, position: Position, phase: Phase) -> Position:
-        """The position made ready for that phase."""
-        powers, coming = self.variant.played_powers, replace(position, phase=phase)
-        tenure = {power: held for power in powers if (held := self._tenure(position, power))}
-        homes = {**position.homes, **{power: self._might_be_homes(coming, power) for power in powers}}
-        kept = Homesteads(self._kept(position).fixed, tenure, phase)
-        return replace(position, homes=homes).with_fact(self.name, kept)
+        Centres taken in the same season go by the alphabet. One that was lost and retaken counts as new.
+        """
+        board = self.variant.board
+        owned = sorted(position.centers_of(power), key=lambda code: board.name(code).casefold())
+        owned_before = self._state(position).tenure.get(power, ())
+        still_owned = [code for code in owned_before if code in owned]
+        return tuple(dict.fromkeys(still_owned + owned))
 
-    def _might_be_homes(self, position: Position, power: str) -> tuple[str, ...]:
-        undecided = position.phase.kind is not PhaseKind.ADJUSTMENTS or self.is_due(position, power)
-        if (self.builds_anywhere or undecided) and position.survives(power) and not self.is_settled(position, power):
+    def _prepare_for(self, position: Position, phase: Phase) -> Position:
+        """Bring each power's tenure up to date, and list the centres where it might build in that phase."""
+        coming = replace(position, phase=phase)
+        tenure = {}
+        homes = dict(position.homes)
+        for power in self.variant.played_powers:
+            owned = self._longest_owned_first(position, power)
+            if owned:
+                tenure[power] = owned
+            homes[power] = self._possible_homes(coming, power)
+        state = HomesState(self._state(position).fixed, tenure, phase)
+        return replace(position, homes=homes).with_fact(self.name, state)
+
+    def _possible_homes(self, position: Position, power: str) -> tuple[str, ...]:
+        if self.is_settled(position, power) or not position.survives(power):
+            return self.fixed_homes(position, power)
+        may_yet_name = position.phase.kind is not PhaseKind.ADJUSTMENTS or self.must_name_now(position, power)
+        if self.builds_anywhere or may_yet_name:
             return tuple(sorted(self.variant.board.centers))
-        return self.fixed(position, power)
+        return self.fixed_homes(position, power)

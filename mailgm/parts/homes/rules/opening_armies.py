@@ -12,23 +12,32 @@ from mailgm.rules.position import Position, Unit, UnitKind
 
 
 class OpeningArmies(Part):
+    """Builds an army for each opening build that a power doesn't order."""
+
     name = "opening-armies"
 
     def applies(self, position: Position) -> bool:
+        """Say whether the phase to be played is the opening builds."""
         return position.phase == self.variant.calendar.first and position.phase.kind is PhaseKind.ADJUSTMENTS
 
     def conclude(self, before: Position, orders: Sequence[Order], played: Adjudication) -> Adjudication:
+        """Add the armies that weren't ordered, and report each as a build by default."""
         if not self.applies(before):
             return played
-        armies = [army for power in self.variant.played_powers for army in self._armies(played, power)]
-        results = (Result(Build(army), reasons.ByDefault(), given=False) for army in armies)
+        armies = []
+        for power in self.variant.played_powers:
+            armies += self._default_armies(played, power)
+        results = [Result(Build(army), reasons.ByDefault(), given=False) for army in armies]
         position = replace(played.position, units=(*played.position.units, *armies))
         return replace(played, position=position, results=(*played.results, *results))
 
-    def _armies(self, played: Adjudication, power: str) -> list[Unit]:
-        """A waived build stays waived, and the armies go to the empty homes by the alphabet."""
-        position, owned = played.position, played.position.centers_of(power)
+    def _default_armies(self, played: Adjudication, power: str) -> list[Unit]:
+        """Fill the power's empty homes, by the alphabet. A waived build stays waived."""
+        position = played.position
+        owned = position.centers_of(power)
         waived = sum(result.ok and result.order == Waive(power) for result in played.results)
-        due = len(owned) - len(position.forces_of(power)) - waived
-        empty = [code for code in owned if code in position.homes.get(power, ()) and code not in position.occupant]
-        return [Unit(power, UnitKind.ARMY, code) for code in sorted(empty, key=self.variant.board.name)[: max(due, 0)]]
+        due = max(len(owned) - len(position.forces_of(power)) - waived, 0)
+        homes = position.homes.get(power, ())
+        empty_homes = [code for code in owned if code in homes and code not in position.occupant]
+        empty_homes.sort(key=self.variant.board.name)
+        return [Unit(power, UnitKind.ARMY, code) for code in empty_homes[:due]]

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from mailgm.parts.ring.rules.orders import RingBorne, RingPermanent, RingReceived
+from mailgm.parts.ring.rules.events import RingBorne, RingPermanent, RingReceived
 from mailgm.parts.ring.rules.part import HiddenArtefact
-from mailgm.parts.ring.rules.settings import Lore
+from mailgm.parts.ring.rules.settings import RingSettings
 from mailgm.parts.ring.rules.state import bearer, find_ring, permanent_power
 from mailgm.rules.adjudication import Adjudication, Event
 from mailgm.rules.orders import Order
@@ -19,25 +19,31 @@ from mailgm.rules.variant import Variant
 
 
 class RingEnding(Part):
+    """Gives an ending the Ring's settings, and refuses a variant that has no Ring."""
+
     def __init__(self, variant: Variant, settings: Table) -> None:
         super().__init__(variant, settings)
-        if not any(row.data.get("use") == HiddenArtefact.name for row in Table(variant.data).rows("parts")):
+        parts_used = [row.data.get("use") for row in Table(variant.data).rows("parts")]
+        if HiddenArtefact.name not in parts_used:
             raise settings.error("use", f"{self.name} needs the part {HiddenArtefact.name}")
 
     @cached_property
-    def lore(self) -> Lore:
-        return next(part.lore for part in self.variant.parts if isinstance(part, HiddenArtefact))
+    def ring_settings(self) -> RingSettings:
+        """Look up the Ring's settings. That waits until they are needed, since the Ring may be listed later."""
+        return next(part.settings for part in self.variant.parts if isinstance(part, HiddenArtefact))
 
 
 @record("won-by-delivery")
 class WonByDelivery(Ending):
+    """The winner brought the Ring into the province."""
+
     province: str
 
 
 class ArtefactDelivered(RingEnding):
-    """Any power but the master wins when its unit takes the Ring into `province` or is handed it there.
+    """Gives the game to the power whose unit takes the Ring into `province`, or is handed it there.
 
-    A power that wears it for good doesn't.
+    Neither the master nor a power that wears the Ring for good can win in this way.
     """
 
     name = "artefact-delivered"
@@ -47,9 +53,12 @@ class ArtefactDelivered(RingEnding):
         self.province = read_province(variant, settings, "province")
 
     def ending(self, played: Adjudication) -> Ending | None:
-        # The Ring becomes permanent at the end of a turn, which is after that turn's move.
-        only_now = any(isinstance(event, RingPermanent) for event in played.events)
-        barred = (self.lore.master, None if only_now else permanent_power(played.position))
+        """Look for a delivery among the phase's events."""
+        barred: list[str | None] = [self.ring_settings.master]
+        # The Ring becomes permanent at the end of a turn, which is too late to spoil that turn's move.
+        just_became_permanent = any(isinstance(event, RingPermanent) for event in played.events)
+        if not just_became_permanent:
+            barred.append(permanent_power(played.position))
         for event in played.events:
             if not isinstance(event, RingBorne | RingReceived):
                 continue
@@ -60,34 +69,47 @@ class ArtefactDelivered(RingEnding):
 
 @record("won-by-wearing")
 class WonByWearing(Ending):
+    """The master's champion wears the Ring."""
+
     champion: Unit
 
 
 class ArtefactReclaimed(RingEnding):
-    """The master wins when its champion wears the Ring, and has no retreat still to make."""
+    """Gives the game to the master when its champion wears the Ring, and has no retreat still to make."""
 
     name = "artefact-reclaimed"
 
     def ending(self, played: Adjudication) -> Ending | None:
-        position, ring = played.position, find_ring(played.position)
-        wearer = bearer(position, ring) if ring and ring.worn else None
-        if wearer and self.lore.is_champion(wearer) and wearer in position.forces_of(wearer.power):
+        """Look for the Ring on the champion."""
+        position = played.position
+        ring = find_ring(position)
+        if ring is None or not ring.worn:
+            return None
+        wearer = bearer(position, ring)
+        if wearer and self.ring_settings.is_champion(wearer) and wearer in position.forces_of(wearer.power):
             return WonByWearing(wearer.power, wearer)
         return None
 
 
 @record("champion-destroyed")
 class ChampionDestroyed(Event):
+    """The master's champion has left the board."""
+
     champion: Unit
 
 
 @record("won-by-downfall")
-class WonByDownfall(Ending):
+class WonByChampionsFall(Ending):
+    """The master's champion was destroyed. There may be no power left to win by it."""
+
     champion: Unit
 
 
 class ChampionFalls(RingEnding):
-    """When the champion leaves the board, the first of the `heirs` wins that has a centre and no permanent wearer."""
+    """Ends the game when the master's champion leaves the board.
+
+    The winner is the first of the `heirs` that has a centre and no permanent wearer.
+    """
 
     name = "champion-falls"
 
@@ -96,28 +118,42 @@ class ChampionFalls(RingEnding):
         self.heirs = read_powers(variant, settings, "heirs")
 
     def open(self, position: Position, seed: str) -> Position:
-        """The champion is remembered, so that it is missed even if the GM is the one who removes it."""
-        return position.with_fact(self.name, self._champion(position))
+        """Remember the champion, so that it is missed even if the GM is the one who removes it."""
+        return self._remember_champion(position)
 
     def read_json(self, position: Position, data: Mapping[str, Any]) -> Position:
-        return position.with_fact(self.name, self._champion(position))
+        """Remember the champion of a position that was read."""
+        return self._remember_champion(position)
 
     def conclude(self, before: Position, orders: Sequence[Order], played: Adjudication) -> Adjudication:
-        champion = self._champion(before) or before.fact(self.name, Unit)
-        if champion and not self._champion(played.position):
+        """Report the champion's destruction, or else remember where it now is."""
+        champion = self._find_champion(before) or before.fact(self.name, Unit)
+        if champion and self._find_champion(played.position) is None:
             return played.then(played.position, ChampionDestroyed(champion))
-        return played.then(played.position.with_fact(self.name, self._champion(played.position)))
+        return played.then(self._remember_champion(played.position))
 
     def ending(self, played: Adjudication) -> Ending | None:
-        fallen = next((event for event in played.events if isinstance(event, ChampionDestroyed)), None)
-        if fallen is None:
-            return None
-        position = played.position
-        heirs = (heir for heir in self.heirs if position.centers_of(heir) and heir != permanent_power(position))
-        return WonByDownfall(next(heirs, None), fallen.champion)
+        """End the game if the champion was destroyed in this phase."""
+        for event in played.events:
+            if isinstance(event, ChampionDestroyed):
+                return WonByChampionsFall(self._first_heir(played.position), event.champion)
+        return None
 
-    def _champion(self, position: Position) -> Unit | None:
-        units = (*position.units, *(each.unit for each in position.dislodged))
-        return next(
-            (each for unit in units for each in (unit, unit.cargo) if each and self.lore.is_champion(each)), None
-        )
+    def _first_heir(self, position: Position) -> str | None:
+        for heir in self.heirs:
+            if position.centers_of(heir) and heir != permanent_power(position):
+                return heir
+        return None
+
+    def _remember_champion(self, position: Position) -> Position:
+        return position.with_fact(self.name, self._find_champion(position))
+
+    def _find_champion(self, position: Position) -> Unit | None:
+        """Find the champion, which may be retreating or aboard a fleet."""
+        retreating = [dislodgement.unit for dislodgement in position.dislodged]
+        for unit in (*position.units, *retreating):
+            if self.ring_settings.is_champion(unit):
+                return unit
+            if unit.cargo and self.ring_settings.is_champion(unit.cargo):
+                return unit.cargo
+        return None

@@ -1,129 +1,98 @@
-"""What is done with the Ring before the units move: taking it, handing it on, taking it off and dropping it.
-
-No reason given to a power rests on anything but the public position and what its own units have found.
-"""
+"""What is done with the Ring before the units move: taking it, handing it on, taking it off and dropping it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mailgm.parts.ring.rules import orders as deeds
-from mailgm.parts.ring.rules.orders import AlwaysTakeRing, DropRing, GiveRing, PutOnRing, TakeOffRing, TakeRing
-from mailgm.parts.ring.rules.settings import Lore, Salvage
-from mailgm.parts.ring.rules.state import TAKERS, Ring, State, bearer, find_ring, given_to, left_as, takers
+from mailgm.parts.ring.rules import legality
+from mailgm.parts.ring.rules import reasons as ring_reasons
+from mailgm.parts.ring.rules.events import RingReceived
+from mailgm.parts.ring.rules.orders import AlwaysTakeRing, DropRing, GiveRing, TakeOffRing, TakeRing
+from mailgm.parts.ring.rules.settings import RingSettings
+from mailgm.parts.ring.rules.state import TAKERS_FACT, Ring, RingState, carried_by, find_ring, takers, with_ring
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Result
-from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.classic import legality
 from mailgm.rules.orders import Order, UnitOrder
-from mailgm.rules.position import Position, Unit
-from mailgm.rules.reasons import Illegal, Reason
+from mailgm.rules.reasons import Reason
 from mailgm.rules.variant import Variant
 
 _SEQUENCE = (TakeRing, GiveRing, TakeOffRing, DropRing)
 
 
-class Hands:
-    def __init__(self, variant: Variant, lore: Lore) -> None:
-        self.variant, self.lore = variant, lore
+def carry_out(variant: Variant, settings: RingSettings, played: Adjudication, orders: Sequence[Order]) -> Adjudication:
+    """Obey the Ring's orders that come before the moves.
 
-    def fault(self, position: Position, order: UnitOrder) -> Illegal | None:
-        """Why the order can't be obeyed with the Ring as it now is."""
-        unit = position.unit_of(order.power, order.unit.province)
-        if unit is None:
-            return legality.check_ownership(position, order)
-        if fault := self._plain_fault(position, unit, order):
-            return fault
-        ring = find_ring(position)
-        if ring and ring.is_with(unit):
-            return self._holders_fault(position, ring, order)
-        lying = ring is not None and ring.state is State.LYING and position.occupant.get(ring.at) == unit
-        if isinstance(order, TakeRing):
-            return self._finders_fault(position, unit, lying)
-        return deeds.RingNotWorn() if isinstance(order, TakeOffRing) else deeds.LacksRing(lying)
-
-    def handle(self, played: Adjudication, orders: Sequence[Order]) -> Adjudication:
-        """Each step of `_SEQUENCE` is taken for all powers before the next, so the order of the letters is nothing."""
-        for standing in {order.power: order for order in orders if isinstance(order, AlwaysTakeRing)}.values():
-            others = tuple(power for power in takers(played.position) if power != standing.by)
-            position = played.position.with_fact(TAKERS, (*others, standing.by) if standing.wanted else others)
-            played = _told(played.then(position), Result(standing, reasons.Done()))
-        played = self._take_unasked(played, orders)
-        for kind in _SEQUENCE:
-            for order in dict.fromkeys(order for order in orders if isinstance(order, kind)):
-                played = self._obey(played, order)
-        return played
-
-    def _plain_fault(self, position: Position, unit: Unit, order: UnitOrder) -> Illegal | None:
-        """What is wrong wherever the Ring may be."""
-        if isinstance(order, GiveRing):
-            if not self.lore.handing_on:
-                return deeds.NoHandingOn()
-            if order.to not in self.variant.board[unit.province].borders:
-                return deeds.NotNextDoor(unit, order.to)
-            return None if order.to in position.occupant else deeds.NoOneThere(order.to)
-        if not isinstance(order, deeds.Wearing):
-            return None
-        any_season = isinstance(order, PutOnRing) and self.lore.put_on_between_moves
-        if position.phase.kind is not PhaseKind.MOVES and not any_season:
-            return reasons.WrongPhase()
-        if isinstance(order, PutOnRing) and not self.lore.may_wear(unit.cargo or unit):
-            return deeds.CannotWear()
-        return self.variant.objection(position, order)
-
-    def _holders_fault(self, position: Position, ring: Ring, order: UnitOrder) -> Illegal | None:
-        if isinstance(order, TakeRing):
-            return None
-        if isinstance(order, TakeOffRing) and ring.state is not State.PERMANENT:
-            return None if ring.worn else deeds.RingNotWorn()
-        if ring.worn:
-            return deeds.RingIsWorn(ring.state is State.PERMANENT)
-        holder = bearer(position, ring)
-        return (
-            deeds.CannotWear() if isinstance(order, PutOnRing) and holder and not self.lore.may_wear(holder) else None
-        )
-
-    def _finders_fault(self, position: Position, unit: Unit, lying: bool) -> Illegal | None:
-        if position.occupant.get(unit.province) != unit:
-            return deeds.InRetreat()
-        if not lying:
-            return deeds.NoRingHere(unit.province)
-        if unit.province in self.variant.board.seas and not self.lore.salvages(unit):
-            return deeds.SunkTooDeep(self.lore.salvage is Salvage.NONE)
-        return None
-
-    def _take_unasked(self, played: Adjudication, orders: Sequence[Order]) -> Adjudication:
-        position, ring = played.position, find_ring(played.position)
-        finder = position.occupant.get(ring.at) if ring and ring.state is State.LYING else None
-        if not (ring and finder) or finder.power not in takers(position) or ring.dropped_by == finder.power:
-            return played
-        asked = any(isinstance(o, TakeRing) and (o.power, o.unit.province) == (finder.power, ring.at) for o in orders)
-        if asked or self.fault(position, TakeRing(finder)):
-            return played
-        return _told(left_as(played, given_to(finder)), Result(TakeRing(finder), reasons.Done(), given=False))
-
-    def _obey(self, played: Adjudication, order: UnitOrder) -> Adjudication:
-        position = played.position
-        if fault := self.fault(position, order):
-            return _told(played, Result(order, fault, private=True))
-        ring, unit = find_ring(position), position.unit_of(order.power, order.unit.province)
-        assert ring and unit, "an order with no fault has its unit and the Ring"
-        reason: Reason = reasons.Done()
-        match order:
-            case TakeRing() if ring.worn or ring == given_to(unit):
-                reason = deeds.AlreadyHeld()
-            case TakeRing():
-                played = left_as(played, given_to(unit))
-            case GiveRing() if any(isinstance(event, deeds.RingReceived) for event in played.events):
-                reason = deeds.HandedAlready()
-            case GiveRing():
-                heir = position.occupant[order.to]
-                played = left_as(played, given_to(heir), deeds.RingReceived(heir.power, heir.province, unit))
-            case TakeOffRing():
-                played, reason = left_as(played, replace(ring, state=State.CARRIED, turns=0)), deeds.TakenOff()
-            case DropRing():
-                played = left_as(played, Ring(ring.at, dropped_by=unit.power))
-        return _told(played, Result(order, reason))
+    Each step of `_SEQUENCE` is taken for all powers before the next, so it doesn't matter whose letter came first.
+    """
+    played = _set_standing_orders(played, orders)
+    played = _take_by_standing_order(variant, settings, played, orders)
+    for kind in _SEQUENCE:
+        without_repeats = dict.fromkeys(order for order in orders if isinstance(order, kind))
+        for order in without_repeats:
+            fault = legality.check(variant, settings, played.position, order)
+            if fault:
+                played = with_result(played, Result(order, fault, private=True))
+            else:
+                played, reason = _obey(played, order)
+                played = with_result(played, Result(order, reason))
+    return played
 
 
-def _told(played: Adjudication, result: Result) -> Adjudication:
+def with_result(played: Adjudication, result: Result) -> Adjudication:
+    """Add one result to a phase that is being played."""
     return replace(played, results=(*played.results, result))
+
+
+def _set_standing_orders(played: Adjudication, orders: Sequence[Order]) -> Adjudication:
+    latest = {order.power: order for order in orders if isinstance(order, AlwaysTakeRing)}
+    for order in latest.values():
+        powers = [power for power in takers(played.position) if power != order.by]
+        if order.wanted:
+            powers.append(order.by)
+        played = played.then(played.position.with_fact(TAKERS_FACT, tuple(powers)))
+        played = with_result(played, Result(order, reasons.Done()))
+    return played
+
+
+def _take_by_standing_order(
+    variant: Variant, settings: RingSettings, played: Adjudication, orders: Sequence[Order]
+) -> Adjudication:
+    """Have the unit that stands where the Ring lies take it, if its power has a standing order to."""
+    position = played.position
+    ring = find_ring(position)
+    if ring is None or ring.state is not RingState.LYING:
+        return played
+    finder = position.occupant.get(ring.at)
+    if finder is None or finder.power not in takers(position) or ring.dropped_by == finder.power:
+        return played
+    for order in orders:
+        if isinstance(order, TakeRing) and order.power == finder.power and order.unit.province == ring.at:
+            return played  # The power's own order is obeyed in its turn.
+    take = TakeRing(finder)
+    if legality.check(variant, settings, position, take):
+        return played
+    played = with_ring(played, carried_by(finder))
+    return with_result(played, Result(take, reasons.Done(), given=False))
+
+
+def _obey(played: Adjudication, order: UnitOrder) -> tuple[Adjudication, Reason]:
+    """Carry out a legal order, and give the reason for its outcome."""
+    position = played.position
+    ring = find_ring(position)
+    unit = position.unit_of(order.power, order.unit.province)
+    assert ring and unit, "a legal order has its unit and the Ring"
+    match order:
+        case TakeRing():
+            if ring.worn or ring == carried_by(unit):
+                return played, ring_reasons.AlreadyHeld()
+            played = with_ring(played, carried_by(unit))
+        case GiveRing():
+            if any(isinstance(event, RingReceived) for event in played.events):
+                return played, ring_reasons.HandedAlready()
+            receiver = position.occupant[order.to]
+            played = with_ring(played, carried_by(receiver), RingReceived(receiver.power, receiver.province, unit))
+        case TakeOffRing():
+            carried = replace(ring, state=RingState.CARRIED, turns=0)
+            return with_ring(played, carried), ring_reasons.TakenOff()
+        case DropRing():
+            played = with_ring(played, Ring(ring.at, dropped_by=unit.power))
+    return played, reasons.Done()

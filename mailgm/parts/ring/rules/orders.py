@@ -1,43 +1,46 @@
-"""The orders that concern the Ring, the reasons for their outcomes, and the events in its story."""
+"""The orders that concern the Ring."""
 
-from mailgm.rules.adjudication import Event
 from mailgm.rules.orders import Order, UnitOrder
-from mailgm.rules.position import Unit
-from mailgm.rules.reasons import Circumstantial, Failure, Illegal, Success
 from mailgm.rules.records import record
 
 
-class Handling(UnitOrder):
-    """Free and secret, so it is filed beside the unit's move."""
+class HandlingOrder(UnitOrder):
+    """Does something with the Ring in secret. It costs no move, so it is filed beside the unit's move."""
 
     secret = True
 
     @property
     def slot(self) -> str:
+        """Name the place in the power's file of orders that this order takes."""
         return f"ring in {self.unit.province}"
 
     @property
     def shares_slot(self) -> bool:
+        """Let one unit be given several of these orders, such as to take the Ring and hand it on."""
         return True
 
 
 @record("take-ring")
-class TakeRing(Handling):
-    pass
+class TakeRing(HandlingOrder):
+    """Picks up the Ring where the unit stands, before it moves."""
 
 
 @record("drop-ring")
-class DropRing(Handling):
-    pass
+class DropRing(HandlingOrder):
+    """Leaves the Ring where the unit stands, before it moves."""
 
 
 @record("give-ring")
-class GiveRing(Handling):
+class GiveRing(HandlingOrder):
+    """Hands the Ring to the unit in a neighbouring province."""
+
     to: str
 
 
 @record("always-take-ring")
 class AlwaysTakeRing(Order):
+    """Sets or ends a power's standing order to take the Ring wherever its units find it."""
+
     by: str
     wanted: bool = True
 
@@ -45,157 +48,34 @@ class AlwaysTakeRing(Order):
 
     @property
     def power(self) -> str:
+        """Give the power whose order it is."""
         return self.by
 
     @property
     def slot(self) -> str:
+        """Name the place in the power's file of orders that this order takes."""
         return "ring"
 
 
-class Wearing(UnitOrder):
-    """Public if it works. If it doesn't, the public sees the unit hold."""
+class WearingOrder(UnitOrder):
+    """Puts the Ring on or takes it off, as the unit's move. If it fails, the public sees the unit hold."""
 
 
 @record("put-on-ring")
-class PutOnRing(Wearing):
+class PutOnRing(WearingOrder):
+    """Puts on the Ring, which shows everyone where it is."""
+
     between_moves: bool = False
-    """Meant for a season with no moves, in which it is filed beside the unit's retreat."""
+    """It is meant for a season with no moves, in which it is filed beside the unit's retreat."""
 
     @property
     def slot(self) -> str:
-        return f"ring on in {self.unit.province}" if self.between_moves else self.unit.province
+        """Name the place in the power's file of orders that this order takes."""
+        if self.between_moves:
+            return f"ring on in {self.unit.province}"
+        return self.unit.province
 
 
 @record("take-off-ring")
-class TakeOffRing(Wearing):
-    pass
-
-
-@record("ring-put-on")
-class PutOn(Success):
-    costs_next_move: bool = False
-
-
-@record("ring-taken-off")
-class TakenOff(Success):
-    pass
-
-
-@record("ring-already-held")
-class AlreadyHeld(Success):
-    pass
-
-
-@record("destroyed-first")
-class DestroyedFirst(Failure):
-    """The unit was destroyed in the phase in which it was to put on the Ring."""
-
-
-@record("handed-already")
-class HandedAlready(Failure):
-    pass
-
-
-@record("no-ring-here")
-class NoRingHere(Circumstantial):
-    province: str
-
-
-@record("lacks-ring")
-class LacksRing(Circumstantial):
-    lies_here: bool = False
-
-
-@record("ring-is-worn")
-class RingIsWorn(Circumstantial):
-    permanent: bool = False
-
-
-@record("ring-not-worn")
-class RingNotWorn(Circumstantial):
-    pass
-
-
-@record("cannot-wear")
-class CannotWear(Circumstantial):
-    """Only a starred unit may."""
-
-
-@record("cannot-take-in-retreat")
-class InRetreat(Circumstantial):
-    pass
-
-
-@record("sunk-too-deep")
-class SunkTooDeep(Circumstantial):
-    for_anyone: bool
-
-
-@record("no-handing-on")
-class NoHandingOn(Illegal):
-    pass
-
-
-@record("not-next-door")
-class NotNextDoor(Circumstantial):
-    giver: Unit
-    province: str
-
-
-@record("no-one-to-give-to")
-class NoOneThere(Circumstantial):
-    province: str
-
-
-@record("move-spent")
-class MoveSpent(Circumstantial):
-    pass
-
-
-@record("shunned")
-class Shunned(Circumstantial):
-    """A permanent wearer gives and gets support only within its own power and the Ring's master's."""
-
-    wearer: Unit
-    master: str
-
-
-@record("ring-news")
-class RingNews(Event):
-    power: str
-    province: str
-
-    @property
-    def audience(self) -> str | None:
-        return self.power
-
-
-@record("ring-found")
-class RingFound(RingNews):
-    again: bool = False
-
-
-@record("ring-received")
-class RingReceived(RingNews):
-    giver: Unit
-
-
-@record("ring-borne")
-class RingBorne(RingNews):
-    """It went with its bearer to the province."""
-
-
-@record("ring-lost")
-class RingLost(RingNews):
-    """Its bearer was destroyed, and it lies in the province."""
-
-    worn: bool = False
-
-    @property
-    def audience(self) -> str | None:
-        return None if self.worn else self.power
-
-
-@record("ring-permanent")
-class RingPermanent(Event):
-    wearer: Unit
+class TakeOffRing(WearingOrder):
+    """Takes off the Ring, so that the unit carries it in secret again."""

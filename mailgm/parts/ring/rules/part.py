@@ -4,15 +4,28 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from mailgm.parts.ring.rules import movement, notation
-from mailgm.parts.ring.rules import orders as deeds
-from mailgm.parts.ring.rules.handling import Hands
-from mailgm.parts.ring.rules.orders import AlwaysTakeRing, DropRing, Handling, PutOnRing, Wearing
-from mailgm.parts.ring.rules.settings import read_lore
-from mailgm.parts.ring.rules.state import DEALT, WHEREABOUTS, Ring, State, bearer, find_ring, known_to
+from mailgm.parts.ring.rules import handling, json_format, legality, movement
+from mailgm.parts.ring.rules import reasons as ring_reasons
+from mailgm.parts.ring.rules.orders import (
+    AlwaysTakeRing,
+    DropRing,
+    HandlingOrder,
+    PutOnRing,
+    WearingOrder,
+)
+from mailgm.parts.ring.rules.settings import read_settings
+from mailgm.parts.ring.rules.state import (
+    HIDING_PLACE_FACT,
+    RING_FACT,
+    Ring,
+    RingState,
+    find_ring,
+    known_to,
+    with_ring,
+)
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.classic import stays
+from mailgm.rules.classic import stand_in_holds
 from mailgm.rules.orders import Hold, Order, Support, UnitOrder
 from mailgm.rules.part import Part
 from mailgm.rules.position import Position, Unit
@@ -22,127 +35,160 @@ from mailgm.rules.variant import Variant
 
 
 class HiddenArtefact(Part):
-    """Its settings are the fields of `Lore`, with `region` (a tag) and `cards` for the draw, and `ring_at_sea`."""
+    """Hides the Ring on the board, and lets units find, carry and wear it. `read_settings` lists its settings."""
 
     name = "hidden-artefact"
-    order_types = (Handling, Wearing, AlwaysTakeRing)
+    order_types = (HandlingOrder, WearingOrder, AlwaysTakeRing)
     options = ("ring_at_sea",)
 
     def __init__(self, variant: Variant, settings: Table) -> None:
         super().__init__(variant, settings)
         if variant.settings.get("anonymous"):
             raise settings.error("use", f"{self.name} can't be in an anonymous game: its news would prove a country")
-        self.lore = read_lore(variant, settings)
-        self._hands = Hands(variant, self.lore)
+        self.settings = read_settings(variant, settings)
 
     def open(self, position: Position, seed: str) -> Position:
-        drawn = self.lore.draw(seed)
-        return position.with_fact(WHEREABOUTS, Ring(drawn)).with_fact(DEALT, drawn)
+        """Hide the Ring in a province drawn by lot."""
+        hiding_place = self.settings.draw(seed)
+        position = position.with_fact(RING_FACT, Ring(hiding_place))
+        return position.with_fact(HIDING_PLACE_FACT, hiding_place)
 
     def view(self, position: Position, power: str | None) -> Position:
+        """Take out what this power may not know of the Ring."""
         return known_to(position, power)
 
     def read_json(self, position: Position, data: Mapping[str, Any]) -> Position:
-        return notation.read(self.variant, position, data)
+        """Read the keys `ring` and `always_take`."""
+        return json_format.read(self.variant, position, data)
 
     def write_json(self, position: Position) -> dict[str, Any]:
-        return notation.write(position)
+        """Write the keys `ring` and `always_take`."""
+        return json_format.write(position)
 
     def check(self, position: Position, order: Order) -> Illegal | None:
-        """It passes an order that another could make good: a take, a gift, or taking the Ring off before a drop."""
-        fault = self._hands.fault(position, order) if isinstance(order, UnitOrder) else None
-        if isinstance(fault, deeds.LacksRing):
-            may_be_given = self.lore.handing_on and isinstance(order, PutOnRing | DropRing)
-            return None if fault.lies_here or may_be_given else fault
-        return None if fault == deeds.RingIsWorn() and isinstance(order, DropRing) else fault
+        """Say why one of the Ring's orders can't work, whatever else is ordered.
 
-    def rehearse(self, position: Position, orders: Sequence[Order]) -> list[Result]:
-        """What would come of one power's Ring orders, if no one else did anything with the Ring."""
+        An order passes if another in the same phase could make it good. The unit may yet take the Ring, be handed it,
+        or take it off before dropping it.
+        """
+        if not isinstance(order, UnitOrder):
+            return None
+        fault = self._fault(position, order)
+        if isinstance(fault, ring_reasons.LacksRing):
+            may_be_handed_it = self.settings.handing_on and isinstance(order, PutOnRing | DropRing)
+            if fault.lies_here or may_be_handed_it:
+                return None
+        if isinstance(order, DropRing) and fault == ring_reasons.RingIsWorn(permanent=False):
+            return None
+        return fault
+
+    def preview(self, position: Position, orders: Sequence[Order]) -> list[Result]:
+        """Work out what would come of one power's Ring orders, if no one else did anything with the Ring."""
         begun, _ = self.begin(Adjudication(position.phase, position), orders)
-        tried = ((order, self._hands.fault(begun.position, order)) for order in _wearing(position, orders))
-        return [*begun.results, *(Result(o, fault or deeds.PutOn()) for o, fault in tried if isinstance(o, PutOnRing))]
+        results = list(begun.results)
+        for order in _wearing_orders(position, orders):
+            if isinstance(order, PutOnRing):
+                fault = self._fault(begun.position, order)
+                results.append(Result(order, fault or ring_reasons.PutOn()))
+        return results
 
     def objection(self, position: Position, order: Order) -> Illegal | None:
-        ring = position.fact(WHEREABOUTS, Ring)
-        if not (ring and ring.worn and isinstance(order, UnitOrder) and position.phase.kind is PhaseKind.MOVES):
+        """Forbid the moves and supports that wearing the Ring rules out.
+
+        The answer is public. That gives nothing away, because everyone knows where a worn Ring is.
+        """
+        ring = position.fact(RING_FACT, Ring)
+        if ring is None or not ring.worn:
+            return None
+        if not isinstance(order, UnitOrder) or position.phase.kind is not PhaseKind.MOVES:
             return None
         if ring.owes_move and ring.is_with(order.unit) and not isinstance(order, Hold):
-            return deeds.MoveSpent()
-        return self._shunned(position, ring, order) if isinstance(order, Support) else None
+            return ring_reasons.MoveSpent()
+        if isinstance(order, Support):
+            return legality.check_support(self.variant, self.settings, position, ring, order)
+        return None
 
     def begin(self, played: Adjudication, orders: Sequence[Order]) -> tuple[Adjudication, Sequence[Order]]:
-        if ring := find_ring(played.position):
-            played = played.then(played.position.with_fact(WHEREABOUTS, ring))
-        free = [order for order in orders if isinstance(order, Handling | AlwaysTakeRing)]
-        played = self._hands.handle(played, [*free, *_wearing(played.position, orders)])
+        """Obey the Ring's orders that come before the moves. A unit that puts it on or takes it off is left to hold."""
+        ring = find_ring(played.position)
+        if ring:
+            played = with_ring(played, ring)  # It differs from the stored Ring if the GM has deleted the bearer.
+        secret_orders = [order for order in orders if isinstance(order, HandlingOrder | AlwaysTakeRing)]
+        ring_orders = [*secret_orders, *_wearing_orders(played.position, orders)]
+        played = handling.carry_out(self.variant, self.settings, played, ring_orders)
         if played.phase.kind is PhaseKind.MOVES:
-            orders = stays.as_holds(orders, Wearing)
+            orders = stand_in_holds.as_holds(orders, WearingOrder)
         return played, [order for order in orders if not isinstance(order, self.order_types)]
 
     def strength(self, position: Position, unit: Unit, against: Unit, so_far: int) -> int:
-        ring, lore = position.fact(WHEREABOUTS, Ring), self.lore
-        if not (ring and ring.is_worn_by(unit)):
+        """Raise the strength of the unit that wears the Ring."""
+        ring = position.fact(RING_FACT, Ring)
+        if ring is None or not ring.is_worn_by(unit):
             return so_far
-        at_its_height = ring.state is State.PERMANENT or against.power == lore.master
-        return max(so_far, unit.strength + lore.bonus, lore.worn_strength, lore.against_master if at_its_height else 0)
+        settings = self.settings
+        strength = max(so_far, unit.strength + settings.bonus, settings.worn_strength)
+        if ring.state is RingState.PERMANENT or against.power == settings.master:
+            return max(strength, settings.against_master)
+        return strength
 
     def conclude(self, before: Position, orders: Sequence[Order], played: Adjudication) -> Adjudication:
-        was, handled = find_ring(before), played.position.fact(WHEREABOUTS, Ring)
-        unmoved = before.with_fact(WHEREABOUTS, handled)
-        if handled:
-            played = movement.follow(unmoved, handled, played)
-            played = movement.wear_on(self.lore, _placed(played), played)
-        for order in _wearing(before, orders):
+        """Move the Ring with its bearer, put it on where that was ordered, and tell whoever has found it."""
+        # The stored Ring is still as `begin` left it, and so belongs with the units as they stood before they moved.
+        handled_ring = played.position.fact(RING_FACT, Ring)
+        unmoved = before.with_fact(RING_FACT, handled_ring)
+        if handled_ring:
+            played = movement.follow_bearer(unmoved, handled_ring, played)
+            played = movement.count_turn_worn(self.settings, _stored_ring(played), played)
+        for order in _wearing_orders(before, orders):
             if isinstance(order, PutOnRing):
                 played = self._put_on(unmoved, order, played)
-        played = _published(played)
-        return movement.tell_finder(before, was, _placed(played), played) if was else played
+        played = _choose_public_results(played)
+        ring_before = find_ring(before)
+        if ring_before:
+            played = movement.tell_finder(before, ring_before, _stored_ring(played), played)
+        return played
 
-    def _shunned(self, position: Position, ring: Ring, support: Support) -> Illegal | None:
-        wearer = bearer(position, ring)
-        if ring.state is not State.PERMANENT or wearer is None:
-            return None
-        there = support.supported.province
-        garrison = self.variant.garrisons(position).get(there)
-        supported = position.occupant.get(there) or (garrison.unit if garrison else None)
-        if supported is None:
-            return None
-        lands = support.to is not None and support.target not in self.variant.board.seas
-        gives = ring.is_worn_by(position.occupant[support.unit.province])
-        gets = ring.is_worn_by(supported.cargo if supported.cargo and ring.aboard and lands else supported)
-        strangers = {support.power, supported.power} - {wearer.power, self.lore.master}
-        return deeds.Shunned(wearer, self.lore.master) if (gives or gets) and strangers else None
+    def _fault(self, position: Position, order: UnitOrder) -> Illegal | None:
+        return legality.check(self.variant, self.settings, position, order)
 
     def _put_on(self, unmoved: Position, order: PutOnRing, played: Adjudication) -> Adjudication:
-        """It comes after the moves, so that the unit fights this turn at its own strength."""
-        reason = self._hands.fault(unmoved, order) or deeds.PutOn(played.phase.kind is not PhaseKind.MOVES)
-        if isinstance(reason, deeds.PutOn) and _placed(played).state is State.LYING:
-            return replace(played, results=(*played.results, Result(order, deeds.DestroyedFirst())))
-        if isinstance(reason, deeds.PutOn):
-            worn = replace(_placed(played), state=State.WORN, owes_move=reason.costs_next_move)
-            played = played.then(played.position.with_fact(WHEREABOUTS, worn))
-        return replace(played, results=(*played.results, Result(order, reason)))
+        """Put on the Ring. This comes after the moves, so that the unit fights this turn at its own strength."""
+        fault = self._fault(unmoved, order)
+        if fault:
+            return handling.with_result(played, Result(order, fault))
+        ring = _stored_ring(played)
+        if ring.state is RingState.LYING:
+            return handling.with_result(played, Result(order, ring_reasons.DestroyedFirst()))
+        between_moves = played.phase.kind is not PhaseKind.MOVES
+        played = with_ring(played, replace(ring, state=RingState.WORN, owes_move=between_moves))
+        return handling.with_result(played, Result(order, ring_reasons.PutOn(costs_next_move=between_moves)))
 
 
-def _wearing(position: Position, orders: Sequence[Order]) -> list[Wearing]:
-    """In a season of moves, a later order for the unit replaces one of these."""
-    in_moves = position.phase.kind is PhaseKind.MOVES
-    return stays.in_force(orders if in_moves else [order for order in orders if isinstance(order, Wearing)], Wearing)
+def _wearing_orders(position: Position, orders: Sequence[Order]) -> list[WearingOrder]:
+    """List the orders to put on or take off the Ring. In a season of moves, a later order for the unit replaces one."""
+    if position.phase.kind is not PhaseKind.MOVES:
+        orders = [order for order in orders if isinstance(order, WearingOrder)]
+    return stand_in_holds.in_force(orders, WearingOrder)
 
 
-def _placed(played: Adjudication) -> Ring:
-    ring = played.position.fact(WHEREABOUTS, Ring)
+def _stored_ring(played: Adjudication) -> Ring:
+    ring = played.position.fact(RING_FACT, Ring)
     assert ring, "only a position that shows the Ring is asked where it is"
     return ring
 
 
-def _published(played: Adjudication) -> Adjudication:
-    """An order that worked is printed in place of its hold. One that didn't is private, and the hold is printed."""
+def _choose_public_results(played: Adjudication) -> Adjudication:
+    """Decide what the public sees of each order to put on or take off the Ring.
+
+    An order that worked is printed in place of its hold. One that didn't is private, and the hold is printed.
+    """
     for result in played.results:
-        if not isinstance(result.order, Wearing):
+        if not isinstance(result.order, WearingOrder):
             continue
         if not result.ok:
-            played = stays.retold(played, result, replace(result, private=True))
+            played = stand_in_holds.replace_result(played, result, replace(result, private=True))
         elif played.phase.kind is PhaseKind.MOVES:
-            played = stays.retold(stays.retold(played, result), stays.hold_of(played, result.order), result)
+            hold = stand_in_holds.result_of_hold(played, result.order)
+            played = stand_in_holds.replace_result(played, result)
+            played = stand_in_holds.replace_result(played, hold, result)
     return played

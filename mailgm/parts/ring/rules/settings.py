@@ -12,8 +12,8 @@ from mailgm.rules.tables import Table
 from mailgm.rules.variant import Variant
 
 
-class Salvage(StrEnum):
-    """Who recovers a Ring that lies at sea."""
+class SeaRecovery(StrEnum):
+    """Says who may recover a Ring that lies at sea."""
 
     STRONG = "strong"
     """A double or triple unit, afloat itself or aboard a fleet."""
@@ -21,46 +21,66 @@ class Salvage(StrEnum):
     NONE = "none"
 
 
-_SALVAGE_NAMES = {
-    Salvage.STRONG: ("strong", "DA or TA", "default"),
-    Salvage.ANY: ("any", "any fleet", "anyone"),
-    Salvage.NONE: ("none", "no one", "nobody", "lost"),
+_MOST_CARDS_FOR_A_PROVINCE = 1000
+
+_SEA_RECOVERY_NAMES = {
+    SeaRecovery.STRONG: ("strong", "DA or TA", "default"),
+    SeaRecovery.ANY: ("any", "any fleet", "anyone"),
+    SeaRecovery.NONE: ("none", "no one", "nobody", "lost"),
 }
 
 
 @dataclass(frozen=True)
-class Lore:
+class RingSettings:
+    """Holds the settings of the part `hidden-artefact`."""
+
     cards: tuple[str, ...]
     """The provinces that can be drawn, in the order of their codes, each as often as it has cards."""
     master: str
+    """The power that made the Ring, and wins by wearing it."""
     champion_strength: int
     """The master's unit of this strength is its champion, for whom the Ring was made."""
     only_starred_wear: bool
     bonus: int
+    """What wearing the Ring adds to a unit's own strength."""
     worn_strength: int
+    """The least that a wearer counts for."""
     against_master: int
+    """The least that a wearer counts for against the master's units."""
     permanent_after: int
     """Turns of wearing after which it can't be taken off and counts `against_master` against all. 0 for never."""
     handing_on: bool
     put_on_between_moves: bool
-    salvage: Salvage
+    sea_recovery: SeaRecovery
 
     def draw(self, seed: str) -> str:
-        return self.cards[int.from_bytes(sha256(f"{seed}:ring".encode()).digest()) % len(self.cards)]
+        """Choose the province where the Ring is hidden. The same seed always gives the same one."""
+        digest = sha256(f"{seed}:ring".encode()).digest()
+        index = int.from_bytes(digest) % len(self.cards)
+        return self.cards[index]
 
     def is_champion(self, unit: Unit) -> bool:
-        return (unit.power, unit.strength) == (self.master, self.champion_strength)
+        """Say whether this is the unit for which the Ring was made."""
+        return unit.power == self.master and unit.strength == self.champion_strength
 
     def may_wear(self, unit: Unit) -> bool:
-        return unit.starred or self.is_champion(unit) or not self.only_starred_wear
+        """Say whether this unit may put on the Ring."""
+        if not self.only_starred_wear:
+            return True
+        return unit.starred or self.is_champion(unit)
 
-    def salvages(self, fleet: Unit) -> bool:
-        strong = max(fleet.strength, (fleet.cargo or fleet).strength) > 1
-        return self.salvage is Salvage.ANY or (self.salvage is Salvage.STRONG and strong)
+    def may_recover(self, fleet: Unit) -> bool:
+        """Say whether this fleet may take a Ring that lies at sea."""
+        if self.sea_recovery is not SeaRecovery.STRONG:
+            return self.sea_recovery is SeaRecovery.ANY
+        if fleet.cargo and fleet.cargo.strength > 1:
+            return True
+        return fleet.strength > 1
 
 
-def read_lore(variant: Variant, settings: Table) -> Lore:
-    return Lore(
+def read_settings(variant: Variant, settings: Table) -> RingSettings:
+    """Read the Ring's settings from the variant's data."""
+    return RingSettings(
         cards=_read_cards(variant, settings),
         master=read_power(variant, settings, "master"),
         champion_strength=settings.get("champion_strength", int, 3),
@@ -71,25 +91,31 @@ def read_lore(variant: Variant, settings: Table) -> Lore:
         permanent_after=settings.get("permanent_after", int, 0),
         handing_on=settings.get("handing_on", bool, False),
         put_on_between_moves=settings.get("put_on_between_moves", bool, False),
-        salvage=_read_salvage(settings),
+        sea_recovery=_read_sea_recovery(settings),
     )
 
 
 def _read_cards(variant: Variant, settings: Table) -> tuple[str, ...]:
-    region, extra = settings.get("region", str), settings.table("cards")
+    """Give each land province of the region one card, unless the setting `cards` gives it another number."""
+    region = settings.get("region", str)
+    given_counts = settings.table("cards")
     provinces = variant.board.provinces
     counts = {code: 1 for code, province in provinces.items() if region in province.tags}
-    counts |= {known_province(variant, extra, code, code): extra.get(code, int) for code in extra.data}
-    ashore = (code for code in sorted(counts) if provinces[code].terrain in (Terrain.LAND, Terrain.COAST))
-    cards = tuple(code for code in ashore for _ in range(min(counts[code], 1000)))
+    for code in given_counts.data:
+        known_province(variant, given_counts, code, code)
+        counts[code] = given_counts.get(code, int)
+    cards = []
+    for code in sorted(counts):
+        if provinces[code].terrain in (Terrain.LAND, Terrain.COAST):
+            cards += [code] * min(counts[code], _MOST_CARDS_FOR_A_PROVINCE)
     if not cards:
         raise settings.error("region", f"no land province has the tag {region!r}")
-    return cards
+    return tuple(cards)
 
 
-def _read_salvage(settings: Table) -> Salvage:
-    said = settings.get("ring_at_sea", str, Salvage.STRONG.value)
-    for salvage, names in _SALVAGE_NAMES.items():
-        if fold(said) in map(fold, names):
-            return salvage
-    raise settings.error("ring_at_sea", f"must be one of {', '.join(Salvage)}, not {said!r}")
+def _read_sea_recovery(settings: Table) -> SeaRecovery:
+    written = settings.get("ring_at_sea", str, SeaRecovery.STRONG.value)
+    for recovery, names in _SEA_RECOVERY_NAMES.items():
+        if any(fold(written) == fold(name) for name in names):
+            return recovery
+    raise settings.error("ring_at_sea", f"must be one of {', '.join(SeaRecovery)}, not {written!r}")

@@ -7,13 +7,17 @@ from mailgm.rules.adjudication import Adjudication, Event
 from mailgm.rules.position import Position, Unit, UnitKind
 from mailgm.rules.records import record
 
-WHEREABOUTS = "ring"
-DEALT = "ring-dealt"
-TAKERS = "ring-takers"
-"""The three facts: the Ring, the province that was drawn, and the powers with a standing order to take it."""
+RING_FACT = "ring"
+"""The key, in a position's facts, of the `Ring` itself."""
+HIDING_PLACE_FACT = "ring-dealt"
+"""The key of the province where the Ring lay at the start."""
+TAKERS_FACT = "ring-takers"
+"""The key of the powers that have a standing order to take the Ring."""
 
 
-class State(StrEnum):
+class RingState(StrEnum):
+    """Says whether the Ring lies loose, is carried, is worn, or is worn for good."""
+
     LYING = "lying"
     CARRIED = "carried"
     WORN = "worn"
@@ -22,10 +26,12 @@ class State(StrEnum):
 
 @record("ring")
 class Ring:
+    """Says where the Ring is, and who has it."""
+
     at: str
-    state: State = State.LYING
+    state: RingState = RingState.LYING
     power: str | None = None
-    """The holder's. A dislodged bearer shares its province with the victor, so the place alone doesn't say."""
+    """The bearer's power. A dislodged bearer shares its province with the victor, so `at` isn't enough."""
     turns: int = 0
     """Seasons of moves for which it has been worn, after the one in which it was put on."""
     aboard: bool = False
@@ -37,58 +43,84 @@ class Ring:
 
     @property
     def worn(self) -> bool:
-        return self.state in (State.WORN, State.PERMANENT)
+        """Say whether the Ring is worn, for now or for good."""
+        return self.state in (RingState.WORN, RingState.PERMANENT)
 
     def is_with(self, unit: Unit) -> bool:
-        """Whether this unit holds it, or the army aboard does."""
-        return (unit.power, unit.province) == (self.power, self.at)
+        """Say whether this unit has the Ring, or the army aboard it does."""
+        return unit.power == self.power and unit.province == self.at
 
     def is_worn_by(self, unit: Unit) -> bool:
-        """A fleet gets nothing from what its army wears."""
-        return self.worn and self.is_with(unit) and not (self.aboard and unit.kind is UnitKind.FLEET)
+        """Say whether this very unit wears the Ring. A fleet gets nothing from what its army wears."""
+        if self.aboard and unit.kind is UnitKind.FLEET:
+            return False
+        return self.worn and self.is_with(unit)
 
 
-def given_to(unit: Unit) -> Ring:
-    """In a fleet with an army aboard, it is the army that has the Ring."""
-    return Ring(unit.province, State.CARRIED, unit.power, aboard=unit.cargo is not None)
+def carried_by(unit: Unit) -> Ring:
+    """Make a Ring that this unit carries. In a fleet with an army aboard, it is the army that has it."""
+    return Ring(unit.province, RingState.CARRIED, unit.power, aboard=unit.cargo is not None)
 
 
 def bearer(position: Position, ring: Ring) -> Unit | None:
+    """Find the unit that carries or wears the Ring."""
     unit = position.unit_of(ring.power, ring.at)
-    return unit.cargo if unit and ring.aboard else unit
+    if unit and ring.aboard:
+        return unit.cargo
+    return unit
 
 
 def find_ring(position: Position) -> Ring | None:
-    """None in a view that hides it. If the GM has deleted its bearer, it lies where that stood."""
-    ring = position.fact(WHEREABOUTS, Ring)
-    return Ring(ring.at) if ring and ring.power and not bearer(position, ring) else ring
+    """Look up the Ring. There is none in a view that hides it.
+
+    If the GM has deleted its bearer, the Ring lies where that unit stood.
+    """
+    ring = position.fact(RING_FACT, Ring)
+    if ring and ring.power and bearer(position, ring) is None:
+        return Ring(ring.at)
+    return ring
 
 
-def knower(position: Position, ring: Ring) -> str | None:
-    """The one power that knows where a Ring that isn't worn is: its holder, or whoever stands where it lies."""
+def power_that_knows(position: Position, ring: Ring) -> str | None:
+    """Find the one power that knows where an unworn Ring is: its bearer's, or the one that stands where it lies."""
+    if ring.power:
+        return ring.power
     finder = position.occupant.get(ring.at)
-    return ring.power or (finder.power if finder else None)
+    if finder:
+        return finder.power
+    return None
 
 
 def takers(position: Position) -> tuple[str, ...]:
-    return position.fact(TAKERS, tuple) or ()
+    """List the powers that have a standing order to take the Ring."""
+    return position.fact(TAKERS_FACT, tuple) or ()
 
 
 def permanent_power(position: Position) -> str | None:
+    """Find the power whose unit wears the Ring for good."""
     ring = find_ring(position)
-    return ring.power if ring and ring.state is State.PERMANENT else None
+    if ring and ring.state is RingState.PERMANENT:
+        return ring.power
+    return None
 
 
 def known_to(position: Position, power: str | None) -> Position:
-    """What is secret leaves no trace, not even an empty fact."""
-    facts = {key: fact for key, fact in position.facts.items() if key not in (WHEREABOUTS, DEALT, TAKERS)}
+    """Take out of a position all that this power may not know of the Ring. None stands for the public.
+
+    A secret fact is removed and not merely emptied, since an empty fact would show that there was something to hide.
+    """
+    secret = (RING_FACT, HIDING_PLACE_FACT, TAKERS_FACT)
+    facts = {key: fact for key, fact in position.facts.items() if key not in secret}
     ring = find_ring(position)
-    if ring and (ring.worn or (power and knower(position, ring) == power)):
-        facts[WHEREABOUTS] = ring
+    if ring:
+        knows = power is not None and power == power_that_knows(position, ring)
+        if ring.worn or knows:
+            facts[RING_FACT] = ring
     if power in takers(position):
-        facts[TAKERS] = (power,)
+        facts[TAKERS_FACT] = (power,)
     return replace(position, facts=facts)
 
 
-def left_as(played: Adjudication, ring: Ring, *events: Event) -> Adjudication:
-    return played.then(played.position.with_fact(WHEREABOUTS, ring), *events)
+def with_ring(played: Adjudication, ring: Ring, *events: Event) -> Adjudication:
+    """Record the Ring's new state in a phase that is being played, with any events that go with it."""
+    return played.then(played.position.with_fact(RING_FACT, ring), *events)

@@ -13,37 +13,57 @@ from mailgm.rules.variant import Variant
 
 @record("won-by-centres")
 class WonByCentres(Ending):
+    """The winner owns enough centres."""
+
     centers: int
 
 
 class CentreVictory(Part):
-    """`centers` is a number, "majority" or "all". A tie for the lead wins nothing."""
+    """Gives the game to the power that owns enough centres.
+
+    The setting `centers` is a number, "majority" or "all". A tie for the lead wins nothing.
+    """
 
     name = "centre-victory"
 
     def __init__(self, variant: Variant, settings: Table) -> None:
         super().__init__(variant, settings)
-        total = len(variant.board.centers)
-        shares = {"majority": total // 2 + 1, "all": total}
-        if isinstance(settings.data.get("centers"), int):
-            self.needed = settings.get("centers", int)
-        elif (share := settings.get("centers", str, "majority")) in shares:
-            self.needed = shares[share]
-        else:
-            raise settings.error("centers", f'must be a number, "majority" or "all", not {share!r}')
+        self.needed = _read_needed(settings, len(variant.board.centers))
 
     def ending(self, played: Adjudication) -> Ending | None:
-        if not self.variant.calendar.season(played.phase).captures or played.position.dislodged:
+        """Look for a winner once the centres have changed hands."""
+        if not centres_changed_hands(self.variant, played):
             return None
         return self._win(played)
 
     def _win(self, played: Adjudication) -> Ending | None:
-        leader = sole_leader(Counter(played.position.centers.values()), self.needed)
-        return WonByCentres(*leader) if leader else None
+        counts = Counter(played.position.centers.values())
+        winner = sole_leader(counts, self.needed)
+        if winner is None:
+            return None
+        return WonByCentres(winner, counts[winner])
 
 
-def sole_leader(counts: Mapping[str, int], at_least: int) -> tuple[str, int] | None:
-    """The power with the most, and its count, unless that is too few or another has as many."""
+def centres_changed_hands(variant: Variant, played: Adjudication) -> bool:
+    """Say whether this phase ended a season that captures centres, with no retreat still to come."""
+    return variant.calendar.season(played.phase).captures and not played.position.dislodged
+
+
+def sole_leader(counts: Mapping[str, int], at_least: int) -> str | None:
+    """Find the power with the most, unless that is too few or another has as many."""
     most = max(counts.values(), default=0)
     leaders = [power for power, count in counts.items() if count == most]
-    return (leaders[0], most) if most >= at_least and len(leaders) == 1 else None
+    if most < at_least or len(leaders) != 1:
+        return None
+    return leaders[0]
+
+
+def _read_needed(settings: Table, total: int) -> int:
+    if isinstance(settings.data.get("centers"), int):
+        return settings.get("centers", int)
+    share = settings.get("centers", str, "majority")
+    if share == "majority":
+        return total // 2 + 1
+    if share == "all":
+        return total
+    raise settings.error("centers", f'must be a number, "majority" or "all", not {share!r}')

@@ -14,21 +14,29 @@ from mailgm.rules.variant import Variant
 
 @record("won-by-units")
 class WonByUnits(Ending):
+    """The winner has enough units on the board."""
+
     units: int
 
 
 class UnitVictory(Part):
-    """`units` is the number that wins. A tie for the lead wins nothing."""
+    """Gives the game to the power that has `units` units. A tie for the lead wins nothing."""
 
     name = "unit-victory"
 
     def __init__(self, variant: Variant, settings: Table) -> None:
         super().__init__(variant, settings)
-        self.needed, centers = settings.get("units", int), len(variant.board.centers)
+        self.needed = settings.get("units", int)
+        centers = len(variant.board.centers)
         if not 1 <= self.needed <= centers:
             raise settings.error("units", f"must be from 1 to {centers}, the number of centres")
 
     def ending(self, played: Adjudication) -> Ending | None:
+        """Look for a winner after the builds and removals."""
+        if played.phase.kind is not PhaseKind.ADJUSTMENTS:
+            return None
         counts = Counter(unit.power for unit in played.position.units if unit.power in self.variant.played_powers)
-        leader = sole_leader(counts, self.needed)
-        return WonByUnits(*leader) if leader and played.phase.kind is PhaseKind.ADJUSTMENTS else None
+        winner = sole_leader(counts, self.needed)
+        if winner is None:
+            return None
+        return WonByUnits(winner, counts[winner])

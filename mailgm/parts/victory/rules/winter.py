@@ -7,7 +7,12 @@ from mailgm.rules.position import Ending
 
 
 class WinterVictory(CentreVictory):
+    """Gives the game to the power that owns enough centres in Winter."""
+
     name = "winter-victory"
 
     def ending(self, played: Adjudication) -> Ending | None:
-        return self._win(played) if played.phase.kind is PhaseKind.ADJUSTMENTS else None
+        """Look for a winner after the builds and removals."""
+        if played.phase.kind is not PhaseKind.ADJUSTMENTS:
+            return None
+        return self._win(played)

@@ -2,11 +2,12 @@
 
 import pytest
 
-from mailgm.parts.conversion import rules
-from mailgm.parts.fleet_limits import rules as fleets
-from mailgm.parts.ring.rules import orders as deeds
+from mailgm.parts.conversion import rules as conversion
+from mailgm.parts.fleet_limits import rules as fleet_limits
+from mailgm.parts.ring.rules import events as ring_events
+from mailgm.parts.ring.rules import reasons as ring_reasons
 from mailgm.rules import play, reasons
-from tests.middle_earth.table import MORDOR, Game, mordor
+from tests.parts.middle_earth.table import MORDOR, Game, mordor
 
 
 def test_the_printed_turn():
@@ -53,7 +54,7 @@ def test_it_is_handed_to_a_neighbour_of_any_power_in_any_season(season):
     game = mordor(phase=f"{season} 3001", ARNOR="SA SHI", ROHAN="SA FRC", ring="SHI carried")
     game.play(ARNOR="SA Shire gives the Ring to Forochel")
     assert game.json["ring"] == {"at": "FRC", "state": "carried", "power": "ROHAN"}
-    assert [type(event) for event in game.news("ROHAN")] == [deeds.RingReceived]
+    assert [type(event) for event in game.news("ROHAN")] == [ring_events.RingReceived]
     assert game.news("MORDOR") == game.news("ARNOR") == []
 
 
@@ -70,7 +71,7 @@ def test_it_is_handed_on_once_a_season(step):
     assert game.ring == "AMO carried"
 
 
-@pytest.mark.parametrize(("to", "why"), [("Imladris", deeds.NotNextDoor), ("Forochel", deeds.NoOneThere)])
+@pytest.mark.parametrize(("to", "why"), [("Imladris", ring_reasons.NotAdjacent), ("Forochel", ring_reasons.NoOneThere)])
 def test_it_is_handed_only_to_a_unit_next_door(to, why):
     game = mordor(ARNOR="SA SHI, DA IML", ring="SHI carried").play(ARNOR=f"SA Shire gives the Ring to {to}")
     assert (game.ring, [type(reason) for reason in game.ring_reasons()]) == ("SHI carried", [why])
@@ -87,7 +88,7 @@ def test_wearing_it_between_turns_costs_the_next_move(season, order):
     game = mordor(phase=f"{season} 3001", ARNOR="SA SHI, SA AMO", MORDOR="DA FRC", ring="SHI carried")
     assert game.play(ARNOR="SA Shire puts on the Ring").seen_orders(None) == ["SA SHI PUTS ON THE RING"]
     game.to_moves().play(ARNOR=order, MORDOR="FRC-SHI")
-    assert deeds.MoveSpent() in [result.reason for result in game.played.results]
+    assert ring_reasons.MoveSpent() in [result.reason for result in game.played.results]
     assert game.ring == "SHI worn"
     assert game.to_moves().play(ARNOR="SHI-BRA").ring == "BRA worn"
 
@@ -148,19 +149,19 @@ def test_a_double_fleet_fights_as_two():
 
 def test_an_attack_stops_a_conversion_even_if_it_fails():
     game = mordor(GONDOR="DA POR", MORDOR="SA ITH").play(GONDOR="DA Poros converts", MORDOR="ITH-POR")
-    assert (game.units("GONDOR"), type(game.reason("POR"))) == ("DA POR", rules.ConversionAttacked)
+    assert (game.units("GONDOR"), type(game.reason("POR"))) == ("DA POR", conversion.ConversionAttacked)
 
 
 @pytest.mark.parametrize("unit", ["DA MTI", "SF BAY"])
 def test_no_unit_converts_inland_or_at_sea(unit):
     game = mordor(GONDOR=unit).play(GONDOR=f"{unit} converts")
-    assert (game.units("GONDOR"), type(game.reason(unit[3:]))) == (unit, rules.NotOnACoast)
+    assert (game.units("GONDOR"), type(game.reason(unit[3:]))) == (unit, conversion.NotOnACoast)
 
 
 def test_there_are_no_convoys_and_the_army_holds():
     game = mordor(GONDOR="SA LEB, SF BAY, SA DAM", MORDOR="DA POR")
     game.play(GONDOR="SA LEB-UMB, SF BAY C SA LEB-UMB, DAM S LEB", MORDOR="POR-LEB")
-    assert (game.units("GONDOR"), game.reason("BAY")) == ("SA DAM, SA LEB, SF BAY", fleets.ConvoysForbidden())
+    assert (game.units("GONDOR"), game.reason("BAY")) == ("SA DAM, SA LEB, SF BAY", fleet_limits.ConvoysForbidden())
 
 
 def test_no_army_embarks():
@@ -168,7 +169,7 @@ def test_no_army_embarks():
 
 
 def test_fleets_are_not_built():
-    assert mordor(phase="Coire 3001").check_build("GONDOR", "SF LEB") == fleets.FleetLimit("GONDOR", 0)
+    assert mordor(phase="Coire 3001").check_build("GONDOR", "SF LEB") == fleet_limits.FleetLimit("GONDOR", 0)
 
 
 @pytest.mark.parametrize(("fleet", "state"), [("SF", "lying"), ("DF", "carried"), ("TF", "carried")])

@@ -8,7 +8,7 @@ from mailgm.parts.carried_armies.rules import ArmyAboard
 from mailgm.reports.plans import describe_plans
 from mailgm.rules import plans, play
 from mailgm.rules.reasons import NothingAboard
-from tests.middle_earth.table import mordor, third_age
+from tests.parts.middle_earth.table import mordor, third_age
 
 TAKES, DROPS, MOVES = "*SA SHI TAKES THE RING", "*SA SHI DROPS THE RING", "*SA SHI - BRE"
 PUTS_ON, TAKES_OFF = "*SA SHI PUTS ON THE RING", "*SA SHI TAKES OFF THE RING"

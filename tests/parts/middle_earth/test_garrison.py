@@ -2,9 +2,9 @@
 
 import pytest
 
-from mailgm.parts.garrison.rules import Downfall, GarrisonLost, NotTheSteward
+from mailgm.parts.garrison.rules import GarrisonLost, LossCause, NotYourGarrison
 from mailgm.rules import reasons
-from tests.middle_earth.table import third_age
+from tests.parts.middle_earth.table import third_age
 
 LATE = "Late Narië 3008"
 
@@ -53,7 +53,7 @@ def test_gondors_own_units_come_and_go_freely():
 
 def test_a_garrison_once_destroyed_never_returns():
     game = third_age(MORDOR="DA OSG", GONDOR="SA CAI", UMBAR="SA PEL").play(MORDOR="OSG-MTI")
-    assert game.played.events == (GarrisonLost("MTI", "MORDOR", Downfall.STORMED),)
+    assert game.played.events == (GarrisonLost("MTI", "MORDOR", LossCause.STORMED),)
     game.to_moves().play(MORDOR="MTI-OSG", GONDOR="CAI-MTI").to_moves().play(GONDOR="MTI-CAI", UMBAR="PEL-MTI")
     assert (game.units("UMBAR"), game.json["garrison"]) == ("SA MTI", False)
 
@@ -67,7 +67,7 @@ def test_a_permission_is_public_and_lets_in_only_the_power_named():
 def test_only_gondor_permits():
     game = third_age(ROHAN="SA ANO").play(UMBAR="PERMIT Rohan", ROHAN="ANO-MTI")
     assert game.units("ROHAN") == "SA ANO"
-    assert any(isinstance(result.reason, NotTheSteward) for result in game.played.results)
+    assert any(isinstance(result.reason, NotYourGarrison) for result in game.played.results)
 
 
 def test_a_permission_can_be_taken_back_before_the_deadline():
@@ -93,7 +93,7 @@ def test_the_garrison_adds_to_a_guest():
 def test_the_garrison_vanishes_if_a_guest_stays_without_permission():
     game = third_age(phase=LATE, ROHAN="SA MTI").play()
     assert (game.json["garrison"], game.position.centers["MTI"]) == (False, "ROHAN")
-    assert GarrisonLost("MTI", "ROHAN", Downfall.OVERSTAYED) in game.played.events
+    assert GarrisonLost("MTI", "ROHAN", LossCause.OVERSTAYED) in game.played.events
 
 
 def test_the_garrison_stays_if_the_guest_leaves_in_time():

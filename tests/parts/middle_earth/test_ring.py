@@ -5,25 +5,26 @@ from collections import Counter
 import pytest
 
 from mailgm.parts.ring.rules import HiddenArtefact
-from mailgm.parts.ring.rules import orders as deeds
+from mailgm.parts.ring.rules import events as ring_events
+from mailgm.parts.ring.rules import reasons as ring_reasons
 from mailgm.parts.ring.rules.state import find_ring
 from mailgm.rules import play, reasons
 from mailgm.rules.adjudication import ImpossibleOverrideError
 from mailgm.rules.tables import VariantError
-from tests.middle_earth.table import THIRD_AGE, third_age, with_settings
+from tests.parts.middle_earth.table import THIRD_AGE, third_age, with_settings
 
 LAND = "F Ice Bay (D) SA; SA Ice Bay-Arnor"
 
 
 def test_the_draw_has_a_card_for_each_land_province_of_the_region_and_six_for_the_shire():
-    cards = Counter(THIRD_AGE.part(HiddenArtefact).lore.cards)
+    cards = Counter(THIRD_AGE.part(HiddenArtefact).settings.cards)
     assert cards.keys() == {code for code, province in THIRD_AGE.board.provinces.items() if "ring" in province.tags}
     assert not cards.keys() & {*THIRD_AGE.board.seas, *THIRD_AGE.powers["MORDOR"].homes}
     assert (cards.pop("SHI"), set(cards.values())) == (6, {1})
 
 
 def test_the_seed_decides_the_draw():
-    cards = THIRD_AGE.part(HiddenArtefact).lore.cards
+    cards = THIRD_AGE.part(HiddenArtefact).settings.cards
     drawn = Counter(find_ring(play.opening(THIRD_AGE, str(seed))).at for seed in range(2000))
     assert drawn.keys() == set(cards)
     assert drawn["SHI"] / 2000 == pytest.approx(6 / len(cards), abs=0.03)
@@ -46,7 +47,7 @@ def test_a_power_with_only_secret_orders_is_warned_that_it_will_miss_the_move():
 
 def test_a_unit_that_moves_in_finds_it_and_leaves_it_lying():
     game = third_age(ERIADOR="SA SHI", ring="BRE lying").play(ERIADOR="SHI-BRE")
-    assert (game.news("ERIADOR"), game.news("ROHAN")) == ([deeds.RingFound("ERIADOR", "BRE")], [])
+    assert (game.news("ERIADOR"), game.news("ROHAN")) == ([ring_events.RingFound("ERIADOR", "BRE")], [])
     assert game.to_moves().play(ERIADOR="BRE-SHI").ring == "BRE lying"
 
 
@@ -57,9 +58,9 @@ def test_a_unit_that_is_stood_off_finds_nothing():
 
 def test_it_is_found_by_a_retreat_and_by_a_build():
     game = third_age(ERIADOR="SA EVE", MORDOR="DA ARN", ring="SHI lying").play(MORDOR="ARN-EVE")
-    assert game.play(ERIADOR="EVE-SHI").news("ERIADOR") == [deeds.RingFound("ERIADOR", "SHI")]
+    assert game.play(ERIADOR="EVE-SHI").news("ERIADOR") == [ring_events.RingFound("ERIADOR", "SHI")]
     game = third_age(phase="Late Narië 3008 adjustments", ring="SHI lying").play(ERIADOR="Build A Shire")
-    assert game.news("ERIADOR") == [deeds.RingFound("ERIADOR", "SHI")]
+    assert game.news("ERIADOR") == [ring_events.RingFound("ERIADOR", "SHI")]
 
 
 @pytest.mark.parametrize(("unit", "to"), [("SA", "EVE"), ("F", "ICE")])
@@ -71,7 +72,7 @@ def test_any_unit_takes_it_before_the_moves_and_goes_on_carrying_it(unit, to):
 
 def test_it_cannot_be_taken_on_arriving():
     game = third_age(ERIADOR="SA SHI", ring="BRE lying").play(ERIADOR="SHI-BRE, SA Shire takes the Ring")
-    assert (game.ring, game.ring_reasons()) == ("BRE lying", [deeds.NoRingHere("SHI")])
+    assert (game.ring, game.ring_reasons()) == ("BRE lying", [ring_reasons.NoRingHere("SHI")])
 
 
 def test_a_standing_order_takes_it_until_it_is_ended():
@@ -113,7 +114,7 @@ def test_it_goes_unseen_with_a_dislodged_carrier():
 def test_a_destroyed_carrier_leaves_it_where_it_was_dislodged(orders):
     game = third_age(ERIADOR="SA EVE, SA BM", MORDOR="DA ARN, DA FLN", ring="EVE carried")
     game.play(MORDOR="ARN-EVE, FLN-BM").play(ERIADOR=orders)
-    assert (game.ring, game.news("MORDOR")) == ("EVE lying", [deeds.RingFound("MORDOR", "EVE")])
+    assert (game.ring, game.news("MORDOR")) == ("EVE lying", [ring_events.RingFound("MORDOR", "EVE")])
 
 
 def test_a_removed_carrier_leaves_it():
@@ -166,12 +167,12 @@ def test_an_unknown_setting_is_refused():
 
 def test_it_is_not_handed_on():
     game = third_age(ERIADOR="SA SHI, SA EVE", ring="SHI carried").play(ERIADOR="SA Shire gives the Ring to Evendim")
-    assert (game.ring, game.ring_reasons()) == ("SHI carried", [deeds.NoHandingOn()])
+    assert (game.ring, game.ring_reasons()) == ("SHI carried", [ring_reasons.NoHandingOn()])
 
 
 def test_only_a_starred_unit_that_has_it_puts_it_on():
     plain = third_age(ERIADOR="SA SHI", ring="SHI carried").play(ERIADOR="SA Shire puts on the Ring")
-    assert (plain.ring, plain.ring_reasons()) == ("SHI carried", [deeds.CannotWear()])
+    assert (plain.ring, plain.ring_reasons()) == ("SHI carried", [ring_reasons.CannotWear()])
     idle = third_age(ERIADOR="*SA SHI", ring="SHI lying")
     assert "takes the Ring" in idle.briefing("ERIADOR", "SA Shire puts on the Ring").splitlines()[-1]
     assert idle.play(ERIADOR="SA Shire puts on the Ring").ring == "SHI lying"
@@ -208,7 +209,7 @@ def test_it_has_its_own_strength_and_can_be_supported_while_putting_on_or_taking
 def test_putting_it_on_fails_if_the_army_is_destroyed():
     game = third_age(ERIADOR="*SA HAV", UMBAR="DA HRD, F COR", ring="HAV carried")
     game.play(ERIADOR="SA HAV puts on the Ring", UMBAR="HRD-HAV")
-    assert (game.ring, game.ring_reasons()) == ("HAV lying", [deeds.DestroyedFirst()])
+    assert (game.ring, game.ring_reasons()) == ("HAV lying", [ring_reasons.DestroyedFirst()])
 
 
 @pytest.mark.parametrize(
@@ -264,7 +265,7 @@ def test_it_is_permanent_at_the_end_of_the_second_turn_of_wearing():
     game = third_age(ERIADOR="*SA SHI", ring="SHI carried").play(ERIADOR="SA Shire puts on the Ring")
     assert [game.to_moves().play().ring for _ in range(2)] == ["SHI worn", "SHI permanent"]
     game.to_moves().play(ERIADOR="SA Shire takes off the Ring, SA Shire drops the Ring")
-    assert (game.ring, game.ring_reasons()) == ("SHI permanent", [deeds.RingIsWorn(permanent=True)] * 2)
+    assert (game.ring, game.ring_reasons()) == ("SHI permanent", [ring_reasons.RingIsWorn(permanent=True)] * 2)
 
 
 def test_taking_it_off_in_time_is_public_makes_it_secret_and_starts_the_count_again():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.middle_earth.table import THIRD_AGE, third_age, with_settings
+from tests.parts.middle_earth.table import THIRD_AGE, third_age, with_settings
 
 LATE, BUILDS = "Late Narië 3008", "Late Narië 3008 adjustments"
 PUT_ON = "TA Udun puts on the Ring"

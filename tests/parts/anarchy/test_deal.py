@@ -11,7 +11,7 @@ import pytest
 
 from mailgm.rules import play
 from mailgm.rules.tables import VariantError
-from tests.anarchy.cases import SHELF, answer, dealt_with
+from tests.parts.anarchy.cases import SHELF, answer, dealt_with
 
 STANDARD = SHELF.by_id("standard")
 BOARD = STANDARD.board

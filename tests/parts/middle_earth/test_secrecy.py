@@ -9,8 +9,10 @@ from mailgm.parts import load_variant
 from mailgm.parts.conversion.rules import Convert
 from mailgm.parts.garrison.rules import DeclareWar, Permit
 from mailgm.parts.ring.rules import HiddenArtefact
-from mailgm.parts.ring.rules import orders as deeds
-from mailgm.parts.ring.rules.state import WHEREABOUTS, Ring, find_ring, knower
+from mailgm.parts.ring.rules import events as ring_events
+from mailgm.parts.ring.rules import orders as ring_orders
+from mailgm.parts.ring.rules import reasons as ring_reasons
+from mailgm.parts.ring.rules.state import RING_FACT, Ring, find_ring, power_that_knows
 from mailgm.reports import words
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
@@ -37,12 +39,12 @@ def random_orders(variant, position, dice):
             helped = Support(unit, position.occupant.get(to.province, unit))
             orders += dice.choices([Move(unit, to), helped, special], [8, 1, 1])
         tried = {
-            deeds.TakeRing(unit): 0.5,
-            deeds.DropRing(unit): 0.1,
-            deeds.GiveRing(unit, to.province): 0.1,
-            deeds.PutOnRing(unit, position.phase.kind is not PhaseKind.MOVES): 0.03,
-            deeds.TakeOffRing(unit): 0.03,
-            deeds.AlwaysTakeRing(unit.power, dice.random() < 0.5): 0.03,
+            ring_orders.TakeRing(unit): 0.5,
+            ring_orders.DropRing(unit): 0.1,
+            ring_orders.GiveRing(unit, to.province): 0.1,
+            ring_orders.PutOnRing(unit, position.phase.kind is not PhaseKind.MOVES): 0.03,
+            ring_orders.TakeOffRing(unit): 0.03,
+            ring_orders.AlwaysTakeRing(unit.power, dice.random() < 0.5): 0.03,
         }
         orders += [order for order, chance in tried.items() if dice.random() < chance]
     if position.phase.kind is PhaseKind.ADJUSTMENTS:
@@ -68,8 +70,8 @@ def everything_told(variant, position, orders, played, power):
 
 
 def in_the_know(position, played):
-    told = {event.power for event in played.events if isinstance(event, deeds.RingNews)}
-    return told | {knower(each, find_ring(each)) for each in (position, played.position)} - {None}
+    told = {event.power for event in played.events if isinstance(event, ring_events.RingNews)}
+    return told | {power_that_knows(each, find_ring(each)) for each in (position, played.position)} - {None}
 
 
 @both
@@ -78,7 +80,7 @@ def test_nothing_that_a_stranger_sees_differs_with_where_the_ring_is(variant):
     for seed in range(12):
         dice, start = random.Random(seed), play.opening(variant, "")
         places = dice.sample([unit.province for unit in start.units], 2)
-        positions = [start.with_fact(WHEREABOUTS, Ring(place)) for place in places]
+        positions = [start.with_fact(RING_FACT, Ring(place)) for place in places]
         for _ in range(15):
             orders = random_orders(variant, positions[0], dice)
             games = [(position, orders, play.play(variant, position, orders)) for position in positions]
@@ -98,13 +100,13 @@ def test_nothing_that_a_stranger_sees_differs_with_where_the_ring_is(variant):
 def test_a_random_game_keeps_one_ring_survives_storage_and_has_words_for_all_of_it(variant):
     for seed in range(4):
         dice, history = random.Random(seed), []
-        position = play.opening(variant, "").with_fact(WHEREABOUTS, Ring("SHI"))
+        position = play.opening(variant, "").with_fact(RING_FACT, Ring("SHI"))
         while len(history) < 40 and not position.ending:
             played = play.play(variant, position, random_orders(variant, position, dice))
             history.append(played)
             position = played.position
             assert decode(json.loads(json.dumps(encode(played)))) == played
-            assert find_ring(position) == position.facts[WHEREABOUTS]
+            assert find_ring(position) == position.facts[RING_FACT]
             assert variant.resolver.crowded(position.units) is None
             assert not {words.explain(result.reason, variant) for result in played.results} & {"succeeds", "fails"}
         story = words.epilogue(variant.part(HiddenArtefact), history)
@@ -115,10 +117,13 @@ def test_a_random_game_keeps_one_ring_survives_storage_and_has_words_for_all_of_
 
 @both
 def test_orders_tried_on_the_public_position_find_no_ring(variant):
-    position = play.view(variant, play.opening(variant, "").with_fact(WHEREABOUTS, Ring("SHI")), None)
+    position = play.view(variant, play.opening(variant, "").with_fact(RING_FACT, Ring("SHI")), None)
     unit = position.occupant["SHI"]
-    played = play.play(variant, position, [deeds.TakeRing(unit), deeds.PutOnRing(unit)])
-    assert [result.reason for result in played.results if not result.ok] == [deeds.NoRingHere("SHI"), deeds.LacksRing()]
+    played = play.play(variant, position, [ring_orders.TakeRing(unit), ring_orders.PutOnRing(unit)])
+    assert [result.reason for result in played.results if not result.ok] == [
+        ring_reasons.NoRingHere("SHI"),
+        ring_reasons.LacksRing(),
+    ]
 
 
 @both

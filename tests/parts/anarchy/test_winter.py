@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.anarchy.cases import SHELF, answer, avocet, failures, last
+from tests.parts.anarchy.cases import SHELF, answer, avocet, failures, last
 
 FIVE = "PAR BRE MAR BEL MUN"
 ON_THE_BRINK = {"phase": "F1902M", "tenure": {"AVOCET": ["PAR", "MAR", "BRE"]}, **avocet("PAR BRE MAR", "A PIC, A BUR")}

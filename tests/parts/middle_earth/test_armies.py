@@ -4,7 +4,7 @@ import pytest
 
 from mailgm.parts.neutrals.rules import StandsFast
 from mailgm.rules import reasons
-from tests.middle_earth.table import THIRD_AGE, Game, third_age
+from tests.parts.middle_earth.table import THIRD_AGE, Game, third_age
 
 BUILDS = "Late Narië 3008 adjustments"
 

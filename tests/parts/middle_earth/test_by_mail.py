@@ -7,11 +7,11 @@ import pytest
 
 from mailgm.parts.ring.rules import HiddenArtefact
 from tests.correspondence import GM
-from tests.middle_earth.table import MORDOR, THIRD_AGE
+from tests.parts.middle_earth.table import MORDOR, THIRD_AGE
 
 
 def game_with_the_ring_in(judge, variant, province, settings=""):
-    draw = variant.part(HiddenArtefact).lore.draw
+    draw = variant.part(HiddenArtefact).settings.draw
     seed = next(seed for seed in map(str, itertools.count()) if draw(seed) == province)
     return judge.game(variant.id, settings=f"SET SEASONS POSTAL\n{settings}", seed=seed)
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.anarchy.cases import SHELF
 from tests.correspondence import Table
+from tests.parts.anarchy.cases import SHELF
 
 BOARD = SHELF.by_id("standard").board
 

@@ -5,7 +5,7 @@ import pytest
 from mailgm.parts.fleet_limits.rules import FleetLimit
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import ImpossibleOverrideError
-from tests.middle_earth.table import third_age
+from tests.parts.middle_earth.table import third_age
 
 BUILDS = "Late Narië 3008 adjustments"
 LAND = "F Ice Bay of Forochel(D)SA; SA Ice Bay of Forochel-Arnor"
