@@ -38,8 +38,9 @@ from mailgm.parts.militarism import drawing as militarism_drawing
 from mailgm.parts.militarism import reader as militarism_reader
 from mailgm.parts.militarism.rules.part import Holdings
 from mailgm.parts.militarism.rules.resolver import StackedResolver
+from mailgm.parts.militarism.words import briefing as militarism_briefing_words
+from mailgm.parts.militarism.words import bulletin as militarism_bulletin_words
 from mailgm.parts.militarism.words import outcomes as militarism_outcome_words
-from mailgm.parts.militarism.words import supply as militarism_supply_words
 from mailgm.parts.neutrals import words as neutrals_words
 from mailgm.parts.neutrals.rules import NeutralUnits
 from mailgm.parts.ring import drawing as ring_drawing
@@ -131,7 +132,7 @@ FEATURES = {
         resolvers=(StackedResolver,),
         parts=(Holdings,),
         readers=(militarism_reader.reader,),
-        words=(militarism_outcome_words, militarism_supply_words),
+        words=(militarism_outcome_words, militarism_briefing_words, militarism_bulletin_words),
         drawing=(militarism_drawing,),
     ),
     "neutrals": Feature(

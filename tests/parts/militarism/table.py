@@ -3,7 +3,7 @@
 from mailgm.language.orders.read import read_orders
 from mailgm.language.positions import read_position
 from mailgm.parts.militarism.rules import forces, outcomes
-from mailgm.parts.militarism.rules.holdings import affairs
+from mailgm.parts.militarism.rules.holdings import state_of
 from mailgm.reports.words import explain
 from mailgm.rules import play
 from mailgm.rules.orders import Override
@@ -50,7 +50,7 @@ class Table:
 
     @property
     def charges(self):
-        return {power[0]: points for power, points in affairs(self.position).charges.items()}
+        return {power[0]: points for power, points in state_of(self.position).charges.items()}
 
     @property
     def passengers(self):

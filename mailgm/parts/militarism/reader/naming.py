@@ -22,7 +22,7 @@ _MOST_NAMED = 12
 _LETTERS = {UnitKind.ARMY: "c", UnitKind.FLEET: "t", UnitKind.PLANE: "p"}
 _WORDS = {"corps": "c", "arm": "ccc", "task": "t", "fleet": "ttt", "plane": "p", "air": "p"}
 _SYMBOLS = {"a": "ccc", "f": "ttt", "ts": "t"}
-_LOADS = [{"c" * count, "t" * count} for count in range(1, forces.FIRST_LIMIT + 1)]
+_LOADS = [{"c" * count, "t" * count} for count in range(1, forces.FIRST_STACK_LIMIT + 1)]
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,19 @@ A power's orders use up a stack in turn (12). C/Ts disembark and form here, befo
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from mailgm.parts.militarism.rules import forces, legality, outcomes
-from mailgm.parts.militarism.rules.forces import ForceType, force_type
+from mailgm.parts.militarism.rules.combatants import Assignment, Combatant, units_of
+from mailgm.parts.militarism.rules.forces import Force, ForceType, force_type
 from mailgm.parts.militarism.rules.orders import (
+    AidOrder,
     Disembark,
     Exchange,
     Form,
-    StackConvoy,
     StackHold,
     StackMove,
     StackOrder,
-    StackSupport,
 )
 from mailgm.rules import reasons
 from mailgm.rules.board import Board
@@ -24,231 +24,247 @@ from mailgm.rules.position import Position, Unit
 from mailgm.rules.reasons import Reason
 
 
-@dataclass(eq=False)
-class Task:
-    """One order, with the units that it got and those that it still lacks."""
+class Roster:
+    """Lists every unit with the order that it got, and every order with its units."""
 
-    order: StackOrder
-    lacking: list[Unit]
-    pieces: list["Piece"] = field(default_factory=list)
-    unable: list[tuple[Unit, Reason]] = field(default_factory=list)
-    """Units that it used up, and that can't obey it."""
-
-
-@dataclass(eq=False)
-class Piece:
-    """One unit through the season. Units that are alike are equal, and pieces never are."""
-
-    unit: Unit
-    tasks: dict[str, Task] = field(default_factory=dict)
-    """By the power that gave each. Only a C/T of two nations has two."""
-    mate: "Piece | None" = None
-    """The other half of the C/T from which it disembarked."""
-    forming: bool = False
-
-    @property
-    def order(self) -> StackOrder | None:
-        """The order that it obeys."""
-        task = self.tasks.get(self.unit.power)
-        return task.order if task and self in task.pieces else None
-
-
-class Muster:
     def __init__(self, board: Board, position: Position, orders: Sequence[StackOrder]) -> None:
-        self.board, self.position = board, position
-        self.pieces = [Piece(unit) for unit in forces.in_order(position.units)]
-        self.tasks = [Task(order, list(order.units)) for order in orders]
-        self.parted: dict[Piece, list[Piece]] = {}
+        self.board = board
+        self.position = position
+        self.combatants = [Combatant(unit) for unit in forces.in_order(position.units)]
+        self.assignments = [Assignment(order, list(order.units)) for order in orders]
+        self.disembarked: dict[Combatant, list[Combatant]] = {}
         """Each C/T that disembarked, with the halves that it became."""
         self.disputed: list[Unit] = []
+        """The C/Ts whose two owners gave different orders."""
         self.drowned: list[Unit] = []
-        self.formed: set[Piece] = set()
+        """The corps that were put overboard at sea."""
+        self.formed: set[Combatant] = set()
+        """The C/Ts that formed before the moves, and the halves that they were."""
+
+        # The order of these steps lets one letter disembark a C/T and move its halves, or form a C/T and move it.
         self._disembark()
-        self._assign(self.tasks, loaded=False)
+        self._assign(self.assignments, loaded=False)
         self._form()
-        self._assign(self.tasks, loaded=True)
-        self._await_arrivals()
-        self._refuse_overdrafts()
+        self._assign(self.assignments, loaded=True)
+        self._assign_arrivals()
+        self._refuse_orders_left_short()
 
-    def unordered(self, power: str) -> tuple[Unit, ...]:
-        """The power's units that no order speaks to. Forming or disembarking is order enough."""
-        idle = [p for p in self.pieces if power not in p.tasks and p.mate is None and p not in self.formed]
-        ashore = [piece for piece in idle if piece.unit.province not in self.board.seas]
-        return units_of(p for p in idle if p.unit.power == power or (p in ashore and forces.has_share(power, p.unit)))
+    def unordered(self, power: str) -> Force:
+        """List the power's units that have no order. Forming or disembarking is order enough."""
+        idle = []
+        for each in self.combatants:
+            if power in each.assignments or each.other_half or each in self.formed:
+                continue
+            is_ashore = each.space not in self.board.seas
+            if each.power == power or (is_ashore and forces.has_share(power, each.unit)):
+                idle.append(each)
+        return units_of(idle)
 
-    def shortfall(self, task: Task) -> list[tuple[Unit, Reason]]:
-        """Each unit that the order names and that takes no part in it, with the reason."""
-        ever = [*(piece.unit for piece in self.pieces), *self.position.units]
-        lacking: list[tuple[Unit, Reason]] = [
-            (unit, outcomes.UsedUp(unit) if legality.answering(unit, ever) else outcomes.NoneThere(unit))
-            for unit in task.lacking
-        ]
-        return [*task.unable, *lacking]
+    def left_out(self, assignment: Assignment) -> list[tuple[Unit, Reason]]:
+        """List each unit that the order names and that takes no part in it, with the reason."""
+        ever_there = [each.unit for each in self.combatants] + list(self.position.units)
+        found = list(assignment.unable)
+        for unit in assignment.lacking:
+            if legality.units_meant(unit, ever_there):
+                found.append((unit, outcomes.UsedUp(unit)))
+            else:
+                found.append((unit, outcomes.NoneThere(unit)))
+        return found
 
-    def _assign(self, tasks: Iterable[Task], *, loaded: bool) -> None:
-        for task in tasks:
-            for named in [unit for unit in task.lacking if bool(unit.cargo) == loaded]:
-                if piece := self._best(named, task.order):
-                    task.lacking.remove(named)
-                    self._give(piece, task)
+    def _assign(self, assignments: Iterable[Assignment], *, loaded: bool) -> None:
+        """Find the C/Ts that the orders still lack, or with `loaded` false all the other units."""
+        for assignment in assignments:
+            wanted = [unit for unit in assignment.lacking if bool(unit.cargo) == loaded]
+            for named in wanted:
+                combatant = self._best_free(named, assignment.order)
+                if combatant:
+                    assignment.lacking.remove(named)
+                    self._give(combatant, assignment)
 
-    def _best(self, named: Unit, order: StackOrder) -> Piece | None:
-        here = [piece for piece in self.pieces if piece.unit.province == named.province]
-        meant = legality.answering(named, (piece.unit for piece in here))
-        free = [piece for piece in here if piece.unit in meant and order.power not in piece.tasks]
+    def _best_free(self, named: Unit, order: StackOrder) -> Combatant | None:
+        """Choose a unit that has no order from this power yet, and if possible one that can obey."""
+        here = [each for each in self.combatants if each.space == named.province]
+        meant = legality.units_meant(named, [each.unit for each in here])
+        free = [each for each in here if each.unit in meant and order.power not in each.assignments]
         if self._forms_first(order):
-            free = [piece for piece in free if piece.mate is None]
-        # A half that has just disembarked goes before a unit like it, since its leaving is what makes the room.
-        return min(free, key=lambda piece: (bool(self._fault(piece, order)), piece.mate is None), default=None)
+            free = [each for each in free if each.other_half is None]
+
+        def rank(combatant: Combatant) -> tuple[bool, bool]:
+            # A half that has just disembarked goes before a unit like it, since its leaving is what makes the room.
+            is_unable = self._fault(combatant, order) is not None
+            return is_unable, combatant.other_half is None
+
+        return min(free, key=rank, default=None)
 
     def _forms_first(self, order: StackOrder) -> bool:
-        return isinstance(order, Form) or legality.boards_first(self.board, order)
+        return isinstance(order, Form) or legality.forms_before_moving(self.board, order)
 
-    def _fault(self, piece: Piece, order: StackOrder) -> Reason | None:
-        if not isinstance(order, legality.MoveOrder):
+    def _fault(self, combatant: Combatant, order: StackOrder) -> Reason | None:
+        if not isinstance(order, legality.MovesPhaseOrder):
             return reasons.WrongPhase()
-        return legality.check_unit(self.board, self.position, piece.unit, order)
+        return legality.check_unit(self.board, self.position, combatant.unit, order)
 
-    def _give(self, piece: Piece, task: Task) -> None:
-        order = task.order
-        piece.tasks[order.power] = task
-        if fault := self._fault(piece, order):
-            task.unable.append((piece.unit, fault))
+    def _give(self, combatant: Combatant, assignment: Assignment) -> None:
+        """Use a unit up on an order, whether or not it can obey."""
+        order = assignment.order
+        combatant.assignments[order.power] = assignment
+        fault = self._fault(combatant, order)
+        if fault:
+            assignment.unable.append((combatant.unit, fault))
         else:
-            task.pieces.append(piece)
-            piece.forming = not piece.unit.cargo and (
-                isinstance(order, Form) or (isinstance(order, StackMove) and order.form)
-            )
+            assignment.combatants.append(combatant)
+            combatant.forming = not combatant.unit.cargo and _asks_to_form(order)
+
+    def _take_back(self, combatant: Combatant, assignment: Assignment) -> None:
+        if combatant in assignment.combatants:
+            assignment.combatants.remove(combatant)
+        else:
+            unable = [unit for unit, _ in assignment.unable]
+            del assignment.unable[unable.index(combatant.unit)]
 
     def _disembark(self) -> None:
-        self._assign([task for task in self.tasks if isinstance(task.order, Disembark)], loaded=True)
-        self._assign([task for task in self.tasks if not isinstance(task.order, Disembark)], loaded=True)
-        for piece in [piece for piece in self.pieces if piece.unit.cargo]:
-            if any(isinstance(task.order, Disembark) and piece in task.pieces for task in piece.tasks.values()):
-                self._part(piece)
-            elif forces.is_shared(piece.unit) and piece.unit.province not in self.board.seas and self._at_odds(piece):
-                self.disputed.append(piece.unit)
-                self._part(piece)
+        """Give the C/Ts their orders, those to disembark first, and split the ones that disembark."""
+        disembarking = [each for each in self.assignments if isinstance(each.order, Disembark)]
+        others = [each for each in self.assignments if not isinstance(each.order, Disembark)]
+        self._assign([*disembarking, *others], loaded=True)
+        loaded = [each for each in self.combatants if each.unit.cargo]
+        for combatant in loaded:
+            if any(combatant in assignment.combatants for assignment in disembarking):
+                self._split(combatant)
+            elif self._owners_disagree(combatant):
+                self.disputed.append(combatant.unit)
+                self._split(combatant)
 
-    def _at_odds(self, piece: Piece) -> bool:
-        """21. No order counts as a hold, and an order for one half alone is a different order."""
-        halves = forces.halves(piece.unit)
-        first, second = (_gist(piece.tasks[half.power].order if half.power in piece.tasks else None) for half in halves)
-        return first != second or any(half.power not in piece.tasks and self._asked_for(half) for half in halves)
+    def _owners_disagree(self, combatant: Combatant) -> bool:
+        """Say whether the two owners of a C/T on land gave it different orders (21).
 
-    def _asked_for(self, half: Unit) -> bool:
-        """Whether its power's orders name more such units in the space than are there outside a C/T."""
-        loose = replace(half, coast=None)
-        named = legality.answering(loose, (unit for task in self.tasks for unit in task.lacking))
-        return len(named) > len(legality.answering(loose, (piece.unit for piece in self.pieces)))
+        No order counts as a hold, and an order for one half alone is a different order.
+        """
+        if not forces.is_shared(combatant.unit) or combatant.space in self.board.seas:
+            return False
+        requests = set()
+        for half in forces.halves(combatant.unit):
+            assignment = combatant.assignments.get(half.power)
+            if assignment:
+                requests.add(_request(assignment.order))
+            elif self._is_ordered_alone(half):
+                return True
+            else:
+                requests.add(StackHold)
+        return len(requests) > 1
 
-    def _part(self, whole: Piece) -> None:
-        """Each half carries on with any other order that its own power gave the C/T."""
-        ship, corps = (Piece(half) for half in forces.halves(whole.unit))
-        if whole.unit.province in self.board.seas:
+    def _is_ordered_alone(self, half: Unit) -> bool:
+        """Say whether its power's orders name more such units in the space than are there outside a C/T."""
+        on_any_coast = replace(half, coast=None)
+        lacking = []
+        for assignment in self.assignments:
+            lacking += assignment.lacking
+        named = legality.units_meant(on_any_coast, lacking)
+        present = legality.units_meant(on_any_coast, [each.unit for each in self.combatants])
+        return len(named) > len(present)
+
+    def _split(self, whole: Combatant) -> None:
+        """Split a C/T. Each half carries on with any other order that its own power gave the C/T."""
+        ship, corps = (Combatant(half) for half in forces.halves(whole.unit))
+        if whole.space in self.board.seas:
             self.drowned.append(corps.unit)
-            self.parted[whole] = [ship]
+            halves = [ship]
         else:
-            ship.mate, corps.mate = corps, ship
-            self.parted[whole] = [ship, corps]
-        self.pieces.remove(whole)
-        self.pieces += self.parted[whole]
-        for half in self.parted[whole]:
-            task = whole.tasks.get(half.unit.power)
-            if task and not isinstance(task.order, Disembark | Form):
-                self._release(whole, task)
-                self._give(half, task)
-
-    def _release(self, piece: Piece, task: Task) -> None:
-        if piece in task.pieces:
-            task.pieces.remove(piece)
-        else:
-            task.unable.remove(next(entry for entry in task.unable if entry[0] == piece.unit))
+            ship.other_half = corps
+            corps.other_half = ship
+            halves = [ship, corps]
+        self.disembarked[whole] = halves
+        self.combatants.remove(whole)
+        self.combatants += halves
+        for half in halves:
+            assignment = whole.assignments.get(half.power)
+            if assignment and not isinstance(assignment.order, Disembark | Form):
+                self._take_back(whole, assignment)
+                self._give(half, assignment)
 
     def _form(self) -> None:
-        ready = [p for p in self.pieces if not p.mate and any(self._forms_first(t.order) for t in p.tasks.values())]
-        waiting = [piece for piece in ready if force_type(piece.unit) is ForceType.CORPS]
-        for ship in (piece for piece in ready if force_type(piece.unit) is ForceType.TASK_FORCE and piece.order):
-            if corps := next((piece for piece in waiting if piece.unit.province == ship.unit.province), None):
+        """Join the corps and task forces that are to form C/Ts before they move."""
+        ready = [each for each in self.combatants if self._is_ready_to_form(each)]
+        waiting = [each for each in ready if each.force_type is ForceType.CORPS]
+        for ship in ready:
+            if ship.force_type is not ForceType.TASK_FORCE or ship.order is None:
+                continue
+            corps = next((each for each in waiting if each.space == ship.space), None)
+            if corps:
                 waiting.remove(corps)
                 self._load(ship, corps)
 
-    def _load(self, ship: Piece, corps: Piece) -> None:
-        """The new C/T sails as its task force was ordered to, or else is free for an order of its own."""
-        loaded = Piece(replace(ship.unit, cargo=corps.unit))
-        self.pieces = [*(piece for piece in self.pieces if piece not in (ship, corps)), loaded]
+    def _is_ready_to_form(self, combatant: Combatant) -> bool:
+        if combatant.other_half:
+            return False
+        return any(self._forms_first(assignment.order) for assignment in combatant.assignments.values())
+
+    def _load(self, ship: Combatant, corps: Combatant) -> None:
+        """Make a C/T. It sails as its task force was ordered to, or else is free for an order of its own."""
+        loaded = Combatant(replace(ship.unit, cargo=corps.unit))
+        self.combatants.remove(ship)
+        self.combatants.remove(corps)
+        self.combatants.append(loaded)
         self.formed |= {ship, corps, loaded}
         for half in (ship, corps):
-            task = half.tasks[half.unit.power]
-            if isinstance(task.order, StackMove):
-                self._release(half, task)
-                task.pieces.append(loaded)
-                loaded.tasks[task.order.power] = task
+            assignment = half.assignments[half.power]
+            if isinstance(assignment.order, StackMove):
+                self._take_back(half, assignment)
+                assignment.combatants.append(loaded)
+                loaded.assignments[assignment.order.power] = assignment
 
-    def _await_arrivals(self) -> None:
-        """An order to form may name units that are only on their way to its space."""
-        for task in self.tasks:
-            if not isinstance(task.order, Form):
-                continue
-            for piece in (piece for piece in self.pieces if not piece.unit.cargo):
-                kind = piece.unit.power, force_type(piece.unit)
-                wanted = next((unit for unit in task.lacking if (unit.power, force_type(unit)) == kind), None)
-                if wanted and isinstance(piece.order, StackMove) and piece.order.to.province == task.order.space:
-                    task.lacking.remove(wanted)
-                    task.pieces.append(piece)
-                    piece.forming = True
+    def _assign_arrivals(self) -> None:
+        """Let an order to form take units that are only on their way to its space."""
+        for assignment in self.assignments:
+            if isinstance(assignment.order, Form):
+                for combatant in self.combatants:
+                    self._assign_if_arriving(combatant, assignment)
 
-    def _refuse_overdrafts(self) -> None:
-        """An order fails if those before it left too few units. One that only overstates a whole stack is obeyed."""
+    def _assign_if_arriving(self, combatant: Combatant, assignment: Assignment) -> None:
+        move = combatant.order
+        if combatant.unit.cargo or not isinstance(move, StackMove) or move.to.province != assignment.order.space:
+            return
+        for wanted in assignment.lacking:
+            if wanted.power == combatant.power and force_type(wanted) is combatant.force_type:
+                assignment.lacking.remove(wanted)
+                assignment.combatants.append(combatant)
+                combatant.forming = True
+                return
+
+    def _refuse_orders_left_short(self) -> None:
+        """Fail an order if those before it left too few units. One that only overstates a whole stack is obeyed."""
         drawn_on: set[tuple[str, str, ForceType]] = set()
-        for task in self.tasks:
-            if isinstance(order := task.order, Form | Disembark) or (isinstance(order, StackMove) and order.form):
+        for assignment in self.assignments:
+            order = assignment.order
+            if _asks_to_form(order) or isinstance(order, Disembark):
                 continue
             for kind in dict.fromkeys(map(force_type, order.units)):
-                got = [piece for piece in task.pieces if force_type(piece.unit) is kind]
-                short = any(force_type(unit) is kind for unit in task.lacking)
-                if got and short and (order.power, order.space, kind) in drawn_on and not isinstance(order, StackHold):
-                    task.pieces = [piece for piece in task.pieces if piece not in got]
-                    task.lacking = [unit for unit in task.lacking if force_type(unit) is not kind]
-                    task.unable += [(piece.unit, outcomes.TooFewLeft(units_of(got))) for piece in got]
-                drawn_on.add((order.power, order.space, kind))
+                source = order.power, order.space, kind
+                if source in drawn_on and not isinstance(order, StackHold):
+                    _refuse_if_short(assignment, kind)
+                drawn_on.add(source)
 
 
-def _gist(order: StackOrder | None) -> object:
-    """What an order asks, whoever gave it and however many units it names."""
+def _refuse_if_short(assignment: Assignment, kind: ForceType) -> None:
+    """Stop an order's units of one type, if it got some of those that it names but not all."""
+    got = [each for each in assignment.combatants if each.force_type is kind]
+    if not got or not forces.of_type(kind, assignment.lacking):
+        return
+    reason = outcomes.TooFewLeft(units_of(got))
+    assignment.combatants = [each for each in assignment.combatants if each not in got]
+    assignment.lacking = [unit for unit in assignment.lacking if force_type(unit) is not kind]
+    assignment.unable += [(each.unit, reason) for each in got]
+
+
+def _asks_to_form(order: StackOrder) -> bool:
+    return isinstance(order, Form) or (isinstance(order, StackMove) and order.form)
+
+
+def _request(order: StackOrder) -> object:
+    """Reduce an order to what it asks, whoever gave it and however many units it names."""
     match order:
         case StackMove() | Exchange():
             return type(order), order.to.province
-        case StackSupport() | StackConvoy():
-            return type(order), order.aided.origin, order.aided.target
-    return type(order) if order else StackHold
-
-
-def rejoined(pieces: Sequence[Piece]) -> list[tuple[Piece, Piece]]:
-    """The task forces and corps among these that must stay C/Ts: for want of room (19), or as two nations (20)."""
-    pairs = [
-        (p, p.mate)
-        for p in reversed(pieces)
-        if p.mate and p.mate in pieces and force_type(p.unit) is ForceType.TASK_FORCE
-    ]
-    mixed = [(ship, corps) for ship, corps in pairs if ship.unit.power != corps.unit.power]
-    excess = max(len(pieces) - len(mixed) - forces.LIMIT, 0)
-    return mixed + [pair for pair in pairs if pair not in mixed][:excess]
-
-
-def couples(pieces: Sequence[Piece]) -> list[tuple[Piece, Piece]]:
-    """The task forces and corps among these that form C/Ts if they meet (16)."""
-    ships, corps = (
-        [p for p in pieces if p.forming and force_type(p.unit) is kind]
-        for kind in (ForceType.TASK_FORCE, ForceType.CORPS)
-    )
-    return list(zip(ships, corps, strict=False))
-
-
-def bulk(pieces: Sequence[Piece]) -> int:
-    """The room that these pieces take in a space, which is also what they count for in its defence (18)."""
-    return len(pieces) - len(rejoined(pieces))
-
-
-def units_of(pieces: Iterable[Piece]) -> tuple[Unit, ...]:
-    return forces.in_order(piece.unit for piece in pieces)
+        case AidOrder():
+            return type(order), order.aided.route
+    return type(order)

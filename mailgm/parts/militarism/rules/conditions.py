@@ -10,81 +10,92 @@ from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.conditions import AboutAUnit, EndsIn, Evidence, IsDislodged, Journey, Mention, Works, destination
 from mailgm.rules.records import record
 
-_ABSENT = outcomes.NoneThere | outcomes.UsedUp
+_NO_SUCH_UNIT = outcomes.NoneThere | outcomes.UsedUp
 
 
 @destination.register
-def _marches_to(order: StackMove | Exchange | StackRetreat) -> str:
+def _move_destination(order: StackMove | Exchange | StackRetreat) -> str:
     return order.to.province
 
 
 @destination.register
-def _flies_to(order: Fly) -> str | None:
+def _flight_destination(order: Fly) -> str | None:
     return order.to
 
 
 class _AboutAStack(AboutAUnit):
     def holds(self, evidence: Evidence) -> bool:
-        return any(map(self.true_of, _meant(evidence, self.unit)))
+        """Say whether the condition is true of any unit that it may mean."""
+        return any(self.true_of(journey) for journey in _journeys_meant(evidence, self.unit))
 
 
 @record("stack-ends-in")
 class StackEndsIn(_AboutAStack, EndsIn):
-    pass
+    """Tests whether any unit of a stack ends the turn in a province."""
 
 
 @record("stack-works")
 class StackWorks(_AboutAStack, Works):
-    pass
+    """Tests whether the order of any unit of a stack succeeds."""
 
 
 @record("stack-is-dislodged")
 class StackIsDislodged(_AboutAStack, IsDislodged):
-    pass
+    """Tests whether any unit of a stack is dislodged."""
 
 
 def journeys(evidence: Evidence) -> list[Journey]:
-    """One for each unit, and for a dislodged one another for each space to which its stack retreated."""
+    """Follow each unit through the last moves and their retreats.
+
+    A dislodged unit has one more journey for each space to which its stack retreated.
+    """
     found: list[Journey] = []
     for played in evidence.recent:
         if played.phase.kind is PhaseKind.MOVES:
-            found = [journey for result in played.results for journey in _set_out(played, result)]
+            found = []
+            for result in played.results:
+                found += _move_journeys(played, result)
         elif played.phase.kind is PhaseKind.RETREATS:
-            found += _retreated(played, found)
+            found += _retreat_journeys(played, found)
     return found
 
 
-def _meant(evidence: Evidence, named: Mention) -> list[Journey]:
-    """Of the units that began the turn there, or failing that of those that stand there."""
+def _journeys_meant(evidence: Evidence, named: Mention) -> list[Journey]:
+    """Find the journeys of the units that began the turn in the space, or failing that of those that stand there."""
     fitting = [journey for journey in journeys(evidence) if named.fits(journey.unit)]
     if named.kind is None:
         fitting = [journey for journey in fitting if not forces.is_plane(journey.unit)] or fitting
-    began = [journey for journey in fitting if journey.unit.province == named.province]
-    return began or [journey for journey in fitting if journey.end == named.province]
+    began_there = [journey for journey in fitting if journey.unit.province == named.province]
+    ended_there = [journey for journey in fitting if journey.end == named.province]
+    return began_there or ended_there
 
 
-def _set_out(played: Adjudication, result: Result) -> Iterator[Journey]:
+def _move_journeys(played: Adjudication, result: Result) -> Iterator[Journey]:
+    """Make a journey for each unit of one order in a season of moves."""
     order, reason = result.order, result.reason
-    if not isinstance(order, StackOrder) or isinstance(reason, _ABSENT):
+    if not isinstance(order, StackOrder) or isinstance(reason, _NO_SUCH_UNIT):
         return
     if isinstance(reason, outcomes.Flew):
-        yield from (Journey(order.units[0], end, result) for end in reason.landed or [None])
+        for end in reason.landed or [None]:
+            yield Journey(order.units[0], end, result)
         return
-    beaten = any((each.unit.power, each.unit.province) == (order.power, order.space) for each in played.dislodged)
-    to = destination(order) if result.ok else None
-    home = None if beaten else order.space
-    for unit in forces.without(order.units, reason.left if isinstance(reason, outcomes.InPart) else ()):
-        yield Journey(unit, to or home, result, beaten and to is None)
-    if isinstance(reason, outcomes.InPart) and not isinstance(reason.why, _ABSENT):
-        yield from (Journey(unit, home, replace(result, reason=reason.why), beaten) for unit in reason.left)
+
+    dislodged = any(each.unit.power == order.power and each.unit.province == order.space for each in played.dislodged)
+    end_if_stayed = None if dislodged else order.space
+    entered = destination(order) if result.ok else None
+    left_out = reason.left if isinstance(reason, outcomes.InPart) else ()
+    for unit in forces.without(order.units, left_out):
+        yield Journey(unit, entered or end_if_stayed, result, dislodged and entered is None)
+    if isinstance(reason, outcomes.InPart) and not isinstance(reason.why, _NO_SUCH_UNIT):
+        for unit in left_out:
+            yield Journey(unit, end_if_stayed, replace(result, reason=reason.why), dislodged)
 
 
-def _retreated(played: Adjudication, so_far: list[Journey]) -> list[Journey]:
+def _retreat_journeys(played: Adjudication, so_far: list[Journey]) -> list[Journey]:
     retreats = [result.order for result in played.results if result.ok and isinstance(result.order, StackRetreat)]
-    return [
-        replace(journey, end=to.province)
-        for journey in so_far
-        for order in retreats
-        if journey.dislodged and (order.power, order.space) == (journey.unit.power, journey.unit.province)
-        for to in (order.to, *order.others)
-    ]
+    found = []
+    for journey in so_far:
+        for order in retreats:
+            if journey.dislodged and order.power == journey.unit.power and order.space == journey.unit.province:
+                found += [replace(journey, end=to.province) for to in (order.to, *order.others)]
+    return found

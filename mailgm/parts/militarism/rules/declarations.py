@@ -1,10 +1,11 @@
 """Orders that need no unit, and the changes of hands that end every phase (3, 9, 11, 14, 23, 24)."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from mailgm.parts.militarism.rules import forces, outcomes
-from mailgm.parts.militarism.rules.holdings import affairs, holders, is_tenant, with_affairs
+from mailgm.parts.militarism.rules.holdings import holders, is_tenant, state_of, with_state
 from mailgm.parts.militarism.rules.orders import (
     Borrow,
     CentreDeclaration,
@@ -24,88 +25,124 @@ from mailgm.rules.variant import Variant
 
 
 def check(variant: Variant, position: Position, order: Declaration) -> Illegal | None:
+    """Find why a declaration can't work, whatever else is ordered."""
     if isinstance(order, Destroy | Seize) and position.phase.kind is PhaseKind.RETREATS:
         return reasons.WrongPhase()
     if isinstance(order, CentreDeclaration) and order.center not in variant.board.centers:
         return outcomes.NotACentre(order.center)
+    if isinstance(order, Transfer | Lend) and position.centers.get(order.center) != order.by:
+        return reasons.NotOwned(order.center)
+    if _other_power(order) == order.by:
+        return outcomes.WithItself()
+    return None
+
+
+def _other_power(order: Declaration) -> str | None:
     match order:
-        case Transfer() | Lend() if position.centers.get(order.center) != order.by:
-            return reasons.NotOwned(order.center)
-        case Transfer(to=other) | Lend(to=other) | Friendly(guest=other) | Destroy(victim=other) if other == order.by:
-            return outcomes.WithItself()
+        case Transfer() | Lend():
+            return order.to
+        case Friendly():
+            return order.guest
+        case Destroy():
+            return order.victim
     return None
 
 
 class Declarations:
-    """One phase's declarations. `open` comes before the units act, and `close` after."""
+    """Carries out one phase's declarations. Call `begin_phase` before the units act, and `end_phase` after."""
 
     def __init__(self, variant: Variant, position: Position, orders: Sequence[Declaration]) -> None:
         self.variant = variant
-        latest = {(order.power, order.slot): order for order in orders}.values()
-        self._reasons: dict[Declaration, Reason | None] = {order: check(variant, position, order) for order in latest}
+        latest = {(order.power, order.slot): order for order in orders}
+        self._reasons: dict[Declaration, Reason | None] = {
+            order: check(variant, position, order) for order in latest.values()
+        }
+        """Each order's reason, or None while it is still undecided."""
         self._legal = [order for order, fault in self._reasons.items() if fault is None]
-        self._destroyed = dict.fromkeys(self._legal, 0)
+        self._planes_destroyed: Counter[Declaration] = Counter()
 
-    def open(self, position: Position) -> Position:
+    def begin_phase(self, position: Position) -> Position:
         """Put the new welcomes and loans in force, and end the loans that are broken."""
-        known = affairs(position)
-        welcomes, loans = list(known.welcomes), list(known.loans)
+        state = state_of(position)
+        welcomes = list(state.welcomes)
+        loans = list(state.loans)
         for order in self._legal:
             if isinstance(order, Friendly):
-                welcomes = [*(old for old in welcomes if not _supersedes(order, old)), order]
+                welcomes = [old for old in welcomes if not _supersedes(order, old)]
+                welcomes.append(order)
             elif isinstance(order, Lend) and Borrow(order.to, order.center) in self._legal and order not in loans:
                 loans.append(order)
         for order in self._legal:
             if isinstance(order, Lend | Borrow | Seize):
-                tenant = order.to if isinstance(order, Lend) else order.by
-                agreed = any((loan.center, loan.to) == (order.center, tenant) for loan in loans)
-                self._reasons[order] = reasons.Done() if agreed else outcomes.NoAgreement(order.center)
-        kept = tuple(loan for loan in loans if Seize(loan.to, loan.center) not in self._legal)
-        return with_affairs(position, replace(known, welcomes=tuple(welcomes), loans=kept))
+                self._reasons[order] = _loan_reason(order, loans)
+        unbroken = [loan for loan in loans if Seize(loan.to, loan.center) not in self._legal]
+        return with_state(position, replace(state, welcomes=tuple(welcomes), loans=tuple(unbroken)))
 
-    def destroy(self, position: Position) -> list[Unit]:
-        """The planes now on the ground that their hosts have ordered destroyed (14)."""
-        doomed: list[Unit] = []
+    def destroy_planes(self, position: Position) -> list[Unit]:
+        """Pick the planes on the ground that their hosts have ordered destroyed (14). The caller takes them off.
+
+        Planes picked in an earlier call count toward the number that an order names.
+        """
+        destroyed: list[Unit] = []
         for order in self._legal:
             if isinstance(order, Destroy) and holders(position).get(order.space) == order.by:
-                there = (unit for unit in position.units_of(order.victim) if unit.province == order.space)
-                planes = [*filter(forces.is_plane, there)][: (order.planes or forces.LIMIT) - self._destroyed[order]]
-                self._destroyed[order] += len(planes)
-                doomed += planes
-        return doomed
+                there = forces.in_space(order.space, position.units_of(order.victim))
+                still_wanted = (order.planes or forces.STACK_LIMIT) - self._planes_destroyed[order]
+                planes = [unit for unit in there if forces.is_plane(unit)][:still_wanted]
+                self._planes_destroyed[order] += len(planes)
+                destroyed += planes
+        return destroyed
 
-    def close(self, before: Position, played: Adjudication) -> Adjudication:
-        """Change hands, drop what has lapsed, and add the declarations' results."""
-        position = self._transfer(_capture(self.variant, played.position))
-        held, known = holders(position), affairs(position)
-        welcomes = (w for w in known.welcomes if w.space is None or held.get(w.space) == w.by)
-        loans = (loan for loan in known.loans if _lasts(loan, before, position, held))
-        position = with_affairs(position, replace(known, last_in=held, welcomes=tuple(welcomes), loans=tuple(loans)))
-        changed = sorted(center for center, owner in position.centers.items() if before.centers.get(center) != owner)
-        events = (CentreTaken(center, position.centers[center], before.centers.get(center)) for center in changed)
-        results = (Result(order, reason or self._reason(order, held)) for order, reason in self._reasons.items())
-        return replace(played, results=(*played.results, *results)).then(position, *events)
+    def end_phase(self, before: Position, played: Adjudication) -> Adjudication:
+        """Pass centres and spaces to their new owners, drop lapsed agreements, and add the declarations' results."""
+        position = _capture_centres(self.variant, played.position)
+        position = self._transfer_centres(position)
+        held = holders(position)
+        state = state_of(position)
+        welcomes = tuple(each for each in state.welcomes if each.space is None or held.get(each.space) == each.by)
+        loans = tuple(loan for loan in state.loans if _loan_lasts(loan, before, position, held))
+        position = with_state(position, replace(state, last_in=held, welcomes=welcomes, loans=loans))
 
-    def _transfer(self, position: Position) -> Position:
-        """A giver whose units are still in the centre stays as a tenant, or they would take it straight back."""
-        centers, loans, stacks = dict(position.centers), list(affairs(position).loans), forces.stacks(position.units)
+        events = []
+        for center, owner in sorted(position.centers.items()):
+            former_owner = before.centers.get(center)
+            if owner != former_owner:
+                events.append(CentreTaken(center, owner, former_owner))
+        results = list(played.results)
+        for order, reason in self._reasons.items():
+            results.append(Result(order, reason or self._final_reason(order, held)))
+        return replace(played, results=tuple(results)).then(position, *events)
+
+    def _transfer_centres(self, position: Position) -> Position:
+        """Hand over the centres that are given away (23).
+
+        Units that are still in such a centre have it on loan, or they would take it straight back.
+        """
+        state = state_of(position)
+        centers = dict(position.centers)
+        loans = list(state.loans)
+        occupants = {space: stack[0].power for space, stack in forces.stacks(position.units).items()}
         for order in self._legal:
             if not isinstance(order, Transfer):
                 continue
-            if position.centers[order.center] != order.by:
-                self._reasons[order] = outcomes.CentreLost(order.center, position.centers[order.center])
+            owner = position.centers[order.center]
+            if owner != order.by:
+                self._reasons[order] = outcomes.CentreLost(order.center, owner)
                 continue
             centers[order.center] = order.to
-            if order.center in stacks and (occupant := stacks[order.center][0].power) != order.to:
+            occupant = occupants.get(order.center)
+            if occupant is not None and occupant != order.to:
                 loans.append(Lend(order.to, order.center, occupant))
-        return with_affairs(replace(position, centers=centers), replace(affairs(position), loans=tuple(loans)))
+        return with_state(replace(position, centers=centers), replace(state, loans=tuple(loans)))
 
-    def _reason(self, order: Declaration, held: dict[str, str]) -> Reason:
-        if self._destroyed[order]:
+    def _final_reason(self, order: Declaration, held: dict[str, str]) -> Reason:
+        if self._planes_destroyed[order]:
             return reasons.Done()
         if isinstance(order, Friendly | Destroy) and order.space and held.get(order.space) != order.by:
             return outcomes.NotHeld(order.space)
-        return outcomes.NoPlanesThere(order.victim, order.space) if isinstance(order, Destroy) else reasons.Done()
+        if isinstance(order, Destroy):
+            return outcomes.NoPlanesThere(order.victim, order.space)
+        return reasons.Done()
 
 
 def _supersedes(new: Friendly, old: Friendly) -> bool:
@@ -113,22 +150,38 @@ def _supersedes(new: Friendly, old: Friendly) -> bool:
     return same_matter and new.space in (None, old.space)
 
 
-def _lasts(loan: Lend, before: Position, after: Position, held: dict[str, str]) -> bool:
-    """A loan ends when the centre changes owners, or when another's units follow the tenant's into it."""
-    was_in = holders(before).get(loan.center) == loan.to
-    return after.centers.get(loan.center) == loan.by and not (was_in and held.get(loan.center) != loan.to)
+def _loan_reason(order: Lend | Borrow | Seize, loans: Sequence[Lend]) -> Reason:
+    tenant = order.to if isinstance(order, Lend) else order.by
+    if any(loan.center == order.center and loan.to == tenant for loan in loans):
+        return reasons.Done()
+    return outcomes.NoAgreement(order.center)
 
 
-def _capture(variant: Variant, position: Position) -> Position:
-    """3 and 20. Before the Fall, a C/T doesn't take a centre from the power whose corps it carries."""
-    centers, spring = dict(position.centers), _more_moves_this_year(variant.calendar, position.phase)
+def _loan_lasts(loan: Lend, before: Position, after: Position, held: dict[str, str]) -> bool:
+    """Say whether a loan goes on. It ends if the centre changes owners, or another's units follow the tenant's in."""
+    if after.centers.get(loan.center) != loan.by:
+        return False
+    tenant_held_it = holders(before).get(loan.center) == loan.to
+    tenant_holds_it = held.get(loan.center) == loan.to
+    return tenant_holds_it or not tenant_held_it
+
+
+def _capture_centres(variant: Variant, position: Position) -> Position:
+    """Give each centre to the power whose units stand in it, in any season (3).
+
+    Before the Fall, a C/T doesn't take a centre from the power whose corps it carries (20).
+    """
+    centers = dict(position.centers)
+    before_fall = _more_moves_this_year(variant.calendar, position.phase)
     for space, stack in forces.stacks(position.units).items():
-        owner, power = centers.get(space), stack[0].power
-        spared = spring and owner and any(forces.has_share(owner, unit) for unit in stack)
-        if space in variant.board.centers and not spared and not is_tenant(position, power, space):
-            centers[space] = power
+        owner = centers.get(space)
+        occupant = stack[0].power
+        is_spared = before_fall and owner and any(forces.has_share(owner, unit) for unit in stack)
+        if space in variant.board.centers and not is_spared and not is_tenant(position, occupant, space):
+            centers[space] = occupant
     return replace(position, centers=centers)
 
 
 def _more_moves_this_year(calendar: Calendar, phase: Phase) -> bool:
-    return any(season.kind is PhaseKind.MOVES for season in calendar.seasons[phase.season + 1 :])
+    later_seasons = calendar.seasons[phase.season + 1 :]
+    return any(season.kind is PhaseKind.MOVES for season in later_seasons)

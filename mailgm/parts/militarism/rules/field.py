@@ -1,12 +1,13 @@
-"""The pieces of a season of moves, sorted into groups, supports and air missions. Nothing is decided here."""
+"""The units of a season of moves, sorted into groups, supports and air missions. Nothing is decided here."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from mailgm.parts.militarism.rules import forces, outcomes
-from mailgm.parts.militarism.rules.assignment import Muster, Piece, units_of
-from mailgm.parts.militarism.rules.forces import ForceType, force_type
+from mailgm.parts.militarism.rules.assignment import Roster
+from mailgm.parts.militarism.rules.combatants import Combatant, units_of
+from mailgm.parts.militarism.rules.forces import Force, ForceType, force_types
 from mailgm.parts.militarism.rules.orders import Aided, Exchange, Fly, StackConvoy, StackHold, StackMove, StackSupport
 from mailgm.rules.board import Place
 from mailgm.rules.classic.legality import landfall
@@ -17,209 +18,273 @@ from mailgm.rules.variant import Variant
 
 @dataclass(eq=False)
 class Group:
-    """Corps and task forces with the same owner, origin and destination, which move as one (13)."""
+    """Holds the corps and task forces with the same owner, origin and destination, which move as one (13)."""
 
     power: str
     origin: str
     to: str
-    exchange: bool
-    pieces: list[Piece] = field(default_factory=list)
-    ships: list[Piece] = field(default_factory=list)
+    is_exchange: bool
+    members: list[Combatant] = field(default_factory=list)
+    ships: list[Combatant] = field(default_factory=list)
     """The task forces that convoy it."""
     may_walk: bool = True
-    partner: "Group | None" = None
+    """It can get there without a convoy."""
+    exchanges_with: "Group | None" = None
     """The other side of its exchange (22)."""
-    hosts: list[Piece] = field(default_factory=list)
+    awaited_by: list[Combatant] = field(default_factory=list)
     """Another power's units, waiting in its destination to form C/Ts with it (20)."""
-    consort: "Group | None" = None
+    forms_with: "Group | None" = None
     """Another power's group, bound for the same space to form C/Ts with it (16, 20)."""
-    backers: list["Backer"] = field(default_factory=list)
+    supporters: list["Supporter"] = field(default_factory=list)
 
     @property
-    def units(self) -> tuple[Unit, ...]:
-        return units_of(self.pieces)
+    def units(self) -> Force:
+        """List the members' units, sorted."""
+        return units_of(self.members)
 
     @property
-    def hostile(self) -> bool:
-        return not (self.exchange or self.hosts)
+    def is_hostile(self) -> bool:
+        """Say whether the move is an attack, which can dislodge units and cut support."""
+        return not (self.is_exchange or self.awaited_by)
 
 
 @dataclass(eq=False)
-class Backer:
-    """One unit's support. `post` is where it can be cut: its own space, or for a plane the space of its mission."""
+class Supporter:
+    """Holds one unit's support."""
 
-    piece: Piece
-    post: str
+    combatant: Combatant
+    space: str
+    """Where the support can be cut: the unit's own space, or for a plane the space of its mission."""
     target: str
     attacking: bool
     group: Group | None = None
+    """The group whose attack it supports."""
     matched: bool = True
+    """The units that it supports were so ordered."""
+
+    @property
+    def power(self) -> str:
+        """Name the supporting unit's owner."""
+        return self.combatant.power
 
 
 class Field:
-    """`favoured` holds the orders that the GM has ruled to succeed."""
+    """Indexes a season's moves and supports by space and by unit.
 
-    def __init__(self, variant: Variant, muster: Muster, favoured: Collection[Order]) -> None:
-        self.variant, self.favoured = variant, favoured
-        self.stacks: dict[str, list[Piece]] = defaultdict(list)
-        self.landfalls: dict[Piece, Place] = {}
-        """Where each piece that was ordered away would stand."""
-        self.groups: dict[Piece, Group] = {}
-        self.stranded: dict[Piece, outcomes.TooFewShips | outcomes.ExchangeUnmatched] = {}
+    `favoured` holds the orders that the GM has ruled to succeed.
+    """
+
+    def __init__(self, variant: Variant, roster: Roster, favoured: Collection[Order]) -> None:
+        self.variant = variant
+        self.favoured = favoured
+        self.stacks: dict[str, list[Combatant]] = defaultdict(list)
+        self.destinations: dict[Combatant, Place] = {}
+        """Where each unit that was ordered away would stand."""
+        self.groups: dict[Combatant, Group] = {}
+        self.stranded: dict[Combatant, outcomes.TooFewShips | outcomes.ExchangeUnmatched] = {}
+        """The units that can't even set out, with the reason."""
         self.attacks: dict[str, list[Group]] = defaultdict(list)
-        self.backers: dict[Piece, Backer] = {}
-        self.defenders: dict[str, list[Backer]] = defaultdict(list)
-        self.raiders: dict[str, list[Piece]] = defaultdict(list)
+        """The groups bound for each space, hostile or not."""
+        self.supporters: dict[Combatant, Supporter] = {}
+        """In the order in which the supports were listed, which is the order in which they are cut (12)."""
+        self.hold_supporters: dict[str, list[Supporter]] = defaultdict(list)
+        self.cutting_planes: dict[str, list[Combatant]] = defaultdict(list)
         """The planes that are out to cut support in each space."""
-        for piece in muster.pieces:
-            if not forces.is_plane(piece.unit):
-                self.stacks[piece.unit.province].append(piece)
-        self._gather(muster.pieces)
-        listed = dict.fromkeys(piece for task in muster.tasks for piece in task.pieces if piece in muster.pieces)
-        for piece in listed:
-            if isinstance(piece.order, StackSupport):
-                self._back(piece, piece.unit.province, piece.order.aided)
-            elif isinstance(piece.order, Fly) and piece.order.to:
-                self._fly(piece, piece.order, piece.order.to)
 
-    def oncoming(self, group: Group) -> list[Group]:
-        """The groups that it would meet on the border. Those that pass by rule 4 or 22 aren't met."""
-        opposed = (other for other in self.attacks[group.origin] if other.origin == group.to)
-        return [other for other in opposed if other is not group.partner and not self._pass(group, other)]
+        for combatant in roster.combatants:
+            if not combatant.is_plane:
+                self.stacks[combatant.space].append(combatant)
+        self._add_groups(roster.combatants)
+        self._add_supports_and_missions(roster)
 
-    def by_other_coasts(self, group: Group, fleet: Unit, to: Place) -> bool:
-        """4: whether a fleet that goes the other way uses another coast than all of the group."""
-        if any(unit.kind is not UnitKind.FLEET for unit in (fleet, *group.units)):
-            return False
-        return all((p.unit.place, self.landfalls[p]) != (to, fleet.place) for p in group.pieces)
-
-    def is_favoured(self, pieces: Iterable[Piece]) -> bool:
-        return bool(self.favoured) and any(t.order in self.favoured for p in pieces for t in p.tasks.values())
-
-    def favourite(self, group: Group) -> tuple[Unit, ...]:
-        """The units whose order the GM has ruled to succeed, and that this group would get in the way of."""
-        rivals = [other for other in self.attacks[group.to] if other.power != group.power]
-        rivals = [other for other in rivals if other is not group.consort]
-        rivals += [other for other in self.oncoming(group) if not (group.ships or other.ships)]
-        standing = [
-            p
-            for p in self.stacks[group.to]
-            if isinstance(p.order, StackHold | StackConvoy) and p.unit.power != group.power
-        ]
-        return units_of(p for p in (*standing, *(p for other in rivals for p in other.pieces)) if self.is_favoured([p]))
-
-    def _pass(self, group: Group, other: Group) -> bool:
-        return all(self.by_other_coasts(group, piece.unit, self.landfalls[piece]) for piece in other.pieces)
-
-    def _gather(self, pieces: list[Piece]) -> None:
-        groups: dict[tuple[str, str, str, bool], Group] = {}
-        for piece in pieces:
-            if isinstance(order := piece.order, StackMove | Exchange):
-                self.landfalls[piece] = landfall(self.variant.board, piece.unit, order.to)
-                key = piece.unit.power, piece.unit.province, order.to.province, isinstance(order, Exchange)
-                groups.setdefault(key, Group(*key)).pieces.append(piece)
-        ordered = [groups[key] for key in sorted(groups)]
-        for group in ordered:
-            opposed = [other for other in ordered if (other.origin, other.to) == (group.to, group.origin)]
-            if group.exchange:
-                self._find_partner(group, opposed)
-            else:
-                self._find_ships(group, pieces, swapping=bool(opposed))
-            if group.pieces:
-                self.attacks[group.to].append(group)
-                self.groups |= dict.fromkeys(group.pieces, group)
-        for group in dict.fromkeys(self.groups.values()):
-            self._find_hosts(group)
-        for groups_in in self.attacks.values():
-            self._find_consorts(groups_in)
-
-    def _find_partner(self, group: Group, opposed: list[Group]) -> None:
-        group.partner = next((other for other in opposed if other.exchange), None)
-        if group.partner is None:
-            self.stranded |= dict.fromkeys(group.pieces, outcomes.ExchangeUnmatched(group.to))
-            group.pieces = []
-
-    def _find_ships(self, group: Group, pieces: list[Piece], *, swapping: bool) -> None:
-        """No corps sails unless each has a task force (13). Those that could walk sail only to swap places."""
-        if any(force_type(unit) is not ForceType.CORPS for unit in group.units):
-            return
-        way = group.origin, group.to
-        ships = [
-            p
-            for p in pieces
-            if isinstance(p.order, StackConvoy) and (p.order.aided.origin, p.order.aided.target) == way
-        ]
-        group.may_walk = group.units[0].reaches(self.variant.board, group.to)
-        if len(ships) >= len(group.pieces):
-            group.ships = ships if swapping or not group.may_walk else []
-        elif not group.may_walk:
-            self.stranded |= dict.fromkeys(group.pieces, outcomes.TooFewShips(len(ships)))
-            group.pieces = []
-
-    def _find_hosts(self, group: Group) -> None:
-        kinds, there = {force_type(unit) for unit in group.units}, self.stacks[group.to]
-        alone = all(other is group or other.power != group.power for other in self.attacks[group.to])
-        foreign = len(powers := {piece.unit.power for piece in there}) == 1 and group.power not in powers
-        if alone and foreign and len(kinds) == 1 and all(piece.forming for piece in group.pieces):
-            waiting = [p for p in there if p.forming and p not in self.landfalls and force_type(p.unit) not in kinds]
-            if len(waiting) >= len(group.pieces):
-                group.hosts = waiting[: len(group.pieces)]
-
-    def _find_consorts(self, groups: list[Group]) -> None:
-        """Each must be its power's only group for the space, and there must be no doubt who sails with whom."""
-        powers = [group.power for group in groups]
-        ready = [g for g in groups if g.hostile and powers.count(g.power) == 1 and all(p.forming for p in g.pieces)]
-        ships, corps = (
-            [g for g in ready if set(map(force_type, g.units)) == {kind}]
-            for kind in (ForceType.TASK_FORCE, ForceType.CORPS)
-        )
-        if len(ships) == len(corps) == 1 and len(corps[0].pieces) <= len(ships[0].pieces) <= forces.LIMIT:
-            ships[0].consort, corps[0].consort = corps[0], ships[0]
-
-    def holding(self, space: str) -> list[Piece]:
-        """The pieces that weren't ordered out of the space."""
-        return [piece for piece in self.stacks[space] if piece not in self.landfalls]
-
-    def _back(self, piece: Piece, post: str, aim: Aided) -> None:
-        if aim.to is None:
-            self._defend(piece, post, aim.origin)
-        else:
-            self._attack(piece, post, aim.target, self._group_meant(aim, aim.to))
-
-    def _defend(self, piece: Piece, post: str, space: str) -> None:
-        self.backers[piece] = Backer(piece, post, space, attacking=False, matched=bool(self.holding(space)))
-        if self.backers[piece].matched:
-            self.defenders[space].append(self.backers[piece])
-
-    def _attack(self, piece: Piece, post: str, space: str, group: Group | None) -> None:
-        self.backers[piece] = Backer(piece, post, space, attacking=True, group=group, matched=group is not None)
-        if group:
-            group.backers.append(self.backers[piece])
-
-    def _group_meant(self, aim: Aided, to: Place) -> Group | None:
-        """A support needn't name the coast, but one that does must name the right one."""
-        groups = [
-            group
-            for group in self.attacks[to.province]
-            if group.origin == aim.origin
-            and (to.coast is None or any(self.landfalls[piece].coast in (None, to.coast) for piece in group.pieces))
-        ]
-        named = {force_type(unit) for unit in aim.units}
-        return max(groups, key=lambda group: bool(named & {force_type(unit) for unit in group.units}), default=None)
+    def holding(self, space: str) -> list[Combatant]:
+        """List the units that weren't ordered out of the space."""
+        return [each for each in self.stacks[space] if each not in self.destinations]
 
     def own_attacks(self, power: str, space: str) -> list[Group]:
+        """List one power's groups that are bound for the space."""
         return [group for group in self.attacks[space] if group.power == power]
 
-    def _fly(self, piece: Piece, order: Fly, to: str) -> None:
-        """10. With no support listed, a plane defends its own units, or else helps their one attack, or else cuts."""
-        aim, attacks = order.aided, self.own_attacks(order.power, to)
-        if order.cut or (aim and aim.to and not self._group_meant(aim, aim.to)):
-            self.raiders[to].append(piece)
-        elif aim:
-            self._back(piece, to, aim)
-        elif any(other.unit.power == order.power for other in self.holding(to)):
-            self._defend(piece, to, to)
-        elif len(attacks) == 1:
-            self._attack(piece, to, to, attacks[0])
-        elif not attacks:
-            self.raiders[to].append(piece)
+    def oncoming(self, group: Group) -> list[Group]:
+        """List the groups that it would meet on the border. Those that pass it by rule 4 or 22 aren't met."""
+        opposed = [other for other in self.attacks[group.origin] if other.origin == group.to]
+        return [other for other in opposed if other is not group.exchanges_with and not self._pass(group, other)]
+
+    def uses_other_coast(self, group: Group, fleet: Unit, to: Place) -> bool:
+        """Say whether a fleet that goes the other way uses another coast than all of the group does (4)."""
+        if any(unit.kind is not UnitKind.FLEET for unit in (fleet, *group.units)):
+            return False
+        return not any(each.unit.place == to and self.destinations[each] == fleet.place for each in group.members)
+
+    def is_favoured(self, combatants: Iterable[Combatant]) -> bool:
+        """Say whether the GM has ruled that the order of any of these units succeeds."""
+        if not self.favoured:
+            return False
+        for combatant in combatants:
+            if any(assignment.order in self.favoured for assignment in combatant.assignments.values()):
+                return True
+        return False
+
+    def favoured_in_the_way(self, group: Group) -> Force:
+        """List the units whose order the GM has ruled to succeed, and that this group would get in the way of."""
+        affected = []
+        for combatant in self.stacks[group.to]:
+            if combatant.power != group.power and isinstance(combatant.order, StackHold | StackConvoy):
+                affected.append(combatant)
+        for rival in self.attacks[group.to]:
+            if rival.power != group.power and rival is not group.forms_with:
+                affected += rival.members
+        for other in self.oncoming(group):
+            if not (group.ships or other.ships):
+                affected += other.members
+        return units_of(each for each in affected if self.is_favoured([each]))
+
+    def _pass(self, group: Group, other: Group) -> bool:
+        return all(self.uses_other_coast(group, each.unit, self.destinations[each]) for each in other.members)
+
+    def _add_groups(self, combatants: list[Combatant]) -> None:
+        groups = self._sort_into_groups(combatants)
+        for group in groups:
+            opposed = [other for other in groups if other.origin == group.to and other.to == group.origin]
+            if group.is_exchange:
+                self._match_exchange(group, opposed)
+            else:
+                self._match_convoy(group, combatants, swapping=bool(opposed))
+            if group.members:
+                self.attacks[group.to].append(group)
+                self.groups |= dict.fromkeys(group.members, group)
+        for group in groups:
+            if group.members:
+                self._match_waiting_halves(group)
+        for arriving in self.attacks.values():
+            self._match_arriving_halves(arriving)
+
+    def _sort_into_groups(self, combatants: list[Combatant]) -> list[Group]:
+        groups: dict[tuple[str, str, str, bool], Group] = {}
+        for combatant in combatants:
+            order = combatant.order
+            if isinstance(order, StackMove | Exchange):
+                self.destinations[combatant] = landfall(self.variant.board, combatant.unit, order.to)
+                key = combatant.power, combatant.space, order.to.province, isinstance(order, Exchange)
+                group = groups.setdefault(key, Group(*key))
+                group.members.append(combatant)
+        return [groups[key] for key in sorted(groups)]
+
+    def _strand(self, group: Group, reason: outcomes.TooFewShips | outcomes.ExchangeUnmatched) -> None:
+        self.stranded |= dict.fromkeys(group.members, reason)
+        group.members = []
+
+    def _match_exchange(self, group: Group, opposed: list[Group]) -> None:
+        group.exchanges_with = next((other for other in opposed if other.is_exchange), None)
+        if group.exchanges_with is None:
+            self._strand(group, outcomes.ExchangeUnmatched(group.to))
+
+    def _match_convoy(self, group: Group, combatants: list[Combatant], *, swapping: bool) -> None:
+        """Find the ships for a group of corps.
+
+        No corps sails unless each has a task force (13). Those that could walk sail only to swap places.
+        """
+        if force_types(group.units) != {ForceType.CORPS}:
+            return
+        route = group.origin, group.to
+        ships = [each for each in combatants if isinstance(each.order, StackConvoy) and each.order.aided.route == route]
+        group.may_walk = group.units[0].reaches(self.variant.board, group.to)
+        if len(ships) >= len(group.members):
+            if swapping or not group.may_walk:
+                group.ships = ships
+        elif not group.may_walk:
+            self._strand(group, outcomes.TooFewShips(len(ships)))
+
+    def _match_waiting_halves(self, group: Group) -> None:
+        """Find another power's units that wait in the destination to form C/Ts with the whole group (20)."""
+        kinds = force_types(group.units)
+        if len(kinds) != 1 or not self._is_lone_forming_group(group):
+            return
+        there = self.stacks[group.to]
+        powers_there = {each.power for each in there}
+        if len(powers_there) != 1 or group.power in powers_there:
+            return
+        waiting = [each for each in self.holding(group.to) if each.forming and each.force_type not in kinds]
+        if len(waiting) >= len(group.members):
+            group.awaited_by = waiting[: len(group.members)]
+
+    def _is_lone_forming_group(self, group: Group) -> bool:
+        """Say whether it is its power's only group for the space, and all of it is ordered to form C/Ts."""
+        is_alone = len(self.own_attacks(group.power, group.to)) == 1
+        return is_alone and all(each.forming for each in group.members)
+
+    def _match_arriving_halves(self, groups: list[Group]) -> None:
+        """Pair one power's task forces with another's corps, among the groups bound for one space.
+
+        There must be no doubt who sails with whom, and no corps may be left over.
+        """
+        ready = [group for group in groups if group.is_hostile and self._is_lone_forming_group(group)]
+        ship_groups = [group for group in ready if force_types(group.units) == {ForceType.TASK_FORCE}]
+        corps_groups = [group for group in ready if force_types(group.units) == {ForceType.CORPS}]
+        if len(ship_groups) != 1 or len(corps_groups) != 1:
+            return
+        ships, corps = ship_groups[0], corps_groups[0]
+        if len(corps.members) <= len(ships.members) <= forces.STACK_LIMIT:
+            ships.forms_with = corps
+            corps.forms_with = ships
+
+    def _add_supports_and_missions(self, roster: Roster) -> None:
+        as_listed = []
+        for assignment in roster.assignments:
+            as_listed += [each for each in assignment.combatants if each in roster.combatants]
+        for combatant in dict.fromkeys(as_listed):
+            order = combatant.order
+            if isinstance(order, StackSupport):
+                self._add_support(combatant, combatant.space, order.aided)
+            elif isinstance(order, Fly) and order.to:
+                self._add_mission(combatant, order, order.to)
+
+    def _add_support(self, combatant: Combatant, space: str, aided: Aided) -> None:
+        if aided.to is None:
+            self._add_hold_support(combatant, space, aided.origin)
+        else:
+            self._add_attack_support(combatant, space, aided.target, self._group_meant(aided, aided.to))
+
+    def _add_hold_support(self, combatant: Combatant, space: str, target: str) -> None:
+        supporter = Supporter(combatant, space, target, attacking=False, matched=bool(self.holding(target)))
+        self.supporters[combatant] = supporter
+        if supporter.matched:
+            self.hold_supporters[target].append(supporter)
+
+    def _add_attack_support(self, combatant: Combatant, space: str, target: str, group: Group | None) -> None:
+        supporter = Supporter(combatant, space, target, attacking=True, group=group, matched=group is not None)
+        self.supporters[combatant] = supporter
+        if group:
+            group.supporters.append(supporter)
+
+    def _group_meant(self, aided: Aided, to: Place) -> Group | None:
+        """Find the group that a support is for. It needn't name the coast, but if it does it must be the right one."""
+        groups = [group for group in self.attacks[to.province] if group.origin == aided.origin]
+        if to.coast is not None:
+            groups = [group for group in groups if self._goes_to_coast(group, to.coast)]
+        named_types = force_types(aided.units)
+        alike = [group for group in groups if named_types & force_types(group.units)]
+        return next(iter(alike or groups), None)
+
+    def _goes_to_coast(self, group: Group, coast: str) -> bool:
+        return any(self.destinations[each].coast in (None, coast) for each in group.members)
+
+    def _add_mission(self, plane: Combatant, order: Fly, to: str) -> None:
+        """Set a plane to support or to cut (10).
+
+        With no support listed, it defends its own units, or else supports their one attack, or else cuts. If its
+        power makes several attacks on the space, it does nothing.
+        """
+        aided = order.aided
+        own_attacks = self.own_attacks(order.power, to)
+        listed_attack_is_not_made = aided and aided.to and not self._group_meant(aided, aided.to)
+        if order.cut or listed_attack_is_not_made:
+            self.cutting_planes[to].append(plane)
+        elif aided:
+            self._add_support(plane, to, aided)
+        elif any(each.power == order.power for each in self.holding(to)):
+            self._add_hold_support(plane, to, to)
+        elif len(own_attacks) == 1:
+            self._add_attack_support(plane, to, to, own_attacks[0])
+        elif not own_attacks:
+            self.cutting_planes[to].append(plane)

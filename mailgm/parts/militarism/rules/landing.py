@@ -1,103 +1,130 @@
 """Bringing the planes down after the moves (9, 14, 15)."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from mailgm.parts.militarism.rules import forces
-from mailgm.parts.militarism.rules.assignment import Piece
-from mailgm.parts.militarism.rules.holdings import holders, welcome
-from mailgm.parts.militarism.rules.legality import RANGE
+from mailgm.parts.militarism.rules.combatants import Combatant
+from mailgm.parts.militarism.rules.holdings import find_welcome, holders
+from mailgm.parts.militarism.rules.legality import PLANE_RANGE
 from mailgm.parts.militarism.rules.orders import Fly
 from mailgm.rules.board import Board
 from mailgm.rules.position import Position
 
-IDLE_RANGE = 2
-"""What is left to a plane with no order (14)."""
+UNORDERED_RANGE = 2
+"""How far a plane with no order can fly (14)."""
 
 
 @dataclass(frozen=True)
 class _Flight:
-    piece: Piece
-    reach: dict[str, int]
+    plane: Combatant
+    in_range: dict[str, int]
     """The distance to each space that it can still get to."""
     listed: tuple[str, ...]
+    """The landing spaces that its order lists."""
 
 
-class Airfields:
-    """`position` is the one after the moves, with no plane in it."""
+def land(board: Board, position: Position, planes: Sequence[Combatant]) -> dict[Combatant, str]:
+    """Find where each plane lands. One that is left out has nowhere.
+
+    `position` is the one after the moves, with no plane in it.
+    """
+    flights = [_flight(board, plane) for plane in planes]
+    return _Landings(board, position).land_all(flights)
+
+
+def _flight(board: Board, plane: Combatant) -> _Flight:
+    order = plane.order
+    if isinstance(order, Fly):
+        distances = board.distances([order.to or plane.space])
+        range_left = PLANE_RANGE - distances[plane.space]
+        listed = order.landings
+    else:
+        distances = board.distances([plane.space])
+        range_left = UNORDERED_RANGE
+        listed = ()
+    in_range = {space: distance for space, distance in distances.items() if distance <= range_left}
+    return _Flight(plane, in_range, listed)
+
+
+class _Landings:
+    """Keeps count of the room that is left as the planes come down."""
 
     def __init__(self, board: Board, position: Position) -> None:
-        self.board, self.position = board, position
+        self.board = board
+        self.position = position
         self._holders = holders(position)
-        self._units = Counter(unit.province for unit in position.units)
-        self._planes: Counter[str] = Counter()
-        self._guests: Counter[tuple[str, str]] = Counter()
-        self._landed: dict[Piece, str] = {}
+        self._units_in = Counter(unit.province for unit in position.units)
+        self._planes_in: Counter[str] = Counter()
+        self._planes_by_power_and_space: Counter[tuple[str, str]] = Counter()
+        self._landed: dict[Combatant, str] = {}
 
-    def land(self, planes: Sequence[Piece]) -> dict[Piece, str]:
-        """Where each plane lands. One that is left out has nowhere.
-
-        Where room is short it goes to planes returning to base, then to those that list the space, then to the rest.
-        """
-        flights = [self._flight(piece) for piece in planes]
+    def land_all(self, flights: list[_Flight]) -> dict[Combatant, str]:
+        """Land the planes in four rounds, so that where room is short it goes to those with the best claim."""
+        # First come the planes that want their own base, or that list nothing that will do.
         for flight in flights:
-            base = flight.piece.unit.province
-            if next(self._open(flight, flight.listed), base) == base:
-                self._land(flight, [base])
-        for flight in sorted(flights, key=self._is_guest):
+            if self._first_open(flight, flight.listed) in (None, flight.plane.space):
+                self._land(flight, [flight.plane.space])
+        # Next come those that list a space, its holder's planes before any guest's.
+        for flight in sorted(flights, key=self._would_be_guest):
             self._land(flight, flight.listed)
+        # A plane whose listed spaces have filled goes back to its base.
         for flight in flights:
-            self._land(flight, [flight.piece.unit.province])
-        for flight in sorted(flights, key=lambda flight: not any(self._own(flight, space) for space in flight.reach)):
+            self._land(flight, [flight.plane.space])
+        # Rule 15 chooses for the rest. Those with ground of their own in range go first.
+        for flight in sorted(flights, key=self._has_no_own_space):
             self._land(flight, self._by_priority(flight))
         return self._landed
 
-    def _flight(self, piece: Piece) -> _Flight:
-        base, order = piece.unit.province, piece.order
-        if isinstance(order, Fly):
-            distances = self.board.distances([order.to or base])
-            fuel, listed = RANGE - distances[base], order.landings
-        else:
-            distances, fuel, listed = self.board.distances([base]), IDLE_RANGE, ()
-        return _Flight(piece, {space: far for space, far in distances.items() if far <= fuel}, listed)
-
     def _by_priority(self, flight: _Flight) -> list[str]:
-        """15b to 15f."""
+        """Sort the spaces in range by rules 15b to 15f."""
 
         def rank(space: str) -> tuple[bool, int, bool, int, str]:
-            province, units = self.board[space], self._units[space] + self._planes[space]
-            return (
-                not self._own(flight, space),
-                flight.reach[space],
-                not province.center,
-                -units,
-                province.name.casefold(),
-            )
+            province = self.board[space]
+            is_foreign = not self._is_own(flight, space)
+            units = self._units_in[space] + self._planes_in[space]
+            return is_foreign, flight.in_range[space], not province.center, -units, province.name.casefold()
 
-        return sorted(flight.reach, key=rank)
+        return sorted(flight.in_range, key=rank)
 
-    def _own(self, flight: _Flight, space: str) -> bool:
-        return self._holders.get(space) == flight.piece.unit.power
+    def _is_own(self, flight: _Flight, space: str) -> bool:
+        return self._holders.get(space) == flight.plane.power
 
-    def _is_guest(self, flight: _Flight) -> bool:
-        return not self._own(flight, next(self._open(flight, flight.listed), ""))
+    def _has_no_own_space(self, flight: _Flight) -> bool:
+        return not any(self._is_own(flight, space) for space in flight.in_range)
 
-    def _open(self, flight: _Flight, spaces: Iterable[str]) -> Iterator[str]:
-        usable = (space for space in spaces if space in flight.reach and space not in self.board.seas)
-        return (space for space in usable if self._planes[space] < forces.LIMIT and self._friendly(flight, space))
+    def _would_be_guest(self, flight: _Flight) -> bool:
+        space = self._first_open(flight, flight.listed)
+        return space is None or not self._is_own(flight, space)
 
-    def _friendly(self, flight: _Flight, space: str) -> bool:
-        plane = flight.piece.unit
-        if self._own(flight, space):
+    def _first_open(self, flight: _Flight, spaces: Iterable[str]) -> str | None:
+        for space in spaces:
+            is_reachable_land = space in flight.in_range and space not in self.board.seas
+            has_room = self._planes_in[space] < forces.STACK_LIMIT
+            if is_reachable_land and has_room and self._is_friendly(flight, space):
+                return space
+        return None
+
+    def _is_friendly(self, flight: _Flight, space: str) -> bool:
+        if self._is_own(flight, space):
             return True
-        word = welcome(self.position, self._holders.get(space, ""), plane.power, space, for_supply=False)
-        if word is None or not word.open or (word.base and plane.province not in (word.base, space)):
+        plane = flight.plane
+        host = self._holders.get(space, "")
+        welcome = find_welcome(self.position, host, plane.power, space, for_supply=False)
+        if welcome is None or not welcome.open:
             return False
-        return self._guests[plane.power, space] < (word.planes or forces.LIMIT)
+        if welcome.base and plane.space not in (welcome.base, space):
+            return False
+        allowed = welcome.planes or forces.STACK_LIMIT
+        return self._planes_by_power_and_space[plane.power, space] < allowed
 
     def _land(self, flight: _Flight, spaces: Iterable[str]) -> None:
-        if flight.piece not in self._landed and (space := next(self._open(flight, spaces), None)):
-            self._landed[flight.piece] = space
-            self._planes[space] += 1
-            self._guests[flight.piece.unit.power, space] += 1
+        """Land a plane that is still in the air in the first of these spaces that will take it, if any will."""
+        if flight.plane in self._landed:
+            return
+        space = self._first_open(flight, spaces)
+        if space:
+            self._landed[flight.plane] = space
+            self._planes_in[space] += 1
+            self._planes_by_power_and_space[flight.plane.power, space] += 1

@@ -24,60 +24,30 @@ from mailgm.rules.orders import Order
 from mailgm.rules.position import Position, Unit
 from mailgm.rules.reasons import Illegal
 
-RANGE = 4
+PLANE_RANGE = 4
 """The spaces that a plane flies in a turn, out and back together (9)."""
 
-MoveOrder = StackHold | StackMove | Exchange | StackSupport | StackConvoy | Form | Disembark | Fly
+MovesPhaseOrder = StackHold | StackMove | Exchange | StackSupport | StackConvoy | Form | Disembark | Fly
+"""The orders that units can be given in a season of moves."""
 
 
 def check(board: Board, position: Position, order: Order) -> Illegal | None:
-    """An order is legal if any of the units that it names could obey it."""
-    if not isinstance(order, MoveOrder):
+    """Find why an order is illegal. It is legal if any of the units that it names could obey it."""
+    if not isinstance(order, MovesPhaseOrder):
         return reasons.WrongPhase()
-    units = [unit for named in dict.fromkeys(order.units) for unit in _candidates(board, position, order, named)]
-    faults = [check_unit(board, position, unit, order) for unit in units]
+    faults = []
+    for named in dict.fromkeys(order.units):
+        for unit in _possible_units(board, position, order, named):
+            faults.append(check_unit(board, position, unit, order))
     if not faults:
         return outcomes.NoneThere(order.units[0])
-    return faults[0] if all(faults) else None
-
-
-def answering(named: Unit, units: Iterable[Unit]) -> list[Unit]:
-    """The units that an order can mean. A wrong coast is forgiven, unless the power has such units on that coast."""
-    mine = (unit for unit in units if unit.province == named.province and forces.has_share(named.power, unit))
-    alike = [unit for unit in mine if force_type(unit) is force_type(named)]
-    return [unit for unit in alike if unit.coast == named.coast] or alike
-
-
-def _candidates(board: Board, position: Position, order: StackOrder, named: Unit) -> list[Unit]:
-    """The units there now, and those that forming or disembarking could put there this turn."""
-    here = forces.in_order(unit for unit in position.units if unit.province == named.province)
-    if isinstance(order, Form):
-        return [named]
-    if isinstance(order, Disembark):
-        return answering(named, here)
-    ashore = board[named.province].terrain is Terrain.COAST
-    parted = [
-        half for unit in here if unit.cargo and (ashore or forces.is_shared(unit)) for half in forces.halves(unit)
-    ]
-    corps = [unit for unit in here if force_type(unit) is ForceType.CORPS]
-    formed = [replace(unit, cargo=corps[0]) for unit in here if corps and force_type(unit) is ForceType.TASK_FORCE]
-    if (
-        isinstance(order, StackMove)
-        and order.form
-        and force_type(named) is ForceType.CORPS
-        and boards_first(board, order)
-    ):
-        return formed
-    return answering(named, [*here, *parted, *formed])
-
-
-def boards_first(board: Board, order: StackOrder) -> bool:
-    """Whether the units must form their C/Ts before they move, since they are putting to sea."""
-    return isinstance(order, StackMove) and order.form and order.to.province in board.seas
+    if all(faults):
+        return faults[0]
+    return None
 
 
 def check_unit(board: Board, position: Position, unit: Unit, order: StackOrder) -> Illegal | None:
-    """Why this unit can't do its part of the order."""
+    """Find why this unit can't do its part of the order."""
     if unit.power != order.power and unit.province in board.seas:
         return outcomes.OnlyAPassenger()
     if not isinstance(order, StackHold) and forces.is_plane(unit) != isinstance(order, Fly):
@@ -86,7 +56,7 @@ def check_unit(board: Board, position: Position, unit: Unit, order: StackOrder) 
         case StackMove() if force_type(unit) is ForceType.CORPS and not unit.reaches(board, order.to.province):
             return _check_crossing(board, position, unit, order.to.province)
         case StackMove() | Exchange():
-            return check_way(board, unit, order.to)
+            return check_reach(board, unit, order.to)
         case StackSupport():
             return _check_support(board, position, unit, order)
         case StackConvoy():
@@ -98,42 +68,93 @@ def check_unit(board: Board, position: Position, unit: Unit, order: StackOrder) 
     return None
 
 
-def check_way(board: Board, unit: Unit, to: Place) -> Illegal | None:
+def check_reach(board: Board, unit: Unit, to: Place) -> Illegal | None:
+    """Find why the unit can't get to the place in one step."""
     fault = check_step(board, unit, to)
-    return outcomes.StackOutOfReach(unit, to.province, to.coast) if isinstance(fault, reasons.OutOfReach) else fault
+    if isinstance(fault, reasons.OutOfReach):
+        return outcomes.StackOutOfReach(unit, to.province, to.coast)
+    return fault
+
+
+def units_meant(named: Unit, units: Iterable[Unit]) -> list[Unit]:
+    """Pick out the units that an order can mean by the one that it names.
+
+    A wrong coast is forgiven, unless the power has such units on that coast.
+    """
+    own = [unit for unit in forces.in_space(named.province, units) if forces.has_share(named.power, unit)]
+    alike = forces.of_type(force_type(named), own)
+    on_that_coast = [unit for unit in alike if unit.coast == named.coast]
+    return on_that_coast or alike
+
+
+def forms_before_moving(board: Board, order: StackOrder) -> bool:
+    """Say whether the units must form their C/Ts before they move, since they are putting to sea."""
+    return isinstance(order, StackMove) and order.form and order.to.province in board.seas
+
+
+def _possible_units(board: Board, position: Position, order: StackOrder, named: Unit) -> list[Unit]:
+    """List the units that the name may mean: those there now, and those that forming or disembarking could make."""
+    if isinstance(order, Form):
+        return [named]
+    here = forces.in_order(forces.in_space(named.province, position.units))
+    if isinstance(order, Disembark):
+        return units_meant(named, here)
+
+    corps = forces.of_type(ForceType.CORPS, here)
+    formed = []
+    if corps:
+        formed = [replace(ship, cargo=corps[0]) for ship in forces.of_type(ForceType.TASK_FORCE, here)]
+    if force_type(named) is ForceType.CORPS and forms_before_moving(board, order):
+        return formed
+
+    is_coast = board[named.province].terrain is Terrain.COAST
+    may_disembark = [unit for unit in here if unit.cargo and (is_coast or forces.is_shared(unit))]
+    return units_meant(named, [*here, *forces.all_halves(may_disembark), *formed])
+
+
+def _are_two_shores(board: Board, origin: str, to: str) -> bool:
+    return origin != to and board[origin].terrain is Terrain.COAST and board[to].terrain is Terrain.COAST
 
 
 def _seas_between(board: Board, origin: str, to: str) -> frozenset[str]:
-    if origin == to or any(board[shore].terrain is not Terrain.COAST for shore in (origin, to)):
+    if not _are_two_shores(board, origin, to):
         return frozenset()
     return board.seas & board[origin].borders & board[to].borders
 
 
 def _check_crossing(board: Board, position: Position, corps: Unit, to: str) -> Illegal | None:
+    """Check a move that needs a convoy, which crosses only one sea (17)."""
+    if not _are_two_shores(board, corps.province, to):
+        return outcomes.StackOutOfReach(corps, to)
     seas = _seas_between(board, corps.province, to)
     if any(unit.province in seas and not forces.is_plane(unit) for unit in position.units):
         return None
-    overseas = to != corps.province and board[to].terrain is board[corps.province].terrain is Terrain.COAST
-    return outcomes.NoCrossing(to) if overseas else outcomes.StackOutOfReach(corps, to)
+    return outcomes.NoCrossing(to)
 
 
 def _check_support(board: Board, position: Position, unit: Unit, order: StackSupport) -> Illegal | None:
-    aim, owners = order.aided, (unit.power, order.power)
-    helped = [other for other in position.units if other.province == aim.origin and not forces.is_plane(other)]
+    origin, target = order.aided.route
+    helped = [other for other in forces.in_space(origin, position.units) if not forces.is_plane(other)]
     if not helped:
-        return reasons.NoSuchUnit(aim.origin)
-    if aim.target == unit.province:  # 13: only the entry of its own power's units.
-        own_entry = aim.origin != unit.province and any(forces.has_share(p, other) for p in owners for other in helped)
-        return None if own_entry else outcomes.OwnSpace()
-    return None if unit.reaches(board, aim.target) else outcomes.StackOutOfReach(unit, aim.target)
+        return reasons.NoSuchUnit(origin)
+    if target == unit.province:
+        # In its own space, a unit may support only the entry of its own power's units (13).
+        are_own = any(forces.has_share(unit.power, other) or forces.has_share(order.power, other) for other in helped)
+        if are_own and origin != unit.province:
+            return None
+        return outcomes.OwnSpace()
+    if not unit.reaches(board, target):
+        return outcomes.StackOutOfReach(unit, target)
+    return None
 
 
-def _check_convoy(board: Board, position: Position, unit: Unit, aim: Aided) -> Illegal | None:
-    if force_type(unit) is not ForceType.TASK_FORCE or unit.province not in _seas_between(
-        board, aim.origin, aim.target
-    ):
+def _check_convoy(board: Board, position: Position, unit: Unit, aided: Aided) -> Illegal | None:
+    seas = _seas_between(board, aided.origin, aided.target)
+    if force_type(unit) is not ForceType.TASK_FORCE or unit.province not in seas:
         return outcomes.StackCannotConvoy()
-    return None if aim.origin in forces.stacks(position.units) else reasons.NoSuchUnit(aim.origin)
+    if aided.origin not in forces.stacks(position.units):
+        return reasons.NoSuchUnit(aided.origin)
+    return None
 
 
 def _check_flight(board: Board, order: Fly) -> Illegal | None:
@@ -142,14 +163,18 @@ def _check_flight(board: Board, order: Fly) -> Illegal | None:
     distance = board.distances([order.space]).get(order.to)
     if distance is None:
         return outcomes.StackOutOfReach(order.units[0], order.to)
-    if distance > RANGE:
+    if distance > PLANE_RANGE:
         return outcomes.OutOfRange(order.to, distance)
-    return outcomes.NotOverTarget(order.aided.target) if order.aided and order.aided.target != order.to else None
+    if order.aided and order.aided.target != order.to:
+        return outcomes.NotOverTarget(order.aided.target)
+    return None
 
 
 def _check_loading(board: Board, unit: Unit, order: Form | Disembark) -> Illegal | None:
-    if (force_type(unit) is ForceType.LOADED) != isinstance(order, Disembark):
+    is_loaded = force_type(unit) is ForceType.LOADED
+    if is_loaded != isinstance(order, Disembark):
         return outcomes.WrongForceType(unit)
-    if board[unit.province].terrain is Terrain.COAST or forces.is_shared(unit):  # 21
+    # Another power's corps may be put overboard at sea (21).
+    if board[unit.province].terrain is Terrain.COAST or forces.is_shared(unit):
         return None
     return outcomes.NotACoast(unit.province)

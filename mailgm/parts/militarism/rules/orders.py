@@ -1,4 +1,4 @@
-"""What a power can order where units stack: orders to forces, and its declarations with other powers."""
+"""What a power can order where units stack: orders to units, and declarations, which need no unit."""
 
 from typing import NamedTuple
 
@@ -10,50 +10,68 @@ from mailgm.rules.records import record
 
 @record("force-order")
 class StackOrder(Order):
-    """`units` are of the ordering power and in one space, as the order names them. They may not all be there."""
+    """Orders some or all of a power's units in one space.
+
+    `units` are as the order names them. They may not all be there.
+    """
 
     units: tuple[Unit, ...]
 
     @property
     def power(self) -> str:
+        """Name the power that gave the order."""
         return self.units[0].power
 
     @property
     def space(self) -> str:
+        """Name the space that the units are in."""
         return self.units[0].province
 
     @property
     def slot(self) -> str:
+        """File the order by its space, so that a later letter replaces all the orders for that space."""
         return self.space
 
     @property
     def shares_slot(self) -> bool:
+        """Allow one letter to give several orders in a space (12)."""
         return True
 
 
 class Aided(NamedTuple):
-    """The units that an order helps. It reaches their whole group, however many of them it names."""
+    """Names the units that an order supports or convoys. It aids their whole group, however many of them it names."""
 
     units: tuple[Unit, ...]
     to: Place | None = None
-    """Where they are to move. None helps them where they stand."""
+    """Where they are to move. With None they are aided where they stand."""
 
     @property
     def origin(self) -> str:
+        """Name the space that the aided units are in."""
         return self.units[0].province
 
     @property
     def target(self) -> str:
-        return self.to.province if self.to else self.origin
+        """Name the space that they are to enter or defend."""
+        if self.to:
+            return self.to.province
+        return self.origin
+
+    @property
+    def route(self) -> tuple[str, str]:
+        """Give the origin and the target together."""
+        return self.origin, self.target
 
 
 @record("force-hold")
 class StackHold(StackOrder):
-    pass
+    """Orders units to stay where they are."""
 
 
 @record("force-move")
 class StackMove(StackOrder):
+    """Orders units to move, overland or by convoy."""
+
     to: Place
     form: bool = False
     """The units are to form C/Ts in the course of the move (16)."""
@@ -61,41 +79,48 @@ class StackMove(StackOrder):
 
 @record("force-exchange")
 class Exchange(StackOrder):
+    """Orders units to swap places with a neighbour's, which must be given the same order (22)."""
+
     to: Place
 
 
 @record("force-help")
 class AidOrder(StackOrder):
+    """Holds what a support and a convoy have in common."""
+
     helped: tuple[Unit, ...]
     into: Place | None = None
 
     @property
     def aided(self) -> Aided:
+        """Give the units that the order is for, with their destination."""
         return Aided(self.helped, self.into)
 
 
 @record("force-support")
 class StackSupport(AidOrder):
-    pass
+    """Orders units to support a move, or the defence of a space."""
 
 
 @record("force-convoy")
 class StackConvoy(AidOrder):
-    pass
+    """Orders task forces to convoy corps across their sea (17)."""
 
 
 @record("force-form")
 class Form(StackOrder):
-    pass
+    """Orders corps and task forces to form C/Ts in a space (16)."""
 
 
 @record("force-disembark")
 class Disembark(StackOrder):
-    pass
+    """Orders C/Ts to split into their corps and task forces (19)."""
 
 
 @record("force-fly")
 class Fly(StackOrder):
+    """Orders planes to fly a mission and land (9, 10)."""
+
     to: str | None = None
     """The space of the mission. With None the planes only change base."""
     helped: tuple[Unit, ...] = ()
@@ -107,11 +132,16 @@ class Fly(StackOrder):
 
     @property
     def aided(self) -> Aided | None:
-        return Aided(self.helped, self.into) if self.helped else None
+        """Give the units that the planes are to support, if the order lists any."""
+        if not self.helped:
+            return None
+        return Aided(self.helped, self.into)
 
 
 @record("force-retreat")
 class StackRetreat(StackOrder):
+    """Orders dislodged units to retreat."""
+
     to: Place
     others: tuple[Place, ...] = ()
     """For the units that find `to` closed or full, in order of preference. Only those used are published."""
@@ -119,17 +149,17 @@ class StackRetreat(StackOrder):
 
 @record("force-disband")
 class StackDisband(StackOrder):
-    """Dislodged units leave the board."""
+    """Orders dislodged units to leave the board."""
 
 
 @record("force-build")
 class StackBuild(Adjustment, StackOrder):
-    pass
+    """Builds units in a home centre."""
 
 
 @record("force-remove")
 class StackRemove(Adjustment, StackOrder):
-    pass
+    """Removes units that their power can't pay for."""
 
 
 @record("waive-the-rest")
@@ -139,12 +169,13 @@ class WaiveRest(Waive):
 
 @record("dealing")
 class Declaration(Order):
-    """An order that needs no unit. Its slot is its own, so that it leaves the orders to units as they are."""
+    """Gives an order that needs no unit. Its slot is its own, so that it leaves the orders to units as they are."""
 
     by: str
 
     @property
     def power(self) -> str:
+        """Name the power that gave the order."""
         return self.by
 
 
@@ -164,11 +195,15 @@ class Friendly(Declaration):
 
     @property
     def slot(self) -> str:
-        return f"{'supply' if self.for_supply else 'landing'} {self.guest} {self.space or 'anywhere'}"
+        """File the order by its purpose, its guest and its space."""
+        purpose = "supply" if self.for_supply else "landing"
+        return f"{purpose} {self.guest} {self.space or 'anywhere'}"
 
 
 @record("destroy-planes")
 class Destroy(Declaration):
+    """Destroys another power's planes on the ground, in a space that the power holds (14)."""
+
     victim: str
     space: str
     planes: int | None = None
@@ -176,33 +211,41 @@ class Destroy(Declaration):
 
     @property
     def slot(self) -> str:
+        """File the order by its victim and its space."""
         return f"destroy {self.victim} {self.space}"
 
 
 @record("centre-dealing")
 class CentreDeclaration(Declaration):
+    """Holds what the declarations about a supply centre have in common."""
+
     center: str
 
     @property
     def slot(self) -> str:
+        """File the order by its centre."""
         return f"centre {self.center}"
 
 
 @record("transfer")
 class Transfer(CentreDeclaration):
+    """Gives a centre away (23)."""
+
     to: str
 
 
 @record("lend")
 class Lend(CentreDeclaration):
+    """Lets another power stand in a centre without taking it (24). A loan in force is stored as this order."""
+
     to: str
 
 
 @record("borrow")
 class Borrow(CentreDeclaration):
-    pass
+    """Accepts the loan of a centre (24)."""
 
 
 @record("seize")
 class Seize(CentreDeclaration):
-    pass
+    """Breaks a loan, so that the borrower's units take the centre (24)."""

@@ -1,11 +1,12 @@
-"""The home countries of a game with stacked units, and its holdings and agreements as JSON."""
+"""The `holdings` rule part, which sets up the home countries, and reads and writes the holdings as JSON."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from mailgm.parts.militarism.rules import forces, retreats
-from mailgm.parts.militarism.rules.holdings import Affairs, affairs, holders, with_affairs
+from mailgm.parts.militarism.rules.forces import Force
+from mailgm.parts.militarism.rules.holdings import HoldingsState, holders, state_of, with_state
 from mailgm.parts.militarism.rules.orders import Friendly, Lend
 from mailgm.rules.part import Part
 from mailgm.rules.position import Dislodgement, Position, Unit
@@ -14,58 +15,92 @@ from mailgm.rules.variant import Variant
 
 
 class Holdings(Part):
-    """`countries` lists the provinces that each power holds at the start, beside its centres."""
+    """Keeps who holds each space. `countries` lists what each power holds at the start, beside its centres."""
 
     name = "holdings"
 
     def __init__(self, variant: Variant, settings: Table) -> None:
         super().__init__(variant, settings)
         countries = settings.table("countries")
-        self.countries = {code: power for power in countries.data for code in countries.texts(power)}
-        for code in sorted(self.countries.keys() - variant.board.provinces.keys()):
+        self.countries: dict[str, str] = {}
+        """The power whose country each province is in."""
+        for power in countries.data:
+            self.countries |= dict.fromkeys(countries.texts(power), power)
+        unknown = self.countries.keys() - variant.board.provinces.keys()
+        if unknown:
+            code = min(unknown)
             raise countries.error(self.countries[code], f"{code} is not the code of a province")
 
     def open(self, position: Position, seed: str) -> Position:
-        homes = {home: power for power, homes in position.homes.items() for home in homes}
-        return with_affairs(position, Affairs(self.countries | homes))
+        """Let each power hold its own country and its home centres."""
+        return with_state(position, HoldingsState(self._held_at_start(position)))
 
     def read_json(self, position: Position, data: Mapping[str, Any]) -> Position:
-        """Without `holdings`, a power is taken to hold its own country, and wherever it has a centre or a unit."""
-        table, opening = Table(data), affairs(self.open(position, ""))
-        held, charges = table.table("holdings"), table.table("charges")
-        last_in = {self._space(name): self._power(power) for power in held.data for name in held.texts(power)}
-        known = Affairs(
-            last_in=last_in if "holdings" in data else opening.last_in,
-            welcomes=tuple(map(self._read_welcome, table.rows("friendly"))),
+        """Add to the position what `write_json` writes.
+
+        Without `holdings`, a power is taken to hold its own country, and wherever it has a centre or a unit.
+        """
+        table = Table(data)
+        held = table.table("holdings")
+        charges = table.table("charges")
+        state = HoldingsState(
+            last_in=self._read_held(held) if "holdings" in data else self._held_at_start(position),
+            welcomes=tuple(self._read_welcome(row) for row in table.rows("friendly")),
             loans=tuple(self._read_loan(position, row) for row in table.rows("loans")),
             charges={self._power(power): max(charges.get(power, int), 0) for power in charges.data},
         )
-        position = with_affairs(replace(position, units=self._board(position.units, table.rows("passengers"))), known)
+        units = self._with_passengers(position.units, table.rows("passengers"))
+        position = with_state(replace(position, units=units), state)
         dislodged = tuple(self._with_every_retreat(position, each) for each in position.dislodged)
-        return with_affairs(replace(position, dislodged=dislodged), replace(known, last_in=holders(position)))
+        position = replace(position, dislodged=dislodged)
+        return with_state(position, replace(state, last_in=holders(position)))
 
     def write_json(self, position: Position) -> dict[str, Any]:
-        known, held = affairs(position), holders(position)
-        shared = (unit.cargo for unit in position.units if unit.cargo and forces.is_shared(unit))
+        """Write the holdings, charges, agreements and passengers. Any that is empty is left out."""
+        state = state_of(position)
+        held = holders(position)
+        spaces_by_power: dict[str, list[str]] = {power: [] for power in sorted(held.values())}
+        for space, power in sorted(held.items()):
+            spaces_by_power[power].append(space)
+        passengers = [unit.cargo for unit in position.units if unit.cargo and forces.is_shared(unit)]
         keys = {
-            "holdings": {p: sorted(space for space in held if held[space] == p) for p in sorted(set(held.values()))},
-            "charges": dict(known.charges),
-            "friendly": [{key: v for key, v in vars(word).items() if v is not None} for word in known.welcomes],
-            "loans": [{"center": loan.center, "to": loan.to} for loan in known.loans],
-            "passengers": [{"at": corps.province, "power": corps.power} for corps in shared],
+            "holdings": spaces_by_power,
+            "charges": dict(state.charges),
+            "friendly": [_write_welcome(welcome) for welcome in state.welcomes],
+            "loans": [{"center": loan.center, "to": loan.to} for loan in state.loans],
+            "passengers": [{"at": corps.province, "power": corps.power} for corps in passengers],
         }
         return {key: value for key, value in keys.items() if value}
 
+    def _held_at_start(self, position: Position) -> dict[str, str]:
+        held = dict(self.countries)
+        for power, homes in position.homes.items():
+            held |= dict.fromkeys(homes, power)
+        return held
+
     def _with_every_retreat(self, position: Position, dislodged: Dislodgement) -> Dislodgement:
-        """JSON doesn't say where the attack came from, so any neighbour with room is open."""
-        places = retreats.with_room(self.variant.board, dislodged.unit, forces.stacks(position.units))
+        """Open every neighbour with room to the unit, since JSON doesn't say where the attack came from."""
+        places = retreats.places_with_room(self.variant.board, dislodged.unit, forces.stacks(position.units))
         return replace(dislodged, retreats=tuple(places))
 
+    def _read_held(self, table: Table) -> dict[str, str]:
+        held = {}
+        for power in table.data:
+            held |= {self._space(name): self._power(power) for name in table.texts(power)}
+        return held
+
     def _read_welcome(self, row: Table) -> Friendly:
-        space, base = (name and self._space(name) for name in (row.optional("space", str), row.optional("base", str)))
-        host, guest = self._power(row.get("by", str)), self._power(row.get("guest", str))
-        terms = row.get("for_supply", bool, False), row.get("open", bool, True), row.optional("planes", int)
-        return Friendly(host, guest, space, *terms, base)
+        space = row.optional("space", str)
+        base = row.optional("base", str)
+        return Friendly(
+            space=space and self._space(space),
+            base=base and self._space(base),
+            by=self._power(row.get("by", str)),
+            guest=self._power(row.get("guest", str)),
+            for_supply=row.get("for_supply", bool, False),
+            open=row.get("open", bool, True),
+            planes=row.optional("planes", int),
+        )
 
     def _read_loan(self, position: Position, row: Table) -> Lend:
         center = self._space(row.get("center", str))
@@ -73,16 +108,17 @@ class Holdings(Part):
             raise row.error("center", f"no power owns {center}")
         return Lend(position.centers[center], center, self._power(row.get("to", str)))
 
-    def _board(self, units: Iterable[Unit], passengers: Iterable[Table]) -> tuple[Unit, ...]:
-        """Each passenger takes the place of the corps in one of its space's C/Ts."""
-        boarded = list(units)
+    def _with_passengers(self, units: Iterable[Unit], passengers: Iterable[Table]) -> Force:
+        """Put each passenger in the place of the corps in one of its space's C/Ts."""
+        units = list(units)
         for row in passengers:
-            space, power = self._space(row.get("at", str)), self._power(row.get("power", str))
-            ship = next((u for u in boarded if u.province == space and u.cargo and not forces.is_shared(u)), None)
-            if ship is None or ship.cargo is None:
+            space = self._space(row.get("at", str))
+            power = self._power(row.get("power", str))
+            ships = [unit for unit in forces.in_space(space, units) if unit.cargo and not forces.is_shared(unit)]
+            if not ships:
                 raise row.error("at", f"there is no C/T in {space} to carry it")
-            boarded[boarded.index(ship)] = replace(ship, cargo=replace(ship.cargo, power=power))
-        return tuple(boarded)
+            units[units.index(ships[0])] = forces.with_passenger(ships[0], power)
+        return tuple(units)
 
     def _space(self, name: str) -> str:
         return self.variant.board.place(name).province
@@ -92,3 +128,7 @@ class Holdings(Part):
         if power is None:
             raise ValueError(f"there is no power {name!r}")
         return power
+
+
+def _write_welcome(welcome: Friendly) -> dict[str, Any]:
+    return {key: value for key, value in asdict(welcome).items() if value is not None}

@@ -3,56 +3,85 @@
 from dataclasses import replace
 
 from mailgm.parts.militarism.rules import forces, retreats
-from mailgm.parts.militarism.rules.assignment import Piece, couples, rejoined
 from mailgm.parts.militarism.rules.battle import Battle
+from mailgm.parts.militarism.rules.combatants import Combatant, pairs_forming, pairs_staying_aboard
+from mailgm.parts.militarism.rules.field import Group
 from mailgm.rules.board import Place
 from mailgm.rules.position import Dislodgement, Unit, UnitKind
 
 
-class Aftermath:
+class Placement:
+    """Puts every corps and task force where the battle leaves it."""
+
     def __init__(self, battle: Battle) -> None:
-        self.battle, self.field = battle, battle.field
+        self.battle = battle
+        self.field = battle.field
         self.units: list[Unit] = []
-        self.beaten: list[Piece] = []
-        self.formed: set[Piece] = set()
-        self.still_aboard: set[Piece] = set()
+        self.dislodged: list[Combatant] = []
+        self.formed: set[Combatant] = set()
+        """The halves of the C/Ts that formed on meeting."""
+        self.still_aboard: set[Combatant] = set()
+        """The halves of the C/Ts that were to disembark, and had to stay whole."""
         for space in sorted({*self.field.stacks, *self.field.attacks}):
             self._fill(space)
 
     def dislodgements(self) -> list[Dislodgement]:
+        """List the dislodged units, each with the places to which it may retreat."""
         stacks = forces.stacks(self.units)
-        contested = {to for to, groups in self.field.attacks.items() if any(map(self.battle.contests, groups))}
-        return [self._dislodgement(piece.unit, stacks, contested - stacks.keys()) for piece in self.beaten]
+        standoffs = set()
+        for space, groups in self.field.attacks.items():
+            if space not in stacks and any(self.battle.contests(group) for group in groups):
+                standoffs.add(space)
+        return [self._dislodgement(each.unit, stacks, standoffs) for each in self.dislodged]
 
     def _fill(self, space: str) -> None:
-        battle, staying = self.battle, self.battle.staying(space)
-        entered = [group for group in self.field.attacks[space] if battle.enters(group)]
-        beaten = [piece for piece in staying if battle.ousted(piece)]
-        staying = [piece for piece in staying if piece not in beaten]
-        arrived = [piece for group in entered for piece in group.pieces]
-        here = {piece: piece.unit for piece in staying} | {p: p.unit.at(self.field.landfalls[p]) for p in arrived}
-        kept = rejoined(staying)
-        self.still_aboard |= {half for pair in kept for half in pair}
-        hosts = [piece for group in entered for piece in group.hosts]
-        waiting = hosts or [piece for piece in self.field.holding(space) if piece in staying]
-        made = couples([*arrived, *waiting])
-        self.formed |= {half for pair in made for half in pair}
-        for ship, corps in (*kept, *made):
-            here[ship] = replace(here[ship], cargo=here.pop(corps))
-        if len({unit.power for unit in here.values()}) > 1:  # 20: a corps can't be left among its carrier's units.
-            carrier = next(p.unit.power for p in self.field.stacks[space] if p.unit.kind is UnitKind.FLEET)
-            beaten += [piece for piece, unit in here.items() if unit.power != carrier]
-        self.units += [unit for piece, unit in here.items() if piece not in beaten]
-        self.beaten += beaten
+        """Work out what stands in one space, and what is dislodged from it."""
+        not_moved = self.battle.staying(space)
+        dislodged = [each for each in not_moved if self.battle.is_dislodged(each)]
+        staying = [each for each in not_moved if each not in dislodged]
+        entered = [group for group in self.field.attacks[space] if self.battle.enters(group)]
+        placed = self._place(space, staying, entered)
 
-    def _dislodgement(self, unit: Unit, stacks: dict[str, list[Unit]], stood_off: set[str]) -> Dislodgement:
+        # A corps that is left among the units of the power that carried it can't share their space (20).
+        if len({unit.power for unit in placed.values()}) > 1:
+            carrier = next(each.power for each in self.field.stacks[space] if each.unit.kind is UnitKind.FLEET)
+            dislodged += [each for each, unit in placed.items() if unit.power != carrier]
+        self.units += [unit for each, unit in placed.items() if each not in dislodged]
+        self.dislodged += dislodged
+
+    def _place(self, space: str, staying: list[Combatant], entered: list[Group]) -> dict[Combatant, Unit]:
+        """Give the unit that each combatant has become. A corps that is aboard a ship has no entry of its own."""
+        arrived: list[Combatant] = []
+        waiting: list[Combatant] = []
+        for group in entered:
+            arrived += group.members
+            waiting += group.awaited_by
+        if not waiting:
+            waiting = [each for each in self.field.holding(space) if each in staying]
+
+        placed = {each: each.unit for each in staying}
+        for each in arrived:
+            placed[each] = each.unit.at(self.field.destinations[each])
+        for ship, corps in pairs_staying_aboard(staying):
+            self.still_aboard |= {ship, corps}
+            placed[ship] = replace(placed[ship], cargo=placed.pop(corps))
+        for ship, corps in pairs_forming([*arrived, *waiting]):
+            self.formed |= {ship, corps}
+            placed[ship] = replace(placed[ship], cargo=placed.pop(corps))
+        return placed
+
+    def _dislodgement(self, unit: Unit, stacks: dict[str, list[Unit]], standoffs: set[str]) -> Dislodgement:
         victors = self.battle.victors(unit.province, unit.power)
+        places = []
+        for place in retreats.places_with_room(self.field.variant.board, unit, stacks):
+            is_barred = any(self._bars_retreat(victor, unit, place) for victor in victors)
+            if place.province not in standoffs and not is_barred:
+                places.append(place)
+        attacker = victors[0].units[0] if victors else None
+        return Dislodgement(unit, tuple(places), attacker)
 
-        def is_open(place: Place) -> bool:
-            attackers = (group for group in victors if group.origin == place.province and not self.battle.sails(group))
-            return place.province not in stood_off and all(
-                self.field.by_other_coasts(g, unit, place) for g in attackers
-            )
-
-        places = filter(is_open, retreats.with_room(self.field.variant.board, unit, stacks))
-        return Dislodgement(unit, tuple(places), victors[0].units[0] if victors else None)
+    def _bars_retreat(self, victor: Group, unit: Unit, place: Place) -> bool:
+        """Say whether the attack came from that place. One by convoy or by another coast (4) bars no retreat."""
+        if victor.origin != place.province or self.battle.sails(victor):
+            return False
+        return not self.field.uses_other_coast(victor, unit, place)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from mailgm.parts.militarism.rules import forces, legality, outcomes
+from mailgm.parts.militarism.rules.forces import Force
 from mailgm.parts.militarism.rules.holdings import annihilate
 from mailgm.parts.militarism.rules.orders import StackDisband, StackRetreat
 from mailgm.parts.militarism.rules.outcomes import Cause
@@ -17,61 +18,62 @@ from mailgm.rules.position import Dislodgement, Position, Unit
 from mailgm.rules.reasons import Illegal, Reason
 
 
-def with_room(board: Board, unit: Unit, stacks: Mapping[str, Sequence[Unit]]) -> list[Place]:
-    """The neighbours that could take the unit. A C/T on land can also go where only its corps can follow (19)."""
-    overland = unit.cargo.moves(board) if unit.cargo else ()
-    places = {*unit.moves(board), *(place for place in overland if not unit.reaches(board, place.province))}
-    return sorted((p for p in places if _has_room(stacks.get(p.province, ()), _survivor(board, unit, p))), key=str)
-
-
-def _survivor(board: Board, unit: Unit, to: Place) -> Unit:
-    """What arrives when the unit retreats there."""
-    mover = _mover(board, unit, to)
-    return mover.at(landfall(board, mover, to))
-
-
-def _has_room(stack: Sequence[Unit], unit: Unit) -> bool:
-    return len(stack) < forces.LIMIT and all(other.power == unit.power for other in stack)
-
-
-def _mover(board: Board, unit: Unit, to: Place) -> Unit:
-    overland = unit.cargo and unit.cargo.reaches(board, to.province) and not unit.reaches(board, to.province)
-    return unit.cargo if unit.cargo and overland else unit
+def places_with_room(board: Board, unit: Unit, stacks: Mapping[str, Sequence[Unit]]) -> list[Place]:
+    """List the neighbours that could take the unit. A C/T on land can also go where only its corps can (19)."""
+    places = set(unit.moves(board))
+    if unit.cargo:
+        places |= {place for place in unit.cargo.moves(board) if not unit.reaches(board, place.province)}
+    with_room = [place for place in places if _has_room(stacks.get(place.province, ()), _arrival(board, unit, place))]
+    return sorted(with_room, key=str)
 
 
 def check(board: Board, position: Position, order: Order) -> Illegal | None:
+    """Find why an order is illegal. A retreat is legal if any of its units could go to any of its places."""
     if not isinstance(order, StackRetreat | StackDisband):
         return reasons.WrongPhase()
-    meant = [each for named in order.units for each in _meant(named, position.dislodged)]
+    meant = []
+    for named in order.units:
+        meant += _dislodged_meant(named, position.dislodged)
     if not meant:
         return outcomes.NoneDislodged(order.units[0])
-    faults = [_fault(board, position, each, to) for each in meant for to in _refuges(order)]
-    return faults[0] if faults and all(faults) else None
+    faults = []
+    for dislodged in meant:
+        faults += [_fault(board, position, dislodged, to) for to in _places_listed(order)]
+    if faults and all(faults):
+        return faults[0]
+    return None
 
 
-def unordered(board: Board, position: Position, orders: Sequence[Order]) -> tuple[Unit, ...]:
-    return tuple(each.unit for each in _Allotment(board, position, orders).idle)
+def unordered(board: Board, position: Position, orders: Sequence[Order]) -> Force:
+    """List the dislodged units that these orders leave with none."""
+    return tuple(each.unit for each in _RetreatRoster(board, position, orders).unordered)
 
 
 def resolve(board: Board, position: Position, orders: Sequence[Order], favoured: Collection[Order]) -> Adjudication:
-    allotment = _Allotment(board, position, orders)
-    escapes = [escape for errand in allotment.errands for escape in errand.escapes]
-    arrived = _admit(board, position, escapes, favoured)
-    results = [Result(_published(errand), _reason(board, position, errand)) for errand in allotment.errands]
-    idle = [each.unit for each in allotment.idle]
-    results += [Result(StackDisband(tuple(s)), reasons.ByDefault(), given=False) for s in forces.stacks(idle).values()]
+    """Play a season of retreats. `favoured` holds the orders that the GM has ruled to succeed."""
+    roster = _RetreatRoster(board, position, orders)
+    retreats = []
+    for assignment in roster.assignments:
+        retreats += assignment.retreats
+    arrived = _carry_out(board, position, retreats, favoured)
     after = replace(position, units=forces.in_order((*position.units, *arrived)), dislodged=())
-    lost = [escape.unit for escape in escapes if not (escape.reason.ok and escape.to)]
-    sunk = [
-        replace(escape.unit, cargo=None) for escape in escapes if isinstance(escape.reason, outcomes.RetreatedOverland)
-    ]
-    played = annihilate(Adjudication(position.phase, after, tuple(results)), [*lost, *idle], Cause.NO_RETREAT)
-    return annihilate(played, sunk, Cause.OVERLAND)
+
+    results = [Result(_published(each), _reason(board, position, each)) for each in roster.assignments]
+    without_order = [each.unit for each in roster.unordered]
+    for stack in forces.stacks(without_order).values():
+        results.append(Result(StackDisband(tuple(stack)), reasons.ByDefault(), given=False))
+
+    lost = [each.unit for each in retreats if each.to is None or not each.reason.ok]
+    went_overland = [each.unit for each in retreats if isinstance(each.reason, outcomes.RetreatedOverland)]
+    abandoned_ships = [replace(unit, cargo=None) for unit in went_overland]
+    played = Adjudication(position.phase, after, tuple(results))
+    played = annihilate(played, [*lost, *without_order], Cause.NO_RETREAT)
+    return annihilate(played, abandoned_ships, Cause.OVERLAND)
 
 
 @dataclass(eq=False)
-class _Escape:
-    """One unit's retreat. With no `to` it disbands."""
+class _UnitRetreat:
+    """Holds one unit's retreat. With no `to` it disbands."""
 
     unit: Unit
     order: Order
@@ -80,98 +82,155 @@ class _Escape:
 
 
 @dataclass
-class _Errand:
+class _RetreatAssignment:
+    """Holds one order, with the retreats of the units that it got, and the units that it lacks."""
+
     order: Order
-    escapes: list[_Escape] = field(default_factory=list)
+    retreats: list[_UnitRetreat] = field(default_factory=list)
     lacking: list[Unit] = field(default_factory=list)
 
 
-class _Allotment:
-    """The orders use up the dislodged units in turn. Each takes the first refuge that its own side hasn't filled."""
+@dataclass(frozen=True)
+class _Option:
+    """Holds one way to obey an order: a unit that it may mean, and a place that it lists."""
+
+    dislodged: Dislodgement
+    to: Place | None = None
+    fault: Illegal | None = None
+
+
+class _RetreatRoster:
+    """Lets the orders use up the dislodged units in turn. Each takes the first place that its side hasn't filled."""
 
     def __init__(self, board: Board, position: Position, orders: Sequence[Order]) -> None:
-        self.board, self.position = board, position
-        self.idle = list(position.dislodged)
-        self.errands = [_Errand(order) for order in orders]
-        self._taken = Counter((unit.power, unit.province) for unit in position.units if not forces.is_plane(unit))
-        for errand in self.errands:
-            if isinstance(errand.order, StackRetreat | StackDisband):
-                for named in errand.order.units:
-                    self._allot(errand, errand.order, named)
+        self.board = board
+        self.position = position
+        self.unordered = list(position.dislodged)
+        self.assignments = [_RetreatAssignment(order) for order in orders]
+        self._room_taken = Counter((unit.power, unit.province) for unit in position.units if not forces.is_plane(unit))
+        for assignment in self.assignments:
+            if isinstance(assignment.order, StackRetreat | StackDisband):
+                for named in assignment.order.units:
+                    self._assign(assignment, assignment.order, named)
 
-    def _allot(self, errand: _Errand, order: StackRetreat | StackDisband, named: Unit) -> None:
-        refuges: Sequence[Place | None] = _refuges(order) or [None]
-        options = [
-            (each, to, to and _fault(self.board, self.position, each, to))
-            for to in refuges
-            for each in _meant(named, self.idle)
-        ]
+    def _assign(self, assignment: _RetreatAssignment, order: StackRetreat | StackDisband, named: Unit) -> None:
+        options = self._options(order, named)
         if not options:
-            errand.lacking.append(named)
+            assignment.lacking.append(named)
             return
-        each, to, fault = min(options, key=lambda o: (o[2] is not None, self._is_full(order.power, o[1])))
-        self.idle.remove(each)
-        errand.escapes.append(_Escape(each.unit, order, to, fault or reasons.Done()))
-        if to and not fault:
-            self._taken[order.power, to.province] += 1
+        best = min(options, key=lambda option: (option.fault is not None, self._is_full(order.power, option.to)))
+        self.unordered.remove(best.dislodged)
+        assignment.retreats.append(_UnitRetreat(best.dislodged.unit, order, best.to, best.fault or reasons.Done()))
+        if best.to and not best.fault:
+            self._room_taken[order.power, best.to.province] += 1
+
+    def _options(self, order: StackRetreat | StackDisband, named: Unit) -> list[_Option]:
+        meant = _dislodged_meant(named, self.unordered)
+        if isinstance(order, StackDisband):
+            return [_Option(dislodged) for dislodged in meant]
+        options = []
+        for to in _places_listed(order):
+            options += [_Option(each, to, _fault(self.board, self.position, each, to)) for each in meant]
+        return options
 
     def _is_full(self, power: str, to: Place | None) -> bool:
-        return to is not None and self._taken[power, to.province] >= forces.LIMIT
+        return to is not None and self._room_taken[power, to.province] >= forces.STACK_LIMIT
 
 
-def _refuges(order: StackRetreat | StackDisband) -> list[Place]:
-    return [order.to, *order.others] if isinstance(order, StackRetreat) else []
+def _places_listed(order: StackRetreat | StackDisband) -> list[Place]:
+    if isinstance(order, StackRetreat):
+        return [order.to, *order.others]
+    return []
 
 
-def _meant(named: Unit, dislodged: Sequence[Dislodgement]) -> list[Dislodgement]:
-    """The owner of the task force orders the retreat of a C/T."""
-    units = legality.answering(named, (each.unit for each in dislodged if each.unit.power == named.power))
-    return [each for each in dislodged if each.unit in units]
+def _dislodged_meant(named: Unit, dislodged: Sequence[Dislodgement]) -> list[Dislodgement]:
+    """Pick out the units that an order can mean. Only the owner of the task force orders the retreat of a C/T."""
+    own = [each.unit for each in dislodged if each.unit.power == named.power]
+    meant = legality.units_meant(named, own)
+    return [each for each in dislodged if each.unit in meant]
 
 
-def _fault(board: Board, position: Position, each: Dislodgement, to: Place) -> Illegal | None:
-    if fault := legality.check_way(board, _mover(board, each.unit, to), to):
+def _mover(board: Board, unit: Unit, to: Place) -> Unit:
+    """Give the unit that makes the retreat. For a C/T that goes where no ship can, that is only its corps."""
+    corps = unit.cargo
+    if corps and corps.reaches(board, to.province) and not unit.reaches(board, to.province):
+        return corps
+    return unit
+
+
+def _arrival(board: Board, unit: Unit, to: Place) -> Unit:
+    """Give the unit as it would stand after retreating there."""
+    mover = _mover(board, unit, to)
+    return mover.at(landfall(board, mover, to))
+
+
+def _has_room(stack: Sequence[Unit], unit: Unit) -> bool:
+    return len(stack) < forces.STACK_LIMIT and all(other.power == unit.power for other in stack)
+
+
+def _fault(board: Board, position: Position, dislodged: Dislodgement, to: Place) -> Illegal | None:
+    fault = legality.check_reach(board, _mover(board, dislodged.unit, to), to)
+    if fault:
         return fault
-    arrival = _survivor(board, each.unit, to)
-    if arrival.place in each.retreats:
+    arrival = _arrival(board, dislodged.unit, to)
+    if arrival.place in dislodged.retreats:
         return None
     stack = forces.stacks(position.units).get(arrival.province, [])
-    return outcomes.RetreatClosed(arrival.province, () if _has_room(stack, arrival) else tuple(stack))
+    if _has_room(stack, arrival):
+        return outcomes.RetreatClosed(arrival.province)
+    return outcomes.RetreatClosed(arrival.province, tuple(stack))
 
 
-def _admit(board: Board, position: Position, escapes: list[_Escape], favoured: Collection[Order]) -> list[Unit]:
-    """Two powers that make for one space both fail. One power's units enter as listed, while there is room."""
-    going = [
-        (escape, _survivor(board, escape.unit, escape.to))
-        for escape in sorted(escapes, key=lambda escape: escape.order not in favoured)
-        if escape.to
-        and (escape.reason.ok or (escape.order in favoured and isinstance(escape.reason, outcomes.RetreatClosed)))
-    ]
-    stacks, arrived = forces.stacks(position.units), []
-    for escape, unit in going:
+def _carry_out(
+    board: Board, position: Position, retreats: list[_UnitRetreat], favoured: Collection[Order]
+) -> list[Unit]:
+    """Settle each retreat's reason, and list the units that arrive.
+
+    Two powers that make for one space both fail. One power's units enter as listed, while there is room. A retreat
+    that the GM has ruled to succeed goes first, and may enter a space that is closed.
+    """
+    arrivals: dict[_UnitRetreat, Unit] = {}
+    for retreat in sorted(retreats, key=lambda each: each.order not in favoured):
+        is_ruled_open = retreat.order in favoured and isinstance(retreat.reason, outcomes.RetreatClosed)
+        if retreat.to and (retreat.reason.ok or is_ruled_open):
+            arrivals[retreat] = _arrival(board, retreat.unit, retreat.to)
+
+    stacks = forces.stacks(position.units)
+    arrived = []
+    for retreat, unit in arrivals.items():
         stack = stacks.setdefault(unit.province, [])
-        rivals = [other.unit for other, rival in going if rival.province == unit.province and rival.power != unit.power]
-        if rivals and escape.order not in favoured:
-            escape.reason = outcomes.RetreatsClashed(forces.in_order(rivals))
+        rivals = [
+            other.unit
+            for other, arrival in arrivals.items()
+            if arrival.province == unit.province and arrival.power != unit.power
+        ]
+        if rivals and retreat.order not in favoured:
+            retreat.reason = outcomes.RetreatsClashed(forces.in_order(rivals))
         elif not _has_room(stack, unit):
-            escape.reason = outcomes.NoRoom(unit.province)
+            retreat.reason = outcomes.NoRoom(unit.province)
         else:
-            escape.reason = reasons.Done() if unit.kind is escape.unit.kind else outcomes.RetreatedOverland()
+            is_whole = unit.kind is retreat.unit.kind
+            retreat.reason = reasons.Done() if is_whole else outcomes.RetreatedOverland()
             stack.append(unit)
             arrived.append(unit)
     return arrived
 
 
-def _reason(board: Board, position: Position, errand: _Errand) -> Reason:
-    each = [(escape.unit, escape.reason) for escape in errand.escapes]
-    each += [(unit, outcomes.UsedUp(unit)) for unit in errand.lacking]
-    if not errand.escapes and (fault := check(board, position, errand.order)):
-        return fault
-    return outcomes.summed_up(each)
+def _reason(board: Board, position: Position, assignment: _RetreatAssignment) -> Reason:
+    if not assignment.retreats:
+        fault = check(board, position, assignment.order)
+        if fault:
+            return fault
+    by_unit = [(retreat.unit, retreat.reason) for retreat in assignment.retreats]
+    by_unit += [(unit, outcomes.UsedUp(unit)) for unit in assignment.lacking]
+    return outcomes.summed_up(by_unit)
 
 
-def _published(errand: _Errand) -> Order:
-    if not isinstance(order := errand.order, StackRetreat):
+def _published(assignment: _RetreatAssignment) -> Order:
+    """Give the order as the report shows it, with only the places that its units made for."""
+    order = assignment.order
+    if not isinstance(order, StackRetreat):
         return order
-    first, *others = [*dict.fromkeys(escape.to for escape in errand.escapes if escape.to)] or [order.to]
+    used = list(dict.fromkeys(retreat.to for retreat in assignment.retreats if retreat.to))
+    first, *others = used or [order.to]
     return replace(order, to=first, others=tuple(others))

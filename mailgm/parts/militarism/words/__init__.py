@@ -1,1 +1,1 @@
-"""Words for Militarism's results."""
+"""Words for Militarism's results, receipts and reports."""

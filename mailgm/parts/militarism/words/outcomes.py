@@ -1,26 +1,18 @@
 """Words for the reasons and events of a game with stacked units."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 from mailgm.parts.militarism.rules import forces, outcomes
-from mailgm.parts.militarism.rules.forces import ForceType
-from mailgm.parts.militarism.rules.legality import RANGE
+from mailgm.parts.militarism.rules.legality import PLANE_RANGE
 from mailgm.parts.militarism.rules.outcomes import Cause
+from mailgm.parts.militarism.words.forces import headcount, noun, the_force
 from mailgm.reports.words import announce, counted, explain, held_off, listed, sentence, stood_off
 from mailgm.rules import reasons
 from mailgm.rules.board import Place, Terrain
-from mailgm.rules.position import Unit, UnitKind
+from mailgm.rules.position import UnitKind
 from mailgm.rules.variant import Variant
 
-NOUNS = {
-    ForceType.CORPS: ("corps", "corps"),
-    ForceType.TASK_FORCE: ("task force", "task forces"),
-    ForceType.LOADED: ("C/T", "C/Ts"),
-    ForceType.PLANE: ("plane", "planes"),
-}
-
-_PLAIN: dict[type[reasons.Reason], str] = {
+_FIXED_WORDS: dict[type[reasons.Reason], str] = {
     outcomes.Formed: "the C/T is formed",
     outcomes.Disembarked: "disembarks",
     outcomes.NoMission: "no mission",
@@ -47,73 +39,62 @@ _CAUSES = {
 }
 
 
-def noun(unit: Unit) -> str:
-    return NOUNS[forces.force_type(unit)][0]
+def _fixed_words(reason: reasons.Reason, variant: Variant) -> str:
+    return _FIXED_WORDS[type(reason)]
 
 
-def headcount(units: Iterable[Unit], adjective: str = "") -> str:
-    """As in "2 French corps and 1 task force"."""
-    counts = Counter(forces.force_type(unit) for unit in forces.in_order(units)).items()
-    lead = [f"{adjective} " if adjective and n == 0 else "" for n in range(len(counts))]
-    named = zip(lead, counts, strict=True)
-    return listed(counted(count, *(word + name for name in NOUNS[kind])) for word, (kind, count) in named)
-
-
-def the_force(units: Iterable[Unit], variant: Variant, preposition: str = "in") -> str:
-    """As in "2 Russian corps from Rumania and 1 Russian corps from Serbia"."""
-    stacks: dict[tuple[str, str], list[Unit]] = {}
-    for unit in forces.in_order(units):
-        stacks.setdefault((unit.power, unit.province), []).append(unit)
-    return listed(
-        f"{headcount(stack, variant.powers[power].adjective)} {preposition} {variant.board.name(space)}"
-        for (power, space), stack in stacks.items()
-    )
-
-
-def _plain(reason: reasons.Reason, variant: Variant) -> str:
-    return _PLAIN[type(reason)]
-
-
-for _kind in _PLAIN:
-    explain.register(_kind, _plain)
+for _kind in _FIXED_WORDS:
+    explain.register(_kind, _fixed_words)
 
 
 @explain.register
 def _in_part(reason: outcomes.InPart, variant: Variant) -> str:
-    return f"{explain(reason.outcome, variant)} (but for {headcount(reason.left)}: {explain(reason.why, variant)})"
+    outcome = explain(reason.outcome, variant)
+    why = explain(reason.why, variant)
+    return f"{outcome} (but for {headcount(reason.left)}: {why})"
 
 
 @explain.register
 def _flew(reason: outcomes.Flew, variant: Variant) -> str:
-    counts = Counter(reason.landed)
-    split = len(counts) > 1 or reason.lost
-    places = listed(f"{variant.board.name(space)}{f' ({count})' if split else ''}" for space, count in counts.items())
-    phrases = [] if isinstance(reason.mission, outcomes.NoMission) else [explain(reason.mission, variant)]
-    if counts:
-        phrases.append(f"lands in {places}")
+    phrases = []
+    if not isinstance(reason.mission, outcomes.NoMission):
+        phrases.append(explain(reason.mission, variant))
+    if reason.landed:
+        phrases.append(f"lands in {_landing_places(reason, variant)}")
     if reason.lost:
         phrases.append(f"{counted(reason.lost, 'plane')} lost, with nowhere to land")
     return "; ".join(phrases)
 
 
+def _landing_places(reason: outcomes.Flew, variant: Variant) -> str:
+    """List where the planes landed, with numbers unless all came down together."""
+    counts = Counter(reason.landed)
+    if len(counts) == 1 and not reason.lost:
+        return variant.board.name(reason.landed[0])
+    return listed(f"{variant.board.name(space)} ({count})" for space, count in counts.items())
+
+
 @explain.register
-def _stood(reason: outcomes.StackHeld, variant: Variant) -> str:
-    return f"holds against {the_force(reason.against, variant, 'from')}" if reason.against else "holds"
+def _stack_held(reason: outcomes.StackHeld, variant: Variant) -> str:
+    if not reason.against:
+        return "holds"
+    return f"holds against {the_force(reason.against, variant, 'from')}"
 
 
 @explain.register
 def _entered(reason: outcomes.Entered, variant: Variant) -> str:
-    deeds = ["moves by convoy" if reason.by_convoy else "moves"]
+    phrases = ["moves by convoy" if reason.by_convoy else "moves"]
     if reason.dislodging:
-        deeds.append(f"dislodges {the_force(reason.dislodging, variant)}")
+        phrases.append(f"dislodges {the_force(reason.dislodging, variant)}")
     if reason.formed:
-        deeds.append("forms a C/T")
-    return listed(deeds)
+        phrases.append("forms a C/T")
+    return listed(phrases)
 
 
 @explain.register
 def _air_support(reason: outcomes.AirSupport, variant: Variant) -> str:
-    return f"supports {the_force(reason.helped, variant, 'from' if reason.attacking else 'in')}"
+    preposition = "from" if reason.attacking else "in"
+    return f"supports {the_force(reason.helped, variant, preposition)}"
 
 
 @explain.register
@@ -122,14 +103,15 @@ def _air_cut(reason: outcomes.AirCut, variant: Variant) -> str:
 
 
 @explain.register
-def _contested(reason: outcomes.StackStoodOff, variant: Variant) -> str:
+def _stack_stood_off(reason: outcomes.StackStoodOff, variant: Variant) -> str:
     return stood_off(the_force(reason.by, variant, "from"), reason.strength, reason.against)
 
 
 @explain.register
-def _defended(reason: outcomes.StackRepulsed, variant: Variant) -> str:
-    by = the_force(reason.by, variant, "from" if reason.head_on else "in")
-    return held_off(by, reason.strength, reason.against, reason.head_on)
+def _stack_repulsed(reason: outcomes.StackRepulsed, variant: Variant) -> str:
+    preposition = "from" if reason.head_on else "in"
+    defenders = the_force(reason.by, variant, preposition)
+    return held_off(defenders, reason.strength, reason.against, reason.head_on)
 
 
 @explain.register
@@ -139,8 +121,10 @@ def _leader_failed(reason: outcomes.LeaderFailed, variant: Variant) -> str:
 
 @explain.register
 def _no_room(reason: outcomes.NoRoom, variant: Variant) -> str:
-    beside = f" for this group as well as {the_force(reason.rivals, variant, 'from')}" if reason.rivals else ""
-    return f"there is no room in {variant.board.name(reason.space)}{beside}"
+    words = f"there is no room in {variant.board.name(reason.space)}"
+    if reason.rivals:
+        words += f" for this group as well as {the_force(reason.rivals, variant, 'from')}"
+    return words
 
 
 @explain.register
@@ -159,7 +143,7 @@ def _exchange_failed(reason: outcomes.ExchangeFailed, variant: Variant) -> str:
 
 
 @explain.register
-def _yielded(reason: outcomes.GaveWay, variant: Variant) -> str:
+def _gave_way(reason: outcomes.GaveWay, variant: Variant) -> str:
     return f"gives way to {the_force(reason.to, variant)}, by the GM's ruling"
 
 
@@ -181,7 +165,7 @@ def _support_cut(reason: outcomes.SupportCut, variant: Variant) -> str:
 
 
 @explain.register
-def _driven_out(reason: outcomes.StackDislodged, variant: Variant) -> str:
+def _stack_dislodged(reason: outcomes.StackDislodged, variant: Variant) -> str:
     if not reason.by:
         return "must retreat, since two nations can't share a space"
     return f"dislodged by {the_force(reason.by, variant, 'from')}"
@@ -200,7 +184,7 @@ def _nothing_to_do(reason: outcomes.NothingToDo, variant: Variant) -> str:
 
 
 @explain.register
-def _grounded(reason: outcomes.DestroyedOnGround, variant: Variant) -> str:
+def _destroyed_on_ground(reason: outcomes.DestroyedOnGround, variant: Variant) -> str:
     return f"destroyed on the ground by {variant.powers[reason.by].name}"
 
 
@@ -210,12 +194,12 @@ def _used_up(reason: outcomes.UsedUp, variant: Variant) -> str:
 
 
 @explain.register
-def _overdrawn(reason: outcomes.TooFewLeft, variant: Variant) -> str:
+def _too_few_left(reason: outcomes.TooFewLeft, variant: Variant) -> str:
     return f"earlier orders leave only {headcount(reason.left)} in {variant.board.name(reason.left[0].province)}"
 
 
 @explain.register
-def _clashed(reason: outcomes.RetreatsClashed, variant: Variant) -> str:
+def _retreats_clashed(reason: outcomes.RetreatsClashed, variant: Variant) -> str:
     return f"annihilated, since {the_force(reason.others, variant, 'from')} retreated there too"
 
 
@@ -257,12 +241,12 @@ def _none_dislodged(reason: outcomes.NoneDislodged, variant: Variant) -> str:
 
 
 @explain.register
-def _wrong_arm(reason: outcomes.WrongForceType, variant: Variant) -> str:
+def _wrong_force_type(reason: outcomes.WrongForceType, variant: Variant) -> str:
     return f"a {noun(reason.unit)} can't be given that order"
 
 
 @explain.register
-def _no_way(reason: outcomes.StackOutOfReach, variant: Variant) -> str:
+def _stack_out_of_reach(reason: outcomes.StackOutOfReach, variant: Variant) -> str:
     board, unit = variant.board, reason.unit
     here, there = board[unit.province], board[reason.to]
     if there.terrain is Terrain.IMPASSABLE:
@@ -271,7 +255,8 @@ def _no_way(reason: outcomes.StackOutOfReach, variant: Variant) -> str:
         return f"the {noun(unit)} is already in {here.name}"
     if there.code not in here.borders:
         return f"{here.name} does not border {there.name}"
-    if there.terrain is (Terrain.LAND if unit.kind is UnitKind.FLEET else Terrain.SEA):
+    barred_terrain = Terrain.LAND if unit.kind is UnitKind.FLEET else Terrain.SEA
+    if there.terrain is barred_terrain:
         return f"no {noun(unit)} can enter {there.name}"
     return f"no {noun(unit)} can get from {board.name(unit.place)} to {board.name(Place(reason.to, reason.coast))}"
 
@@ -283,7 +268,7 @@ def _no_crossing(reason: outcomes.NoCrossing, variant: Variant) -> str:
 
 @explain.register
 def _out_of_range(reason: outcomes.OutOfRange, variant: Variant) -> str:
-    return f"{variant.board.name(reason.to)} is {reason.distance} spaces away, and a plane flies {RANGE}"
+    return f"{variant.board.name(reason.to)} is {reason.distance} spaces away, and a plane flies {PLANE_RANGE}"
 
 
 @explain.register
@@ -315,7 +300,7 @@ def _annihilated(event: outcomes.Annihilated, variant: Variant) -> str:
 
 
 @announce.register
-def _parted(event: outcomes.OwnersDisagreed, variant: Variant) -> str:
+def _owners_disagreed(event: outcomes.OwnersDisagreed, variant: Variant) -> str:
     owners = listed(variant.powers[half.power].name for half in forces.halves(event.unit))
     where = variant.board.name(event.unit.province)
     return f"{owners} gave their C/T in {where} different orders, so it tried to disembark."
