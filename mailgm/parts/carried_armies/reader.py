@@ -1,6 +1,7 @@
 """The trees of grammar/parts/carried-armies.lark as orders, and a landing as text."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from mailgm.language.orders import regular
 from mailgm.language.orders.context import OrderContext
@@ -21,68 +22,97 @@ reader = Reader(CarriedArmies.name)
 
 @reader.rule("boarding")
 def _boarding(tree: Node, context: OrderContext) -> Iterator[Candidates]:
-    """The army goes to the fleet, unless that is at sea."""
-    first, second = (context.own(named) for named in children(tree, UnitName))
-    pairs = [(a, b) if b.kind is UnitKind.FLEET else (b, a) for a in first for b in second if a.kind is not b.kind]
-    if not pairs:
+    """Read an embarkation that names an army and a fleet, in either order, as the move of one to the other."""
+    first_name, second_name = children(tree, UnitName)
+    pairs = product(context.own(first_name), context.own(second_name))
+    moves = [_move_to_meet(first, second, context) for first, second in pairs if first.kind is not second.kind]
+    if not moves:
         raise UnreadableError("Embarking takes an army and a fleet. Please write it as the move of one to the other.")
-    seas = context.variant.board.seas
-    yield Candidates(
-        [Move(f, Place(a.province)) if f.province in seas else Move(a, Place(f.province)) for a, f in pairs]
-    )
+    yield Candidates(moves)
+
+
+def _move_to_meet(first: Unit, second: Unit, context: OrderContext) -> Move:
+    """Send the army to the fleet. A fleet at sea comes to the army instead."""
+    if second.kind is UnitKind.FLEET:
+        army, fleet = first, second
+    else:
+        army, fleet = second, first
+    if fleet.province in context.variant.board.seas:
+        return Move(fleet, Place(army.province))
+    return Move(army, Place(fleet.province))
 
 
 @reader.rule("landing")
 def _landing(tree: Node, context: OrderContext) -> Iterator[Candidates]:
-    (named, *army), (place,) = children(tree, UnitName), children(tree, PlaceName)
-    if army and set(army[0].name.provinces).isdisjoint(named.name.provinces):
+    named, *army = children(tree, UnitName)
+    (shore,) = children(tree, PlaceName)
+    if army and not _in_same_province(named, army[0]):
         raise UnreadableError("An army disembarks from its fleet's own sea. Please name just the fleet and the coast.")
-    yield Candidates(
-        [Disembark(_carrier(unit, context), to.province) for unit in context.own(named) for to in context.places(place)]
-    )
+    landings = []
+    for unit in context.own(named):
+        fleet = _carrier(unit, context)
+        landings += [Disembark(fleet, to.province) for to in context.places(shore)]
+    yield Candidates(landings)
 
 
 @reader.rule("printed_landing")
 def _printed_landing(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
-    """Read as one order, so that with no army aboard the fleet isn't sent to the coast instead."""
-    (fleet, army), (place,) = children(tree, UnitName), children(tree, PlaceName)
-    if not set(army.name.provinces).isdisjoint(fleet.name.provinces):
+    """Read both halves of "F Ice Bay(D)SA; SA Ice Bay-Arnor" as one order.
+
+    Read apart, with no army aboard, the second half would send the fleet itself to the coast.
+    """
+    fleet, army = children(tree, UnitName)
+    (shore,) = children(tree, PlaceName)
+    if _in_same_province(fleet, army):
         yield from _landing(tree, context)
         return
-    yield from regular.reader.rules["move"](Node("move", [army, place]), context)
+    # The second half is some other army's move, so the first half stands alone.
+    yield from regular.reader.rules["move"](Node("move", [army, shore]), context)
     yield from _unloading(tree, context)
 
 
 @reader.rule("bare_unloading")
 def _unloading(tree: Node, context: OrderContext) -> Iterator[Deferred]:
-    """The army's own move says it all, so this only makes sure that there is one."""
+    """Read a landing that names no shore. The army's own move says it all, so this only checks that there is one."""
     seas = children(tree, UnitName)[0].name.provinces
 
-    def completed(company: OtherOrders) -> list[Candidates]:
-        if not any(isinstance(order, Disembark) and order.slot in seas for order in company.orders):
+    def require_landing(others: OtherOrders) -> list[Candidates]:
+        if not any(isinstance(order, Disembark) and order.slot in seas for order in others.orders):
             raise UnreadableError("This doesn't say where the army lands. Please add a dash and the coast.")
         return []
 
-    yield completed
+    yield require_landing
 
 
 @reader.refine
-def _ashore(order: Order, context: OrderContext) -> Order:
-    """An army's move from a sea, or from inside a fleet, is a landing. A move to a sea can only be the fleet's."""
+def _move_as_landing(order: Order, context: OrderContext) -> Order:
+    """Turn an army's move from a sea, or from inside a fleet, into a landing. A move to a sea is the fleet's."""
     if not isinstance(order, Move) or order.unit.kind is not UnitKind.ARMY:
         return order
-    seas, carrier = context.variant.board.seas, _carrier(order.unit, context)
+    seas = context.variant.board.seas
+    carrier = _carrier(order.unit, context)
     if carrier.cargo is None and order.unit.province not in seas:
         return order
-    return Move(carrier, order.to) if order.to.province in seas else Disembark(carrier, order.to.province)
+    if order.to.province in seas:
+        return Move(carrier, order.to)
+    return Disembark(carrier, order.to.province)
+
+
+def _in_same_province(first: UnitName, second: UnitName) -> bool:
+    return not set(first.name.provinces).isdisjoint(second.name.provinces)
 
 
 def _carrier(unit: Unit, context: OrderContext) -> Unit:
-    there = context.position.occupant.get(unit.province)
+    """Give the fleet that carries this unit, or the unit itself if none does."""
     if context.phase == context.position.phase:
-        return there if there and there.cargo == unit else unit
-    afloat = unit.kind is UnitKind.ARMY and unit.province in context.variant.board.seas
-    return Unit(unit.power, UnitKind.FLEET, unit.province, cargo=unit) if afloat else unit
+        occupant = context.position.occupant.get(unit.province)
+        if occupant and occupant.cargo == unit:
+            return occupant
+        return unit
+    # In a later phase the board isn't known, but an army at sea can only be aboard a fleet.
+    if unit.kind is UnitKind.ARMY and unit.province in context.variant.board.seas:
+        return Unit(unit.power, UnitKind.FLEET, unit.province, cargo=unit)
+    return unit
 
 
 @destination.register

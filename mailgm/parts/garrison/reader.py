@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from lark import Token
+
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.reader import Candidates, Reader
 from mailgm.language.orders.reading import UnreadableError
@@ -19,15 +21,19 @@ reader = Reader(CityGarrison.name)
 @reader.rule("permit")
 def _permit(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     city = _garrison(children(tree, PlaceName), context).province
-    phase = context.phase if context.phase == context.position.phase else context.next(PhaseKind.MOVES)
-    return (
-        Candidates([Permit(context.sender(city), guest, not token(tree, "FORBID"))], phase) for guest in _powers(tree)
-    )
+    phase = context.phase
+    if phase != context.position.phase:
+        # A permission that is sent ahead waits for the next moves.
+        phase = context.next(PhaseKind.MOVES)
+    granted = not token(tree, "FORBID")
+    for guest in _powers(tree):
+        yield Candidates([Permit(context.sender(city), guest, granted)], phase)
 
 
 @reader.rule("war")
 def _war(tree: Node, context: OrderContext) -> Iterator[Candidates]:
-    return (Candidates([DeclareWar(context.sender(), enemy)]) for enemy in _powers(tree))
+    for enemy in _powers(tree):
+        yield Candidates([DeclareWar(context.sender(), enemy)])
 
 
 @reader.rule("garrison_aid")
@@ -35,15 +41,17 @@ def _garrison_aid(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     garrison = _garrison([*children(tree, PlaceName), *children(tree, UnitName)], context)
     if token(tree, "CONVOY"):
         raise UnreadableError("The garrison never moves.")
-    for named in children(tree, Node)[0].children:
+    supporters = children(tree, Node)[0].children
+    for named in supporters:
         yield Candidates([Support(unit, garrison) for unit in context.own(named)])
 
 
 def _powers(tree: Node) -> list[str]:
-    return [child.value for child in tree.children if getattr(child, "type", "") in ("POWER", "NATION")]
+    return [child.value for child in children(tree, Token) if child.type in ("POWER", "NATION")]
 
 
 def _garrison(named: Sequence[PlaceName | UnitName], context: OrderContext) -> Unit:
+    """Give the garrison, having checked that every place in the order is its city."""
     rule = context.variant.part(CityGarrison)
     assert rule, "the part brought this grammar"
     if any(rule.unit.province not in each.name.provinces for each in named):
@@ -53,14 +61,18 @@ def _garrison(named: Sequence[PlaceName | UnitName], context: OrderContext) -> U
 
 @write_order.register
 def _write_permit(order: Permit, variant: Variant) -> str:
-    return f"{'PERMIT' if order.granted else 'DO NOT PERMIT'} {order.about}"
+    verb = "PERMIT" if order.granted else "DO NOT PERMIT"
+    return f"{verb} {order.about}"
 
 
 @print_order.register
 def _print_permit(order: Permit, variant: Variant) -> str:
     rule = variant.part(CityGarrison)
-    where = f" to enter {variant.board.name(rule.unit.province)}" if rule else ""
-    return f"{'Permit' if order.granted else 'Do not permit'} {variant.powers[order.about].name}{where}"
+    verb = "Permit" if order.granted else "Do not permit"
+    text = f"{verb} {variant.powers[order.about].name}"
+    if rule:
+        text += f" to enter {variant.board.name(rule.unit.province)}"
+    return text
 
 
 @write_order.register

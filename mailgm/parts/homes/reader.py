@@ -1,6 +1,6 @@
 """The tree of grammar/parts/declared-homes.lark as an order, and that order as text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from mailgm.language.orders.context import OrderContext
@@ -22,11 +22,17 @@ def _homes(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     named = mentions(tree)
     if len(named) > _MOST_NAMED:
         raise UnreadableError("That is too many homes.")
-    centers = context.variant.board.centers
-    meanings = [[code for code in each.name.provinces if code in centers] or each.name.provinces[:1] for each in named]
+    meanings = [_likely_homes(place.name.provinces, context) for place in named]
     power = context.sender(meanings[0][0])
-    choices = dict.fromkeys(tuple(sorted(set(choice))) for choice in product(*meanings))
-    yield Candidates([NameHomes(power, choice) for choice in choices], context.next(PhaseKind.ADJUSTMENTS))
+    orders = [NameHomes(power, tuple(sorted(set(choice)))) for choice in product(*meanings)]
+    without_repeats = list(dict.fromkeys(orders))
+    yield Candidates(without_repeats, context.next(PhaseKind.ADJUSTMENTS))
+
+
+def _likely_homes(provinces: Sequence[str], context: OrderContext) -> Sequence[str]:
+    """Keep the centres among all that one name may mean. With none, one province is kept for the rules to refuse."""
+    centers = [code for code in provinces if code in context.variant.board.centers]
+    return centers or provinces[:1]
 
 
 @write_order.register
@@ -36,4 +42,5 @@ def _write(order: NameHomes, variant: Variant) -> str:
 
 @print_order.register
 def _print(order: NameHomes, variant: Variant) -> str:
-    return f"Homes: {', '.join(sorted(map(variant.board.name, order.centers)))}"
+    names = sorted(variant.board.name(code) for code in order.centers)
+    return f"Homes: {', '.join(names)}"

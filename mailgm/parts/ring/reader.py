@@ -24,138 +24,197 @@ reader = Reader(HiddenArtefact.name)
 
 _PHRASES = {TakeRing: "takes", DropRing: "drops", PutOnRing: "puts on", TakeOffRing: "takes off"}
 _WEARING = (PutOnRing, TakeOffRing)
+# The first that matches decides, so OFF comes before TAKE: "takes the Ring off" has both.
 _TERMINALS: dict[str, type[UnitOrder]] = {
     "OFF": TakeOffRing,
     "TAKE_OFF": TakeOffRing,
-    **dict.fromkeys(("TAKE", "PICK", "TAKE_ALONG"), TakeRing),
-    **dict.fromkeys(("DROP", "LEAVE_BEHIND"), DropRing),
-    **dict.fromkeys(("PUT", "PUT_ON"), PutOnRing),
+    "TAKE": TakeRing,
+    "PICK": TakeRing,
+    "TAKE_ALONG": TakeRing,
+    "DROP": DropRing,
+    "LEAVE_BEHIND": DropRing,
+    "PUT": PutOnRing,
+    "PUT_ON": PutOnRing,
     "GIVE": GiveRing,
 }
-_GRASPS = {"FINDS_RING": Possession.FINDS, "HAS_RING": Possession.HAS, "WEARS_RING": Possession.WEARS}
+_POSSESSIONS = {"FINDS_RING": Possession.FINDS, "HAS_RING": Possession.HAS, "WEARS_RING": Possession.WEARS}
+
+_ONLY_WHERE_IT_STANDS = "The Ring is taken or dropped where the unit stands, before it moves."
+_USES_THE_MOVE = "Putting the Ring on or taking it off uses the unit's move. Please choose."
 
 
 @reader.rule("ring_order")
 def _ring_order(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
-    deeds, onward = children(tree, Node), children(tree, PlaceName)
-    sites = [UnitName(place.name) for deed in deeds for place in children(deed, PlaceName)]
-    named = next(iter([*children(tree, UnitName), *sites]), None)
-    if named and any(set(site.name.provinces).isdisjoint(named.name.provinces) for site in sites):
-        raise UnreadableError("The Ring is taken or dropped where the unit stands, before it moves.")
-    if onward and _kind(deeds[-1]) in _WEARING:
-        raise UnreadableError("Putting the Ring on or taking it off uses the unit's move. Please choose.")
-    for deed in deeds:
-        for unit in [named] if named else _finders(deed, context):
-            meant = _deed(deed, unit, context)
-            yield meant if named or _kind(deed) not in _WEARING else partial(_if_it_works, meant, context)
-    if onward:
-        yield from regular.reader.rules["move"](Node("move", [named, *onward]), context)
+    """Read one or more actions with the Ring, which may be followed by a move: "takes the Ring and moves to Bree"."""
+    actions = children(tree, Node)
+    destinations = children(tree, PlaceName)
+    named = _named_unit(tree, actions)
+    if destinations and _kind(actions[-1]) in _WEARING:
+        raise UnreadableError(_USES_THE_MOVE)
+    for action in actions:
+        if named:
+            yield _read_action(action, named, context)
+            continue
+        for finder in _finders(action, context):
+            candidates = _read_action(action, finder, context)
+            if _kind(action) in _WEARING:
+                yield partial(_only_if_it_works, candidates, context)
+            else:
+                yield candidates
+    if destinations:
+        move = Node("move", [named, *destinations])
+        yield from regular.reader.rules["move"](move, context)
 
 
 @reader.rule("ring_move")
 def _ring_move(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
-    move, deed = children(tree, Node)
-    if _kind(deed) in _WEARING:
-        raise UnreadableError("Putting the Ring on or taking it off uses the unit's move. Please choose.")
-    if children(deed, PlaceName):
-        raise UnreadableError("The Ring is taken or dropped where the unit stands, before it moves.")
-    named, *others = [each for each in mentions(move) if isinstance(each, UnitName)]
+    """Read a move or a hold that is followed by an action with the Ring: "moves to Bree with the Ring"."""
+    move, action = children(tree, Node)
+    if _kind(action) in _WEARING:
+        raise UnreadableError(_USES_THE_MOVE)
+    if children(action, PlaceName):
+        raise UnreadableError(_ONLY_WHERE_IT_STANDS)
+    named, *others = [name for name in mentions(move) if isinstance(name, UnitName)]
     if others:
         raise UnreadableError("I can't tell which of these units is meant. Please write each unit's order.")
-    may_surprise = (move.data, deed.data) == ("move", "deed")
-    yield _deed(deed, named, context, "that is done before the unit moves" if may_surprise else "")
+    remark = ""
+    if move.data == "move" and action.data == "ring_action":
+        # "Moves to Bree and takes the Ring" sounds as if the Ring were taken in Bree.
+        remark = "that is done before the unit moves"
+    yield _read_action(action, named, context, remark)
     yield from regular.reader.rules[move.data](move, context)
 
 
 @reader.rule("ring_standing")
-def _standing(tree: Node, context: OrderContext) -> Iterator[Candidates]:
-    remark = "that stands until you write NEVER TAKE THE RING" if token(tree, "IF_FOUND") else ""
-    yield Candidates([AlwaysTakeRing(context.sender(), not token(tree, "NEVER"))], remark=remark)
+def _standing_order(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    remark = ""
+    if token(tree, "IF_FOUND"):
+        remark = "that stands until you write NEVER TAKE THE RING"
+    order = AlwaysTakeRing(context.sender(), wanted=not token(tree, "NEVER"))
+    yield Candidates([order], remark=remark)
 
 
-def _kind(deed: Node) -> type[UnitOrder]:
-    return next(kind for terminal, kind in _TERMINALS.items() if token(deed, terminal))
+def _kind(action: Node) -> type[UnitOrder]:
+    return next(kind for terminal, kind in _TERMINALS.items() if token(action, terminal))
 
 
-def _phase(deed: Node, context: OrderContext) -> Phase:
-    """An order sent ahead for a season in which it can't be obeyed waits for the next moves."""
-    artefact, kind = context.variant.part(HiddenArtefact), _kind(deed)
-    waits = kind is TakeOffRing or (kind is PutOnRing and not (artefact and artefact.settings.put_on_between_moves))
-    return context.next(PhaseKind.MOVES) if waits and context.phase != context.position.phase else context.phase
+def _named_unit(tree: Node, actions: Sequence[Node]) -> UnitName | None:
+    """Find the unit that the order names, either outright or by the place where the Ring is taken or dropped."""
+    sites = []
+    for action in actions:
+        sites += [UnitName(place.name) for place in children(action, PlaceName)]
+    names = children(tree, UnitName) + sites
+    if not names:
+        return None
+    for site in sites:
+        if set(site.name.provinces).isdisjoint(names[0].name.provinces):
+            raise UnreadableError(_ONLY_WHERE_IT_STANDS)
+    return names[0]
 
 
-def _finders(deed: Node, context: OrderContext) -> list[UnitName]:
-    """The unit that has found the Ring. Between later moves it may be any, and trying them all costs nothing."""
-    position, ring = context.position, find_ring(context.position)
+def _phase(action: Node, context: OrderContext) -> Phase:
+    """Choose the action's phase. One sent ahead for a season in which it can't be obeyed waits for the next moves."""
+    if context.phase == context.position.phase:
+        return context.phase
+    kind = _kind(action)
+    artefact = context.variant.part(HiddenArtefact)
+    put_on_in_any_season = artefact is not None and artefact.settings.put_on_between_moves
+    if kind is TakeOffRing or (kind is PutOnRing and not put_on_in_any_season):
+        return context.next(PhaseKind.MOVES)
+    return context.phase
+
+
+def _finders(action: Node, context: OrderContext) -> list[UnitName]:
+    """Choose the unit for an order that names none: the one that has found the Ring.
+
+    For a later phase with no moves, any unit may have found it by then, and to order them all costs nothing.
+    """
+    position = context.position
+    ring = find_ring(position)
     if ring and context.power in (None, power_that_knows(position, ring)):
         return [UnitName.of((ring.at,))]
-    phase = _phase(deed, context)
-    if phase != position.phase and phase.kind is not PhaseKind.MOVES and _kind(deed) is not GiveRing:
+    phase = _phase(action, context)
+    if phase != position.phase and phase.kind is not PhaseKind.MOVES and _kind(action) is not GiveRing:
         return [UnitName.of((unit.province,)) for unit in position.units_of(context.sender())]
     raise UnreadableError("None of your units has found the Ring. To give the order anyway, please name the unit.")
 
 
-def _if_it_works(meant: Candidates, context: OrderContext, company: OtherOrders) -> list[Candidates]:
-    """One that failed would print as a hold, and the choice of unit would show where the Ring is."""
+def _only_if_it_works(wearing: Candidates, context: OrderContext, others: OtherOrders) -> list[Candidates]:
+    """Refuse an order to wear or take off the Ring that names no unit and would fail.
+
+    A failed order is printed as its unit's hold. Here the judge chose the unit by where the Ring is, so that hold
+    could give the place away.
+    """
     artefact = context.variant.part(HiddenArtefact)
-    if artefact and meant.phase == context.position.phase and meant.phase.kind is PhaseKind.MOVES:
-        results = artefact.preview(context.position, [*company.on_file, *company.letter, *meant.candidates])
-        if any(result.order in meant.candidates and not result.ok for result in results):
+    phase = context.position.phase
+    if artefact and wearing.phase == phase and phase.kind is PhaseKind.MOVES:
+        results = artefact.preview(context.position, [*others.on_file, *others.letter, *wearing.candidates])
+        if any(result.order in wearing.candidates and not result.ok for result in results):
             raise UnreadableError("As things stand that won't work. To give the order anyway, please name the unit.")
-    return [meant]
+    return [wearing]
 
 
-def _deed(deed: Node, named: UnitName, context: OrderContext, remark: str = "") -> Candidates:
-    kind, phase = _kind(deed), _phase(deed, context)
-    units = context.own(named, phase)
-    orders: Sequence[Order]
-    if kind is GiveRing:
-        orders = [GiveRing(unit, to) for unit in units for to in _recipients(deed, unit, context)]
-    elif kind is PutOnRing:
-        orders = [PutOnRing(unit, phase.kind is not PhaseKind.MOVES) for unit in units]
-    else:
-        orders = [kind(unit) for unit in units]
+def _read_action(action: Node, named: UnitName, context: OrderContext, remark: str = "") -> Candidates:
+    kind = _kind(action)
+    phase = _phase(action, context)
+    orders: list[Order] = []
+    for unit in context.own(named, phase):
+        if kind is GiveRing:
+            orders += [GiveRing(unit, to) for to in _recipients(action, unit, context)]
+        elif kind is PutOnRing:
+            orders.append(PutOnRing(unit, between_moves=phase.kind is not PhaseKind.MOVES))
+        else:
+            orders.append(kind(unit))
     return Candidates(orders, phase, remark=remark)
 
 
-def _recipients(deed: Node, giver: Unit, context: OrderContext) -> Sequence[str]:
-    if named := children(deed, UnitName):
+def _recipients(action: Node, giver: Unit, context: OrderContext) -> Sequence[str]:
+    """List the provinces to which the Ring might be meant to go. The order names either a unit or a power."""
+    named = children(action, UnitName)
+    if named:
         return named[0].name.provinces
-    power, borders = deed.children[-1].value, context.variant.board[giver.province].borders
-    near = [unit.province for unit in context.position.units_of(power) if unit.province in borders]
-    if not near or context.phase != context.position.phase:
+    power = action.children[-1].value
+    borders = context.variant.board[giver.province].borders
+    neighbours = [unit.province for unit in context.position.units_of(power) if unit.province in borders]
+    if not neighbours or context.phase != context.position.phase:
         raise UnreadableError("Please name the province of the unit that is to get the Ring.")
-    return near
+    return neighbours
 
 
 @reader.condition("ring_holder")
 def _holder(tree: Node, context: OrderContext) -> Condition:
-    grasp = _GRASPS[token(tree, *_GRASPS) or ""]
+    verb = token(tree, *_POSSESSIONS)
+    assert verb, "the grammar asks for one of these verbs"
+    possession = _POSSESSIONS[verb]
     if children(tree, Node):
-        return RingIsWith(grasp, unit=mention_of(tree, context))
-    power = tree.children[0].value if token(tree, "POWER") else context.sender()
-    if power != context.sender() and grasp is not Possession.WEARS:
+        return RingIsWith(possession, unit=mention_of(tree, context))
+    power = context.sender()
+    if token(tree, "POWER"):
+        power = tree.children[0].value
+    if power != context.sender() and possession is not Possession.WEARS:
         raise UnreadableError("That is another power's secret. A condition can only ask whether it wears the Ring.")
-    return RingIsWith(grasp, power)
+    return RingIsWith(possession, power)
 
 
 @reader.condition("ring_somewhere")
 def _somewhere(tree: Node, context: OrderContext) -> Condition:
     places = children(tree, PlaceName)
-    return RingIsIn(province_of(places[0].name, context)) if places else RingIsWith(Possession.WEARS)
+    if places:
+        return RingIsIn(province_of(places[0].name, context))
+    return RingIsWith(Possession.WEARS)
 
 
-def _write_deed(order: UnitOrder, variant: Variant) -> str:
+def _write_action(order: UnitOrder, variant: Variant) -> str:
     return f"{write_unit(order.unit, variant)} {_PHRASES[type(order)].upper()} THE RING"
 
 
-def _print_deed(order: UnitOrder, variant: Variant) -> str:
+def _print_action(order: UnitOrder, variant: Variant) -> str:
     return f"{print_unit(order.unit, variant)} {_PHRASES[type(order)]} the Ring"
 
 
-for _deed_kind in _PHRASES:
-    write_order.register(_deed_kind, _write_deed)
-    print_order.register(_deed_kind, _print_deed)
+for _order_type in _PHRASES:
+    write_order.register(_order_type, _write_action)
+    print_order.register(_order_type, _print_action)
 
 
 @write_order.register
@@ -175,4 +234,6 @@ def _write_standing(order: AlwaysTakeRing, variant: Variant) -> str:
 
 @print_order.register
 def _print_standing(order: AlwaysTakeRing, variant: Variant) -> str:
-    return f"{'Always' if order.wanted else 'Never'} take the Ring"
+    if order.wanted:
+        return "Always take the Ring"
+    return "Never take the Ring"

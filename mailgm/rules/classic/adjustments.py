@@ -1,7 +1,7 @@
 """A season of builds and removals. A power's orders are taken in the order written, until enough have worked."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from mailgm.rules import reasons
@@ -15,6 +15,7 @@ from mailgm.rules.variant import Variant
 
 
 def check(variant: Variant, position: Position, order: Order) -> Illegal | None:
+    """Say why a build or a removal can't work, however many are due."""
     match order:
         case Build():
             return _check_build(variant, position, order.unit) or variant.objection(position, order)
@@ -26,104 +27,148 @@ def check(variant: Variant, position: Position, order: Order) -> Illegal | None:
 
 
 def duty(variant: Variant, position: Position, power: str, orders: Sequence[Order]) -> Duty:
+    """Count the builds or removals that the power still has to order, after these orders of its own."""
     for part in variant.parts:
         position = part.foresee(position, power, orders)
-    after, _, due = _obey(variant, position, power, orders, ())
-    return Duty(builds=min(due, len(_sites(variant, after, power)))) if due > 0 else Duty(removals=-due)
+    after, _, balance = _obey(variant, position, power, orders, ())
+    if balance <= 0:
+        return Duty(removals=-balance)
+    return Duty(builds=min(balance, len(_free_sites(variant, after, power))))
 
 
 def resolve(
     variant: Variant, position: Position, orders: Sequence[Order], overrides: Sequence[Override]
 ) -> Adjudication:
+    """Play a season of builds and removals. Removals that a power doesn't order are chosen for it."""
     results: list[Result] = []
     for power in variant.played_powers:
-        position, obeyed, due = _obey(variant, position, power, [o for o in orders if o.power == power], overrides)
-        results += obeyed
-        for _ in range(-due):
-            unladen = (unit for unit in position.forces_of(power) if unit.cargo is None)
-            lost = min(unladen, key=_first_to_go(variant, position, power))
-            results.append(Result(Remove(lost), reasons.ByDefault(), given=False))
-            position = _without(position, lost)
+        own_orders = [order for order in orders if order.power == power]
+        position, own_results, balance = _obey(variant, position, power, own_orders, overrides)
+        results += own_results
+        for _ in range(-balance):
+            unit = _default_removal(variant, position, power)
+            results.append(Result(Remove(unit), reasons.ByDefault(), given=False))
+            position = _remove(position, unit)
     return Adjudication(position.phase, position, tuple(results))
 
 
 def _obey(
     variant: Variant, position: Position, power: str, orders: Sequence[Order], overrides: Sequence[Override]
 ) -> tuple[Position, list[Result], int]:
-    """The position after one power's orders, their results, and the builds (or minus the removals) still due."""
+    """Carry out one power's orders, and give the new position, their results and the balance that is left.
+
+    A positive balance counts builds, and a negative one removals.
+    """
     rulings = {override.order: override for override in overrides}
-    owed = due = len(position.centers_of(power)) - len(position.forces_of(power))
+    opening_balance = len(position.centers_of(power)) - len(position.forces_of(power))
+    balance = opening_balance
     results = []
     for order in orders:
-        sign = -1 if isinstance(order, Remove) else 1
+        due_now = _number_due(order, balance)
         reason: Reason | None = check(variant, position, order)
-        if reason is None:
-            reason = reasons.Done() if due * sign > 0 else reasons.NotNeeded(max(owed * sign, 0))
-        if (ruling := rulings.get(order)) and _can_be_forced(variant, position, ruling, reason):
+        if reason is None and due_now:
+            reason = reasons.Done()
+        elif reason is None:
+            reason = reasons.NotNeeded(_number_due(order, opening_balance))
+        ruling = rulings.get(order)
+        if ruling and _can_be_forced(variant, position, ruling, reason):
             reason = reasons.Overridden(ruling.succeeds, ruling.because)
         results.append(Result(order, reason))
-        if reason.ok:
-            before, position = position, _carry_out(variant, position, order)
-            spent = len(before.forces_of(power)) - len(position.forces_of(power)) if sign < 0 else 1
-            due -= sign * min(spent, max(due * sign, 0))
-    return position, results, due
+        if not reason.ok:
+            continue
+        # The GM may force more orders than are due. Those don't carry the balance past nought.
+        if isinstance(order, Remove):
+            forces_before = len(position.forces_of(power))
+            position = _remove(position, order.unit)
+            removed = forces_before - len(position.forces_of(power))
+            balance += min(removed, due_now)
+        else:
+            if isinstance(order, Build):
+                position = _build(variant, position, order.unit)
+            balance -= min(1, due_now)
+    return position, results, balance
+
+
+def _number_due(order: Order, balance: int) -> int:
+    """Count the orders of this one's kind that a balance calls for."""
+    if isinstance(order, Remove):
+        return max(-balance, 0)
+    return max(balance, 0)
 
 
 def _can_be_forced(variant: Variant, position: Position, ruling: Override, reason: Reason) -> bool:
+    """Say whether a ruling can stand. The GM may have a unit built in any empty province where it can be."""
+    if not ruling.succeeds:
+        return True
     order = ruling.order
-    if ruling.succeeds and isinstance(order, Build):
+    if isinstance(order, Build):
         return variant.can_stand(order.unit) and order.unit.province not in position.occupant
-    return not (ruling.succeeds and isinstance(reason, Illegal))
+    return not isinstance(reason, Illegal)
 
 
-def _carry_out(variant: Variant, position: Position, order: Order) -> Position:
-    if not isinstance(order, Build):
-        return _without(position, order.unit) if isinstance(order, Remove) else position
+def _build(variant: Variant, position: Position, unit: Unit) -> Position:
     for part in variant.parts:
-        position = part.built(position, order.unit)
-    return position.standing((*position.units, order.unit))
+        position = part.built(position, unit)
+    return position.standing((*position.units, unit))
 
 
-def _without(position: Position, removed: Unit) -> Position:
-    """An army aboard a fleet can go alone. A fleet takes its army with it."""
-    there = position.occupant[removed.province]
-    left = (replace(there, cargo=None),) if there.cargo and removed.kind is UnitKind.ARMY else ()
-    return position.standing((*[unit for unit in position.units if unit is not there], *left))
+def _remove(position: Position, removed: Unit) -> Position:
+    """Take a unit off the board. An army aboard a fleet can go alone, but a fleet takes its army with it."""
+    occupant = position.occupant[removed.province]
+    units = [unit for unit in position.units if unit is not occupant]
+    if occupant.cargo and removed.kind is UnitKind.ARMY:
+        units.append(replace(occupant, cargo=None))
+    return position.standing(tuple(units))
 
 
-def _sites(variant: Variant, position: Position, power: str) -> list[str]:
+def _free_sites(variant: Variant, position: Position, power: str) -> list[str]:
     homes = position.homes.get(power, ())
-    return [home for home in homes if _holds(variant, position, power, home) and home not in position.occupant]
+    return [home for home in homes if _controls(variant, position, power, home) and home not in position.occupant]
 
 
-def _holds(variant: Variant, position: Position, power: str, site: str) -> bool:
-    """A site that is no centre needs no owning."""
+def _controls(variant: Variant, position: Position, power: str, site: str) -> bool:
+    """Say whether the power owns a building site. One that is no centre needs no owning."""
     return position.centers.get(site) == power or site not in variant.board.centers
 
 
 def _check_build(variant: Variant, position: Position, unit: Unit) -> Illegal | None:
     if unit.province not in position.homes.get(unit.power, ()):
         return reasons.NotAHome(unit.province)
-    if not _holds(variant, position, unit.power, unit.province):
+    if not _controls(variant, position, unit.power, unit.province):
         return reasons.NotOwned(unit.province)
-    if occupant := position.occupant.get(unit.province):
-        return reasons.Occupied(occupant)
+    if unit.province in position.occupant:
+        return reasons.Occupied(position.occupant[unit.province])
     if unit.kind is UnitKind.FLEET and unit.coast is None and variant.board[unit.province].coasts:
         return reasons.CoastNeeded(unit.province)
-    plain = unit.strength == 1 and not (unit.starred or unit.cargo)
-    return None if plain and variant.can_stand(unit) else reasons.CannotBuild(unit)
+    is_plain = unit.strength == 1 and not unit.starred and unit.cargo is None
+    if not is_plain or not variant.can_stand(unit):
+        return reasons.CannotBuild(unit)
+    return None
 
 
-def _first_to_go(variant: Variant, position: Position, power: str) -> Callable[[Unit], tuple[int, float, bool, str]]:
-    """The weakest, then the farthest, then fleets, then by the alphabet."""
-    board, from_homes = variant.board, variant.rulebook.removal_counts_from_homes
+def _default_removal(variant: Variant, position: Position, power: str) -> Unit:
+    """Choose the unit to remove for a power that didn't: the weakest, the farthest, a fleet, then by the alphabet.
+
+    The rulebook says whether distance is counted from the power's homes or from all its centres. From the homes, a
+    fleet's distance is counted in its own moves.
+    """
+    board = variant.board
+    from_homes = variant.rulebook.removal_counts_from_homes
     bases = position.homes.get(power, ()) if from_homes else position.centers_of(power)
-    overland = board.distances(bases)
-    by_sea = spread((Place(base, coast) for base in bases for coast in board[base].fleet), board.fleet_moves)
+    distances = board.distances(bases)
+    ports = []
+    for base in bases:
+        ports += [Place(base, coast) for coast in board[base].fleet]
+    fleet_distances = spread(ports, board.fleet_moves)
 
     def rank(unit: Unit) -> tuple[int, float, bool, str]:
         is_fleet = unit.kind is UnitKind.FLEET
-        far = by_sea.get(unit.place, math.inf) if is_fleet and from_homes else overland.get(unit.province, math.inf)
-        return unit.strength, -far, not is_fleet, board[unit.province].name.casefold()
+        if is_fleet and from_homes:
+            distance = fleet_distances.get(unit.place, math.inf)
+        else:
+            distance = distances.get(unit.province, math.inf)
+        return unit.strength, -distance, not is_fleet, board[unit.province].name.casefold()
 
-    return rank
+    # A fleet with an army aboard is passed over, since removing it would cost two units.
+    candidates = [unit for unit in position.forces_of(power) if unit.cargo is None]
+    return min(candidates, key=rank)

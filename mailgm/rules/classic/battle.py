@@ -8,97 +8,122 @@ last resort breaks. Nothing depends on the order in which the questions are aske
 from mailgm.rules import reasons
 from mailgm.rules.board import spread
 from mailgm.rules.classic import routes
-from mailgm.rules.classic.field import Advance, Field
+from mailgm.rules.classic.order_index import Advance, OrderIndex
 from mailgm.rules.position import Unit
 from mailgm.rules.reasons import Failure
 
-SUCCEEDS, SAILS = "does the move succeed?", "does its convoy survive?"
+SUCCEEDS = "does the move succeed?"
+SAILS = "does its convoy survive?"
 
 Question = tuple[str, Advance]
 
 
 class Battle:
-    """In the methods, `guess` is the answer that the caller wants while the true one isn't known."""
+    """Settles every move and convoy when it is made, and then answers questions about them.
 
-    def __init__(self, field: Field) -> None:
-        self.field = field
+    In the methods, `guess` is the answer that the caller wants while the true one isn't known.
+    """
+
+    def __init__(self, index: OrderIndex) -> None:
+        self.index = index
         self.last_resort: dict[Advance, Failure] = {}
+        """The reason for each move that failed by a rule of last resort."""
         self._answers: dict[Question, bool] = {}
         self._guessed: set[Question] = set()
         self._settle()
 
     def succeeds(self, advance: Advance, guess: bool = False) -> bool:
+        """Say whether the move takes its destination."""
         return advance.unopposed or self._answer((SUCCEEDS, advance), guess)
 
     def sails(self, advance: Advance, guess: bool = False) -> bool:
+        """Say whether the move has a convoy that survives."""
         return bool(advance.fleets) and self._answer((SAILS, advance), guess)
 
     def arrives(self, advance: Advance, guess: bool = False) -> bool:
+        """Say whether the move gets as far as the fight for its destination."""
         return advance.may_walk or self.sails(advance, guess)
 
     def head_on(self, advance: Advance, guess: bool = False) -> Advance | None:
-        """The oncoming move that it meets on the border, when neither goes by sea."""
-        other = self.field.oncoming(advance)
-        if other and advance.may_walk and other.may_walk:
-            return None if self.sails(advance, not guess) or self.sails(other, not guess) else other
-        return None
+        """Find the oncoming move that this one meets on the border, when neither goes by sea."""
+        other = self.index.oncoming(advance)
+        if other is None or not advance.may_walk or not other.may_walk:
+            return None
+        if self.sails(advance, not guess) or self.sails(other, not guess):
+            return None
+        return other
 
     def dislodger(self, unit: Unit, guess: bool = False) -> Advance | None:
-        """The move that takes the province of a unit that stayed in it."""
-        for attack in self.field.attacks.get(unit.province, ()):
+        """Find the move that takes the province of a unit that stayed in it."""
+        for attack in self.index.attacks.get(unit.province, ()):
             if not attack.becomes and self.succeeds(attack, guess):
                 return attack
         return None
 
     def cutters(self, supporter: Unit, guess: bool = False) -> list[Unit]:
-        """The foreign attackers, if their own strengths add up to the supporter's."""
-        field, target = self.field, self.field.supports[supporter.province].target
+        """List the foreign attackers that cut a support. They do if their own strengths add up to the supporter's."""
+        index = self.index
+        target = index.supports[supporter.province].target
         attackers = [
             attack.unit
             for attack in self._threats(supporter)
             if attack.unit.province != target and self.arrives(attack, guess)
         ]
-        force = sum(field.strength(attacker, supporter) for attacker in attackers)
-        return attackers if any(force >= field.strength(supporter, attacker) for attacker in attackers) else []
+        force = sum(index.strength(attacker, supporter) for attacker in attackers)
+        if any(force >= index.strength(supporter, attacker) for attacker in attackers):
+            return attackers
+        return []
 
     def gives_support(self, supporter: Unit, guess: bool = False) -> bool:
-        if (forced := self.field.forced.get(supporter.province)) is not None:
+        """Say whether a support is given, being neither cut nor dislodged."""
+        forced = self.index.forced.get(supporter.province)
+        if forced is not None:
             return forced
-        if supporter.province not in self.field.attacks:
+        if supporter.province not in self.index.attacks:
             return True
         if self.cutters(supporter, not guess):
             return False
         return not any(self.succeeds(attack, not guess) for attack in self._threats(supporter))
 
     def contests(self, advance: Advance, guess: bool = False) -> bool:
-        """Whether the move keeps others out of its destination. One that was beaten head on doesn't."""
+        """Say whether the move keeps others out of its destination. One that was beaten head on doesn't."""
         if not self.arrives(advance, guess):
             return False
         other = self.head_on(advance, not guess)
         return not (other and self.succeeds(other, not guess))
 
-    def culprit(self, advance: Advance) -> Failure | None:
-        """The obstacle to tell of once all is settled. Among several rivals it is the strongest."""
-        rivals = self.field.attacks[advance.to.province]
+    def main_obstacle(self, advance: Advance) -> Failure | None:
+        """Choose the obstacle to report, once all is settled. Among several rivals it is the strongest."""
+        rivals = self.index.attacks[advance.to.province]
         if len(rivals) > 2:
             rivals = sorted(rivals, key=lambda rival: -self._force(rival.unit, rival.supporters, advance.unit, False))
         return self.obstacle(advance, False, rivals)
 
     def obstacle(self, advance: Advance, guess: bool, rivals: list[Advance] | None = None) -> Failure | None:
-        """What stops a move that arrives. Here `guess` is the answer wanted to "does it succeed?"."""
-        field, unit = self.field, advance.unit
-        defender, leaving = field.units.get(advance.to.province), field.advances.get(advance.to.province)
+        """Find what stops a move that arrives. Here `guess` is the answer wanted to "does it succeed?"."""
+        index = self.index
+        unit = advance.unit
+        to = advance.to.province
+        defender = index.units.get(to)
+        leaving = index.advances.get(to)
         head_on = leaving and self.head_on(advance, not guess)
         if advance.becomes or (leaving and not head_on and self.succeeds(leaving, guess)):
             defender = None
         if defender and defender.power == unit.power:
             return reasons.OwnUnitInTheWay(defender)
-        if field.garrisons and (garrison := field.garrison_against(unit, advance.to.province)):
-            if repulse := self._repulse_from_walls(advance, garrison, defender, head_on, guess):
-                return repulse
-        elif defender and (repulse := self._repulse(advance, defender, head_on, guess)):
+
+        repulse = None
+        garrison = index.garrison_against(unit, to)
+        if garrison:
+            repulse = self._repulse_by_garrison(advance, garrison, defender, head_on, guess)
+        elif defender:
+            repulse = self._repulse(advance, defender, head_on, guess)
+        if repulse:
             return repulse
-        for rival in field.attacks[advance.to.province] if rivals is None else rivals:
+
+        if rivals is None:
+            rivals = index.attacks[to]
+        for rival in rivals:
             if rival is not advance and self.contests(rival, not guess):
                 attack = self._force(unit, _helpers(advance, defender), rival.unit, guess)
                 prevent = self._force(rival.unit, rival.supporters, unit, not guess)
@@ -107,38 +132,55 @@ class Battle:
         return None
 
     def _repulse(self, advance: Advance, defender: Unit, head_on: Advance | None, guess: bool) -> Failure | None:
-        backers = head_on.supporters if head_on else self.field.hold_supporters.get(defender.province, [])
+        """Find whether the unit in the destination holds the move off."""
+        backers = self.index.hold_supporters.get(defender.province, [])
+        if head_on:
+            backers = head_on.supporters
         attack = self._force(advance.unit, _helpers(advance, defender), defender, guess)
         defence = self._force(defender, backers, advance.unit, not guess)
         if attack > defence:
             return None
-        disloyal = [s for s in advance.supporters if s.power == defender.power and self.gives_support(s, guess)]
+        on_defenders_side = [unit for unit in advance.supporters if unit.power == defender.power]
+        disloyal = [unit for unit in on_defenders_side if self.gives_support(unit, guess)]
         if disloyal and self._force(advance.unit, advance.supporters, defender, guess) > defence:
             return reasons.NoHelpAgainstOwnUnit(defender, disloyal[0])
         return reasons.Repulsed(defender, attack, defence, head_on is not None)
 
-    def _repulse_from_walls(
+    def _repulse_by_garrison(
         self, advance: Advance, garrison: Unit, defender: Unit | None, head_on: Advance | None, guess: bool
     ) -> Failure | None:
-        """A garrison and its supports add to whatever defends the province. Its own power gives no help against it."""
+        """Find whether a garrison holds the move off.
+
+        The garrison and its supports add to whatever defends the province. Its own power gives no help against it.
+        """
         helpers = [unit for unit in _helpers(advance, defender) if unit.power != garrison.power]
-        backers = self.field.garrison_supporters[garrison.province] + (head_on.supporters if head_on else [])
+        backers = self.index.garrison_supporters[garrison.province]
+        if head_on:
+            backers = backers + head_on.supporters
         attack = self._force(advance.unit, helpers, defender or garrison, guess)
         defence = garrison.strength + self._force(defender, backers, advance.unit, not guess)
-        return None if attack > defence else reasons.RepulsedByGarrison(garrison, defender, attack, defence)
+        if attack > defence:
+            return None
+        return reasons.RepulsedByGarrison(garrison, defender, attack, defence)
 
     def _force(self, unit: Unit | None, supporters: list[Unit], against: Unit, guess: bool) -> int:
-        strength, position = self.field.variant.strength, self.field.position
-        force = strength(position, unit, against) if unit else 0
+        """Add up a unit's strength and that of the supports that it is given."""
+        force = 0
+        if unit:
+            force += self.index.strength(unit, against)
         for supporter in supporters:
-            force += strength(position, supporter, against) if self.gives_support(supporter, guess) else 0
+            if self.gives_support(supporter, guess):
+                force += self.index.strength(supporter, against)
         return force
 
     def _threats(self, supporter: Unit) -> list[Advance]:
-        """The foreign attacks on a supporter that can bear on its support."""
-        support = self.field.supports[supporter.province]
-        spared = support.target if support.to and self.field.variant.rulebook.convoy_spares_attacks_on_it else None
-        attacks = self.field.attacks.get(supporter.province, ())
+        """List the foreign attacks on a supporter that can bear on its support."""
+        support = self.index.supports[supporter.province]
+        # Under some rulebooks, a convoyed army doesn't cut support for an attack on one of its own fleets.
+        spared = None
+        if support.to and self.index.variant.rulebook.convoy_spares_attacks_on_it:
+            spared = support.target
+        attacks = self.index.attacks.get(supporter.province, ())
         return [attack for attack in attacks if attack.unit.power != supporter.power and spared not in attack.fleets]
 
     def _answer(self, question: Question, guess: bool) -> bool:
@@ -152,27 +194,35 @@ class Battle:
         ask, advance = question
         if ask is SAILS:
             return self._convoy_survives(advance, guess)
-        if (forced := self.field.ruling(advance)) is not None:
+        forced = self.index.ruling(advance)
+        if forced is not None:
             return forced and self.arrives(advance, guess)
         return self.arrives(advance, guess) and self.obstacle(advance, guess) is None
 
     def _convoy_survives(self, advance: Advance, guess: bool) -> bool:
-        field = self.field
-        afloat = {sea for sea in advance.fleets if self.convoys(field.units[sea], guess)}
-        if field.variant.rulebook.every_route_must_survive:
+        index = self.index
+        afloat = {sea for sea in advance.fleets if self.convoys(index.units[sea], guess)}
+        if index.variant.rulebook.every_route_must_survive:
             return afloat == advance.fleets
-        return routes.linked(field.variant.board, advance.unit.province, advance.to.province, afloat)
+        return routes.linked(index.variant.board, advance.unit.province, advance.to.province, afloat)
 
     def convoys(self, fleet: Unit, guess: bool = False) -> bool:
-        forced = self.field.forced.get(fleet.province)
-        return self.dislodger(fleet, not guess) is None if forced is None else forced
+        """Say whether a convoying fleet keeps its place in the chain."""
+        forced = self.index.forced.get(fleet.province)
+        if forced is not None:
+            return forced
+        return self.dislodger(fleet, not guess) is None
 
     def _settle(self) -> None:
-        advances = [*self.field.advances.values(), *self.field.landings.values()]
-        waiting = [(SAILS, a) for a in advances if a.fleets]
-        waiting += [(SUCCEEDS, a) for a in advances if not a.unopposed]
+        advances = [*self.index.advances.values(), *self.index.landings.values()]
+        waiting = [(SAILS, advance) for advance in advances if advance.fleets]
+        waiting += [(SUCCEEDS, advance) for advance in advances if not advance.unopposed]
         while waiting:
-            needs = {question: guessed for question in waiting if (guessed := self._try(question))}
+            needs = {}
+            for question in waiting:
+                waits_for = self._try(question)
+                if waits_for:
+                    needs[question] = waits_for
             if len(needs) == len(waiting):
                 self._break_circle(needs)
             waiting = [question for question in needs if question not in self._answers]
@@ -187,11 +237,14 @@ class Battle:
         return set()
 
     def _break_circle(self, needs: dict[Question, set[Question]]) -> None:
-        """Take a circle that waits for nothing outside itself: the smallest closed set of questions is one."""
+        """Settle one circle of questions by a rule of last resort.
+
+        The circle must wait for nothing outside itself. The smallest closed set of questions is such a circle.
+        """
         circle = min((spread([question], needs.__getitem__) for question in needs), key=len)
         convoys = [advance for ask, advance in circle if ask is SAILS]
         moves = [advance for ask, advance in circle if ask is SUCCEEDS]
-        on_supporters = [advance for advance in moves if advance.to.province in self.field.supports]
+        on_supporters = [advance for advance in moves if advance.to.province in self.index.supports]
         if convoys:  # Szykman's rule.
             for advance in convoys:
                 self._answers[SAILS, advance] = False
@@ -199,14 +252,14 @@ class Battle:
         elif on_supporters:  # Only a multiple army can be dislodged with its support otherwise uncut.
             for advance in on_supporters:
                 self._answers[SUCCEEDS, advance] = False
-                self.last_resort[advance] = reasons.Deadlock(self.field.units[advance.to.province])
+                self.last_resort[advance] = reasons.Deadlock(self.index.units[advance.to.province])
         else:  # Units that follow each other round a ring all move.
             for advance in moves:
                 self._answers[SUCCEEDS, advance] = True
 
 
 def _helpers(advance: Advance, defender: Unit | None) -> list[Unit]:
-    """No power helps to dislodge its own unit."""
+    """List the supporters that count against this defender. No power helps to dislodge its own unit."""
     if defender is None or not advance.supporters:
         return advance.supporters
     return [unit for unit in advance.supporters if unit.power != defender.power]

@@ -7,9 +7,10 @@ from mailgm.rules.records import record
 
 @record("disembark")
 class Disembark(UnitOrder):
-    """`unit` is the fleet. It stays at sea, and does nothing else, while its army attacks the shore."""
+    """Sends the army aboard a fleet to attack the shore. `unit` is the fleet, which stays and does nothing else."""
 
     to: str
 
     def implies(self, other: Order) -> bool:
+        """Say whether the other order is the fleet's hold, which a landing includes."""
         return isinstance(other, Hold) and other.unit.kind is UnitKind.FLEET

@@ -1,7 +1,6 @@
 """Sends each kind of phase to the module that knows it."""
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Duty, Result
@@ -9,23 +8,18 @@ from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.classic import adjustments, legality, moves, retreats
 from mailgm.rules.orders import Order, Override
 from mailgm.rules.part import Resolver
-from mailgm.rules.position import Position, Unit, UnitKind, UnitType
+from mailgm.rules.position import Position, UnitKind, UnitType
 from mailgm.rules.reasons import Illegal
-from mailgm.rules.variant import Variant
 
 
 class ClassicResolver(Resolver):
+    """Resolves the phases of regular Diplomacy."""
+
     name = "classic"
     unit_types = {"A": UnitType(UnitKind.ARMY), "F": UnitType(UnitKind.FLEET)}  # noqa: RUF012
 
-    def __init__(self, variant: Variant) -> None:
-        super().__init__(variant)
-        self._listed = lru_cache(maxsize=4096)(lambda unit: f"{variant.symbol(unit)} {unit.place}")
-
-    def write_units(self, units: Iterable[Unit]) -> list[str]:
-        return sorted(map(self._listed, units))
-
     def check(self, position: Position, order: Order) -> Illegal | None:
+        """Say why the order can't work in this phase, whatever else is ordered."""
         match position.phase.kind:
             case PhaseKind.MOVES:
                 return legality.check(self.variant, position, order)
@@ -36,6 +30,7 @@ class ClassicResolver(Resolver):
         return reasons.WrongPhase()
 
     def duty(self, position: Position, power: str, orders: Sequence[Order] = ()) -> Duty:
+        """Say what the power still has to order, after these orders of its own."""
         match position.phase.kind:
             case PhaseKind.MOVES:
                 units = position.units_of(power)
@@ -49,6 +44,7 @@ class ClassicResolver(Resolver):
         return Duty(tuple(unit for unit in units if unit.province not in ordered))
 
     def resolve(self, position: Position, orders: Sequence[Order], overrides: Sequence[Override]) -> Adjudication:
+        """Play the phase. No order belongs in an interlude."""
         match position.phase.kind:
             case PhaseKind.MOVES:
                 return moves.resolve(self.variant, position, orders, overrides)
@@ -56,4 +52,5 @@ class ClassicResolver(Resolver):
                 return retreats.resolve(self.variant, position, orders, overrides)
             case PhaseKind.ADJUSTMENTS:
                 return adjustments.resolve(self.variant, position, orders, overrides)
-        return Adjudication(position.phase, position, tuple(Result(order, reasons.WrongPhase()) for order in orders))
+        refused = tuple(Result(order, reasons.WrongPhase()) for order in orders)
+        return Adjudication(position.phase, position, refused)

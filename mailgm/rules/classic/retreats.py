@@ -12,14 +12,16 @@ from mailgm.rules.variant import Variant
 
 
 def check(variant: Variant, position: Position, order: Order) -> Illegal | None:
+    """Say why an order in a season of retreats can't work, whatever else is ordered."""
     if not isinstance(order, Retreat | Disband):
         return reasons.WrongPhase()
-    dislodged = _dislodged(position, order)
+    dislodged = _find_dislodged(position, order)
     if dislodged is None:
         return legality.check_ownership(position, order) or reasons.NotDislodged(order.unit)
     if isinstance(order, Disband):
         return None
-    if fault := legality.check_step(variant.board, dislodged.unit, order.to):
+    fault = legality.check_step(variant.board, dislodged.unit, order.to)
+    if fault:
         return fault
     to = legality.landfall(variant.board, dislodged.unit, order.to)
     garrison = variant.garrisons(position).get(to.province)
@@ -27,52 +29,74 @@ def check(variant: Variant, position: Position, order: Order) -> Illegal | None:
         return reasons.BarredByGarrison(garrison.unit)
     if to in dislodged.retreats:
         return None
-    attacker = dislodged.by if dislodged.by and dislodged.by.province == to.province else None
-    return reasons.RetreatBarred(to, position.occupant.get(to.province), attacker)
+    occupant = position.occupant.get(to.province)
+    if dislodged.by and dislodged.by.province == to.province:
+        return reasons.RetreatBarred(to, occupant, attacker=dislodged.by)
+    return reasons.RetreatBarred(to, occupant)
 
 
 def resolve(
     variant: Variant, position: Position, orders: Sequence[Order], overrides: Sequence[Override]
 ) -> Adjudication:
+    """Play a season of retreats. A unit that doesn't retreat is disbanded."""
     latest = {(order.power, order.slot): order for order in orders}
     rulings = {override.order: override for override in overrides}
-    faults = [(o, _fault(variant, position, o, rulings.get(o) if rulings else None)) for o in latest.values()]
-    going = [order for order, fault in faults if isinstance(order, Retreat) and fault is None]
-    results = [Result(order, fault or _reason(order, going, rulings)) for order, fault in faults]
-    unordered = (each.unit for each in position.dislodged if (each.unit.power, each.unit.province) not in latest)
-    results += [Result(Disband(unit), reasons.ByDefault(), given=False) for unit in unordered]
-    arrived = [_arrival(variant, position, r.order) for r in results if r.ok and isinstance(r.order, Retreat)]
-    after = position.standing((*position.units, *arrived))
-    return Adjudication(position.phase, after, tuple(results))
+    checked = []
+    for order in latest.values():
+        fault = check(variant, position, order)
+        if _is_excused(fault, rulings.get(order)):
+            fault = None
+        checked.append((order, fault))
+    legal_retreats = [order for order, fault in checked if isinstance(order, Retreat) and fault is None]
+
+    results = []
+    units = list(position.units)
+    for order, fault in checked:
+        reason = fault or _reason(order, legal_retreats, rulings)
+        results.append(Result(order, reason))
+        if reason.ok and isinstance(order, Retreat):
+            units.append(_after_retreat(variant, position, order))
+    for dislodged in position.dislodged:
+        unit = dislodged.unit
+        if (unit.power, unit.province) not in latest:
+            results.append(Result(Disband(unit), reasons.ByDefault(), given=False))
+    return Adjudication(position.phase, position.standing(tuple(units)), tuple(results))
 
 
-def _dislodged(position: Position, order: UnitOrder) -> Dislodgement | None:
-    mine = (each for each in position.dislodged if each.unit.power == order.power)
-    return next((each for each in mine if each.unit.province == order.unit.province), None)
+def _find_dislodged(position: Position, order: UnitOrder) -> Dislodgement | None:
+    for dislodged in position.dislodged:
+        if dislodged.unit.power == order.power and dislodged.unit.province == order.unit.province:
+            return dislodged
+    return None
 
 
-def _fault(variant: Variant, position: Position, order: Order, ruling: Override | None) -> Illegal | None:
-    """The GM may allow a retreat to any empty neighbour."""
-    fault = check(variant, position, order)
-    allowed = ruling and ruling.succeeds and isinstance(fault, reasons.RetreatBarred) and fault.occupant is None
-    return None if allowed else fault
+def _is_excused(fault: Illegal | None, ruling: Override | None) -> bool:
+    """Say whether the GM has allowed a barred retreat, as the GM may to any empty neighbour."""
+    if ruling is None or not ruling.succeeds:
+        return False
+    return isinstance(fault, reasons.RetreatBarred) and fault.occupant is None
 
 
-def _reason(order: Order, going: list[Retreat], rulings: dict[Order, Override]) -> Reason:
-    ruling = rulings.get(order) if rulings else None
+def _reason(order: Order, legal_retreats: list[Retreat], rulings: dict[Order, Override]) -> Reason:
     if not isinstance(order, Retreat):
         return reasons.Done()
-    rivals = [other for other in going if other.to.province == order.to.province and other is not order]
-    rivals = [other for other in rivals if other not in rulings or rulings[other].succeeds]
-    if ruling is None:
-        others = sorted((rival.unit for rival in rivals), key=lambda unit: unit.province)
-        return reasons.RetreatsClashed(tuple(others)) if others else reasons.Done()
-    if ruling.succeeds and any(rival in rulings for rival in rivals):
-        raise ImpossibleOverrideError(ruling)
-    return reasons.Overridden(ruling.succeeds, ruling.because)
+    rivals = []
+    for other in legal_retreats:
+        ruled_to_fail = other in rulings and not rulings[other].succeeds
+        if other is not order and other.to.province == order.to.province and not ruled_to_fail:
+            rivals.append(other)
+    ruling = rulings.get(order)
+    if ruling:
+        if ruling.succeeds and any(rival in rulings for rival in rivals):
+            raise ImpossibleOverrideError(ruling)
+        return reasons.Overridden(ruling.succeeds, ruling.because)
+    if not rivals:
+        return reasons.Done()
+    rivals.sort(key=lambda rival: rival.unit.province)
+    return reasons.RetreatsClashed(tuple(rival.unit for rival in rivals))
 
 
-def _arrival(variant: Variant, position: Position, retreat: Retreat) -> Unit:
-    dislodged = _dislodged(position, retreat)
+def _after_retreat(variant: Variant, position: Position, retreat: Retreat) -> Unit:
+    dislodged = _find_dislodged(position, retreat)
     assert dislodged, "a legal retreat has its unit"
     return dislodged.unit.at(legality.landfall(variant.board, dislodged.unit, retreat.to))

@@ -6,7 +6,7 @@ from mailgm.rules.board import Board, Terrain, spread
 
 
 def linked(board: Board, origin: str, destination: str, seas: Set[str]) -> bool:
-    """Whether some chain of these seas joins the two shores."""
+    """Say whether some chain of these seas joins the two shores."""
     if origin == destination or board[destination].terrain is not Terrain.COAST:
         return False
     seas = seas - {origin, destination}
@@ -15,18 +15,25 @@ def linked(board: Board, origin: str, destination: str, seas: Set[str]) -> bool:
 
 
 def on_a_route(board: Board, origin: str, destination: str, seas: Set[str], sea: str) -> bool:
-    """Whether the sea is part of a chain that has no link to spare (DATC 6.G.19)."""
+    """Say whether the sea is part of a chain that has no link to spare (DATC 6.G.19)."""
     if not linked(board, origin, destination, seas):
         return False
     seas = seas - {origin, destination}
-    first = board[origin].borders & seas
-    return any(sea in route for start in first for route in _routes(board, (start,), destination, seas - first, sea))
+    first_seas = board[origin].borders & seas
+    for start in first_seas:
+        for route in _routes(board, (start,), destination, seas - first_seas, sea):
+            if sea in route:
+                return True
+    return False
 
 
 def _routes(
     board: Board, chain: tuple[str, ...], destination: str, free: Set[str], wanted: str
 ) -> Iterator[tuple[str, ...]]:
-    """`free` holds the seas that touch no earlier link, since any other would make a link spare."""
+    """Yield the ways to carry a chain on to the destination, giving up on those that can't include the `wanted` sea.
+
+    `free` holds the seas that touch no earlier link, since any other would make a link spare.
+    """
     borders = board[chain[-1]].borders
     if destination in borders:
         yield chain

@@ -198,11 +198,11 @@ def test_it_is_put_on_only_in_a_turn_of_moves():
     assert game.play(ERIADOR="SA Shire puts on the Ring").ring_reasons() == [reasons.WrongPhase()]
 
 
-@pytest.mark.parametrize(("state", "deed"), [("carried", "puts on"), ("worn", "takes off")])
+@pytest.mark.parametrize(("state", "verb"), [("carried", "puts on"), ("worn", "takes off")])
 @pytest.mark.parametrize(("help_", "dislodged"), [("", "*SA EVE"), ("SHI S EVE", "")])
-def test_it_has_its_own_strength_and_can_be_supported_while_putting_on_or_taking_off(state, deed, help_, dislodged):
+def test_it_has_its_own_strength_and_can_be_supported_while_putting_on_or_taking_off(state, verb, help_, dislodged):
     game = third_age(ERIADOR="*SA EVE, SA SHI", MORDOR="DA ARN", ring=f"EVE {state}")
-    game.play(ERIADOR=f"SA Evendim {deed} the Ring\n{help_}", MORDOR="ARN-EVE")
+    game.play(ERIADOR=f"SA Evendim {verb} the Ring\n{help_}", MORDOR="ARN-EVE")
     assert (game.dislodged, game.ring) == (dislodged, "EVE worn" if state == "carried" else "EVE carried")
 
 

@@ -1,0 +1,94 @@
+"""Why each legal order of a season of moves came out as it did, once the battle is settled."""
+
+from mailgm.rules import reasons
+from mailgm.rules.classic.battle import Battle
+from mailgm.rules.classic.order_index import Advance
+from mailgm.rules.orders import Convoy, Order, Support
+from mailgm.rules.position import Unit, UnitKind
+from mailgm.rules.reasons import Reason
+
+
+def reason_for(battle: Battle, unit: Unit, order: Order) -> Reason:
+    """Give the reason for the outcome of a unit's legal order."""
+    advance = battle.index.sent_from(unit.province)
+    if advance:
+        return _move_reason(battle, advance)
+    if isinstance(order, Support):
+        return _support_reason(battle, unit, order)
+    victor = battle.dislodger(unit)
+    if victor:
+        return reasons.Dislodged(victor.unit)
+    if isinstance(order, Convoy):
+        return _convoy_reason(battle, unit, order)
+    attacks = battle.index.attacks.get(unit.province, ())
+    attackers = [attack.unit for attack in attacks if battle.arrives(attack) and not attack.becomes]
+    return reasons.Held(tuple(attackers))
+
+
+def _move_reason(battle: Battle, advance: Advance) -> Reason:
+    if battle.succeeds(advance):
+        return _why_it_moved(battle, advance)
+    if not battle.arrives(advance):
+        return _why_it_never_arrived(battle, advance)
+    if battle.index.forced:
+        ruled_winner = battle.index.ruled_winner(advance)
+        if ruled_winner:
+            return reasons.GaveWay(ruled_winner)
+    return battle.main_obstacle(advance) or battle.last_resort[advance]
+
+
+def _why_it_moved(battle: Battle, advance: Advance) -> Reason:
+    to = advance.to.province
+    if advance.becomes:
+        waiting = battle.index.units[to]
+        if advance.unit.kind is UnitKind.ARMY:
+            return reasons.Embarked(army=advance.unit, fleet=waiting)
+        return reasons.Embarked(army=waiting, fleet=advance.unit)
+    beaten = battle.index.units.get(to)
+    leaving = battle.index.advances.get(to)
+    if leaving and battle.succeeds(leaving):
+        beaten = None
+    return reasons.Moved(beaten, battle.sails(advance))
+
+
+def _why_it_never_arrived(battle: Battle, advance: Advance) -> Reason:
+    index = battle.index
+    if advance in battle.last_resort:
+        return battle.last_resort[advance]
+    if advance.unit.province in index.landings:
+        carrier = index.units[advance.unit.province]
+        army_lost = battle.dislodger(carrier) is not None
+        return reasons.LandingCancelled(index.attackers_at_sea(carrier), army_lost)
+    for sea in sorted(advance.fleets):
+        fleet = index.units[sea]
+        if battle.convoys(fleet):
+            continue
+        victor = battle.dislodger(fleet)
+        if victor:
+            return reasons.ConvoyBroken(fleet, victor.unit)
+        return reasons.ConvoyBroken(fleet)
+    return reasons.NotConvoyed()
+
+
+def _support_reason(battle: Battle, unit: Unit, support: Support) -> Reason:
+    if unit.province not in battle.index.supports:
+        return reasons.NotSoOrdered(battle.index.units[support.supported.province])
+    if battle.gives_support(unit):
+        return reasons.Supported()
+    victor = battle.dislodger(unit)
+    if victor:
+        return reasons.Dislodged(victor.unit)
+    return reasons.Cut(tuple(battle.cutters(unit)))
+
+
+def _convoy_reason(battle: Battle, fleet: Unit, convoy: Convoy) -> Reason:
+    index = battle.index
+    army = index.units[convoy.army.province]
+    if fleet.province not in index.convoys.get(army.province, ()):
+        return reasons.NotSoOrdered(army)
+    advance = index.advances[army.province]
+    if battle.sails(advance) and fleet.province in advance.fleets:
+        return reasons.Convoyed()
+    if battle.arrives(advance):
+        return reasons.ConvoyUnused(army)
+    return _why_it_never_arrived(battle, advance)

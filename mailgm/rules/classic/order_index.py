@@ -1,0 +1,217 @@
+"""The legal orders of a season of moves, sorted by what they bear on. Nothing is decided here."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from mailgm.rules.board import Place
+from mailgm.rules.classic import routes
+from mailgm.rules.classic.landings import Disembark
+from mailgm.rules.classic.legality import landfall
+from mailgm.rules.orders import Convoy, Hold, Move, Order, Support
+from mailgm.rules.position import Position, Unit, UnitKind
+from mailgm.rules.variant import Variant
+
+
+@dataclass(eq=False, slots=True)
+class Advance:
+    """Holds a move or a landing, with the help that it was ordered."""
+
+    unit: Unit
+    to: Place
+    may_walk: bool = True
+    """It can arrive without a convoy."""
+    fleets: frozenset[str] = frozenset()
+    """The seas whose fleets carry it. Empty unless they make a chain."""
+    supporters: list[Unit] = field(default_factory=list)
+    becomes: Unit | None = None
+    """What it makes together with the unit that waits for it, as an army does with a fleet."""
+    unopposed: bool = False
+    """It walks into an empty province that no one else wants, so there is nothing to decide."""
+
+
+class OrderIndex:
+    """Sorts the legal orders by the province that each bears on.
+
+    `orders` holds the legal orders, and `forced` the outcomes that the GM has ruled. Both go by the unit's province.
+    """
+
+    def __init__(
+        self, variant: Variant, position: Position, orders: Mapping[str, Order], forced: Mapping[str, bool]
+    ) -> None:
+        self.variant = variant
+        self.position = position
+        self.orders = orders
+        self.forced = forced
+        self.units = position.occupant
+        self.garrisons = variant.garrisons(position)
+        self.advances: dict[str, Advance] = {}
+        """The moves, by the province that each starts in."""
+        self.landings: dict[str, Advance] = {}
+        """The armies that leave a fleet, by its sea. The fleet stays, so they aren't among `advances`."""
+        self.attacks: dict[str, list[Advance]] = defaultdict(list)
+        """The moves and landings, by the province that they go to."""
+        self.supports: dict[str, Support] = {}
+        """The supports that match what the supported unit was ordered, by the supporter's province."""
+        self.hold_supporters: dict[str, list[Unit]] = defaultdict(list)
+        self.garrison_supporters: dict[str, list[Unit]] = defaultdict(list)
+        self.convoys: dict[str, set[str]] = defaultdict(set)
+        """For each army, the seas whose fleets were ordered to carry it where it is going."""
+
+        # Each step needs the one before it: a landing depends on the moves, and a support on both.
+        by_province = sorted(orders.items())
+        for province, order in by_province:
+            if isinstance(order, Move):
+                unit = self.units[province]
+                self.advances[province] = Advance(unit, landfall(variant.board, unit, order.to))
+        for province, order in by_province:
+            if isinstance(order, Disembark):
+                self.landings[province] = self._landing(province, order)
+        for province, order in by_province:
+            if isinstance(order, Support):
+                self._match_support(self.units[province], order)
+            elif isinstance(order, Convoy):
+                self._match_convoy(province, order)
+        self._list_attacks()
+        self._mark_unopposed()
+
+    def sent_from(self, province: str) -> Advance | None:
+        """Find the move or the landing that starts in the province."""
+        return self.advances.get(province) or self.landings.get(province)
+
+    def garrison_against(self, unit: Unit, province: str) -> Unit | None:
+        """Find the garrison that would keep this unit out of the province."""
+        garrison = self.garrisons.get(province)
+        if garrison and garrison.resists(unit):
+            return garrison.unit
+        return None
+
+    def attackers_at_sea(self, fleet: Unit) -> tuple[Unit, ...]:
+        """List the foreign units that attack a fleet at sea. No convoy goes there, so nothing stops them arriving."""
+        attackers = []
+        for province, advance in self.advances.items():
+            is_attack = advance.to.province == fleet.province and advance.unit.power != fleet.power
+            if is_attack and self.forced.get(province) is not False:
+                attackers.append(advance.unit)
+        return tuple(attackers)
+
+    def oncoming(self, advance: Advance) -> Advance | None:
+        """Find the move that comes the other way between the same two provinces."""
+        other = self.advances.get(advance.to.province)
+        if other and other in self.attacks.get(advance.unit.province, ()):
+            return other
+        return None
+
+    def ruling(self, advance: Advance) -> bool | None:
+        """Give the outcome that the GM forces on a move, directly or by giving its destination to another unit."""
+        if not self.forced:
+            return None
+        if advance.unit.province in self.forced:
+            return self.forced[advance.unit.province]
+        if self.ruled_winner(advance):
+            return False
+        return None
+
+    def ruled_winner(self, advance: Advance) -> Unit | None:
+        """Find a unit whose order the GM has ruled to succeed, and that this move would get in the way of."""
+        to = advance.to.province
+        rivals = [rival.unit for rival in self.attacks.get(to, ()) if rival is not advance]
+        oncoming = self.oncoming(advance)
+        if isinstance(self.orders.get(to), Hold | Convoy) and not advance.becomes:
+            rivals.append(self.units[to])
+        elif oncoming and not advance.fleets and not oncoming.fleets:
+            rivals.append(oncoming.unit)
+        for unit in rivals:
+            if self.forced.get(unit.province):
+                return unit
+        return None
+
+    def strength(self, unit: Unit, against: Unit) -> int:
+        """Say what a unit counts for in a comparison with another."""
+        return self.variant.strength(self.position, unit, against)
+
+    def _landing(self, sea: str, order: Disembark) -> Advance:
+        """Make the advance of an army that lands. Any foreign attack on its fleet keeps it from arriving."""
+        fleet = self.units[sea]
+        assert fleet.cargo, "a legal landing has its army"
+        return Advance(fleet.cargo, Place(order.to), may_walk=not self.attackers_at_sea(fleet))
+
+    def _match_support(self, supporter: Unit, support: Support) -> None:
+        supported = support.supported.province
+        if support.to is not None:
+            advance = self.sent_from(supported)
+            if advance and _same_way(support.to, advance.to):
+                advance.supporters.append(supporter)
+                self.supports[supporter.province] = support
+            return
+        # Support in place helps a garrison even when the unit beside it moves away.
+        if supported in self.garrisons:
+            self.garrison_supporters[supported].append(supporter)
+            self.supports[supporter.province] = support
+        if supported not in self.advances:
+            self.hold_supporters[supported].append(supporter)
+            self.supports[supporter.province] = support
+
+    def _match_convoy(self, sea: str, convoy: Convoy) -> None:
+        advance = self.advances.get(convoy.army.province)
+        if advance and advance.to.province == convoy.to:
+            self.convoys[convoy.army.province].add(sea)
+
+    def _list_attacks(self) -> None:
+        for province, advance in (self.advances | self.landings).items():
+            if self.forced.get(province) is not False:
+                self.attacks[advance.to.province].append(advance)
+            if advance.unit.kind is UnitKind.ARMY and province in self.advances:
+                self._choose_land_or_sea(advance)
+            if advance.to.province in self.units:
+                self._join(advance)
+
+    def _choose_land_or_sea(self, advance: Advance) -> None:
+        """Decide whether an army may walk, and which fleets carry it if it goes by sea."""
+        board = self.variant.board
+        origin = advance.unit.province
+        to = advance.to.province
+        seas = self.convoys.get(origin, set())
+        if not advance.unit.reaches(board, to):
+            advance.may_walk = False
+        elif self.variant.rulebook.convoy_only_to_swap:
+            # An army that could walk uses a convoy only to change places, and still walks if the convoy fails.
+            other = self.advances.get(to)
+            if other is None or other.to.province != origin:
+                return
+        elif self._means_to_sail(advance.unit, seas):
+            advance.may_walk = False
+        else:
+            return
+        advance.fleets = frozenset(sea for sea in seas if routes.on_a_route(board, origin, to, seas, sea))
+
+    def _means_to_sail(self, army: Unit, seas: set[str]) -> bool:
+        """Say whether an army's order asks for a convoy, or a fleet of its own power was ordered to give one."""
+        order = self.orders[army.province]
+        if isinstance(order, Move) and order.via_convoy:
+            return True
+        return any(self.units[sea].power == army.power for sea in seas)
+
+    def _join(self, advance: Advance) -> None:
+        waiting = self.units[advance.to.province]
+        if waiting.power == advance.unit.power and waiting.province not in self.advances:
+            advance.becomes = self.variant.joined(advance.unit.at(advance.to), waiting)
+
+    def _mark_unopposed(self) -> None:
+        if self.forced:
+            return
+        for to, attacks in self.attacks.items():
+            if len(attacks) == 1 and to not in self.units and to not in self.garrisons:
+                attacks[0].unopposed = attacks[0].may_walk
+
+
+def _same_way(supported: Place, ordered: Place) -> bool:
+    """Say whether a support is for the move that was ordered.
+
+    A support needn't name the coast, but one that does must name the right one (DATC 6.B.7 and 6.B.9).
+    """
+    if supported.province != ordered.province:
+        return False
+    if supported.coast is None or ordered.coast is None:
+        return True
+    return supported.coast == ordered.coast

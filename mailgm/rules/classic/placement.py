@@ -1,0 +1,76 @@
+"""Where the units stand after a season of moves, and where the dislodged ones may retreat."""
+
+from dataclasses import replace
+
+from mailgm.rules.classic.battle import Battle
+from mailgm.rules.classic.order_index import Advance
+from mailgm.rules.position import Dislodgement, Unit
+
+
+def place_units(battle: Battle) -> tuple[tuple[Unit, ...], tuple[Dislodgement, ...]]:
+    """Give the units in their new places, and those that were dislodged."""
+    index = battle.index
+    units = []
+    beaten = []
+    for unit in index.position.units:
+        advance = index.advances.get(unit.province)
+        if advance and battle.succeeds(advance):
+            units.append(unit.at(advance.to))
+            continue
+        victor = battle.dislodger(unit)
+        landing = index.landings.get(unit.province)
+        if victor and landing:
+            # An army that was landing is lost when its fleet is dislodged.
+            beaten.append((replace(unit, cargo=None), victor))
+        elif victor:
+            beaten.append((unit, victor))
+        elif landing and battle.succeeds(landing):
+            units.append(replace(unit, cargo=None))
+            units.append(landing.unit.at(landing.to))
+        else:
+            units.append(unit)
+    units = _merge_joined_units(battle, units)
+    if not beaten:
+        return tuple(units), ()
+    closed = _closed_to_retreats(battle, units)
+    dislodged = tuple(_dislodgement(battle, unit, victor, closed) for unit, victor in beaten)
+    return tuple(units), dislodged
+
+
+def _merge_joined_units(battle: Battle, units: list[Unit]) -> list[Unit]:
+    """Put one unit in place of each two that have joined, as an army does with the fleet that it boards."""
+    for province, attacks in battle.index.attacks.items():
+        for attack in attacks:
+            if attack.becomes and battle.succeeds(attack):
+                units = [unit for unit in units if unit.province != province]
+                units.append(attack.becomes)
+    return units
+
+
+def _closed_to_retreats(battle: Battle, units: list[Unit]) -> set[str]:
+    """Find the provinces that are occupied, or were left empty by a standoff."""
+    closed = {unit.province for unit in units}
+    for province, attacks in battle.index.attacks.items():
+        if province in closed:
+            continue
+        for attack in attacks:
+            # A move that a garrison held off is no standoff.
+            if battle.contests(attack) and not battle.index.garrison_against(attack.unit, province):
+                closed.add(province)
+    return closed
+
+
+def _dislodgement(battle: Battle, unit: Unit, victor: Advance, closed: set[str]) -> Dislodgement:
+    """List where a dislodged unit may retreat. A unit that no one plays has nowhere."""
+    variant = battle.index.variant
+    if not variant.powers[unit.power].played:
+        return Dislodgement(unit, (), victor.unit)
+    barred = set(closed)
+    # A unit may retreat to where a convoyed attacker came from (DATC 6.H.11).
+    if not battle.sails(victor):
+        barred.add(victor.unit.province)
+    for province, garrison in battle.index.garrisons.items():
+        if garrison.resists(unit):
+            barred.add(province)
+    retreats = [place for place in unit.moves(variant.board) if place.province not in barred]
+    return Dislodgement(unit, tuple(sorted(retreats, key=str)), victor.unit)
