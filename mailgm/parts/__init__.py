@@ -15,7 +15,7 @@ from mailgm.language.orders import regular as regular_reader
 from mailgm.language.orders.reader import Reader
 from mailgm.parts.build_sites import words as build_sites_words
 from mailgm.parts.build_sites.rules import BuildAnywhere, BuildSites
-from mailgm.parts.by_hand import reader as by_hand_reader
+from mailgm.parts.by_hand import words as by_hand_words
 from mailgm.parts.by_hand.rules import ByHand, NamedTurns, Sealed, is_by_hand
 from mailgm.parts.carried_armies import reader as carried_armies_reader
 from mailgm.parts.carried_armies import words as carried_armies_words
@@ -101,7 +101,7 @@ FEATURES = {
     "by_hand": Feature(
         resolvers=(ByHand,),
         parts=(NamedTurns,),
-        words=(by_hand_reader,),
+        words=(by_hand_words,),
     ),
     "carried_armies": Feature(
         parts=(CarriedArmies,),

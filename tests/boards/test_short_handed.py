@@ -4,7 +4,7 @@ import pytest
 
 from mailgm.rules.tables import VariantError
 from mailgm.variant_library import VariantLibrary
-from tests.parts.anarchy.cases import SHELF, failures, last
+from tests.parts.anarchy.cases import LIBRARY, failures, last
 
 
 @pytest.mark.parametrize(("variant", "unplayed"), [("six-player", {"ITALY"}), ("five-player", {"ITALY", "GERMANY"})])
@@ -44,7 +44,7 @@ def test_a_dislodged_one_vanishes_and_is_never_rebuilt():
     "variant", ["standard", "six-player", "five-player", "anarchy-1", "anarchy-2", "anarchy-4", "anonymity"]
 )
 def test_each_has_its_own_sheet_that_credits_the_designer(variant):
-    chosen = SHELF.by_id(variant)
+    chosen = LIBRARY.by_id(variant)
     assert chosen.sheet.startswith(f"# {chosen.name}\n")
     assert chosen.designer in chosen.sheet
 

@@ -8,7 +8,7 @@ from mailgm.cli import adjudicate
 from mailgm.parts import load_variant
 from mailgm.variant_library import VariantLibrary
 
-SHELF = VariantLibrary()
+LIBRARY = VariantLibrary()
 
 
 def answer(variant, *steps, **position):
@@ -34,5 +34,5 @@ def avocet(centers, units=""):
 
 
 def dealt_with(variant, **options):
-    data = SHELF.by_id(variant).data
+    data = LIBRARY.by_id(variant).data
     return load_variant({**data, "parts": [{**data["parts"][0], **options}, *data["parts"][1:]]})

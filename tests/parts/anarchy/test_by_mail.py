@@ -3,9 +3,9 @@
 import pytest
 
 from tests.correspondence import Table
-from tests.parts.anarchy.cases import SHELF
+from tests.parts.anarchy.cases import LIBRARY
 
-BOARD = SHELF.by_id("standard").board
+BOARD = LIBRARY.by_id("standard").board
 
 
 def march(game):

@@ -11,15 +11,15 @@ import pytest
 
 from mailgm.rules import play
 from mailgm.rules.tables import VariantError
-from tests.parts.anarchy.cases import SHELF, answer, dealt_with
+from tests.parts.anarchy.cases import LIBRARY, answer, dealt_with
 
-STANDARD = SHELF.by_id("standard")
+STANDARD = LIBRARY.by_id("standard")
 BOARD = STANDARD.board
 COUNTRY = {home: code for code, power in STANDARD.powers.items() for home in power.homes}
 
 
 def deals(variant, count=200):
-    variant = SHELF.by_id(variant) if isinstance(variant, str) else variant
+    variant = LIBRARY.by_id(variant) if isinstance(variant, str) else variant
     openings = [play.opening(variant, str(seed)) for seed in range(count)]
     return [[each.centers_of(power) for power in variant.played_powers] for each in openings]
 
@@ -44,7 +44,7 @@ HANDS = [hand for deal in FOURS for hand in deal]
     ("variant", "players", "each"), [("anarchy-1", 34, 1), ("anarchy-2", 17, 2), ("anarchy-4", 7, 3)]
 )
 def test_the_board_the_rulebook_and_the_players(variant, players, each):
-    chosen, start = SHELF.by_id(variant), answer(variant, seed=7)["start"]
+    chosen, start = LIBRARY.by_id(variant), answer(variant, seed=7)["start"]
     assert (chosen.board.provinces, chosen.rulebook.name) == (BOARD.provinces, "1971")
     assert not chosen.powers.keys() & STANDARD.powers.keys()
     assert (start["phase"], start["units"]) == ("W1900A", {})

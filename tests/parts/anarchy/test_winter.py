@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.parts.anarchy.cases import SHELF, answer, avocet, failures, last
+from tests.parts.anarchy.cases import LIBRARY, answer, avocet, failures, last
 
 FIVE = "PAR BRE MAR BEL MUN"
 ON_THE_BRINK = {"phase": "F1902M", "tenure": {"AVOCET": ["PAR", "MAR", "BRE"]}, **avocet("PAR BRE MAR", "A PIC, A BUR")}
@@ -40,7 +40,7 @@ def test_4_a_player_builds_only_in_his_three_homes():
 
 @pytest.mark.parametrize(("variant", "needed"), [("anarchy-1", 18), ("anarchy-2", 18), ("anarchy-4", 21)])
 def test_5_units_win_and_centres_do_not(variant, needed):
-    others = sorted(SHELF.by_id(variant).board.centers - {"PAR"})
+    others = sorted(LIBRARY.by_id(variant).board.centers - {"PAR"})
     position = avocet(" ".join(["PAR", *others[:24]]), ", ".join(f"A {code}" for code in others[: needed - 1]))
     position |= {"phase": "F1910M", "homes": {"AVOCET": ["PAR", "ANK", "BEL"]}}
     fall, winter = answer(variant, ("F1910M", {}), ("W1910A", "BUILD A Par"), **position)["steps"]
