@@ -1,6 +1,31 @@
-"""The trees of grammar/militarism.lark as orders and conditions, and those orders as text."""
+"""Reads the trees of grammar/militarism.lark as orders and conditions, and writes those orders as text.
 
-from mailgm.parts.militarism.reader import adjustments, conditions, declarations, edits, moves, retreats, writing
-from mailgm.parts.militarism.reader.naming import reader
+`written` finds the forces that a tree names, and `matching` decides which units they mean. The modules that are
+imported here each add the functions for some of the grammar's rules to the one `reader`.
+"""
 
-__all__ = ["adjustments", "conditions", "declarations", "edits", "moves", "reader", "retreats", "writing"]
+from mailgm.parts.militarism.reader import (
+    adjustments,
+    clauses,
+    conditions,
+    declarations,
+    edits,
+    forming,
+    retreats,
+    shorthand,
+    writing,
+)
+from mailgm.parts.militarism.reader.registry import reader
+
+__all__ = [
+    "adjustments",
+    "clauses",
+    "conditions",
+    "declarations",
+    "edits",
+    "forming",
+    "reader",
+    "retreats",
+    "shorthand",
+    "writing",
+]

@@ -5,114 +5,150 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mailgm.language.orders.write import print_order, write_order
-from mailgm.parts.militarism.rules import forces
-from mailgm.parts.militarism.rules import orders as o
+from mailgm.parts.militarism.rules import forces, orders
 from mailgm.rules.board import Place
 from mailgm.rules.position import Unit
 from mailgm.rules.variant import Variant
 
 
 @write_order.register
-def _written(order: o.StackOrder | o.Declaration, variant: Variant) -> str:
-    return _Style(variant, in_full=False).order(order)
+def _write_order(order: orders.StackOrder | orders.Declaration, variant: Variant) -> str:
+    return _Writer(variant, in_full=False).write(order)
 
 
 @print_order.register
-def _printed(order: o.StackOrder | o.Declaration, variant: Variant) -> str:
-    return _Style(variant, in_full=True).order(order)
+def _print_order(order: orders.StackOrder | orders.Declaration, variant: Variant) -> str:
+    return _Writer(variant, in_full=True).write(order)
 
 
 @print_order.register
-def _waiver(order: o.WaiveRest, variant: Variant) -> str:
+def _print_waiver(order: orders.WaiveRest, variant: Variant) -> str:
     return "Waive the rest"
 
 
 @dataclass(frozen=True)
-class _Style:
+class _Writer:
+    """Writes orders in codes, or with `in_full` as a report prints them."""
+
     variant: Variant
     in_full: bool
 
-    def order(self, order: o.StackOrder | o.Declaration) -> str:
-        if isinstance(order, o.Declaration):
-            return self._dealing(order)
+    def write(self, order: orders.StackOrder | orders.Declaration) -> str:
+        """Write one order."""
+        if isinstance(order, orders.Declaration):
+            return self._declaration(order)
         force = self._force(order.units)
-        if isinstance(order, o.StackBuild | o.StackRemove):
-            word, letter = ("Build", "B") if isinstance(order, o.StackBuild) else ("Remove", "D")
-            return f"{word} {force}" if self.in_full else f"{force} {letter}"
-        return force + (self._flight(order) if isinstance(order, o.Fly) else self._deed(order))
-
-    def _deed(self, order: o.StackOrder) -> str:
         match order:
-            case o.StackMove():
-                return self._to(order.to) + (self._word("FORM C/T", "form C/T") if order.form else "")
-            case o.Exchange():
-                return f"{self._word('X', '(X)')} {self._place(order.to)}"
-            case o.StackSupport():
-                return self._word("S", "(S)") + self._aim(order.aided, order.power)
-            case o.StackConvoy():
-                return self._word("C", "(C)") + self._aim(order.aided, order.power)
-            case o.Form():
-                return self._word("FORM C/T", "form C/T")
-            case o.Disembark():
-                return self._word("DISEMBARK", "disembark")
-            case o.StackRetreat():
-                return f"{self._word('R', 'retreat to')} {self._choices((order.to, *order.others))}"
-            case o.StackDisband():
-                return self._word("D", "disband")
-        return self._word("H", "(H)")
+            case orders.StackBuild():
+                return self._either(f"{force} B", f"Build {force}")
+            case orders.StackRemove():
+                return self._either(f"{force} D", f"Remove {force}")
+            case orders.Fly():
+                return force + self._flight(order)
+        return force + self._clause(order)
 
-    def _flight(self, order: o.Fly) -> str:
-        clauses = [
-            order.to and self._to(order.to),
-            order.aided and self._word("S", "(S)") + self._aim(order.aided, order.power),
-            order.cut and self._word("CUT", "(CUT)"),
-            order.landings and f"{self._word('L', '(L)')} {self._choices(order.landings)}",
-        ]
-        return "".join(clause for clause in clauses if clause) or self._word("H", "(H)")
-
-    def _dealing(self, order: o.Declaration) -> str:
+    def _clause(self, order: orders.StackOrder) -> str:
+        """Write what follows the force, with any space that comes before it."""
         match order:
-            case o.Friendly():
-                return self._welcome(order)
-            case o.Destroy():
+            case orders.StackMove() if order.form:
+                return self._to(order.to) + self._either(" FORM C/T", " form C/T")
+            case orders.StackMove():
+                return self._to(order.to)
+            case orders.Exchange():
+                return self._either(" X ", " (X) ") + self._place(order.to)
+            case orders.StackSupport():
+                return self._either(" S ", " (S) ") + self._aided(order.aided, order.power)
+            case orders.StackConvoy():
+                return self._either(" C ", " (C) ") + self._aided(order.aided, order.power)
+            case orders.Form():
+                return self._either(" FORM C/T", " form C/T")
+            case orders.Disembark():
+                return self._either(" DISEMBARK", " disembark")
+            case orders.StackRetreat():
+                return self._either(" R ", " retreat to ") + self._choices((order.to, *order.others))
+            case orders.StackDisband():
+                return self._either(" D", " disband")
+        return self._either(" H", " (H)")
+
+    def _flight(self, order: orders.Fly) -> str:
+        text = ""
+        if order.to:
+            text += self._to(order.to)
+        if order.aided:
+            text += self._either(" S ", " (S) ") + self._aided(order.aided, order.power)
+        if order.cut:
+            text += self._either(" CUT", " (CUT)")
+        if order.landings:
+            text += self._either(" L ", " (L) ") + self._choices(order.landings)
+        return text or self._either(" H", " (H)")
+
+    def _declaration(self, order: orders.Declaration) -> str:
+        match order:
+            case orders.Friendly():
+                return self._friendly(order)
+            case orders.Destroy():
                 return f"DESTROY {self._power(order.victim)} {order.planes or ''}P {self._place(order.space)}"
-            case o.Transfer() | o.Lend():
-                verb = "TRANSFER" if isinstance(order, o.Transfer) else "LEND"
-                return f"{verb} {self._place(order.center)} TO {self._power(order.to)}"
-        assert isinstance(order, o.Borrow | o.Seize)
-        return f"{'BORROW' if isinstance(order, o.Borrow) else 'SEIZE'} {self._place(order.center)}"
+            case orders.Transfer():
+                return f"TRANSFER {self._place(order.center)} TO {self._power(order.to)}"
+            case orders.Lend():
+                return f"LEND {self._place(order.center)} TO {self._power(order.to)}"
+            case orders.Borrow():
+                return f"BORROW {self._place(order.center)}"
+        assert isinstance(order, orders.Seize)
+        return f"SEIZE {self._place(order.center)}"
 
-    def _welcome(self, order: o.Friendly) -> str:
+    def _friendly(self, order: orders.Friendly) -> str:
         if order.space:
-            opening = f"{self._place(order.space)} {'(F)' if order.open else '(U)'}"
+            words = [self._place(order.space), "(F)" if order.open else "(U)"]
         else:
-            opening = "FRIENDLY TO" if order.open else "UNFRIENDLY TO"
-        planes = f"{order.planes or ''}P" if order.planes or order.base else ""
-        terms = [planes, order.base and self._place(order.base), order.for_supply and "FOR SUPPLY"]
-        return " ".join([opening, self._power(order.guest), *(term for term in terms if term)])
+            words = ["FRIENDLY TO" if order.open else "UNFRIENDLY TO"]
+        words.append(self._power(order.guest))
+        if order.planes or order.base:
+            words.append(f"{order.planes or ''}P")
+        if order.base:
+            words.append(self._place(order.base))
+        if order.for_supply:
+            words.append("FOR SUPPLY")
+        return " ".join(words)
 
     def _force(self, units: Sequence[Unit]) -> str:
         counts = Counter(forces.force_type(unit) for unit in forces.in_order(units))
-        lots = (f"{'' if self.in_full and count == 1 else count}{kind}" for kind, count in counts.items())
+        lots = []
+        for kind, count in counts.items():
+            if self.in_full and count == 1:
+                lots.append(str(kind))
+            else:
+                lots.append(f"{count}{kind}")
         coasts = {unit.coast for unit in units if unit.coast}
-        return f"{'+'.join(lots)} {self._place(Place(units[0].province, coasts.pop() if len(coasts) == 1 else None))}"
+        coast = coasts.pop() if len(coasts) == 1 else None
+        return f"{'+'.join(lots)} {self._place(Place(units[0].province, coast))}"
 
-    def _aim(self, aim: o.Aided, sender: str) -> str:
-        power = self.variant.powers.get(aim.units[0].power)
-        nation = f" {power.adjective}" if self.in_full and power and power.code != sender else ""
-        return f"{nation} {self._force(aim.units)}{self._to(aim.to) if aim.to else ''}"
+    def _aided(self, aided: orders.Aided, sender: str) -> str:
+        """Write the units that an order aids. In print, another power's are given their nation."""
+        text = self._force(aided.units)
+        owner = self.variant.powers.get(aided.units[0].power)
+        if self.in_full and owner and owner.code != sender:
+            text = f"{owner.adjective} {text}"
+        if aided.to:
+            text += self._to(aided.to)
+        return text
 
     def _choices(self, places: Sequence[Place | str]) -> str:
-        return self._word("OR ", "or ").join(map(self._place, places))
+        separator = self._either(" OR ", " or ")
+        return separator.join(self._place(place) for place in places)
 
     def _to(self, place: Place | str) -> str:
-        return ("-" if self.in_full else " - ") + self._place(place)
+        return self._either(" - ", "-") + self._place(place)
 
     def _place(self, place: Place | str) -> str:
-        return self.variant.board.name(place) if self.in_full else str(place)
+        if self.in_full:
+            return self.variant.board.name(place)
+        return str(place)
 
     def _power(self, code: str) -> str:
-        return self.variant.powers[code].name if self.in_full else code
+        if self.in_full:
+            return self.variant.powers[code].name
+        return code
 
-    def _word(self, code: str, printed: str) -> str:
-        return f" {printed if self.in_full else code}"
+    def _either(self, in_codes: str, in_print: str) -> str:
+        return in_print if self.in_full else in_codes

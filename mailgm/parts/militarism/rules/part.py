@@ -84,7 +84,7 @@ class Holdings(Part):
         return replace(dislodged, retreats=tuple(places))
 
     def _read_held(self, table: Table) -> dict[str, str]:
-        held = {}
+        held: dict[str, str] = {}
         for power in table.data:
             held |= {self._space(name): self._power(power) for name in table.texts(power)}
         return held
