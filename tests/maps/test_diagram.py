@@ -16,6 +16,17 @@ from mailgm.rules.tables import VariantError
 from tests.maps.pictures import STANDARD, edited, pixels, with_units, words_near
 
 UNDRAWN = edited(STANDARD, drawing=None)
+# A corner of the regular board with its own drawing. Its diagram takes no time to lay out.
+TWO_PROVINCES = edited(
+    STANDARD,
+    provinces={
+        "PAR": {"name": "Paris", "kind": "land", "center": True, "army": ["BUR"]},
+        "BUR": {"name": "Burgundy", "kind": "land", "army": ["PAR"]},
+    },
+    powers={"FRANCE": {"homes": ["PAR"], "units": ["A PAR"]}},
+    parts=[],
+    drawing={**STANDARD.drawing, "provinces": {code: STANDARD.drawing["provinces"][code] for code in ("PAR", "BUR")}},
+)
 
 
 def board_of(count, borders):
@@ -54,8 +65,9 @@ def test_boxes_stand_apart_and_each_border_is_a_line_that_touches_only_its_own_t
     codes = sorted(drawing.regions)
     boxes = [shapely.Polygon(drawing.regions[code].shapes[0]) for code in codes]
     assert shapely.box(0, 0, drawing.width, drawing.height).contains(shapely.union_all(boxes))
-    assert not any(shapely.dwithin(one, other, 5) for one, other in combinations(boxes, 2))
     tree = shapely.STRtree(boxes)
+    ones, others = tree.query(boxes, "dwithin", distance=5)
+    assert list(ones) == list(others), "a box is near only itself"
     touched = (tree.query(shapely.LineString(line.points), "intersects") for line in drawing.features)
     joined = sorted(tuple(codes[number] for number in sorted(numbers)) for numbers in touched)
     assert joined == [(a, b) for a, b in combinations(codes, 2) if b in variant.board[a].borders]
@@ -77,19 +89,19 @@ def test_a_line_says_who_can_cross():
     assert [kinds["ROM", "VEN"], kinds["ROM", "TYS"], kinds["ROM", "TUS"]] == ["army", "fleet", "both"]
 
 
-def test_the_same_board_always_gets_the_same_diagram():
-    one, other = flat_board(20), edited(flat_board(20), id="another")
-    first = draw_svg(one, play.opening(one, "seed"))
-    assert drawing_of(one) is not drawing_of(other)
-    assert draw_svg(other, play.opening(other, "seed")) == first
-
-
 def test_copies_of_a_variant_share_one_drawing():
     assert drawing_of(edited(UNDRAWN, name="A copy")) is drawing_of(edited(UNDRAWN))
 
 
 def test_a_fleets_coast_is_written_beside_it():
     assert "NC" in words_near(draw_svg(UNDRAWN, with_units(UNDRAWN, ITALY="F SPA/NC")), UNDRAWN, "SPA")
+
+
+def test_the_same_board_always_gets_the_same_diagram():
+    one, other = flat_board(20), edited(flat_board(20), id="another")
+    first = draw_svg(one, play.opening(one, "seed"))
+    assert drawing_of(one) is not drawing_of(other)
+    assert draw_svg(other, play.opening(other, "seed")) == first
 
 
 def test_a_board_with_no_provinces_still_has_a_picture():
@@ -110,11 +122,12 @@ def test_a_board_with_no_provinces_still_has_a_picture():
     ],
 )
 def test_a_faulty_drawing_is_named_and_gives_way_to_the_diagram(spoil, message, caplog):
-    data = copy.deepcopy(STANDARD.drawing)
+    assert not drawing_of(TWO_PROVINCES).schematic
+    data = copy.deepcopy(TWO_PROVINCES.drawing)
     spoil(data)
     with pytest.raises(VariantError, match=message) as raised:
-        read_drawing(data, STANDARD.board)
-    assert drawing_of(edited(STANDARD, drawing=data)).schematic
+        read_drawing(data, TWO_PROVINCES.board)
+    assert drawing_of(edited(TWO_PROVINCES, drawing=data)).schematic
     assert str(raised.value) in caplog.text
 
 

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
+from mailgm.reports.maps import ground, legend, moves
 from mailgm.reports.maps.choose_drawing import drawing_of
 from mailgm.reports.maps.colours import power_styles
 from mailgm.reports.maps.contents import MapContents
-from mailgm.reports.maps.ground import centre_layers, ground_layer, name_layers, ownership_layers, untinted_layers
-from mailgm.reports.maps.legend import heading, legend
-from mailgm.reports.maps.moves import arrow_layers, cross_layers, head_layers, order_lines
 from mailgm.reports.maps.part_marks import part_mark_layers, part_mark_notes
 from mailgm.reports.maps.picture import Picture, stacked
 from mailgm.reports.maps.raster import png_of
@@ -26,7 +24,10 @@ def draw_svg(
     title: str = "",
     later: Sequence[Adjudication] = (),
 ) -> str:
-    """The position, with the moves of `played` that led to it, and the retreats of any `later` phases of that turn."""
+    """Draw a position as SVG.
+
+    The map also shows the moves of `played` that led to it, and the retreats of any `later` phases of that turn.
+    """
     return _picture(variant, position, played, title, later).svg()
 
 
@@ -37,6 +38,7 @@ def draw_png(
     title: str = "",
     later: Sequence[Adjudication] = (),
 ) -> bytes:
+    """Draw the same map as `draw_svg`, as a PNG that is small enough to mail."""
     return png_of(_picture(variant, position, played, title, later))
 
 
@@ -45,19 +47,26 @@ def _picture(
 ) -> Picture:
     drawing = drawing_of(variant)
     contents = MapContents(variant, drawing, power_styles(variant, drawing), position, played, tuple(later))
-    arrows = order_lines(contents)
+    lines = moves.order_lines(contents)
+    # The layers are listed from the bottom up. Each mark keeps clear of those that were given room before it.
     layers = (
-        ground_layer(drawing),
-        *ownership_layers(contents),
-        *untinted_layers(drawing),
-        *centre_layers(contents),
-        *arrow_layers(arrows),
-        *name_layers(drawing),
-        *head_layers(arrows, contents),
+        ground.ground_layer(drawing),
+        *ground.ownership_layers(contents),
+        *ground.untinted_layers(drawing),
+        *ground.centre_layers(contents),
+        *moves.line_layers(lines),
+        *ground.name_layers(drawing),
+        *moves.head_layers(lines, contents),
         *unit_layers(contents),
-        *cross_layers(arrows),
+        *moves.cross_layers(lines),
         *part_mark_layers(contents),
     )
-    title = title or f"{variant.name}: {variant.calendar.title((played or position).phase)}"
-    board = Picture(drawing.width, drawing.height, layers)
-    return stacked(title, heading(title, drawing.width), board, legend(contents, part_mark_notes(contents)))
+    if not title:
+        phase = (played or position).phase
+        title = f"{variant.name}: {variant.calendar.title(phase)}"
+    return stacked(
+        title,
+        legend.heading(title, drawing.width),
+        Picture(drawing.width, drawing.height, layers),
+        legend.legend(contents, part_mark_notes(contents)),
+    )

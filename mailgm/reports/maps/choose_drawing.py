@@ -15,17 +15,22 @@ log = logging.getLogger(__name__)
 
 @lru_cache(maxsize=8)
 def drawing_of(variant: Variant) -> Drawing:
-    # Every game has its own copy of its variant, so the work is shared by what the data says.
-    return _drawing(variant.id, json.dumps(variant.data.get("provinces", {})), json.dumps(variant.drawing))
+    """Find where everything on a variant's board is drawn.
+
+    A faulty drawing must not hold up a game's results. It is logged, and the board gets a diagram as if it had none.
+    """
+    # Games have their own copies of a variant. The cache below is keyed by JSON, so that equal copies share the work.
+    provinces_json = json.dumps(variant.data.get("provinces", {}))
+    return _drawing_from_json(variant.id, provinces_json, json.dumps(variant.drawing))
 
 
 @lru_cache(maxsize=8)
-def _drawing(name: str, provinces: str, drawn: str) -> Drawing:
-    """A faulty drawing must not hold up a game's results, so it too gives way to the diagram."""
-    board = read_board(Table(json.loads(provinces)))
-    if data := json.loads(drawn):
+def _drawing_from_json(variant_id: str, provinces_json: str, drawing_json: str) -> Drawing:
+    board = read_board(Table(json.loads(provinces_json)))
+    data = json.loads(drawing_json)
+    if data:
         try:
             return read_drawing(data, board)
         except VariantError as error:
-            log.warning("The map of %s is a diagram, because its drawing can't be used: %s", name, error)
+            log.warning("The map of %s is a diagram, because its drawing can't be used: %s", variant_id, error)
     return diagram_of(board)

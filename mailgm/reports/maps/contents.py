@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 
 from mailgm.reports.maps.colours import PowerStyle
 from mailgm.reports.maps.drawing import CENTRE_RADIUS, Drawing
@@ -13,48 +12,58 @@ from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
 
 _BEARINGS = [math.radians(degrees) for degrees in (0, 180, 30, -30, 150, -150, 60, -60, 120, -120, 90, -90)]
-_STRAYING = 260
+"""The directions from a spot in which a mark may stand, from the best to the worst."""
+_OUTSIDE_COST = 260
 """How many square pixels of overlap are as bad as standing outside the province."""
-_SMALL_WEIGHT = 3
+_OFF_PAGE_WEIGHT = 5
+_SMALL_MARK_WEIGHT = 3
 """A name can lose a letter and still be read, but a centre or a tag is hidden whole."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class MapContents:
+    """Holds what one map shows, and keeps track of the room that has been used while it is drawn."""
+
     variant: Variant
     drawing: Drawing
     styles: Mapping[str, PowerStyle]
     position: Position
     played: Adjudication | None
+    """The phase whose orders are drawn."""
     later: tuple[Adjudication, ...]
-    taken: list[Box] = field(default_factory=list)
-    """The room that names, centres and marks have used so far."""
+    """The phases between that one and the position."""
 
     def __post_init__(self) -> None:
-        regions = self.drawing.regions.values()
-        self.taken.extend(region.label.box for region in regions if region.label)
-        self.taken.extend(self._small)
+        centres = [region.center for region in self.drawing.regions.values() if region.center]
+        self._small_marks = [box_at(centre, 2 * CENTRE_RADIUS, 2 * CENTRE_RADIUS) for centre in centres]
+        self.taken: list[Box] = [*self.drawing.name_boxes, *self._small_marks]
+        """The room that names, centres, lines and marks have used so far."""
 
-    @cached_property
-    def _small(self) -> list[Box]:
-        """The centres, and the marks that have been given room."""
-        regions = self.drawing.regions.values()
-        return [box_at(region.center, 2 * CENTRE_RADIUS, 2 * CENTRE_RADIUS) for region in regions if region.center]
-
-    def room_beside(self, province: str, spot: Point, reach: Point, size: Point) -> Point:
+    def take_room_beside(self, province: str, spot: Point, radii: Point, size: Point) -> Point:
         """Take the clearest place for a mark of this size, on an ellipse round the spot."""
-        around = box_at(spot, 2 * reach[0] + size[0], 2 * reach[1] + size[1])
-        near = touching(self.taken, around) + _SMALL_WEIGHT * touching(self._small, around)
+        across, down = radii
+        width, height = size
+        surroundings = box_at(spot, 2 * across + width, 2 * down + height)
+        # A box that is listed several times counts that many times over.
+        obstacles = touching(self.taken, surroundings) + _SMALL_MARK_WEIGHT * touching(self._small_marks, surroundings)
         page = Box(0, 0, self.drawing.width, self.drawing.height)
 
-        def crowding(point: Point) -> float:
-            box = box_at(point, *size)
-            return sum(box.overlap(other) for other in near) + 5 * round(size[0] * size[1] - box.overlap(page))
+        def cost(point: Point) -> float:
+            box = box_at(point, width, height)
+            covered = sum(box.overlap(other) for other in obstacles)
+            off_page = round(width * height - box.overlap(page))
+            return covered + _OFF_PAGE_WEIGHT * off_page
 
-        places = [shifted(spot, (reach[0] * math.cos(turn), reach[1] * math.sin(turn))) for turn in _BEARINGS]
-        places.sort(key=crowding)
-        tolerable = (place for place in places if crowding(place) <= crowding(places[0]) + _STRAYING)
-        best = next((place for place in tolerable if inside(place, self.drawing.regions[province].shapes)), places[0])
-        self.taken.append(box_at(best, *size))
-        self._small.append(self.taken[-1])
+        places = [shifted(spot, (across * math.cos(angle), down * math.sin(angle))) for angle in _BEARINGS]
+        places.sort(key=cost)
+        best = places[0]
+        most_cost = cost(best) + _OUTSIDE_COST
+        for place in places:
+            if cost(place) <= most_cost and inside(place, self.drawing.regions[province].shapes):
+                best = place
+                break
+
+        room = box_at(best, width, height)
+        self.taken.append(room)
+        self._small_marks.append(room)
         return best

@@ -9,9 +9,10 @@ from mailgm.rules.orders import Move, Order
 
 @singledispatch
 def drawn_as(order: Order) -> Order:
+    """Give the regular order that is drawn in this order's place, or else the order itself."""
     return order
 
 
 @drawn_as.register
-def _landing(order: Disembark) -> Order:
+def _landing_as_move(order: Disembark) -> Order:
     return Move(order.unit, Place(order.to))

@@ -1,163 +1,223 @@
-"""Spreading a graph over the page, so that neighbours are near, no nodes overlap and few lines cross.
+"""Spreading a graph over the page, so that neighbours are near, no nodes overlap and few edges cross.
 
-Places are complex numbers, and no two nodes end up less than 1 apart.
+Nodes are numbered from 0, and `at[node]` is where one stands, as a complex number. Dividing a point by an edge gives
+it in that edge's terms: the real part is the share of the way along the edge, and the imaginary part is how far it
+is to one side.
 """
 
 import cmath
 import heapq
 import math
-from itertools import combinations
+from itertools import combinations, product
 from random import Random
 
 Graph = tuple[tuple[int, ...], ...]
 """Each node's neighbours."""
-Line = tuple[int, int]
-Pair = tuple[int, int, float]
+Edge = tuple[int, int]
+Spacing = tuple[int, int, float]
+"""Two nodes, and how far apart they should be."""
 
-_ROUNDS = 20
-_WORK = 12_000
-"""The pairs of nodes that all attempts at a layout may have between them."""
+_DESCENT_ROUNDS = 20
+_MOST_PAIRS = 12_000
+"""The pairs of nodes that all attempts at a layout may have between them. A large graph gets fewer attempts."""
 _MOST_ATTEMPTS = 4
+_MOST_CROSSING_TESTS = 600_000
 _MOST_NEIGHBOURS = 20
-_HOPS = [0j, *(cmath.rect(far, (turn + far) * math.pi / 3) for far in (0.7, 1.4, 2.4) for turn in range(6))]
+_HOPS = [0j, *(cmath.rect(far, (sixth + far) * math.pi / 3) for far, sixth in product((0.7, 1.4, 2.4), range(6)))]
+"""The moves that are tried for a node whose edges cross others: none, and six directions at three distances."""
 _CLEARANCE = 0.62
-"""How far a node tries to keep from a line that isn't its own."""
+"""How far a node tries to keep from an edge that isn't its own."""
 
 
 def lay_out(graph: Graph) -> tuple[complex, ...]:
+    """Find a point for each node, with no two less than 1 apart. The same graph always gets the same points."""
     if len(graph) < 2:
         return (0j,) * len(graph)
-    pairs = _distances(graph)
-    # No flat board has more than three lines to a node, and tidying far more would be slow and of no use.
-    lines = [(a, b) for a, neighbours in enumerate(graph) for b in neighbours if a < b][: 4 * len(graph)]
-    seeds = range(max(1, min(_MOST_ATTEMPTS, _WORK // len(pairs))))
-    attempts = (_untangled(_relaxed(len(graph), pairs, Random(seed)), lines) for seed in seeds)
-    best = min(attempts, key=lambda at: sum(_crosses(at, *two) for two in combinations(lines, 2)))
-    return tuple(_parted(_settled(_upright(best), lines)))
+    spacings = _spacings(graph)
+    # No flat board has more than three edges to a node, and tidying far more would be slow and of no use.
+    edges = _edges(graph)[: 4 * len(graph)]
+
+    attempts = []
+    for seed in range(max(1, min(_MOST_ATTEMPTS, _MOST_PAIRS // len(spacings)))):
+        at = _rough_layout(len(graph), spacings, Random(seed))
+        _untangle(at, edges)
+        attempts.append(at)
+    best = min(attempts, key=lambda attempt: _count_crossings(attempt, edges))
+
+    at = _upright(best)
+    _settle(at, edges)
+    return tuple(_without_overlaps(at))
 
 
-def _distances(graph: Graph) -> list[Pair]:
-    """How far apart every two nodes should be. Those with no way between them are kept moderately far apart."""
-    steps = [[(_length(graph, a, b), b) for b in neighbours[:_MOST_NEIGHBOURS]] for a, neighbours in enumerate(graph)]
-    reach = [_reach(steps, node) for node in range(len(graph))]
+def _edges(graph: Graph) -> list[Edge]:
+    edges: list[Edge] = []
+    for node, neighbours in enumerate(graph):
+        edges.extend((node, other) for other in neighbours if node < other)
+    return edges
+
+
+def _spacings(graph: Graph) -> list[Spacing]:
+    """Work out how far apart every two nodes should be. Those with no way between them are kept moderately apart."""
+    steps = []
+    for node, neighbours in enumerate(graph):
+        steps.append([(_edge_length(graph, node, other), other) for other in neighbours[:_MOST_NEIGHBOURS]])
+    distances = [_distances_from(node, steps) for node in range(len(graph))]
     unconnected = math.sqrt(len(graph)) * 0.7
-    return [(a, b, reach[a].get(b, unconnected)) for a, b in combinations(range(len(graph)), 2)]
+    return [(a, b, distances[a].get(b, unconnected)) for a, b in combinations(range(len(graph)), 2)]
 
 
-def _length(graph: Graph, a: int, b: int) -> float:
-    """A busy node holds its neighbours farther off. Lines round the rim are long, or they would fold it inwards."""
-    length = max(1.2, 0.5 + min(len(graph[a]) + len(graph[b]), 30) / 14)
-    on_rim = len(set(graph[a]) & set(graph[b])) == 1 and min(len(graph[a]), len(graph[b])) > 3
-    return length * (2.1 if on_rim else 1)
+def _edge_length(graph: Graph, a: int, b: int) -> float:
+    """Choose an edge's length. A node with many neighbours holds them farther off."""
+    degrees = len(graph[a]), len(graph[b])
+    length = max(1.2, 0.5 + min(sum(degrees), 30) / 14)
+    # An edge with a triangle on only one side is on the board's rim. It is made long, or it would fold the rim inwards.
+    shared_neighbours = set(graph[a]) & set(graph[b])
+    if len(shared_neighbours) == 1 and min(degrees) > 3:
+        return length * 2.1
+    return length
 
 
-def _reach(steps: list[list[tuple[float, int]]], origin: int) -> dict[int, float]:
-    """Dijkstra's distances."""
+def _distances_from(origin: int, steps: list[list[tuple[float, int]]]) -> dict[int, float]:
+    """Find the shortest way to each node, by Dijkstra's method."""
     found: dict[int, float] = {}
     queue = [(0.0, origin)]
     while queue:
         distance, node = heapq.heappop(queue)
-        if node not in found:
-            found[node] = distance
-            for length, other in steps[node]:
-                if other not in found:
-                    heapq.heappush(queue, (distance + length, other))
+        if node in found:
+            continue
+        found[node] = distance
+        for length, other in steps[node]:
+            if other not in found:
+                heapq.heappush(queue, (distance + length, other))
     return found
 
 
-def _relaxed(nodes: int, pairs: list[Pair], chance: Random) -> list[complex]:
-    """Stress minimised by stochastic gradient descent (Zheng, Pawar and Goodman, 2018)."""
-    at = [complex(chance.random(), chance.random()) for _ in range(nodes)]
-    pairs = chance.sample(pairs, len(pairs))
-    first = max(apart for _, _, apart in pairs) ** 2
-    for done in range(_ROUNDS):
-        rate = first * (0.1 / first) ** (done / (_ROUNDS - 1))
-        for a, b, apart in pairs:
+def _rough_layout(node_count: int, spacings: list[Spacing], chance: Random) -> list[complex]:
+    """Scatter the nodes, and then move each pair towards its spacing, by smaller steps in each round.
+
+    This is stress minimised by stochastic gradient descent (Zheng, Pawar and Goodman, 2018).
+    """
+    at = [complex(chance.random(), chance.random()) for _ in range(node_count)]
+    shuffled = chance.sample(spacings, len(spacings))
+    first_rate = max(apart for _, _, apart in spacings) ** 2
+    for rounds_done in range(_DESCENT_ROUNDS):
+        rate = first_rate * (0.1 / first_rate) ** (rounds_done / (_DESCENT_ROUNDS - 1))
+        for a, b, apart in shuffled:
             gap = at[a] - at[b]
-            share = rate / (apart * apart)
-            pull = gap * (1 - apart / (abs(gap) or 1)) * (share / 2 if share < 1 else 0.5)
+            excess = gap * (1 - apart / (abs(gap) or 1))
+            share = min(rate / (apart * apart), 1)
+            pull = excess * (share / 2)
             at[a] -= pull
             at[b] += pull
     return at
 
 
-def _untangled(at: list[complex], lines: list[Line]) -> list[complex]:
-    """Move each node whose lines cross others to a place nearby where fewer do."""
-    work = _WORK * 50
-    for node in [*range(len(at))] * 4:
-        own = [line for line in lines if node in line]
+def _untangle(at: list[complex], edges: list[Edge]) -> None:
+    """Move each node whose edges cross others to a point nearby where fewer do."""
+    tests_left = _MOST_CROSSING_TESTS
+    for node in list(range(len(at))) * 4:
+        own = [edge for edge in edges if node in edge]
         reach = max((abs(at[a] - at[b]) for a, b in own), default=0) + 1.5
-        near = [(a, b) for a, b in lines if node not in (a, b) and abs((at[a] + at[b]) / 2 - at[node]) < reach]
-        work -= len(own) * len(near)
-        if work > 0 and any(_crosses(at, line, other) for line in own for other in near):
-            work -= len(own) * len(near) * len(_HOPS)
-            start, costs = at[node], []
-            for hop in _HOPS:
-                at[node] = start + hop
-                crossings = sum(_crosses(at, line, other) for line in own for other in near)
-                crowding = sum(max(0, 1 - abs(at[node] - place)) for place in at)
-                costs.append(crossings + 2 * crowding + sum(abs(at[a] - at[b]) for a, b in own) / 4)
-            at[node] = start + _HOPS[costs.index(min(costs))]
-    return at
+        near = [(a, b) for a, b in edges if node not in (a, b) and abs((at[a] + at[b]) / 2 - at[node]) < reach]
+        tests_left -= len(own) * len(near)
+        if tests_left <= 0:
+            return
+        if any(_crosses(at, edge, other) for edge, other in product(own, near)):
+            tests_left -= len(own) * len(near) * len(_HOPS)
+            _hop(at, node, own, near)
 
 
-def _crosses(at: list[complex], line: Line, other: Line) -> bool:
-    start = at[line[0]]
-    span = (at[line[1]] - start) or 1
-    a, b = (at[other[0]] - start) / span, (at[other[1]] - start) / span
-    return a.imag * b.imag < -1e-9 and 0 < a.real + (b.real - a.real) * a.imag / (a.imag - b.imag) < 1
+def _hop(at: list[complex], node: int, own: list[Edge], near: list[Edge]) -> None:
+    """Try a node at each of the hops, and leave it at the best."""
+    start = at[node]
+    costs = []
+    for hop in _HOPS:
+        at[node] = start + hop
+        crossings = sum(_crosses(at, edge, other) for edge, other in product(own, near))
+        crowding = sum(max(0, 1 - abs(at[node] - point)) for point in at)
+        length = sum(abs(at[a] - at[b]) for a, b in own)
+        costs.append(crossings + 2 * crowding + length / 4)
+    at[node] = start + _HOPS[costs.index(min(costs))]
+
+
+def _count_crossings(at: list[complex], edges: list[Edge]) -> int:
+    return sum(_crosses(at, edge, other) for edge, other in combinations(edges, 2))
+
+
+def _crosses(at: list[complex], edge: Edge, other: Edge) -> bool:
+    start = at[edge[0]]
+    span = (at[edge[1]] - start) or 1
+    a = (at[other[0]] - start) / span
+    b = (at[other[1]] - start) / span
+    on_opposite_sides = a.imag * b.imag < -1e-9
+    if not on_opposite_sides:
+        return False
+    meets_at = a.real + (b.real - a.real) * a.imag / (a.imag - b.imag)
+    return 0 < meets_at < 1
 
 
 def _upright(at: list[complex]) -> list[complex]:
-    """Centred, and turned so that the long side runs down the page, which suits a phone."""
+    """Centre the layout, and turn it so that the long side runs down the page, which suits a phone."""
     middle = sum(at) / len(at)
-    axis = cmath.phase(sum((place - middle) ** 2 for place in at)) / 2
-    return [(place - middle) * cmath.rect(1, math.pi / 2 - axis) for place in at]
+    long_axis = cmath.phase(sum((point - middle) ** 2 for point in at)) / 2
+    rotation = cmath.rect(1, math.pi / 2 - long_axis)
+    return [(point - middle) * rotation for point in at]
 
 
-def _settled(at: list[complex], lines: list[Line]) -> list[complex]:
-    """Let nodes push off each other and off the lines that pass close by, while their own lines hold them."""
+def _settle(at: list[complex], edges: list[Edge]) -> None:
+    """Let nodes push off each other and off the edges that pass close by, while their own edges hold them."""
     for _ in range(8):
-        close = [(a, b) for a, b in combinations(range(len(at)), 2) if abs(at[a] - at[b]) < 2]
-        passing = [(a, b, node) for a, b in lines for node in _beside(at, a, b)]
+        # Finding what is close is the slow part, so each search serves for several rounds of pushing.
+        close_pairs = _pairs_within(at, 2)
+        passing: list[tuple[int, int, int]] = []
+        for a, b in edges:
+            passing.extend((a, b, node) for node in _nodes_beside(at, a, b))
         for _ in range(8):
-            for a, b in lines:
+            for a, b in edges:
                 pull = (at[a] - at[b]) * 0.012
-                at[a], at[b] = at[a] - pull, at[b] + pull
+                at[a] -= pull
+                at[b] += pull
             for a, b, node in passing:
-                _push_off_line(at, a, b, node)
-            for a, b in close:
-                _push_apart(at, a, b, 1.14, 0.35)
+                _push_off_edge(at, a, b, node)
+            for a, b in close_pairs:
+                _push_apart(at, a, b, least=1.14, share=0.35)
+
+
+def _without_overlaps(at: list[complex]) -> list[complex]:
+    """Push nodes apart until none overlap. Each round swells the whole a little, so that any graph comes apart."""
+    while crowded := _pairs_within(at, 1):
+        for a, b in crowded * 3:
+            _push_apart(at, a, b, least=1.03, share=0.5)
+        at = [point * 1.005 for point in at]
     return at
 
 
-def _beside(at: list[complex], a: int, b: int) -> list[int]:
-    middle, reach = (at[a] + at[b]) / 2, abs(at[a] - at[b]) / 2 + 0.4
-    return [node for node, place in enumerate(at) if abs(place - middle) < reach and node not in (a, b)]
+def _pairs_within(at: list[complex], distance: float) -> list[tuple[int, int]]:
+    return [(a, b) for a, b in combinations(range(len(at)), 2) if abs(at[a] - at[b]) < distance]
 
 
-def _push_off_line(at: list[complex], a: int, b: int, node: int) -> None:
-    line = (at[b] - at[a]) or 1
-    seen = (at[node] - at[a]) / line
-    lacking = _CLEARANCE - abs(seen.imag * line)
-    if 0 < seen.real < 1 and lacking > 0:
-        push = line / abs(line) * 1j * math.copysign(lacking * 0.25, seen.imag)
+def _nodes_beside(at: list[complex], a: int, b: int) -> list[int]:
+    middle = (at[a] + at[b]) / 2
+    reach = abs(at[a] - at[b]) / 2 + 0.4
+    return [node for node, point in enumerate(at) if abs(point - middle) < reach and node not in (a, b)]
+
+
+def _push_off_edge(at: list[complex], a: int, b: int, node: int) -> None:
+    span = (at[b] - at[a]) or 1
+    relative = (at[node] - at[a]) / span
+    shortfall = _CLEARANCE - abs(relative.imag * span)
+    if 0 < relative.real < 1 and shortfall > 0:
+        sideways = span / abs(span) * 1j
+        push = sideways * math.copysign(shortfall * 0.25, relative.imag)
         at[node] += push
-        at[a] -= push * (1 - seen.real)
-        at[b] -= push * seen.real
+        at[a] -= push * (1 - relative.real)
+        at[b] -= push * relative.real
 
 
 def _push_apart(at: list[complex], a: int, b: int, least: float, share: float) -> None:
+    # Two nodes on the very same point have no direction between them, so they are given one.
     gap = (at[a] - at[b]) or cmath.rect(0.01, a)
     if abs(gap) < least:
         push = gap * (least / abs(gap) - 1) * share
-        at[a], at[b] = at[a] + push, at[b] - push
-
-
-def _parted(at: list[complex]) -> list[complex]:
-    """Each round also swells the whole a little, so that even the most crowded graph comes apart."""
-    while crowded := [(a, b) for a, b in combinations(range(len(at)), 2) if abs(at[a] - at[b]) < 1]:
-        for a, b in crowded * 3:
-            _push_apart(at, a, b, 1.03, 0.5)
-        at = [place * 1.005 for place in at]
-    return at
+        at[a] += push
+        at[b] -= push

@@ -15,70 +15,90 @@ FONT_FILES: dict[str, str] = {
     "bold": font_roboto.font_files["RobotoBold"],
     "italic": font_roboto.font_files["RobotoItalic"],
 }
-_STYLES = {"regular": "", "bold": ' font-weight="bold"', "italic": ' font-style="italic"'}
+_FACE_ATTRIBUTES = {"regular": "", "bold": ' font-weight="bold"', "italic": ' font-style="italic"'}
 _MEASURED_SIZE = 100
 _MOST_LETTERS = 200
+_UNPRINTABLE_CATEGORIES = ("Cc", "Cf", "Cs", "Cn")
+_NOT_A_LETTER = "\uffff"
 _HALF_CAPITAL = 0.355
-_NO_LETTER = "\uffff"
-_BORROWED_WIDTH = 0.65
-
-
-def plain(words: str) -> str:
-    """One line, without the control characters that XML forbids or that would turn the text round."""
-    spaced = unicodedata.normalize("NFC", " ".join(words.split())[:_MOST_LETTERS])
-    return "".join(letter for letter in spaced if unicodedata.category(letter) not in ("Cc", "Cf", "Cs", "Cn"))
+"""Half the height of a capital, as a share of the font's size."""
+_MISSING_LETTER_WIDTH = 0.65
+"""The width that is allowed for a letter that the font lacks, as a share of its size. A wide letter is allowed 1."""
 
 
 def escaped(words: str) -> str:
-    return html.escape(plain(words))
-
-
-@cache
-def _font(style: str) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(FONT_FILES[style], _MEASURED_SIZE, layout_engine=ImageFont.Layout.BASIC)
+    """Make words safe to put in an SVG."""
+    return html.escape(_printable(words))
 
 
 def is_in_font(words: str) -> bool:
-    """If not, the letters that it lacks are taken from the host's own fonts."""
-    return words.isascii() or all(map(_has_letter, set(words)))
+    """Tell whether the map's font has every letter. Those that it lacks are taken from the host's own fonts."""
+    return words.isascii() or all(_has_letter(letter) for letter in set(words))
 
 
 @lru_cache(maxsize=2000)
-def _has_letter(letter: str) -> bool:
-    mask = _font("regular").getmask
-    return letter.isascii() or letter.isspace() or bytes(mask(letter)) != bytes(mask(_NO_LETTER))
-
-
-@lru_cache(maxsize=2000)
-def width_of(words: str, size: float, style: str = "regular") -> float:
-    words = plain(words)
+def width_of(words: str, size: float, face: str = "regular") -> float:
+    """Measure words in pixels. The width of a letter that the font lacks is estimated."""
+    words = _printable(words)
+    in_font = "".join(letter for letter in words if _has_letter(letter))
+    measured = _font(face).getlength(in_font) / _MEASURED_SIZE
+    missing = len(words) - len(in_font)
     wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in words)
-    borrowed = sum(not _has_letter(letter) for letter in words)
-    own = _font(style).getlength("".join(filter(_has_letter, words))) / _MEASURED_SIZE
-    return (own + wide + max(borrowed - wide, 0) * _BORROWED_WIDTH) * size
+    narrow = max(missing - wide, 0)
+    return (measured + wide + narrow * _MISSING_LETTER_WIDTH) * size
 
 
-def fitted(words: str, room: float, size: float, style: str = "regular") -> tuple[str, float]:
-    """The words and a size at which they fit: set up to a third smaller, and then cut short."""
-    words = plain(words)
-    size = round(max(size * 2 / 3, min(size, (room - 1) / max(width_of(words, 1, style), 1))), 1)
-    while len(words) > 1 and width_of(words, size, style) > room + 1:
+def fitted(words: str, room: float, size: float, face: str = "regular") -> tuple[str, float]:
+    """Fit words into a width, by setting them up to a third smaller and then cutting them short.
+
+    Returns the words that are left, and their size.
+    """
+    words = _printable(words)
+    size_that_fits = (room - 1) / max(width_of(words, 1, face), 1)
+    least_size = size * 2 / 3
+    size = round(max(least_size, min(size, size_that_fits)), 1)
+    while len(words) > 1 and width_of(words, size, face) > room + 1:
         words = words[:-2].rstrip() + "…"
     return words, size
 
 
 def two_lines(name: str) -> tuple[str, ...]:
-    """A name of several words, broken as evenly as it can be."""
+    """Break a name of several words as evenly as it can be. A name of one word stays on one line."""
     words = name.split()
+    if len(words) < 2:
+        return (name,)
     breaks = [(" ".join(words[:cut]), " ".join(words[cut:])) for cut in range(1, len(words))]
-    return min(breaks, key=lambda lines: max(map(len, lines))) if breaks else (name,)
+    return min(breaks, key=lambda lines: max(map(len, lines)))
 
 
-def text(words: str, at: Point, size: float, fill: str, style: str = "regular", anchor: str = "middle") -> str:
-    """`at` is level with the middle of a capital."""
+def text(words: str, at: Point, size: float, fill: str, face: str = "regular", anchor: str = "middle") -> str:
+    """Set one line of words as SVG. `at` is level with the middle of a capital."""
     if not words:
         return ""
+    x, y = at
+    baseline = y + size * _HALF_CAPITAL
     return (
-        f'<text x="{at[0]:.1f}" y="{at[1] + size * _HALF_CAPITAL:.1f}" font-size="{size:g}" fill="{fill}" '
-        f'text-anchor="{anchor}"{_STYLES[style]}>{escaped(words)}</text>'
+        f'<text x="{x:.1f}" y="{baseline:.1f}" font-size="{size:g}" fill="{fill}" '
+        f'text-anchor="{anchor}"{_FACE_ATTRIBUTES[face]}>{escaped(words)}</text>'
     )
+
+
+def _printable(words: str) -> str:
+    """Make one line, without the control characters that XML forbids or that would turn the text round."""
+    line = " ".join(words.split())[:_MOST_LETTERS]
+    composed = unicodedata.normalize("NFC", line)
+    return "".join(letter for letter in composed if unicodedata.category(letter) not in _UNPRINTABLE_CATEGORIES)
+
+
+@cache
+def _font(face: str) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(FONT_FILES[face], _MEASURED_SIZE, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=2000)
+def _has_letter(letter: str) -> bool:
+    if letter.isascii() or letter.isspace():
+        return True
+    # A font draws the same placeholder for every letter that it lacks.
+    font = _font("regular")
+    return bytes(font.getmask(letter)) != bytes(font.getmask(_NOT_A_LETTER))

@@ -1,4 +1,4 @@
-"""Which line each order gets. A new order registers with `trace`, or with `likeness` if it needs no new line."""
+"""Which line each order gets. A new order registers with `draw_order`, or with `drawn_as` if it needs no new line."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -18,104 +18,155 @@ from mailgm.rules.board import spread
 from mailgm.rules.orders import Convoy, Move, Order, Retreat, Support
 from mailgm.rules.reasons import Illegal
 
-_HIDDEN = 150
-"""The square pixels of an arrow's head that a name may cover."""
+_MOST_HIDDEN = 150
+"""The square pixels of an arrow's head that names may cover."""
 
 
 def drawn_results(contents: MapContents) -> list[Result]:
-    """An illegal order gets no line: it may name a unit that isn't there."""
-    phases = (contents.played, *contents.later) if contents.played else ()
-    results = (each for phase in phases for each in phase.results if not isinstance(each.reason, Illegal))
-    return [replace(result, order=drawn_as(result.order)) for result in results]
+    """List the results that the map draws. An illegal order is left out, since it may name a unit that isn't there."""
+    if not contents.played:
+        return []
+    drawn = []
+    for played in (contents.played, *contents.later):
+        for result in played.results:
+            if not isinstance(result.reason, Illegal):
+                drawn.append(replace(result, order=drawn_as(result.order)))
+    return drawn
 
 
 class TurnRoutes:
-    """The orders of one map, which have to find each other's lines."""
+    """Finds the routes of one map's moves, so that supports and convoys can meet them."""
 
     def __init__(self, contents: MapContents) -> None:
-        self.contents, self.router, self.results = contents, Router(contents), drawn_results(contents)
-        self.moves = [(result.order, result) for result in self.results if isinstance(result.order, Move)]
+        self.contents = contents
+        self.router = Router(contents)
+        self.results = drawn_results(contents)
 
     def color(self, order: Order) -> str:
+        """Give the colour of the power whose order this is."""
         return self.contents.styles[order.power].color
 
     def find_move(self, origin: str, to: str) -> tuple[Move, Result] | None:
-        return next((each for each in self.moves if (each[0].unit.province, each[0].to.province) == (origin, to)), None)
+        """Find the move between two provinces, if one is drawn."""
+        for result in self.results:
+            order = result.order
+            if isinstance(order, Move) and order.unit.province == origin and order.to.province == to:
+                return order, result
+        return None
 
     def route(self, move: Move, result: Result) -> list[Point]:
+        """Find the points that a move passes through. A convoyed army goes by its fleets."""
         seas = self._seas_crossed(move.unit.province, move.to.province, arrived=result.ok)
         return self.router.move(move.unit.place, move.to, seas)
 
     def _seas_crossed(self, origin: str, to: str, *, arrived: bool) -> list[str]:
-        """The shortest chain of the fleets that carried the army, or that were meant to if it never arrived."""
+        """Find the shortest chain of the fleets that carried the army, or that were meant to if it never arrived."""
         board = self.contents.variant.board
-        convoys = ((result.order, result.ok) for result in self.results if isinstance(result.order, Convoy))
-        seas = {c.unit.province for c, ok in convoys if (c.army.province, c.to) == (origin, to) and (ok or not arrived)}
+        seas = set()
+        for result in self.results:
+            order = result.order
+            if not isinstance(order, Convoy) or order.army.province != origin or order.to != to:
+                continue
+            if result.ok or not arrived:
+                seas.add(order.unit.province)
+
+        # Each sea is numbered by its steps from the destination, and the chain always goes on to a lower number.
         steps = spread(seas & board[to].borders, lambda sea: seas & board[sea].borders)
-        chain, left = [origin], math.inf
-        while onward := [(steps[sea], sea) for sea in steps.keys() & board[chain[-1]].borders if steps[sea] < left]:
-            left, sea = min(onward)
-            chain.append(sea)
-        return chain[1:]
+        chain: list[str] = []
+        here, steps_left = origin, math.inf
+        while True:
+            onward = [(steps[sea], sea) for sea in steps.keys() & board[here].borders if steps[sea] < steps_left]
+            if not onward:
+                return chain
+            steps_left, here = min(onward)
+            chain.append(here)
 
 
 def order_lines(contents: MapContents) -> list[OrderLine]:
-    """Moves come first, since supports and convoys end on them."""
+    """Draw the orders. Moves come first, so that they get the clearest routes and the others can end on them."""
     turn = TurnRoutes(contents)
-    results = sorted(turn.results, key=lambda result: not isinstance(result.order, Move))
-    return [each for result in results for each in draw_order(result.order, result, turn)]
+    lines = []
+    for result in sorted(turn.results, key=lambda result: not isinstance(result.order, Move)):
+        lines += draw_order(result.order, result, turn)
+    return lines
 
 
-def arrow_layers(drawn: Iterable[OrderLine]) -> Iterator[Layer]:
-    return (layer(each.svg, box_round(each.points, 12)) for each in drawn)
+def line_layers(lines: Iterable[OrderLine]) -> Iterator[Layer]:
+    """Make a layer of each line."""
+    for line in lines:
+        yield layer(line.svg, box_round(line.points, 12))
 
 
-def head_layers(drawn: Iterable[OrderLine], contents: MapContents) -> Iterator[Layer]:
-    """Names lie over the lines, but an arrow whose head was hidden would not say which way it goes."""
-    names = [region.label.box for region in contents.drawing.regions.values() if region.label]
-    for head in (each.head for each in drawn if each.head):
-        box = Box(*head.box)
-        if sum(box.overlap(name) for name in touching(names, box)) > _HIDDEN:
-            yield head
+def head_layers(lines: Iterable[OrderLine], contents: MapContents) -> Iterator[Layer]:
+    """Draw again each arrow's head that a name hides, since the arrow would not say which way it goes."""
+    names = contents.drawing.name_boxes
+    for line in lines:
+        if line.head:
+            box = Box(*line.head.box)
+            hidden = sum(box.overlap(name) for name in touching(names, box))
+            if hidden > _MOST_HIDDEN:
+                yield line.head
 
 
-def cross_layers(drawn: Iterable[OrderLine]) -> Iterator[Layer]:
-    return (stamp(CROSS, each.cross, 11) for each in drawn if each.cross)
+def cross_layers(lines: Iterable[OrderLine]) -> Iterator[Layer]:
+    """Put a cross on each order that failed."""
+    for line in lines:
+        if line.cross:
+            yield stamp(CROSS, line.cross, 11)
 
 
 @singledispatch
 def draw_order(order: Order, result: Result, turn: TurnRoutes) -> list[OrderLine]:
+    """Draw one order's lines. An order that isn't registered, such as a hold, has none."""
     return []
 
 
 @draw_order.register
-def _move(order: Move, result: Result, turn: TurnRoutes) -> list[OrderLine]:
+def _draw_move(order: Move, result: Result, turn: TurnRoutes) -> list[OrderLine]:
     return [arrows.move(turn.route(order, result), turn.color(order), ok=result.ok)]
 
 
 @draw_order.register
-def _retreat(order: Retreat, result: Result, turn: TurnRoutes) -> list[OrderLine]:
-    return [arrows.retreat(turn.router.move(order.unit.place, order.to), turn.color(order), ok=result.ok)]
+def _draw_retreat(order: Retreat, result: Result, turn: TurnRoutes) -> list[OrderLine]:
+    route = turn.router.move(order.unit.place, order.to)
+    return [arrows.retreat(route, turn.color(order), ok=result.ok)]
 
 
 @draw_order.register
-def _support(order: Support, result: Result, turn: TurnRoutes) -> list[OrderLine]:
-    """It ends on the move that it helps, or else beside the place that it is given to."""
-    spot = turn.contents.drawing.spot
-    end, short = spot(order.to or order.supported.place), UNIT_RADIUS + 8
-    if order.to and (helped := turn.find_move(order.supported.province, order.target)):
-        line, succeeds = turn.route(*helped), helped[1].ok
-        reach = arrows.reach_of(line, ok=succeeds)
-        end, short = along(line, max(reach - (24 if succeeds else 17), reach * 0.4)), 0
-    line = turn.router.bowed(spot(order.unit.place), end)
-    return [arrows.support(line, turn.color(order), ok=result.ok, short=short)]
+def _draw_support(order: Support, result: Result, turn: TurnRoutes) -> list[OrderLine]:
+    """End the line on the move that it helps, or else beside the place that it is given to."""
+    drawing = turn.contents.drawing
+    helped = None
+    if order.to:
+        helped = turn.find_move(order.supported.province, order.target)
+    if helped:
+        move, move_result = helped
+        end = _point_behind_tip(turn.route(move, move_result), ok=move_result.ok)
+        short_by = 0
+    else:
+        end = drawing.spot(order.to or order.supported.place)
+        short_by = UNIT_RADIUS + 8
+    route = turn.router.bowed(drawing.spot(order.unit.place), end)
+    return [arrows.support(route, turn.color(order), ok=result.ok, short_by=short_by)]
+
+
+def _point_behind_tip(route: list[Point], *, ok: bool) -> Point:
+    """Find the point on an arrow just behind its head, or behind its cross if it failed."""
+    length = arrows.arrow_length(route, ok=ok)
+    tip_size = 24 if ok else 17
+    return along(route, max(length - tip_size, length * 0.4))
 
 
 @draw_order.register
-def _convoy(order: Convoy, result: Result, turn: TurnRoutes) -> list[OrderLine]:
-    """It ends on the army's arrow, or points to the army if that stayed ashore."""
-    spot = turn.contents.drawing.spot
-    start, carried = spot(order.unit.place), turn.find_move(order.army.province, order.to)
-    line = turn.route(*carried) if carried else [spot(order.army.place), start]
-    passing = stretch(line, UNIT_RADIUS, arrows.reach_of(line, ok=False) if carried else UNIT_RADIUS)
-    return [arrows.convoy([start, min(passing, key=lambda point: math.dist(point, start))], ok=result.ok)]
+def _draw_convoy(order: Convoy, result: Result, turn: TurnRoutes) -> list[OrderLine]:
+    """End the line on the army's arrow, or point it to the army if that stayed ashore."""
+    drawing = turn.contents.drawing
+    fleet = drawing.spot(order.unit.place)
+    carried = turn.find_move(order.army.province, order.to)
+    if carried:
+        route = turn.route(*carried)
+        ends = stretch(route, UNIT_RADIUS, arrows.arrow_length(route, ok=False))
+    else:
+        ends = [along([drawing.spot(order.army.place), fleet], UNIT_RADIUS)]
+    nearest = min(ends, key=lambda point: math.dist(point, fleet))
+    return [arrows.convoy([fleet, nearest], ok=result.ok)]

@@ -33,10 +33,10 @@ def part_mark_layers(contents: MapContents) -> Iterator[Layer]:
     for mark in _all_marks(contents):
         unit = contents.position.occupant.get(mark.province)
         if unit:
-            spot, reach = contents.drawing.spot(unit.place), (38, 32)
+            spot, radii = contents.drawing.spot(unit.place), (38, 32)
         else:
-            spot, reach = contents.drawing.spot(Place(mark.province)), (4, 4)
-        at = contents.room_beside(mark.province, spot, reach, size=(26, 26))
+            spot, radii = contents.drawing.spot(Place(mark.province)), (4, 4)
+        at = contents.take_room_beside(mark.province, spot, radii, size=(26, 26))
         yield stamp(mark.svg, at, 21)
 
 

@@ -14,22 +14,35 @@ MOST_BYTES = 195_000
 
 @lru_cache(maxsize=16)
 def png_of(picture: Picture) -> bytes:
-    page = Image.new("RGB", (picture.width, picture.height), PAPER)
-    for layer in picture.layers:
-        image = image_of(layer)
-        page.paste(image, (layer.x + layer.box[0], layer.y + layer.box[1]), image if image.mode == "RGBA" else None)
-    png = _packed(page, colors=80, effort=4)
+    """Render a picture as a PNG of at most `MOST_BYTES`. One too large loses colours first, and then size."""
+    page = _paste_layers(picture)
+    png = _encode(page, colors=80, compress_level=4)
     scale = 1.0
     while len(png) > MOST_BYTES:
         size = math.ceil(page.width * scale), math.ceil(page.height * scale)
-        png = _packed(page.resize(size, Image.Resampling.HAMMING), colors=48, effort=7)
-        scale *= min(0.9, MOST_BYTES / len(png)) if len(png) < 2 * MOST_BYTES else 0.6
+        png = _encode(page.resize(size, Image.Resampling.HAMMING), colors=48, compress_level=7)
+        if len(png) < 2 * MOST_BYTES:
+            scale *= min(0.9, MOST_BYTES / len(png))
+        else:
+            scale *= 0.6
     return png
 
 
-def _packed(page: Image.Image, colors: int, effort: int) -> bytes:
-    """The colours are chosen from every third pixel each way, which is five times as quick."""
-    sample = page.resize((math.ceil(page.width / 3), math.ceil(page.height / 3)), Image.Resampling.NEAREST)
-    palette, file = sample.quantize(colors, Image.Quantize.FASTOCTREE), BytesIO()
-    page.quantize(palette=palette, dither=Image.Dither.NONE).save(file, "PNG", compress_level=effort)
+def _paste_layers(picture: Picture) -> Image.Image:
+    page = Image.new("RGB", (picture.width, picture.height), PAPER)
+    for layer in picture.layers:
+        image = image_of(layer)
+        left, top, _, _ = layer.box
+        mask = image if image.mode == "RGBA" else None
+        page.paste(image, (layer.x + left, layer.y + top), mask)
+    return page
+
+
+def _encode(page: Image.Image, colors: int, compress_level: int) -> bytes:
+    # The colours are chosen from every third pixel each way, which is five times as quick.
+    sample_size = math.ceil(page.width / 3), math.ceil(page.height / 3)
+    sample = page.resize(sample_size, Image.Resampling.NEAREST)
+    palette = sample.quantize(colors, Image.Quantize.FASTOCTREE)
+    file = BytesIO()
+    page.quantize(palette=palette, dither=Image.Dither.NONE).save(file, "PNG", compress_level=compress_level)
     return file.getvalue()

@@ -1,7 +1,11 @@
-"""Finding a way across the map for each line, clear of names, centres, units and the lines before it."""
+"""Finding a way across the map for each line, clear of names, centres, units and the lines before it.
+
+Several routes are tried, and the cheapest is taken. A cost is counted in square pixels of things that a route covers.
+"""
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 
 from mailgm.reports.maps.contents import MapContents
 from mailgm.reports.maps.geometry import (
@@ -23,97 +27,135 @@ from mailgm.rules.board import Place
 _BOWS = (0.1, -0.1, 0.28, -0.28, 0.5, -0.5)
 """How far a line may bend to its right, as a share of its length, from the best to the worst."""
 _LONGEST_BOW = 170
-_BENDING = 330
-"""The square pixels of overlap that are as bad as bending by a line's whole length."""
-_LENGTH = 2
-"""The square pixels of overlap that are as bad as a convoy's being one pixel longer."""
-_BERTH = 56
+"""A line that is longer than this bends no farther than one of this length."""
+_BENDING_COST = 330
+"""The cost of bending by a line's whole length."""
+_LENGTH_COST = 2
+"""The cost of each pixel of a convoyed army's route."""
+_FLEET_CLEARANCE = 56
 """How far from its fleet a convoyed army passes."""
-_DETOUR = 35
+_BORDER_MISS = 35
 """A move whose straight line would miss the border by this much goes round by it."""
+_RIGHT = 1
+_LEFT = -1
 
 
 class Router:
-    """A move keeps the course that it is first given, so that its supports and convoys can meet it."""
+    """Chooses the routes of one map's lines, and marks the room that each takes."""
 
     def __init__(self, contents: MapContents) -> None:
-        self.contents = contents
+        self._drawing = contents.drawing
+        self._taken = contents.taken
         self._moves: dict[tuple[Place, Place, tuple[str, ...]], list[Point]] = {}
-        spots = (contents.drawing.spot(unit.place) for unit in contents.position.units)
-        self._units = [box_at(spot, 2 * UNIT_RADIUS, 2 * UNIT_RADIUS) for spot in dict.fromkeys(spots)]
+        spots = dict.fromkeys(self._drawing.spot(unit.place) for unit in contents.position.units)
+        self._units = [box_at(spot, 2 * UNIT_RADIUS, 2 * UNIT_RADIUS) for spot in spots]
 
     def move(self, origin: Place, to: Place, seas: Sequence[str] = ()) -> list[Point]:
+        """Route a move. It keeps the route that it is first given, so that its supports and convoys can meet it."""
         key = origin, to, tuple(seas)
         if key not in self._moves:
-            start, end = self.contents.drawing.spot(origin), self.contents.drawing.spot(to)
-            fleets = [self.contents.drawing.spot(Place(sea)) for sea in seas]
-            turns = self._by_fleets(start, fleets, end) if fleets else self._by_border(origin, to)
-            self._moves[key] = self._take(rounded([start, *turns, end])) if turns else self.bowed(start, end)
+            self._moves[key] = self._new_move(origin, to, seas)
         return self._moves[key]
 
     def bowed(self, start: Point, end: Point) -> list[Point]:
+        """Route a line as a single curve, which bends only as far as it must to keep clear."""
         length = math.dist(start, end)
-        near = touching([*self.contents.taken, *self._units], box_round((start, end), _LONGEST_BOW / 3))
-        best, least = [start, end], math.inf
+        surroundings = box_round((start, end), _LONGEST_BOW / 3)
+        obstacles = touching([*self._taken, *self._units], surroundings)
+        best = [start, end]
+        least_cost = math.inf
         for bow in _BOWS:
-            if abs(bow) * _BENDING >= least:
+            bending_cost = abs(bow) * _BENDING_COST
+            if bending_cost >= least_cost:
                 break
-            line = rounded([start, toward(start, end, length / 2, bow * min(length, _LONGEST_BOW)), end])
-            if (cost := _crowding(line, near) + abs(bow) * _BENDING) < least:
-                best, least = line, cost
-        return self._take(best)
+            apex = toward(start, end, length / 2, bow * min(length, _LONGEST_BOW))
+            route = rounded([start, apex, end])
+            cost = _area_covered(route, obstacles) + bending_cost
+            if cost < least_cost:
+                best = route
+                least_cost = cost
+        self._take_room(best)
+        return best
 
-    def _take(self, line: list[Point]) -> list[Point]:
-        points = _between_units(line)
-        self.contents.taken.extend([*(box_at(point, 7, 7) for point in points), box_at(points[-1], 22, 22)])
-        return line
+    def _new_move(self, origin: Place, to: Place, seas: Sequence[str]) -> list[Point]:
+        start = self._drawing.spot(origin)
+        end = self._drawing.spot(to)
+        if seas:
+            fleets = [self._drawing.spot(Place(sea)) for sea in seas]
+            corners = self._corners_by_fleets(start, fleets, end)
+        else:
+            corners = self._corners_by_border(origin, to)
+        if not corners:
+            return self.bowed(start, end)
+        route = rounded([start, *corners, end])
+        self._take_room(route)
+        return route
 
-    def _by_fleets(self, start: Point, fleets: Sequence[Point], end: Point) -> list[Point]:
-        """A line that ran under a fleet would seem to be the fleet's own move."""
-        hulls = [box_at(fleet, 3.5 * UNIT_RADIUS, 3.5 * UNIT_RADIUS) for fleet in fleets]
-        boxes = [*self.contents.taken, *self._units, *hulls * 3]
+    def _take_room(self, route: Sequence[Point]) -> None:
+        points = _points_between_units(route)
+        self._taken.extend(box_at(point, 7, 7) for point in points)
+        head = box_at(points[-1], 22, 22)
+        self._taken.append(head)
+
+    def _corners_by_fleets(self, start: Point, fleets: Sequence[Point], end: Point) -> list[Point]:
+        """Choose the side on which a convoyed army passes each fleet."""
+        # A line that ran under a fleet would seem to be the fleet's own move, so the fleets count three times over.
+        fleet_boxes = [box_at(fleet, 3.5 * UNIT_RADIUS, 3.5 * UNIT_RADIUS) for fleet in fleets]
+        obstacles = [*self._taken, *self._units, *fleet_boxes * 3]
 
         def cost(sides: Sequence[int]) -> float:
-            line = rounded([start, *_past(start, fleets, end, sides), end])
-            return _crowding(line, boxes) + length_of(line) * _LENGTH
+            route = rounded([start, *_corners_beside(start, fleets, end, sides), end])
+            return _area_covered(route, obstacles) + length_of(route) * _LENGTH_COST
 
-        sides = min(([side] * len(fleets) for side in (1, -1)), key=cost)
-        for number in range(len(fleets)) if len(fleets) > 1 else ():
-            sides = min(sides, [*sides[:number], -sides[number], *sides[number + 1 :]], key=cost)
-        return _past(start, fleets, end, sides)
+        # Start with all the fleets on one side, and then try each on the other.
+        sides = min([_RIGHT] * len(fleets), [_LEFT] * len(fleets), key=cost)
+        if len(fleets) > 1:
+            for number in range(len(fleets)):
+                changed = list(sides)
+                changed[number] = -sides[number]
+                sides = min(sides, changed, key=cost)
+        return _corners_beside(start, fleets, end, sides)
 
-    def _by_border(self, origin: Place, to: Place) -> list[Point]:
-        drawing = self.contents.drawing
-        start, end = drawing.spot(origin), drawing.spot(to)
-        here, there = ({p for ring in drawing.regions[each.province].shapes for p in ring} for each in (origin, to))
-        gate = min(sorted(here & there), key=lambda p: math.dist(start, p) + math.dist(p, end), default=start)
-        if length_of([start, gate, end]) < math.hypot(math.dist(start, end), 2 * _DETOUR):
+    def _corners_by_border(self, origin: Place, to: Place) -> list[Point]:
+        """Find a corner that takes a move over the border that it crosses, unless a straight line comes near enough."""
+        start = self._drawing.spot(origin)
+        end = self._drawing.spot(to)
+        border = sorted(self._outline_points(origin) & self._outline_points(to))
+        crossing = min(border, key=lambda point: math.dist(start, point) + math.dist(point, end), default=start)
+        if length_of([start, crossing, end]) < math.hypot(math.dist(start, end), 2 * _BORDER_MISS):
             return []
         # A rounded corner is cut by a quarter, so it is put that much beyond the border.
-        return [between(between(start, end, 0.5), gate, 4 / 3)]
+        halfway = between(start, end, 0.5)
+        return [between(halfway, crossing, 4 / 3)]
+
+    def _outline_points(self, place: Place) -> set[Point]:
+        return set(chain.from_iterable(self._drawing.regions[place.province].shapes))
 
 
-def _between_units(line: Sequence[Point]) -> list[Point]:
-    length = length_of(line)
-    return stretch(line, min(UNIT_RADIUS + 4, length / 2), max(length - UNIT_RADIUS - 4, length / 2), step=9)
+def _points_between_units(route: Sequence[Point]) -> list[Point]:
+    """List points along a route, leaving out its ends, which lie under units."""
+    length = length_of(route)
+    start = min(UNIT_RADIUS + 4, length / 2)
+    end = max(length - UNIT_RADIUS - 4, length / 2)
+    return stretch(route, start, end, step=9)
 
 
-def _crowding(line: Sequence[Point], boxes: Sequence[Box]) -> float:
-    """The end of a line counts double, since that is where its head is."""
-    points = _between_units(line)
-    dabs = [(x - 4.5, y - 4.5, x + 4.5, y + 4.5) for x, y in (*points, *points[-2:])]
-    return sum(
-        (min(right, x2) - max(left, x)) * (min(bottom, y2) - max(top, y))
-        for left, top, right, bottom in touching(boxes, box_round(points, 5))
-        for x, y, x2, y2 in dabs
-        if x2 > left and x < right and y2 > top and y < bottom
-    )
+def _area_covered(route: Sequence[Point], obstacles: Sequence[Box]) -> float:
+    """Measure what a route covers, by a small square at each step. Its end counts double, since its head is there."""
+    points = _points_between_units(route)
+    squares = [box_at(point, 9, 9) for point in (*points, *points[-2:])]
+    area: float = 0
+    for obstacle in touching(obstacles, box_round(points, 5)):
+        for square in touching(squares, obstacle):
+            area += obstacle.overlap(square)
+    return area
 
 
-def _past(start: Point, fleets: Sequence[Point], end: Point, sides: Sequence[int]) -> list[Point]:
-    """A turning point to the right of each fleet, or with a side of -1 to its left."""
-    stops, turns = [start, *fleets, end], []
+def _corners_beside(start: Point, fleets: Sequence[Point], end: Point, sides: Sequence[int]) -> list[Point]:
+    """Put a corner beside each fleet, on the side that is given for it."""
+    stops = [start, *fleets, end]
+    corners = []
     for before, fleet, after, side in zip(stops, fleets, stops[2:], sides, strict=False):
-        ahead = shifted(fleet, (after[0] - before[0], after[1] - before[1]))
-        turns.append(toward(fleet, ahead, 0, side * _BERTH))
-    return turns
+        direction = after[0] - before[0], after[1] - before[1]
+        corners.append(toward(fleet, shifted(fleet, direction), ahead=0, aside=side * _FLEET_CLEARANCE))
+    return corners
