@@ -11,12 +11,13 @@ from mailgm.store.base import Base
 
 
 class Money(TypeDecorator[Decimal]):
-    """Whole hundredths, since SQLite would keep a decimal as a float."""
+    """Stores an amount as whole hundredths, since SQLite would keep a decimal as a float."""
 
     impl = BigInteger
     cache_ok = True
 
     def process_bind_param(self, value: Decimal | None, dialect: Dialect) -> int | None:
+        """Turn an amount into hundredths. One that would have to be rounded is refused."""
         if value is None:
             return None
         if not isinstance(value, Decimal) or value * 100 % 1:
@@ -24,10 +25,15 @@ class Money(TypeDecorator[Decimal]):
         return int(value * 100)
 
     def process_result_value(self, value: int | None, dialect: Dialect) -> Decimal | None:
-        return None if value is None else Decimal(value).scaleb(-2)
+        """Turn hundredths back into an amount."""
+        if value is None:
+            return None
+        return Decimal(value).scaleb(-2)
 
 
 class Item(StrEnum):
+    """Says what a line of the ledger is for."""
+
     CREDIT = "credit"
     ISSUES = "issues"
     FIRST_GAME = "first game"
@@ -38,7 +44,7 @@ class Item(StrEnum):
 
 
 class Posting(Base):
-    """One line of a person's account. A mistake is put right by another line."""
+    """Records one line of a person's account. A mistake is put right by another line."""
 
     __tablename__ = "ledger"
 
@@ -60,7 +66,7 @@ class Posting(Base):
 
 
 class Affiliation(Base):
-    """The class of membership that sets a person's game fees."""
+    """Records the class of membership that sets a person's game fees."""
 
     __tablename__ = "affiliations"
 
@@ -69,6 +75,8 @@ class Affiliation(Base):
 
 
 class Fate(StrEnum):
+    """Says how a game turned out for one player."""
+
     PLAYING = "playing"
     WON = "won"
     DREW = "drew"
@@ -81,7 +89,7 @@ class Fate(StrEnum):
 
 
 class Showing(Base):
-    """One person's part in one game. It is worked out from the log, so that the ratings needn't read every game."""
+    """Records how one person did in one game. It is worked out from the log, so ratings needn't read every game."""
 
     __tablename__ = "showings"
 

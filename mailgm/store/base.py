@@ -6,10 +6,17 @@ from enum import StrEnum
 from sqlalchemy import Enum, MetaData
 from sqlalchemy.orm import DeclarativeBase
 
-from mailgm.store.columns import Moment, Prose
+from mailgm.store.columns import Prose, UtcDateTime
+
+
+def _stored_values(enum: type[StrEnum]) -> list[str]:
+    """Have an enum's values stored, and not its members' names, so that the members can be renamed."""
+    return [member.value for member in enum]
 
 
 class Base(DeclarativeBase):
+    """Gives every table the same names for its constraints, and the same column type for each Python type."""
+
     metadata = MetaData(
         naming_convention={
             "pk": "pk_%(table_name)s",
@@ -19,9 +26,7 @@ class Base(DeclarativeBase):
         }
     )
     type_annotation_map = {  # noqa: RUF012
-        datetime: Moment,
+        datetime: UtcDateTime,
         str: Prose,
-        StrEnum: Enum(
-            StrEnum, native_enum=False, length=20, values_callable=lambda kind: [each.value for each in kind]
-        ),
+        StrEnum: Enum(StrEnum, native_enum=False, length=20, values_callable=_stored_values),
     }

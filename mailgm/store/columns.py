@@ -2,7 +2,6 @@
 
 import json
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import DateTime, Dialect, Text, TypeDecorator
@@ -11,16 +10,16 @@ from mailgm.rules.records import decode, encode
 
 FORMAT = 1
 """The version of stored JSON."""
-_LONGEST_CACHED = 8000
 
 
-class Moment(TypeDecorator[datetime]):
-    """A time in UTC. SQLite would drop an offset without converting, so a naive time is refused."""
+class UtcDateTime(TypeDecorator[datetime]):
+    """Stores a time in UTC."""
 
     impl = DateTime
     cache_ok = True
 
     def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        """Convert a time to UTC, since SQLite would drop its offset without converting. A naive time is refused."""
         if value is None:
             return None
         if value.tzinfo is None:
@@ -28,40 +27,48 @@ class Moment(TypeDecorator[datetime]):
         return value.astimezone(UTC).replace(tzinfo=None)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value.replace(tzinfo=UTC) if value else None
+        """Mark a stored time as UTC."""
+        if value is None:
+            return None
+        return value.replace(tzinfo=UTC)
 
 
 class Prose(TypeDecorator[str]):
-    """Text that may have come from anyone. PostgreSQL refuses NUL, and both refuse half a surrogate pair."""
+    """Stores text that may have come from anyone."""
 
     impl = Text
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and value.replace("\0", "\ufffd").encode("utf-8", "replace").decode()
+        """Replace what can't be stored. PostgreSQL refuses NUL, and both databases refuse half a surrogate pair."""
+        if value is None:
+            return None
+        without_nul = value.replace("\0", "\ufffd")
+        return without_nul.encode("utf-8", "replace").decode()
 
 
 class Recorded(TypeDecorator[Any]):
-    """Records, as JSON that carries its format version. Values are frozen: assign a new one to change the column."""
+    """Stores records as JSON that carries its format version. To change the column, assign it a new value."""
 
     impl = Text
     cache_ok = True
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
-        return None if value is None else json.dumps({"format": FORMAT, "value": encode(value)}, separators=(",", ":"))
-
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        """Write a value as JSON."""
         if value is None:
             return None
-        return _read_lately(value) if len(value) <= _LONGEST_CACHED else _read(value)
+        return versioned_json(encode(value))
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        """Read a value back. JSON from a newer mailgm is refused."""
+        if value is None:
+            return None
+        stored = json.loads(value)
+        if stored["format"] > FORMAT:
+            raise ValueError(f"this was stored in format {stored['format']}, by a newer mailgm")
+        return decode(stored["value"])
 
 
-def _read(value: str) -> Any:
-    stored = json.loads(value)
-    if stored["format"] > FORMAT:
-        raise ValueError(f"this was stored in format {stored['format']}, by a newer mailgm")
-    return decode(stored["value"])
-
-
-# Every letter loads its game's position, settings and all the sheets, of which it changes one.
-_read_lately = lru_cache(maxsize=512)(_read)
+def versioned_json(data: object) -> str:
+    """Write plain data as compact JSON, with the format's version."""
+    return json.dumps({"format": FORMAT, "value": data}, separators=(",", ":"))

@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from datetime import datetime
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Any
 
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
@@ -17,16 +17,17 @@ from mailgm.rules.records import record
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
 from mailgm.store.base import Base
-from mailgm.store.columns import FORMAT, Recorded
+from mailgm.store.columns import Recorded, versioned_json
 from mailgm.store.people import Person
 from mailgm.store.settings import Settings
 
-_VARIANTS_KEPT = 64
-_variants: dict[str, Variant] = {}
+_MOST_VARIANTS_KEPT = 64
+_variants_by_digest: dict[str, Variant] = {}
+"""A variant is slow to build and large, so all the games that have the same data share one."""
 
 
 class Ruleset(Base):
-    """A copy of a variant's data, so that no edited file or upgrade changes a game's board."""
+    """Keeps a copy of a variant's data, so that no edited file or upgrade changes a game's board."""
 
     __tablename__ = "rulesets"
 
@@ -35,6 +36,8 @@ class Ruleset(Base):
 
 
 class GameState(StrEnum):
+    """Says what stage a game has reached."""
+
     FORMING = "forming"
     RUNNING = "running"
     PAUSED = "paused"
@@ -44,11 +47,15 @@ class GameState(StrEnum):
 
 
 class Lock(StrEnum):
+    """Says why a game's turn is held for its GM."""
+
     REVIEW = "review"
     ROLLBACK = "rollback"
 
 
 class Verdict(StrEnum):
+    """Says how a game ended."""
+
     WON = "won"
     DRAWN = "drawn"
     CONCEDED = "conceded"
@@ -57,11 +64,15 @@ class Verdict(StrEnum):
 
 @record("outcome")
 class Outcome:
+    """Records how a game ended, and which powers share the result."""
+
     verdict: Verdict
     powers: tuple[str, ...] = ()
 
 
 class Seat(Base):
+    """Records one power in one game: who plays it, and their orders and votes."""
+
     __tablename__ = "seats"
 
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
@@ -84,15 +95,10 @@ class Seat(Base):
     player: Mapped[Person | None] = relationship(foreign_keys=[player_id], lazy="joined")
     standby: Mapped[Person | None] = relationship(foreign_keys=[standby_id])
 
-    def has(self, place: Literal["player", "standby"], person: Person) -> bool:
-        """Whoever else may be in that place isn't loaded to find out."""
-        if place in vars(self):
-            return getattr(self, place) is person
-        held_by = self.player_id if place == "player" else self.standby_id
-        return held_by is not None and held_by == person.id
-
 
 class Standing(StrEnum):
+    """Says what a member is to a game."""
+
     APPLICANT = "applicant"
     ENTRANT = "entrant"
     INVITED = "invited"
@@ -103,7 +109,7 @@ class Standing(StrEnum):
 
 
 class Member(Base):
-    """A person's tie to a game. A standby with no game will stand by for any."""
+    """Records a person's tie to a game. A standby with no game will stand by for any."""
 
     __tablename__ = "members"
 
@@ -121,6 +127,8 @@ class Member(Base):
 
 
 class Game(Base):
+    """Records a game as it stands now. Its past is in the log."""
+
     __tablename__ = "games"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -160,47 +168,62 @@ class Game(Base):
 
     @property
     def variant(self) -> Variant:
-        variant = _variants.get(self.ruleset_digest)
+        """Give the variant that the game's own copy of the data describes."""
+        variant = _variants_by_digest.get(self.ruleset_digest)
         if variant is None:
-            if len(_variants) >= _VARIANTS_KEPT:
-                _variants.clear()
-            variant = _variants[self.ruleset_digest] = load_variant(json.loads(self.ruleset.data)["value"])
+            variant = load_variant(json.loads(self.ruleset.data)["value"])
+            if len(_variants_by_digest) >= _MOST_VARIANTS_KEPT:
+                _variants_by_digest.clear()
+            _variants_by_digest[self.ruleset_digest] = variant
         return variant
 
     def play_by(self, session: Session, data: Mapping[str, Any]) -> None:
         """Keep this copy of a variant's data as the game's own."""
-        text = json.dumps({"format": FORMAT, "value": data}, separators=(",", ":"))
+        text = versioned_json(data)
         digest = hashlib.sha256(text.encode()).hexdigest()
+        # A new game isn't complete until it has a ruleset, so the look-up must not write it out.
         with session.no_autoflush:
             self.ruleset = session.get(Ruleset, digest) or Ruleset(digest=digest, data=text)
         self.ruleset_digest = digest
 
     def seat(self, power: str) -> Seat:
+        """Find a power's seat."""
         return next(seat for seat in self.seats if seat.power == power)
 
     def seat_of(self, person: Person) -> Seat | None:
-        return next((seat for seat in self.seats if seat.has("player", person)), None)
+        """Find the seat that a person plays, if any."""
+        return next((seat for seat in self.seats if seat.player is person), None)
 
     def shadowed_by(self, person: Person) -> Seat | None:
-        return next((seat for seat in self.seats if seat.has("standby", person)), None)
+        """Find the seat for which a person has been asked to stand by, if any."""
+        return next((seat for seat in self.seats if seat.standby is person), None)
 
     def member(self, person: Person, *standings: Standing) -> Member | None:
-        return next((m for m in self.members if m.person is person and m.standing in standings), None)
+        """Find a person's membership of the game, if it has one of these standings."""
+        for member in self.members:
+            if member.person is person and member.standing in standings:
+                return member
+        return None
 
     def people(self, *standings: Standing) -> list[Person]:
+        """List the members who have one of these standings."""
         return [member.person for member in self.members if member.standing in standings]
 
     @property
     def players(self) -> list[Person]:
+        """List those who hold a seat now."""
         return [seat.player for seat in self.seats if seat.player]
 
     @property
     def in_play(self) -> bool:
+        """Tell whether the game has started and is not over."""
         return self.state in (GameState.RUNNING, GameState.PAUSED)
 
     @property
     def phase_title(self) -> str:
+        """Name the current phase, as in "Spring 1901"."""
         return self.variant.calendar.title(self.position.phase)
 
     def power_name(self, power: str) -> str:
+        """Name the power that has this code."""
         return self.variant.powers[power].name

@@ -12,6 +12,8 @@ from mailgm.store.columns import Recorded
 
 
 class Topic(StrEnum):
+    """Says what an entry of the log is about."""
+
     START = "start"
     STEP = "step"
     REPORT = "report"
@@ -27,6 +29,8 @@ class Topic(StrEnum):
 
 
 class Entry(Base):
+    """Records one thing that happened in a game."""
+
     __tablename__ = "log"
     __table_args__ = (Index(None, "game_id", "id"),)
 
@@ -42,6 +46,8 @@ class Entry(Base):
 
 
 class Column(StrEnum):
+    """Says what kind of copy a text is, and so where it is printed."""
+
     PRESS = "press"
     STATEMENT = "statement"
     RULING = "ruling"
@@ -55,6 +61,8 @@ class Column(StrEnum):
 
 
 class GameCopy(Base):
+    """Records a text that goes with a game's reports, such as press or a ruling."""
+
     __tablename__ = "copy"
     __table_args__ = (Index(None, "game_id", "report_id"),)
 
@@ -72,7 +80,7 @@ class GameCopy(Base):
 
 
 class Zine(Base):
-    """The one row about the judge as a whole. Whoever locks it handles the next letter."""
+    """Holds the one row about the judge as a whole. Whoever locks it handles the next letter."""
 
     __tablename__ = "zine"
 

@@ -14,12 +14,16 @@ from mailgm.store.columns import Recorded
 
 
 class Via(StrEnum):
+    """Says how a letter reached the judge."""
+
     IMAP = "imap"
     LISTENER = "listener"
     FILE = "file"
 
 
 class LetterState(StrEnum):
+    """Says what has been done with a letter."""
+
     WAITING = "waiting"
     HANDLED = "handled"
     HELD = "held"
@@ -28,6 +32,8 @@ class LetterState(StrEnum):
 
 
 class Letter(Base):
+    """Records a letter that came in. It is stored before anything is done about it."""
+
     __tablename__ = "letters"
     __table_args__ = (Index(None, "state", "arrived", "id"),)
 
@@ -52,7 +58,7 @@ class Letter(Base):
 
 
 class Mailbox(Base):
-    """How far an IMAP folder has been read."""
+    """Records how far an IMAP folder has been read."""
 
     __tablename__ = "mailboxes"
 
@@ -63,7 +69,7 @@ class Mailbox(Base):
 
 
 class Kind(StrEnum):
-    """The values of X-MailGM-Kind."""
+    """Says what a mail from the judge is for. These are the values of X-MailGM-Kind."""
 
     RECEIPT = "receipt"
     CONFIRM = "confirm"
@@ -75,6 +81,8 @@ class Kind(StrEnum):
 
 
 class MailState(StrEnum):
+    """Says what has become of a mail in the outbox."""
+
     QUEUED = "queued"
     SENT = "sent"
     REFUSED = "refused"
@@ -86,7 +94,7 @@ class MailState(StrEnum):
 
 @record("enclosure")
 class Enclosure:
-    """An attachment, whose bytes are the blob with this digest."""
+    """Describes an attachment, whose bytes are the blob with this digest."""
 
     digest: str
     filename: str
@@ -97,14 +105,14 @@ class Enclosure:
 
 @record("shared-body")
 class SharedBody:
-    """The digests of the text and the HTML that many mails begin with. Each mail's own follow them."""
+    """Holds the digests of the text and the HTML that many mails begin with. Each mail's own follow them."""
 
     text: str
     html: str | None = None
 
 
 class Blob(Base):
-    """Bytes that many mails share."""
+    """Keeps one copy of bytes that many mails share."""
 
     __tablename__ = "blobs"
 
@@ -113,6 +121,8 @@ class Blob(Base):
 
 
 class Outgoing(Base):
+    """Records one mail to one recipient. The row stays after it is sent, so that a reply can be matched to it."""
+
     __tablename__ = "outbox"
     __table_args__ = (
         Index(None, "state", "priority", "id"),

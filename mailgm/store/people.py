@@ -13,12 +13,16 @@ FORGOTTEN = "@mailgm.invalid"
 
 
 class Role(StrEnum):
+    """Says in what capacity a key lets its holder write."""
+
     GM = "gm"
     PLAYER = "player"
     READER = "reader"
 
 
 class Person(Base):
+    """Records someone whom the judge knows, by their mail address."""
+
     __tablename__ = "people"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -35,7 +39,7 @@ class Person(Base):
 
 
 class Key(Base):
-    """Good for one person, game and role. A revoked key is deleted."""
+    """Records a reply key, which is good for one person, game and role. A revoked key is deleted."""
 
     __tablename__ = "keys"
     __table_args__ = (Index(None, "person_id", "game_id"),)

@@ -1,21 +1,17 @@
 """Creating and upgrading the schema, which only Alembic's migrations do, and the copy that is made first."""
 
-import itertools
 import logging
-import os
 import sqlite3
-import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from alembic import command
+from alembic.config import Config
 from sqlalchemy import URL, Connection, Engine, inspect, text
 
 from mailgm import shipped
-
-if TYPE_CHECKING:
-    from alembic.config import Config
+from mailgm.files import atomic_draft
 
 log = logging.getLogger(__name__)
 
@@ -23,23 +19,25 @@ _UPGRADE_LOCK = 0x6D61696C
 
 
 class SchemaError(Exception):
-    """The database can't be used by this version."""
+    """Says that the database can't be used by this version."""
 
 
 def upgrade(engine: Engine, to: str | None = None) -> None:
     """Bring the schema to a revision, by default the latest. Several processes may try at once."""
-    wanted = to or _known()[-1]
+    wanted = to or _known_revisions()[-1]
     with engine.execution_options(only_reads=True).connect() as connection:
         found = known_revision(connection)
-    if found is None and (file := sqlite_file(engine.url)):
-        _keep_private(file)
+    file = sqlite_file(engine.url)
+    if found is None and file:
+        _make_private(file)
     if found != wanted:
         _migrate(engine, wanted)
 
 
 def known_revision(connection: Connection) -> str | None:
-    """None for an empty database. One from a newer version is refused."""
-    found, known = revision(connection), _known()
+    """Read the database's revision, which is None if it is empty. Raises SchemaError for one from a newer mailgm."""
+    found = revision(connection)
+    known = _known_revisions()
     if found is not None and found not in known:
         raise SchemaError(
             f"The database is at revision {found}, from a newer mailgm. This one knows up to {known[-1]}."
@@ -48,38 +46,34 @@ def known_revision(connection: Connection) -> str | None:
 
 
 def revision(connection: Connection) -> str | None:
+    """Read the database's revision, whatever it is. It is None if the database is empty."""
     if not inspect(connection).has_table("alembic_version"):
         return None
     found: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
     return found
 
 
-def alembic_config(connection: Connection) -> "Config":
-    from alembic.config import Config
-
+def alembic_config(connection: Connection) -> Config:
+    """Set Alembic up to run the shipped migrations on this connection."""
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(shipped.MIGRATIONS).replace("%", "%%"))
     return config
 
 
 def sqlite_file(url: URL) -> Path | None:
-    return Path(url.database) if url.get_backend_name() == "sqlite" and url.database else None
+    """Find the database's file. It is None unless the database is SQLite."""
+    if url.get_backend_name() == "sqlite" and url.database:
+        return Path(url.database)
+    return None
 
 
-@contextmanager
-def written_whole(target: Path) -> Iterator[Path]:
-    """An empty file that only its owner can read. It takes the target's name once it is complete and on the disk."""
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
-        draft = Path(folder, "draft")
-        draft.touch(0o600)
-        yield draft
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
-        draft.replace(target)
+def written_whole(target: Path) -> AbstractContextManager[Path]:
+    """Give an empty file to fill. Once it is complete it takes the target's name, and only its owner can read it."""
+    return atomic_draft(target, mode=0o600)
 
 
 def copy_sqlite(source: Path, target: Path) -> None:
-    """One moment's state of a database that may be in use, as a single file."""
+    """Copy one moment's state of a database that may be in use, as a single file."""
     with (
         closing(sqlite3.connect(f"{source.absolute().as_uri()}?mode=ro", uri=True)) as original,
         closing(sqlite3.connect(target)) as copy,
@@ -88,47 +82,71 @@ def copy_sqlite(source: Path, target: Path) -> None:
         copy.execute("PRAGMA journal_mode=DELETE")
 
 
-def _keep_private(file: Path) -> None:
-    """SQLite gives later journals the database's own mode. Some file systems have no modes."""
+def _make_private(file: Path) -> None:
+    """Let only the owner read a database. Later journals inherit its mode. Some file systems have no modes."""
     for suffix in ("", "-wal", "-shm"):
         with suppress(OSError):
             Path(f"{file}{suffix}").chmod(0o600)
 
 
-def _known() -> list[str]:
-    return sorted(file.name.partition("_")[0] for file in (shipped.MIGRATIONS / "versions").glob("*_*.py"))
+def _known_revisions() -> list[str]:
+    files = (shipped.MIGRATIONS / "versions").glob("*_*.py")
+    return sorted(file.name.partition("_")[0] for file in files)
 
 
 def _migrate(engine: Engine, wanted: str) -> None:
-    """On SQLite, altering a table with foreign keys on would delete its children, so they are checked afterwards."""
-    from alembic import command
-
     file = sqlite_file(engine.url)
-    with ExitStack() as afterwards, engine.connect() as connection:
-        afterwards.callback(engine.dispose)
-        driver: Any = connection.connection.driver_connection
-        if file:
-            driver.execute("PRAGMA foreign_keys=OFF")
-        with ExitStack() as if_undone:
-            with connection.begin():
-                if not file:
-                    connection.execute(text("SELECT pg_advisory_xact_lock(:lock)"), {"lock": _UPGRADE_LOCK})
-                # Read again under the lock, since another process may have got there first.
-                if known_revision(connection) not in (None, wanted) and file:
-                    if_undone.callback(_keep_copy(file, wanted).unlink)
-                command.upgrade(alembic_config(connection), wanted)
-                if file and connection.execute(text("PRAGMA foreign_key_check")).first():
-                    raise SchemaError("The upgrade would have left rows that refer to nothing, so it was undone.")
-            if_undone.pop_all()
-
-
-def _keep_copy(file: Path, wanted: str) -> Path:
-    names = (f"{file.name}.before-{wanted}" + (f".{number}" if number > 1 else "") for number in itertools.count(1))
-    kept = next(path for path in map(file.with_name, names) if not path.exists())
     try:
-        with written_whole(kept) as draft:
+        with engine.connect() as connection:
+            if file:
+                _migrate_sqlite(connection, file, wanted)
+            else:
+                _migrate_postgresql(connection, wanted)
+    finally:
+        # The connection must not be used again, since on SQLite its foreign keys are off.
+        engine.dispose()
+
+
+def _migrate_postgresql(connection: Connection, wanted: str) -> None:
+    with connection.begin():
+        connection.execute(text("SELECT pg_advisory_xact_lock(:lock)"), {"lock": _UPGRADE_LOCK})
+        # A newer mailgm may have upgraded the database while we waited for the lock. If so, this raises.
+        known_revision(connection)
+        command.upgrade(alembic_config(connection), wanted)
+
+
+def _migrate_sqlite(connection: Connection, file: Path, wanted: str) -> None:
+    """Back the file up and migrate it. If the migration fails it is undone, and the needless backup is deleted."""
+    # Altering a table with foreign keys on would delete its children, so they are turned off and checked afterwards.
+    # The driver is told directly, because SQLite ignores this inside a transaction.
+    driver: Any = connection.connection.driver_connection
+    driver.execute("PRAGMA foreign_keys=OFF")
+    backup = None
+    try:
+        with connection.begin():
+            # The revision is read again under the lock, since another process may have got there first.
+            if known_revision(connection) not in (None, wanted):
+                backup = _back_up(file, wanted)
+            command.upgrade(alembic_config(connection), wanted)
+            if connection.execute(text("PRAGMA foreign_key_check")).first():
+                raise SchemaError("The upgrade would have left rows that refer to nothing, so it was undone.")
+    except BaseException:
+        if backup:
+            backup.unlink()
+        raise
+
+
+def _back_up(file: Path, wanted: str) -> Path:
+    """Copy the database to a new file beside it, and return that file's path."""
+    backup = file.with_name(f"{file.name}.before-{wanted}")
+    number = 1
+    while backup.exists():
+        number += 1
+        backup = file.with_name(f"{file.name}.before-{wanted}.{number}")
+    try:
+        with written_whole(backup) as draft:
             copy_sqlite(file, draft)
     except (OSError, sqlite3.Error) as error:
         raise SchemaError(f"The database was not upgraded, because it can't be backed up first: {error}") from None
-    log.info("Upgrading the database to revision %s. A copy of it as it was is in %s", wanted, kept)
-    return kept
+    log.info("Upgrading the database to revision %s. A copy of it as it was is in %s", wanted, backup)
+    return backup

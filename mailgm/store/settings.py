@@ -7,13 +7,15 @@ from mailgm.rules.records import record
 
 
 class Seasons(StrEnum):
+    """Says whether retreats and builds are ordered along with the moves, or have deadlines of their own."""
+
     AUTO = "auto"
     POSTAL = "postal"
     SEPARATE = "separate"
 
 
 class Colour(StrEnum):
-    """Each colour of press allows those before it."""
+    """Names the colours of press. Each allows those before it."""
 
     WHITE = "white"
     GREY = "grey"
@@ -22,6 +24,8 @@ class Colour(StrEnum):
 
 @record("settings")
 class Settings:
+    """Holds one game's settings."""
+
     schedule: Schedule
     seasons: Seasons = Seasons.AUTO
     short_deadline: int = 2 * DAY

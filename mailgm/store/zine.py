@@ -16,6 +16,8 @@ from mailgm.store.people import Person
 
 
 class Issue(Base):
+    """Records an issue that has been published, and how far its mailing has got."""
+
     __tablename__ = "issues"
 
     number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
@@ -35,12 +37,16 @@ class Issue(Base):
 
 
 class Basis(StrEnum):
+    """Says on what terms a reader gets the zine."""
+
     SUBSCRIBER = "subscriber"
     TRADE = "trade"
     SAMPLE = "sample"
 
 
 class Subscription(Base):
+    """Records that a person gets the zine."""
+
     __tablename__ = "subscriptions"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -56,7 +62,7 @@ class Subscription(Base):
 
 
 class Refusal(Base):
-    """Someone who has unsubscribed gets no issue, even as a player, until they themselves subscribe again."""
+    """Records that a person has unsubscribed. They get no issue, even as a player, until they subscribe again."""
 
     __tablename__ = "refusals"
 
@@ -65,6 +71,8 @@ class Refusal(Base):
 
 
 class Department(StrEnum):
+    """Says what kind of contribution a text is."""
+
     EDITORIAL = "editorial"
     ARTICLE = "article"
     LETTER = "letter"
@@ -72,7 +80,7 @@ class Department(StrEnum):
 
 
 class Contribution(Base):
-    """Copy for an issue."""
+    """Records a text that someone wrote for an issue."""
 
     __tablename__ = "pieces"
     __table_args__ = (Index(None, "issue_number", "accepted"),)
@@ -94,7 +102,7 @@ class Contribution(Base):
 
 
 class Timetable(Base):
-    """One row, while issues come out regularly."""
+    """Records when issues come out. There is one row while they are regular, and otherwise none."""
 
     __tablename__ = "timetable"
 
@@ -104,7 +112,7 @@ class Timetable(Base):
 
 
 class Designation(Base):
-    """A game's line in the register."""
+    """Records a game's numbers, for the register."""
 
     __tablename__ = "designations"
     __table_args__ = (UniqueConstraint("year", "regular", "serial"),)
