@@ -1,1 +1,1 @@
-"""Results, receipts and sheets, put into words."""
+"""What the judge tells people: results, receipts, maps, the zine's issues and its web site."""

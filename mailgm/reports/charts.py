@@ -1,7 +1,7 @@
 """Who has what: the units, the centre chart, and the centres year by year."""
 
+from collections import Counter
 from collections.abc import Sequence
-from operator import countOf
 
 from mailgm.language.orders.write import print_units
 from mailgm.reports.results import Section
@@ -11,75 +11,109 @@ from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
 
+_YEARLY_HEADING = "Centres, year by year"
 _CHART_WIDTH = 60
+"""The characters that the yearly chart's columns may take, beside the powers' names."""
 
 
 def units_section(variant: Variant, position: Position) -> Section:
+    """List each power's units, with those that are dislodged."""
     lines = []
     for code, power in variant.powers.items():
-        beaten = print_units((each.unit for each in position.dislodged if each.unit.power == code), variant)
-        units = sorted([*print_units(position.units_of(code), variant), *(f"{unit} (dislodged)" for unit in beaten)])
-        lines += [f"{power.name}: {', '.join(units)}"] if units else []
+        standing = print_units(position.units_of(code), variant)
+        dislodged = print_units([each.unit for each in position.dislodged if each.unit.power == code], variant)
+        units = sorted([*standing, *(f"{unit} (dislodged)" for unit in dislodged)])
+        if units:
+            lines.append(f"{power.name}: {', '.join(units)}")
     if variant.board.provinces and not lines:
         lines.append("There are no units on the board.")
     return Section("Units", "\n".join(lines))
 
 
 def centre_chart(variant: Variant, position: Position, played: Sequence[Adjudication] = ()) -> Section:
-    """The centres that changed hands in `played` are marked."""
-    taken = [event for each in played for event in each.events if isinstance(event, CentreTaken)]
-    gained, name = {event.province for event in taken}, variant.board.name
-    lines = []
-    for code, power in variant.powers.items():
-        owned = sorted(position.centers_of(code), key=name)
-        lost = [name(event.province) for event in taken if event.loser == code and event.province not in owned]
-        if owned or lost:
-            centres = ", ".join(name(center) + (" (new)" if center in gained else "") for center in owned) or "none"
-            notes = [f"Lost {', '.join(lost)}."] if lost else []
-            lines.append(" ".join([f"{power.name} ({len(owned)}): {centres}.", *notes, *_due(variant, position, code)]))
-    if neutral := sorted(map(name, variant.board.centers - position.centers.keys())):
+    """List each power's centres, and the neutral ones. Those that changed hands in `played` are marked."""
+    captures: list[CentreTaken] = []
+    for adjudication in played:
+        captures.extend(event for event in adjudication.events if isinstance(event, CentreTaken))
+    lines = [_centres_line(variant, position, power, captures) for power in variant.powers]
+    neutral = sorted(variant.board.name(centre) for centre in variant.board.centers - position.centers.keys())
+    if neutral:
         lines.append(f"Neutral ({len(neutral)}): {', '.join(neutral)}.")
-    return Section("Supply centres", "\n".join(lines))
+    return Section("Supply centres", "\n".join(filter(None, lines)))
 
 
 def yearly_chart(variant: Variant, opening: Position, history: Sequence[Adjudication]) -> Section:
-    """A column for the start, and one for each time that the centres were counted."""
+    """Chart the powers' centres, with a column for the start and one for each time that they were counted."""
     if not variant.board.centers:
-        return Section("Centres, year by year", "")
-    counted_in = (played for played in history if played.phase.kind is PhaseKind.ADJUSTMENTS or played is history[-1])
-    owners = {("", "Start"): opening.centers} | {_label(variant, p.phase): p.position.centers for p in counted_in}
-    names = ["", "", *(variant.powers[code].name for code in variant.played_powers)]
-    columns = [
-        _aligned([*label, *(str(countOf(centers.values(), code)) for code in variant.played_powers)])
-        for label, centers in owners.items()
-    ]
-    margin = [name.ljust(max(map(len, names))) for name in names]
-    across = max(_CHART_WIDTH // max(len(column[0]) for column in columns), 1)
-    blocks = (zip(margin, *columns[start : start + across], strict=True) for start in range(0, len(columns), across))
-    text = "\n\n".join("\n".join(filter(str.strip, map("".join, block))) for block in blocks)
-    return Section("Centres, year by year", text)
+        return Section(_YEARLY_HEADING, "")
+    owners_by_heading = {("", "Start"): opening.centers}
+    for played in history:
+        if played.phase.kind is PhaseKind.ADJUSTMENTS or played is history[-1]:
+            owners_by_heading[_column_heading(variant, played.phase)] = played.position.centers
+
+    columns = []
+    for heading, owners in owners_by_heading.items():
+        totals = Counter(owners.values())
+        cells = [*heading, *(str(totals[power]) for power in variant.played_powers)]
+        width = max(map(len, cells)) + 2
+        columns.append([cell.rjust(width) for cell in cells])
+    names = ["", "", *(variant.powers[power].name for power in variant.played_powers)]
+    return Section(_YEARLY_HEADING, _in_blocks(names, columns))
 
 
-def _label(variant: Variant, phase: Phase) -> tuple[str, str]:
-    """The year, under the month or the season if the centres are counted more than once in it."""
+def _centres_line(variant: Variant, position: Position, power: str, captures: Sequence[CentreTaken]) -> str:
+    """Write one power's line of the centre chart. It is empty if the power has no centres and has just lost none."""
+    name_of = variant.board.name
+    owned = sorted(position.centers_of(power), key=name_of)
+    lost = [name_of(each.province) for each in captures if each.loser == power and each.province not in owned]
+    if not owned and not lost:
+        return ""
+    captured = {each.province for each in captures}
+    names = []
+    for centre in owned:
+        mark = " (new)" if centre in captured else ""
+        names.append(name_of(centre) + mark)
+    sentences = [f"{variant.powers[power].name} ({len(owned)}): {', '.join(names) or 'none'}."]
+    if lost:
+        sentences.append(f"Lost {', '.join(lost)}.")
+    sentences.append(_adjustments_due(variant, position, power))
+    return " ".join(filter(None, sentences))
+
+
+def _adjustments_due(variant: Variant, position: Position, power: str) -> str:
+    if position.phase.kind is not PhaseKind.ADJUSTMENTS or position.ending or not variant.powers[power].played:
+        return ""
+    duty = variant.resolver.duty(position, power)
+    if duty.builds:
+        points = variant.resolver.allowance(position, power)
+        if points is not None:
+            return f"Has {counted(points, 'point')} to spend."
+        return f"Has {counted(duty.builds, 'build')}."
+    if duty.removals:
+        return f"Must remove {duty.removals}."
+    return ""
+
+
+def _column_heading(variant: Variant, phase: Phase) -> tuple[str, str]:
+    """Head a column with the year, under the month or the season if the centres are counted more than once in it."""
     calendar = variant.calendar
     counts = [number for number, season in enumerate(calendar.seasons) if season.kind is PhaseKind.ADJUSTMENTS]
-    ending = calendar.seasons[next((number for number in counts if number >= phase.season), phase.season)]
-    season = " ".join(ending.title.replace("{year}", "").split()) if len(counts) > 1 else ""
-    return calendar.month(phase) or season, calendar.year_name(phase.year)
+    season_name = ""
+    if len(counts) > 1:
+        next_count = next((number for number in counts if number >= phase.season), phase.season)
+        title = calendar.seasons[next_count].title
+        season_name = " ".join(title.replace("{year}", "").split())
+    return calendar.month(phase) or season_name, calendar.year_name(phase.year)
 
 
-def _aligned(cells: Sequence[str]) -> list[str]:
-    width = max(map(len, cells)) + 2
-    return [cell.rjust(width) for cell in cells]
-
-
-def _due(variant: Variant, position: Position, power: str) -> list[str]:
-    if position.phase.kind is not PhaseKind.ADJUSTMENTS or position.ending or not variant.powers[power].played:
-        return []
-    duty = variant.resolver.duty(position, power)
-    if duty.builds and (points := variant.resolver.allowance(position, power)) is not None:
-        return [f"Has {counted(points, 'point')} to spend."]
-    if duty.builds:
-        return [f"Has {counted(duty.builds, 'build')}."]
-    return [f"Must remove {duty.removals}."] if duty.removals else []
+def _in_blocks(names: Sequence[str], columns: Sequence[Sequence[str]]) -> str:
+    """Print columns beside the rows' names. Those that don't fit across the page go on in another block below."""
+    name_width = max(map(len, names))
+    margin = [name.ljust(name_width) for name in names]
+    widest_column = max(len(column[0]) for column in columns)
+    per_block = max(_CHART_WIDTH // widest_column, 1)
+    blocks = []
+    for start in range(0, len(columns), per_block):
+        rows = ["".join(cells) for cells in zip(margin, *columns[start : start + per_block], strict=True)]
+        blocks.append("\n".join(row for row in rows if row.strip()))
+    return "\n\n".join(blocks)

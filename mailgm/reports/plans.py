@@ -16,176 +16,242 @@ from mailgm.rules.variant import Variant
 
 @dataclass(frozen=True)
 class Telling:
-    """Whose plan is being played back, and for which phase."""
+    """Words the parts of a plan for the power that wrote it, and for the phase that it is meant for."""
 
     variant: Variant
     power: str
     phase: Phase
 
     def says(self, power: str, verb: str, negated: bool) -> str:
-        """As in "you own" and "Germany doesn't own"."""
+        """Make a power the subject of a verb, as in "you own" and "Germany doesn't own"."""
         if power == self.power:
-            return f"you don't {verb}" if negated else f"you {verb}"
+            if negated:
+                return f"you don't {verb}"
+            return f"you {verb}"
         name = self.variant.powers[power].name
-        return f"{name} doesn't {verb}" if negated else f"{name} {'has' if verb == 'have' else verb + 's'}"
+        if negated:
+            return f"{name} doesn't {verb}"
+        if verb == "have":
+            return f"{name} has"
+        return f"{name} {verb}s"
 
     def unit(self, unit: Mention) -> str:
-        """As in "German army"."""
-        noun = self.variant.resolver.nouns.get(unit.kind, unit.kind) if unit.kind else "unit"
-        return f"{self.variant.powers[unit.power].adjective + ' ' if unit.power else ''}{noun}"
+        """Describe a unit as fully as the plan did, as in "German army"."""
+        noun = "unit"
+        if unit.kind:
+            noun = self.variant.resolver.nouns.get(unit.kind, unit.kind)
+        if unit.power:
+            return f"{self.variant.powers[unit.power].adjective} {noun}"
+        return noun
 
     def name(self, province: str) -> str:
+        """Name a province."""
         return self.variant.board.name(province)
 
 
 def describe_plans(sheet: OrderSheet, variant: Variant) -> list[str]:
-    """A sentence or a few for each plan."""
-    return [text for plan in sheet.plans for text in _plan(plan, variant)]
+    """Describe each plan on a sheet, in a sentence or a few."""
+    sentences: list[str] = []
+    for plan in sheet.plans:
+        sentences.extend(_describe_plan(plan, variant))
+    return sentences
 
 
-def _plan(plan: Plan, variant: Variant) -> Iterator[str]:
-    telling = Telling(variant, _first_order(plan.steps).power, plan.phase)
+def _describe_plan(plan: Plan, variant: Variant) -> Iterator[str]:
+    wording = Telling(variant, _first_order(plan.steps).power, plan.phase)
     title = variant.calendar.title(plan.phase)
-    for is_choice, steps in groupby(plan.steps, key=lambda step: isinstance(step, Choice)):
-        for run in ([step] for step in steps) if is_choice else [list(steps)]:
-            text = _steps(run, telling, ". ")
-            yield f"{title}: {text}." if not is_choice else f"For {title}, {text}."
+    for run in _runs(plan.steps):
+        if isinstance(run, Choice):
+            yield f"For {title}, {_describe_choice(run, wording, nested=False)}."
+        else:
+            yield f"{title}: {_describe_orders(run, variant)}."
 
 
 def _first_order(steps: Sequence[Step]) -> Order:
     step = steps[0]
-    return step.orders[0] if isinstance(step, Alternatives) else _first_order(step.branches[-1].steps)
+    if isinstance(step, Alternatives):
+        return step.orders[0]
+    return _first_order(step.branches[-1].steps)
 
 
-def _steps(steps: Iterable[Step], telling: Telling, stop: str) -> str:
-    phrases = []
+def _runs(steps: Iterable[Step]) -> Iterator[Choice | list[Alternatives]]:
+    """Divide steps into the pieces that are described as one: each choice, and each run of orders between choices."""
     for is_choice, run in groupby(steps, key=lambda step: isinstance(step, Choice)):
-        listed = list(run)
         if is_choice:
-            choices = (_choice(step, telling, stop) for step in listed if isinstance(step, Choice))
-            phrases += [text if stop == ". " else f"({text})" for text in choices]
-            continue
-        wishes = [step for step in listed if isinstance(step, Alternatives)]
-        ranked = len(wishes) > 1 and all(isinstance(wish.orders[0], Adjustment) for wish in wishes)
-        texts = [_wish(wish, telling.variant) for wish in wishes]
-        phrases.append(", then ".join(texts) + ", as far as needed" if ranked else "; ".join(texts))
+            yield from (step for step in run if isinstance(step, Choice))
+        else:
+            yield [step for step in run if isinstance(step, Alternatives)]
+
+
+def _describe_choice(choice: Choice, wording: Telling, *, nested: bool) -> str:
+    """Describe each branch in a sentence of its own, or, inside another choice, all of them in one bracket."""
+    otherwise = "otherwise" if nested else "Otherwise"
+    branches = []
+    for number, branch in enumerate(choice.branches):
+        opening = []
+        if number > 0:
+            opening.append(otherwise)
+        if branch.condition:
+            opening.append(f"if {describe_condition(branch.condition, wording, False)}")
+        branches.append(f"{', '.join(opening)}: {_describe_branch(branch.steps, wording)}")
+    if nested:
+        return f"({'; '.join(branches)})"
+    return ". ".join(branches)
+
+
+def _describe_branch(steps: Iterable[Step], wording: Telling) -> str:
+    phrases = []
+    for run in _runs(steps):
+        if isinstance(run, Choice):
+            phrases.append(_describe_choice(run, wording, nested=True))
+        else:
+            phrases.append(_describe_orders(run, wording.variant))
     return "; ".join(phrases) or "nothing"
 
 
-def _choice(choice: Choice, telling: Telling, stop: str) -> str:
-    otherwise = "Otherwise" if stop == ". " else "otherwise"
-    phrases = []
-    for number, branch in enumerate(choice.branches):
-        test = f"if {describe_condition(branch.condition, telling, False)}" if branch.condition else ""
-        opening = ", ".join(filter(None, [otherwise if number else "", test]))
-        phrases.append(f"{opening}: {_steps(branch.steps, telling, '; ')}")
-    return stop.join(phrases)
+def _describe_orders(steps: Sequence[Alternatives], variant: Variant) -> str:
+    """Describe a run of orders. Several builds or removals are a ranking, of which only some may be needed."""
+    phrases = [_describe_alternatives(step, variant) for step in steps]
+    if len(steps) > 1 and all(isinstance(step.orders[0], Adjustment) for step in steps):
+        return ", then ".join(phrases) + ", as far as needed"
+    return "; ".join(phrases)
 
 
-def _wish(wish: Alternatives, variant: Variant) -> str:
-    first = wish.orders[0]
+def _describe_alternatives(alternatives: Alternatives, variant: Variant) -> str:
+    first = alternatives.orders[0]
     if isinstance(first, Retreat | Disband):
-        ways = (f"to {variant.board.name(o.to)}" if isinstance(o, Retreat) else "off the board" for o in wish.orders)
-        return f"{print_unit(first.unit, variant)}, if dislodged, retreats {', or else '.join(ways)}"
-    text = ", or else ".join(print_order(order, variant) for order in wish.orders)
-    return text[0].lower() + text[1:] if isinstance(first, Adjustment) else text
+        ways = ", or else ".join(_way_of_retreat(order, variant) for order in alternatives.orders)
+        return f"{print_unit(first.unit, variant)}, if dislodged, retreats {ways}"
+    text = ", or else ".join(print_order(order, variant) for order in alternatives.orders)
+    if isinstance(first, Adjustment):
+        return text[0].lower() + text[1:]
+    return text
+
+
+def _way_of_retreat(order: Order, variant: Variant) -> str:
+    if isinstance(order, Retreat):
+        return f"to {variant.board.name(order.to)}"
+    return "off the board"
 
 
 @singledispatch
-def describe_condition(condition: Condition, telling: Telling, negated: bool) -> str:
-    """A clause to follow "if". A rule part's wording registers its own conditions."""
+def describe_condition(condition: Condition, wording: Telling, negated: bool) -> str:
+    """Put a condition, or its opposite, as a clause to follow "if". A rule part registers its own conditions."""
     raise TypeError(f"{type(condition).__name__} has no words")
 
 
 @describe_condition.register
-def _not(condition: conditions.Not, telling: Telling, negated: bool) -> str:
-    return describe_condition(condition.condition, telling, not negated)
+def _not(condition: conditions.Not, wording: Telling, negated: bool) -> str:
+    return describe_condition(condition.condition, wording, not negated)
 
 
 @describe_condition.register
-def _compound(condition: conditions.Compound, telling: Telling, negated: bool) -> str:
-    def clause(part: Condition) -> str:
-        text = describe_condition(part, telling, negated)
-        inner = part.condition if isinstance(part, conditions.Not) else part
-        return f"({text})" if isinstance(inner, conditions.Compound) else text
-
+def _compound(condition: conditions.Compound, wording: Telling, negated: bool) -> str:
+    clauses = []
+    for member in condition.conditions:
+        clause = describe_condition(member, wording, negated)
+        inner = member.condition if isinstance(member, conditions.Not) else member
+        if isinstance(inner, conditions.Compound):
+            clause = f"({clause})"
+        clauses.append(clause)
     # "Not (A and B)" is said as "not A or not B", and the other way about.
-    conjunction = " and " if isinstance(condition, conditions.AllOf) != negated else " or "
-    return conjunction.join(map(clause, condition.conditions))
+    if isinstance(condition, conditions.AllOf) == negated:
+        return " or ".join(clauses)
+    return " and ".join(clauses)
 
 
 @describe_condition.register
-def _present(condition: conditions.Present, telling: Telling, negated: bool) -> str:
-    unit = telling.unit(condition.unit)
-    article = "no" if negated else "an" if unit[0] in "aAEIO" else "a"
-    return f"there is {article} {unit} in {telling.name(condition.unit.province)}"
-
-
-def _traveller(unit: Mention, telling: Telling) -> str:
-    return f"the {telling.unit(unit)} from {telling.name(unit.province)}"
+def _present(condition: conditions.Present, wording: Telling, negated: bool) -> str:
+    unit = wording.unit(condition.unit)
+    if negated:
+        article = "no"
+    elif unit[0] in "aAEIO":
+        article = "an"
+    else:
+        article = "a"
+    return f"there is {article} {unit} in {wording.name(condition.unit.province)}"
 
 
 @describe_condition.register
-def _ends_in(condition: conditions.EndsIn, telling: Telling, negated: bool) -> str:
+def _ends_in(condition: conditions.EndsIn, wording: Telling, negated: bool) -> str:
     verb = "doesn't end" if negated else "ends"
-    return f"{_traveller(condition.unit, telling)} {verb} up in {telling.name(condition.province)}"
+    return f"{_unit_from(condition.unit, wording)} {verb} up in {wording.name(condition.province)}"
 
 
 @describe_condition.register
-def _works(condition: conditions.Works, telling: Telling, negated: bool) -> str:
-    unit = _traveller(condition.unit, telling)
+def _works(condition: conditions.Works, wording: Telling, negated: bool) -> str:
+    unit = _unit_from(condition.unit, wording)
     if condition.to:
-        return f"{unit} {'does not get' if negated else 'gets'} to {telling.name(condition.to)}"
-    return f"the order of {unit} {'fails' if negated else 'succeeds'}"
+        verb = "does not get" if negated else "gets"
+        return f"{unit} {verb} to {wording.name(condition.to)}"
+    verb = "fails" if negated else "succeeds"
+    return f"the order of {unit} {verb}"
 
 
 @describe_condition.register
-def _dislodged(condition: conditions.IsDislodged, telling: Telling, negated: bool) -> str:
+def _dislodged(condition: conditions.IsDislodged, wording: Telling, negated: bool) -> str:
     unit = condition.unit
-    return f"the {telling.unit(unit)} in {telling.name(unit.province)} {'is not' if negated else 'is'} dislodged"
-
-
-def _ownership(power: str, province: str, telling: Telling, negated: bool) -> str:
-    """It names the last season in which centres will have changed hands."""
-    calendar, phase = telling.variant.calendar, telling.phase
-    year = [calendar.phase(phase.year, n) for n, season in enumerate(calendar.seasons) if season.captures]
-    counted = phase.kind is PhaseKind.ADJUSTMENTS and year and year[-1] < phase
-    when = f"after {calendar.title(year[0])}" if counted else "by then"
-    return f"{telling.says(power, 'own', negated)} {telling.name(province)} {when}"
-
-
-def _is_settled(province: str, telling: Telling) -> bool:
-    return telling.phase.kind is PhaseKind.ADJUSTMENTS and province in telling.variant.board.centers
+    verb = "is not" if negated else "is"
+    return f"the {wording.unit(unit)} in {wording.name(unit.province)} {verb} dislodged"
 
 
 @describe_condition.register
-def _owns(condition: conditions.Owns, telling: Telling, negated: bool) -> str:
+def _owns(condition: conditions.Owns, wording: Telling, negated: bool) -> str:
     if condition.power is None:
-        return f"{'someone' if negated else 'no one'} owns {telling.name(condition.province)}"
-    return _ownership(condition.power, condition.province, telling, negated)
+        owner = "someone" if negated else "no one"
+        return f"{owner} owns {wording.name(condition.province)}"
+    return _ownership(condition.power, condition.province, wording, negated)
 
 
 @describe_condition.register
-def _takes(condition: conditions.Takes, telling: Telling, negated: bool) -> str:
-    if _is_settled(condition.province, telling):
-        return _ownership(condition.power, condition.province, telling, negated)
-    return f"{telling.says(condition.power, 'have', negated)} a unit in {telling.name(condition.province)}"
+def _takes(condition: conditions.Takes, wording: Telling, negated: bool) -> str:
+    if _means_ownership(condition.province, wording):
+        return _ownership(condition.power, condition.province, wording, negated)
+    return f"{wording.says(condition.power, 'have', negated)} a unit in {wording.name(condition.province)}"
 
 
 @describe_condition.register
-def _loses(condition: conditions.Loses, telling: Telling, negated: bool) -> str:
-    if _is_settled(condition.province, telling):
-        return _ownership(condition.power, condition.province, telling, not negated)
-    adjective = telling.variant.powers[condition.power].adjective
-    return f"{'no' if negated else 'a'} unit that isn't {adjective} is in {telling.name(condition.province)}"
+def _loses(condition: conditions.Loses, wording: Telling, negated: bool) -> str:
+    if _means_ownership(condition.province, wording):
+        return _ownership(condition.power, condition.province, wording, not negated)
+    article = "no" if negated else "a"
+    adjective = wording.variant.powers[condition.power].adjective
+    return f"{article} unit that isn't {adjective} is in {wording.name(condition.province)}"
 
 
 @describe_condition.register
-def _counts(condition: conditions.Counts, telling: Telling, negated: bool) -> str:
-    least, most = condition.least, condition.most
-    bound = least if most is None else most
-    how = "at least" if most is None else "exactly" if least == most else "at most"
-    amount = "no" if most == 0 else f"{how} {bound}"
-    noun = condition.what.removesuffix("s") if bound == 1 else condition.what
-    due = "" if condition.what == "centres" else " due"
-    return f"{telling.says(condition.power, 'have', negated)} {amount} {noun}{due}"
+def _counts(condition: conditions.Counts, wording: Telling, negated: bool) -> str:
+    number = condition.least if condition.most is None else condition.most
+    if condition.most is None:
+        amount = f"at least {number}"
+    elif condition.most == 0:
+        amount = "no"
+    elif condition.most == condition.least:
+        amount = f"exactly {number}"
+    else:
+        amount = f"at most {number}"
+    noun: str = condition.what
+    if number == 1:
+        noun = noun.removesuffix("s")
+    if condition.what != "centres":
+        noun += " due"
+    return f"{wording.says(condition.power, 'have', negated)} {amount} {noun}"
+
+
+def _unit_from(unit: Mention, wording: Telling) -> str:
+    return f"the {wording.unit(unit)} from {wording.name(unit.province)}"
+
+
+def _means_ownership(province: str, wording: Telling) -> bool:
+    """Tell whether taking or losing a province means owning it, as it does for a centre in a plan of builds."""
+    return wording.phase.kind is PhaseKind.ADJUSTMENTS and province in wording.variant.board.centers
+
+
+def _ownership(power: str, province: str, wording: Telling, negated: bool) -> str:
+    """Say that a power owns a centre. A plan of builds names the season in which centres will have changed hands."""
+    calendar, phase = wording.variant.calendar, wording.phase
+    captures = [calendar.phase(phase.year, number) for number, season in enumerate(calendar.seasons) if season.captures]
+    when = "by then"
+    if phase.kind is PhaseKind.ADJUSTMENTS and captures and captures[-1] < phase:
+        when = f"after {calendar.title(captures[0])}"
+    return f"{wording.says(power, 'own', negated)} {wording.name(province)} {when}"

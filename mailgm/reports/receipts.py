@@ -14,62 +14,51 @@ from mailgm.rules.position import Position
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
 
-_LINE_SHOWN = 200
-_LINES_SHOWN = 50
+_LONGEST_EXCERPT = 200
+_MOST_ITEMS_SHOWN = 50
 
 
 def excerpt(line: str) -> str:
-    line = " ".join(line[: _LINE_SHOWN * 2].split())
-    return line if len(line) <= _LINE_SHOWN else line[:_LINE_SHOWN] + "..."
+    """Tidy the spaces of a line that a person wrote, and cut it short enough to quote."""
+    words = line[: _LONGEST_EXCERPT * 2].split()
+    tidied = " ".join(words)
+    if len(tidied) > _LONGEST_EXCERPT:
+        return tidied[:_LONGEST_EXCERPT] + "..."
+    return tidied
 
 
-def listing(heading: str, lines: Iterable[str]) -> str:
-    """A heading over indented lines, or nothing if there are no lines."""
-    body = [f"  {row}" for line in lines for row in line.split("\n")]
-    return "\n".join([heading, *body]) if body else ""
-
-
-def verdict(variant: Variant, position: Position, power: str, orders: Sequence[Order]) -> str:
-    title = variant.calendar.title(position.phase)
-    whole, left = variant.resolver.duty(position, power), variant.resolver.duty(position, power, orders)
-    if not whole:
-        return f"You have nothing that must be ordered for {title}."
-    if whole.letter:
-        return f"You have sent no orders for {title}." if left else f"Your orders for {title} are on file, sealed."
-    if whole.builds and (points := variant.resolver.allowance(position, power, orders)) is not None:
-        return _spending(title, points, begun=points != variant.resolver.allowance(position, power), done=not left)
-    noun = "unit" if whole.units else "build" if whole.builds else "removal"
-    due, missing = _size(whole), _size(left)
-    if not missing:
-        subject = f"Your {noun} is" if due == 1 else f"All {due} {noun}s are"
-        return f"{subject} ordered for {title}."
-    if missing >= due:
-        return f"You have {counted(due, noun)} to order for {title}, and none is ordered yet."
-    return f"Only {due - missing} of your {due} {noun}s {'is' if due - missing == 1 else 'are'} ordered for {title}."
-
-
-def _spending(title: str, points: int, *, begun: bool, done: bool) -> str:
-    if done:
-        return f"Your builds are ordered for {title}."
-    if begun:
-        return f"Your builds for {title} leave {counted(points, 'point')} to spend."
-    return f"You have {counted(points, 'point')} to spend on builds for {title}, and none is ordered yet."
+def listing(heading: str, items: Iterable[str]) -> str:
+    """Put a heading over indented items. With no items, there is no heading either."""
+    lines: list[str] = []
+    for item in items:
+        lines.extend(f"  {line}" for line in item.split("\n"))
+    if not lines:
+        return ""
+    return "\n".join([heading, *lines])
 
 
 def receipt(
     variant: Variant, position: Position, power: str, sheet: OrderSheet, readings: Sequence[Reading]
 ) -> list[str]:
-    """Paragraphs: the verdict, the full set on file, and each line that needs a second look."""
-    faults = [play.check(variant, position, order) for order in sheet.orders]
-    on_file = [
-        print_order(order, variant) + (f"\n  WARNING: this will fail: {explain(fault, variant)}." if fault else "")
-        for order, fault in zip(sheet.orders, faults, strict=True)
-    ]
+    """Write a receipt's paragraphs: the verdict, the full set on file, and each line that needs a second look."""
+    on_file = []
+    illegal = 0
+    for order in sheet.orders:
+        item = print_order(order, variant)
+        fault = play.check(variant, position, order)
+        if fault:
+            item += f"\n  WARNING: this will fail: {explain(fault, variant)}."
+            illegal += 1
+        on_file.append(item)
+
     opening = [verdict(variant, position, power, sheet.orders)]
-    if illegal := sum(fault is not None for fault in faults):
+    if illegal:
         opening.append(f"{counted(illegal, 'order')} can't work.")
-    if unread := sum(len(reading.unread) for reading in readings):
-        opening.append(f"{counted(unread, 'line')} didn't count: please send {'it' if unread == 1 else 'them'} again.")
+    unread = sum(len(reading.unread) for reading in readings)
+    if unread:
+        pronoun = "it" if unread == 1 else "them"
+        opening.append(f"{counted(unread, 'line')} didn't count: please send {pronoun} again.")
+
     paragraphs = [
         " ".join(opening),
         listing(f"On file for {variant.powers[power].name}:", on_file),
@@ -78,20 +67,42 @@ def receipt(
         *doubts(variant, readings),
         "\n".join(briefings(variant, position, power, sheet.orders)),
     ]
-    return list(filter(None, paragraphs))
+    return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def verdict(variant: Variant, position: Position, power: str, orders: Sequence[Order]) -> str:
+    """Say in a sentence how much of what a power must order is ordered."""
+    title = variant.calendar.title(position.phase)
+    duty = variant.resolver.duty(position, power)
+    duty_left = variant.resolver.duty(position, power, orders)
+    if not duty:
+        return f"You have nothing that must be ordered for {title}."
+    if duty.letter:
+        if duty_left:
+            return f"You have sent no orders for {title}."
+        return f"Your orders for {title} are on file, sealed."
+
+    points_left = variant.resolver.allowance(position, power, orders) if duty.builds else None
+    if points_left is None:
+        return _verdict_by_count(title, duty, duty_left)
+    if not duty_left:
+        return f"Your builds are ordered for {title}."
+    if points_left != variant.resolver.allowance(position, power):
+        return f"Your builds for {title} leave {counted(points_left, 'point')} to spend."
+    return f"You have {counted(points_left, 'point')} to spend on builds for {title}, and none is ordered yet."
 
 
 def doubts(variant: Variant, readings: Sequence[Reading]) -> list[str]:
-    """A paragraph each, possibly empty, for the questions, the errors and the liberties taken in reading."""
-    questions = [
-        "\n".join(
-            [excerpt(asked.text), f"  {asked.message}", *(f"    {print_order(c, variant)}" for c in asked.candidates)]
-        )
-        for reading in readings
-        for asked in reading.questions
-    ]
-    errors = [f"{excerpt(error.text)}\n  {error.message}" for reading in readings for error in reading.errors]
-    notes = [f"{excerpt(note.text)}\n  {note.message}" for reading in readings for note in reading.notes]
+    """Write three paragraphs, any of which may be empty: the questions, the errors, and the guesses made in reading."""
+    questions = []
+    errors: list[str] = []
+    notes: list[str] = []
+    for reading in readings:
+        for question in reading.questions:
+            candidates = [f"    {print_order(order, variant)}" for order in question.candidates]
+            questions.append("\n".join([_quoted(question.text, question.message), *candidates]))
+        errors.extend(_quoted(error.text, error.message) for error in reading.errors)
+        notes.extend(_quoted(note.text, note.message) for note in reading.notes)
     return [
         listing("Which did you mean?", _capped(questions)),
         listing("Not understood:", _capped(errors)),
@@ -100,28 +111,66 @@ def doubts(variant: Variant, readings: Sequence[Reading]) -> list[str]:
 
 
 def still_to_order(variant: Variant, position: Position, power: str, orders: Sequence[Order]) -> str:
+    """List what a power has yet to order. It is empty if nothing is left."""
     duty = variant.resolver.duty(position, power, orders)
-    if duty.builds and (points := variant.resolver.allowance(position, power, orders)) is not None:
-        return f"Still to order: builds for up to {counted(points, 'point')}. WAIVE gives up all that are left."
     if duty.builds:
+        points = variant.resolver.allowance(position, power, orders)
+        if points is not None:
+            return f"Still to order: builds for up to {counted(points, 'point')}. WAIVE gives up all that are left."
         return f"Still to order: {counted(duty.builds, 'build')}. WAIVE gives one up."
     if duty.removals:
         return f"Still to order: {counted(duty.removals, 'removal')}. If you name no unit, the rules choose."
+
+    # Like units are printed as one, so there is a name for each different unit.
+    names = print_units(duty.units, variant)
     if position.phase.kind is not PhaseKind.RETREATS:
-        return listing("Still to order:", print_units(duty.units, variant))
-    ways = {each.unit: listed(map(variant.board.name, each.retreats), "or") for each in position.dislodged}
-    stacks = zip(dict.fromkeys(duty.units), print_units(duty.units, variant), strict=True)
-    return listing("Still to order:", (f"{name}: retreat to {ways.get(u, '')}, or disband" for u, name in stacks))
+        return listing("Still to order:", names)
+    retreats = {each.unit: each.retreats for each in position.dislodged}
+    items = []
+    for unit, name in zip(dict.fromkeys(duty.units), names, strict=True):
+        places = [variant.board.name(place) for place in retreats.get(unit, ())]
+        items.append(f"{name}: retreat to {listed(places, 'or')}, or disband")
+    return listing("Still to order:", items)
 
 
 def briefings(variant: Variant, position: Position, power: str, orders: Sequence[Order]) -> list[str]:
-    return [line for rule in rules_of(variant) for line in briefing(rule, position, power, orders)]
+    """Gather what the variant's rules have to tell one power."""
+    lines = []
+    for rule in rules_of(variant):
+        lines += briefing(rule, position, power, orders)
+    return lines
 
 
-def _size(duty: Duty) -> int:
+def _verdict_by_count(title: str, duty: Duty, duty_left: Duty) -> str:
+    if duty.units:
+        noun = "unit"
+    elif duty.builds:
+        noun = "build"
+    else:
+        noun = "removal"
+    due = _orders_needed(duty)
+    missing = _orders_needed(duty_left)
+    if not missing and due == 1:
+        return f"Your {noun} is ordered for {title}."
+    if not missing:
+        return f"All {due} {noun}s are ordered for {title}."
+    if missing >= due:
+        return f"You have {counted(due, noun)} to order for {title}, and none is ordered yet."
+    ordered = due - missing
+    verb = "is" if ordered == 1 else "are"
+    return f"Only {ordered} of your {due} {noun}s {verb} ordered for {title}."
+
+
+def _orders_needed(duty: Duty) -> int:
     return len(duty.units) or duty.builds or duty.removals
 
 
-def _capped(lines: list[str]) -> list[str]:
-    extra = len(lines) - _LINES_SHOWN
-    return [*lines[:_LINES_SHOWN], f"...and {extra} more."] if extra > 0 else lines
+def _quoted(line: str, message: str) -> str:
+    return f"{excerpt(line)}\n  {message}"
+
+
+def _capped(items: list[str]) -> list[str]:
+    extra = len(items) - _MOST_ITEMS_SHOWN
+    if extra <= 0:
+        return items
+    return [*items[:_MOST_ITEMS_SHOWN], f"...and {extra} more."]

@@ -14,7 +14,8 @@ from mailgm.rules.position import Dislodgement
 from mailgm.rules.records import record
 from mailgm.rules.variant import Variant
 
-_NOTHING = {
+_LONGEST_UNDERLINE = 40
+_NOTHING_HAPPENED = {
     PhaseKind.MOVES: "No units.",
     PhaseKind.RETREATS: "No retreats.",
     PhaseKind.ADJUSTMENTS: "No builds or removals.",
@@ -24,13 +25,15 @@ _NOTHING = {
 
 @record("section")
 class Section:
+    """Holds one headed part of a report."""
+
     heading: str
     text: str
 
 
 @dataclass(frozen=True)
 class Attendance:
-    """Who sat where when a phase was played, and whose orders were missing or late."""
+    """Says who played each power when a phase was run, and whose orders were missing or late."""
 
     names: Mapping[str, str] = field(default_factory=dict)
     missed: Sequence[str] = ()
@@ -39,54 +42,81 @@ class Attendance:
 
 
 def as_text(sections: Sequence[Section]) -> str:
-    ruled = (f"{each.heading}\n{'-' * min(len(each.heading), 40)}\n{each.text}" for each in sections if each.text)
-    return "\n\n".join(ruled)
+    """Print sections as plain text, leaving out those that are empty."""
+    return "\n\n".join(f"{underlined(section.heading)}\n{section.text}" for section in sections if section.text)
+
+
+def underlined(heading: str) -> str:
+    """Put a row of dashes under a heading."""
+    return heading + "\n" + "-" * min(len(heading), _LONGEST_UNDERLINE)
 
 
 def phase_section(variant: Variant, played: Adjudication, attendance: Attendance) -> Section:
-    powers = [_power(variant, power, played, attendance) for power in variant.powers]
+    """Report a phase: each power's orders, the dislodged units, and then the news."""
+    paragraphs = [_power_paragraph(variant, power, played, attendance) for power in variant.powers]
+
+    dislodged = [_dislodged_line(variant, each, count) for each, count in Counter(played.dislodged).items()]
+    paragraphs.append(listing("Dislodged:", dislodged))
+
     news = [announce(event, variant) for event in played.events]
-    news += [line for rule in rules_of(variant) for line in bulletin(rule, played)]
-    dislodged = listing("Dislodged:", (_dislodged(variant, *each) for each in Counter(played.dislodged).items()))
-    paragraphs = filter(None, [*powers, dislodged, "\n".join(filter(None, news))])
-    return Section(variant.calendar.title(played.phase), "\n\n".join(paragraphs) or _NOTHING[played.phase.kind])
+    for rule in rules_of(variant):
+        news += bulletin(rule, played)
+    paragraphs.append("\n".join(filter(None, news)))
+
+    text = "\n\n".join(filter(None, paragraphs))
+    return Section(variant.calendar.title(played.phase), text or _NOTHING_HAPPENED[played.phase.kind])
 
 
 def result_line(variant: Variant, result: Result) -> str:
-    """An order, and under it whatever needs explaining."""
-    order, reason = print_order(result.order, variant), result.reason
+    """Print an order, and under it whatever needs explaining."""
+    order = print_order(result.order, variant)
+    reason = result.reason
     if isinstance(reason, reasons.ByDefault):
         return f"{order} (no order given)"
-    order += "" if result.given else " (unordered)"
+    if not result.given:
+        order += " (unordered)"
     why = explain(reason, variant)
-    if isinstance(reason, reasons.Overridden) or (isinstance(reason, reasons.Moved) and reason.dislodging):
+    dislodges = isinstance(reason, reasons.Moved) and reason.dislodging
+    if dislodges or isinstance(reason, reasons.Overridden):
         return f"{order}\n  {sentence(why)}"
     if result.ok:
         return order
-    return f"{order}\n  {'ILLEGAL' if isinstance(reason, reasons.Illegal) else 'FAILS'}: {why}."
+    if isinstance(reason, reasons.Illegal):
+        return f"{order}\n  ILLEGAL: {why}."
+    return f"{order}\n  FAILS: {why}."
 
 
 def private_news(variant: Variant, own: Adjudication, public: Adjudication) -> list[str]:
-    """What one power's view of a phase adds to the public's."""
+    """List what one power's view of a phase adds to the public's."""
     results = [result_line(variant, result) for result in own.results if result not in public.results]
     events = [announce(event, variant) for event in own.events if event not in public.events]
     return [line for line in (*results, *events) if line]
 
 
-def _power(variant: Variant, power: str, played: Adjudication, attendance: Attendance) -> str:
-    name = attendance.names.get(power)
-    heading = variant.powers[power].name.upper() + (f" ({name})" if name else "")
+def _power_paragraph(variant: Variant, power: str, played: Adjudication, attendance: Attendance) -> str:
+    heading = variant.powers[power].name.upper()
+    player = attendance.names.get(power)
+    if player:
+        heading += f" ({player})"
     if power in attendance.vacant:
         heading += ": civil disorder"
+    elif power in attendance.missed and played.phase.kind is PhaseKind.MOVES:
+        heading += ": NMR, no moves received"
     elif power in attendance.missed:
-        heading += ": NMR, no moves received" if played.phase.kind is PhaseKind.MOVES else ": no orders received"
+        heading += ": no orders received"
     elif power in attendance.late:
         heading += ": orders came in the grace period"
-    return listing(heading, (result_line(variant, result) for result in played.results if result.order.power == power))
+    lines = [result_line(variant, result) for result in played.results if result.order.power == power]
+    return listing(heading, lines)
 
 
-def _dislodged(variant: Variant, dislodged: Dislodgement, count: int) -> str:
-    unit = f"{variant.powers[dislodged.unit.power].adjective} {print_units([dislodged.unit] * count, variant)[0]}"
-    by = f", by {the_unit(dislodged.by, variant, 'from')}" if dislodged.by else ""
-    ways = listed(map(variant.board.name, dislodged.retreats), "or")
-    return f"{unit}{by}. " + (f"It can retreat to {ways}." if ways else "It has no retreat, and is destroyed.")
+def _dislodged_line(variant: Variant, dislodged: Dislodgement, count: int) -> str:
+    """Say where a unit, or `count` like units, may retreat."""
+    adjective = variant.powers[dislodged.unit.power].adjective
+    line = f"{adjective} {print_units([dislodged.unit] * count, variant)[0]}"
+    if dislodged.by:
+        line += f", by {the_unit(dislodged.by, variant, 'from')}"
+    if not dislodged.retreats:
+        return f"{line}. It has no retreat, and is destroyed."
+    places = [variant.board.name(place) for place in dislodged.retreats]
+    return f"{line}. It can retreat to {listed(places, 'or')}."

@@ -1,6 +1,5 @@
-"""The parts that an issue has, in the order of printing. The text and the HTML both follow it."""
+"""The chapters that an issue has, in the order of printing. The text and the HTML both follow it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -11,6 +10,8 @@ OWN_NUMBERS = "* This zine's own number, not an official Boardman or Miller numb
 
 
 class Form(StrEnum):
+    """Says what a chapter holds, and so how it is printed."""
+
     ARTICLES = "articles"
     DEADLINES = "deadlines"
     OPENINGS = "openings"
@@ -20,33 +21,34 @@ class Form(StrEnum):
 
 @dataclass(frozen=True)
 class Chapter:
-    """No heading is a command, since a reply may quote the issue without marking it."""
+    """Holds one numbered part of an issue."""
 
     form: Form
     heading: str
     note: str = ""
+    """What follows the heading in the table of contents."""
     articles: tuple[Article, ...] = ()
     game: GamePages | None = None
 
 
 def chapters(layout: Layout) -> list[Chapter]:
-    return list(_chapters(layout))
-
-
-def _chapters(layout: Layout) -> Iterator[Chapter]:
+    """List an issue's chapters in order. No heading is a command, since a reply may quote the issue unmarked."""
+    found = []
     if layout.editorials:
-        yield Chapter(Form.ARTICLES, "From the editor", articles=layout.editorials)
+        found.append(Chapter(Form.ARTICLES, "From the editor", articles=layout.editorials))
     if layout.deadlines:
-        yield Chapter(Form.DEADLINES, "Next deadlines")
-    yield Chapter(Form.OPENINGS, "Openings and standbys")
+        found.append(Chapter(Form.DEADLINES, "Next deadlines"))
+    found.append(Chapter(Form.OPENINGS, "Openings and standbys"))
     for game in layout.games:
-        yield Chapter(Form.GAME, f"The game {game.name}", game.summary, game=game)
+        found.append(Chapter(Form.GAME, f"The game {game.name}", game.summary, game=game))
     for article in layout.articles:
-        note = f"by {article.author}" if article.author else ""
-        yield Chapter(Form.ARTICLES, article.title, note, (article,))
+        byline = f"by {article.author}" if article.author else ""
+        found.append(Chapter(Form.ARTICLES, article.title, byline, (article,)))
     if layout.letters:
-        yield Chapter(Form.ARTICLES, "Letters to the editor", counted(len(layout.letters), "letter"), layout.letters)
+        how_many = counted(len(layout.letters), "letter")
+        found.append(Chapter(Form.ARTICLES, "Letters to the editor", how_many, layout.letters))
     if layout.listings:
-        yield Chapter(Form.ARTICLES, "Around the hobby", "other zines' games and rules", layout.listings)
+        found.append(Chapter(Form.ARTICLES, "Around the hobby", "other zines' games and rules", layout.listings))
     if layout.register:
-        yield Chapter(Form.REGISTER, "The register of games")
+        found.append(Chapter(Form.REGISTER, "The register of games"))
+    return found

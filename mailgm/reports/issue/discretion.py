@@ -7,22 +7,29 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_NAME = r"""[^\s<>()\[\],;:"@]"""
-_ADDRESS = re.compile(rf"(?<!{_NAME}){_NAME}++@[\w-]++(?:\.[\w-]++)++")
+_LOCAL_PART = r"""[^\s<>()\[\],;:"@]"""
+_ADDRESS = re.compile(rf"(?<!{_LOCAL_PART}){_LOCAL_PART}++@[\w-]++(?:\.[\w-]++)++")
 
 
-def without_addresses(copy: T) -> T:
-    return struck(copy, _ADDRESS, "[address withheld]")
+def without_addresses(value: T) -> T:
+    """Strike every mail address out of a layout, or any part of one."""
+    return struck(value, _ADDRESS, "[address withheld]")
 
 
-def struck(copy: T, pattern: re.Pattern[str], mark: str) -> T:
-    """A layout, or any part of one, with the mark in place of each match."""
-    value: Any = copy
-    if isinstance(value, str) and not isinstance(value, Enum):
-        value = pattern.sub(lambda _: mark, value)
-    elif isinstance(value, tuple):
-        value = tuple(struck(item, pattern, mark) for item in value)
-    elif is_dataclass(value) and not isinstance(value, type):
-        value = replace(value, **{f.name: struck(getattr(value, f.name), pattern, mark) for f in fields(value)})
-    result: T = value
-    return result
+def struck(value: T, pattern: re.Pattern[str], mark: str) -> T:
+    """Put the mark in place of each match, in all the text of a layout or any part of one."""
+    replaced: T = _replace_matches(value, pattern, mark)
+    return replaced
+
+
+def _replace_matches(value: Any, pattern: re.Pattern[str], mark: str) -> Any:
+    if isinstance(value, Enum):
+        return value
+    if isinstance(value, str):
+        return pattern.sub(lambda _: mark, value)
+    if isinstance(value, tuple):
+        return tuple(_replace_matches(item, pattern, mark) for item in value)
+    if is_dataclass(value) and not isinstance(value, type):
+        changes = {field.name: _replace_matches(getattr(value, field.name), pattern, mark) for field in fields(value)}
+        return replace(value, **changes)
+    return value

@@ -9,7 +9,7 @@ _NUMERALS = {100: "C", 90: "XC", 50: "L", 40: "XL", 10: "X", 9: "IX", 5: "V", 4:
 
 
 class Setting(StrEnum):
-    """How a passage is set in type."""
+    """Says how a passage is set in type."""
 
     PROSE = "prose"
     ORDERS = "orders"
@@ -20,6 +20,8 @@ class Setting(StrEnum):
 
 @record("issue-passage")
 class Passage:
+    """Holds one headed part of a turn's report."""
+
     heading: str
     text: str
     setting: Setting = Setting.PROSE
@@ -28,13 +30,15 @@ class Passage:
 
 @record("issue-map")
 class Map:
+    """Names a map by the digest of its picture."""
+
     digest: str
     caption: str
 
 
 @record("issue-turn")
 class Turn:
-    """One report of a game, or its start, or a rollback."""
+    """Holds one report of a game, or its start, or a rollback."""
 
     title: str
     passages: tuple[Passage, ...]
@@ -43,6 +47,8 @@ class Turn:
 
 @record("issue-game")
 class GamePages:
+    """Holds all that an issue prints of one game."""
+
     name: str
     variant: str
     number: str
@@ -52,13 +58,17 @@ class GamePages:
 
     @property
     def summary(self) -> str:
-        """For the contents."""
+        """Name the turns, for the table of contents."""
         titles = [turn.title for turn in self.turns]
-        return "; ".join(titles if len(titles) <= 3 else [titles[0], "...", titles[-1]])
+        if len(titles) > 3:
+            titles = [titles[0], "...", titles[-1]]
+        return "; ".join(titles)
 
 
 @record("issue-deadline")
 class Deadline:
+    """Holds one line of the list of next deadlines."""
+
     game: str
     phase: str
     when: str
@@ -66,6 +76,8 @@ class Deadline:
 
 @record("issue-opening")
 class Opening:
+    """Announces a game that needs players or a standby."""
+
     game: str
     variant: str
     needed: int
@@ -75,17 +87,28 @@ class Opening:
 
     @property
     def wanted(self) -> str:
-        return f"{counted(self.needed, 'more player')} needed" if self.needed else "A standby needed"
+        """Say whom the game needs."""
+        if self.needed:
+            return f"{counted(self.needed, 'more player')} needed"
+        return "A standby needed"
 
     @property
     def details(self) -> str:
-        so_far = f"Signed up: {', '.join(self.signed_up)}. " if self.signed_up else ""
-        approval = "Entry is by the GM's approval. " if self.by_approval else ""
-        return f"{so_far}{approval}Write {'JOIN' if self.needed else 'STANDBY'} {self.game} to the judge."
+        """Say who has signed up, and how to join them."""
+        sentences = []
+        if self.signed_up:
+            sentences.append(f"Signed up: {', '.join(self.signed_up)}.")
+        if self.by_approval:
+            sentences.append("Entry is by the GM's approval.")
+        command = "JOIN" if self.needed else "STANDBY"
+        sentences.append(f"Write {command} {self.game} to the judge.")
+        return " ".join(sentences)
 
 
 @record("issue-article")
 class Article:
+    """Holds an editorial, an article, a letter or a listing."""
+
     title: str
     author: str
     text: str
@@ -93,6 +116,8 @@ class Article:
 
 @record("issue-registration")
 class Registration:
+    """Holds one line of the register of games."""
+
     number: str
     official: bool
     game: str
@@ -101,11 +126,16 @@ class Registration:
 
     @property
     def marked(self) -> str:
-        return self.number if self.official else f"{self.number}*"
+        """Give the game's number, with an asterisk if it is only the zine's own."""
+        if self.official:
+            return self.number
+        return f"{self.number}*"
 
 
 @record("issue-layout")
 class Layout:
+    """Holds a whole issue, ready to print as text or as HTML."""
+
     title: str
     volume: int
     number: int
@@ -123,14 +153,20 @@ class Layout:
 
     @property
     def maps(self) -> list[Map]:
-        return [turn.map for game in self.games for turn in game.turns if turn.map]
+        """List the issue's maps, in the order of printing."""
+        maps: list[Map] = []
+        for game in self.games:
+            maps.extend(turn.map for turn in game.turns if turn.map)
+        return maps
 
     @property
     def numbering(self) -> str:
+        """Give the volume and number, as in "Vol. II, No. 14"."""
         return f"Vol. {_roman(self.volume)}, No. {self.number}"
 
     @property
     def name(self) -> str:
+        """Give the zine's title with the issue's volume and number."""
         return f"{self.title}, {self.numbering}"
 
 

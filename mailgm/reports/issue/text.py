@@ -4,58 +4,90 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from mailgm.reports.issue.contents import OWN_NUMBERS, Chapter, Form, chapters
-from mailgm.reports.issue.layout import Article, GamePages, Layout
+from mailgm.reports.issue.layout import Article, GamePages, Layout, Passage, Registration
+from mailgm.reports.results import underlined
 
 _WIDTH = 64
+_RULE = "=" * _WIDTH
 
 
 def body_text(layout: Layout) -> str:
-    """The issue, without the footer that is each reader's own."""
-    parts = chapters(layout)
-    masthead = ["=" * _WIDTH, layout.title.center(_WIDTH), f"{layout.numbering}  *  {layout.date}".center(_WIDTH)]
-    contents = (f"{n:>3}. {part.heading}" + (f" ({part.note})" if part.note else "") for n, part in enumerate(parts, 1))
-    paragraphs = ["\n".join([*map(str.rstrip, masthead), "=" * _WIDTH]), "\n".join(["In this issue", *contents])]
-    for number, part in enumerate(parts, 1):
-        paragraphs += [f"\n{number}. {part.heading}\n{'=' * _WIDTH}", *_chapter(layout, part)]
+    """Print the issue, without the footer that is each reader's own."""
+    all_chapters = chapters(layout)
+    paragraphs = [_masthead(layout), _table_of_contents(all_chapters)]
+    for number, chapter in enumerate(all_chapters, 1):
+        paragraphs.append(f"\n{number}. {chapter.heading}\n{_RULE}")
+        paragraphs.extend(_chapter(layout, chapter))
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
 def footer_text(paragraphs: Sequence[str]) -> str:
-    return "\n\n".join([f"\n\n{'=' * _WIDTH}", *paragraphs]) + "\n"
+    """Print one reader's footer, to follow the body."""
+    return "\n\n".join([f"\n\n{_RULE}", *paragraphs]) + "\n"
 
 
-def _chapter(layout: Layout, part: Chapter) -> Iterator[str]:
-    if part.game:
-        yield from _game(part.game)
-    elif part.form is Form.DEADLINES:
-        yield "\n".join(f"{each.game}, {each.phase}: {each.when}" for each in layout.deadlines)
-    elif part.form is Form.OPENINGS:
-        for each in layout.openings:
-            details = textwrap.fill(
-                each.details, 76, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
-            )
-            yield f"{each.game} ({each.variant}): {each.wanted.lower()}\n{details}"
-        yield "" if layout.openings else "No game needs players now."
-        yield layout.standbys
-    elif part.form is Form.REGISTER:
-        width = max(len(each.marked) for each in layout.register)
-        yield "\n".join(f"{e.marked:<{width}}  {e.game} ({e.variant}), {e.state}" for e in layout.register)
-        yield "" if all(each.official for each in layout.register) else OWN_NUMBERS
+def _masthead(layout: Layout) -> str:
+    title = layout.title.center(_WIDTH).rstrip()
+    dateline = f"{layout.numbering}  *  {layout.date}".center(_WIDTH).rstrip()
+    return f"{_RULE}\n{title}\n{dateline}\n{_RULE}"
+
+
+def _table_of_contents(all_chapters: Sequence[Chapter]) -> str:
+    lines = ["In this issue"]
+    for number, chapter in enumerate(all_chapters, 1):
+        line = f"{number:>3}. {chapter.heading}"
+        if chapter.note:
+            line += f" ({chapter.note})"
+        lines.append(line)
+    return "\n".join(lines)
+
+
+def _chapter(layout: Layout, chapter: Chapter) -> Iterator[str]:
+    if chapter.game:
+        yield from _game(chapter.game)
+    elif chapter.form is Form.DEADLINES:
+        yield "\n".join(f"{deadline.game}, {deadline.phase}: {deadline.when}" for deadline in layout.deadlines)
+    elif chapter.form is Form.OPENINGS:
+        yield from _openings(layout)
+    elif chapter.form is Form.REGISTER:
+        yield from _register(layout.register)
     else:
-        yield "\n\n* * *\n\n".join(map(_article, part.articles))
+        yield "\n\n* * *\n\n".join(_article(article) for article in chapter.articles)
+
+
+def _openings(layout: Layout) -> Iterator[str]:
+    wrapper = textwrap.TextWrapper(76, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
+    for opening in layout.openings:
+        yield f"{opening.game} ({opening.variant}): {opening.wanted.lower()}\n{wrapper.fill(opening.details)}"
+    if not layout.openings:
+        yield "No game needs players now."
+    yield layout.standbys
+
+
+def _register(register: Sequence[Registration]) -> Iterator[str]:
+    width = max(len(entry.marked) for entry in register)
+    yield "\n".join(f"{entry.marked:<{width}}  {entry.game} ({entry.variant}), {entry.state}" for entry in register)
+    if not all(entry.official for entry in register):
+        yield OWN_NUMBERS
 
 
 def _article(article: Article) -> str:
-    signature = f"\n\n    - {article.author}" if article.author else ""
-    return article.text + signature
+    if article.author:
+        return f"{article.text}\n\n    - {article.author}"
+    return article.text
 
 
 def _game(game: GamePages) -> Iterator[str]:
     yield f"{game.variant}, number {game.number}"
     for turn in game.turns:
         yield f"* * *  {turn.title}  * * *"
-        yield f"[The map is attached: {turn.map.caption}]" if turn.map else ""
+        if turn.map:
+            yield f"[The map is attached: {turn.map.caption}]"
         for passage in turn.passages:
-            ruled = f"{passage.heading}\n{'-' * min(len(passage.heading), 40)}" if passage.heading else ""
-            yield "\n".join(filter(None, [ruled, passage.byline, passage.text]))
+            yield _passage(passage)
     yield game.next
+
+
+def _passage(passage: Passage) -> str:
+    heading = underlined(passage.heading) if passage.heading else ""
+    return "\n".join(filter(None, [heading, passage.byline, passage.text]))

@@ -6,73 +6,96 @@ from itertools import pairwise
 
 from markupsafe import Markup
 
-_COLUMNS = re.compile(r"\S(?: {3}|\t)[ \t]*+\S")
-_LABEL = re.compile(r"([^:]{1,40}):( .*|)")
-_OWN_LINE = re.compile(r"\s|[-*•>]|\w{1,2}[.)] ")
-_MARGINS = range(62, 81)
+_COLUMN_GAP = re.compile(r"\S(?: {3}|\t)[ \t]*+\S")
+_LABELLED_LINE = re.compile(r"([^:]{1,40}):( .*|)")
+_INDENT_OR_BULLET = re.compile(r"\s|[-*•>]|\w{1,2}[.)] ")
+_WRAPPING_WIDTHS = range(62, 81)
 """Where mail programs break a long line."""
+_DEEPEST_INDENT = 24
+_NO_BREAK_SPACE = "\xa0"
 
 
 @dataclass(frozen=True)
-class Line:
+class ResultLine:
+    """Holds an order as it was printed, with what is said of it."""
+
     text: str
     notes: list[str] = field(default_factory=list)
 
     @property
     def failed(self) -> bool:
+        """Tell whether the order failed or was illegal."""
         return any(note.startswith(("FAILS", "ILLEGAL")) for note in self.notes)
 
 
 @dataclass(frozen=True)
-class Group:
+class ResultGroup:
+    """Holds a line of a phase's results that isn't indented, with the lines that are indented under it."""
+
     heading: str
-    lines: list[Line] = field(default_factory=list)
+    lines: list[ResultLine] = field(default_factory=list)
 
     @property
     def is_power(self) -> bool:
+        """Tell whether it is a power's orders, and not a line of news or a list such as "Dislodged:"."""
         return bool(self.lines) and not self.heading.endswith(":")
 
 
-def groups(text: str) -> list[Group]:
-    """A phase's results, by their indents: a power, its orders, and what is said of each."""
-    found: list[Group] = []
-    for row in filter(str.strip, text.split("\n")):
-        if not (found and row.startswith("  ")):
-            found.append(Group(row))
-        elif row.startswith("    ") and found[-1].lines:
-            found[-1].lines[-1].notes.append(row.strip())
+def result_groups(text: str) -> list[ResultGroup]:
+    """Read a phase's printed results by their indents: a power, its orders, and what is said of each."""
+    groups: list[ResultGroup] = []
+    for line in text.split("\n"):
+        if not line.strip():
+            continue
+        if not groups or not line.startswith("  "):
+            groups.append(ResultGroup(line))
+        elif line.startswith("    ") and groups[-1].lines:
+            groups[-1].lines[-1].notes.append(line.strip())
         else:
-            found[-1].lines.append(Line(row.strip()))
-    return found
+            groups[-1].lines.append(ResultLine(line.strip()))
+    return groups
 
 
 def paragraphs(text: str) -> list[str]:
+    """Split text at its blank lines."""
     return [paragraph.strip("\n") for paragraph in text.split("\n\n") if paragraph.strip()]
 
 
-def lines(text: str) -> Markup:
-    """Outlook ignores `white-space`, so line ends and indents are spelt out."""
-    rows = ((row, row.lstrip(" ")) for row in _unwrapped(text.expandtabs().split("\n")))
-    return Markup("<br>").join("\xa0" * min(len(row) - len(rest), 24) + rest for row, rest in rows)
-
-
-def _unwrapped(rows: list[str]) -> list[str]:
-    """A line that broke only because its next word wouldn't fit runs on, or a phone would show it in rags."""
-    margin, joined = max(map(len, rows)), rows[:1]
-    for before, row in pairwise(rows):
-        overran = len(before) + 1 + len(row.partition(" ")[0]) > margin
-        if margin in _MARGINS and overran and row and not _OWN_LINE.match(row):
-            joined[-1] += f" {row}"
-        else:
-            joined.append(row)
-    return joined
+def with_line_breaks(text: str) -> Markup:
+    """Escape a paragraph, and spell out its line ends and indents, since Outlook ignores `white-space`."""
+    lines = []
+    for line in _unwrapped(text.expandtabs().split("\n")):
+        words = line.lstrip(" ")
+        indent = min(len(line) - len(words), _DEEPEST_INDENT)
+        lines.append(_NO_BREAK_SPACE * indent + words)
+    return Markup("<br>").join(lines)
 
 
 def has_columns(text: str) -> bool:
-    """A chart, or a drawing made of letters, which only type of one width can show."""
-    return sum(bool(_COLUMNS.search(row)) for row in text.split("\n")) >= 2
+    """Tell whether text is a chart, or a drawing made of letters, which only type of one width can show."""
+    lines_with_gaps = [line for line in text.split("\n") if _COLUMN_GAP.search(line)]
+    return len(lines_with_gaps) >= 2
 
 
-def labelled(row: str) -> tuple[str, str]:
-    found = _LABEL.fullmatch(row)
-    return (f"{found[1]}:", found[2]) if found else ("", row)
+def split_label(line: str) -> tuple[str, str]:
+    """Split a line into its label with the colon, and the rest. The label is empty if there is none."""
+    found = _LABELLED_LINE.fullmatch(line)
+    if not found:
+        return "", line
+    return f"{found[1]}:", found[2]
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    """Join the lines that broke only because the next word wouldn't fit. A phone would break them a second time."""
+    width = max(map(len, lines))
+    if width not in _WRAPPING_WIDTHS:
+        return lines
+    joined = lines[:1]
+    for before, line in pairwise(lines):
+        first_word = line.partition(" ")[0]
+        would_not_fit = len(before) + 1 + len(first_word) > width
+        if line and would_not_fit and not _INDENT_OR_BULLET.match(line):
+            joined[-1] += f" {line}"
+        else:
+            joined.append(line)
+    return joined

@@ -7,7 +7,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from mailgm.reports.issue.typesetting import groups
+from mailgm.reports.issue.typesetting import result_groups
 from mailgm.reports.site import typesetting
 from mailgm.reports.site.contents import Masthead
 from mailgm.reports.site.privacy import fit_to_publish
@@ -16,24 +16,31 @@ __all__ = ["design", "render", "stylesheet"]
 
 
 def render(template: str, path: str, masthead: Masthead, **values: object) -> bytes:
-    """`path` is where the page will be. Its links are relative, so the site works from any folder or from a disk."""
-    shared = {"site": masthead, "root": "../" * path.count("/"), "judge": escape(masthead.judge)}
-    return _templates().get_template(template).render(**shared, **values).encode()
+    """Render the page that will be at `path`. Its links are relative, so the site works from any folder or a disk."""
+    root = "../" * path.count("/")
+    # The judge's address is escaped here, which makes it markup, so that it alone is not struck out.
+    judge = escape(masthead.judge)
+    page = _templates().get_template(template).render(site=masthead, root=root, judge=judge, **values)
+    return page.encode()
 
 
 def stylesheet() -> bytes:
+    """Read the site's one style sheet."""
     return (files(__name__) / "templates" / "style.css").read_bytes()
 
 
 @cache
 def design() -> str:
-    """A digest of the templates, which tells when pages already written are out of date."""
+    """Make a digest of the templates, which tells when pages already written are out of date."""
     templates = sorted((files(__name__) / "templates").iterdir(), key=lambda file: file.name)
     return hashlib.sha256(b"".join(file.read_bytes() for file in templates)).hexdigest()
 
 
-def _printed(value: object) -> object:
-    return fit_to_publish(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+def _before_printing(value: object) -> object:
+    """Clear each text that a template prints. Markup is let through, so whatever makes it must clear it first."""
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return fit_to_publish(value)
+    return value
 
 
 @cache
@@ -41,10 +48,14 @@ def _templates() -> Environment:
     environment = Environment(
         loader=PackageLoader(__name__),
         autoescape=True,
-        finalize=_printed,
+        finalize=_before_printing,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"sheet": typesetting.sheet, "groups": groups, "rows": typesetting.rows}
+    environment.filters |= {
+        "labelled_rows": typesetting.labelled_rows,
+        "result_groups": result_groups,
+        "sheet": typesetting.sheet,
+    }
     return environment

@@ -14,6 +14,8 @@ from mailgm.rules.variant import Variant
 
 @dataclass(frozen=True)
 class Masthead:
+    """Holds what every page says of the zine."""
+
     title: str
     url: str
     """Empty when the site's place on the web isn't known."""
@@ -23,7 +25,7 @@ class Masthead:
 
 @record("site-link")
 class Link:
-    """A page as a list or the feed names it. `path` is from the top of the site, and `at` is in ISO 8601."""
+    """Names a page for a list or the feed. `path` is from the top of the site, and `at` is in ISO 8601."""
 
     title: str
     path: str
@@ -33,7 +35,7 @@ class Link:
 
 @record("site-card")
 class Card:
-    """All that the lists and the feed need to know of a game, an issue or a variant."""
+    """Holds all that the lists and the feed need to know of a game, an issue or a variant."""
 
     link: Link
     state: str = ""
@@ -44,6 +46,8 @@ class Card:
 
 @dataclass(frozen=True)
 class Vacancy:
+    """Announces a game that needs players or a standby. `rules` is the path of its rules page."""
+
     game: str
     variant: str
     rules: str
@@ -55,18 +59,22 @@ class Vacancy:
 
 @dataclass(frozen=True)
 class Chart:
-    """Each power's centres, year by year, with the largest power first."""
+    """Holds each power's centres, year by year, with the largest power first."""
 
     years: Sequence[str]
     rows: Sequence[tuple[str, Sequence[int]]]
 
     @property
     def most(self) -> int:
-        return max([1, *(counts[-1] for _, counts in self.rows)])
+        """Give the leader's count, by which the bars are scaled. It is never 0."""
+        latest_counts = [counts[-1] for _, counts in self.rows]
+        return max([1, *latest_counts])
 
 
 @dataclass(frozen=True)
 class Turn:
+    """Holds what one turn's page shows."""
+
     link: Link
     picture: str
     """Empty if there is no map."""
@@ -76,15 +84,25 @@ class Turn:
 
 
 def chart(variant: Variant, opening: Position, played: Sequence[Adjudication]) -> Chart:
-    counts = [each for each in played if each.phase.kind is PhaseKind.ADJUSTMENTS]
-    yearly = sum(season.kind is PhaseKind.ADJUSTMENTS for season in variant.calendar.seasons) <= 1
-    columns = [("Start", opening.centers)]
-    columns += [
-        (variant.calendar.year_name(c.phase.year) if yearly else variant.calendar.title(c.phase), c.position.centers)
-        for c in counts
-    ]
-    if played and played[-1].position.centers != columns[-1][1]:
-        columns.append(("Now", played[-1].position.centers))
-    owned = [Counter(centers.values()) for _, centers in columns]
-    rows = [(variant.powers[power].name, [each[power] for each in owned]) for power in variant.played_powers]
-    return Chart([label for label, _ in columns], sorted(rows, key=lambda row: -row[1][-1]))
+    """Count each power's centres at the start, at each adjustment, and now if they have changed since."""
+    calendar = variant.calendar
+    counts_a_year = sum(season.kind is PhaseKind.ADJUSTMENTS for season in calendar.seasons)
+    headings = ["Start"]
+    owners = [opening.centers]
+    for each in played:
+        if each.phase.kind is not PhaseKind.ADJUSTMENTS:
+            continue
+        if counts_a_year > 1:
+            headings.append(calendar.title(each.phase))
+        else:
+            headings.append(calendar.year_name(each.phase.year))
+        owners.append(each.position.centers)
+    if played and played[-1].position.centers != owners[-1]:
+        headings.append("Now")
+        owners.append(played[-1].position.centers)
+
+    totals = [Counter(centers.values()) for centers in owners]
+    rows = []
+    for power in sorted(variant.played_powers, key=lambda power: -totals[-1][power]):
+        rows.append((variant.powers[power].name, [column[power] for column in totals]))
+    return Chart(headings, rows)

@@ -9,18 +9,26 @@ from mailgm.reports.site.privacy import fit_to_publish
 
 
 def sheet(text: str) -> Markup:
-    """Without its title, since the page has one."""
-    first, _, rest = text.lstrip().partition("\n")
-    return Markup(_markdown().render(fit_to_publish(rest if first.startswith("# ") else text)))
+    """Render a rules sheet as HTML, without its title, since the page has one."""
+    first_line, _, rest = text.lstrip().partition("\n")
+    if first_line.startswith("# "):
+        text = rest
+    return Markup(_markdown().render(fit_to_publish(text)))
+
+
+def labelled_rows(text: str) -> list[tuple[str, str]]:
+    """Split each line into its label and the rest. The label is empty if there is none."""
+    rows = []
+    for line in text.split("\n"):
+        label, colon, rest = line.partition(": ")
+        if colon:
+            rows.append((label, rest))
+        elif line.strip():
+            rows.append(("", line))
+    return rows
 
 
 @cache
 def _markdown() -> MarkdownIt:
-    """No HTML, links, pictures or entities. No emphasis either: an asterisk marks a unit."""
+    """Make a parser that knows no HTML, links, pictures or entities, nor emphasis, since an asterisk marks a unit."""
     return MarkdownIt("zero").enable(["heading", "list", "code", "fence", "blockquote", "table", "backticks"])
-
-
-def rows(text: str) -> list[tuple[str, str]]:
-    """Each line's label, if it has one, and the rest of it."""
-    parts = (row.partition(": ") for row in text.split("\n") if row.strip())
-    return [(label, rest) if colon else ("", label) for label, colon, rest in parts]
