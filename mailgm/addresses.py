@@ -3,23 +3,33 @@
 import re
 import unicodedata
 
+_LONGEST_ADDRESS = 254
 _ATOM = r"[A-Za-z0-9_!#$%&'*+/=?^`{|}~\xa1-\U0010ffff-]++"
-_LOCAL = re.compile(rf"{_ATOM}(?:\.{_ATOM})*+")
+_LOCAL_PART = re.compile(rf"{_ATOM}(?:\.{_ATOM})*+")
 _DOMAIN = re.compile(r"[\w-]++(?:\.[\w-]++)*+", re.ASCII)
 
 
 def plain_address(text: str) -> str | None:
-    """In lower case, with the domain as the DNS spells it (RFC 6531). None if it isn't one bare address."""
-    # A writer of headers would take "=?" for the start of an encoded word.
-    if len(text) > 254 or "=?" in text or not text.isprintable():
+    """Spell an address in lower case, with its domain as the DNS has it. Returns None if it isn't one bare address."""
+    if len(text) > _LONGEST_ADDRESS or not text.isprintable():
         return None
-    typed, _, domain = text.rpartition("@")
-    local = unicodedata.normalize("NFC", typed).lower()
+    if "=?" in text:
+        return None  # A mail program would take this for the start of an encoded word.
+    typed_local_part, _, typed_domain = text.rpartition("@")
+    local_part = unicodedata.normalize("NFC", typed_local_part).lower()
+    if local_part.isascii() != typed_local_part.isascii():
+        return None  # The kelvin sign, for one, has just become the k of another person's address.
     try:
-        domain = domain if domain.isascii() else domain.encode("idna").decode()
+        domain = ascii_domain(typed_domain)
     except UnicodeError:
         return None
-    disguised = local.isascii() != typed.isascii()  # The kelvin sign would become another person's k.
-    return (
-        f"{local}@{domain.lower()}" if _LOCAL.fullmatch(local) and _DOMAIN.fullmatch(domain) and not disguised else None
-    )
+    if not _LOCAL_PART.fullmatch(local_part) or not _DOMAIN.fullmatch(domain):
+        return None
+    return f"{local_part}@{domain.lower()}"
+
+
+def ascii_domain(domain: str) -> str:
+    """Spell a domain in any script as the DNS does, with `xn--`. Raises UnicodeError if it has no such spelling."""
+    if domain.isascii():
+        return domain
+    return domain.encode("idna").decode()

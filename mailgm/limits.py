@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Limits:
+    """The limits in force. docs/configuration.md says what each one counts."""
+
     message_bytes: int = 25 * 1024 * 1024
     message_lines: int = 500_000
     mime_depth: int = 20

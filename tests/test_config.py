@@ -84,10 +84,17 @@ def test_a_database_is_found_in_a_folder_with_an_odd_name(tmp_path, monkeypatch)
     assert make_url(load_config(Path("m.toml")).database.url).database == f"{folder}/data/x.db"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])
 def test_any_editors_file_is_read(load, encoding, newline):
-    assert load((BASE + 'title = "Narië"\n').replace("\n", newline).encode(encoding)).judge.title == "Narië"
+    text = "\ufeff" + BASE + 'title = "Narië"\n'
+    assert load(text.replace("\n", newline).encode(encoding)).judge.title == "Narië"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_an_encoding_is_never_guessed(load, encoding):
+    with pytest.raises(ConfigError, match="Save the file as UTF-8"):
+        load(BASE.encode(encoding))
 
 
 def test_secrets_come_from_three_places_and_never_show(load, tmp_path, monkeypatch):

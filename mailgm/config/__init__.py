@@ -2,19 +2,30 @@
 
 from mailgm.config.loading import ConfigError, load_config
 from mailgm.config.prices import Accounts
-from mailgm.config.sections import Config, Database, Dkim, Imap, Judge, Listen, OAuth, Outgoing, Server, Site
+from mailgm.config.sections import (
+    Config,
+    DatabaseSection,
+    DkimSection,
+    ImapSection,
+    JudgeSection,
+    Listen,
+    OAuthSection,
+    OutgoingSection,
+    Server,
+    Site,
+)
 
 __all__ = [
     "Accounts",
     "Config",
     "ConfigError",
-    "Database",
-    "Dkim",
-    "Imap",
-    "Judge",
+    "DatabaseSection",
+    "DkimSection",
+    "ImapSection",
+    "JudgeSection",
     "Listen",
-    "OAuth",
-    "Outgoing",
+    "OAuthSection",
+    "OutgoingSection",
     "Server",
     "Site",
     "load_config",

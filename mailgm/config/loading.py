@@ -25,6 +25,7 @@ _CAUSES = {
     "tuple_type": 'must be a list, like ["a", "b"]',
     "model_type": "must be a section, with its name in single square brackets on a line of its own",
 }
+# Each row is a pattern in tomllib's complaint, a pattern in the faulty line, and the cause to give if both are found.
 _SYNTAX_CAUSES = (
     ("Cannot overwrite|Cannot declare|Duplicate", "", "this key or section is given twice"),
     ("", "[“”„‟‘’‚«»]", 'curly quotation marks are not TOML. Type straight ones (")'),
@@ -40,12 +41,15 @@ class ConfigError(Exception):
 
 
 def load_config(path: Path) -> Config:
+    """Read and check the configuration file. Raises ConfigError for the first fault in it."""
     tables = _read_tables(path)
     try:
         return Config.model_validate(tables, context={"folder": path.absolute().parent})
     except ValidationError as error:
         # A misspelt key is also a missing one, and the spelling is the cause.
-        first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        faults = error.errors()
+        unknown_keys = [fault for fault in faults if fault["type"] == "extra_forbidden"]
+        first = (unknown_keys or faults)[0]
         raise ConfigError(f"{path}: {_explain(first)}") from None
 
 
@@ -53,8 +57,10 @@ def _read_tables(path: Path) -> dict[str, Any]:
     try:
         text = read_text(path)
     except ValueError as error:
-        hint = ". `mailgm init` writes one, and --config names another." if "No such file" in str(error) else ""
-        raise ConfigError(f"{path}: the configuration file {error}{hint}") from None
+        message = f"{path}: the configuration file {error}"
+        if "No such file" in str(error):
+            message += ". `mailgm init` writes one, and --config names another."
+        raise ConfigError(message) from None
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -64,7 +70,9 @@ def _read_tables(path: Path) -> dict[str, Any]:
 def _explain_syntax(complaint: str, text: str) -> str:
     lines = text.rstrip("\n").split("\n")
     place = re.search(r"\(at line (\d+)", complaint)
-    number = min(int(place[1]), len(lines)) if place else len(lines)
+    number = len(lines)
+    if place:
+        number = min(number, int(place[1]))
     for in_complaint, in_line, cause in _SYNTAX_CAUSES:
         if re.search(in_complaint, complaint) and re.search(in_line, lines[number - 1]):
             return f"line {number}: {cause}"
@@ -75,33 +83,45 @@ def _explain_syntax(complaint: str, text: str) -> str:
 
 def _explain(fault: ErrorDetails) -> str:
     keys = tuple(part for part in fault["loc"] if isinstance(part, str))
+    is_table = isinstance(fault["input"], dict)
     if fault["type"] == "extra_forbidden":
-        return _explain_unknown(keys, is_table=isinstance(fault["input"], dict))
+        return _explain_unknown(keys, is_table)
     if fault["type"] == "missing" and len(keys) == 1:
-        return f"the section [{keys[0]}] is missing"
-    if fault["type"] == "tuple_type" and isinstance(fault["input"], dict):
-        return f"[{'.'.join(keys)}]: there can be several, so each is headed [[{'.'.join(keys)}]], with a name key"
-    raised = fault.get("ctx", {}).get("error")
-    if isinstance(raised, BadKeyError):
-        keys += (raised.key,)
-    cause = str(raised) if raised else _CAUSES.get(fault["type"], fault["msg"].replace("Input should", "must"))
-    return f"{_name(keys)}: {cause}"
+        return f"the section {_heading(keys)} is missing"
+    if fault["type"] == "tuple_type" and is_table:
+        return f"{_heading(keys)}: there can be several, so each is headed [{_heading(keys)}], with a name key"
+
+    our_error = fault.get("ctx", {}).get("error")
+    if isinstance(our_error, BadKeyError):
+        keys += (our_error.key,)
+    if our_error:
+        cause = str(our_error)
+    elif fault["type"] in _CAUSES:
+        cause = _CAUSES[fault["type"]]
+    else:
+        cause = fault["msg"].replace("Input should", "must")
+    return f"{_key_name(keys)}: {cause}"
 
 
 def _explain_unknown(keys: tuple[str, ...], is_table: bool) -> str:
     sections = dict(_sections(Config, ()))
-    table, key = keys[:-1], keys[-1]
+    table = keys[:-1]
+    key = keys[-1]
     known = sections[table].known_keys() if table in sections else []
-    problem = f"[{'.'.join(keys)}]: unknown section" if is_table else f"{_name(keys)}: unknown key"
-    homes = [f"[{'.'.join(name)}]" for name, section in sections.items() if name and key in section.known_keys()]
-    if homes and not nearest(key, known, 0.8):
+    problem = f"{_heading(keys)}: unknown section" if is_table else f"{_key_name(keys)}: unknown key"
+
+    # A key of another section is more likely misplaced than misspelt, unless it is very like one of this section's.
+    homes = [_heading(name) for name, section in sections.items() if name and key in section.known_keys()]
+    if homes and not nearest(key, known, cutoff=0.8):
         return f"{problem}. It belongs under {' or '.join(homes)}"
-    if guess := nearest(key, known):
+    guess = nearest(key, known)
+    if guess:
         return f'{problem}. Did you mean "{guess}"?'
     return f"{problem}. The known ones are {', '.join(dict.fromkeys(known))}"
 
 
 def _sections(section: type[Section], name: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], type[Section]]]:
+    """Yield this section and every section inside it, each with the keys that lead to it."""
     yield name, section
     for key, field in section.model_fields.items():
         for kind in (field.annotation, *get_args(field.annotation)):
@@ -111,5 +131,11 @@ def _sections(section: type[Section], name: tuple[str, ...]) -> Iterator[tuple[t
                 yield from _sections(kind, (*name, key))
 
 
-def _name(keys: tuple[str, ...]) -> str:
-    return f"[{'.'.join(keys[:-1])}] {keys[-1]}" if len(keys) > 1 else "".join(keys)
+def _heading(keys: tuple[str, ...]) -> str:
+    return f"[{'.'.join(keys)}]"
+
+
+def _key_name(keys: tuple[str, ...]) -> str:
+    if len(keys) <= 1:
+        return "".join(keys)
+    return f"{_heading(keys[:-1])} {keys[-1]}"

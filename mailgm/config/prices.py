@@ -14,7 +14,8 @@ _USUAL_CURRENCY = "$"
 def _price(value: object, info: ValidationInfo) -> Decimal:
     if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
         raise ValueError('must be an amount in quotation marks, like "2.25", so that it is read exactly')
-    amount = read_money(str(value), (info.context or {}).get("currency", _USUAL_CURRENCY))
+    context = info.context or {}
+    amount = read_money(str(value), context.get("currency", _USUAL_CURRENCY))
     if amount < 0:
         raise ValueError("can't be less than nothing")
     return amount
@@ -24,17 +25,23 @@ Price = Annotated[Decimal, BeforeValidator(_price)]
 
 
 class Bundle(Section):
+    """A price for several issues bought together."""
+
     issues: Annotated[Count, Field(le=1000)]
     price: Price
 
 
 class Membership(Section):
+    """The game fees for members of one club or society."""
+
     name: Line
     first_game: Price
     further_game: Price | None = None
 
 
 class SpecialGame(Section):
+    """One game's own fee, in place of the usual ones."""
+
     name: Annotated[Line, AnyCase]
     fee: Price
     deposit: Price | None = None
@@ -42,6 +49,8 @@ class SpecialGame(Section):
 
 
 class Accounts(Section):
+    """The `[accounts]` section: what issues and games cost."""
+
     currency: Line = _USUAL_CURRENCY
     per_issue: Price | None = None
     bundle: Bundle | None = None
@@ -60,6 +69,7 @@ class Accounts(Section):
         currency = currency.strip()
         if len(currency) > 10 or any(mark in "0123456789.,+- " for mark in currency):
             raise ValueError('must be a sign or a short code with no point in it, like "£" or "CHF"')
+        # The prices are checked after this field, because they are declared after it, and find the currency here.
         if info.context is not None:
             info.context["currency"] = currency
         return currency
@@ -67,14 +77,27 @@ class Accounts(Section):
     @model_validator(mode="after")
     def _check(self) -> Self:
         for key, rows in (("members", self.members), ("games", self.games)):
-            if len({tuple(row.name.casefold().split()) for row in rows}) < len(rows):
+            names = {_comparable(row.name) for row in rows}
+            if len(names) < len(rows):
                 raise BadKeyError(key, "two of them have the same name")
         if self.membership("none"):
             raise BadKeyError("members", 'none can be called "none", which is the word that ends a membership')
         return self
 
     def membership(self, name: str) -> Membership | None:
-        return next((each for each in self.members if each.name.casefold().split() == name.casefold().split()), None)
+        """Find a membership by its name, whatever the case and spacing."""
+        for membership in self.members:
+            if _comparable(membership.name) == _comparable(name):
+                return membership
+        return None
 
     def special(self, game: str) -> SpecialGame | None:
-        return next((each for each in self.games if each.name == game), None)
+        """Find a game's own prices, if it has any."""
+        for special_game in self.games:
+            if special_game.name == game:
+                return special_game
+        return None
+
+
+def _comparable(name: str) -> str:
+    return " ".join(name.casefold().split())

@@ -32,7 +32,9 @@ from mailgm.config.values import (
 from mailgm.limits import Limits
 
 
-class Judge(Section):
+class JudgeSection(Section):
+    """The `[judge]` section: who the judge is, and who runs it."""
+
     address: Address
     title: Line = "mailgm"
     timezone: Timezone = "UTC"
@@ -43,17 +45,21 @@ class Judge(Section):
 
     @property
     def domain(self) -> str:
+        """The domain of the judge's address."""
         return self.address.rpartition("@")[2]
 
 
-class Database(Section):
+class DatabaseSection(Section):
+    """The `[database]` section: where the games are stored."""
+
     SECRETS = ("url",)
 
     url: Line = Field(default="sqlite:///mailgm.db", repr=False, validate_default=True)
 
     @field_validator("url")
     @classmethod
-    def _anchor(cls, url: str, info: ValidationInfo) -> str:
+    def _check_url(cls, url: str, info: ValidationInfo) -> str:
+        """Check the URL, and make a SQLite file's path relative to the configuration file."""
         url = re.sub("^postgres://", "postgresql://", url.strip())
         if re.match(r"postgresql(\+\w+)?://", url):
             return url
@@ -69,7 +75,9 @@ class Database(Section):
         return f"{scheme}{folder}/{name}"
 
 
-class OAuth(Section):
+class OAuthSection(Section):
+    """The `[imap.oauth]` or `[outgoing.oauth]` section: how to get access tokens in place of a password."""
+
     SECRETS = ("client_secret", "refresh_token")
 
     token_url: HttpsUrl
@@ -91,12 +99,13 @@ class Server(Section):
     security: Annotated[Literal["tls", "starttls", "none"], AnyCase] = "tls"
     username: Line = ""
     password: Line | None = Field(default=None, repr=False)
-    oauth: OAuth | None = None
+    oauth: OAuthSection | None = None
     ca_file: Certificates | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _match_port_and_security(cls, table: Any) -> Any:
+        """Fill in whichever of `port` and `security` is missing, from the other."""
         if not isinstance(table, dict) or "host" not in table:
             return table
         usual = "starttls" if str(table.get("port")) in ("25", "143", "587") else "tls"
@@ -114,7 +123,9 @@ class Server(Section):
             raise BadKeyError("username", "is missing")
 
 
-class Imap(Server):
+class ImapSection(Server):
+    """The `[imap]` section: the mailbox that the judge reads."""
+
     PORTS: ClassVar[dict[str, int]] = {"tls": 993, "starttls": 143, "none": 143}
 
     host: Host
@@ -130,8 +141,8 @@ class Imap(Server):
         return self
 
 
-class Outgoing(Server):
-    """An SMTP server, unless `maildir` is set."""
+class OutgoingSection(Server):
+    """The `[outgoing]` section: the SMTP server that the judge sends through, unless `maildir` is set."""
 
     PORTS: ClassVar[dict[str, int]] = {"tls": 465, "starttls": 587, "none": 25}
 
@@ -152,6 +163,8 @@ class Outgoing(Server):
 
 
 class Listen(Section):
+    """The `[listen]` section: where the judge takes mail directly, by SMTP or LMTP."""
+
     host: Host = "127.0.0.1"
     port: Port = 8025
     protocol: Annotated[Literal["smtp", "lmtp"], AnyCase] = "smtp"
@@ -159,6 +172,7 @@ class Listen(Section):
     private_key: File | None = None
 
     def tls_context(self) -> ssl.SSLContext | None:
+        """Make the listener's TLS settings, or return None if it has no certificate."""
         if self.certificate is None:
             return None
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -177,29 +191,36 @@ class Listen(Section):
         return self
 
 
-class Dkim(Section):
+class DkimSection(Section):
+    """The `[dkim]` section: the key with which outgoing mail is signed."""
+
     selector: Domain
     private_key: File
     domain: Domain = ""
 
 
 class Site(Section):
+    """The `[site]` section: where the archive is written and published."""
+
     directory: Location | None = None
     url: WebAddress | None = None
     show_judge_address: bool = False
 
 
+# `Limits` is a plain dataclass, so that its users needn't load pydantic. This section is made from its fields.
 _limit_keys: dict[str, Any] = {field.name: (Count, field.default) for field in fields(Limits)}
 LimitsSection: type[Section] = create_model("LimitsSection", __base__=Section, **_limit_keys)
 
 
 class Config(Section):
-    judge: Judge
-    database: Database = Field(default={}, validate_default=True)
-    imap: Imap | None = None
+    """The whole configuration file."""
+
+    judge: JudgeSection
+    database: DatabaseSection = Field(default={}, validate_default=True)
+    imap: ImapSection | None = None
     listen: Listen | None = None
-    outgoing: Outgoing
-    dkim: Dkim | None = None
+    outgoing: OutgoingSection
+    dkim: DkimSection | None = None
     accounts: Accounts | None = None
     site: Site | None = None
     limits: Limits = Limits()
@@ -207,11 +228,14 @@ class Config(Section):
     @field_validator("limits", mode="plain")
     @classmethod
     def _read_limits(cls, table: object) -> Limits:
-        return table if isinstance(table, Limits) else Limits(**dict(LimitsSection.model_validate(table)))
+        if isinstance(table, Limits):
+            return table
+        section = LimitsSection.model_validate(table)
+        return Limits(**dict(section))
 
     @field_validator("dkim")
     @classmethod
-    def _sign_as_the_judge(cls, dkim: Dkim | None, info: ValidationInfo) -> Dkim | None:
+    def _sign_as_the_judge(cls, dkim: DkimSection | None, info: ValidationInfo) -> DkimSection | None:
         if dkim and not dkim.domain and "judge" in info.data:
             return dkim.model_copy(update={"domain": info.data["judge"].domain})
         return dkim

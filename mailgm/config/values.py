@@ -34,11 +34,16 @@ class Section(BaseModel):
 
     @classmethod
     def known_keys(cls) -> list[str]:
-        return [*cls.model_fields, *(f"{key}_{source}" for key in cls.SECRETS for source in ("env", "file"))]
+        """List every key that the section takes."""
+        keys = list(cls.model_fields)
+        for secret in cls.SECRETS:
+            keys += [f"{secret}_env", f"{secret}_file"]
+        return keys
 
     @model_validator(mode="before")
     @classmethod
     def _fetch_secrets(cls, table: Any, info: ValidationInfo) -> Any:
+        """Replace each `KEY_env` or `KEY_file` with the secret that it points to."""
         if not isinstance(table, dict):
             return table
         table = dict(table)
@@ -46,10 +51,12 @@ class Section(BaseModel):
             given = [name for name in (key, f"{key}_env", f"{key}_file") if name in table]
             if len(given) > 1:
                 raise BadKeyError(given[1], f"give only one of {' and '.join(given)}")
-            if given and given[0] != key:
-                table[key] = _fetch_secret(given[0], table[given[0]], info)
-                if given[0] not in cls.model_fields:
-                    del table[given[0]]
+            if not given or given == [key]:
+                continue
+            source_key = given[0]
+            table[key] = _fetch_secret(source_key, table[source_key], info)
+            if source_key not in cls.model_fields:
+                del table[source_key]
         return table
 
 
@@ -57,26 +64,36 @@ def _fetch_secret(key: str, source: object, info: ValidationInfo) -> str:
     # The source is never quoted back: people paste the secret itself there.
     if not isinstance(source, str):
         raise BadKeyError(key, "must be text in quotation marks")
-    kind = "environment variable" if key.endswith("_env") else "file"
-    try:
-        secret = os.environ[source] if key.endswith("_env") else read_text(_path(source, info))
-    except KeyError:
-        raise BadKeyError(key, "the environment variable that it names is not set") from None
-    except ValueError as error:
-        raise BadKeyError(key, f"the file that it names {error}") from None
+    if key.endswith("_env"):
+        kind = "environment variable"
+        if source not in os.environ:
+            raise BadKeyError(key, "the environment variable that it names is not set")
+        secret = os.environ[source]
+    else:
+        kind = "file"
+        try:
+            secret = read_text(_path(source, info))
+        except ValueError as error:
+            raise BadKeyError(key, f"the file that it names {error}") from None
     if not secret.strip():
         raise BadKeyError(key, f"the {kind} that it names is empty")
     return secret.strip("\r\n")
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """Find the known word that this one may be a misspelling of. `cutoff` is how alike they must be, from 0 to 1."""
     by_lower_case = {name.lower(): name for name in known}
     matches = difflib.get_close_matches(word.lower(), by_lower_case, 1, cutoff)
-    return by_lower_case[matches[0]] if matches else None
+    if not matches:
+        return None
+    return by_lower_case[matches[0]]
 
 
 def folder_of_file(info: ValidationInfo) -> Path:
-    return Path(info.context["folder"]) if info.context else Path.cwd()
+    """Return the folder of the configuration file, from which its relative paths start."""
+    if not info.context:
+        return Path.cwd()
+    return Path(info.context["folder"])
 
 
 def _path(value: object, info: ValidationInfo) -> Path:
@@ -90,7 +107,8 @@ def _file(path: Path) -> Path:
         path.open("rb").close()
     except OSError as error:
         # A private key pasted in place of its path must stay out of the message.
-        shown = "the file" if "\n" in str(path) or len(path.name) > 40 else path
+        may_be_a_key = "\n" in str(path) or len(path.name) > 40
+        shown = "the file" if may_be_a_key else path
         raise ValueError(f"{shown} can't be read: {error.strerror}") from None
     return path
 
@@ -142,18 +160,28 @@ def _timezone(value: str) -> str:
     try:
         return zoneinfo.ZoneInfo(value).key
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
-        zones = sorted(zoneinfo.available_timezones())
-    typed = value.strip().replace(" ", "_")
-    cities = {zone.rpartition("/")[2]: zone for zone in zones}
-    guess = nearest(typed, zones) if "/" in typed else cities.get(nearest(typed, cities, 0.75) or "")
+        guess = _nearest_timezone(value)
     advice = f'Did you mean "{guess}"?' if guess else 'Use a name like "Europe/London".'
     raise ValueError(f"{value!r} is not a time zone. {advice}")
 
 
+def _nearest_timezone(value: str) -> str | None:
+    zones = sorted(zoneinfo.available_timezones())
+    typed = value.strip().replace(" ", "_")
+    if "/" in typed:
+        return nearest(typed, zones)
+    zones_by_city = {zone.rpartition("/")[2]: zone for zone in zones}
+    city = nearest(typed, zones_by_city, cutoff=0.75)
+    if city is None:
+        return None
+    return zones_by_city[city]
+
+
 def _https_url(value: str) -> str:
     url = urlsplit(value)
-    local = url.scheme == "http" and url.hostname in ("127.0.0.1", "::1", "localhost")
-    if not url.hostname or url.port == 0 or not (url.scheme == "https" or local) or not re.fullmatch("[!-~]+", value):
+    is_loopback = url.scheme == "http" and url.hostname in ("127.0.0.1", "::1", "localhost")
+    is_well_formed = url.hostname and url.port != 0 and re.fullmatch("[!-~]+", value)
+    if not is_well_formed or not (url.scheme == "https" or is_loopback):
         raise ValueError("must be an https:// address, since secrets are sent to it")
     return value
 
@@ -181,9 +209,17 @@ def _whole_number(value: object) -> object:
     return value
 
 
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _lower_case(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
 Line = Annotated[str, AfterValidator(_line)]
 Address = Annotated[str, AfterValidator(_address)]
-Addresses = Annotated[tuple[Address, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Addresses = Annotated[tuple[Address, ...], BeforeValidator(_as_list)]
 Domain = Annotated[str, AfterValidator(_domain)]
 Host = Annotated[str, AfterValidator(_host)]
 HttpsUrl = Annotated[str, AfterValidator(_https_url)]
@@ -195,4 +231,4 @@ Location = Annotated[Path, BeforeValidator(_path)]
 File = Annotated[Location, AfterValidator(_file)]
 Folder = Annotated[Location, AfterValidator(_folder)]
 Certificates = Annotated[File, AfterValidator(_certificates)]
-AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+AnyCase = BeforeValidator(_lower_case)

@@ -48,7 +48,7 @@ def in_words(letter: Letter, limits: Limits) -> str:
     ]
     try:
         parts = [
-            part.text() if part.kind.startswith("text/") else f"[{part.kind}, {len(part.data):,} bytes]"
+            part.text() if part.media_type.startswith("text/") else f"[{part.media_type}, {len(part.content):,} bytes]"
             for part in read_parts(as_sent(letter.raw), limits).leaves()
         ]
     except Unreadable:

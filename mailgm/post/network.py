@@ -9,6 +9,7 @@ from mailgm.config import Server
 
 
 def tls_context(ca_file: Path | None) -> ssl.SSLContext:
+    """Make a client's TLS settings, which trust the system's authorities and any in `ca_file`."""
     context = ssl.create_default_context()
     if ca_file:
         context.load_verify_locations(ca_file)
@@ -16,6 +17,7 @@ def tls_context(ca_file: Path | None) -> ssl.SSLContext:
 
 
 def describe(error: BaseException) -> str:
+    """Say in plain words why a connection or a file failed."""
     while isinstance(error.__cause__, OSError):
         error = error.__cause__
     if isinstance(error, ssl.SSLCertVerificationError):
@@ -32,7 +34,8 @@ def describe(error: BaseException) -> str:
 
 
 def without_secrets(text: str, server: Server) -> str:
-    """A server's words as one short line, fit for a log even if it echoed the password."""
+    """Make a server's words into one short line that is fit for a log, even if it echoed the password."""
     if server.password:
         text = text.replace(server.password, "***")
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in text[:500]).split())
+    printable = "".join(character if character.isprintable() else " " for character in text[:500])
+    return " ".join(printable.split())

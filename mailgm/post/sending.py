@@ -1,13 +1,14 @@
 """Handing one finished mail to a Maildir or an SMTP server, and telling a lasting refusal from a passing one."""
 
 import asyncio
+import mailbox
 import os
 import re
 import secrets
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Protocol
+from typing import IO, Protocol
 
 import aiosmtplib
 
@@ -43,66 +44,81 @@ class TryLater(Exception):
 
 
 class Carrier(Protocol):
-    async def send(self, recipient: str, raw: bytes) -> None:
-        """Returns once the mail is safely handed over. Raises Undeliverable or TryLater."""
+    """A way of sending mail."""
 
-    async def close(self) -> None: ...
+    async def send(self, recipient: str, raw: bytes) -> None:
+        """Send one mail, and return once it is safely handed over. Raises Undeliverable or TryLater."""
+
+    async def close(self) -> None:
+        """Let go of any connection."""
 
 
 def open_carrier(config: Config) -> Carrier:
-    return MaildirCarrier(config.outgoing.maildir) if config.outgoing.maildir else SmtpCarrier(config)
+    """Make the carrier that the `[outgoing]` section asks for."""
+    if config.outgoing.maildir:
+        return MaildirCarrier(config.outgoing.maildir)
+    return SmtpCarrier(config)
 
 
 class MaildirCarrier:
+    """Puts every mail in one Maildir, whoever it is for."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         with suppress(OSError):  # The first send reports it.
             self._make_folders()
 
     async def send(self, recipient: str, raw: bytes) -> None:
+        """Put a mail in the Maildir, and return once it is on the disk. Raises TryLater."""
         await asyncio.to_thread(self.file, raw)
 
     def file(self, raw: bytes) -> None:
-        """`send`, for a caller that is already in a thread of its own."""
+        """Do the work of `send`, for a caller that is already in a thread of its own."""
+        raw = raw.replace(b"\r\n", b"\n")  # A Maildir has the host's line ends, not the wire's.
         try:
-            self._deliver(raw.replace(b"\r\n", b"\n"))  # A Maildir has the host's line ends, not the wire's.
+            try:
+                self._add(raw)
+            except (FileNotFoundError, mailbox.NoSuchMailboxError):
+                self._make_folders()
+                self._add(raw)
         except OSError as error:
             raise TryLater(f"The Maildir {self._folder} can't be written: {describe(error)}") from error
 
     async def close(self) -> None:
-        """Nothing is held open between mails."""
+        """Do nothing, since nothing is held open between mails."""
 
     def _make_folders(self) -> None:
+        # The library would not complete a folder that exists but is empty, such as a container's volume.
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for name in ("tmp", "new", "cur"):
             (self._folder / name).mkdir(mode=0o700, exist_ok=True)
         _sync_folder(self._folder)
         _sync_folder(self._folder.parent)
 
-    def _deliver(self, raw: bytes) -> None:
+    def _add(self, raw: bytes) -> None:
+        maildir = _OrderedMaildir(self._folder)
         try:
-            self._write(raw)
-        except FileNotFoundError:
-            self._make_folders()
-            self._write(raw)
-
-    def _write(self, raw: bytes) -> None:
-        seconds, microseconds = divmod(time.time_ns() // 1000, 1_000_000)
-        name = f"{seconds}.M{microseconds:06}R{secrets.token_hex(8)}.mailgm"
-        draft = self._folder / "tmp" / name
-        try:
-            with draft.open("xb") as file:
-                file.write(raw)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.rename(self._folder / "new" / name)
+            maildir.add(raw)
         except OSError:
-            draft.unlink(missing_ok=True)
+            maildir.draft.unlink(missing_ok=True)  # The library leaves it behind when the disk is full.
             raise
         _sync_folder(self._folder / "new")
 
 
+class _OrderedMaildir(mailbox.Maildir):
+    """Takes one mail, under a name that sorts in the order of sending. The library's own names don't."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder, create=False)
+        seconds, microseconds = divmod(time.time_ns() // 1000, 1_000_000)
+        self.draft = folder / "tmp" / f"{seconds}.M{microseconds:06}R{secrets.token_hex(8)}.mailgm"
+
+    def _create_tmp(self) -> IO[bytes]:
+        return self.draft.open("xb")
+
+
 def _sync_folder(folder: Path) -> None:
+    """Put the folder's list of names on the disk, so that a new file survives a power cut."""
     if os.name == "posix":
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -112,9 +128,12 @@ def _sync_folder(folder: Path) -> None:
 
 
 class SmtpCarrier:
+    """Sends mail through an SMTP server, over one connection that is kept open between mails."""
+
     def __init__(self, config: Config) -> None:
+        server = config.outgoing
+        self._server = server
         self._judge = config.judge
-        self._server = server = config.outgoing
         self._name = f"The SMTP server {server.host}:{server.port}"
         self._tls = None if server.security == "none" else tls_context(server.ca_file)
         self._tokens = Tokens(server.oauth, server.ca_file) if server.oauth else None
@@ -122,6 +141,7 @@ class SmtpCarrier:
         self._lock = asyncio.Lock()
 
     async def send(self, recipient: str, raw: bytes) -> None:
+        """Send one mail, and return once the server has taken it. Raises Undeliverable or TryLater."""
         async with self._lock:
             try:
                 await self._send(recipient, raw)
@@ -133,6 +153,7 @@ class SmtpCarrier:
                 raise
 
     async def close(self) -> None:
+        """Say goodbye to the server and hang up."""
         async with self._lock:
             try:
                 if self._client:
@@ -142,12 +163,12 @@ class SmtpCarrier:
                 self._hang_up()
 
     async def _send(self, recipient: str, raw: bytes) -> None:
-        spelt = ascii_address(recipient)
-        if spelt is None and (recipient.isascii() or not re.fullmatch(r"[^\s<>@]+@[^\s<>@]+", recipient)):
+        spelling = ascii_address(recipient)
+        if spelling is None and not _is_international_address(recipient):
             raise Undeliverable(f"{recipient[:100]!r} is not a mail address")
-        client = await self._begin(len(raw), international=spelt is None)
+        client = await self._begin(len(raw), international=spelling is None)
         try:
-            await client.rcpt(spelt or recipient, encoding="utf-8")
+            await client.rcpt(spelling or recipient, encoding="utf-8")
             await client.data(raw, timeout=DATA_TIMEOUT)
         except ValueError:
             self._hang_up()
@@ -157,13 +178,13 @@ class SmtpCarrier:
                 await client.rset()
             except (aiosmtplib.SMTPException, OSError):
                 self._hang_up()
-            raise self._weigh(refusal) from None
+            raise self._classify(refusal) from None
 
     async def _begin(self, size: int, international: bool) -> aiosmtplib.SMTP:
         """Get as far as MAIL FROM. Up to there nothing can be sent twice, so a stale connection is just replaced."""
         if self._client:
             with suppress(aiosmtplib.SMTPException, OSError):
-                return await self._announce(self._client, size, international)
+                return await self._send_mail_from(self._client, size, international)
         try:
             client = await self._connect()
         except aiosmtplib.SMTPAuthenticationError:
@@ -171,9 +192,9 @@ class SmtpCarrier:
                 raise
             self._tokens.forget()
             client = await self._connect()
-        return await self._announce(client, size, international)
+        return await self._send_mail_from(client, size, international)
 
-    async def _announce(self, client: aiosmtplib.SMTP, size: int, international: bool) -> aiosmtplib.SMTP:
+    async def _send_mail_from(self, client: aiosmtplib.SMTP, size: int, international: bool) -> aiosmtplib.SMTP:
         limit = client.esmtp_extensions.get("size", "").strip()
         if limit.isdecimal() and 0 < int(limit) < size:
             raise Undeliverable(f"{self._name} takes at most {limit} bytes, and the mail has {size}")
@@ -185,7 +206,7 @@ class SmtpCarrier:
     async def _connect(self) -> aiosmtplib.SMTP:
         self._hang_up()
         server = self._server
-        self._client = client = aiosmtplib.SMTP(
+        client = aiosmtplib.SMTP(
             hostname=server.host,
             port=server.port,
             local_hostname=self._judge.domain,  # The default asks DNS, which can stall for seconds.
@@ -194,6 +215,7 @@ class SmtpCarrier:
             start_tls=server.security == "starttls",  # The default goes on in clear when no TLS is offered.
             tls_context=self._tls,
         )
+        self._client = client
         await client.connect()
         try:
             await client.ehlo()
@@ -210,7 +232,8 @@ class SmtpCarrier:
             self._client.close()
             self._client = None
 
-    def _weigh(self, refusal: aiosmtplib.SMTPResponseException) -> Exception:
+    def _classify(self, refusal: aiosmtplib.SMTPResponseException) -> Exception:
+        """Decide whether a refusal is for good, for now, or one that every other mail would meet too."""
         message = f"{self._name} refused the mail: {self._quote(refusal)}"
         words = re.sub(r"\S*@\S*", "", refusal.message[:1000])  # An address can hold any word.
         permanent = 500 <= refusal.code < 600
@@ -233,3 +256,7 @@ class SmtpCarrier:
 
     def _quote(self, answer: aiosmtplib.SMTPResponseException) -> str:
         return without_secrets(f"{answer.code} {answer.message}", self._server)
+
+
+def _is_international_address(address: str) -> bool:
+    return not address.isascii() and bool(re.fullmatch(r"[^\s<>@]+@[^\s<>@]+", address))

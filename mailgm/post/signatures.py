@@ -1,21 +1,34 @@
-"""Proof that a letter's From address wrote it, to the judge, lately: by DKIM, or by a trusted server's DMARC check.
+"""Proving that a letter came from the address in its From field.
 
-That the sender wrote it is not enough: an ally who was sent some orders to look over could pass them to the judge.
+Anyone can write any From address, so we look for the word of the sender's own mail provider. That is either a DKIM
+signature that we check ourselves, or a DMARC check that a server we trust made when it received the letter.
+
+It is not enough that the sender wrote the letter. A player might send their orders to an ally to look over, and the
+ally could pass that signed letter to the judge, at once or in a later season. So the proof must also cover a To or Cc
+field that names the judge, and a date that is recent.
 """
 
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from functools import cache
 
 import dkim
+from publicsuffixlist import PublicSuffixList
 
 from mailgm.post.reading import Heading
-from mailgm.post.reading.fields import Fields, addresses, as_sent, read_fields, segments
+from mailgm.post.reading.address_fields import addresses
+from mailgm.post.reading.comments import Enclosure, FieldPiece, split_comments
+from mailgm.post.reading.fields import Fields, as_sent, read_header
 
 Lookup = Callable[..., bytes | None]
 """A dkimpy `dnsfunc`: takes a name and a `timeout` keyword, and returns the TXT record."""
+
+_Tags = dict[str, str]
+"""A DKIM signature's tags (RFC 6376 3.5). `d` is the signing domain, `s` its key's selector, `a` the algorithm,
+`h` the fields that are signed, `t` the time of signing, and `l` how much of the body is signed."""
 
 _OLDEST = timedelta(days=3)
 _FURTHEST_AHEAD = timedelta(days=1)
@@ -24,15 +37,20 @@ _MOST_CHECKED = 3
 _LONGEST_HEADER = 128_000
 _LONGEST_SIGNATURE = 4000
 _ALGORITHMS = ("rsa-sha256", "ed25519-sha256")  # RFC 8301 retires SHA-1.
-# A signature covers the lowest of each field and the reader takes the highest, so a second one could say anything.
+_RECIPIENT_FIELDS = ("to", "cc")
 _SINGLE_FIELDS = (
-    *("from", "to", "cc", "date", "subject", "message-id", "in-reply-to", "references"),
-    *("content-type", "content-transfer-encoding"),
+    "from",
+    "to",
+    "cc",
+    "date",
+    "subject",
+    "message-id",
+    "in-reply-to",
+    "references",
+    "content-type",
+    "content-transfer-encoding",
 )
-_DOMAIN = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*")
-_PUBLIC_SUFFIX = re.compile(
-    r"[^.]*|(?:[a-z]{1,2}|com|net|org|edu|gov|gob|gouv|govt|mil|ltd|plc|sch|nom|gen|biz|info|web|asn|idv|nhs)\.[a-z]{2}"
-)
+_SELECTOR = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*")
 _PLAIN_VALUE = re.compile(r"[\w.@+-]+")
 _QUIET = logging.Logger("dkim", logging.CRITICAL)  # A bad signature is everyday mail, not a fault of ours.
 
@@ -40,74 +58,129 @@ _QUIET = logging.Logger("dkim", logging.CRITICAL)  # A bad signature is everyday
 def dkim_proves(
     raw: bytes, heading: Heading, is_judge: Callable[[str], bool], arrived: datetime, lookup: Lookup | None = None
 ) -> bool:
-    """DNS is asked only about a signature that would prove the letter if it were good."""
+    """Say whether one of the letter's DKIM signatures proves its sender.
+
+    The DNS is asked for a key only when the signature would prove the letter if it were good.
+    """
     raw = as_sent(raw)
-    fields = read_fields(raw, 0, len(raw))
-    if heading.sender is None or not _is_regular(fields):
+    fields = _unambiguous_fields(raw)
+    if heading.sender is None or fields is None:
         return False
     domain = heading.sender.rpartition("@")[2]
-    candidates = [
-        (number, tags)
-        for number, tags in enumerate(map(_tags, fields.all("dkim-signature")))
-        if _is_aligned(tags.get("d", ""), domain) and _would_prove(tags, fields, is_judge, arrived)
-    ]
+    candidates = []
+    for number, signature in enumerate(fields.all("dkim-signature")):
+        tags = _read_tags(signature)
+        if _speaks_for(tags.get("d", ""), domain) and _covers_enough(tags, fields, is_judge, arrived):
+            candidates.append((number, tags))
     return any(_verifies(raw, number, tags, lookup) for number, tags in candidates[:_MOST_CHECKED])
 
 
 def dmarc_proves(
     raw: bytes, heading: Heading, trusted_server: str, is_judge: Callable[[str], bool], arrived: datetime
 ) -> bool:
-    """Only for mail that the trusted server received: on the direct listener anyone can write the top header."""
-    raw = as_sent(raw)
-    fields = read_fields(raw, 0, len(raw))
-    if heading.sender is None or not _is_regular(fields):
+    """Say whether the trusted server's DMARC check proves the letter's sender.
+
+    Use it only for mail that came through that server, which puts its results above any that the sender forged. On the
+    direct listener, the sender writes the top of the header too.
+    """
+    fields = _unambiguous_fields(as_sent(raw))
+    if heading.sender is None or fields is None:
         return False
     domain = heading.sender.rpartition("@")[2]
-    results = _results(fields.first("authentication-results"), trusted_server.lower())
+    results = _read_results(fields.first("authentication-results"), trusted_server.lower())
     verdicts = [(result["dmarc"], result.get("header.from")) for result in results if "dmarc" in result]
     if verdicts != [("pass", domain)]:
         return False
-    if not (_names_judge(fields, {"to", "cc"}, is_judge) and _is_recent(_date(fields), arrived)):
+    if not _names_judge(fields, _RECIPIENT_FIELDS, is_judge) or not _is_recent(_date(fields), arrived):
         return False
-    # Straight from the sender's own server, the header is as they wrote it, signed or not.
-    if any(each.get("spf") == "pass" and each.get("smtp.mailfrom") in (heading.sender, domain) for each in results):
+
+    # A pass in SPF means that the letter came straight from the sender's own server. Its header is then as they wrote
+    # it, whether or not it is signed.
+    for result in results:
+        if result.get("spf") == "pass" and result.get("smtp.mailfrom") in (heading.sender, domain):
+            return True
+
+    # Otherwise someone may have sent the letter on, and rewritten whatever its signature leaves out. We don't know
+    # which signature earned the pass, so every one that might have must cover the recipient and the date.
+    for signature in fields.all("dkim-signature"):
+        tags = _read_tags(signature)
+        if _dmarc_might_accept(tags.get("d", ""), domain) and not _covers_enough(tags, fields, is_judge, arrived):
+            return False
+    return True
+
+
+def _unambiguous_fields(raw: bytes) -> Fields | None:
+    """Read the header, or return None if a verifier and our reader could understand it differently."""
+    letter = read_header(raw)
+    fields = letter.fields
+    if fields.is_overlong or letter.header_size > _LONGEST_HEADER or not letter.has_blank_line:
+        return None
+    # A signature covers the lowest field of each name, and we read the highest. So if there were two, the one that we
+    # read could have been added by anyone.
+    if any(len(fields.all(name)) > 1 for name in _SINGLE_FIELDS):
+        return None
+    return fields
+
+
+def _read_tags(signature: str) -> _Tags:
+    """Read a signature's tags in lower case. One that is too long, or that repeats a tag, is taken to have none."""
+    if len(signature) > _LONGEST_SIGNATURE:
+        return {}
+    tags: _Tags = {}
+    without_spaces = "".join(signature.split())
+    for tag in filter(None, without_spaces.split(";")):
+        name, _, value = tag.partition("=")
+        if name in tags:
+            return {}
+        tags[name] = value.lower()
+    return tags
+
+
+def _speaks_for(signer: str, domain: str) -> bool:
+    """Say whether the signing domain is the sender's own, or a parent of it that has the same owner.
+
+    `example.com` speaks for `mail.example.com`. But `co.uk` and `eu.org` are public suffixes, under which anyone may
+    register a name, so they speak for none of those names.
+    """
+    if signer == domain:
         return True
-    # Otherwise the pass may rest on any one signature, and whoever sent the letter on could rewrite what it leaves out.
-    signatures = [tags for tags in map(_tags, fields.all("dkim-signature")) if _may_align(tags.get("d", ""), domain)]
-    return all(_would_prove(tags, fields, is_judge, arrived) for tags in signatures)
-
-
-def _is_regular(fields: Fields) -> bool:
-    single = all(len(fields.all(name)) <= 1 for name in _SINGLE_FIELDS)
-    return single and fields.complete and fields.body_start <= _LONGEST_HEADER
-
-
-def _tags(signature: str) -> dict[str, str]:
-    """Empty for one that is too long or repeats a tag."""
-    pairs = [tag.partition("=") for tag in "".join(signature.split()).split(";") if tag]
-    tags = {name: value.lower() for name, _, value in pairs}
-    return tags if len(tags) == len(pairs) and len(signature) <= _LONGEST_SIGNATURE else {}
-
-
-def _is_aligned(signer: str, domain: str) -> bool:
-    return signer == domain or (domain.endswith("." + signer) and not _PUBLIC_SUFFIX.fullmatch(signer))
-
-
-def _may_align(signer: str, domain: str) -> bool:
-    """Whether DMARC, which also accepts sister domains, could have counted the signature."""
-    return not signer or signer.rstrip(".").split(".")[-2:] == domain.split(".")[-2:]
-
-
-def _would_prove(tags: dict[str, str], fields: Fields, is_judge: Callable[[str], bool], arrived: datetime) -> bool:
-    signed = set(tags.get("h", "").split(":"))
-    if "l" in tags or "from" not in signed or tags.get("a") not in _ALGORITHMS:
+    if not domain.endswith(f".{signer}"):
         return False
-    written = _date(fields) if "date" in signed and fields.first("date") else _timestamp(tags.get("t", ""))
+    registered_name = _public_suffixes().privatesuffix(signer)
+    return registered_name is not None and registered_name == _public_suffixes().privatesuffix(domain)
+
+
+@cache
+def _public_suffixes() -> PublicSuffixList:
+    return PublicSuffixList()
+
+
+def _dmarc_might_accept(signer: str, domain: str) -> bool:
+    """Say whether the server's DMARC check could have counted a signature from this domain.
+
+    DMARC also accepts sister domains, by the server's own list of suffixes. We can't see that list, so we count every
+    domain that ends in the same two labels, and any signature that we couldn't read.
+    """
+    if not signer:
+        return True
+    return signer.rstrip(".").split(".")[-2:] == domain.split(".")[-2:]
+
+
+def _covers_enough(tags: _Tags, fields: Fields, is_judge: Callable[[str], bool], arrived: datetime) -> bool:
+    """Say whether a signature, if it is good, shows that the sender wrote all of this letter to the judge lately."""
+    if "l" in tags:
+        return False  # Only the start of the body is signed, so anyone could have added orders to its end.
+    signed = tags.get("h", "").split(":")
+    if "from" not in signed or tags.get("a") not in _ALGORITHMS:
+        return False
+    has_signed_date = "date" in signed and fields.first("date")
+    written = _date(fields) if has_signed_date else _timestamp(tags.get("t", ""))
     return _is_recent(written, arrived) and _names_judge(fields, signed, is_judge)
 
 
-def _names_judge(fields: Fields, trusted: set[str], is_judge: Callable[[str], bool]) -> bool:
-    return any(map(is_judge, addresses([fields.first(name) for name in ("to", "cc") if name in trusted])))
+def _names_judge(fields: Fields, trusted_fields: Collection[str], is_judge: Callable[[str], bool]) -> bool:
+    values = [fields.first(name) for name in _RECIPIENT_FIELDS if name in trusted_fields]
+    return any(is_judge(address) for address in addresses(values))
 
 
 def _date(fields: Fields) -> datetime | None:
@@ -115,51 +188,78 @@ def _date(fields: Fields) -> datetime | None:
         date = parsedate_to_datetime(fields.first("date")[:200])
     except (ValueError, OverflowError, IndexError):
         return None
-    return date if date.tzinfo else date.replace(tzinfo=UTC)
+    if date.tzinfo is None:
+        return date.replace(tzinfo=UTC)
+    return date
 
 
 def _timestamp(seconds: str) -> datetime | None:
-    return datetime.fromtimestamp(int(seconds), UTC) if re.fullmatch(r"[0-9]{1,10}", seconds) else None
+    if not re.fullmatch(r"[0-9]{1,10}", seconds):
+        return None
+    return datetime.fromtimestamp(int(seconds), UTC)
 
 
 def _is_recent(written: datetime | None, arrived: datetime) -> bool:
     return written is not None and -_FURTHEST_AHEAD <= arrived - written <= _OLDEST
 
 
-def _verifies(raw: bytes, number: int, tags: dict[str, str], lookup: Lookup | None) -> bool:
-    if not _DOMAIN.fullmatch(tags.get("s", "")):
+def _verifies(raw: bytes, number: int, tags: _Tags, lookup: Lookup | None) -> bool:
+    """Check one signature, counted from the top, against the key that its domain publishes."""
+    if not _SELECTOR.fullmatch(tags.get("s", "")):
         return False
     try:
         verifier = dkim.DKIM(raw, logger=_QUIET, timeout=_DNS_SECONDS)
+        # The library parses the header for itself, so make sure that it will verify the signature that we examined.
         signatures = [value for name, value in verifier.headers if name.lower() == b"dkim-signature"]
-        # The library parses the header for itself, and must be verifying the signature that was examined here.
-        if _tags(signatures[number].decode()) != tags:
+        if _read_tags(signatures[number].decode()) != tags:
             return False
         if tags.get("c", "").endswith("/relaxed"):
-            # The library does this too, but first spends quadratic time on a long run of spaces.
+            # The library collapses runs of spaces too, but first spends time in the square of their length.
             verifier.body = re.sub(rb"[ \t]{2,}", b" ", verifier.body)
         return bool(verifier.verify(number, dnsfunc=lookup or dkim.get_txt))
     except Exception:  # Malformed mail, a malformed key and a failed lookup each raise errors of many kinds.
         return False
 
 
-def _harmless(mark: str, text: str) -> str:
-    """Comments and quoted strings may hold the sender's own words, which mustn't pass for a result."""
-    if not mark or (mark == '"' and _PLAIN_VALUE.fullmatch(text)):
-        return text
-    return " " if mark == "(" else "?"
+def _read_results(field: str, trusted_server: str) -> list[dict[str, str]]:
+    """Read an Authentication-Results field (RFC 8601), or return nothing if another server wrote it.
 
-
-def _results(header: str, trusted_server: str) -> list[dict[str, str]]:
-    """The trusted server's results (RFC 8601), each as its `name=value` pairs."""
-    plain = "".join(_harmless(mark, text) for mark, text in segments(header.lower()) or ())
-    clauses = [" ".join(clause.split()).replace(" =", "=").replace("= ", "=").split() for clause in plain.split(";")]
-    server = clauses[0][0] if clauses[0] else ""
-    if not server or not ("=" in server if trusted_server == "microsoft" else server == trusted_server):
+    The field is the server's name and then a clause for each check, with semicolons between them. The clause
+    `dmarc=pass header.from=example.com` becomes `{"dmarc": "pass", "header.from": "example.com"}`.
+    """
+    pieces = split_comments(field.lower()) or []
+    text = "".join(_without_senders_words(piece) for piece in pieces)
+    clauses = [_words_of_clause(clause) for clause in text.split(";")]
+    if not clauses[0] or not _is_trusted_server(clauses[0][0], trusted_server):
         return []
-    results = []
-    for clause in clauses:
-        pairs = [word.partition("=") for word in clause]
-        # Only a clause's first word names a method. The others are its properties, which have a dot.
-        results.append({name: value for name, _, value in reversed(pairs) if "." in name or name == pairs[0][0]})
-    return results
+    return [_read_result(words) for words in clauses]
+
+
+def _without_senders_words(piece: FieldPiece) -> str:
+    """Blank out a comment or a quoted string. The server may repeat in one a `dmarc=pass` that the sender wrote."""
+    if piece.enclosure is Enclosure.COMMENT:
+        return " "
+    if piece.enclosure is Enclosure.QUOTED_STRING and not _PLAIN_VALUE.fullmatch(piece.text):
+        return "?"
+    return piece.text
+
+
+def _words_of_clause(clause: str) -> list[str]:
+    single_spaced = " ".join(clause.split())
+    return single_spaced.replace(" =", "=").replace("= ", "=").split()
+
+
+def _is_trusted_server(first_word: str, trusted_server: str) -> bool:
+    if trusted_server == "microsoft":
+        return "=" in first_word  # Microsoft leaves its name out, and starts with its first result.
+    return first_word == trusted_server
+
+
+def _read_result(words: list[str]) -> dict[str, str]:
+    result: dict[str, str] = {}
+    for position, word in enumerate(words):
+        name, _, value = word.partition("=")
+        # Only a clause's first word names a check. The others are its properties, whose names have a dot.
+        if position == 0 or "." in name:
+            result.setdefault(name, value)
+    return result

@@ -4,7 +4,7 @@ import asyncio
 
 
 async def first_of(seconds: float, *events: asyncio.Event) -> bool:
-    """Whether any of the events was set within the time."""
+    """Wait until one of the events is set or the time is up. Returns whether one was set."""
     waits = [asyncio.ensure_future(event.wait()) for event in events]
     try:
         await asyncio.wait(waits, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)

@@ -1,24 +1,34 @@
-"""Writing header lines and bodies in 7 bits, so that whatever a person wrote stays text.
+"""Preparing header values and text for the `email` package to write, so that whatever a person wrote stays text.
 
-The email package's header classes cost several times a whole receipt, and its folding corrupts long identifiers.
+We use that package's `compat32` policy. Its modern one decodes anything in a value that looks like an encoded word,
+which would let a subject smuggle in a line end, and its folding corrupts long identifiers.
 """
 
-import base64
 import binascii
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
-from itertools import groupby
-from urllib.parse import quote
+import urllib.parse
+from email.charset import BASE64, Charset
+from email.header import Header
+from email.message import Message
+from email.policy import compat32
+from email.utils import quote
+from itertools import groupby, repeat
+
+from mailgm.addresses import ascii_domain
 
 BOUNDARY_MARK = "=_"  # Neither base64 nor quoted-printable can produce it.
 TOKEN = r"[A-Za-z0-9][A-Za-z0-9.+_-]{0,99}"
 
-_LINE = 998  # RFC 5322 2.1.1
-_ENCODED_LINE = 76  # RFC 2047 2
-_WORD = 880  # Leaves room on the line for a header's name.
-_VALUE = 4000
-_SHARED_TEXT = 2000  # Shorter texts are receipts, which would only push the issue out of the cache.
+_LONGEST_LINE = 998  # RFC 5322 2.1.1
+_LONGEST_ENCODED_LINE = 76  # RFC 2047 2
+_LONGEST_ENCODED_WORD = 64
+_LONGEST_WORD = 880  # Leaves room on the line for a header's name.
+_LONGEST_VALUE = 4000
+_LONGEST_ADDRESS = 320
+
+_POLICY = compat32.clone(linesep="\r\n")
+_UTF8 = Charset("utf-8")
+_UTF8.header_encoding = BASE64
 
 _BLANKS = re.compile("[\0-\x20\x7f-\x9f\u2028\u2029]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -27,138 +37,126 @@ _DOT_ATOM = re.compile(r"[\w!#$%&'*+/=?^`{|}~-]+(\.[\w!#$%&'*+/=?^`{|}~-]+)*", r
 _QUOTED = re.compile(r'"([ !#-\[\]-~]|\\[ -~])*"')
 _DOMAIN = re.compile(r"[\w-]+(\.[\w-]+)*|\[[\w:.]+\]", re.ASCII)
 _IDENTIFIER = re.compile(r"<[ -;=?-~]{1,995}>")
-_PLAIN_BYTES = bytes([9, 10, *range(32, 127)])
+_PLAIN_BYTES = b"\t\n" + bytes(range(32, 127))
 
 
-def one_line(text: str, limit: int = _VALUE) -> str:
-    return _BLANKS.sub(" ", _SURROGATE.sub("\ufffd", text[:limit])).strip(" ")
+def as_bytes(message: Message) -> bytes:
+    """Write out a message whose headers and parts were prepared here, and so are all in ASCII."""
+    return message.as_string(maxheaderlen=_LONGEST_LINE, policy=_POLICY).encode("ascii")
 
 
-def text_header(name: str, value: str) -> str:
-    words: list[str] = []
-    width = _LINE
-    for plain, run in groupby(_words(name, value), _is_plain):
-        if plain:
-            words += run
+def text_value(name: str, text: str) -> str:
+    """Make the value of a header of free text, such as Subject. Only the words that need it are encoded."""
+    words = _one_line(text, _LONGEST_VALUE).split(" ")
+    if name.lower().startswith("list-"):
+        words = _split_long_urls(words)
+    if all(_is_plain(word) for word in words):
+        return " ".join(words)
+    written: list[str] = []
+    for is_plain, run in groupby(words, _is_plain):
+        if is_plain:
+            written += run
         else:
-            words += _encoded_words(" ".join(run))
-            width = _ENCODED_LINE
-    return folded(name, words, width)
+            written += _encoded_words(" ".join(run))
+    return _fold_encoded(name, written)
 
 
-def _words(name: str, value: str) -> Iterator[str]:
-    for word in one_line(value).split(" "):
-        if name.lower().startswith("list-") and word.startswith("<") and len(word) > _WORD:
-            # RFC 2369 2: white space inside the brackets is ignored, where an encoded word would spoil the address.
-            yield from (word[start : start + _WORD] for start in range(0, len(word), _WORD))
-        else:
-            yield word
-
-
-def _is_plain(word: str) -> bool:
-    return word.isascii() and len(word) <= _WORD and "=?" not in word
-
-
-def _encoded_words(text: str) -> Iterator[str]:
-    data = text.encode()
-    while data:
-        end = 39
-        while end < len(data) and data[end] & 0xC0 == 0x80:  # RFC 2047 5: a word holds whole characters.
-            end -= 1
-        yield f"=?utf-8?b?{base64.b64encode(data[:end]).decode()}?="
-        data = data[end:]
-
-
-def folded(name: str, words: Iterable[str], width: int = _LINE) -> str:
-    lines = [f"{name}:"]
-    for index, word in enumerate(words):
-        if len(lines[-1]) + 1 + len(word) > (width if index else _LINE):
-            lines.append("")
-        lines[-1] += f" {word}"
-    return "\r\n".join(lines) + "\r\n"
+def address_value(name: str, address: str, title: str = "") -> str:
+    """Make the value of a header that holds one address, with `title` as its display name."""
+    spelling = ascii_address(address)
+    if spelling is None:
+        # RFC 6857 3.1.8: an address with no ASCII form is shown as the name of an empty group.
+        shown = _one_line(address, _LONGEST_ADDRESS) or "?"
+        return _fold_encoded(name, [*_encoded_words(shown), ":;"])
+    title = _one_line(title, 200)
+    if not title:
+        return spelling
+    if _is_plain(title):
+        return f'"{quote(title)}" <{spelling}>'
+    return _fold_encoded(name, [*_encoded_words(title), f"<{spelling}>"])
 
 
 def ascii_address(address: str) -> str | None:
-    """The address as SMTP and headers spell it, or None if it can't be one address in ASCII."""
-    local, _, domain = address.rpartition("@")
-    if len(address) > 320 or not re.fullmatch("[ -~]+", local) or _ENCODED_WORD.search(local):
+    """Spell an address as SMTP and headers do. Returns None if it can't be one address in ASCII."""
+    local_part, _, domain = address.rpartition("@")
+    if len(address) > _LONGEST_ADDRESS:
+        return None
+    if not re.fullmatch("[ -~]+", local_part) or _ENCODED_WORD.search(local_part):
         return None
     try:
-        domain = domain if domain.isascii() else domain.encode("idna").decode()
+        domain = ascii_domain(domain)
     except UnicodeError:
         return None
-    if not _DOT_ATOM.fullmatch(local) and not _QUOTED.fullmatch(local):
-        local = _quoted(local)
-    return f"{local}@{domain}" if _DOMAIN.fullmatch(domain) else None
-
-
-def address_header(name: str, address: str, title: str = "") -> str:
-    spelt = ascii_address(address)
-    if spelt is None:
-        # RFC 6857 3.1.8: an address with no ASCII form is shown as the name of an empty group.
-        return folded(name, [*_encoded_words(one_line(address, 320) or "?"), ":;"], _ENCODED_LINE)
-    title = one_line(title, 200)
-    if not title:
-        return f"{name}: {spelt}\r\n"
-    if _is_plain(title):
-        return folded(name, [_quoted(title), f"<{spelt}>"])
-    return folded(name, [*_encoded_words(title), f"<{spelt}>"], _ENCODED_LINE)
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    if not _DOMAIN.fullmatch(domain):
+        return None
+    if not _DOT_ATOM.fullmatch(local_part) and not _QUOTED.fullmatch(local_part):
+        local_part = f'"{quote(local_part)}"'
+    return f"{local_part}@{domain}"
 
 
 def identifier(text: str) -> str | None:
-    """A Message-ID in its brackets, unchanged, or None if no header can carry it."""
-    found = _IDENTIFIER.search(text) if "<" in text else _IDENTIFIER.fullmatch(f"<{text.strip()}>")
-    return found[0] if found and not _ENCODED_WORD.search(found[0]) else None
+    """Return a Message-ID unchanged and in its brackets, or None if no header can carry it."""
+    found = _IDENTIFIER.search(text)
+    if "<" not in text:
+        found = _IDENTIFIER.fullmatch(f"<{text.strip()}>")
+    if found is None or _ENCODED_WORD.search(found[0]):
+        return None
+    return found[0]
 
 
-def header_with_parameters(name: str, value: str, parameters: Mapping[str, str]) -> str:
-    parts = [value]
-    for key, text in parameters.items():
-        if re.fullmatch(TOKEN, key):
-            parts += _parameter(key, one_line(text, 255))
-    return f"{name}: " + ";\r\n ".join(parts) + "\r\n"
-
-
-def _parameter(key: str, text: str) -> list[str]:
-    if re.fullmatch(TOKEN, text):
-        return [f"{key}={text}"]
+def parameter_value(text: str) -> str | tuple[str, str, str]:
+    """Make a parameter's value, such as a file name, in the form that `Message.add_header` takes."""
+    text = _one_line(text, 255)
     if _is_plain(text) and not re.search(r'["\\]', text):
-        return [f'{key}="{text}"']
-    # RFC 2231 4.1
-    pieces = [quote(text[start : start + 60], safe="") for start in range(0, len(text), 60)]
-    if len(pieces) == 1:
-        return [f"{key}*=utf-8''{pieces[0]}"]
-    pieces[0] = f"utf-8''{pieces[0]}"
-    return [f"{key}*{number}*={piece}" for number, piece in enumerate(pieces)]
+        return text
+    # The library can't split an encoded value over lines. One that won't fit keeps its end, where the extension is.
+    while len(urllib.parse.quote(text, safe="")) > _LONGEST_WORD:
+        text = text[1:]
+    return ("utf-8", "", text)
 
 
-def text_body(text: str) -> bytes:
-    """The Content-Transfer-Encoding header, the blank line and the text."""
-    return _shared_text_body(text) if len(text) > _SHARED_TEXT else _text_body(text)
-
-
-def _text_body(text: str) -> bytes:
+def encode_text(text: str) -> tuple[str, str]:
+    """Encode a text part in 7 bits so that it reads back exactly. Returns the transfer encoding and the content."""
     data = _SURROGATE.sub("\ufffd", text).encode()
-    *lines, unended = data.split(b"\n")
-    plain = not unended and not data.translate(None, _PLAIN_BYTES) and BOUNDARY_MARK not in text
-    if plain and max(map(len, lines), default=0) < _LINE:
-        return b"Content-Transfer-Encoding: 7bit\r\n\r\n" + data.replace(b"\n", b"\r\n")
+    *lines, unended_line = data.split(b"\n")
+    is_plain = not data.translate(None, delete=_PLAIN_BYTES) and BOUNDARY_MARK not in text
+    fits = all(len(line) < _LONGEST_LINE for line in lines)
+    if is_plain and fits and not unended_line:
+        return "7bit", text
+
+    # Each line is encoded as binary data, so that a stray CR is kept and doesn't become a line end.
     encoded = [binascii.b2a_qp(line, istext=False) for line in lines]
-    if unended:
-        # SMTP would add a line end. The "=" of an extra "=00" is a soft break that is sure to fit on the line.
-        encoded.append(binascii.b2a_qp(unended + b"\0", istext=False).removesuffix(b"00"))
-    body = b"\n".join([*encoded, b""]).replace(b"\n", b"\r\n")
-    return b"Content-Transfer-Encoding: quoted-printable\r\n\r\n" + body
+    if unended_line:
+        # SMTP would add a line end, so we finish with a soft break. Encoding an extra NUL, as "=00", and dropping its
+        # digits leaves an "=" that is sure to fit on the line.
+        encoded.append(binascii.b2a_qp(unended_line + b"\0", istext=False).removesuffix(b"00"))
+    return "quoted-printable", b"\n".join(encoded).decode("ascii") + "\n"
 
 
-_shared_text_body = lru_cache(maxsize=16)(_text_body)
+def _one_line(text: str, longest: int) -> str:
+    text = _SURROGATE.sub("\ufffd", text[:longest])
+    return _BLANKS.sub(" ", text).strip(" ")
 
 
-@lru_cache(maxsize=32)
-def binary_body(content: bytes) -> bytes:
-    """The Content-Transfer-Encoding header, the blank line and the content."""
-    return b"Content-Transfer-Encoding: base64\r\n\r\n" + base64.encodebytes(content).replace(b"\n", b"\r\n")
+def _split_long_urls(words: list[str]) -> list[str]:
+    # RFC 2369 2: white space inside the brackets is ignored, whereas an encoded word would spoil the address.
+    pieces = []
+    for word in words:
+        if word.startswith("<"):
+            pieces += [word[start : start + _LONGEST_WORD] for start in range(0, len(word), _LONGEST_WORD)]
+        else:
+            pieces.append(word)
+    return pieces
+
+
+def _is_plain(word: str) -> bool:
+    return word.isascii() and len(word) <= _LONGEST_WORD and "=?" not in word
+
+
+def _encoded_words(text: str) -> list[str]:
+    lines = _UTF8.header_encode_lines(text, repeat(_LONGEST_ENCODED_WORD))
+    return [line for line in lines if line]
+
+
+def _fold_encoded(name: str, words: list[str]) -> str:
+    return Header(" ".join(words), header_name=name).encode(maxlinelen=_LONGEST_ENCODED_LINE)

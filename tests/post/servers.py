@@ -143,11 +143,21 @@ def _process(command, port, log):
                 process.kill()
 
 
+# pymap would hash the password half a million times at each login.
+_PYMAP = """
+from pymap.config import IMAPConfig
+from pymap.main import main
+from pysasl.hashing import BuiltinHash
+IMAPConfig._get_hash_context = staticmethod(lambda _: BuiltinHash(rounds=1))
+main()
+"""
+
+
 @contextmanager
 def pymap():
     """An empty in-memory mailbox, with no TLS."""
     port = free_port()
-    command = [sys.executable, "-c", "from pymap.main import main; main()", "--host", HOST, "--port", str(port)]
+    command = [sys.executable, "-c", _PYMAP, "--host", HOST, "--port", str(port)]
     command += ["--no-tls", "--no-service", "managesieve", "--no-service", "admin"]
     command += ["dict", "--demo-user", USERNAME, "--demo-password", PASSWORD]
     with tempfile.TemporaryDirectory() as folder, _process(command, port, Path(folder, "log")):
@@ -293,8 +303,10 @@ def smtp_sink(security="starttls", password=PASSWORD, **options):
 
 
 @contextmanager
-def _serving(handler):
+def _serving(handler, tls=None):
     with socketserver.ThreadingTCPServer((HOST, 0), handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.daemon_threads = True
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
@@ -390,7 +402,7 @@ class TokenEndpoint:
 
 
 @contextmanager
-def token_endpoint(*answers):
+def token_endpoint(*answers, tls=None):
     endpoint = TokenEndpoint(list(answers))
 
     class Handler(BaseHTTPRequestHandler):
@@ -402,6 +414,6 @@ def token_endpoint(*answers):
             self.end_headers()
             self.wfile.write(json.dumps(body).encode())
 
-    with _serving(Handler) as port:
-        endpoint.url = f"http://{HOST}:{port}/token"
+    with _serving(Handler, tls) as port:
+        endpoint.url = f"{'https' if tls else 'http'}://{HOST}:{port}/token"
         yield endpoint

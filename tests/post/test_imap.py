@@ -48,7 +48,7 @@ class Mailbox:
         self.server, self.wire, self.folder = server, wire, folder
         self.name = f"Orders {next(NUMBERS)}"
         self.junk = f"Refuse {next(NUMBERS)}"
-        self.library = VariantLibrary()
+        self.inbox = VariantLibrary()
         self.append()
 
     def append(self, *letters, **options):
@@ -56,7 +56,7 @@ class Mailbox:
 
     def poller(self, *tables, **keys):
         keys = {"port": self.wire.port, "mailbox": self.name, "junk": self.junk, "poll_seconds": 300, **keys}
-        return Poller(configure(self.folder, self.server.toml(**keys), *tables), self.library)
+        return Poller(configure(self.folder, self.server.toml(**keys), *tables), self.inbox)
 
     def read(self, *tables, **keys):
         return asyncio.run(self.poller(*tables, **keys).read_now())
@@ -101,14 +101,25 @@ def ago(**span):
     return datetime.now(UTC).replace(microsecond=0) - timedelta(**span)
 
 
-def read(folder, library, *tables):
-    return asyncio.run(Poller(configure(folder, *tables), library).read_now())
+def read(folder, inbox, *tables):
+    return asyncio.run(Poller(configure(folder, *tables), inbox).read_now())
 
 
-@pytest.fixture(scope="module", params=[pymap, lambda: dovecot("none")], ids=["pymap", "dovecot"])
-def server(request):
-    with request.param() as started:
+@pytest.fixture(scope="module")
+def plain_pymap():
+    with pymap() as started:
         yield started
+
+
+@pytest.fixture(scope="module")
+def plain_dovecot():
+    with dovecot("none") as started:
+        yield started
+
+
+@pytest.fixture(params=["pymap", "dovecot"])
+def server(request):
+    return request.getfixturevalue(f"plain_{request.param}")
 
 
 @pytest.fixture
@@ -126,7 +137,7 @@ def test_the_first_run_starts_from_the_end_and_each_letter_is_read_once(box):
     box.append(new, flags=r"(\Seen)")
     box.read()
     box.read()
-    assert box.library.raws == [new]
+    assert box.inbox.raws == [new]
     assert box.wire.sent.endswith(b"LOGOUT\r\n")
 
 
@@ -136,19 +147,19 @@ def test_letters_of_both_folders_come_in_order_of_the_servers_arrival_time(box):
     for number, folder in enumerate([box.name, box.junk, box.name]):
         box.append(letter(number), folder=folder, arrived=times[number])
     box.read()
-    assert list(box.library.letters.values()) == [(letter(number), times[number], False) for number in range(3)]
+    assert list(box.inbox.letters.values()) == [(letter(number), times[number], False) for number in range(3)]
 
 
 def test_a_letter_is_marked_only_once_it_is_stored(box):
     box.read()
     box.append(letter("one"), letter("secret orders"))
-    box.library.room = 1
+    box.inbox.room = 1
     with pytest.raises(MailboxUnreachable, match=r"can't be stored \(OSError\)$"):
         box.read()
     assert box.server.unseen(box.name) == 1
-    box.library.room = 2
+    box.inbox.room = 2
     box.read()
-    assert box.library.raws == [letter("one"), letter("secret orders")]
+    assert box.inbox.raws == [letter("one"), letter("secret orders")]
     assert box.server.unseen(box.name) == 0
 
 
@@ -157,7 +168,7 @@ def test_past_the_limit_only_the_headers_are_fetched(box):
     box.read()
     box.append(letter("x" * 501), fits)
     box.read(table("limits", message_bytes=len(fits)))
-    assert [(raw, oversize) for raw, _, oversize in box.library.letters.values()] == [
+    assert [(raw, oversize) for raw, _, oversize in box.inbox.letters.values()] == [
         (letter("")[:-2], True),
         (fits, False),
     ]
@@ -169,7 +180,7 @@ def test_a_large_letter_arrives_whole(box):
     box.read()
     box.append(large)
     box.read()
-    assert box.library.raws == [large]
+    assert box.inbox.raws == [large]
 
 
 def test_a_backlog_longer_than_a_batch_is_read(box, monkeypatch):
@@ -177,7 +188,7 @@ def test_a_backlog_longer_than_a_batch_is_read(box, monkeypatch):
     box.read()
     box.append(*map(letter, range(5)))
     box.read()
-    assert box.library.raws == list(map(letter, range(5)))
+    assert box.inbox.raws == list(map(letter, range(5)))
 
 
 def test_thousands_of_lines_in_one_reply_do_not_overflow_the_stack(box):
@@ -185,7 +196,7 @@ def test_thousands_of_lines_in_one_reply_do_not_overflow_the_stack(box):
     box.append(letter("one"))
     box.wire.replacements[b"* SEARCH"] = b"* 1 RECENT\r\n" * 3000 + b"* SEARCH"
     box.read()
-    assert box.library.raws == [letter("one")]
+    assert box.inbox.raws == [letter("one")]
 
 
 def test_a_letter_deleted_during_the_pass_does_not_stop_the_next(box):
@@ -199,7 +210,7 @@ def test_a_letter_deleted_during_the_pass_does_not_stop_the_next(box):
     box.append(letter("gone"), letter("kept"))
     box.wire.call_at(b"BODY.PEEK[]", delete_the_first)
     box.read()
-    assert box.library.raws[-1] == letter("kept")
+    assert box.inbox.raws[-1] == letter("kept")
 
 
 def test_a_letter_that_the_server_withholds_is_not_passed_over(box):
@@ -210,7 +221,7 @@ def test_a_letter_that_the_server_withholds_is_not_passed_over(box):
         box.read()
     box.wire.replacements.clear()
     box.read()
-    assert box.library.raws == [letter("one")]
+    assert box.inbox.raws == [letter("one")]
 
 
 def test_renumbering_rereads_recent_mail_only_and_survives_cuts(box):
@@ -220,15 +231,15 @@ def test_renumbering_rereads_recent_mail_only_and_survives_cuts(box):
         box.append(letter(text), arrived=arrived)
     box.append(letter("c"), arrived=ago(minutes=1))
     for room in (0, 1, 2):
-        box.library.room = room
+        box.inbox.room = room
         with pytest.raises(MailboxUnreachable):
             box.read()
-    box.library.room = 99
+    box.inbox.room = 99
     box.read()
     box.append(letter("copied in late"), arrived=ago(hours=3))
     box.append(letter("d"))
     box.read()
-    assert box.library.raws == [letter(text) for text in "abcd"]
+    assert box.inbox.raws == [letter(text) for text in "abcd"]
 
 
 def test_an_arrival_time_in_the_future_hides_nothing_after_a_renumbering(box):
@@ -238,7 +249,7 @@ def test_an_arrival_time_in_the_future_hides_nothing_after_a_renumbering(box):
     box.renumber()
     box.append(letter("new"))
     box.read()
-    assert box.library.raws == [letter("early"), letter("new")]
+    assert box.inbox.raws == [letter("early"), letter("new")]
 
 
 @pytest.mark.parametrize("marker", [b'LOGIN "', b"SELECT", b"UID SEARCH", b"BODY.PEEK", b"second letter", b"+FLAGS"])
@@ -250,19 +261,19 @@ def test_a_cut_in_mid_command_loses_nothing(box, marker):
     with pytest.raises(MailboxUnreachable, match="connection was lost"):
         box.read()
     box.read()
-    assert box.library.raws == letters
+    assert box.inbox.raws == letters
 
 
 def test_idle_hears_of_mail_before_and_after_a_cut(box):
     with running(box.poller()):
         box.wait_for_idle()
         box.append(letter("one"))
-        wait_until(lambda: box.library.raws == [letter("one")], 10)
+        wait_until(lambda: box.inbox.raws == [letter("one")], 10)
         box.wait_for_idle()
         box.wire.cut()
         wait_until(lambda: box.wire.connections == 2, 5)
         box.append(letter("two"))
-        wait_until(lambda: box.library.raws == [letter("one"), letter("two")], 10)
+        wait_until(lambda: box.inbox.raws == [letter("one"), letter("two")], 10)
 
 
 def test_a_cut_as_idle_starts_is_noticed(box):
@@ -276,7 +287,7 @@ def test_mail_that_comes_during_another_command_is_not_left_for_the_timer(box):
     box.append(letter("one"))
     box.wire.call_at(b"+FLAGS", lambda: box.append(letter("two")))
     with running(box.poller()):
-        wait_until(lambda: box.library.raws == [letter("one"), letter("two")], 10)
+        wait_until(lambda: box.inbox.raws == [letter("one"), letter("two")], 10)
 
 
 def test_the_timer_reads_junk_and_serves_where_there_is_no_idle(box):
@@ -285,7 +296,7 @@ def test_the_timer_reads_junk_and_serves_where_there_is_no_idle(box):
     with running(box.poller(poll_seconds=0.05)) as read_now:
         read_now()
         box.append(letter("junked"), folder=box.junk)
-        wait_until(lambda: box.library.raws == [letter("junked")], 10)
+        wait_until(lambda: box.inbox.raws == [letter("junked")], 10)
     assert b"IDLE" not in box.wire.sent
 
 
@@ -295,7 +306,7 @@ def test_read_now_wakes_a_running_poller_and_fails_while_the_server_is_down(box)
         box.append(letter("junked"), folder=box.junk)
         asked = datetime.now(UTC)
         assert asked <= read_now() <= datetime.now(UTC)
-        assert box.library.raws == [letter("junked")]
+        assert box.inbox.raws == [letter("junked")]
         assert box.wire.connections == 1
         box.wire.down = True
         box.wire.cut()
@@ -306,7 +317,7 @@ def test_read_now_wakes_a_running_poller_and_fails_while_the_server_is_down(box)
         with suppress(MailboxUnreachable):  # It may share the failure of a try that was under way.
             read_now()
         read_now()
-        assert box.library.raws[-1] == letter("meanwhile")
+        assert box.inbox.raws[-1] == letter("meanwhile")
 
 
 def test_a_pass_already_under_way_does_not_answer_read_now(box):
@@ -365,16 +376,17 @@ def test_folder_names_outside_ascii(box):
     box.read(mailbox="Entwürfe & Post")
     box.append(letter("one"), folder="Entw&APw-rfe &- Post")
     box.read(mailbox="Entwürfe & Post")
-    assert box.library.raws == [letter("one")]
+    assert box.inbox.raws == [letter("one")]
 
 
 def test_a_folder_name_sent_as_a_literal():
     lines = [rb'(\Junk) "/" {4}', bytearray(b"Junk"), rb'() NIL "a \"b\""', b"done"]
-    assert [folder.name for folder in replies.listed(lines)] == ["Junk", 'a "b"']
+    assert [folder.name for folder in replies.read_folders(lines)] == ["Junk", 'a "b"']
 
 
-def test_no_password_is_sent_when_starttls_is_refused(tmp_path):
-    with pymap() as server, relay(server.port) as wire, pytest.raises(MailboxUnreachable, match="refused STARTTLS"):
+def test_no_password_is_sent_when_starttls_is_refused(tmp_path, plain_pymap):
+    server = plain_pymap
+    with relay(server.port) as wire, pytest.raises(MailboxUnreachable, match="refused STARTTLS"):
         read(tmp_path, VariantLibrary(), server.toml(port=wire.port, security="starttls"))
     assert b"STARTTLS" in wire.sent
     assert PASSWORD.encode() not in wire.sent
@@ -382,36 +394,39 @@ def test_no_password_is_sent_when_starttls_is_refused(tmp_path):
 
 @pytest.mark.parametrize(("security", "password"), [("tls", 'a "b" \\c'), ("starttls", "Narië")])
 def test_tls_with_junk_found_unaided_and_a_cut_during_idle(tmp_path, security, password):
-    library = VariantLibrary()
+    inbox = VariantLibrary()
     with dovecot(security, password) as server, relay(server.port) as wire:
         with pytest.raises(MailboxUnreachable, match="certificate is not trusted"):
-            read(tmp_path, library, server.toml(ca_file=None))
-        with running(Poller(configure(tmp_path, server.toml(port=wire.port)), library)) as read_now:
+            read(tmp_path, inbox, server.toml(ca_file=None))
+        with running(Poller(configure(tmp_path, server.toml(port=wire.port)), inbox)) as read_now:
             read_now()
             for folder in ("Unwanted", "Spam", "Archive"):
                 server.append(letter(folder), folder=folder)
             wire.cut()
             server.append(letter("INBOX"))
-            wait_until(lambda: len(library.raws) == 3)
-    assert set(library.raws) == {letter("Unwanted"), letter("Spam"), letter("INBOX")}
+            wait_until(lambda: len(inbox.raws) == 3)
+    assert set(inbox.raws) == {letter("Unwanted"), letter("Spam"), letter("INBOX")}
     assert b"LOGIN" not in wire.sent
 
 
 @pytest.mark.parametrize("hidden", [b"nothing", b" SASL-IR"])
-def test_a_refused_token_is_refreshed_and_the_new_one_kept(tmp_path, caplog, hidden):
+def test_a_refused_token_is_refreshed_and_the_new_one_kept(tmp_path, caplog, plain_dovecot, hidden):
     async def twice(reader):
         await reader.read_now()
-        server.append(letter("one"))
+        server.append(letter("one"), folder=folder)
         await reader.read_now()
 
     caplog.set_level(logging.DEBUG)
-    library = VariantLibrary()
+    inbox = VariantLibrary()
     answers = {"access_token": "revoked"}, {"access_token": PASSWORD}
-    with dovecot("none") as server, relay(server.port) as wire, token_endpoint(*answers) as endpoint:
+    server = plain_dovecot
+    folder = f"Orders {next(NUMBERS)}"
+    server.append(folder=folder)
+    with relay(server.port) as wire, token_endpoint(*answers) as endpoint:
         wire.replacements[hidden] = b""
-        config = configure(tmp_path, server.toml(port=wire.port, password=None), endpoint.toml("imap"))
-        asyncio.run(twice(Poller(config, library)))
-    assert library.raws == [letter("one")]
+        config = configure(tmp_path, server.toml(port=wire.port, password=None, mailbox=folder), endpoint.toml("imap"))
+        asyncio.run(twice(Poller(config, inbox)))
+    assert inbox.raws == [letter("one")]
     assert len(endpoint.requests) == 2
     assert "XOAUTH2" not in caplog.text
 
@@ -422,4 +437,4 @@ def test_the_first_run_takes_what_came_after_the_judge_was_launched(box):
     time.sleep(1.1)  # Servers tell the time of arrival in whole seconds.
     box.append(letter("new"))
     asyncio.run(reader.read_now())
-    assert box.library.raws == [letter("new")]
+    assert box.inbox.raws == [letter("new")]

@@ -1,9 +1,10 @@
 import asyncio
+import ssl
 
 import pytest
 
 from mailgm.post.oauth import Tokens, TokenUnavailable
-from tests.post.servers import HOST, USERNAME, configure, table, token_endpoint
+from tests.post.servers import HOST, USERNAME, certificates, configure, table, token_endpoint
 
 ROTATING = [{"access_token": f"a{number}", "refresh_token": f"r{number}", "expires_in": "5"} for number in (1, 2, 3)]
 
@@ -75,6 +76,23 @@ def test_a_bad_answer_is_explained_without_secrets(tmp_path, answer, words):
     with token_endpoint(answer) as endpoint, pytest.raises(TokenUnavailable, match=words) as raised:
         get(tokens(tmp_path, endpoint))
     assert "refresh-1" not in str(raised.value)
+
+
+def test_a_public_client_sends_no_secret(tmp_path):
+    with token_endpoint({"access_token": "one"}) as endpoint:
+        assert get(tokens(tmp_path, endpoint, client_secret=None)) == "one"
+    assert endpoint.requests == [{"grant_type": "refresh_token", "refresh_token": "refresh-1", "client_id": "mailgm"}]
+
+
+def test_the_endpoints_certificate_must_be_trusted(tmp_path):
+    ca_file, server_pem = certificates(tmp_path)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(server_pem)
+    with token_endpoint({"access_token": "one"}, tls=tls) as endpoint:
+        settings = configure(tmp_path, table("imap", host=HOST, username=USERNAME), endpoint.toml("imap")).imap.oauth
+        with pytest.raises(TokenUnavailable, match="certificate is not trusted"):
+            get(Tokens(settings))
+        assert get(Tokens(settings, ca_file)) == "one"
 
 
 def test_an_endpoint_that_is_down(tmp_path):

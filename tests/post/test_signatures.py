@@ -68,10 +68,24 @@ def test_what_proves_nothing_costs_no_lookup():
         to_ally,
         b"To: judge@example.org\r\n" + to_ally,
         b"Cc: judge@example.org\r\n" + to_ally,
+        b"X-Note: a\rCc: judge@example.org\r\n" + signed(letter(to="bob@example.net"), fields="from to cc date"),
         b"From: bob@example.com\r\n" + signed(letter()),
     ]:
         assert check(raw) == (False, 0)
     assert check(signed(letter()), ARRIVED + timedelta(days=9)) == (False, 0)
+
+
+@pytest.mark.parametrize(
+    ("sender", "signer", "proved"),
+    [
+        ("ann@web.de", "web.de", True),
+        ("ann@mail.web.de", "web.de", True),
+        ("ann@mail.club.eu.org", "club.eu.org", True),
+        ("ann@club.eu.org", "eu.org", False),
+    ],
+)
+def test_a_parent_domain_may_sign_unless_it_is_a_public_suffix(sender, signer, proved):
+    assert check(signed(letter(sender), signer))[0] is proved
 
 
 def test_altered_mail_and_many_signatures():

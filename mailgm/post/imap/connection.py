@@ -10,9 +10,9 @@ from typing import Any
 
 from aioimaplib import aioimaplib
 
-from mailgm.config import Imap
+from mailgm.config import ImapSection
 from mailgm.post.imap import replies
-from mailgm.post.imap.replies import Lines, Listed, Selected, Summary
+from mailgm.post.imap.replies import FolderState, Lines, ListedFolder, MessageSummary
 from mailgm.post.network import describe, without_secrets
 from mailgm.post.oauth import Tokens, TokenUnavailable
 from mailgm.post.waiting import first_of
@@ -36,22 +36,25 @@ class _Refusal(MailboxUnreachable):
     """The server said no, and the connection is still good."""
 
 
-class _Wire(aioimaplib.IMAP4ClientProtocol):  # type: ignore[misc]
-    """aioimaplib's protocol, made to tell of what it would otherwise drop."""
+class _Protocol(aioimaplib.IMAP4ClientProtocol):  # type: ignore[misc]
+    """aioimaplib's protocol, extended to report the greeting, new mail and a lost connection, which it drops."""
 
     state: str
     transport: asyncio.Transport
 
     def __init__(self) -> None:
         super().__init__(asyncio.get_running_loop())
-        self.greeted, self.lost, self.news, self.prompted = (asyncio.Event() for _ in range(4))
+        self.greeted = asyncio.Event()
+        self.lost = asyncio.Event()
+        self.new_mail = asyncio.Event()
+        self.prompted = asyncio.Event()  # The server has sent "+", and waits for us to go on.
         self.greeting = b""
-        self.received = 0
+        self.bytes_received = 0
         self.sasl_answer = ""
         self.cause_of_loss = "the connection was lost"
 
     def data_received(self, data: bytes) -> None:
-        self.received += len(data)
+        self.bytes_received += len(data)
         try:
             # The parser recurses once for each line that it is given.
             for start in range(0, len(data), _SLICE_BYTES):
@@ -69,47 +72,56 @@ class _Wire(aioimaplib.IMAP4ClientProtocol):  # type: ignore[misc]
         self.greeted.set()
 
     def _untagged_response(self, line: bytes) -> Any:
-        if self._pending() != "SELECT" and re.match(rb"\* \d+ EXISTS", line, re.IGNORECASE):
-            self.news.set()
+        if self._pending_command() != "SELECT" and re.match(rb"\* \d+ EXISTS", line, re.IGNORECASE):
+            self.new_mail.set()
         return super()._untagged_response(line)
 
     def _continuation(self, line: bytes) -> None:
         self.prompted.set()
-        if self._pending() == "AUTHENTICATE":
+        if self._pending_command() == "AUTHENTICATE":
             # A refused token draws a challenge, and the server says NO only after an empty answer to it.
             self.send(self.sasl_answer)
             self.sasl_answer = ""
 
-    def _pending(self) -> str | None:
-        return self.pending_sync_command.name if self.pending_sync_command else None
+    def _pending_command(self) -> str | None:
+        if self.pending_sync_command is None:
+            return None
+        return str(self.pending_sync_command.name)
 
 
 class Connection:
-    """After any MailboxUnreachable, `abort` it and make a new one."""
+    """One session with the server. After any MailboxUnreachable, `abort` it and make a new one."""
 
-    def __init__(self, settings: Imap) -> None:
+    def __init__(self, settings: ImapSection) -> None:
         self._settings = settings
-        self._wire = _Wire()
+        self._protocol = _Protocol()
         self._capabilities: set[str] = set()
 
     async def open(self, tls: ssl.SSLContext | None, tokens: Tokens | None) -> None:
-        settings, wire, loop = self._settings, self._wire, asyncio.get_running_loop()
-        at_once = tls if settings.security == "tls" else None
-        await self._watch(loop.create_connection(lambda: wire, settings.host, settings.port, ssl=at_once))
-        await self._watch(wire.greeted.wait())
-        if not wire.greeting.upper().startswith(b"* OK"):
-            raise self.failure(f"it greeted us with {wire.greeting.decode(errors='replace')}")
-        if tls and not at_once:
+        """Connect, secure the connection as the settings ask, and log in."""
+        settings = self._settings
+        protocol = self._protocol
+        loop = asyncio.get_running_loop()
+        immediate_tls = tls if settings.security == "tls" else None
+        await self._watch(loop.create_connection(lambda: protocol, settings.host, settings.port, ssl=immediate_tls))
+        await self._watch(protocol.greeted.wait())
+        if not protocol.greeting.upper().startswith(b"* OK"):
+            raise self.failure(f"it greeted us with {protocol.greeting.decode(errors='replace')}")
+        if tls and not immediate_tls:
             await self._command("STARTTLS")
-            secured = loop.start_tls(wire.transport, wire, tls, server_hostname=settings.host)
-            wire.transport = await self._watch(secured)
-            wire.incomplete_line = b""  # RFC 3501 6.2.1: nothing from before TLS is believed.
+            secured = loop.start_tls(protocol.transport, protocol, tls, server_hostname=settings.host)
+            protocol.transport = await self._watch(secured)
+            protocol.incomplete_line = b""  # RFC 3501 6.2.1: nothing from before TLS is believed.
         await self._ask_capabilities()
-        await (self._log_in_by_token(tokens) if tokens else self._log_in_by_password())
-        wire.state = aioimaplib.AUTH
+        if tokens:
+            await self._log_in_by_token(tokens)
+        else:
+            await self._log_in_by_password()
+        protocol.state = aioimaplib.AUTH
         await self._ask_capabilities()
 
     async def log_out(self) -> None:
+        """Say goodbye if the server is still listening, and hang up."""
         try:
             with suppress(MailboxUnreachable, TimeoutError):
                 async with asyncio.timeout(2):
@@ -118,35 +130,47 @@ class Connection:
             self.abort()
 
     def abort(self) -> None:
-        if self._wire.transport:
-            self._wire.transport.abort()
+        """Hang up at once."""
+        if self._protocol.transport:
+            self._protocol.transport.abort()
 
     def failure(self, cause: str, kind: type[MailboxUnreachable] = MailboxUnreachable) -> MailboxUnreachable:
+        """Make the error to raise, which names the server and holds no password."""
         settings = self._settings
-        return kind(f"The mailbox at {settings.host}:{settings.port} can't be read: {without_secrets(cause, settings)}")
+        cause = without_secrets(cause, settings)
+        return kind(f"The mailbox at {settings.host}:{settings.port} can't be read: {cause}")
 
-    async def folders(self) -> list[Listed]:
-        extended = ["RETURN (SPECIAL-USE)"] if {"SPECIAL-USE", "LIST-EXTENDED"} <= self._capabilities else []
-        return list(replies.listed(await self._command("LIST", '""', '"*"', *extended)))
+    async def folders(self) -> list[ListedFolder]:
+        """List the account's folders, with the flags that mark a junk folder if the server has them."""
+        arguments = ['""', '"*"']
+        if {"SPECIAL-USE", "LIST-EXTENDED"} <= self._capabilities:
+            arguments.append("RETURN (SPECIAL-USE)")
+        lines = await self._command("LIST", *arguments)
+        return list(replies.read_folders(lines))
 
-    async def select(self, name: str) -> Selected:
-        self._wire.news.clear()
+    async def select(self, name: str) -> FolderState:
+        """Open a folder for the commands that follow, and return its state."""
+        self._protocol.new_mail.clear()
         lines = await self._command("SELECT", replies.quoted(name), what=f"to open the folder {name}")
-        self._wire.state = aioimaplib.SELECTED
+        self._protocol.state = aioimaplib.SELECTED
         try:
-            return replies.selected(lines)
+            return replies.read_folder_state(lines)
         except ValueError as error:
             raise self.failure(str(error)) from None
 
     async def search(self, criteria: str) -> list[int]:
-        return replies.searched(await self._command("SEARCH", criteria, prefix="UID"))
+        """List in order the UIDs of the open folder's messages that meet the criteria."""
+        lines = await self._command("SEARCH", criteria, prefix="UID")
+        return replies.read_uids(lines)
 
-    async def summaries(self, uids: list[int]) -> list[Summary]:
-        found: dict[int, Summary] = {}
+    async def summaries(self, uids: list[int]) -> list[MessageSummary]:
+        """Fetch the size and time of arrival of each message, leaving out any that have just been deleted."""
+        found: dict[int, MessageSummary] = {}
         for start in range(0, len(uids), _BATCH):
-            lines = await self._fetch(",".join(map(str, uids[start : start + _BATCH])), "RFC822.SIZE INTERNALDATE")
+            batch = ",".join(str(uid) for uid in uids[start : start + _BATCH])
+            lines = await self._fetch(batch, "RFC822.SIZE INTERNALDATE")
             try:
-                found |= {summary.uid: summary for summary in replies.summaries(lines)}
+                found |= {summary.uid: summary for summary in replies.read_summaries(lines)}
             except (ValueError, OverflowError):
                 raise self.failure("it gave an arrival time that is not a date") from None
         for uid in uids:
@@ -155,45 +179,51 @@ class Connection:
         return [found[uid] for uid in uids if uid in found]
 
     async def message(self, uid: int, headers_only: bool) -> bytes | None:
-        """The message's bytes, or None if it has just been deleted."""
+        """Fetch a message without marking it as seen. Returns None if it has just been deleted."""
         item = f"BODY.PEEK[HEADER]<0.{_HEADER_BYTES}>" if headers_only else "BODY.PEEK[]"
-        raw = replies.content(await self._fetch(str(uid), item))
+        raw = replies.read_content(await self._fetch(str(uid), item))
         if raw is None:
             await self._confirm_deleted(uid)
         return raw
 
     async def mark_seen(self, uid: int) -> None:
+        """Flag a message as read, if the server allows it."""
         with suppress(_Refusal):  # The flag is only a courtesy to whoever looks at the mailbox.
             await self._command("STORE", str(uid), "+FLAGS.SILENT", r"(\Seen)", prefix="UID")
 
     async def idle(self, seconds: float, wanted: asyncio.Event) -> None:
-        """Waits until the selected folder has news, the time is up or `wanted` is set."""
-        wire = self._wire
+        """Wait until the open folder has new mail, the time is up or `wanted` is set."""
+        protocol = self._protocol
         if "IDLE" not in self._capabilities:
-            await first_of(seconds, wire.news, wanted, wire.lost)
+            await first_of(seconds, protocol.new_mail, wanted, protocol.lost)
             return
-        wire.prompted.clear()
-        idling = asyncio.ensure_future(wire.execute(aioimaplib.IdleCommand(wire.new_tag(), asyncio.Queue())))
-        idling.add_done_callback(lambda _: wire.prompted.set())
+        protocol.prompted.clear()
+        command = aioimaplib.IdleCommand(protocol.new_tag(), asyncio.Queue())
+        idling = asyncio.ensure_future(protocol.execute(command))
+        # A server that refuses IDLE sends no prompt, so the end of the command must end our wait for one.
+        idling.add_done_callback(lambda _: protocol.prompted.set())
         try:
-            await self._watch(wire.prompted.wait())
-            await first_of(seconds, wire.news, wanted, wire.lost)
-            if not idling.done() and not wire.lost.is_set():
-                wire.idle_done()
+            await self._watch(protocol.prompted.wait())
+            await first_of(seconds, protocol.new_mail, wanted, protocol.lost)
+            if not idling.done() and not protocol.lost.is_set():
+                protocol.idle_done()
             await self._watch(idling)
         finally:
             idling.cancel()
 
     async def _confirm_deleted(self, uid: int) -> None:
+        """Raise unless a message that we couldn't fetch is really gone. Passing over it would lose a letter."""
         if uid in await self.search(f"UID {uid}"):
             raise self.failure(f"it lists the message with UID {uid} but won't hand it over")
 
     async def _ask_capabilities(self) -> None:
         lines = await self._command("CAPABILITY")
-        self._capabilities = set(b" ".join(lines[:-1]).decode(errors="replace").upper().split())
+        text = b" ".join(lines[:-1]).decode(errors="replace")
+        self._capabilities = set(text.upper().split())
 
     async def _log_in_by_password(self) -> None:
-        username, password = self._settings.username, self._settings.password or ""
+        username = self._settings.username
+        password = self._settings.password or ""
         if "AUTH=PLAIN" in self._capabilities and not (username + password).isascii():
             await self._authenticate("PLAIN", f"\0{username}\0{password}")
         elif "LOGINDISABLED" in self._capabilities:
@@ -218,35 +248,42 @@ class Connection:
 
     async def _authenticate(self, mechanism: str, credentials: str) -> None:
         answer = base64.b64encode(credentials.encode()).decode()
-        at_once = "SASL-IR" in self._capabilities
-        self._wire.sasl_answer = "" if at_once else answer
-        arguments = [mechanism, answer] if at_once else [mechanism]
+        arguments = [mechanism]
+        if "SASL-IR" in self._capabilities:  # RFC 4959: the answer may go with the command, without a prompt.
+            arguments.append(answer)
+            self._protocol.sasl_answer = ""
+        else:
+            self._protocol.sasl_answer = answer
         await self._command("AUTHENTICATE", *arguments, what=f"the login of {self._settings.username}")
 
     async def _fetch(self, uids: str, items: str) -> Lines:
-        """A refusal may only mean that a message was deleted, so the caller looks at what is missing."""
-        command = aioimaplib.FetchCommand(self._wire.new_tag(), uids, f"(UID {items})", prefix="UID")
-        response = await self._watch(self._wire.execute(command))
-        return list(response.lines) if response.result == "OK" else []
+        """Run a FETCH. A refusal gives no lines: it may only mean that a message was deleted, which callers check."""
+        command = aioimaplib.FetchCommand(self._protocol.new_tag(), uids, f"(UID {items})", prefix="UID")
+        response = await self._watch(self._protocol.execute(command))
+        if response.result != "OK":
+            return []
+        return list(response.lines)
 
     async def _command(self, name: str, *arguments: str, prefix: str | None = None, what: str = "") -> Lines:
-        command = aioimaplib.Command(name, self._wire.new_tag(), *arguments, prefix=prefix)
-        response = await self._watch(self._wire.execute(command))
+        command = aioimaplib.Command(name, self._protocol.new_tag(), *arguments, prefix=prefix)
+        response = await self._watch(self._protocol.execute(command))
         if response.result != "OK":
-            raise self.failure(f"it refused {what or name}: {response.lines[-1].decode(errors='replace')}", _Refusal)
+            reason = response.lines[-1].decode(errors="replace")
+            raise self.failure(f"it refused {what or name}: {reason}", _Refusal)
         return list(response.lines)
 
     async def _watch(self, call: Awaitable[Any]) -> Any:
-        """The call's result, unless the server stalls or the connection is lost, which wakes no waiter by itself."""
-        wire = self._wire
-        work, lost = asyncio.ensure_future(call), asyncio.ensure_future(wire.lost.wait())
+        """Await a call, but fail if the server stalls or the connection is lost. aioimaplib would wait for ever."""
+        protocol = self._protocol
+        work = asyncio.ensure_future(call)
+        lost = asyncio.ensure_future(protocol.lost.wait())
         try:
             while not work.done():
                 if lost.done():
-                    raise self.failure(wire.cause_of_loss)
-                before = wire.received
+                    raise self.failure(protocol.cause_of_loss)
+                before = protocol.bytes_received
                 done, _ = await asyncio.wait([work, lost], timeout=TIMEOUT, return_when=asyncio.FIRST_COMPLETED)
-                if not done and wire.received - before < _PROGRESS_BYTES:
+                if not done and protocol.bytes_received - before < _PROGRESS_BYTES:
                     raise TimeoutError
             return work.result()
         except OSError as error:

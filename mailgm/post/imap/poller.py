@@ -1,4 +1,4 @@
-"""When the mailbox is read: on news, on a timer and on demand, over one connection that is remade when it fails."""
+"""When the mailbox is read: on new mail, on a timer and on demand, over a connection that is remade if it fails."""
 
 import asyncio
 import logging
@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from mailgm.config import Config
 from mailgm.post.imap import replies
 from mailgm.post.imap.connection import Connection, MailboxUnreachable
-from mailgm.post.imap.folders import Inbox, Pass
-from mailgm.post.imap.replies import Selected
+from mailgm.post.imap.folders import Inbox, MailboxScan
+from mailgm.post.imap.replies import FolderState
 from mailgm.post.network import tls_context
 from mailgm.post.oauth import Tokens
 from mailgm.post.waiting import first_of
@@ -24,34 +24,39 @@ _STEADY_SECONDS = 30
 
 
 @dataclass(frozen=True)
-class _Finished:
+class _FinishedScan:
+    """A scan that reached its end, and the state in which it found the inbox."""
+
     number: int
     started: datetime
-    state: Selected
+    state: FolderState
 
 
 class Poller:
+    """Stores the letters that come to the mailbox of the `[imap]` section."""
+
     def __init__(self, config: Config, inbox: Inbox) -> None:
         if config.imap is None:
             raise ValueError("The configuration has no [imap] section")
-        self._settings = settings = config.imap
+        settings = config.imap
+        self._settings = settings
         self._message_bytes = config.limits.message_bytes
         self._inbox = inbox
-        self._made = datetime.now(UTC)
+        self._launched = datetime.now(UTC)
         self._tls = None if settings.security == "none" else tls_context(settings.ca_file)
         self._tokens = Tokens(settings.oauth, settings.ca_file) if settings.oauth else None
         self._connection: Connection | None = None
-        self._turn = asyncio.Lock()  # Held by whoever is using the connection.
-        self._wanted = asyncio.Event()  # Set while a caller of read_now waits for its turn.
+        self._connection_lock = asyncio.Lock()
+        self._wanted = asyncio.Event()  # Set while a caller of read_now waits for the lock.
         self._recovered = asyncio.Event()
         self._callers = 0
         self._running = False
-        self._passes_begun = 0
-        self._finished: _Finished | None = None
-        self._failure: MailboxUnreachable | None = None
+        self._scans_begun = 0
+        self._last_scan: _FinishedScan | None = None
+        self._last_failure: MailboxUnreachable | None = None
 
     async def run(self) -> None:
-        """Reads the mailbox until cancelled."""
+        """Read the mailbox until cancelled, waiting longer after each failure in a row."""
         clock = asyncio.get_running_loop().time
         backoff = FIRST_BACKOFF
         self._running = True
@@ -62,7 +67,9 @@ class Poller:
                     await self._read_and_wait()
                     backoff = FIRST_BACKOFF
                 except MailboxUnreachable as error:
-                    if error is not self._failure and clock() - began > _STEADY_SECONDS:
+                    # A connection that read the mailbox and then idled for a while was good, so we start afresh.
+                    failed_while_idle = error is not self._last_failure
+                    if failed_while_idle and clock() - began > _STEADY_SECONDS:
                         backoff = FIRST_BACKOFF
                     log.warning("%s. Trying again in %g s", str(error).rstrip("."), backoff)
                     self._recovered.clear()
@@ -70,25 +77,30 @@ class Poller:
                     backoff = min(backoff * 2, _LONGEST_BACKOFF)
         finally:
             self._running = False
-            if not self._turn.locked():
+            if not self._connection_lock.locked():
                 self._hang_up()
 
     async def read_now(self) -> datetime:
-        """Returns the start of a whole pass that began after this call: all that had arrived by then is stored."""
-        begun, failure = self._passes_begun, self._failure
+        """Scan the mailbox, and return a time by which every letter that had arrived is now stored.
+
+        That time is never before this call, so a scan already under way doesn't count. Raises MailboxUnreachable.
+        """
+        scans_before = self._scans_begun
+        failure_before = self._last_failure
         self._callers += 1
         self._wanted.set()
         try:
-            async with self._turn:
-                # Callers that waited together share one pass, or one failure.
-                if self._finished and self._finished.number > begun:
-                    return self._finished.started
-                if self._failure and self._failure is not failure:
-                    raise MailboxUnreachable(str(self._failure))
+            async with self._connection_lock:
+                # Callers that waited together share one scan, or one failure.
+                if self._last_scan and self._last_scan.number > scans_before:
+                    return self._last_scan.started
+                if self._last_failure and self._last_failure is not failure_before:
+                    raise MailboxUnreachable(str(self._last_failure))
                 _, finished = await self._read()
                 self._recovered.set()
                 if self._connection and not self._running:
-                    connection, self._connection = self._connection, None
+                    connection = self._connection
+                    self._connection = None
                     await connection.log_out()
                 return finished.started
         finally:
@@ -99,35 +111,37 @@ class Poller:
                     self._hang_up()
 
     async def _read_and_wait(self) -> None:
-        async with self._turn:
+        async with self._connection_lock:
             connection, finished = await self._read()
             try:
-                # Mail that came during the pass is not announced again.
-                if await connection.select(replies.folder_name(self._settings.mailbox)) == finished.state:
+                # Mail that came during the scan is not announced again.
+                state = await connection.select(replies.folder_name(self._settings.mailbox))
+                if state == finished.state:
                     await connection.idle(min(self._settings.poll_seconds, _LONGEST_IDLE), self._wanted)
             except BaseException:
                 self._hang_up()
                 raise
 
-    async def _read(self) -> tuple[Connection, _Finished]:
+    async def _read(self) -> tuple[Connection, _FinishedScan]:
         if self._connection:
             with suppress(MailboxUnreachable):  # An old connection's failure says little about the server.
-                return await self._pass()
+                return await self._scan()
         try:
-            return await self._pass()
+            return await self._scan()
         except MailboxUnreachable as error:
-            self._failure = error
+            self._last_failure = error
             raise
 
-    async def _pass(self) -> tuple[Connection, _Finished]:
+    async def _scan(self) -> tuple[Connection, _FinishedScan]:
         try:
             if self._connection is None:
                 self._connection = Connection(self._settings)
                 await self._connection.open(self._tls, self._tokens)
-            self._passes_begun += 1
-            reading = Pass(self._connection, self._inbox, self._settings, self._message_bytes, self._made)
-            self._finished = _Finished(self._passes_begun, reading.started, await reading.read())
-            return self._connection, self._finished
+            self._scans_begun += 1
+            scan = MailboxScan(self._connection, self._inbox, self._settings, self._message_bytes, self._launched)
+            state = await scan.store_new_letters()
+            self._last_scan = _FinishedScan(self._scans_begun, scan.started, state)
+            return self._connection, self._last_scan
         except BaseException as error:
             self._hang_up()
             if isinstance(error, MailboxUnreachable) or not isinstance(error, Exception):

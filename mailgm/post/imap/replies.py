@@ -13,18 +13,23 @@ Lines = Sequence[bytes | bytearray]
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _QUOTED = rb'"(?:[^"\\]|\\.)*"'
+_LIST_LINE = re.compile(rb"\(([^)]*)\) (NIL|%b) (%b|\S+)" % (_QUOTED, _QUOTED), re.IGNORECASE)
+_INTERNAL_DATE = re.compile(rb'INTERNALDATE " ?(\d+)-(\w+)-(\d+) ([^"]+)"', re.IGNORECASE)
+_QUOTED_BODY = re.compile(rb"BODY\[\w*\](?:<0>)? (%b)" % _QUOTED, re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedFolder:
+    """A folder as LIST gives it. Its flags are in lower case."""
+
     name: str
     delimiter: str
     flags: frozenset[str]
 
 
 @dataclass(frozen=True)
-class Selected:
-    """A folder's state. It differs from an earlier one whenever mail has come."""
+class FolderState:
+    """A folder's state as SELECT gives it. It differs from an earlier one whenever mail has come."""
 
     uidvalidity: int
     uidnext: int | None
@@ -32,76 +37,106 @@ class Selected:
 
 
 @dataclass(frozen=True)
-class Summary:
+class MessageSummary:
+    """What is known of a message before it is fetched. `arrived` is by the server's clock."""
+
     uid: int
     size: int
     arrived: datetime
 
 
 def quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    """Write text as a quoted string."""
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{escaped}"'
 
 
 def folder_name(name: str) -> str:
-    """The name as the server spells it (RFC 3501 5.1.3)."""
-
-    def shifted(run: re.Match[str]) -> str:
-        return f"&{base64.b64encode(run[0].encode('utf-16-be'), b'+,').decode().rstrip('=')}-"
-
-    return "INBOX" if name.upper() == "INBOX" else re.sub("[^ -~]+", shifted, name.replace("&", "&-"))
+    """Spell a folder's name as the server does, in modified UTF-7 (RFC 3501 5.1.3)."""
+    if name.upper() == "INBOX":
+        return "INBOX"
+    return re.sub("[^ -~]+", _in_modified_base64, name.replace("&", "&-"))
 
 
 def search_date(day: date) -> str:
-    return f"{day.day}-{_MONTHS[day.month - 1].title()}-{day.year}"
+    """Write a date as SEARCH takes it."""
+    month = _MONTHS[day.month - 1].title()
+    return f"{day.day}-{month}-{day.year}"
 
 
-def listed(lines: Lines) -> Iterator[Listed]:
-    for line, following in zip(lines, [*lines[1:], b""], strict=True):
-        if found := re.match(rb"\(([^)]*)\) (NIL|%b) (%b|\S+)" % (_QUOTED, _QUOTED), line, re.IGNORECASE):
-            name = bytes(following) if isinstance(following, bytearray) else _unquoted(found[3])
-            flags = frozenset(found[1].decode(errors="replace").lower().split())
-            yield Listed(name.decode(errors="replace"), _unquoted(found[2]).decode(errors="replace"), flags)
+def read_folders(lines: Lines) -> Iterator[ListedFolder]:
+    """Read the reply to LIST."""
+    for line, next_line in zip(lines, [*lines[1:], b""], strict=True):
+        found = _LIST_LINE.match(line)
+        if found is None:
+            continue
+        flags, delimiter, name = found.groups()
+        is_literal = isinstance(next_line, bytearray)
+        name = bytes(next_line) if is_literal else _unquoted(name)
+        yield ListedFolder(
+            name=name.decode(errors="replace"),
+            delimiter=_unquoted(delimiter).decode(errors="replace"),
+            flags=frozenset(flags.decode(errors="replace").lower().split()),
+        )
 
 
-def selected(lines: Lines) -> Selected:
+def read_folder_state(lines: Lines) -> FolderState:
+    """Read the reply to SELECT. Raises ValueError if it has no UIDVALIDITY."""
     text = b"\n".join(lines)
     uidvalidity = _number(rb"\[UIDVALIDITY (\d+)", text)
     if uidvalidity is None:
         raise ValueError("it gave no UIDVALIDITY")
-    return Selected(uidvalidity, _number(rb"\[UIDNEXT (\d+)", text), _number(rb"(?m)^(\d+) EXISTS", text))
+    uidnext = _number(rb"\[UIDNEXT (\d+)", text)
+    exists = _number(rb"(?m)^(\d+) EXISTS", text)
+    return FolderState(uidvalidity, uidnext, exists)
 
 
-def searched(lines: Lines) -> list[int]:
-    return sorted({int(word) for line in lines[:-1] for word in line.split() if word.isdigit()})
+def read_uids(lines: Lines) -> list[int]:
+    """Read the reply to SEARCH."""
+    words = b" ".join(lines[:-1]).split()
+    return sorted({int(word) for word in words if word.isdigit()})
 
 
-def summaries(lines: Lines) -> Iterator[Summary]:
-    """Lines that lack an item are the server's own news of changed flags."""
+def read_summaries(lines: Lines) -> Iterator[MessageSummary]:
+    """Read the reply to a FETCH of sizes and dates. Lines that lack either are the server's news of changed flags."""
     for line in lines:
-        uid, size = _number(rb"\bUID (\d+)", line), _number(rb"RFC822\.SIZE (\d+)", line)
-        stamp = re.search(rb'INTERNALDATE " ?(\d+)-(\w+)-(\d+) ([^"]+)"', line, re.IGNORECASE)
+        uid = _number(rb"\bUID (\d+)", line)
+        size = _number(rb"RFC822\.SIZE (\d+)", line)
+        stamp = _INTERNAL_DATE.search(line)
         if uid is not None and size is not None and stamp:
-            day, month, year, time = (part.decode() for part in stamp.groups())
-            # strptime's own month names follow the locale.
-            arrived = datetime.strptime(
-                f"{year} {_MONTHS.index(month.lower()) + 1} {day} {time}", "%Y %m %d %H:%M:%S %z"
-            )
-            yield Summary(uid, size, arrived.astimezone(UTC))
+            yield MessageSummary(uid, size, _read_time(stamp))
 
 
-def content(lines: Lines) -> bytes | None:
+def read_content(lines: Lines) -> bytes | None:
+    """Read the reply to a FETCH of one message, or return None if the message is not in it."""
     for line in lines:
         if isinstance(line, bytearray):
             return bytes(line)
-        if found := re.search(rb"BODY\[\w*\](?:<0>)? (%b)" % _QUOTED, line, re.IGNORECASE):
+        found = _QUOTED_BODY.search(line)
+        if found:
             return _unquoted(found[1])
     return None
 
 
+def _in_modified_base64(run: re.Match[str]) -> str:
+    encoded = base64.b64encode(run[0].encode("utf-16-be"), altchars=b"+,")
+    return f"&{encoded.decode().rstrip('=')}-"
+
+
+def _read_time(stamp: re.Match[bytes]) -> datetime:
+    day, month_name, year, time = (part.decode() for part in stamp.groups())
+    month = _MONTHS.index(month_name.lower()) + 1  # strptime's own month names follow the locale.
+    return datetime.strptime(f"{year} {month} {day} {time}", "%Y %m %d %H:%M:%S %z").astimezone(UTC)
+
+
 def _number(pattern: bytes, text: bytes | bytearray) -> int | None:
     found = re.search(pattern, text, re.IGNORECASE)
-    return int(found[1]) if found else None
+    if found is None:
+        return None
+    return int(found[1])
 
 
 def _unquoted(word: bytes) -> bytes:
-    return re.sub(rb"\\(.)", rb"\1", word[1:-1]) if word.startswith(b'"') else word
+    if not word.startswith(b'"'):
+        return word
+    return re.sub(rb"\\(.)", rb"\1", word[1:-1])

@@ -1,7 +1,12 @@
-"""Raw incoming mail in; who sent it and what they newly wrote out."""
+"""Reading incoming mail: who sent it, and what they newly wrote.
+
+`headers` reads the header. `body` reads the text: `mime` parses the letter, `choosing` picks the parts to read,
+`html` and `flowed` turn each into lines, and `new_text` drops the quotations and signatures among them.
+"""
 
 from mailgm.post.reading.body import read_body, too_large
 from mailgm.post.reading.bounces import Bounce, read_bounce
+from mailgm.post.reading.fields import split_header
 from mailgm.post.reading.headers import Heading, read_heading
 from mailgm.post.reading.passages import Body, Passage, Unreadable, Vocabulary
 
@@ -15,5 +20,6 @@ __all__ = [
     "read_body",
     "read_bounce",
     "read_heading",
+    "split_header",
     "too_large",
 ]

@@ -41,52 +41,70 @@ _CALENDAR_REPLY = re.compile(rb"^content-type: ?text/calendar;(?:.|\n[ \t]){0,20
 
 
 def is_bounce(fields: Fields, sender: str | None, subject: str) -> bool:
+    """Say whether a letter is a mail server's report that some mail failed or was delayed."""
     if fields.keyword("content-type") == "multipart/report":
-        kind = fields.parameters("content-type").get("report-type", "delivery-status")
-        return kind.lower().endswith("delivery-status")
-    if "x-failed-recipients" in fields.values or _DAEMON.search(sender or fields.first("from")):
+        report_type = fields.content_option("report-type") or "delivery-status"
+        return report_type.endswith("delivery-status")
+    if "x-failed-recipients" in fields:
         return True
-    from_system = _has_null_path(fields) or (sender or "").startswith("postmaster@")
-    return from_system and not subject.lower().startswith("re:") and bool(_FAILURE_SUBJECT.search(subject))
+    if _DAEMON.search(sender or fields.first("from")):
+        return True
+    from_postmaster = sender is not None and sender.startswith("postmaster@")
+    if not (from_postmaster or _has_null_return_path(fields)):
+        return False
+    is_reply = subject.lower().startswith("re:")
+    return not is_reply and bool(_FAILURE_SUBJECT.search(subject))
 
 
 def why_automatic(fields: Fields, sender: str | None, subject: str, raw: bytes) -> str | None:
-    if "x-mailgm-kind" in fields.values:
+    """Name the kind of automatic mail that a letter is, or return None if a person seems to have sent it."""
+    if "x-mailgm-kind" in fields:
         return "a judge's own mail"
     if fields.keyword("auto-submitted") not in ("", "no"):
         return "marked Auto-Submitted"
-    if any(fields.keyword(name) in _MASS_PRECEDENCE for name in _PRECEDENCE_FIELDS if name in fields.values):
+    if any(fields.keyword(name) in _MASS_PRECEDENCE for name in _PRECEDENCE_FIELDS):
         return "bulk mail"
-    if any(name in fields.values for name in _LIST_FIELDS):
+    if any(name in fields for name in _LIST_FIELDS):
         return "mail from a list"
-    if _is_responder(fields, subject):
+    if _is_automatic_reply(fields, subject):
         return "an automatic reply"
     if fields.keyword("content-type") in ("multipart/report", "message/disposition-notification"):
         return "a read receipt or other report"
     if _is_calendar_reply(fields, raw):
         return "a calendar reply"
-    if _has_null_path(fields) or (sender and _ROBOT.fullmatch(sender.partition("@")[0])):
+    if _has_null_return_path(fields) or _is_no_reply_address(sender):
         return "from an address that takes no replies"
     return None
 
 
-def _has_null_path(fields: Fields) -> bool:
-    return fields.first("return-path").replace(" ", "").lower() in ("<>", "<mailer-daemon>")
+def _has_null_return_path(fields: Fields) -> bool:
+    return_path = fields.first("return-path").replace(" ", "").lower()
+    return return_path in ("<>", "<mailer-daemon>")
 
 
-def _is_responder(fields: Fields, subject: str) -> bool:
-    if any(fields.keyword(name) not in ("no", "false", "0") for name in _RESPONDER_FIELDS if name in fields.values):
-        return True
+def _is_no_reply_address(sender: str | None) -> bool:
+    if sender is None:
+        return False
+    local_part = sender.partition("@")[0]
+    return bool(_ROBOT.fullmatch(local_part))
+
+
+def _is_automatic_reply(fields: Fields, subject: str) -> bool:
+    for name in _RESPONDER_FIELDS:
+        if name in fields and fields.keyword(name) not in ("no", "false", "0"):
+            return True
     if _RESPONDER_SUBJECT.match(subject):
         return True
     # A player may well head a fresh letter "Out of office", and Exchange puts its mark on some people's mail too.
-    suspect = "in-reply-to" in fields.values or "x-auto-response-suppress" in fields.values
-    return suspect and bool(_AWAY_SUBJECT.match(subject))
+    # So neither sign is enough without the other.
+    has_second_sign = "in-reply-to" in fields or "x-auto-response-suppress" in fields
+    return has_second_sign and bool(_AWAY_SUBJECT.match(subject))
 
 
 def _is_calendar_reply(fields: Fields, raw: bytes) -> bool:
-    kind = fields.keyword("content-type")
-    if kind != "text/calendar" and not kind.startswith("multipart/"):
+    media_type = fields.keyword("content-type")
+    if media_type != "text/calendar" and not media_type.startswith("multipart/"):
         return False
-    # What follows an attached message's type belongs to that message.
-    return bool(_CALENDAR_REPLY.search(raw[:64_000].partition(b"message/rfc822")[0]))
+    # What follows an attached letter's type belongs to that letter.
+    own_parts = raw[:64_000].partition(b"message/rfc822")[0]
+    return bool(_CALENDAR_REPLY.search(own_parts))

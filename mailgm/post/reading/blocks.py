@@ -1,95 +1,126 @@
-"""Where a block of press or other exact text ends.
+"""Finding where a block of press or other exact text ends.
 
-Inside a closed block anything goes. But an END in earlier mail closes nothing, or a slip would publish quoted orders.
+Anything may be written inside a closed block, even what looks like a quotation. But an END that is itself in earlier
+mail closes nothing. If it did, a player who forgot their own END would publish the orders quoted below their press.
 """
 
 from dataclasses import dataclass
 
+from mailgm.post.reading.old_text import OldText, OldTextFinder, OldTextKind
 from mailgm.post.reading.passages import Passage
-from mailgm.post.reading.sheet import Kind, Sheet, Stretch
 
 _LOOK_AHEAD = 200
 
 
 @dataclass(frozen=True)
 class Block:
-    """`doubtful` is for one that has an END, but may have run on over something private to reach it."""
+    """A block with its opening line, and the number of the line at which to go on reading."""
 
     passage: Passage
-    resume: int
+    next_line: int
     doubtful: bool = False
+    """Whether it has an END, but may have run on over something private to reach it."""
 
 
 @dataclass
-class _Passed:
-    """What the search for the closing line has gone by."""
+class _Search:
+    """What the search for the closing line has met so far."""
 
-    stop: int | None = None  # Where the block ends if it proves to be unclosed.
-    end: int = 0  # The end of the latest stretch.
-    old_until: int = 0  # An END above this line is in earlier mail.
-    earlier_mail: bool = False
-    doubt: bool = False
-    text: bool = False
+    first_old_line: int | None = None  # The block stops here if it proves to be unclosed.
+    end_of_old_text: int = 0  # Old text needn't be looked for again above this line.
+    first_possible_end: int = 0  # An END above this line is in earlier mail.
+    met_earlier_mail: bool = False
+    met_text: bool = False
+    doubtful: bool = False
 
-    def add(self, at: int, stretch: Stretch, sheet: Sheet, opens_text: bool) -> None:
-        self.stop = at if self.stop is None else self.stop
-        self.end = stretch.end
-        self.earlier_mail |= stretch.kind is Kind.EARLIER_MAIL
-        # A header that opens the text, or has no date, is the writer's own mockery of one.
-        judges = stretch.judges and not (stretch.kind is Kind.EARLIER_MAIL and (stretch.undated or opens_text))
-        self.doubt |= judges
-        if judges and stretch.kind is Kind.EARLIER_MAIL:
-            self.old_until = len(sheet.lines)
-        elif judges or stretch.kind is Kind.MARKED or _between_marks(stretch, sheet):
-            self.old_until = stretch.end
+    def meet(self, old: OldText, at: int, lines: list[str], opens_text: bool) -> None:
+        if self.first_old_line is None:
+            self.first_old_line = at
+        self.end_of_old_text = old.end
+        is_earlier_mail = old.kind is OldTextKind.EARLIER_MAIL
+        if is_earlier_mail:
+            self.met_earlier_mail = True
+        # A header that opens the text, or has no date, is the writer's own imitation of one.
+        is_imitation = is_earlier_mail and (old.undated or opens_text)
+        if old.from_judge and not is_imitation:
+            self.doubtful = True
+            self.first_possible_end = len(lines) if is_earlier_mail else old.end
+        elif old.kind is OldTextKind.MARKED or _is_between_marked_lines(old, lines):
+            self.first_possible_end = old.end
 
 
-def read_block(sheet: Sheet, opener: int) -> Block:
-    lines, vocabulary = sheet.lines, sheet.vocabulary
-    passed = _Passed()
+def read_block(finder: OldTextFinder, opener: int) -> Block:
+    """Read the block that is opened by the line numbered `opener`."""
+    lines = finder.lines
+    search = _Search()
     for at in range(opener + 1, len(lines)):
         line = lines[at]
-        if not line or at < passed.old_until:
+        if not line or at < search.first_possible_end:
             continue
-        if at >= passed.end and (stretch := sheet.stretch_at(at)):
-            passed.add(at, stretch, sheet, opens_text=at == opener + 1)
-            if passed.old_until == len(lines):
-                break
-        if at >= passed.old_until and vocabulary.closes_block(line) and not _ends_a_sentence(sheet, at):
-            text = "\n".join(sheet.exact[opener + 1 : at])
-            return Block(Passage(lines[opener], text, closed=not passed.doubt), at + 1, passed.doubt)
-        if vocabulary.opens_block(line) and (passed.earlier_mail or (passed.text and _is_rival(line, lines[opener]))):
-            if passed.stop is not None:
-                break
-            passed.doubt = True
-        passed.text = True
-    return _unclosed(sheet, opener, len(lines) if passed.stop is None else passed.stop)
-
-
-def _between_marks(stretch: Stretch, sheet: Sheet) -> bool:
-    return stretch.kind is Kind.TAIL and "".join(sheet.lines[stretch.end : stretch.end + 1]).startswith(">")
-
-
-def _ends_a_sentence(sheet: Sheet, at: int) -> bool:
-    """Whether a line "end." is only the last word of one, as an ENDPRESS further down shows."""
-    if sheet.lines[at].rstrip(".!") not in ("end", "End"):
-        return False
-    for line in sheet.lines[at + 1 : at + _LOOK_AHEAD]:
-        if sheet.vocabulary.opens_block(line):
+        if at >= search.end_of_old_text:
+            old = finder.old_text_at(at)
+            if old:
+                search.meet(old, at, lines, opens_text=at == opener + 1)
+        if search.first_possible_end == len(lines):
             break
-        if sheet.vocabulary.closes_block(line):
-            return line.rstrip(".!").lower() != "end"
-    return False
+        if at >= search.first_possible_end and _closes_block(finder, at):
+            passage = _passage(finder, opener, at, closed=not search.doubtful)
+            return Block(passage, at + 1, search.doubtful)
+        if _opens_another_block(finder, at, opener, search):
+            if search.first_old_line is not None:
+                break
+            search.doubtful = True
+        search.met_text = True
+    return _unclosed_block(finder, opener, search.first_old_line)
 
 
-def _is_rival(line: str, opener: str) -> bool:
-    """Whether it is meant to open a block, unlike "Article 5 of the treaty is void"."""
+def _is_between_marked_lines(old: OldText, lines: list[str]) -> bool:
+    return old.kind is OldTextKind.OVERFLOW and old.end < len(lines) and lines[old.end].startswith(">")
+
+
+def _closes_block(finder: OldTextFinder, at: int) -> bool:
+    """Say whether the line is an END. "end." is only the last word of a sentence if an ENDPRESS comes further down."""
+    vocabulary = finder.vocabulary
+    if not vocabulary.closes_block(finder.lines[at]):
+        return False
+    if finder.lines[at].rstrip(".!") not in ("end", "End"):
+        return True
+    for line in finder.lines[at + 1 : at + _LOOK_AHEAD]:
+        if vocabulary.opens_block(line):
+            break
+        if vocabulary.closes_block(line):
+            return line.rstrip(".!").lower() == "end"
+    return True
+
+
+def _opens_another_block(finder: OldTextFinder, at: int, opener: int, search: _Search) -> bool:
+    """Say whether the line is meant to open a block, unlike "Article 5 of the treaty is void"."""
+    line = finder.lines[at]
+    if not finder.vocabulary.opens_block(line):
+        return False
+    if search.met_earlier_mail:
+        return True
+    if not search.met_text:
+        return False
     words = line.split()
-    return len(words) <= 4 or words[0].isupper() or words[0].lower() == opener.split()[0].lower()
+    opening_word = finder.lines[opener].split()[0]
+    return len(words) <= 4 or words[0].isupper() or words[0].lower() == opening_word.lower()
 
 
-def _unclosed(sheet: Sheet, opener: int, stop: int) -> Block:
+def _unclosed_block(finder: OldTextFinder, opener: int, first_old_line: int | None) -> Block:
+    lines = finder.lines
+    if first_old_line is None:
+        stop = len(lines)
+        padding = ""
+    else:
+        stop = first_old_line
+        padding = "_"  # Outlook draws a rule of these above its quotation.
     end = stop
-    while end > opener + 1 and not sheet.lines[end - 1].strip("_" if stop < len(sheet.lines) else ""):
+    while end > opener + 1 and not lines[end - 1].strip(padding):
         end -= 1
-    return Block(Passage(sheet.lines[opener], "\n".join(sheet.exact[opener + 1 : end]), closed=False), stop)
+    return Block(_passage(finder, opener, end, closed=False), stop)
+
+
+def _passage(finder: OldTextFinder, opener: int, end: int, closed: bool) -> Passage:
+    text = "\n".join(finder.exact_lines[opener + 1 : end])
+    return Passage(finder.lines[opener], text, closed)

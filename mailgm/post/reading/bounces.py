@@ -1,14 +1,16 @@
 """What a delivery report says: whose mail failed, which mail it was, and whether for good."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from email import message_from_bytes
 
 from flufl.bounce import all_failures
 
 from mailgm.limits import Limits
-from mailgm.post.reading.fields import addresses, as_sent, read_fields, readable
-from mailgm.post.reading.headers import message_ids
+from mailgm.post.reading.address_fields import addresses
+from mailgm.post.reading.fields import Fields, SplitLetter, as_sent, read_header, readable
+from mailgm.post.reading.headers import LONGEST_SUBJECT, message_ids
 from mailgm.post.reading.mime import read_parts
 from mailgm.post.reading.passages import Unreadable
 
@@ -23,42 +25,65 @@ _ACTION = re.compile(rb"^action: ?(\w+)", re.I | re.M)
 
 @dataclass(frozen=True)
 class Bounce:
+    """A delivery report's findings. `permanent` is false if the mail has only been delayed."""
+
     recipients: tuple[str, ...]
     message_ids: tuple[str, ...]
     permanent: bool
 
 
 def read_bounce(raw: bytes) -> Bounce:
-    """Only for mail known to be a bounce: the library finds failures in ordinary replies too."""
+    """Read a delivery report.
+
+    Use it only on mail known to be one, since the library finds failures in ordinary replies too.
+    """
     raw = as_sent(raw)[:_MOST_BYTES]
-    fields = read_fields(raw, 0, len(raw))
-    delayed, failed = _failures(raw)
-    failed += addresses(fields.all("x-failed-recipients"))
-    actions = {action.lower() for action in _ACTION.findall(raw)}
-    final = b"failed" in actions if actions else not _DELAY_SUBJECT.match(readable(fields.first("subject"), 250))
-    returned = b" ".join(found for text in _texts(raw, fields.body_start) for found in _RETURNED_ID.findall(text))
-    found = message_ids(returned.decode("ascii", "replace") + fields.first("in-reply-to"))
+    report = read_header(raw)
+    delayed, failed = _delayed_and_failed(raw)
+    failed += addresses(report.fields.all("x-failed-recipients"))
     return Bounce(
         recipients=tuple(sorted(set(failed or delayed))),
-        message_ids=tuple(dict.fromkeys(found))[:_MOST_IDS],
-        permanent=final and bool(failed),
+        message_ids=_returned_ids(raw, report),
+        permanent=bool(failed) and _is_final(raw, report.fields),
     )
 
 
-def _failures(raw: bytes) -> tuple[list[str], list[str]]:
+def _delayed_and_failed(raw: bytes) -> tuple[list[str], list[str]]:
     shortened = b"\n".join(line[:_LONGEST_LINE] for line in raw.splitlines())
     try:
-        delayed, failed = (
-            addresses([each.decode("ascii", "replace") if isinstance(each, bytes) else each for each in group if each])
-            for group in all_failures(message_from_bytes(shortened))
-        )
+        delayed, failed = all_failures(message_from_bytes(shortened))
     except Exception:  # The library passes on whatever a malformed report makes its detectors raise.
         return [], []
-    return delayed, failed
+    return _well_formed(delayed), _well_formed(failed)
 
 
-def _texts(raw: bytes, body_start: int) -> list[bytes]:
+def _well_formed(findings: Iterable[bytes | str | None]) -> list[str]:
+    texts = []
+    for finding in findings:
+        if isinstance(finding, bytes):
+            texts.append(finding.decode("ascii", "replace"))
+        elif finding:
+            texts.append(finding)
+    return addresses(texts)
+
+
+def _is_final(raw: bytes, fields: Fields) -> bool:
+    actions = {action.lower() for action in _ACTION.findall(raw)}
+    if actions:
+        return b"failed" in actions
+    subject = readable(fields.first("subject"), LONGEST_SUBJECT)
+    return not _DELAY_SUBJECT.match(subject)
+
+
+def _returned_ids(raw: bytes, report: SplitLetter) -> tuple[str, ...]:
     try:
-        return [part.content() for part in read_parts(raw, Limits()).leaves()]
+        contents = [part.content for part in read_parts(raw, Limits()).leaves()]
     except Unreadable:
-        return [raw[body_start:]]
+        contents = [report.body]
+    found = []
+    for content in contents:
+        for returned_id in _RETURNED_ID.findall(content):
+            found += message_ids(returned_id.decode("ascii", "replace"))
+    found += message_ids(report.fields.first("in-reply-to"))
+    distinct = tuple(dict.fromkeys(found))
+    return distinct[:_MOST_IDS]

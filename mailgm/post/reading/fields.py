@@ -1,183 +1,203 @@
-"""The syntax of header fields: folding, parameters, encoded words and addresses.
+"""Reading a header's fields with the standard `email` package.
 
-The standard library's parsers raise on malformed fields, recurse on nested comments and take more than linear time.
+That package's modern policy raises on malformed fields, and is very slow on long ones. So we use its older `compat32`
+policy, which leaves each field as text, and cut every value to a length that its helpers can take in good time.
 """
 
-import binascii
+import codecs
 import re
 from dataclasses import dataclass
-from urllib.parse import unquote_to_bytes
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.parser import BytesFeedParser
+from email.policy import Compat32
+from functools import cached_property
 
-from mailgm.addresses import plain_address
-from mailgm.post.reading.charsets import clean, decode, wide_codec
+from mailgm.post.reading.charsets import clean, decode
 
-_MOST_FIELDS = 2000
-_MOST_PADDINGS = 500_000
+MOST_FIELDS = 2000
+
+_MOST_HEADER_LINES = 50_000
 _LONGEST_VALUE = 32_000
-_FIELD = re.compile(rb"([!-9;-~]{1,200})[ \t]{0,20}:([^\n]*+(?:\n[ \t][^\n]*+)*+)\n?")
+_LONGEST_CONTENT_VALUE = 2000  # Finding a field's parameters takes time in the square of its length.
+_LONGEST_MENDED_HEADER = 256_000
+
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_SPACE_BEFORE_COLON = re.compile(rb"^([!-9;-~]{1,200})[ \t]{1,20}:", re.M)
+_BARE_CR = re.compile(rb"\r(?!\n)")
+# Up to three lines that are neither a field nor its continuation, and then a field that every letter has.
 _STRAY_LINES = re.compile(
-    rb"(?:[^\r\n]{1,1000}+\r?\n){1,3}?(?=(?:from|to|date|subject|message-id|mime-version|content-[a-z-]{1,30}):)", re.I
+    rb"(?<=\n)(?:(?![!-9;-~]{1,200}:|[ \t])[^\n]{1,1000}\n){1,3}"
+    rb"(?=(?:from|to|date|subject|message-id|mime-version|content-[a-z-]{1,30}):)",
+    re.I,
 )
-_BLANK_LINE = re.compile(rb"\r?\n")
-_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?[\r\n]*+(?:From (?![ \t]*+:)[^\n]*+\n)?")
-_PARAMETER = re.compile(r'[;\s]([\w-]++)(\*\d*+\*?)?\s*+=\s*+(?:"((?:[^"\\]|\\.)*+)"?|([^;\s]*+))')
-_ENCODED_WORD = re.compile(r"=\?([^?\s]{1,60})\?([bq])\?([^?]*+)\?=", re.I)
-_TOKEN = re.compile(r'\\.?|["()]|[^"()\\]+', re.S)
-_ADDRESS_TOKEN = re.compile(r"<[^<>]*+>|[,;:]|[^<,;:]+|<")
-_ONLY_ADDRESS = re.compile(r"([^@<]*+)<([^<>]*+)>")
-_NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/=]+")
+_MBOX_LINE = re.compile(rb"\AFrom (?![ \t]*:)[^\n]*\n")
+_ENCODED_WORD = r"=\?[!->@-~]{1,60}\?[bqBQ]\?[ ->@-~]*\?="
+_RUN_OF_ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:[ \t\r\n]*{_ENCODED_WORD})*")
+
+
+class _TextPolicy(Compat32):
+    """Gives each field's value as one line of bounded length, with any raw bytes in it read as UTF-8."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        longest = _LONGEST_VALUE
+        if name.lower().startswith("content-"):
+            longest = _LONGEST_CONTENT_VALUE
+        unfolded = value[:longest].replace("\r", "").replace("\n", "")
+        return decode(unfolded.encode("ascii", "surrogateescape")).strip()
+
+
+TEXT_POLICY = _TextPolicy()
 
 
 @dataclass(frozen=True)
 class Fields:
-    """A header: each lower-cased name's unfolded values from the top down, and where the body starts."""
+    """The header of a letter or of one of its MIME parts. Names are given in lower case."""
 
-    values: dict[str, list[str]]
-    body_start: int
-    complete: bool
+    message: Message
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.message
+
+    @property
+    def is_overlong(self) -> bool:
+        """Whether the header has far more fields than any real letter's."""
+        return len(self.message) >= MOST_FIELDS
 
     def all(self, name: str) -> list[str]:
-        return self.values.get(name, [])
+        """Return the value of every field of this name, from the top down."""
+        return self.message.get_all(name, [])
 
     def first(self, name: str) -> str:
-        return self.values[name][0] if name in self.values else ""
+        """Return the value of the topmost field of this name, or "" if there is none."""
+        return self.message.get(name, "")
 
     def keyword(self, name: str) -> str:
-        """The value before any parameter or comment, such as `text/plain`."""
-        return re.split(r"[;(\s]", self.first(name), maxsplit=1)[0].strip('"').lower()
+        """Return the field's value before any parameter or comment, such as `text/plain`, in lower case."""
+        return _first_word(self.first(name))
+
+    @cached_property
+    def type_parameters(self) -> dict[str, str]:
+        """The parameters of `content-type`, which are asked for often."""
+        return self.parameters("content-type")
 
     def parameters(self, name: str) -> dict[str, str]:
+        """Return a field's parameters, such as the `filename` of `content-disposition`."""
+        try:
+            pairs = self.message.get_params([], header=name)
+        except (TypeError, ValueError):  # The library fails on an RFC 2231 value whose sections are misnumbered.
+            return {}
         found: dict[str, str] = {}
-        for key, section, quoted, bare in _PARAMETER.findall(self.first(name)):
-            value = quoted or bare
-            if section.endswith("*"):  # RFC 2231
-                value = decode(unquote_to_bytes(value.split("'", 2)[-1]))
-            if section.strip("*0"):
-                found[key.lower()] = found.get(key.lower(), "") + value
-            else:
-                found.setdefault(key.lower(), value)
+        for key, value in pairs[1:]:  # The first is the field's keyword.
+            found.setdefault(key.lower(), _parameter_text(value))
         return found
+
+    def content_option(self, key: str) -> str:
+        """Return a one-word parameter of `content-type`, such as `format`, in lower case."""
+        return _first_word(self.type_parameters.get(key, ""))
 
 
 @dataclass(frozen=True)
-class Mailbox:
-    """`address` is None for one that is malformed."""
+class SplitLetter:
+    """A letter with its header read and its body untouched."""
 
-    name: str
-    address: str | None
+    fields: Fields
+    body: bytes
+    header_size: int
+    has_blank_line: bool
+    """False if the header ran into text that is no field, which was then taken as the start of the body."""
+
+
+def split_header(raw: bytes) -> tuple[bytes, bytes]:
+    """Cut a raw letter at its first blank line, into its header and its body. Neither includes that line."""
+    blank_line = _BLANK_LINE.search(raw)
+    if blank_line is None:
+        return raw, b""
+    header = raw[: blank_line.start()].removesuffix(b"\r")
+    return header, raw[blank_line.end() :]
 
 
 def as_sent(raw: bytes) -> bytes:
-    """The message without what saving it to a file may have added: UTF-16, a BOM, an mbox line, bare CRs."""
-    if codec := wide_codec(raw):
-        raw = raw.decode(codec, "replace").encode()
+    """Return the letter without what saving it to a file may have added, and with slips in its header mended.
+
+    Every reader of a letter starts with this, so that a signature is checked against the very bytes that are obeyed.
+    """
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raw = decode(raw).encode()
     if b"\n" not in raw:
         raw = raw.replace(b"\r", b"\n")
-    preamble = _PREAMBLE.match(raw)
-    return raw[preamble.end() :] if preamble else raw
+    raw = raw.removeprefix(codecs.BOM_UTF8).lstrip(b"\r\n")
+    raw = _MBOX_LINE.sub(b"", raw, count=1)
+    header, _ = split_header(raw)
+    if len(header) > _LONGEST_MENDED_HEADER or not header:
+        return raw
+    return _mend_header(header) + raw[len(header) :]
 
 
-def read_fields(raw: bytes, start: int, end: int) -> Fields:
-    values: dict[str, list[str]] = {}
-    for _ in range(_MOST_FIELDS):
-        if field := _FIELD.match(raw, start, end):
-            value = field[2][:_LONGEST_VALUE].replace(b"\r", b"").replace(b"\n", b"")
-            text = value.decode() if value.isascii() and b"\x1b" not in value else decode(value)
-            values.setdefault(field[1].decode().lower(), []).append(text.strip())
-            start = field.end()
-        elif blank := _BLANK_LINE.match(raw, start, end):
-            return Fields(values, blank.end(), complete=True)
-        elif values and (stray := _STRAY_LINES.match(raw, start, end)):
-            start = stray.end()
-        else:
-            return Fields(values, start, complete=True)
-    return Fields(values, start, complete=False)
+def _mend_header(header: bytes) -> bytes:
+    """Remove what would make the library end the header early, or find a field that a mail server would not."""
+    header = _BARE_CR.sub(b"", header)
+    header = _SPACE_BEFORE_COLON.sub(rb"\1:", header)
+    return _STRAY_LINES.sub(b"", header)
 
 
-def from_base64(data: bytes) -> bytes:
-    """Decodes despite missing padding, or padding in the middle."""
-    runs = _NOT_BASE64.sub(b"", data).split(b"=", _MOST_PADDINGS)
-    runs[-1] = runs[-1].replace(b"=", b"")
-    return b"".join(binascii.a2b_base64((run[:-1] if len(run) % 4 == 1 else run) + b"==") for run in runs if run)
+def read_header(raw: bytes) -> SplitLetter:
+    """Read the header of a letter that has been through `as_sent`. Any bytes are read without raising."""
+    header, body = split_header(raw)
+    lines = header.replace(b"\r", b"").split(b"\n", _MOST_HEADER_LINES)[:_MOST_HEADER_LINES]
+    parser = BytesFeedParser(_HeaderOnlyMessage, policy=TEXT_POLICY)
+    parser.feed(b"\n".join(lines))
+    message = parser.close()
+    assert isinstance(message, _HeaderOnlyMessage)
+    if message.leftover:
+        body = message.leftover + b"\n\n" + body
+    return SplitLetter(Fields(message), body, len(header), has_blank_line=not message.leftover)
+
+
+class _HeaderOnlyMessage(Message):
+    """Takes fields up to the limit, and keeps unparsed whatever the parser finds after them."""
+
+    leftover = b""
+
+    def get_content_type(self) -> str:
+        return "text/plain"  # The parser looks for parts only in other types.
+
+    def set_raw(self, name: str, value: str) -> None:
+        if len(self) < MOST_FIELDS:
+            super().set_raw(name, value)
+
+    def set_payload(self, payload: object, charset: object = None) -> None:
+        self.leftover = str(payload).encode("ascii", "surrogateescape")
 
 
 def readable(value: str, longest: int) -> str:
-    """One line of plain text, with RFC 2047's encoded words decoded."""
-    if "=?" in value:
-        value = _decode_words(value)
-    return " ".join(clean(value).split())[:longest].rstrip()
+    """Turn a field's value into one line of plain text, with its encoded words (RFC 2047) decoded."""
+    decoded = _RUN_OF_ENCODED_WORDS.sub(_decode_words, value)
+    one_line = " ".join(clean(decoded).split())
+    return one_line[:longest].rstrip()
 
 
-def _decode_words(value: str) -> str:
-    pieces: list[str] = []
-    pending, charset, position = b"", "", 0
-    for word in _ENCODED_WORD.finditer(value):
-        gap, label = value[position : word.start()], word[1].partition("*")[0].lower()
-        # Neighbouring words are decoded together, since some programs split a character between them.
-        if gap.strip() or label != charset:
-            pieces += [decode(pending, charset), gap if gap.strip() else ""]
-            pending = b""
-        payload = word[3].encode()
-        pending += from_base64(payload) if word[2] in "bB" else binascii.a2b_qp(payload, header=True)
-        charset, position = label, word.end()
-    return "".join([*pieces, decode(pending, charset), value[position:]])
+def _decode_words(run: re.Match[str]) -> str:
+    # Neighbouring words are decoded together, since some programs split a character between two of them.
+    try:
+        pieces = decode_header(run[0])
+    except HeaderParseError:
+        return run[0]
+    texts = []
+    for data, charset in pieces:
+        label, _, _language = (charset or "").partition("*")
+        texts.append(decode(data, label))
+    return "".join(texts)
 
 
-def segments(value: str) -> list[tuple[str, str]] | None:
-    """The value cut into (opening mark, text): `"` a quoted string, `(` a comment, else bare. None if unbalanced."""
-    found: list[tuple[str, str]] = []
-    inside: list[str] = []
-    mark, depth = "", 0
-    for token in _TOKEN.findall(value):
-        if not mark and token in ('"', "("):
-            mark, depth, inside = token, 1, []
-        elif not mark:
-            found.append(("", token))
-        else:
-            depth += {"(": 1, ")": -1}.get(token, 0) if mark == "(" else -(token == '"')
-            if depth:
-                inside.append(token.removeprefix("\\"))
-            else:
-                found.append((mark, "".join(inside)))
-                mark = ""
-    return None if mark else found
+def _parameter_text(value: str | tuple[str | None, str | None, str]) -> str:
+    if isinstance(value, str):
+        return value
+    charset, _language, text = value  # RFC 2231. The library gives each byte as one character.
+    return decode(text.encode("latin-1", "replace"), charset or "")
 
 
-def mailboxes(value: str) -> list[Mailbox]:
-    """Each attempt at an address in a From, To or Cc field. A comma with no address before it is part of a name."""
-    pieces = segments(value)
-    if pieces is None:
-        # A stray bracket or quotation mark in the name does no harm where only one address can be meant.
-        only = _ONLY_ADDRESS.fullmatch(value)
-        return [_mailbox(only[1], "", [only[2]]) if only else Mailbox("", None)]
-    found: list[Mailbox] = []
-    angled: list[str] = []
-    name, bare = "", ""
-    for mark, text in [*pieces, ("", ",")]:
-        if mark:
-            name += text
-            bare += '"' if mark == '"' else ""
-            continue
-        for token in _ADDRESS_TOKEN.findall(text):
-            if token in ",;" and (angled or "@" in bare):
-                found.append(_mailbox(name, bare.strip(), angled))
-                name, bare, angled = "", "", []
-            elif token in ",;:" and "@" not in bare:
-                name, bare = name + token, ""
-            elif token.endswith(">") and token.startswith("<"):
-                angled.append(token[1:-1].strip())
-            else:
-                name, bare = name + token, bare + token
-    return found
-
-
-def _mailbox(name: str, bare: str, angled: list[str]) -> Mailbox:
-    address = angled[0] if angled else bare
-    rival = len(angled) > 1 or ("@" in bare and bare.strip("'").lower() != address.lower())
-    if rival or not (spelt := plain_address(address)):
-        return Mailbox("", None)
-    return Mailbox(name if angled else name.replace(bare, ""), spelt)
-
-
-def addresses(values: list[str]) -> list[str]:
-    return [mailbox.address for value in values for mailbox in mailboxes(value) if mailbox.address]
+def _first_word(value: str) -> str:
+    word = re.split(r"[;(\s]", value, maxsplit=1)[0]
+    return word.strip('"').lower()

@@ -1,4 +1,4 @@
-"""What the reader is told about the judge's language, and what it hands back."""
+"""What the reader of a body is told about the judge's language, and what it hands back."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,13 +10,29 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What the judge knows. `answered` is the text of its own mail that the letter replies to."""
+    """What the judge knows that helps to tell new text from quoted text.
+
+    A block is text that is kept exactly as written, such as press. An instruction is an order or a command.
+    """
 
     opens_block: Callable[[str], bool]
     closes_block: Callable[[str], bool]
     is_instruction: Callable[[str], bool]
     judge: str
+    """The judge's own address."""
     answered: str | None = None
+    """The text of the judge's mail that the letter replies to."""
+
+
+@dataclass(frozen=True)
+class PartText:
+    """The lines of one MIME part, as its reader would see them."""
+
+    lines: list[str]
+    hard_wrapped: bool = False
+    """Whether the sender's program may have broken long lines, so that the end of a quoted one lost its mark."""
+    perhaps_indented: frozenset[int] = frozenset()
+    """The numbers of the lines that are marked as quoted, but that the sender may only have indented."""
 
 
 @dataclass(frozen=True)

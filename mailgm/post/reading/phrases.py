@@ -4,9 +4,20 @@ import re
 
 
 def _any(phrases: str) -> str:
-    return "(?:" + "|".join(phrase.strip() for phrase in phrases.split(",")) + ")"
+    """Make a pattern that matches any one of these patterns, which have commas between them."""
+    alternatives = "|".join(phrase.strip() for phrase in phrases.split(","))
+    return f"(?:{alternatives})"
 
 
+def _kind_of_each_label(labels_by_kind: dict[str, str]) -> dict[str, str]:
+    kinds = {}
+    for kind, labels in labels_by_kind.items():
+        for label in labels.split(","):
+            kinds[label.strip()] = kind
+    return kinds
+
+
+# The verb of an attribution, as in "Ann wrote:".
 WROTE = re.compile(
     r"\b"
     + _any("""wrote, writes, schrieb, schreibt, a écrit, escribió, escribe, escreveu, ha scritto, schreef, geschreven,
@@ -16,6 +27,7 @@ WROTE = re.compile(
     + r"\b|写道|寫道|작성|書きました|のメッセージ|のメール|เขียนว่า|लिखा",
     re.I,
 )
+# The word before an attribution's date, as in "On 4 January".
 DATE_LEAD = re.compile(r"(?:On|Am|Le|El|Il|Op|Em|Den|Dne|Dnia|På|W dniu) (?=.{0,30}\d)")
 
 _EARLIER_MAIL = _any("""original (?:message|e-?mail), forwarded (?:message|e-?mail), reply message, message forwarded,
@@ -40,6 +52,7 @@ DIVIDER = re.compile(
     re.I,
 )
 
+# The labels of a quoted header block, by the kind of field that each names.
 _LABELS = {
     "from": """from, von, de, da, van, fra, från, frá, od, lähettäjä, feladó, kimden, de la, από, от, от кого, від,
         差出人, 送信者, 发件人, 寄件者, 보낸 사람, 보낸사람, מאת, من""",
@@ -52,8 +65,9 @@ _LABELS = {
         tárgy, konu, subiect, θέμα, тема, 件名, 主题, 主旨, 제목""",
     "other": "cc, bcc, reply-to, importance, message-id, return-path, received, delivered-to, kopie, kopia, копия",
 }
-FIELD_KINDS = {label.strip(): kind for kind, labels in _LABELS.items() for label in labels.split(",")}
+FIELD_KINDS = _kind_of_each_label(_LABELS)
 
+# A line such as "Sent from my iPhone". With a comma in it, or much after it, it is the sender's own sentence.
 FOOTER = re.compile(
     _any(r"""sent (?:from|with|via|using) (?:my|an?|the|yahoo|outlook|mail|gmail|aol|proton|samsung|windows|sparrow),
         sent (?:from|with|via) (?:iphone|ipad|android|blackberry|tuta\w*|k-9|spark), (?:get|download) outlook for,

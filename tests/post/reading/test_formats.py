@@ -14,9 +14,11 @@ ATTACHED = "Content-Disposition: attachment; filename=orders.txt"
 @pytest.mark.parametrize(
     ("text", "codec", "label"),
     [
-        *[("A Rhûn–Bur", "utf-8", label) for label in ("utf-8", "us-ascii", "latin1", "x-what", "utf-16", "hex")],
-        *[("A Rhûn–Bur", "cp1252", label) for label in ("iso-8859-1", "utf-8", "unknown-8bit")],
-        *[("A Rhûn–Bur", codec, "utf-8") for codec in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-8-sig")],
+        *[("A Rhûn–Bur", "utf-8", label) for label in ("utf-8", "x-what", "hex")],
+        *[("A Rhûn–Bur", "cp1252", label) for label in ("iso-8859-1", "us-ascii")],
+        *[("A Rhûn–Bur", codec, "utf-8") for codec in ("utf-16", "utf-8-sig")],
+        *[("A Rhûn–Bur", codec, label) for codec, label in (("utf-16-le", "utf-16le"), ("utf-16-be", "utf-16be"))],
+        *[("A Par-Bur", codec, "utf-8") for codec in ("utf-16-le", "utf-16-be", "utf-32")],
         ("Привет", "koi8-r", "KOI8-R"),
         ("Привет", "cp1251", "windows-1251"),
         ("こんにちは", "iso-2022-jp", "ISO-2022-JP"),
@@ -29,6 +31,37 @@ def test_charsets(text, codec, label, encoding):
     data = encode(f"{text}\r\nF Bre H".encode(codec))
     body = read(part(data, f"text/plain; charset={label}", f"Content-Transfer-Encoding: {encoding}"))
     assert (lines(body), body.notes) == ([text, "F Bre H"], ())
+
+
+@pytest.mark.parametrize(
+    ("codec", "label"),
+    [
+        ("utf-8", "us-ascii"),
+        ("utf-8", "latin1"),
+        ("cp1252", "utf-8"),
+        ("cp1252", "unknown-8bit"),
+        ("cp1252", "iso-8859-15"),
+        ("cp1252", "iso-8859-2"),
+        ("utf-16-le", "utf-8"),
+        ("utf-16-be", "utf-8"),
+    ],
+)
+def test_a_wrong_label_draws_a_note_and_spares_the_plain_lines(codec, label):
+    body = read(part("A Rhûn–Bur\r\nF Bre H".encode(codec), f"text/plain; charset={label}"))
+    assert lines(body)[1:] == ["F Bre H"]
+    assert "couldn't be decoded" in body.notes[0]
+
+
+@pytest.mark.parametrize("content", ["QSBQYXItQnVyCg==\nRiBCcmUgSAo=", "QSBQYXItQnVyCg==\n\nScanned by a gateway."])
+def test_base64_with_more_after_its_end_draws_a_note(content):
+    body = read(part(content, PLAIN, "Content-Transfer-Encoding: base64"))
+    assert lines(body)[0] == "A Par-Bur"
+    assert "couldn't be decoded" in body.notes[0]
+
+
+@pytest.mark.parametrize("slip", [b"Subject: a long\nsubject\n", b"Subject : x\n", b"Subject: x\r\rRESIGN\n"])
+def test_a_slip_in_the_header_does_not_end_it(slip):
+    assert lines(read(slip + part("<p>A Par-Bur", HTML))) == ["A Par-Bur"]
 
 
 def test_damage_and_invisible_characters():
@@ -121,9 +154,8 @@ def test_unread_attachments_are_noted(kind, word):
     assert word in body.notes[0]
 
 
-@pytest.mark.parametrize("label", ["iso-8859-15", "iso-8859-2"])
-def test_windows_dashes_under_an_iso_label(label):
-    assert lines(read(part("A Par—Bur…".encode("cp1252"), f"text/plain; charset={label}"))) == ["A Par—Bur…"]
+def test_windows_dashes_under_a_latin_1_label():
+    assert lines(read(part("A Par—Bur…".encode("cp1252"), "text/plain; charset=iso-8859-1"))) == ["A Par—Bur…"]
 
 
 @pytest.mark.parametrize(

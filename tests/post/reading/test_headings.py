@@ -1,6 +1,6 @@
 import pytest
 
-from mailgm.post.reading import Bounce, read_bounce, read_heading
+from mailgm.post.reading import Bounce, read_bounce, read_heading, split_header
 from tests.post.reading.letters import multipart, part
 
 LETTER = b"From: Ann <ann@example.org>\nMessage-ID: <1@example.org>\nSubject: Orders\n\nA Par-Bur\n"
@@ -18,6 +18,9 @@ def heading(*fields):
         ("Lee, Ann <ann@example.org>", "ann@example.org", "Lee, Ann"),
         ('"<bob@example.org>" <ann@example.org>', "ann@example.org", "<bob@example.org>"),
         ("=?utf-8?q?Zo=C3?= =?utf-8?q?=AB=0D=0AX?= <z@example.org>", "z@example.org", "Zoë X"),
+        ("ann@example.org <ann@example.org>", "ann@example.org", ""),
+        ("Ann [GM] <ann@example.org>", "ann@example.org", "Ann [GM]"),
+        ("ann@example.org bob", None, ""),
         ("Ann :-( <ann@example.org>", "ann@example.org", "Ann :-("),
         ("Zoë <Zoe\u0308@Bücher.example>", "zoë@xn--bcher-kva.example", "Zoë"),
         *[(bad, None, "") for bad in ("\u212aate@example.org", "a\u202e@b.c", "a@b.c ( <d@e.f>")],
@@ -47,6 +50,12 @@ def test_recipients_and_thread():
 )
 def test_copies_are_alike(copy):
     assert read_heading(copy) == read_heading(LETTER)
+
+
+@pytest.mark.parametrize("end", [b"\n", b"\r\n"])
+def test_a_letter_is_split_at_its_first_blank_line(end):
+    assert split_header(b"A: b" + end * 2 + b"x" + end * 2) == (b"A: b", b"x" + end * 2)
+    assert split_header(b"A: b" + end) == (b"A: b" + end, b"")
 
 
 def test_different_letters_differ():

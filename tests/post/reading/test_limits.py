@@ -19,6 +19,7 @@ def nested(depth):
     ("build", "limit"),
     [
         (nested, 20),
+        (lambda n: multipart("mixed", part("A Par-Bur", PLAIN, *["X: y"] * (n - 1))), 2000),
         (lambda n: multipart("mixed", *[part("A Par-Bur")] * n), 500),
         (lambda n: part("<div>" * n + "A Par-Bur", HTML), 200),
         (lambda n: part("A Par-Bur\n\n" * n), 2000),
@@ -43,6 +44,15 @@ def test_characters_are_counted_outside_press_and_overlong_lines():
     assert len(lines(read(f"PRESS\n{'x' * 150}\nEND\n{'x' * 201}\nA Par-Bur", limits=limits))) == 3
     with pytest.raises(Unreadable, match="limit of 100 characters"):
         read("A Par-Bur\n" * 12, limits=limits)
+
+
+def test_nothing_inside_attached_mail_counts_towards_a_limit():
+    assert lines(read(multipart("mixed", part("A Par-Bur"), part(nested(30), "message/rfc822")))) == ["A Par-Bur"]
+
+
+def test_a_flood_of_lines_is_refused_even_in_a_part_that_is_not_read():
+    with pytest.raises(Unreadable, match="limit of 500,000 lines"):
+        read(part("\n" * 1_000_000, "application/pdf"))
 
 
 def test_size():

@@ -1,0 +1,28 @@
+"""Orders in a letter that names the wrong charset are read rightly, or the answer says that they weren't."""
+
+import base64
+
+import pytest
+
+from mailgm.post.reading import split_header
+from tests.correspondence import letter
+
+
+@pytest.mark.parametrize(
+    ("codec", "label", "answer"),
+    [
+        ("utf-8", "us-ascii", "A Paris-Burgundy"),
+        ("utf-8", "iso-8859-1", "A Paris-Burgundy"),
+        ("cp1252", "utf-8", "A Paris-Burgundy"),
+        ("utf-16-le", "utf-8", "A Paris-Burgundy"),
+        ("cp1252", "iso-8859-15", "couldn't be decoded"),
+        ("utf-8", "utf-16", "I found no orders"),
+        ("utf-8", "shift_jis", "I found no orders"),
+    ],
+)
+def test_a_mislabelled_order(judge, codec, label, answer):
+    france = judge.game()["FRANCE"]
+    header, _ = split_header(letter(france.sender, "x", replying_to=france.last(), date=judge.now))
+    header = header.replace(b'"utf-8"', label.encode()).replace(b"7bit", b"base64")
+    (receipt,) = judge.deliver(header + b"\r\n\r\n" + base64.encodebytes("A Par–Bur\r\n".encode(codec)))
+    assert answer in receipt.text
