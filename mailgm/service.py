@@ -1,10 +1,17 @@
-"""The judge at work: the poller, the listener, the clock and the outbox, wired together."""
+"""The running judge: the mailbox poller, the listener, the deadlines and the outbox, wired together.
+
+There are four kinds of work: handling letters, running the games that are due, sending mail, and publishing the zine
+and its site. All of it is recorded in the database and nowhere else. The events and timers here only say that it is
+worth looking, so a crash or a lost wake-up can delay work but never lose it.
+"""
 
 import asyncio
 import contextlib
 import logging
 from collections.abc import Awaitable, Callable, Iterable
 from datetime import UTC, datetime, timedelta
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from mailgm.club import archive, zine
 from mailgm.club.accounts import fees, ratings
@@ -14,7 +21,7 @@ from mailgm.club.context import Follower, Services
 from mailgm.club.letters import queue, receive
 from mailgm.club.outbox import keys
 from mailgm.club.outbox.dispatch import Clock, Dispatch
-from mailgm.club.turns import due as clock
+from mailgm.club.turns import due
 from mailgm.club.zine import register
 from mailgm.config import Config
 from mailgm.parts import catalogue
@@ -27,20 +34,19 @@ from mailgm.store.mail import Via
 
 log = logging.getLogger(__name__)
 
+FOLLOWERS: tuple[Follower, ...] = (fees.update_fees, register.number_game, ratings.update_showings)
+"""What is brought up to date, in this order, for each game whose log has grown in a transaction."""
+
 _HEARTBEAT_SECONDS = 15
 """How often the judge looks for work that nothing woke it for, such as what other processes have left."""
 _FIRST_RETRY_SECONDS = 0.5
-_LULL_SECONDS = 0.2
+_FOLLOW_UP_SECONDS = 0.2
 """What may follow from a letter is looked for this much later, so that its receipt goes first."""
 _MAILBOX_LAG = timedelta(seconds=2)
-"""IMAP dates a letter to the second, rounding down, and shows it a little later. So one in time may yet turn up."""
+"""How long a letter that was sent in time may take to show in the mailbox."""
 _FIRST_LOOK_SECONDS = 10
 _STOP_SECONDS = 20
 _PROGRESS_EVERY = 100
-
-
-FOLLOWERS: tuple[Follower, ...] = (fees.update_fees, register.number_game, ratings.update_showings)
-"""What is brought up to date, in this order, for each game whose log has grown in a transaction."""
 
 
 def open_services(config: Config) -> Services:
@@ -54,28 +60,39 @@ def open_services(config: Config) -> Services:
 
 
 def real_time() -> datetime:
+    """Return the time now, in UTC."""
     return datetime.now(UTC)
 
 
 class Judge:
-    """`now` is the judge's clock. It must be made inside a running event loop."""
+    """Does the judge's work, either once (`deliver`, `tick`) or until it is stopped (`serve`).
+
+    It must be made inside a running event loop. `now` is the judge's clock.
+    """
 
     def __init__(self, services: Services, now: Clock = real_time) -> None:
-        self.services, self.now = services, now
-        self._letters, self._deadlines, self._mail = asyncio.Event(), asyncio.Event(), asyncio.Event()
-        self._copy = asyncio.Event()
-        self._loop = asyncio.get_running_loop()
-        self._sorting = asyncio.Lock()
-        self._alarms: dict[str, datetime] = {}
-        self._lull: asyncio.TimerHandle | None = None
+        config = services.config
+        self.services = services
+        self.now = now
         self.stop = asyncio.Event()
-        self._carrier = open_carrier(services.config)
-        self.dispatch = Dispatch(services, self._carrier, now, self.stop)
-        inbox = receive.Inbox(services, self._letter_stored)
-        self._poller = Poller(services.config, inbox) if services.config.imap else None
-        self.listener = Listener(services.config, self._accept, self._is_ours) if services.config.listen else None
         self.mailbox_trouble: str | None = None
         """Why the mailbox couldn't be read at the last try."""
+
+        self._look_for_letters = asyncio.Event()
+        self._look_for_deadlines = asyncio.Event()
+        self._look_for_mail = asyncio.Event()
+        self._look_for_issues = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
+        self._handling_letters = asyncio.Lock()
+        self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
+        self._alarms: dict[str, datetime] = {}
+        self._follow_up_timer: asyncio.TimerHandle | None = None
+
+        self._carrier = open_carrier(config)
+        self.dispatch = Dispatch(services, self._carrier, now, self.stop)
+        inbox = receive.Inbox(services, self._letter_stored)
+        self._poller = Poller(config, inbox) if config.imap else None
+        self.listener = Listener(config, self._accept, self._is_ours) if config.listen else None
 
     async def deliver(self, messages: Iterable[bytes]) -> None:
         """Store and handle these letters, and send what is waiting."""
@@ -92,28 +109,29 @@ class Judge:
 
     async def tick(self) -> None:
         """Do all that is due, once."""
-        await asyncio.to_thread(self.dispatch.hurry)
+        await asyncio.to_thread(self.dispatch.retry_now)
         await self.dispatch.drain()
-        await self._attend_games(even_if_none_is_due=True)
+        await self._catch_up_and_run_games(self.now())
         await self._publish()
         await self.dispatch.drain()
 
     async def close(self) -> None:
+        """Close the connection to the outgoing mail server."""
         await self._carrier.close()
 
     async def serve(self, ready: Callable[[], None] = lambda: None) -> None:
-        """Work until `stop` is set. Whatever transaction is under way then is finished first."""
-        from apscheduler.schedulers.asyncio import AsyncIOScheduler
+        """Work until `stop` is set. Whatever transaction is under way then is finished first.
 
-        self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
+        `ready` is called once any letter that is sent will be read.
+        """
         if self.listener:
             await self.listener.start()
         self._scheduler.start()
         jobs = (
-            (self._letters, self._handle_letters),
-            (self._deadlines, self._on_deadlines),
-            (self._mail, self._on_mail),
-            (self._copy, self._publish),
+            (self._look_for_letters, self._handle_letters),
+            (self._look_for_deadlines, self._meet_deadlines),
+            (self._look_for_mail, self._send_mail),
+            (self._look_for_issues, self._publish),
         )
         workers = [asyncio.create_task(_whenever(event, work, self.stop)) for event, work in jobs]
         polling = asyncio.create_task(self._poller.run()) if self._poller else None
@@ -123,102 +141,52 @@ class Judge:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._read_mailbox(), _FIRST_LOOK_SECONDS)
             ready()
-            # Not a job of the scheduler's, which goes by the wall clock and would stall if that were put back.
+            # The heartbeat isn't left to the scheduler, which goes by the wall clock and stalls if that is put back.
             while not await first_of(_HEARTBEAT_SECONDS, self.stop):
                 await self._wake()
         finally:
-            self.stop.set()
-            self._scheduler.shutdown(wait=False)
-            if self.listener:
-                await self.listener.stop()
-            await self._wake()
-            if (await asyncio.wait(workers, timeout=_STOP_SECONDS))[1]:
-                log.warning("Some work is cut short, and will be done after the next start.")
-            for task in filter(None, [*workers, polling]):
-                task.cancel()
-                with contextlib.suppress(asyncio.CancelledError):
-                    await task
+            await self._shut_down(workers, polling)
+
+    async def _shut_down(self, workers: list[asyncio.Task[None]], polling: asyncio.Task[None] | None) -> None:
+        self.stop.set()
+        self._scheduler.shutdown(wait=False)
+        if self.listener:
+            await self.listener.stop()
+        await self._wake()  # An idle worker has to wake to see that it should stop.
+        _, unfinished = await asyncio.wait(workers, timeout=_STOP_SECONDS)
+        if unfinished:
+            log.warning("Some work is cut short, and will be done after the next start.")
+        for task in filter(None, [*workers, polling]):
+            task.cancel()
+            with contextlib.suppress(asyncio.CancelledError):
+                await task
 
     async def _wake(self) -> None:
-        for event in (self._letters, self._deadlines, self._mail, self._copy):
-            event.set()
+        """Have every worker look for work. It is a coroutine so that the scheduler runs it in the event loop."""
+        self._look_for_letters.set()
+        self._look_for_deadlines.set()
+        self._look_for_mail.set()
+        self._look_for_issues.set()
+
+    def _wake_at(self, alarm: str, time: datetime | None) -> None:
+        if time is None or time == self._alarms.get(alarm) or self.stop.is_set():
+            return
+        self._alarms[alarm] = time
+        self._scheduler.add_job(self._wake, "date", run_date=time, id=alarm, replace_existing=True)
+
+    # Letters
 
     async def _is_ours(self, address: str) -> bool:
-        own = keys.read_label(self.services.config.judge.address, address) is not None
-        return own or await asyncio.to_thread(keys.is_ours, self.services, address)
+        if keys.read_label(self.services.config.judge.address, address):
+            return True
+        return await asyncio.to_thread(keys.is_ours, self.services, address)
 
     def _accept(self, raw: bytes, recipients: tuple[str, ...]) -> None:
         receive.receive(self.services, raw, self.now, Via.LISTENER, recipients)
         self._letter_stored()
 
     def _letter_stored(self) -> None:
-        self._loop.call_soon_threadsafe(self._letters.set)
-
-    async def _handle_letters(self) -> None:
-        async with self._sorting:
-            await asyncio.to_thread(self._sort)
-
-    def _sort(self) -> None:
-        for _ in queue.handle_waiting(self.services, self.now):
-            self._loop.call_soon_threadsafe(self._letter_handled)
-            if self.stop.is_set():
-                return
-
-    def _letter_handled(self) -> None:
-        self._mail.set()
-        if self._lull is None:
-            self._lull = self._loop.call_later(_LULL_SECONDS, self._follow_up)
-
-    def _follow_up(self) -> None:
-        self._lull = None
-        self._deadlines.set()
-        self._copy.set()
-
-    async def _on_mail(self) -> None:
-        was_failing = self.dispatch.trouble
-        await self.dispatch.drain()
-        if self.dispatch.trouble:
-            raise _WaitError
-        if was_failing:
-            self._deadlines.set()  # A game may be waiting for its results to go.
-        self._wake_at("retry", self.dispatch.next_try)
-
-    async def _on_deadlines(self) -> None:
-        looked = self.now()
-        await self._attend_games()
-        self._wake_at("deadline", await asyncio.to_thread(clock.next_wake, self.services, looked))
-
-    def _wake_at(self, name: str, time: datetime | None) -> None:
-        if time and time != self._alarms.get(name) and not self.stop.is_set():
-            self._alarms[name] = time
-            self._scheduler.add_job(self._wake, "date", run_date=time, id=name, replace_existing=True)
-
-    async def _attend_games(self, even_if_none_is_due: bool = False) -> None:
-        """The time is taken before the mailbox is read, so every letter that had arrived by then is handled first."""
-        now = self.now()
-        due = await asyncio.to_thread(clock.due_games, self.services, now)
-        if not (due or even_if_none_is_due):
-            return
-        lags = self._poller and not even_if_none_is_due
-        if lags and due != await asyncio.to_thread(clock.due_games, self.services, now - _MAILBOX_LAG):
-            await first_of(_MAILBOX_LAG.total_seconds(), self.stop)
-        await self._read_mailbox()
-        await asyncio.to_thread(receive.wait_for_arrivals, self.services)
-        await self._handle_letters()
-        due = await asyncio.to_thread(clock.due_games, self.services, now)
-        for number, game in enumerate(due, 1):
-            if self.stop.is_set():
-                return
-            await asyncio.to_thread(clock.attend, self.services, game, now, self.mailbox_trouble)
-            self._mail.set()
-            if number % _PROGRESS_EVERY == 0:
-                log.info("Attended to %d of %d games that are due", number, len(due))
-
-    async def _publish(self) -> None:
-        """An issue is addressed a batch at a time, so that letters are answered in between."""
-        while not self.stop.is_set() and await asyncio.to_thread(zine.work, self.services, self.now()):
-            self._mail.set()
-        await asyncio.to_thread(archive.refresh, self.services, self.now())
+        self._loop.call_soon_threadsafe(self._look_for_letters.set)
 
     async def _read_mailbox(self) -> None:
         try:
@@ -228,13 +196,90 @@ class Judge:
         except MailboxUnreachable as error:
             self.mailbox_trouble = str(error)
 
+    async def _handle_letters(self) -> None:
+        async with self._handling_letters:
+            await asyncio.to_thread(self._handle_letters_in_thread)
 
-class _WaitError(Exception):
-    """The work has to wait for something whose failure is already in the log."""
+    def _handle_letters_in_thread(self) -> None:
+        for _ in queue.handle_waiting(self.services, self.now):
+            self._loop.call_soon_threadsafe(self._letter_handled)
+            if self.stop.is_set():
+                return
+
+    def _letter_handled(self) -> None:
+        self._look_for_mail.set()
+        if self._follow_up_timer is None:
+            self._follow_up_timer = self._loop.call_later(_FOLLOW_UP_SECONDS, self._follow_up)
+
+    def _follow_up(self) -> None:
+        self._follow_up_timer = None
+        self._look_for_deadlines.set()
+        self._look_for_issues.set()
+
+    # Deadlines
+
+    async def _meet_deadlines(self) -> None:
+        """Run the games that are due, and set the alarm for the next."""
+        now = self.now()
+        games = await self._due_games(now)
+        if games:
+            # IMAP dates a letter to the second, rounding down, and shows it a little later. So if a game has only
+            # just fallen due, a letter that was in time may not be visible yet.
+            if self._poller and games != await self._due_games(now - _MAILBOX_LAG):
+                await first_of(_MAILBOX_LAG.total_seconds(), self.stop)
+            await self._catch_up_and_run_games(now)
+        next_wake = await asyncio.to_thread(due.next_wake, self.services, now)
+        self._wake_at("deadline", next_wake)
+
+    async def _catch_up_and_run_games(self, now: datetime) -> None:
+        """Handle every letter that had arrived by `now`, and then do what was due at that time in each game.
+
+        The order is what keeps a deadline fair. The time is fixed first and the mailbox is read after it, so no orders
+        that arrived in time can still be unread when their turn runs. A game that falls due meanwhile waits for the
+        next round, which reads the mailbox again.
+        """
+        await self._read_mailbox()
+        await asyncio.to_thread(receive.wait_for_arrivals, self.services)
+        await self._handle_letters()
+        games = await self._due_games(now)
+        for count, game_id in enumerate(games, 1):
+            if self.stop.is_set():
+                return
+            await asyncio.to_thread(due.do_what_is_due, self.services, game_id, now, self.mailbox_trouble)
+            self._look_for_mail.set()
+            if count % _PROGRESS_EVERY == 0:
+                log.info("Attended to %d of %d games that are due", count, len(games))
+
+    async def _due_games(self, now: datetime) -> list[int]:
+        return await asyncio.to_thread(due.due_games, self.services, now)
+
+    # Mail out
+
+    async def _send_mail(self) -> None:
+        was_failing = self.dispatch.trouble
+        await self.dispatch.drain()
+        if self.dispatch.trouble:
+            raise _AlreadyLoggedError
+        if was_failing:
+            self._look_for_deadlines.set()  # A game may be waiting for its results to go.
+        self._wake_at("retry", self.dispatch.next_try)
+
+    async def _publish(self) -> None:
+        """Publish and address issues, a batch at a time so that letters are answered in between. Update the site."""
+        while not self.stop.is_set() and await asyncio.to_thread(zine.work, self.services, self.now()):
+            self._look_for_mail.set()
+        await asyncio.to_thread(archive.refresh, self.services, self.now())
+
+
+class _AlreadyLoggedError(Exception):
+    """The work has to be tried again, because of a failure that is already in the log."""
 
 
 async def _whenever(event: asyncio.Event, work: Callable[[], Awaitable[None]], stop: asyncio.Event) -> None:
-    """A failure, such as a full disk, loses nothing: the work is still in the database at the next try."""
+    """Do the work each time that the event is set, and after a failure try again at growing intervals.
+
+    A failure, such as a full disk, loses nothing: the work is still in the database at the next try.
+    """
     pause = _FIRST_RETRY_SECONDS
     while await event.wait() and not stop.is_set():
         event.clear()
@@ -242,7 +287,7 @@ async def _whenever(event: asyncio.Event, work: Callable[[], Awaitable[None]], s
             await work()
             pause = _FIRST_RETRY_SECONDS
         except Exception as error:
-            if not isinstance(error, _WaitError):
+            if not isinstance(error, _AlreadyLoggedError):
                 log.error("Will try again in %g s after %s", pause, _in_brief(error))
             await first_of(pause, stop)
             pause = min(pause * 2, _HEARTBEAT_SECONDS)
@@ -250,15 +295,18 @@ async def _whenever(event: asyncio.Event, work: Callable[[], Awaitable[None]], s
 
 
 async def _unless_stopped(work: Awaitable[object], stop: asyncio.Event) -> None:
-    doing, stopping = asyncio.ensure_future(work), asyncio.create_task(stop.wait())
+    """Wait for the work, but give it up if `stop` is set first."""
+    working = asyncio.ensure_future(work)
+    stopping = asyncio.create_task(stop.wait())
     try:
-        await asyncio.wait([doing, stopping], return_when=asyncio.FIRST_COMPLETED)
-        if doing.done():
-            doing.result()
+        await asyncio.wait([working, stopping], return_when=asyncio.FIRST_COMPLETED)
+        if working.done():
+            working.result()
     finally:
-        doing.cancel()
+        working.cancel()
         stopping.cancel()
 
 
 def _in_brief(error: Exception) -> str:
-    return f"{type(error).__name__}: " + str(error).partition("\n")[0]
+    first_line, _, _ = str(error).partition("\n")
+    return f"{type(error).__name__}: {first_line}"

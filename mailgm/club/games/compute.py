@@ -9,7 +9,7 @@ from mailgm.club.games.history import Attendee, Step
 from mailgm.rules import plans, play
 from mailgm.rules.adjudication import Adjudication, ImpossibleOverrideError
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.orders import Override
+from mailgm.rules.orders import Order, Override
 from mailgm.rules.position import Position
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
@@ -21,6 +21,8 @@ MISSES_TO_DROP = 2
 
 @dataclass(frozen=True)
 class Run:
+    """The phases that are played at one deadline, before anything is stored."""
+
     steps: tuple[Step, ...]
     sheets: Mapping[str, OrderSheet]
     """What is on file for the phase that opens next."""
@@ -29,59 +31,85 @@ class Run:
 
     @property
     def position(self) -> Position:
+        """Return the position after the last of the phases."""
         return self.steps[-1].played.position
 
 
 def has_orders(sheet: OrderSheet | None) -> bool:
-    """A secret order doesn't count, or a report without NMR would give it away."""
+    """Say whether the sheet holds enough to keep its player from missing the move.
+
+    A secret order doesn't count. If it did, a report with no orders and no NMR would give it away.
+    """
     return sheet is not None and any(not order.secret for order in sheet.orders)
 
 
 def silent(game: Game) -> list[Seat]:
-    """The players who must order in this phase and have sent nothing."""
+    """Return the seats whose players must order in this phase and have sent nothing."""
     duty = game.variant.resolver.duty
-    return [
-        seat for seat in game.seats if seat.player and not has_orders(seat.sheet) and duty(game.position, seat.power)
-    ]
+    without_orders = [seat for seat in game.seats if seat.player and not has_orders(seat.sheet)]
+    return [seat for seat in without_orders if duty(game.position, seat.power)]
 
 
 def unfinished(game: Game) -> list[Seat]:
+    """Return the seats whose players still have something to order in this phase."""
     duty = game.variant.resolver.duty
     return [seat for seat in game.seats if seat.player and duty(game.position, seat.power, seat.sheet.orders)]
 
 
 def is_dropped(attendee: Attendee, played: Adjudication) -> bool:
-    """Only seasons of moves count towards being dropped."""
+    """Say whether this phase costs the player their seat. Only seasons of moves count towards that."""
     return attendee.missed and played.phase.kind is PhaseKind.MOVES and attendee.misses + 1 >= MISSES_TO_DROP
 
 
+def sheets_to_use(game: Game) -> dict[str, OrderSheet]:
+    """Return each power's orders if the phase ran now. They are the standby's where the player would be dropped."""
+    sheets = {seat.power: seat.sheet for seat in game.seats}
+    if game.position.phase.kind is PhaseKind.MOVES:
+        for seat in silent(game):
+            if seat.misses + 1 >= MISSES_TO_DROP:
+                sheets[seat.power] = seat.shadow or OrderSheet()
+    return sheets
+
+
 def work_out(transaction: Transaction, game: Game) -> Run:
-    variant, missing = game.variant, silent(game)
-    seats = {seat.power: _attendee(seat, seat in missing) for seat in game.seats}
+    """Play the open phase with the orders on file, and then each following phase until one needs a deadline."""
+    variant = game.variant
+    silent_seats = silent(game)
+    attendees = {seat.power: _attendee(seat, missed=seat in silent_seats) for seat in game.seats}
     sheets = sheets_to_use(game)
-    played, overrides = play_with(variant, game.position, sheets, game.overrides)
-    steps = [Step(game.position, played, sheets, seats, variant.rulebook.name, overrides)]
-    earlier = [] if played.phase.kind is PhaseKind.MOVES else history.last_turn(transaction.session, game)
-    recent = [*(entry.data.played for entry in earlier), played]
-    seats = {power: _after(attendee, played) for power, attendee in seats.items()}
-    while not (position := played.position).ending:
-        followed = {power: _follow(variant, power, sheet, recent) for power, sheet in sheets.items()}
-        sheets = {power: each.sheet for power, each in followed.items()}
-        owing = {power: each.covered for power, each in followed.items() if seats[power].player}
-        if _needs_deadline(game, position, owing):
+    played, applied = play_with(variant, game.position, sheets, game.overrides)
+    steps = [Step(game.position, played, sheets, attendees, variant.rulebook.name, applied)]
+
+    # A conditional order may depend on anything that has happened since the last season of moves began.
+    this_turn = []
+    if played.phase.kind is not PhaseKind.MOVES:
+        this_turn = [entry.data.played for entry in history.last_turn(transaction.session, game)]
+    this_turn.append(played)
+
+    attendees = {power: _after(attendee, played) for power, attendee in attendees.items()}
+    while not played.position.ending:
+        position = played.position
+        followed = {power: _follow_plans(variant, power, sheet, this_turn) for power, sheet in sheets.items()}
+        sheets = {power: outcome.sheet for power, outcome in followed.items()}
+        covered = {power: outcome.covered for power, outcome in followed.items() if attendees[power].player}
+        if _needs_deadline(game, position, covered):
             break
         played, _ = play_with(variant, position, sheets, ())
-        present = {power: replace(attendee, sheet=sheets[power]) for power, attendee in seats.items()}
-        steps.append(Step(position, played, sheets, present, variant.rulebook.name))
-        recent.append(played)
-    return Run(tuple(steps), sheets, tuple(each for each in game.overrides if each not in overrides))
+        with_sheets = {power: replace(attendee, sheet=sheets[power]) for power, attendee in attendees.items()}
+        steps.append(Step(position, played, sheets, with_sheets, variant.rulebook.name))
+        this_turn.append(played)
+
+    lapsed = tuple(override for override in game.overrides if override not in applied)
+    return Run(tuple(steps), sheets, lapsed)
 
 
 def play_with(
     variant: Variant, position: Position, sheets: Mapping[str, OrderSheet], overrides: Sequence[Override]
 ) -> tuple[Adjudication, tuple[Override, ...]]:
-    """The phase's adjudication, and the overrides that could be applied to it."""
-    orders = [order for sheet in sheets.values() for order in sheet.orders]
+    """Play one phase, and return its adjudication with those of the overrides that could be applied."""
+    orders: list[Order] = []
+    for sheet in sheets.values():
+        orders += sheet.orders
     applied = tuple(override for override in overrides if override.order in orders)
     while True:
         try:
@@ -93,40 +121,44 @@ def play_with(
 
 
 def _attendee(seat: Seat, missed: bool) -> Attendee:
-    player, standby = (person.id if person else None for person in (seat.player, seat.standby))
-    return Attendee(player, standby, seat.misses, seat.sheet, seat.shadow, missed, seat.used_grace and not missed)
+    return Attendee(
+        player=seat.player.id if seat.player else None,
+        standby=seat.standby.id if seat.standby else None,
+        misses=seat.misses,
+        sheet=seat.sheet,
+        shadow=seat.shadow,
+        missed=missed,
+        late=seat.used_grace and not missed,
+    )
 
 
 def _after(attendee: Attendee, played: Adjudication) -> Attendee:
-    """The seat as it is for the phases that run at once after this one."""
+    """Return the seat as it is for the phases that run at once after this one."""
     if is_dropped(attendee, played):
         return Attendee(attendee.standby)
     if played.phase.kind is not PhaseKind.MOVES:
         return Attendee(attendee.player, attendee.standby, attendee.misses)
-    return (
-        Attendee(attendee.player, attendee.standby, attendee.misses + 1)
-        if attendee.missed
-        else Attendee(attendee.player)
-    )
+    if attendee.missed:
+        return Attendee(attendee.player, attendee.standby, attendee.misses + 1)
+    return Attendee(attendee.player)
 
 
-def sheets_to_use(game: Game) -> dict[str, OrderSheet]:
-    """Each power's orders if the phase ran now, which are the standby's where its player would be dropped."""
-    missing = silent(game) if game.position.phase.kind is PhaseKind.MOVES else []
-    dropped = [seat for seat in missing if seat.misses + 1 >= MISSES_TO_DROP]
-    return {seat.power: (seat.shadow or OrderSheet()) if seat in dropped else seat.sheet for seat in game.seats}
-
-
-def _follow(variant: Variant, power: str, sheet: OrderSheet, recent: Sequence[Adjudication]) -> plans.Followed:
-    seen = [play.seen_by(variant, played, power) for played in recent]
+def _follow_plans(variant: Variant, power: str, sheet: OrderSheet, this_turn: Sequence[Adjudication]) -> plans.Followed:
+    """Turn conditional orders into orders. A condition tests only what its power can see, so it can't probe secrets."""
+    seen = [play.seen_by(variant, played, power) for played in this_turn]
     return plans.follow(variant, power, sheet, seen[-1].position, seen)
 
 
 def _needs_deadline(game: Game, position: Position, covered: Mapping[str, bool]) -> bool:
-    """`covered` says, for each power that has a player, whether its conditional orders settle this phase."""
+    """Say whether the position's phase must wait for orders.
+
+    `covered` says, for each power that has a player, whether its conditional orders settle the phase.
+    """
     if position.phase.kind is PhaseKind.MOVES:
         return True
     if game.settings.seasons is Seasons.POSTAL:
         return False
-    owing = [power for power in covered if game.variant.resolver.duty(position, power)]
-    return any(game.settings.seasons is Seasons.SEPARATE or not covered[power] for power in owing)
+    must_order = [power for power in covered if game.variant.resolver.duty(position, power)]
+    if game.settings.seasons is Seasons.SEPARATE:
+        return bool(must_order)
+    return not all(covered[power] for power in must_order)

@@ -7,7 +7,7 @@ from mailgm.club import outbox
 from mailgm.club.context import Transaction
 from mailgm.club.games import deadlines, history, polls, reporting, setup
 from mailgm.club.games.history import Report, Seating
-from mailgm.club.outbox import Draft
+from mailgm.club.outbox import Draft, join_paragraphs
 from mailgm.reports import charts
 from mailgm.reports.results import Section, as_text
 from mailgm.reports.times import write_moment
@@ -23,44 +23,62 @@ _TIME_FOR_STATEMENTS = timedelta(days=7)
 def count_votes(transaction: Transaction, game: Game) -> None:
     """End the game if every surviving player has asked for the same ending."""
     votes = {seat.vote for seat in polls.voters(game)}
-    if len(votes) == 1 and (powers := votes.pop()) and game.in_play:
-        end_by_agreement(transaction, game, Outcome(Verdict.DRAWN if len(powers) > 1 else Verdict.CONCEDED, powers))
+    if len(votes) != 1 or not game.in_play:
+        return
+    powers = votes.pop()
+    if powers:
+        verdict = Verdict.DRAWN if len(powers) > 1 else Verdict.CONCEDED
+        end_by_agreement(transaction, game, Outcome(verdict, powers))
 
 
 def end_by_agreement(transaction: Transaction, game: Game, outcome: Outcome) -> None:
+    """End the game between turns, by a vote or by the GM's word, and tell everyone."""
     cancellation = deadlines.cancel_calendar_entry(transaction, game)
     sections = end(transaction, game, outcome)
     _publish(transaction, game, "The end of the game", sections, "the game is over", cancellation)
 
 
 def end(transaction: Transaction, game: Game, outcome: Outcome) -> list[Section]:
-    """A result that the rules gave may yet be protested and rolled back, so its seed waits for the final report."""
-    game.state, game.outcome, game.lock, game.poll = GameState.ENDED, outcome, None, None
-    game.deadline, game.wake = None, transaction.now + _TIME_FOR_STATEMENTS
+    """Mark the game as over, start the time for statements, and return the sections that report the ending."""
+    game.state = GameState.ENDED
+    game.outcome = outcome
+    game.lock = None
+    game.poll = None
+    game.deadline = None
+    game.wake = transaction.now + _TIME_FOR_STATEMENTS
     history.write(transaction, game, Topic.END, outcome)
-    return [*_summing_up(transaction, game), *([] if outcome.verdict is Verdict.WON else [_seed(game)])]
+    sections = _summing_up(transaction, game)
+    # A win may yet be protested and rolled back, and the seed would give away the dice to come. So it waits.
+    if outcome.verdict is not Verdict.WON:
+        sections.append(_seed(game))
+    return sections
 
 
 def close(transaction: Transaction, game: Game) -> None:
-    game.state, game.wake = GameState.CLOSED, None
-    _publish(transaction, game, "The final report", [*_summing_up(transaction, game), _seed(game)], "the final report")
+    """Close an ended game for good, and send the final report with the statements and the seed."""
+    game.state = GameState.CLOSED
+    game.wake = None
+    sections = [*_summing_up(transaction, game), _seed(game)]
+    _publish(transaction, game, "The final report", sections, "the final report")
 
 
 def outcome_in_words(game: Game) -> str:
-    outcome = game.outcome
+    """Say in a sentence how the game ended."""
     if game.position.ending:
         return announce(game.position.ending, game.variant)
+    outcome = game.outcome
     if outcome is None or outcome.verdict is Verdict.ABANDONED:
         return "The GM has ended the game, with no result."
     names = listed(map(game.power_name, outcome.powers))
     if outcome.verdict is Verdict.WON:
-        return f"{names} {'wins' if len(outcome.powers) == 1 else 'share the win'}."
-    return (
-        f"The players agree to a draw between {names}." if len(outcome.powers) > 1 else f"{names} wins by concession."
-    )
+        return f"{names} wins." if len(outcome.powers) == 1 else f"{names} share the win."
+    if len(outcome.powers) > 1:
+        return f"The players agree to a draw between {names}."
+    return f"{names} wins by concession."
 
 
 def what_next(transaction: Transaction, game: Game, reader: Person) -> str:
+    """Return the last paragraph of a results mail: the next deadline, or the call for statements."""
     if game.state is GameState.ENDED and game.wake:
         return (
             "Send your end-game statement between a line STATEMENT and a line END. The statements print in the final "
@@ -70,6 +88,7 @@ def what_next(transaction: Transaction, game: Game, reader: Person) -> str:
 
 
 def file_report(transaction: Transaction, game: Game, report: Report, copy: Sequence[GameCopy]) -> None:
+    """Put a report in the game's log, and mark the press and news in it as printed."""
     entry = history.write(transaction, game, Topic.REPORT, report)
     transaction.session.flush()
     for item in copy:
@@ -77,37 +96,41 @@ def file_report(transaction: Transaction, game: Game, report: Report, copy: Sequ
 
 
 def who_played(transaction: Transaction, game: Game) -> Section:
-    spells: dict[str, list[str]] = {seat.power: [] for seat in game.seats}
+    """List who held each power, and from when. In an anonymous game this is secret until the end."""
     calendar = game.variant.calendar
+    holders: dict[str, list[str]] = {seat.power: [] for seat in game.seats}
     for entry in history.entries(transaction.session, game, Topic.SEAT, Topic.SUCCESSION):
         change: Seating = entry.data
-        name = (
-            (transaction.session.get_one(Person, change.person).name or "an unnamed player")
-            if change.person
-            else "civil disorder"
-        )
+        holder = "civil disorder"
+        if change.person:
+            holder = transaction.session.get_one(Person, change.person).name or "an unnamed player"
         phase = calendar.find(entry.phase)
-        since = f" from {calendar.title(phase)}" if spells[change.power] and phase else ""
-        spells[change.power].append(name + since)
-    return Section(
-        "Who played", "\n".join(f"{game.power_name(power)}: {', then '.join(names)}" for power, names in spells.items())
-    )
+        if phase and holders[change.power]:
+            holder += f" from {calendar.title(phase)}"
+        holders[change.power].append(holder)
+    lines = [f"{game.power_name(power)}: {', then '.join(names)}" for power, names in holders.items()]
+    return Section("Who played", "\n".join(lines))
 
 
 def centres_by_year(transaction: Transaction, game: Game) -> Section:
+    """Chart each power's supply centres, year by year."""
     played = [step.played for step in history.steps(transaction.session, game)]
     return charts.yearly_chart(game.variant, history.opening(transaction.session, game), played)
 
 
 def _summing_up(transaction: Transaction, game: Game) -> list[Section]:
-    played = [step.played for step in history.steps(transaction.session, game)]
-    secrets = [line for rule in rules_of(game.variant) for line in epilogue(rule, played)]
-    return [
+    sections = [
         Section("The result", outcome_in_words(game)),
         who_played(transaction, game),
         centres_by_year(transaction, game),
-        *([Section("Now it can be told", "\n".join(secrets))] if secrets else []),
     ]
+    played = [step.played for step in history.steps(transaction.session, game)]
+    secrets: list[str] = []
+    for rule in rules_of(game.variant):
+        secrets += epilogue(rule, played)
+    if secrets:
+        sections.append(Section("Now it can be told", "\n".join(secrets)))
+    return sections
 
 
 def _seed(game: Game) -> Section:
@@ -122,12 +145,17 @@ def _publish(
     subject: str,
     enclosures: Sequence[Enclosure] = (),
 ) -> None:
-    """Past players hear of the end too."""
-    columns = set(Column) - {Column.NOTE} - (set() if game.state is GameState.CLOSED else {Column.STATEMENT})
+    """File a report of the game's end, and mail it to the audience and to past players."""
+    columns = set(Column) - {Column.NOTE}
+    if game.state is not GameState.CLOSED:
+        columns.remove(Column.STATEMENT)
     copy = reporting.unprinted(transaction, game, *columns)
     report = Report(title, (*sections, *reporting.of_copy(copy)))
     file_report(transaction, game, report, copy)
-    masthead = f"{transaction.config.judge.title}\nGame {game.name}, {game.variant.name}"
-    for person in dict.fromkeys([*deadlines.audience(transaction, game), *game.people(Standing.PLAYED)]):
-        text = "\n\n".join(filter(None, [masthead, as_text(report.sections), what_next(transaction, game, person)]))
+
+    masthead = reporting.masthead(transaction, game)
+    body = as_text(report.sections)
+    readers = [*deadlines.audience(transaction, game), *game.people(Standing.PLAYED)]
+    for person in dict.fromkeys(readers):
+        text = join_paragraphs(masthead, body, what_next(transaction, game, person))
         outbox.send(transaction, person, Draft(Kind.RESULTS, f"{game.name}: {subject}", text, game, enclosures))

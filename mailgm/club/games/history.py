@@ -1,4 +1,8 @@
-"""What goes in a game's log, and reading back the part of it that no rollback has undone."""
+"""What goes in a game's log, and reading it back.
+
+The log is only ever added to. A rollback is one more entry, which names the first entry that it undoes. An entry that
+no rollback has undone is "in force", and those are the ones that this module reads back.
+"""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
@@ -19,6 +23,9 @@ from mailgm.store.log import Column, Entry, GameCopy, Topic
 from mailgm.store.mail import Enclosure
 
 _BATCH = 500
+"""How many entries one query asks for, since a database limits a query's parameters."""
+_NEVER_UNDONE = (Topic.SEAT, Topic.ROLLBACK)
+"""A resignation, or the GM's change of a player, outlasts a rollback. A drop for missed moves does not."""
 
 
 @record("attendee")
@@ -36,7 +43,7 @@ class Attendee:
 
 @record("step")
 class Step:
-    """One phase. `play(variant, before, orders, overrides)` gives `played` again."""
+    """One phase that has been played. `play(variant, before, orders, overrides)` gives `played` again."""
 
     before: Position
     played: Adjudication
@@ -48,6 +55,7 @@ class Step:
 
     @property
     def eventful(self) -> bool:
+        """Say whether the phase is worth listing. Retreats or builds in which nothing happened are not."""
         return self.played.phase.kind is PhaseKind.MOVES or bool(self.played.results or self.played.events)
 
 
@@ -90,11 +98,14 @@ class Seating:
 
 @record("edit")
 class Edit:
+    """A change that the GM made to the position by hand."""
+
     what: str
     position: Position
 
 
 def write(transaction: Transaction, game: Game, topic: Topic, data: object, undoes: int | None = None) -> Entry:
+    """Add an entry to the game's log. For a rollback, `undoes` is the number of the first entry that it undoes."""
     phase = data.played.phase if isinstance(data, Step) else game.position.phase
     entry = Entry(
         game_id=game.id,
@@ -111,53 +122,68 @@ def write(transaction: Transaction, game: Game, topic: Topic, data: object, undo
 
 
 def add_news(transaction: Transaction, game: Game, text: str, column: Column = Column.NEWS, heading: str = "") -> None:
-    """For printing with the next results."""
-    transaction.session.add(
-        GameCopy(game_id=game.id, column=column, written=transaction.now, heading=heading, text=text)
-    )
+    """Keep an item for printing with the game's next results."""
+    item = GameCopy(game_id=game.id, column=column, written=transaction.now, heading=heading, text=text)
+    transaction.session.add(item)
 
 
 def index(session: Session, game: Game, *topics: Topic) -> list[tuple[int, str]]:
-    """The number and phase of each entry in force, oldest first, without reading any entry's data."""
-    wanted = Entry.game_id == game.id, Entry.topic.in_((*topics, Topic.ROLLBACK))
-    rows = session.execute(
-        select(Entry.id, Entry.phase, Entry.topic, Entry.undoes).where(*wanted).order_by(Entry.id.desc())
+    """Return the number and phase of each entry in force on these topics, oldest first, without reading its data."""
+    newest_first = (
+        select(Entry.id, Entry.phase, Entry.topic, Entry.undoes)
+        .where(Entry.game_id == game.id, Entry.topic.in_((*topics, Topic.ROLLBACK)))
+        .order_by(Entry.id.desc())
     )
-    kept, undone_from = [], None
-    for number, phase, topic, undoes in rows:
-        if topic in topics and (undone_from is None or number < undone_from or topic in (Topic.SEAT, Topic.ROLLBACK)):
-            kept.append((number, phase))
+    in_force = []
+    undone_from: int | None = None  # The earliest entry that any later rollback undoes.
+    for number, phase, topic, undoes in session.execute(newest_first):
+        is_undone = undone_from is not None and number >= undone_from and topic not in _NEVER_UNDONE
+        if topic in topics and not is_undone:
+            in_force.append((number, phase))
         if undoes is not None:
             undone_from = min(undoes, undone_from or undoes)
-    return kept[::-1]
+    return in_force[::-1]
+
+
+def numbers_in_force(session: Session, game: Game, *topics: Topic) -> list[int]:
+    """Return the numbers of the entries in force on these topics, oldest first."""
+    return [number for number, _ in index(session, game, *topics)]
 
 
 def load(session: Session, numbers: Sequence[int]) -> list[Entry]:
-    batches = (numbers[start : start + _BATCH] for start in range(0, len(numbers), _BATCH))
-    return [
-        e for batch in batches for e in session.scalars(select(Entry).where(Entry.id.in_(batch)).order_by(Entry.id))
-    ]
+    """Read the entries that have these numbers."""
+    loaded: list[Entry] = []
+    for start in range(0, len(numbers), _BATCH):
+        batch = numbers[start : start + _BATCH]
+        loaded += session.scalars(select(Entry).where(Entry.id.in_(batch)).order_by(Entry.id))
+    return loaded
 
 
 def entries(session: Session, game: Game, *topics: Topic) -> list[Entry]:
-    return load(session, [number for number, _ in index(session, game, *topics)])
+    """Read the entries in force on these topics, oldest first."""
+    return load(session, numbers_in_force(session, game, *topics))
 
 
 def steps(session: Session, game: Game) -> list[Step]:
+    """Read every played phase that is in force, oldest first."""
     return [entry.data for entry in entries(session, game, Topic.STEP)]
 
 
 def last_turn(session: Session, game: Game) -> list[Entry]:
-    """The steps from the last season of moves onward."""
-    calendar, numbers = game.variant.calendar, []
+    """Read the steps from the last season of moves onward."""
+    numbers = []
     for number, code in reversed(index(session, game, Topic.STEP)):
         numbers.append(number)
-        if (phase := calendar.find(code)) and phase.kind is PhaseKind.MOVES:
+        phase = game.variant.calendar.find(code)
+        if phase and phase.kind is PhaseKind.MOVES:
             break
     return load(session, numbers)
 
 
 def opening(session: Session, game: Game) -> Position:
+    """Return the position that the game started from, or will start from."""
     started = entries(session, game, Topic.START)
-    position: Position = started[0].data if started else game.position
+    if not started:
+        return game.position
+    position: Position = started[0].data
     return position

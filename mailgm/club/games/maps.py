@@ -1,4 +1,4 @@
-"""Maps as attachments."""
+"""Maps as attachments. A map that can't be drawn is left out, since it mustn't stop a turn."""
 
 import logging
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
 from mailgm.post.compose import Attachment
+from mailgm.reports import maps
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.position import Position
@@ -19,32 +20,43 @@ log = logging.getLogger(__name__)
 def map_of(
     transaction: Transaction, game: Game, position: Position, run: Sequence[Adjudication] = ()
 ) -> list[Enclosure]:
-    """The position, and the run that led to it, are as the reader may see them."""
-    run = run if run and run[0].phase.kind is not PhaseKind.ADJUSTMENTS else ()
-    title = f"{game.name}: {game.variant.calendar.title(run[0].phase if run else position.phase)}"
-    return _drawn(transaction, f"{game.name}-map.png", game.variant, position, run, title)
+    """Return a game's map as a list of one attachment, or of none.
+
+    Whatever is passed is drawn. So the position, and the run that led to it, must be as the reader may see them.
+    """
+    run = phases_to_draw(run)
+    phase = run[0].phase if run else position.phase
+    title = f"{game.name}: {game.variant.calendar.title(phase)}"
+    filename = f"{game.name}-map.png"
+    return _attach(transaction, filename, draw(filename, game.variant, position, run, title))
 
 
 def board_of(transaction: Transaction, variant: Variant, position: Position) -> list[Enclosure]:
-    return _drawn(transaction, f"{variant.id}-map.png", variant, position, (), variant.name)
+    """Return the map of a variant, outside any game, as a list of one attachment or of none."""
+    filename = f"{variant.id}-map.png"
+    return _attach(transaction, filename, draw(filename, variant, position, (), variant.name))
 
 
-def _drawn(
-    transaction: Transaction,
-    filename: str,
-    variant: Variant,
-    position: Position,
-    run: Sequence[Adjudication],
-    title: str,
-) -> list[Enclosure]:
-    """A map that can't be drawn is left out, since it mustn't stop a turn."""
+def phases_to_draw(run: Sequence[Adjudication]) -> Sequence[Adjudication]:
+    """Return the phases whose orders a map shows. After builds alone, it shows only the new position."""
+    if run and run[0].phase.kind is PhaseKind.ADJUSTMENTS:
+        return ()
+    return run
+
+
+def draw(filename: str, variant: Variant, position: Position, run: Sequence[Adjudication], title: str) -> bytes | None:
+    """Draw a map as a PNG. Return None if the variant has no board, or if the drawing fails."""
     if not variant.board.provinces:
-        return []
-    from mailgm.reports.maps import draw_png
-
+        return None
+    first = run[0] if run else None
     try:
-        picture = draw_png(variant, position, run[0] if run else None, title, run[1:])
+        return maps.draw_png(variant, position, first, title, run[1:])
     except Exception as error:
         log.error("%s couldn't be drawn: %s", filename, type(error).__name__)
+        return None
+
+
+def _attach(transaction: Transaction, filename: str, picture: bytes | None) -> list[Enclosure]:
+    if picture is None:
         return []
     return [outbox.enclose(transaction, Attachment(filename, "image/png", picture))]

@@ -7,11 +7,12 @@ from mailgm.store.games import Game, Seat
 
 
 def voters(game: Game) -> list[Seat]:
+    """Return the seats that have a vote, which are those with a player and a power that survives."""
     return [seat for seat in game.seats if seat.player and game.position.survives(seat.power)]
 
 
 def close(transaction: Transaction, game: Game) -> None:
-    """Only the totals are told. The poll closes when all have voted, or else when the phase runs."""
+    """Close the game's poll, if it has one, and announce the totals. No one is told how a player voted."""
     if game.poll is None:
         return
     ballots = [seat.ballot for seat in voters(game)]

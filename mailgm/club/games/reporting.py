@@ -1,4 +1,8 @@
-"""Gathering a run into the sections of its report. Only the public's view goes in."""
+"""Gathering played phases, press and news into the sections of a report.
+
+A report is mailed to everyone, printed in the zine and put on the site. So it is built only from what `public` lets
+through, and a secret can't leak from it by a slip in the wording. What one power alone may know is `for_one_power`.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,12 +16,12 @@ from mailgm.club.games.history import Report, Step
 from mailgm.reports import charts
 from mailgm.reports.results import Attendance, Section, phase_section, private_news
 from mailgm.rules import play, reasons
-from mailgm.rules.adjudication import Adjudication, Result
+from mailgm.rules.adjudication import Adjudication
 from mailgm.store.games import Game
 from mailgm.store.log import Column, Entry, GameCopy, Topic
 from mailgm.store.people import Person
 
-_COLUMNS = {
+COLUMN_HEADINGS = {
     Column.NEWS: "From the judge",
     Column.RULING: "Rulings",
     Column.COMMENT: "The GM's comments",
@@ -25,76 +29,110 @@ _COLUMNS = {
     Column.STATEMENT: "End-game statements",
     Column.SECRET: "Kept secret until now",
 }
+"""The columns that a report prints, in their order."""
+
+_NO_UNIT_TO_ORDER = (reasons.NoSuchUnit, reasons.NotYourUnit, reasons.NotDislodged, reasons.WrongPhase)
+
+
+def masthead(transaction: Transaction, game: Game) -> str:
+    """Return the lines that head a results mail."""
+    return f"{transaction.config.judge.title}\nGame {game.name}, {game.variant.name}"
 
 
 def public(game: Game, played: Adjudication) -> Adjudication:
-    """In an anonymous game an order for a unit that isn't there could be a signal, so it isn't printed."""
+    """Return a played phase as everyone may see it.
+
+    In an anonymous game, a player could prove which country is theirs by foretelling an order for a unit that isn't
+    there, which costs nothing to give. So such orders aren't printed.
+    """
     seen = play.seen_by(game.variant, played, None)
     if not game.settings.anonymous:
         return seen
-    return replace(seen, results=tuple(result for result in seen.results if not _is_phantom(result)))
+    results = tuple(result for result in seen.results if not isinstance(result.reason, _NO_UNIT_TO_ORDER))
+    return replace(seen, results=results)
 
 
 def of_steps(transaction: Transaction, game: Game, steps: Sequence[Step]) -> list[Section]:
-    variant, seen = game.variant, [public(game, step.played) for step in steps]
-    phases = [
-        phase_section(variant, played, _attendance(transaction, game, step))
-        for step, played in zip(steps, seen, strict=True)
-    ]
+    """Return a section for each of these phases, and then the centres and units after the last."""
+    variant = game.variant
+    seen = [public(game, step.played) for step in steps]
+    sections = []
+    for step, played in zip(steps, seen, strict=True):
+        sections.append(phase_section(variant, played, _attendance(transaction, game, step)))
     position = seen[-1].position
-    return [*phases, charts.centre_chart(variant, position, seen), charts.units_section(variant, position)]
+    return [*sections, charts.centre_chart(variant, position, seen), charts.units_section(variant, position)]
 
 
 def in_force(transaction: Transaction, game: Game, steps: Mapping[int, Entry]) -> list[tuple[Entry, Report]]:
-    """The reports of these steps, which are all that are in force, oldest first.
+    """Return the game's reports that no rollback has undone, oldest first. `steps` are its steps in force, by number.
 
-    A rollback to retreats or builds undoes the report of the moves before them too, so those are reported anew.
+    A rollback to retreats or builds undoes the report of the moves before them too. Those moves still stand, so a
+    report of them is made anew.
     """
-    found = [(entry, entry.data) for entry in history.entries(transaction.session, game, Topic.REPORT)]
-    reported = {step for _, report in found for step in report.steps}
-    for _, together in groupby(steps.values(), lambda entry: (entry.id in reported, entry.at)):
-        if run := [entry for entry in together if entry.id not in reported]:
-            title = game.variant.calendar.title(run[0].data.played.phase)
-            sections = of_steps(transaction, game, [entry.data for entry in run])
-            found.append((run[-1], Report(title, tuple(sections), tuple(entry.id for entry in run))))
-    return sorted(found, key=lambda pair: pair[0].id)
+    reports: list[tuple[Entry, Report]] = []
+    reported: set[int] = set()
+    for entry in history.entries(transaction.session, game, Topic.REPORT):
+        reports.append((entry, entry.data))
+        reported.update(entry.data.steps)
+    # Steps that were played in one run were logged at the same moment.
+    for (is_reported, _), group in groupby(steps.values(), lambda entry: (entry.id in reported, entry.at)):
+        if is_reported:
+            continue
+        run = list(group)
+        title = game.variant.calendar.title(run[0].data.played.phase)
+        sections = of_steps(transaction, game, [entry.data for entry in run])
+        numbers = tuple(entry.id for entry in run)
+        reports.append((run[-1], Report(title, tuple(sections), numbers)))
+    return sorted(reports, key=lambda pair: pair[0].id)
 
 
 def for_one_power(game: Game, steps: Sequence[Step], power: str) -> list[str]:
-    pairs = (
-        (play.seen_by(game.variant, step.played, power), play.seen_by(game.variant, step.played, None))
-        for step in steps
-    )
-    return [line for own, everyone in pairs for line in private_news(game.variant, own, everyone)]
+    """Return the lines of news from these phases that this power sees and the public doesn't."""
+    lines: list[str] = []
+    for step in steps:
+        own_view = play.seen_by(game.variant, step.played, power)
+        public_view = play.seen_by(game.variant, step.played, None)
+        lines += private_news(game.variant, own_view, public_view)
+    return lines
 
 
 def unprinted(transaction: Transaction, game: Game, *columns: Column) -> list[GameCopy]:
-    waiting = GameCopy.game_id == game.id, GameCopy.report_id.is_(None), GameCopy.column.in_(columns)
-    return sorted(transaction.session.scalars(select(GameCopy).where(*waiting)), key=lambda copy: (copy.rank, copy.id))
+    """Return the items in these columns that no report has printed yet, in printing order."""
+    waiting = select(GameCopy).where(
+        GameCopy.game_id == game.id,
+        GameCopy.report_id.is_(None),
+        GameCopy.column.in_(columns),
+    )
+    return in_printing_order(transaction.session.scalars(waiting).all())
+
+
+def in_printing_order(copy: Sequence[GameCopy]) -> list[GameCopy]:
+    """Sort items by their rank, since the order of writing would show who wrote grey press."""
+    return sorted(copy, key=lambda item: (item.rank, item.id))
 
 
 def of_copy(copy: Sequence[GameCopy]) -> list[Section]:
+    """Return a section for each column that has any of these items."""
     sections = []
-    for column, heading in _COLUMNS.items():
-        items = [
-            f"{item.heading}\n{item.text}" if item.heading else item.text for item in copy if item.column is column
-        ]
-        sections += [Section(heading, "\n\n".join(items))] if items else []
+    for column, heading in COLUMN_HEADINGS.items():
+        items = [_with_byline(item) for item in copy if item.column is column]
+        if items:
+            sections.append(Section(heading, "\n\n".join(items)))
     return sections
 
 
-def _is_phantom(result: Result) -> bool:
-    return isinstance(
-        result.reason, reasons.NoSuchUnit | reasons.NotYourUnit | reasons.NotDislodged | reasons.WrongPhase
-    )
+def _with_byline(item: GameCopy) -> str:
+    return f"{item.heading}\n{item.text}" if item.heading else item.text
 
 
 def _attendance(transaction: Transaction, game: Game, step: Step) -> Attendance:
-    seats = step.seats.items()
-    named = {} if game.settings.anonymous else {power: seat.player for power, seat in seats if seat.player}
+    names = {}
+    for power, seat in step.seats.items():
+        if seat.player and not game.settings.anonymous:
+            names[power] = transaction.session.get_one(Person, seat.player).name
     return Attendance(
-        names={power: transaction.session.get_one(Person, number).name for power, number in named.items()},
-        missed=[power for power, seat in seats if seat.missed],
-        late=[power for power, seat in seats if seat.late],
-        vacant=[power for power, seat in seats if seat.player is None],
+        names=names,
+        missed=[power for power, seat in step.seats.items() if seat.missed],
+        late=[power for power, seat in step.seats.items() if seat.late],
+        vacant=[power for power, seat in step.seats.items() if seat.player is None],
     )

@@ -6,7 +6,7 @@ from mailgm.club import outbox
 from mailgm.club.context import Transaction
 from mailgm.club.games import anonymity, compute, deadlines, history
 from mailgm.club.games.history import SeatChange, Seating, Step
-from mailgm.club.outbox import Draft, keys
+from mailgm.club.outbox import Draft, join_paragraphs, keys
 from mailgm.reports import charts, receipts
 from mailgm.reports.results import as_text
 from mailgm.rules import play
@@ -19,23 +19,38 @@ from mailgm.store.people import Person
 
 
 def name_of(person: Person) -> str:
-    """A person as the table knows them. An address is never printed."""
+    """Return the name by which other players know a person. An address is never printed."""
     return person.name or "a player who has given no name"
 
 
 def give_seat(
     transaction: Transaction, game: Game, seat: Seat, person: Person | None, why: SeatChange, topic: Topic = Topic.SEAT
 ) -> None:
-    """The old player's orders, votes and keys go with them."""
-    for leaving in filter(None, (seat.player, seat.standby)):
-        if leaving is not person:
+    """Give the seat to a person, or to no one, and log that. No mail is sent.
+
+    The old player's orders, votes and keys go with them. A standby who takes over keeps their shadow orders. A change
+    that is logged under `Topic.SUCCESSION` is undone by a rollback, and one under `Topic.SEAT` is not.
+    """
+    for leaving in (seat.player, seat.standby):
+        if leaving and leaving is not person:
             keys.revoke(transaction, leaving, game)
-    seat.sheet = (seat.shadow if person and person is seat.standby else None) or OrderSheet()
-    seat.player, seat.standby, seat.misses, seat.shadow, seat.stamps = person, None, 0, None, None
-    seat.vote, seat.ballot, seat.waits, seat.used_grace = None, None, False, False
+    if person and person is seat.standby and seat.shadow:
+        seat.sheet = seat.shadow
+    else:
+        seat.sheet = OrderSheet()
+    seat.player = person
+    seat.standby = None
+    seat.misses = 0
+    seat.shadow = None
+    seat.stamps = None
+    seat.vote = None
+    seat.ballot = None
+    seat.waits = False
+    seat.used_grace = False
     if person and not game.member(person, Standing.PLAYED):
         game.members.append(Member(person=person, standing=Standing.PLAYED))
-    history.write(transaction, game, topic, Seating(seat.power, person.id if person else None, why.value))
+    person_id = person.id if person else None
+    history.write(transaction, game, topic, Seating(seat.power, person_id, why.value))
 
 
 def replace_player(
@@ -46,56 +61,52 @@ def replace_player(
     successor: Person | None = None,
     topic: Topic = Topic.SEAT,
 ) -> None:
-    """Take the seat from its player, and tell them and the table. `why` ends "The player of France has ..."."""
-    leaving, power = seat.player, game.power_name(seat.power)
-    successor, shadowing = successor or seat.standby or _next_standby(transaction, game, seat), seat.standby
+    """Take the seat from its player, give it to the successor or else to a standby, and tell everyone."""
+    leaver = seat.player
+    called_standby = seat.standby
+    power = game.power_name(seat.power)
+    successor = successor or called_standby or _next_standby(transaction, game, seat)
     give_seat(transaction, game, seat, successor, why, topic)
-    news = (f"The player of {power} has {why}. " if leaving else "") + _succession(game, seat)
+
+    news = _who_takes_over(game, seat)
+    if leaver:
+        news = f"The player of {power} has {why}. {news}"
     history.add_news(transaction, game, news)
     subject = f"a change of player for {power}"
-    if leaving and game.settings.anonymous:
-        anonymity.tell_of_leaver(transaction, game, leaving, subject, news)
+    if leaver and game.settings.anonymous:
+        anonymity.tell_of_leaver(transaction, game, leaver, subject, news)
     else:
-        if leaving:
-            outbox.notify(transaction, [leaving], game, "you no longer play in this game", news)
-        others = [
-            person
-            for person in (*deadlines.audience(transaction, game), shadowing)
-            if person and person is not successor
-        ]
+        if leaver:
+            outbox.notify(transaction, [leaver], game, "you no longer play in this game", news)
+        concerned = [*deadlines.audience(transaction, game), called_standby]
+        others = [person for person in concerned if person and person is not successor]
         outbox.notify(transaction, others, game, subject, news)
     if successor:
-        _welcome(transaction, game, seat, successor, f"You now play {power} in {game.name}.")
+        _ask_for_orders(transaction, game, seat, successor, f"You now play {power} in {game.name}.")
     deadlines.wake_if_it_may_run(transaction, game)
 
 
 def count_misses(transaction: Transaction, game: Game, step: Step) -> list[Person]:
-    """After a season of moves: forgive, warn or drop each player. Returns those who were dropped."""
+    """Forgive, warn or drop each player after a season of moves, and return those who were dropped."""
+    if step.played.phase.kind is not PhaseKind.MOVES:
+        return []
     dropped = []
-    for seat in game.seats if step.played.phase.kind is PhaseKind.MOVES else ():
-        attendee, power = step.seats[seat.power], game.power_name(seat.power)
+    for seat in game.seats:
+        attendee = step.seats[seat.power]
+        power = game.power_name(seat.power)
         if seat.player and compute.is_dropped(attendee, step.played):
             dropped.append(seat.player)
-            used = " The standby's orders were used." if compute.has_orders(seat.shadow) else ""
-            give_seat(transaction, game, seat, seat.standby, SeatChange.DROPPED, Topic.SUCCESSION)
-            news = (
-                f"The player of {power} has missed two moves in a row, and is dropped.{used} {_succession(game, seat)}"
-            )
-            history.add_news(transaction, game, news)
+            _pass_to_standby(transaction, game, seat)
         elif attendee.missed:
             seat.misses += 1
-            history.add_news(
-                transaction,
-                game,
-                f"NMR: {power} missed this move. After a second miss in a row, its player is dropped.",
-            )
-        elif seat.standby:
-            outbox.notify(
-                transaction, [seat.standby], game, "your orders weren't needed", f"{power}'s player is back. Thank you."
-            )
-            keys.revoke(transaction, seat.standby, game)
-            seat.misses, seat.standby = 0, None
+            news = f"NMR: {power} missed this move. After a second miss in a row, its player is dropped."
+            history.add_news(transaction, game, news)
         else:
+            if seat.standby:
+                thanks = f"{power}'s player is back. Thank you."
+                outbox.notify(transaction, [seat.standby], game, "your orders weren't needed", thanks)
+                keys.revoke(transaction, seat.standby, game)
+                seat.standby = None
             seat.misses = 0
     return dropped
 
@@ -103,7 +114,7 @@ def count_misses(transaction: Transaction, game: Game, step: Step) -> list[Perso
 def drop(transaction: Transaction, game: Game, person: Person) -> None:
     """Tell a dropped player, and drop them from their other games if the zine does that."""
     if game.settings.anonymous:
-        # Leaving their other games at this moment would show which country they had.
+        # They keep their other games, since leaving those at this moment would show which country they had.
         news = f"A player has missed two moves in a row in {game.name}, and has been dropped."
         anonymity.tell_of_leaver(transaction, game, person, "a player is dropped", news)
         return
@@ -112,95 +123,147 @@ def drop(transaction: Transaction, game: Game, person: Person) -> None:
         "If that is wrong, reply with PROTEST and the reason, which goes to the GM."
     )
     outbox.notify(transaction, [person], game, "you have been dropped", text)
-    for other in transaction.games_of(person) if transaction.config.judge.drop_from_all_games else ():
-        if other is not game and other.in_play and not other.settings.anonymous and (seat := other.seat_of(person)):
+    if not transaction.config.judge.drop_from_all_games:
+        return
+    for other in transaction.games_of(person):
+        if other is game or not other.in_play or other.settings.anonymous:
+            continue
+        seat = other.seat_of(person)
+        if seat:
             replace_player(transaction, other, seat, SeatChange.DROPPED_FROM_ZINE)
 
 
 def call_standbys(transaction: Transaction, game: Game, ask_again: bool = False) -> None:
-    """Fill empty seats, and ask for shadow orders wherever a player has missed the last move."""
-    for seat in game.seats if game.in_play else ():
+    """Fill empty seats, and ask for shadow orders wherever a player has missed the last move.
+
+    A standby who has been called already is asked only if `ask_again`, as is right when a new phase opens.
+    """
+    if not game.in_play:
+        return
+    for seat in game.seats:
         if not _wants_standby(game, seat):
             continue
         if seat.player is None:
-            if standby := _next_standby(transaction, game, seat):
-                replace_player(transaction, game, seat, SeatChange.LEFT, standby, _last_change(transaction, game, seat))
+            _fill_empty_seat(transaction, game, seat)
         elif seat.standby is None or ask_again:
-            seat.standby = seat.standby or _next_standby(transaction, game, seat)
-            if seat.standby and game.position.phase.kind is PhaseKind.MOVES:
-                ask = (
-                    f"{game.power_name(seat.power)} missed the last move in {game.name}. "
-                    "Please reply with shadow orders for it. "
-                    "If its player misses this move too, your orders are used and the seat is yours."
-                )
-                _welcome(transaction, game, seat, seat.standby, ask)
+            _ask_for_shadow_orders(transaction, game, seat)
 
 
 def why_not_eligible(transaction: Transaction, game: Game, person: Person) -> str | None:
+    """Say why the person can't be a standby in this game, or return None if they can."""
     if game.member(person, Standing.PLAYED) or game.seat_of(person) or game.member(person, Standing.ENTRANT):
         return f"No past or present player of {game.name} can be its standby."
-    return f"The GM of {game.name} can't be its standby." if person in transaction.gamemasters(game) else None
+    if person in transaction.gamemasters(game):
+        return f"The GM of {game.name} can't be its standby."
+    return None
 
 
 def games_wanting_standbys(transaction: Transaction) -> list[Game]:
-    wanting = select(Seat.game_id).where(Seat.standby_id.is_(None), Seat.player_id.is_(None) | (Seat.misses > 0))
+    """Return the games in play with a seat that needs a standby and has none."""
+    short_of_a_player = Seat.player_id.is_(None) | (Seat.misses > 0)
+    with_such_a_seat = select(Seat.game_id).where(Seat.standby_id.is_(None), short_of_a_player)
     in_play = Game.state.in_((GameState.RUNNING, GameState.PAUSED))
-    games = transaction.session.scalars(select(Game).where(Game.id.in_(wanting), in_play).order_by(Game.id))
-    return [game for game in games if any(_wants_standby(game, seat) and not seat.standby for seat in game.seats)]
+    candidates = select(Game).where(Game.id.in_(with_such_a_seat), in_play).order_by(Game.id)
+    return [game for game in transaction.session.scalars(candidates) if _lacks_a_standby(game)]
 
 
-def _last_change(transaction: Transaction, game: Game, seat: Seat) -> Topic:
-    """Filling a seat that missed moves emptied comes of those moves too, so their rollback undoes it."""
-    changes = history.entries(transaction.session, game, Topic.SEAT, Topic.SUCCESSION)
-    return next((entry.topic for entry in reversed(changes) if entry.data.power == seat.power), Topic.SEAT)
+def _lacks_a_standby(game: Game) -> bool:
+    return any(_wants_standby(game, seat) and not seat.standby for seat in game.seats)
 
 
 def _wants_standby(game: Game, seat: Seat) -> bool:
     return (seat.player is None or seat.misses > 0) and game.position.survives(seat.power)
 
 
+def _pass_to_standby(transaction: Transaction, game: Game, seat: Seat) -> None:
+    news = f"The player of {game.power_name(seat.power)} has missed two moves in a row, and is dropped."
+    if compute.has_orders(seat.shadow):
+        news += " The standby's orders were used."
+    give_seat(transaction, game, seat, seat.standby, SeatChange.DROPPED, Topic.SUCCESSION)
+    history.add_news(transaction, game, f"{news} {_who_takes_over(game, seat)}")
+
+
+def _fill_empty_seat(transaction: Transaction, game: Game, seat: Seat) -> None:
+    standby = _next_standby(transaction, game, seat)
+    if standby:
+        # If missed moves emptied the seat, then rolling those moves back must undo this change too.
+        topic = _topic_of_last_change(transaction, game, seat)
+        replace_player(transaction, game, seat, SeatChange.LEFT, standby, topic)
+
+
+def _topic_of_last_change(transaction: Transaction, game: Game, seat: Seat) -> Topic:
+    for entry in reversed(history.entries(transaction.session, game, Topic.SEAT, Topic.SUCCESSION)):
+        if entry.data.power == seat.power:
+            return entry.topic
+    return Topic.SEAT
+
+
+def _ask_for_shadow_orders(transaction: Transaction, game: Game, seat: Seat) -> None:
+    seat.standby = seat.standby or _next_standby(transaction, game, seat)
+    if seat.standby and game.position.phase.kind is PhaseKind.MOVES:
+        opening = (
+            f"{game.power_name(seat.power)} missed the last move in {game.name}. "
+            "Please reply with shadow orders for it. "
+            "If its player misses this move too, your orders are used and the seat is yours."
+        )
+        _ask_for_orders(transaction, game, seat, seat.standby, opening)
+
+
 def _next_standby(transaction: Transaction, game: Game, seat: Seat) -> Person | None:
-    """The game's own standbys come before the zine's, and the longest waiting first."""
     if not game.position.survives(seat.power):
         return None
-    return next((person for person in _standbys(transaction, game) if not game.shadowed_by(person)), None)
+    for person in _eligible_standbys(transaction, game):
+        if not game.shadowed_by(person):
+            return person
+    return None
 
 
-def _standbys(transaction: Transaction, game: Game) -> list[Person]:
-    anywhere = select(Member).where(Member.game_id.is_(None), Member.standing == Standing.STANDBY).order_by(Member.id)
-    offers = [*game.people(Standing.STANDBY), *(member.person for member in transaction.session.scalars(anywhere))]
-    return [person for person in offers if not why_not_eligible(transaction, game, person)]
+def _eligible_standbys(transaction: Transaction, game: Game) -> list[Person]:
+    """Return the game's own standbys and then the zine's, with the longest waiting first."""
+    any_game = select(Member).where(Member.game_id.is_(None), Member.standing == Standing.STANDBY).order_by(Member.id)
+    for_any_game = [member.person for member in transaction.session.scalars(any_game)]
+    volunteers = [*game.people(Standing.STANDBY), *for_any_game]
+    return [person for person in volunteers if not why_not_eligible(transaction, game, person)]
 
 
-def _succession(game: Game, seat: Seat) -> str:
+def _who_takes_over(game: Game, seat: Seat) -> str:
     power = game.power_name(seat.power)
     if seat.player is None:
         return f"{power} is in civil disorder until a standby takes it."
-    named = seat.player.name and not game.settings.anonymous
-    return f"{seat.player.name if named else 'A new player'} takes over {power}."
+    if seat.player.name and not game.settings.anonymous:
+        return f"{seat.player.name} takes over {power}."
+    return f"A new player takes over {power}."
 
 
-def _welcome(transaction: Transaction, game: Game, seat: Seat, person: Person, opening: str) -> None:
+def _ask_for_orders(transaction: Transaction, game: Game, seat: Seat, person: Person, opening: str) -> None:
+    """Send a seat's new player, or its standby, all that they need to write its orders."""
     if game.settings.anonymous:
-        wanted = "a new player" if seat.player is person else "shadow orders, which count if its player misses again"
-        call = (
-            f"{game.power_name(seat.power)} needs {wanted}. Every standby is sent this mail, so that it proves "
-            "nothing. Reply ORDERS to learn whether you are the one."
-        )
-        called = sorted({person, *_standbys(transaction, game)}, key=lambda each: each.address)
-        deadlines.announce(transaction, game, "a standby is called", call, called)
+        _call_every_standby(transaction, game, seat, person)
         return
     variant = game.variant
-    position = play.view(variant, game.position, seat.power if seat.player is person else None)
-    paragraphs = [
+    if seat.player is person:
+        subject = "you have a seat"
+        position = play.view(variant, game.position, seat.power)
+    else:
+        # A standby may never get the seat, so they aren't shown its secrets.
+        subject = "shadow orders wanted"
+        position = play.view(variant, game.position, None)
+    text = join_paragraphs(
         opening,
         receipts.still_to_order(variant, position, seat.power, ()),
         "\n".join(receipts.briefings(variant, position, seat.power, ())),
         as_text([charts.units_section(variant, position), charts.centre_chart(variant, position)]),
         deadlines.in_words(transaction, game, person),
-    ]
-    subject = f"{game.name}: " + ("you have a seat" if seat.player is person else "shadow orders wanted")
-    text = "\n\n".join(filter(None, paragraphs))
-    outbox.send(
-        transaction, person, Draft(Kind.NOTICE, subject, text, game, deadlines.as_calendar_entry(transaction, game))
     )
+    enclosures = deadlines.as_calendar_entry(transaction, game)
+    outbox.send(transaction, person, Draft(Kind.NOTICE, f"{game.name}: {subject}", text, game, enclosures))
+
+
+def _call_every_standby(transaction: Transaction, game: Game, seat: Seat, chosen: Person) -> None:
+    wanted = "a new player" if seat.player is chosen else "shadow orders, which count if its player misses again"
+    text = (
+        f"{game.power_name(seat.power)} needs {wanted}. Every standby is sent this mail, so that it proves "
+        "nothing. Reply ORDERS to learn whether you are the one."
+    )
+    readers = anonymity.in_address_order([chosen, *_eligible_standbys(transaction, game)])
+    deadlines.announce(transaction, game, "a standby is called", text, readers)

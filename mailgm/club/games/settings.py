@@ -16,7 +16,8 @@ from mailgm.store.games import Game
 from mailgm.store.settings import Colour, Seasons, Settings
 
 _MOST_REMINDERS = 5
-_NEED_RULES = ("seasons", "short_deadline", "review")
+_NOT_FOR_GAMES_BY_HAND = ("seasons", "short_deadline", "review")
+_SET_ONLY_BY_VARIANTS = ("named_countries", "anonymous")
 _SEASONS = {
     Seasons.AUTO: "retreats and builds run at once if everyone's conditional orders cover them",
     Seasons.POSTAL: "retreats and builds always run at once, so send them with your moves",
@@ -31,122 +32,154 @@ _COLOURS = {
 
 @dataclass(frozen=True)
 class Setting:
+    """One thing that SET can change."""
+
     field: str
+    """Its field in the stored `Settings`."""
     names: tuple[str, ...]
     """The first is the one that help gives. A name may be two words."""
     values: str
+    """The values, or an example of one, as help gives them."""
     read: Callable[[str, str], Any]
     """Takes the text and the writer's zone, and raises ValueError."""
     say: Callable[[Any], str]
 
 
-def _choice(options: dict[str, Any]) -> Callable[[str, str], Any]:
+def _choice_of(options: dict[str, Any]) -> Callable[[str, str], Any]:
     def read(text: str, zone: str) -> Any:
         if fold(text) not in options:
-            raise ValueError(f"Say {listed((name.upper() for name in options if name), 'or')}.")
+            words = [word.upper() for word in options if word]
+            raise ValueError(f"Say {listed(words, 'or')}.")
         return options[fold(text)]
 
     return read
 
 
-def _colour(text: str, zone: str) -> Colour:
-    words = set(re.findall(r"[a-z]+", text.lower().replace("gray", "grey"))) - {"and", "only"}
+_read_on_off = _choice_of({"on": True, "off": False, "yes": True, "no": False, "": True})
+_read_seasons = _choice_of({seasons.value: seasons for seasons in Seasons})
+_read_entry = _choice_of({"open": False, "approval": True})
+
+
+def _read_colour(text: str, zone: str) -> Colour:
+    """Return the darkest colour of press that the text names."""
+    words = set(re.findall(r"[a-z]+", text.lower().replace("gray", "grey")))
+    words -= {"and", "only"}
     if not words or not words <= set(Colour):
         raise ValueError("Say WHITE, GREY or BLACK. Each allows those before it.")
-    return [colour for colour in Colour if colour in words][-1]
+    named = [colour for colour in Colour if colour in words]
+    return named[-1]
 
 
-def _reminders(text: str, zone: str) -> tuple[int, ...]:
-    leads = {read_span(part) for part in re.split(r",| and ", re.sub(r"(?i)\s+before\b.*", "", text)) if part.strip()}
+def _read_reminders(text: str, zone: str) -> tuple[int, ...]:
+    spans = re.sub(r"(?i)\s+before\b.*", "", text)
+    leads = {read_span(span) for span in re.split(r",| and ", spans) if span.strip()}
     if not leads or len(leads) > _MOST_REMINDERS:
         raise ValueError(f"Give up to {_MOST_REMINDERS} lengths of time, such as 3 days, 12 hours. Or say OFF.")
     return tuple(sorted(leads - {0}, reverse=True))
 
 
-def _short_deadline(text: str, zone: str) -> int:
-    if not (seconds := read_span(text)):
+def _read_short_deadline(text: str, zone: str) -> int:
+    seconds = read_span(text)
+    if not seconds:
         raise ValueError("For no deadline at all, use SET SEASONS POSTAL.")
     return seconds
 
 
-_ON_OFF = _choice({"on": True, "off": False, "yes": True, "no": False, "": True})
+def _read_grace(text: str, zone: str) -> int:
+    return read_span(text)
 
 
-def _on_off(value: bool) -> str:
+def _say_on_off(value: bool) -> str:
     return "on" if value else "off"
+
+
+def _say_reminders(leads: tuple[int, ...]) -> str:
+    if not leads:
+        return "off"
+    return f"{listed(map(write_span, leads))} before the deadline"
+
+
+def _say_entry(approval: bool) -> str:
+    return "by the GM's approval" if approval else "open"
+
+
+def _as_written(value: object) -> str:
+    """Write a value from a variant's file as a GM would."""
+    return _say_on_off(value) if isinstance(value, bool) else str(value)
 
 
 SETTINGS = (
     Setting("schedule", ("schedule",), "every 2 weeks on Friday at 18:00", read_schedule, write_schedule),
+    Setting("seasons", ("seasons",), "AUTO|POSTAL|SEPARATE", _read_seasons, _SEASONS.__getitem__),
+    Setting("short_deadline", ("short deadline", "retreats", "short"), "2 days", _read_short_deadline, write_span),
+    Setting("grace", ("grace", "grace period"), "24 hours", _read_grace, write_span),
+    Setting("reminders", ("reminders", "reminder"), "3 days, 12 hours", _read_reminders, _say_reminders),
     Setting(
-        "seasons", ("seasons",), "AUTO|POSTAL|SEPARATE", _choice({s.value: s for s in Seasons}), _SEASONS.__getitem__
+        "press", ("press", "press colours", "press colors"), "WHITE|GREY|BLACK", _read_colour, _COLOURS.__getitem__
     ),
-    Setting("short_deadline", ("short deadline", "retreats", "short"), "2 days", _short_deadline, write_span),
-    Setting("grace", ("grace", "grace period"), "24 hours", lambda text, zone: read_span(text), write_span),
-    Setting(
-        "reminders",
-        ("reminders", "reminder"),
-        "3 days, 12 hours",
-        _reminders,
-        lambda leads: f"{listed(map(write_span, leads))} before the deadline" if leads else "off",
-    ),
-    Setting("press", ("press", "press colours", "press colors"), "WHITE|GREY|BLACK", _colour, _COLOURS.__getitem__),
-    Setting("early_runs", ("early runs", "early", "earlyruns", "early run"), "ON|OFF", _ON_OFF, _on_off),
-    Setting("review", ("review",), "ON|OFF", _ON_OFF, _on_off),
-    Setting(
-        "approval",
-        ("entry",),
-        "OPEN|APPROVAL",
-        _choice({"open": False, "approval": True}),
-        lambda approval: "by the GM's approval" if approval else "open",
-    ),
+    Setting("early_runs", ("early runs", "early", "earlyruns", "early run"), "ON|OFF", _read_on_off, _say_on_off),
+    Setting("review", ("review",), "ON|OFF", _read_on_off, _say_on_off),
+    Setting("approval", ("entry",), "OPEN|APPROVAL", _read_entry, _say_entry),
 )
 
 
 def find(words: str) -> tuple[Setting, str] | None:
-    """The setting that the words begin with, and the rest of them."""
-    named = sorted(((name, setting) for setting in SETTINGS for name in setting.names), key=lambda pair: -len(pair[0]))
-    for name, setting in named:
-        if found := re.match(rf"(?i){name.replace(' ', '[ _-]')}\b[\s:=]*(?:to )?", words):
-            return setting, words[found.end() :]
+    """Return the setting that the words begin with, and the rest of them. The longest name that fits is taken."""
+    by_name: dict[str, Setting] = {}
+    for setting in SETTINGS:
+        by_name |= dict.fromkeys(setting.names, setting)
+    for name in sorted(by_name, key=len, reverse=True):
+        spellings = name.replace(" ", "[ _-]")
+        found = re.match(rf"(?i){spellings}\b[\s:=]*(?:to )?", words)
+        if found:
+            return by_name[name], words[found.end() :]
     return None
 
 
 def line(setting: Setting, chosen: Settings) -> str:
-    return f"{setting.names[0].capitalize()}: {setting.say(getattr(chosen, setting.field))}."
+    """Give one setting's name and its value in a game."""
+    value = getattr(chosen, setting.field)
+    return f"{setting.names[0].capitalize()}: {setting.say(value)}."
 
 
 def option_line(option: str, value: object) -> str:
-    return f"{option.replace('_', ' ').capitalize()}: {_on_off(value) if isinstance(value, bool) else value}."
+    """Give the name and value of an option of a rule part."""
+    name = option.replace("_", " ").capitalize()
+    return f"{name}: {_as_written(value)}."
 
 
 def in_words(game: Game) -> list[str]:
-    if is_by_hand(game.variant):
-        return [line(setting, game.settings) for setting in SETTINGS if setting.field not in _NEED_RULES]
-    rows = zip(game.variant.parts, game.variant.data.get("parts", ()), strict=True)
-    options = [option_line(option, row[option]) for part, row in rows for option in part.options if option in row]
-    return [
-        f"Rulebook: {game.variant.rulebook.name}.",
-        *options,
-        *(line(setting, game.settings) for setting in SETTINGS),
-    ]
+    """Describe how the game is run, with a line for its rulebook, for each option and for each setting."""
+    variant = game.variant
+    if is_by_hand(variant):
+        return [line(setting, game.settings) for setting in SETTINGS if setting.field not in _NOT_FOR_GAMES_BY_HAND]
+    lines = [f"Rulebook: {variant.rulebook.name}."]
+    for part, row in zip(variant.parts, variant.data.get("parts", ()), strict=True):
+        lines += [option_line(option, row[option]) for option in part.options if option in row]
+    lines += [line(setting, game.settings) for setting in SETTINGS]
+    return lines
 
 
 def defaults(variant: Variant, zone: str) -> Settings:
-    """A variant's `[settings]` are written as a GM would write them, and `named_countries` and `anonymous` as true."""
+    """Return the settings that a new game of this variant has. Raises VariantError.
+
+    A variant's `[settings]` are written as a GM would write them, and `named_countries` and `anonymous` as true.
+    """
     chosen = Settings(Schedule(WEEK, zone))
     for name, value in variant.settings.items():
-        found = find(name)
         try:
-            if name in ("named_countries", "anonymous"):
-                change: dict[str, Any] = {name: value is True}
-            elif found:
-                change = {
-                    found[0].field: found[0].read(_on_off(value) if isinstance(value, bool) else str(value), zone)
-                }
-            else:
-                raise ValueError("There is no such setting.")
+            change = _read_default(name, value, zone)
         except ValueError as error:
             raise VariantError(f"settings.{name}", str(error)) from None
         chosen = replace(chosen, **change)
     return chosen
+
+
+def _read_default(name: str, value: object, zone: str) -> dict[str, Any]:
+    if name in _SET_ONLY_BY_VARIANTS:
+        return {name: value is True}
+    found = find(name)
+    if found is None:
+        raise ValueError("There is no such setting.")
+    setting, _ = found
+    return {setting.field: setting.read(_as_written(value), zone)}

@@ -10,10 +10,9 @@ from sqlalchemy import select
 
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import allotment, deadlines, history, maps, settings
-from mailgm.club.games import seats as seating
-from mailgm.club.games.history import SeatChange
-from mailgm.club.outbox import Draft
+from mailgm.club.games import allotment, deadlines, history, maps, seats, settings
+from mailgm.club.games.history import Edit, SeatChange
+from mailgm.club.outbox import Draft, join_paragraphs
 from mailgm.parts import load_variant
 from mailgm.reports import charts, receipts
 from mailgm.reports.results import Section, as_text
@@ -29,10 +28,11 @@ from mailgm.store.people import Person
 
 
 def create(transaction: Transaction, name: str, variant: Variant, gm: Person) -> Game:
+    """Make a game with empty seats and a secret seed."""
     seed = secrets.token_hex(16)
     game = Game(name=name, created=transaction.now, gm=gm, seed=seed, position=play.opening(variant, seed))
     game.settings = settings.defaults(variant, transaction.zone(gm))
-    game.seats = [Seat(power=power, sheet=OrderSheet()) for power in sorted(variant.played_powers)]
+    game.seats = [_empty_seat(power) for power in sorted(variant.played_powers)]
     game.play_by(transaction.session, variant.data)
     transaction.session.add(game)
     transaction.session.flush()
@@ -40,89 +40,112 @@ def create(transaction: Transaction, name: str, variant: Variant, gm: Person) ->
 
 
 def change_rules(transaction: Transaction, game: Game, data: Mapping[str, Any]) -> None:
-    """Before the start, the opening position and the seats follow the new data unless the position has been edited."""
-    variant, edited = load_variant(data), game.position != play.opening(game.variant, game.seed)
-    opening, seated = play.opening(variant, game.seed), {seat.power for seat in game.seats if seat.player}
-    entered = len(seated) + len(game.people(Standing.ENTRANT))
-    if entered > len(variant.played_powers) or not seated <= set(variant.played_powers):
+    """Have the game played by this variant data from now on. Raises VariantError.
+
+    Before the start, the seats follow the new data. So does the opening position, unless the GM has edited it and the
+    powers are the same.
+    """
+    variant = load_variant(data)
+    powers = set(variant.played_powers)
+    was_edited = game.position != play.opening(game.variant, game.seed)
+    new_opening = play.opening(variant, game.seed)
+    taken = {seat.power for seat in game.seats if seat.player}
+    if len(entered(game)) > len(powers) or not taken <= powers:
         raise VariantError("", "would leave someone who has entered the game without a seat.")
     game.play_by(transaction.session, data)
-    if game.state is GameState.FORMING:
-        seats = {seat.power: seat for seat in game.seats}
-        game.seats = [
-            seats.get(power) or Seat(power=power, sheet=OrderSheet()) for power in sorted(variant.played_powers)
-        ]
-        game.position = game.position if edited and seats.keys() == set(variant.played_powers) else opening
+    if game.state is not GameState.FORMING:
+        return
+    old_seats = {seat.power: seat for seat in game.seats}
+    game.seats = [old_seats.get(power) or _empty_seat(power) for power in sorted(powers)]
+    if not was_edited or old_seats.keys() != powers:
+        game.position = new_opening
 
 
 def set_position(transaction: Transaction, game: Game, position: Position) -> None:
     """Put a whole new position in place of the game's. Raises ValueError."""
-    if position.ending or (game.state is GameState.FORMING and play.is_idle(game.variant, position)):
+    is_forming = game.state is GameState.FORMING
+    if position.ending or (is_forming and play.is_idle(game.variant, position)):
         raise ValueError(f"No one has anything to order in {game.variant.calendar.title(position.phase)}.")
     game.position = position
-    if game.state is not GameState.FORMING:
-        history.write(
-            transaction,
-            game,
-            Topic.EDIT,
-            history.Edit("The position was changed when the game was imported.", position),
-        )
+    if not is_forming:
+        edit = Edit("The position was changed when the game was imported.", position)
+        history.write(transaction, game, Topic.EDIT, edit)
 
 
 def name_country(transaction: Transaction, game: Game, power: str, name: str) -> None:
+    """Give a power a new name, in this game's own copy of the variant."""
     data = game.variant.data
-    powers = {**data["powers"], power: {**data["powers"][power], "name": name, "adjective": name}}
+    renamed = {**data["powers"][power], "name": name, "adjective": name}
+    powers = {**data["powers"], power: renamed}
     game.play_by(transaction.session, {**data, "powers": powers})
 
 
 def seed_hash(game: Game) -> str:
+    """Return the hash that is published at the start, so that players can check at the end that the seed was kept."""
     return hashlib.sha256(game.seed.encode()).hexdigest()
 
 
+def entered(game: Game) -> list[Person]:
+    """Return those who have a seat in the game, and those who will be given one when it starts."""
+    return [*game.players, *game.people(Standing.ENTRANT)]
+
+
 def wanted(game: Game) -> int:
-    """How many more players the game needs."""
-    return sum(seat.player is None for seat in game.seats) - len(game.people(Standing.ENTRANT))
+    """Return how many more players the game needs."""
+    return len(game.seats) - len(entered(game))
 
 
 def openings(transaction: Transaction) -> list[str]:
-    """A line for each game that needs players, with who has signed up, and for each that needs a standby."""
+    """Return a line for each game that needs players, with who has signed up, and for each that needs a standby."""
     lines = []
-    for game in transaction.session.scalars(select(Game).where(Game.state == GameState.FORMING).order_by(Game.id)):
-        entered = sorted(map(seating.name_of, [*game.players, *game.people(Standing.ENTRANT)]))
-        so_far = f" Signed up: {', '.join(entered)}." if entered else ""
-        approval = " Entry is by the GM's approval." if game.settings.approval else ""
-        if (short := wanted(game)) > 0:
-            lines.append(
-                f"{game.name} ({game.variant.name}) needs {short} more.{so_far}{approval} Say JOIN {game.name}"
-            )
-    wanting = seating.games_wanting_standbys(transaction)
-    return lines + [f"{game.name} ({game.variant.name}) needs a standby. Say STANDBY {game.name}" for game in wanting]
+    forming = select(Game).where(Game.state == GameState.FORMING).order_by(Game.id)
+    for game in transaction.session.scalars(forming):
+        needed = wanted(game)
+        if needed <= 0:
+            continue
+        line = f"{game.name} ({game.variant.name}) needs {needed} more."
+        names = sorted(seats.name_of(person) for person in entered(game))
+        if names:
+            line += f" Signed up: {', '.join(names)}."
+        if game.settings.approval:
+            line += " Entry is by the GM's approval."
+        lines.append(f"{line} Say JOIN {game.name}")
+    for game in seats.games_wanting_standbys(transaction):
+        lines.append(f"{game.name} ({game.variant.name}) needs a standby. Say STANDBY {game.name}")
+    return lines
 
 
 def house_rules(transaction: Transaction) -> list[Section]:
+    """Return the zine's house rules as a list of one section, or of none."""
     text = transaction.session.get_one(Zine, 1).house_rules
     return [Section("House rules", text)] if text else []
 
 
 def why_not_start(transaction: Transaction, game: Game) -> str | None:
+    """Say why the game can't start yet, or return None if it can."""
     if not game.seats:
         return "The game has no seats. SEATS and a list of names gives it some."
-    if (short := wanted(game)) > 0:
+    needed = wanted(game)
+    if needed > 0:
         empty = ", ".join(game.power_name(seat.power) for seat in game.seats if seat.player is None)
-        return f"The game needs {short} more. No player is seated for {empty}."
-    entered = [*game.players, *game.people(Standing.ENTRANT)]
-    if all(gm in entered for gm in transaction.gamemasters(game)):
+        return f"The game needs {needed} more. No player is seated for {empty}."
+    players = entered(game)
+    if all(gm in players for gm in transaction.gamemasters(game)):
         return "The GM plays in this game, so it needs a guest GM first. PROMOTE and an address gives it one."
     return None
 
 
 def start_if_full(transaction: Transaction, game: Game) -> None:
-    """Last of all, so that the rest of the last entrant's letter, with their preferences, counts."""
+    """Start the game at the end of the transaction, if it is full by then.
+
+    It waits so that the rest of the last entrant's letter, with their preferences, counts.
+    """
 
     def try_to_start() -> None:
         if game.state is not GameState.FORMING or wanted(game) > 0:
             return
-        if why := why_not_start(transaction, game):
+        why = why_not_start(transaction, game)
+        if why:
             outbox.notify(transaction, transaction.gamemasters(game), game, "the game is full, but can't start", why)
         else:
             start(transaction, game)
@@ -131,81 +154,120 @@ def start_if_full(transaction: Transaction, game: Game) -> None:
 
 
 def start(transaction: Transaction, game: Game) -> None:
-    entrants = [member for member in game.members if member.standing is Standing.ENTRANT]
-    free = [seat.power for seat in game.seats if seat.player is None]
-    wishes = [member.preferences for member in entrants]
-    for member, power in zip(entrants, allotment.allot(wishes, free, game.seed), strict=True):
-        game.seat(power).player, member.standing = member.person, Standing.PLAYED
+    """Seat the entrants and open the first phase. Everyone is told at the end of the transaction."""
+    _seat_entrants(game)
     game.state = GameState.RUNNING
-    turned_away = f"The game {game.name} has begun without you. STANDBY {game.name} offers to fill an empty seat."
-    outbox.notify(transaction, game.people(Standing.APPLICANT), game, "the game is full", turned_away)
-    game.members = [member for member in game.members if member.standing not in (Standing.APPLICANT, Standing.INVITED)]
+    _turn_away_applicants(transaction, game)
     history.write(transaction, game, Topic.START, game.position)
     for seat in game.seats:
-        seating.give_seat(transaction, game, seat, seat.player, SeatChange.STARTED)
+        seats.give_seat(transaction, game, seat, seat.player, SeatChange.STARTED)
     for member in game.members:
-        if member.country and (seat_taken := game.seat_of(member.person)):
-            name_country(transaction, game, seat_taken.power, member.country)
-    chosen, game.deadline = game.deadline, None
-    deadlines.open_phase(transaction, game, chosen if chosen and chosen > transaction.now else None)
-    transaction.defer(Job.ANNOUNCE_START, game, lambda: _send_notices(transaction, game))
+        own_seat = game.seat_of(member.person)
+        if member.country and own_seat:
+            name_country(transaction, game, own_seat.power, member.country)
+
+    # The GM may have chosen the first deadline while the game was forming. It stands unless it has passed.
+    chosen = game.deadline
+    if chosen and chosen <= transaction.now:
+        chosen = None
+    game.deadline = None
+    deadlines.open_phase(transaction, game, chosen)
+    transaction.defer(Job.ANNOUNCE_START, game, lambda: _announce_start(transaction, game))
 
 
 def roster(transaction: Transaction, game: Game) -> Section:
-    """An anonymous game lists only who began it, since a newcomer's name would show who took the empty seat."""
-    if not game.settings.anonymous:
-        seats = ((game.power_name(seat.power), seat.player) for seat in game.seats)
-        lines = [f"{power}: {seating.name_of(player) if player else 'no player'}" for power, player in seats]
-        return Section("Players", "\n".join(lines))
-    began = [
-        entry.data.person
-        for entry in history.entries(transaction.session, game, Topic.SEAT)
-        if entry.data.why == SeatChange.STARTED
-    ]
-    people = [transaction.session.get_one(Person, number) for number in began] or game.players
-    return Section("Players, in no order", "\n".join(sorted(person.name or person.address for person in people)))
+    """List the game's players, with their powers unless the game is anonymous."""
+    if game.settings.anonymous:
+        return _anonymous_roster(transaction, game)
+    lines = []
+    for seat in game.seats:
+        name = seats.name_of(seat.player) if seat.player else "no player"
+        lines.append(f"{game.power_name(seat.power)}: {name}")
+    return Section("Players", "\n".join(lines))
 
 
-def _send_notices(transaction: Transaction, game: Game) -> None:
-    variant = game.variant
-    public = play.view(variant, game.position, None)
-    sections = [
-        roster(transaction, game),
-        charts.units_section(variant, public) if public.units else charts.centre_chart(variant, public),
-        Section("How this game is run", "\n".join(settings.in_words(game))),
-        *house_rules(transaction),
-        Section(
-            "The seed",
-            "All chance in this game comes from a secret seed, published at the end. "
-            f"Its SHA-256 is\n{seed_hash(game)}",
-        ),
-    ]
+def _anonymous_roster(transaction: Transaction, game: Game) -> Section:
+    """List only those who began the game, since a newcomer's name would show who took the empty seat."""
+    people = []
+    for entry in history.entries(transaction.session, game, Topic.SEAT):
+        if entry.data.why == SeatChange.STARTED:
+            people.append(transaction.session.get_one(Person, entry.data.person))
+    names = sorted(person.name or person.address for person in people or game.players)
+    return Section("Players, in no order", "\n".join(names))
+
+
+def _empty_seat(power: str) -> Seat:
+    return Seat(power=power, sheet=OrderSheet())
+
+
+def _seat_entrants(game: Game) -> None:
+    entrants = [member for member in game.members if member.standing is Standing.ENTRANT]
+    free_powers = [seat.power for seat in game.seats if seat.player is None]
+    preferences = [member.preferences for member in entrants]
+    allotted = allotment.allot(preferences, free_powers, game.seed)
+    for member, power in zip(entrants, allotted, strict=True):
+        game.seat(power).player = member.person
+        member.standing = Standing.PLAYED
+
+
+def _turn_away_applicants(transaction: Transaction, game: Game) -> None:
+    text = f"The game {game.name} has begun without you. STANDBY {game.name} offers to fill an empty seat."
+    outbox.notify(transaction, game.people(Standing.APPLICANT), game, "the game is full", text)
+    game.members = [member for member in game.members if member.standing not in (Standing.APPLICANT, Standing.INVITED)]
+
+
+def _announce_start(transaction: Transaction, game: Game) -> None:
+    public = play.view(game.variant, game.position, None)
+    sections = _start_sections(transaction, game, public)
     enclosures = [*maps.map_of(transaction, game, public), *deadlines.as_calendar_entry(transaction, game)]
     for person in deadlines.audience(transaction, game):
         seat = game.seat_of(person)
-        if seat and game.settings.anonymous:
-            for number, power in enumerate(_shuffled_powers(game, person, seat.power), 1):
-                which = (
-                    f"This is notice {number} of {len(game.seats)}. "
-                    "The real one has the number that you chose. If you chose none, reply ORDERS to learn your country."
-                )
-                _notice(
-                    transaction, game, person, power, [Section("Which notice is real", which), *sections], enclosures
-                )
+        if seat is None:
+            _send_start_notice(transaction, game, person, None, sections, enclosures)
+        elif not game.settings.anonymous:
+            _send_start_notice(transaction, game, person, seat.power, sections, enclosures)
         else:
-            _notice(transaction, game, person, seat.power if seat else None, sections, enclosures)
+            # One notice that named a country could be forwarded as proof. So the player gets a notice for each.
+            for number, power in enumerate(_shuffled_powers(game, person, seat.power), 1):
+                with_number = [_which_notice_is_real(game, number), *sections]
+                _send_start_notice(transaction, game, person, power, with_number, enclosures)
+
+
+def _start_sections(transaction: Transaction, game: Game, public: Position) -> list[Section]:
+    variant = game.variant
+    board = charts.units_section(variant, public) if public.units else charts.centre_chart(variant, public)
+    seed = f"All chance in this game comes from a secret seed, published at the end. Its SHA-256 is\n{seed_hash(game)}"
+    return [
+        roster(transaction, game),
+        board,
+        Section("How this game is run", "\n".join(settings.in_words(game))),
+        *house_rules(transaction),
+        Section("The seed", seed),
+    ]
+
+
+def _which_notice_is_real(game: Game, number: int) -> Section:
+    text = (
+        f"This is notice {number} of {len(game.seats)}. "
+        "The real one has the number that you chose. If you chose none, reply ORDERS to learn your country."
+    )
+    return Section("Which notice is real", text)
 
 
 def _shuffled_powers(game: Game, person: Person, own: str) -> list[str]:
-    """Shuffled by no seed that is ever published, with the real power at the player's chosen number."""
-    others = [seat.power for seat in game.seats if seat.power != own]
-    Random(secrets.token_hex()).shuffle(others)
+    """Return all of the powers in a random order, with the player's own at the number that they chose.
+
+    The game's seed isn't used, because that is published in the end.
+    """
+    powers = [seat.power for seat in game.seats if seat.power != own]
+    Random(secrets.token_hex()).shuffle(powers)
     chosen = (member.number for member in game.members if member.person is person and member.number)
     number = next(chosen, 1 + secrets.randbelow(len(game.seats)))
-    return [*others[: number - 1], own, *others[number - 1 :]]
+    powers.insert(number - 1, own)
+    return powers
 
 
-def _notice(
+def _send_start_notice(
     transaction: Transaction,
     game: Game,
     person: Person,
@@ -213,17 +275,26 @@ def _notice(
     sections: list[Section],
     enclosures: list[Enclosure],
 ) -> None:
-    variant, paragraphs = game.variant, [f"The game {game.name} ({game.variant.name}) has begun."]
+    subject = f"{game.name}: the game has begun"
+    opening = f"The game {game.name} ({game.variant.name}) has begun."
+    instructions = ""
     if power:
-        position = play.view(variant, game.position, power)
-        paragraphs = [
-            f"{paragraphs[0]} You play {game.power_name(power)}.",
-            f"Reply to this mail with your orders for {game.phase_title}, in your own words. You will get a receipt. "
-            "HELP lists what else you can say, and RULES gives this game's rules.",
-            "Until then, NAME COUNTRY and a name renames your country." if game.settings.named_countries else "",
-            receipts.still_to_order(variant, position, power, ()),
-            "\n".join(receipts.briefings(variant, position, power, ())),
-        ]
-    text = "\n\n".join(filter(None, [*paragraphs, deadlines.in_words(transaction, game, person), as_text(sections)]))
-    subject = f"{game.name}: the game has begun" + (f", and you play {game.power_name(power)}" if power else "")
+        subject += f", and you play {game.power_name(power)}"
+        opening += f" You play {game.power_name(power)}."
+        instructions = _first_instructions(game, power)
+    text = join_paragraphs(opening, instructions, deadlines.in_words(transaction, game, person), as_text(sections))
     outbox.send(transaction, person, Draft(Kind.NOTICE, subject, text, game, enclosures))
+
+
+def _first_instructions(game: Game, power: str) -> str:
+    variant = game.variant
+    position = play.view(variant, game.position, power)
+    paragraphs = [
+        f"Reply to this mail with your orders for {game.phase_title}, in your own words. You will get a receipt. "
+        "HELP lists what else you can say, and RULES gives this game's rules."
+    ]
+    if game.settings.named_countries:
+        paragraphs.append("Until then, NAME COUNTRY and a name renames your country.")
+    paragraphs.append(receipts.still_to_order(variant, position, power, ()))
+    paragraphs.append("\n".join(receipts.briefings(variant, position, power, ())))
+    return join_paragraphs(*paragraphs)

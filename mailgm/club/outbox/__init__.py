@@ -1,5 +1,5 @@
 """Mail out: storing it, sending it, its reply keys, and what comes back."""
 
-from mailgm.club.outbox.write import Draft, enclose, keep, notify, send, send_to_address, tell_gm
+from mailgm.club.outbox.write import Draft, enclose, join_paragraphs, keep, notify, send, send_to_address, tell_gm
 
-__all__ = ["Draft", "enclose", "keep", "notify", "send", "send_to_address", "tell_gm"]
+__all__ = ["Draft", "enclose", "join_paragraphs", "keep", "notify", "send", "send_to_address", "tell_gm"]

@@ -1,4 +1,8 @@
-"""The judge's addresses, and the private keys that they carry."""
+"""The judge's addresses, and the private keys that they carry.
+
+Each mail to a person asks for replies at an address that holds a random key. Only the reader of that mailbox has seen
+the key, so a letter that comes to it is proved to be theirs. A key is good for one person, one game and one role.
+"""
 
 import base64
 import re
@@ -13,6 +17,7 @@ from mailgm.store.people import Key, Person, Role
 
 GAME_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,23}")
 _TOKEN = re.compile(r"[a-z2-7]{24}")
+_LONGEST_LOCAL_PART = 64  # RFC 5321 4.5.3.1.1
 
 
 @dataclass(frozen=True)
@@ -24,50 +29,63 @@ class Label:
 
 
 def new_token() -> str:
-    """In lower case, since some mail programs fold an address's."""
+    """Make a token that can't be guessed. It is in lower case, since some mail programs fold an address's case."""
     return base64.b32encode(secrets.token_bytes(15)).decode().lower()
 
 
 def read_label(judge: str, address: str) -> Label | None:
-    """None for an address that isn't the judge's own or a plus-address of it."""
-    (name, _, domain), (local, _, host) = judge.rpartition("@"), address.lower().rpartition("@")
-    if host != domain or not (local == name or local.startswith(f"{name}+")):
+    """Read the game and the token in an address. Return None unless it is the judge's own or a plus-address of it."""
+    name, _, domain = judge.rpartition("@")
+    local_part, _, host = address.lower().rpartition("@")
+    if host != domain:
         return None
-    game, dot, token = local[len(name) + 1 :].rpartition(".")
-    if _TOKEN.fullmatch(token):
-        return Label(game or None, token)
-    return Label((game if dot else token) or None)
+    if local_part != name and not local_part.startswith(f"{name}+"):
+        return None
+    after_plus = local_part[len(name) + 1 :]
+    before_dot, dot, last = after_plus.rpartition(".")
+    if _TOKEN.fullmatch(last):
+        return Label(before_dot or None, last)
+    game = before_dot if dot else last
+    return Label(game or None)
 
 
 def labelled(judge: str, game: Game | None, token: str) -> str:
+    """Return the judge's address with the token in it, and with the game's name too if there is room."""
     name, _, domain = judge.rpartition("@")
-    fits = game and len(f"{name}+{game.name}.{token}") <= 64  # RFC 5321 4.5.3.1.1
-    return f"{name}+{game.name}.{token}@{domain}" if game and fits else f"{name}+{token}@{domain}"
+    if game:
+        local_part = f"{name}+{game.name}.{token}"
+        if len(local_part) <= _LONGEST_LOCAL_PART:
+            return f"{local_part}@{domain}"
+    return f"{name}+{token}@{domain}"
 
 
 def is_ours(services: Services, address: str) -> bool:
-    """Whether the listener takes mail for the address."""
+    """Say whether the address is the judge's, a plus-address of it, or a game's name at the judge's domain."""
     judge = services.config.judge
     if read_label(judge.address, address):
         return True
-    local, _, host = address.lower().rpartition("@")
-    if host != judge.domain or not GAME_NAME.fullmatch(local):
+    local_part, _, host = address.lower().rpartition("@")
+    if host != judge.domain or not GAME_NAME.fullmatch(local_part):
         return False
     with services.database.reading() as session:
-        return session.scalar(select(Game.id).where(Game.name == local)) is not None
+        return session.scalar(select(Game.id).where(Game.name == local_part)) is not None
 
 
 def role_of(transaction: Transaction, person: Person, game: Game | None) -> Role:
+    """Return the role whose key goes in this person's mail about the game. A GM who plays gets a player's key."""
     if game is None:
         return Role.GM if transaction.is_editor(person) else Role.READER
     if game.seat_of(person) or game.shadowed_by(person):
         return Role.PLAYER
     if person in transaction.gamemasters(game):
         return Role.GM
-    return Role.PLAYER if game.member(person, Standing.ENTRANT, Standing.APPLICANT) else Role.READER
+    if game.member(person, Standing.ENTRANT, Standing.APPLICANT):
+        return Role.PLAYER
+    return Role.READER
 
 
 def key_for(transaction: Transaction, person: Person, game: Game | None, role: Role) -> str:
+    """Return the person's key for this game and role, making one if they have none."""
     game_id = game.id if game else None
     theirs = select(Key.token).where(Key.person_id == person.id, Key.game_id == game_id, Key.role == role)
     token = transaction.session.scalar(theirs)
@@ -78,6 +96,8 @@ def key_for(transaction: Transaction, person: Person, game: Game | None, role: R
 
 
 def revoke(transaction: Transaction, person: Person, game: Game | None = None) -> None:
-    """All of the person's keys, or those for playing in one game."""
-    keys = delete(Key).where(Key.person_id == person.id)
-    transaction.session.execute(keys.where(Key.game_id == game.id, Key.role == Role.PLAYER) if game else keys)
+    """Delete all of the person's keys or, given a game, only their key for playing in it."""
+    deletion = delete(Key).where(Key.person_id == person.id)
+    if game:
+        deletion = deletion.where(Key.game_id == game.id, Key.role == Role.PLAYER)
+    transaction.session.execute(deletion)

@@ -14,34 +14,55 @@ from mailgm.store.games import Game
 from mailgm.store.mail import Blob, Enclosure, Kind, Outgoing, SharedBody
 from mailgm.store.people import Person, Role
 
-FIRST, ORDINARY, BULK = 0, 1, 2
+# The priorities of mail. The lowest number is sent first.
+FIRST = 0
+ORDINARY = 1
+BULK = 2
 _PRIORITIES = {Kind.RESULTS: FIRST, Kind.REMINDER: FIRST, Kind.ISSUE: BULK}
 
 
 @dataclass(frozen=True)
 class Draft:
+    """A mail that has no recipient yet."""
+
     kind: Kind
     subject: str
     text: str
     game: Game | None = None
     enclosures: Sequence[Enclosure] = ()
     thread: tuple[str, ...] = ()
+    """The Message-IDs of the letter that it answers and of those before that, oldest first."""
     headers: Mapping[str, str] | None = None
     shared: SharedBody | None = None
+    """A body that is stored once for many mails. `text` and `html` are put after it."""
     html: str | None = None
 
 
+def join_paragraphs(*paragraphs: str) -> str:
+    """Join the paragraphs with blank lines, leaving out any that are empty."""
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
+
+
 def send(transaction: Transaction, person: Person, draft: Draft, role: Role | None = None) -> Outgoing:
-    """Mail to the address on record, with a key that proves a reply."""
-    key = keys.key_for(transaction, person, draft.game, role or keys.role_of(transaction, person, draft.game))
+    """Queue a mail to the person's address on record, with a key that proves a reply."""
+    role = role or keys.role_of(transaction, person, draft.game)
+    key = keys.key_for(transaction, person, draft.game, role)
     return send_to_address(transaction, person.address, draft, key=key)
 
 
 def send_to_address(
     transaction: Transaction, address: str, draft: Draft, key: str | None = None, token: str | None = None
 ) -> Outgoing:
-    """The Message-ID is as hard to guess as a key, and stands for the key where the host has no plus-addressing."""
-    judge, game, label = transaction.config.judge, draft.game, token or key
+    """Queue a mail to any address. Its Reply-To carries `token`, which is for this one mail, or else `key`.
+
+    The Message-ID is as hard to guess as a key, and stands for the key where the host has no plus-addressing.
+    """
+    judge = transaction.config.judge
+    game = draft.game
+    reply_to = judge.address
+    secret = token or key
+    if secret and judge.key_in == "address":
+        reply_to = keys.labelled(judge.address, game, secret)
     mail = Outgoing(
         message_id=f"<{secrets.token_hex(16)}@{judge.domain}>",
         recipient=address,
@@ -51,7 +72,7 @@ def send_to_address(
         turn=game.turn if game else None,
         key=key,
         token=token,
-        reply_to=keys.labelled(judge.address, game, label) if label and judge.key_in == "address" else judge.address,
+        reply_to=reply_to,
         thread=draft.thread,
         headers=draft.headers,
         shared=draft.shared,
@@ -67,14 +88,18 @@ def send_to_address(
 
 
 def notify(transaction: Transaction, people: Iterable[Person], game: Game | None, subject: str, text: str) -> None:
-    draft = Draft(Kind.NOTICE, f"{game.name}: {subject}" if game else subject, text, game)
+    """Send one notice to each of these people, with the game's name at the head of the subject."""
+    if game:
+        subject = f"{game.name}: {subject}"
+    draft = Draft(Kind.NOTICE, subject, text, game)
     for person in dict.fromkeys(people):
         send(transaction, person, draft)
 
 
 def tell_gm(transaction: Transaction, game: Game | None, subject: str, text: str) -> None:
-    """Only a GM who doesn't play in the game hears of it."""
-    notify(transaction, transaction.referees(game) if game else transaction.editors(), game, subject, text)
+    """Send a notice to the game's GMs, except any who play in it. With no game, it goes to the zine's GMs."""
+    readers = transaction.referees(game) if game else transaction.editors()
+    notify(transaction, readers, game, subject, text)
 
 
 def keep(transaction: Transaction, content: bytes) -> str:
@@ -86,5 +111,7 @@ def keep(transaction: Transaction, content: bytes) -> str:
 
 
 def enclose(transaction: Transaction, attachment: Attachment) -> Enclosure:
-    digest, parameters = keep(transaction, attachment.content), tuple(attachment.parameters.items())
+    """Store an attachment's content, and return the reference to it that a mail keeps."""
+    digest = keep(transaction, attachment.content)
+    parameters = tuple(attachment.parameters.items())
     return Enclosure(digest, attachment.filename, attachment.media_type, attachment.content_id, parameters)

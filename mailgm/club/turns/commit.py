@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
 from mailgm.club.games import compute, deadlines, endings, history, maps, polls, reporting, seats
+from mailgm.club.games.compute import Run
 from mailgm.club.games.history import Report, Step
-from mailgm.club.outbox import Draft
+from mailgm.club.outbox import Draft, join_paragraphs
 from mailgm.language.orders.write import print_order
 from mailgm.reports import receipts
 from mailgm.reports.results import Section, as_text
@@ -15,7 +16,7 @@ from mailgm.reports.words import explain
 from mailgm.rules import play, reasons
 from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game, Outcome, Verdict
-from mailgm.store.log import Column, GameCopy, Topic
+from mailgm.store.log import Column, Entry, GameCopy, Topic
 from mailgm.store.mail import Enclosure, Kind
 from mailgm.store.people import Person
 
@@ -31,116 +32,147 @@ class GmReport:
     winners: tuple[str, ...] = ()
 
 
-def process(transaction: Transaction, game: Game, judgment: GmReport | None = None) -> None:
+def process(transaction: Transaction, game: Game, gm_report: GmReport | None = None) -> None:
+    """Run the open phase with the orders on file, log it, open the next phase or end the game, and mail the results."""
     if transaction.is_deferred(Job.ANNOUNCE_START, game):
-        transaction.run_deferred()
+        transaction.run_deferred()  # The same letter started the game, and the players must hear of that first.
     transaction.cancel_deferred(Job.ANNOUNCE_DEADLINE, game)
+
     run = compute.work_out(transaction, game)
-    entries = [history.write(transaction, game, Topic.STEP, run.steps[0])]
-    _record_overrides(transaction, game, run)
+    first_step, *later_steps = run.steps
+    entries = [history.write(transaction, game, Topic.STEP, first_step)]
+    _report_overrides(transaction, game, run)
     polls.close(transaction, game)
-    dropped = seats.count_misses(transaction, game, run.steps[0])
-    # Written after the changes of seat, which a rollback to one of these later phases must leave standing.
-    entries += [history.write(transaction, game, Topic.STEP, step) for step in run.steps[1:]]
-    game.position, game.last_run = run.position, transaction.now
+    dropped = seats.count_misses(transaction, game, first_step)
+    # The later phases are logged after the changes of seat, so that a rollback to one of them leaves those standing.
+    entries += [history.write(transaction, game, Topic.STEP, step) for step in later_steps]
+    game.position = run.position
+    game.last_run = transaction.now
     for seat in game.seats:
         seat.sheet = run.sheets[seat.power]
-    title, ending = game.variant.calendar.title(run.steps[0].played.phase), run.position.ending
-    sections = [Section(title, judgment.text)] if judgment else reporting.of_steps(transaction, game, run.steps)
-    by_the_rules = (ending.winner,) if ending and ending.winner else ()
-    winners = judgment.winners if judgment else by_the_rules
-    if ending or winners:
+
+    title = game.variant.calendar.title(first_step.played.phase)
+    sections = [Section(title, gm_report.text)] if gm_report else reporting.of_steps(transaction, game, run.steps)
+    winners = _winners(run, gm_report)
+    if run.position.ending or winners:
         sections += endings.end(transaction, game, Outcome(Verdict.WON, winners))
     else:
         deadlines.open_phase(transaction, game)
-    copy = reporting.unprinted(transaction, game, *PRINTED_WITH_RESULTS, *([] if game.in_play else [Column.SECRET]))
-    notes = reporting.unprinted(transaction, game, Column.NOTE)
-    transaction.session.flush()
-    report = Report(
-        title,
-        (*sections, *reporting.of_copy(copy)),
-        tuple(entry.id for entry in entries),
-        judgment.picture if judgment else None,
-    )
-    endings.file_report(transaction, game, report, copy)
-    _mail(transaction, game, report, run.steps, notes)
-    for note in notes:
-        transaction.session.delete(note)
+    picture = gm_report.picture if gm_report else None
+    report = _file_report(transaction, game, title, sections, entries, picture)
+
+    _mail_results(transaction, game, report, run.steps)
     for person in dropped:
         seats.drop(transaction, game, person)
     seats.call_standbys(transaction, game, ask_again=True)
 
 
 def preview(transaction: Transaction, game: Game) -> str:
-    """The report as it would be now, with each power's secrets, for a GM who doesn't play."""
+    """Write the report as it would be now, and change nothing. It has every power's secrets, so it is for a GM."""
     run = compute.work_out(transaction, game)
     copy = reporting.unprinted(transaction, game, *PRINTED_WITH_RESULTS)
-    paragraphs = [
-        _lapsed(game, run),
-        as_text([*reporting.of_steps(transaction, game, run.steps), *reporting.of_copy(copy)]),
-    ]
+    sections = [*reporting.of_steps(transaction, game, run.steps), *reporting.of_copy(copy)]
+    paragraphs = [_lapsed_overrides(game, run), as_text(sections)]
     for seat in game.seats:
         private = reporting.for_one_power(game, run.steps, seat.power)
         paragraphs.append(receipts.listing(f"Only {game.power_name(seat.power)} would be told:", private))
     if run.position.ending:
         paragraphs.append("This would end the game.")
-    return "\n\n".join(filter(None, paragraphs))
+    return join_paragraphs(*paragraphs)
 
 
-def _lapsed(game: Game, run: compute.Run) -> str:
+def _winners(run: Run, gm_report: GmReport | None) -> tuple[str, ...]:
+    if gm_report:
+        return gm_report.winners
+    ending = run.position.ending
+    if ending and ending.winner:
+        return (ending.winner,)
+    return ()
+
+
+def _lapsed_overrides(game: Game, run: Run) -> str:
     heading = "These overrides have no effect, because the order isn't on file or the result would be impossible:"
-    return receipts.listing(heading, (print_order(override.order, game.variant) for override in run.lapsed))
+    orders = [print_order(override.order, game.variant) for override in run.lapsed]
+    return receipts.listing(heading, orders)
 
 
-def _record_overrides(transaction: Transaction, game: Game, run: compute.Run) -> None:
+def _report_overrides(transaction: Transaction, game: Game, run: Run) -> None:
+    """Put each override in the news. One that concerns a secret order is printed only when the game is over."""
     step = run.steps[0]
-    seen = {result.order for result in reporting.public(game, step.played).results}
+    public_orders = {result.order for result in reporting.public(game, step.played).results}
     for override in step.overrides:
-        why = explain(reasons.Overridden(override.succeeds, override.because), game.variant)
-        news = f"{game.power_name(override.order.power)}'s order {print_order(override.order, game.variant)} {why}"
-        history.add_news(transaction, game, news, Column.NEWS if override.order in seen else Column.SECRET)
+        power = game.power_name(override.order.power)
+        order = print_order(override.order, game.variant)
+        what_became_of_it = explain(reasons.Overridden(override.succeeds, override.because), game.variant)
+        column = Column.NEWS if override.order in public_orders else Column.SECRET
+        history.add_news(transaction, game, f"{power}'s order {order} {what_became_of_it}", column)
     if run.lapsed:
-        outbox.tell_gm(transaction, game, "an override had no effect", _lapsed(game, run))
+        outbox.tell_gm(transaction, game, "an override had no effect", _lapsed_overrides(game, run))
 
 
-def _mail(
-    transaction: Transaction, game: Game, report: Report, steps: Sequence[Step], notes: Sequence[GameCopy]
-) -> None:
-    position = play.view(game.variant, game.position, None)
-    enclosures = [
-        *filter(None, [report.picture]),
-        *maps.map_of(transaction, game, position, [reporting.public(game, step.played) for step in steps]),
-        *deadlines.as_calendar_entry(transaction, game),
-    ]
-    masthead = f"{transaction.config.judge.title}\nGame {game.name}, {game.variant.name}"
-    subject = f"{game.name}: {report.title} results" + ("" if game.in_play else ", and the end of the game")
+def _file_report(
+    transaction: Transaction,
+    game: Game,
+    title: str,
+    sections: Sequence[Section],
+    entries: Sequence[Entry],
+    picture: Enclosure | None,
+) -> Report:
+    """Add the waiting press and news to the sections, and log the whole as the report of these entries."""
+    columns = list(PRINTED_WITH_RESULTS)
+    if not game.in_play:
+        columns.append(Column.SECRET)
+    copy = reporting.unprinted(transaction, game, *columns)
+    transaction.session.flush()  # This gives the entries their numbers.
+    numbers = tuple(entry.id for entry in entries)
+    report = Report(title, (*sections, *reporting.of_copy(copy)), numbers, picture)
+    endings.file_report(transaction, game, report, copy)
+    return report
+
+
+def _mail_results(transaction: Transaction, game: Game, report: Report, steps: Sequence[Step]) -> None:
+    public_position = play.view(game.variant, game.position, None)
+    public_run = [reporting.public(game, step.played) for step in steps]
+    enclosures = [report.picture] if report.picture else []
+    enclosures += maps.map_of(transaction, game, public_position, public_run)
+    enclosures += deadlines.as_calendar_entry(transaction, game)
+
+    subject = f"{game.name}: {report.title} results"
+    if not game.in_play:
+        subject += ", and the end of the game"
+    masthead = reporting.masthead(transaction, game)
     body = as_text(report.sections)
+    notes = reporting.unprinted(transaction, game, Column.NOTE)
     for person in deadlines.audience(transaction, game):
-        paragraphs = [
-            masthead,
-            body,
-            *_personal(game, steps, person, notes),
-            endings.what_next(transaction, game, person),
-        ]
-        outbox.send(
-            transaction, person, Draft(Kind.RESULTS, subject, "\n\n".join(filter(None, paragraphs)), game, enclosures)
-        )
+        personal = _personal_part(game, steps, person, notes)
+        text = join_paragraphs(masthead, body, personal, endings.what_next(transaction, game, person))
+        outbox.send(transaction, person, Draft(Kind.RESULTS, subject, text, game, enclosures))
+    for note in notes:
+        transaction.session.delete(note)
 
 
-def _personal(game: Game, steps: Sequence[Step], person: Person, notes: Sequence[GameCopy]) -> list[str]:
-    """Nothing in an anonymous game's results may differ from one player to the next."""
-    seat, variant = game.seat_of(person), game.variant
+def _personal_part(game: Game, steps: Sequence[Step], person: Person, notes: Sequence[GameCopy]) -> str:
+    """Write what only this reader's copy of the results says.
+
+    In an anonymous game that is nothing, since any difference between the copies would prove who holds which country.
+    """
+    seat = game.seat_of(person)
     if seat is None or game.settings.anonymous:
-        return []
-    power, attendee = game.power_name(seat.power), steps[0].seats[seat.power]
-    position = play.view(variant, game.position, seat.power)
-    lines = [receipts.listing("Only you are told:", reporting.for_one_power(game, steps, seat.power))]
-    lines += [f"A note from the GM:\n{note.text}" for note in notes if note.heading == seat.power]
+        return ""
+    power = game.power_name(seat.power)
+    paragraphs = [receipts.listing("Only you are told:", reporting.for_one_power(game, steps, seat.power))]
+    paragraphs += [f"A note from the GM:\n{note.text}" for note in notes if note.heading == seat.power]
+
+    attendee = steps[0].seats[seat.power]
     if attendee.player != person.id:
-        lines.append(f"You now play {power}.")
+        paragraphs.append(f"You now play {power}.")
     elif attendee.missed and steps[0].played.phase.kind is PhaseKind.MOVES:
-        lines.append("You missed this move. If you miss the next one too, you will be dropped.")
+        paragraphs.append("You missed this move. If you miss the next one too, you will be dropped.")
+
+    position = play.view(game.variant, game.position, seat.power)
     if game.in_play and position.survives(seat.power):
-        lines += receipts.receipt(variant, position, seat.power, seat.sheet, ())
-    text = "\n\n".join(filter(None, lines))
-    return [as_text([Section(f"For you, as {power}", text)])] if text else []
+        paragraphs += receipts.receipt(game.variant, position, seat.power, seat.sheet, ())
+    text = join_paragraphs(*paragraphs)
+    if not text:
+        return ""
+    return as_text([Section(f"For you, as {power}", text)])

@@ -1,16 +1,29 @@
-"""What is due: reminders, grace, and the run itself. The database is the only record of it."""
+"""Doing what is due in a game: reminders, grace, and the run itself.
+
+The database is the only record of what is due. Each game has a `wake` time, and once that has come `do_what_is_due`
+takes the next step and sets a new one. For one deadline the steps are these:
+
+1. Before the deadline, players who still owe orders are reminded.
+2. At the deadline, the game waits if a fault of the judge's could make a player miss the move. It stays due, so it is
+   tried again at every look, and runs by itself once the fault is mended.
+3. If a player has sent nothing, they are told so, and the game waits for them until the grace period ends. The first
+   turn waits for as long as it takes.
+4. The phase runs, or goes to the GM to be reviewed or judged by hand.
+
+A game may be looked at any number of times in each step, so whatever must be said only once is kept in `notices`.
+"""
 
 import logging
 import traceback
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, and_, func, select
 from sqlalchemy.exc import OperationalError
 
 from mailgm.club import outbox
 from mailgm.club.context import Services, Transaction
 from mailgm.club.games import anonymity, compute, deadlines, endings
-from mailgm.club.outbox import Draft, notices
+from mailgm.club.outbox import Draft, join_paragraphs, notices
 from mailgm.club.turns import by_hand, commit
 from mailgm.parts import is_by_hand
 from mailgm.reports import receipts
@@ -23,117 +36,159 @@ from mailgm.store.mail import Kind, Letter, LetterState, MailState, Outgoing
 
 log = logging.getLogger(__name__)
 
+_RETRY_AFTER_FAILURE = timedelta(minutes=10)
+_HELD_LETTERS_LISTED = 50
+
 
 def next_wake(services: Services, after: datetime) -> datetime | None:
+    """Return the first time after this one at which any game must be looked at."""
     with services.database.reading() as session:
         return session.scalar(select(func.min(Game.wake)).where(Game.wake > after))
 
 
 def due_games(services: Services, now: datetime) -> list[int]:
+    """Return the numbers of the games that must be looked at, with the longest overdue first."""
     with services.database.reading() as session:
         return list(session.scalars(select(Game.id).where(Game.wake <= now).order_by(Game.wake, Game.id)))
 
 
-def attend(services: Services, game_id: int, now: datetime, mailbox_trouble: str | None = None) -> None:
-    """Do what is due in one game. The mailbox must have been read up to `now`, or `mailbox_trouble` say why not."""
+def do_what_is_due(services: Services, game_id: int, now: datetime, mailbox_trouble: str | None = None) -> None:
+    """Do what is due in one game, in a transaction of its own.
+
+    The mailbox must have been read up to `now`, or else `mailbox_trouble` must say why it wasn't. A game that another
+    process has locked is left to that process. If the judge fails on a game, its GM is told and other games go on.
+    """
+    still_due = select(Game).where(Game.id == game_id, Game.wake <= now)
     try:
         with services.transaction(now) as transaction:
-            due = select(Game).where(Game.id == game_id, Game.wake <= now)
-            if game := transaction.session.scalar(due.with_for_update(key_share=True, skip_locked=True)):
-                _attend(transaction, game, mailbox_trouble)
+            game = transaction.session.scalar(still_due.with_for_update(key_share=True, skip_locked=True))
+            if game:
+                _take_next_step(transaction, game, mailbox_trouble)
     except OperationalError:
-        raise
+        raise  # The trouble is with the database and not with this game, so the caller tries again.
     except Exception as error:
-        log.error(
-            "Game %d can't run: %s\n%s",
-            game_id,
-            type(error).__name__,
-            "".join(traceback.format_tb(error.__traceback__)),
-        )
-        with services.transaction(now) as transaction:
-            game = transaction.game(game_id)
-            _wait(
-                transaction, game, f"the judge has failed on it ({type(error).__name__}), and the host's log says where"
-            )
-            game.wake = now + timedelta(minutes=10)
+        _put_off_after_failure(services, game_id, now, error)
 
 
-def _attend(transaction: Transaction, game: Game, mailbox_trouble: str | None) -> None:
-    unread = select(Letter.id).where(Letter.state == LetterState.WAITING, Letter.arrived <= transaction.now)
-    if transaction.session.scalar(unread.limit(1)):
-        return
+def _put_off_after_failure(services: Services, game_id: int, now: datetime, error: Exception) -> None:
+    # The error's own message might quote a secret, so only its type and its place are logged.
+    kind = type(error).__name__
+    place = "".join(traceback.format_tb(error.__traceback__))
+    log.error("Game %d can't run: %s\n%s", game_id, kind, place)
+    with services.transaction(now) as transaction:
+        game = transaction.game(game_id)
+        _wait(transaction, game, f"the judge has failed on it ({kind}), and the host's log says where")
+        game.wake = now + _RETRY_AFTER_FAILURE
+
+
+def _take_next_step(transaction: Transaction, game: Game, mailbox_trouble: str | None) -> None:
+    if _has_unhandled_letters(transaction):
+        return  # One of them may hold orders for this game, which stays due.
     if game.state is GameState.ENDED:
         if not mailbox_trouble:
             endings.close(transaction, game)
-    elif game.state is not GameState.RUNNING or game.deadline is None:
+        return
+    deadline = game.deadline
+    if game.state is not GameState.RUNNING or deadline is None:
         game.wake = None
-    elif transaction.now < game.deadline and not _ready_early(game):
+        return
+    if transaction.now < deadline and not _can_run_early(game):
         if not mailbox_trouble:
-            _remind(transaction, game, game.deadline)
-    elif obstacle := _obstacle(transaction, game, mailbox_trouble):
-        _wait(transaction, game, obstacle)
-    else:
-        endings.count_votes(transaction, game)  # The one player who was against may have left, with no successor.
-        if game.in_play:
-            _deadline_falls(transaction, game, game.deadline)
+            _remind(transaction, game, deadline)
+        return
+    fault = _fault_of_ours(transaction, game, mailbox_trouble)
+    if fault:
+        _wait(transaction, game, fault)
+        return
+    # The one player who was against an ending may have left, with no successor, since the last vote was cast.
+    endings.count_votes(transaction, game)
+    if game.in_play:
+        _meet_deadline(transaction, game, deadline)
 
 
-def _ready_early(game: Game) -> bool:
-    complete = not compute.unfinished(game) and not any(seat.waits for seat in game.seats)
-    return game.settings.early_runs and game.lock is None and complete and bool(game.players)
+def _has_unhandled_letters(transaction: Transaction) -> bool:
+    unhandled = select(Letter.id).where(Letter.state == LetterState.WAITING, Letter.arrived <= transaction.now)
+    return transaction.session.scalar(unhandled.limit(1)) is not None
+
+
+def _can_run_early(game: Game) -> bool:
+    if not game.settings.early_runs or game.lock or not game.players:
+        return False
+    return not compute.unfinished(game) and not any(seat.waits for seat in game.seats)
 
 
 def _remind(transaction: Transaction, game: Game, deadline: datetime) -> None:
+    """Send the reminder that has fallen due. If the judge was down for several, only the latest is sent."""
     times = deadlines.reminder_times(game)
     passed = [time for time in times if time <= transaction.now]
-    game.wake = min([deadline, *(time for time in times if time > transaction.now)])
-    if passed and notices.record(game, notices.reminder(passed[-1])) and game.lock is None:
-        _chase(
-            transaction,
-            game,
-            compute.unfinished(game),
-            deadline,
-            f"orders due for {game.phase_title}",
-            "They are due by",
-        )
+    to_come = [time for time in times if time > transaction.now]
+    game.wake = min([deadline, *to_come])
+    if not passed:
+        return
+    is_new = notices.record(game, notices.reminder(passed[-1]))
+    if is_new and game.lock is None:
+        subject = f"orders due for {game.phase_title}"
+        _ask_for_orders(transaction, game, compute.unfinished(game), deadline, subject, "They are due by")
 
 
-def _chase(transaction: Transaction, game: Game, seats: list[Seat], by: datetime, subject: str, due: str) -> None:
-    """In an anonymous game the mail names no country."""
+def _ask_for_orders(
+    transaction: Transaction, game: Game, seats: list[Seat], by: datetime, subject: str, before_time: str
+) -> None:
+    """Mail these seats' players that orders are wanted by this time. In an anonymous game no country is named."""
     if game.settings.anonymous:
         wanted = f"Orders for {game.phase_title} are still wanted in {game.name}. ORDERS shows what you have on file."
-        chased = dict.fromkeys(anonymity.to_remind(transaction, game, seats, by), wanted)
+        openings = dict.fromkeys(anonymity.to_remind(transaction, game, seats, by), wanted)
     else:
-        chased = {seat.player: _lacking(game, seat) for seat in seats if seat.player}
-    for person, opening in chased.items():
-        text = f"{opening}\n\nReply to this mail with your orders. {due} {write_moment(by, transaction.zone(person))}."
+        openings = {seat.player: _what_is_lacking(game, seat) for seat in seats if seat.player}
+    for person, opening in openings.items():
+        when = write_moment(by, transaction.zone(person))
+        text = f"{opening}\n\nReply to this mail with your orders. {before_time} {when}."
         outbox.send(transaction, person, Draft(Kind.REMINDER, f"{game.name}: {subject}", text, game))
 
 
-def _lacking(game: Game, seat: Seat) -> str:
-    asked = game.variant, play.view(game.variant, game.position, seat.power), seat.power, seat.sheet.orders
-    at_risk = seat.misses and game.position.phase.kind is PhaseKind.MOVES and not compute.has_orders(seat.sheet)
-    warning = "You missed the last move. If you miss this one too, you will be dropped." if at_risk else ""
-    return "\n\n".join(filter(None, [receipts.verdict(*asked), receipts.still_to_order(*asked), warning]))
+def _what_is_lacking(game: Game, seat: Seat) -> str:
+    variant = game.variant
+    position = play.view(variant, game.position, seat.power)
+    paragraphs = [
+        receipts.verdict(variant, position, seat.power, seat.sheet.orders),
+        receipts.still_to_order(variant, position, seat.power, seat.sheet.orders),
+    ]
+    if seat.misses and game.position.phase.kind is PhaseKind.MOVES and not compute.has_orders(seat.sheet):
+        paragraphs.append("You missed the last move. If you miss this one too, you will be dropped.")
+    return join_paragraphs(*paragraphs)
 
 
-def _obstacle(transaction: Transaction, game: Game, mailbox_trouble: str | None) -> str | None:
-    """A fault of ours that could make a player miss a move."""
+def _fault_of_ours(transaction: Transaction, game: Game, mailbox_trouble: str | None) -> str | None:
+    """Name anything that keeps the judge from hearing a player, or a player from hearing the judge."""
     if mailbox_trouble:
         return f"the mailbox can't be read ({mailbox_trouble})"
-    players = [player.address for player in game.players]
-    results = Outgoing.game_id == game.id, Outgoing.turn == game.turn, Outgoing.kind == Kind.RESULTS
-    unsent = select(Outgoing.id).where(*results, Outgoing.state == MailState.QUEUED, Outgoing.recipient.in_(players))
+    addresses = [player.address for player in game.players]
+    unsent = select(Outgoing.id).where(_is_last_results(game, addresses), Outgoing.state == MailState.QUEUED)
     if transaction.session.scalar(unsent.limit(1)):
         return "the last results have not been sent to every player"
-    aside = Letter.state == LetterState.SET_ASIDE, Letter.arrived >= game.opened, Letter.sender.in_(players)
-    if number := transaction.session.scalar(select(Letter.id).where(*aside).limit(1)):
+    set_aside = select(Letter.id).where(
+        Letter.state == LetterState.SET_ASIDE,
+        Letter.arrived >= game.opened,
+        Letter.sender.in_(addresses),
+    )
+    number = transaction.session.scalar(set_aside.limit(1))
+    if number:
         return f"a player's letter, number {number}, has been set aside"
     return None
 
 
+def _is_last_results(game: Game, addresses: list[str]) -> ColumnElement[bool]:
+    """Return the condition for a results mail, to one of these addresses, that opened the game's present phase."""
+    return and_(
+        Outgoing.game_id == game.id,
+        Outgoing.turn == game.turn,
+        Outgoing.kind == Kind.RESULTS,
+        Outgoing.recipient.in_(addresses),
+    )
+
+
 def _wait(transaction: Transaction, game: Game, why: str) -> None:
-    """The game stays due, so each later look tries again."""
+    """Tell the GM, once for each reason, that the game waits. It stays due, so each later look tries again."""
     notices.record(game, notices.WAITING)
     if notices.record(game, notices.waiting_because(why)):
         text = (
@@ -143,30 +198,16 @@ def _wait(transaction: Transaction, game: Game, why: str) -> None:
         outbox.tell_gm(transaction, game, "the game is waiting", text)
 
 
-def _deadline_falls(transaction: Transaction, game: Game, deadline: datetime) -> None:
-    silent, grace_ends = compute.silent(game), deadlines.end_of_grace(game, deadline)
-    if silent and _make_up_for_late_results(transaction, game, silent, deadline):
+def _meet_deadline(transaction: Transaction, game: Game, deadline: datetime) -> None:
+    """Run the phase, unless a player who has sent nothing is owed more time."""
+    silent = compute.silent(game)
+    if silent and _extend_for_late_results(transaction, game, silent, deadline):
         return
     if notices.record(game, notices.HELD_LETTERS):
         _report_held_letters(transaction, game)
-    if silent and game.turn == 1 and notices.record(game, notices.FIRST_TURN):
-        names = listed(game.power_name(seat.power) for seat in silent)
-        text = f"The first turn waits for orders from {names}. You can also SEAT another player, EXTEND or PROCESS."
-        outbox.tell_gm(transaction, game, "the first turn is waiting", text)
-    if silent and transaction.now < grace_ends:
-        game.wake = grace_ends
-        if notices.record(game, notices.GRACE):
-            _chase(
-                transaction,
-                game,
-                silent,
-                grace_ends,
-                "you have missed the deadline",
-                "The deadline has passed. Grace ends on",
-            )
-    elif silent and game.turn == 1:
-        game.wake = None
-    elif is_by_hand(game.variant):
+    if silent and _wait_for_silent_players(transaction, game, silent, deadline):
+        return
+    if is_by_hand(game.variant):
         by_hand.hand_over(transaction, game)
     elif game.settings.review:
         _hold_for_review(transaction, game)
@@ -174,40 +215,60 @@ def _deadline_falls(transaction: Transaction, game: Game, deadline: datetime) ->
         commit.process(transaction, game)
 
 
-def _make_up_for_late_results(transaction: Transaction, game: Game, silent: list[Seat], deadline: datetime) -> bool:
-    """If the judge kept a silent player's results for more than half the time allowed, that time starts again."""
-    theirs = Outgoing.recipient.in_([seat.player.address for seat in silent if seat.player])
-    results = Outgoing.game_id == game.id, Outgoing.turn == game.turn, Outgoing.kind == Kind.RESULTS
-    sent, allowed = (
-        transaction.session.scalar(select(func.max(Outgoing.sent)).where(theirs, *results)),
-        deadline - (game.opened or deadline),
-    )
-    if sent is None or sent <= deadline - allowed / 2 or not notices.record(game, notices.LATE_RESULTS):
+def _extend_for_late_results(transaction: Transaction, game: Game, silent: list[Seat], deadline: datetime) -> bool:
+    """Start the time allowed again if a silent player's results went out after half of it. Return whether it did."""
+    addresses = [seat.player.address for seat in silent if seat.player]
+    sent = transaction.session.scalar(select(func.max(Outgoing.sent)).where(_is_last_results(game, addresses)))
+    time_allowed = deadline - (game.opened or deadline)
+    if sent is None or sent <= deadline - time_allowed / 2:
         return False
-    deadlines.set_deadline(transaction, game, max(sent, transaction.now).replace(microsecond=0) + allowed)
-    notices.record(game, notices.LATE_RESULTS)
-    deadlines.announce(
-        transaction, game, "a new deadline", "The last results went out late, so the deadline has been put off."
-    )
+    if notices.is_recorded(game, notices.LATE_RESULTS):
+        return False
+    restart = max(sent, transaction.now).replace(microsecond=0)
+    deadlines.set_deadline(transaction, game, restart + time_allowed)
+    notices.record(game, notices.LATE_RESULTS)  # Only now, because a new deadline empties the record.
+    news = "The last results went out late, so the deadline has been put off."
+    deadlines.announce(transaction, game, "a new deadline", news)
     return True
 
 
+def _wait_for_silent_players(transaction: Transaction, game: Game, silent: list[Seat], deadline: datetime) -> bool:
+    """Give grace to the players who have sent nothing, and return whether the game still waits for them."""
+    is_first_turn = game.turn == 1
+    if is_first_turn and notices.record(game, notices.FIRST_TURN):
+        names = listed(game.power_name(seat.power) for seat in silent)
+        text = f"The first turn waits for orders from {names}. You can also SEAT another player, EXTEND or PROCESS."
+        outbox.tell_gm(transaction, game, "the first turn is waiting", text)
+    grace_ends = deadlines.end_of_grace(game, deadline)
+    if transaction.now < grace_ends:
+        game.wake = grace_ends
+        if notices.record(game, notices.GRACE):
+            subject = "you have missed the deadline"
+            _ask_for_orders(transaction, game, silent, grace_ends, subject, "The deadline has passed. Grace ends on")
+        return True
+    if is_first_turn:
+        game.wake = None  # The missing orders will wake the game when they come.
+        return True
+    return False
+
+
 def _report_held_letters(transaction: Transaction, game: Game) -> None:
-    held = Letter.state == LetterState.HELD, Letter.game_id == game.id, Letter.arrived >= game.opened
-    rows = transaction.session.execute(select(Letter.sender, Letter.why).where(*held).distinct().limit(50))
-    if text := receipts.listing(
-        "These letters were never confirmed, and don't count:", (f"From {a}: {why}." for a, why in rows)
-    ):
+    held = select(Letter.sender, Letter.why).where(
+        Letter.state == LetterState.HELD,
+        Letter.game_id == game.id,
+        Letter.arrived >= game.opened,
+    )
+    rows = transaction.session.execute(held.distinct().limit(_HELD_LETTERS_LISTED))
+    lines = [f"From {sender}: {why}." for sender, why in rows]
+    if lines:
+        text = receipts.listing("These letters were never confirmed, and don't count:", lines)
         outbox.tell_gm(transaction, game, "letters still held at the deadline", text)
 
 
 def _hold_for_review(transaction: Transaction, game: Game) -> None:
-    game.lock, game.wake = game.lock or Lock.REVIEW, None
+    game.lock = game.lock or Lock.REVIEW
+    game.wake = None
     if notices.record(game, notices.REVIEW):
         opening = f"Orders are locked. Only you have seen this. Reply PROCESS {game.phase_title} to release it."
-        outbox.tell_gm(
-            transaction,
-            game,
-            f"{game.phase_title} for your review",
-            f"{opening}\n\n{commit.preview(transaction, game)}",
-        )
+        text = f"{opening}\n\n{commit.preview(transaction, game)}"
+        outbox.tell_gm(transaction, game, f"{game.phase_title} for your review", text)
