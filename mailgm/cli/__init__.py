@@ -68,4 +68,4 @@ class _Subcommands(click.Group):
 @click.pass_context
 def main(context: click.Context, config: Path) -> None:
     """A postal Diplomacy judge and zine publisher, run entirely by email."""
-    context.obj = config
+    context.obj = config  # Each subcommand is given this as its `config_path`.

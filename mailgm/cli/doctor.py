@@ -1,60 +1,60 @@
-"""`mailgm doctor`."""
+"""`mailgm doctor`: trying everything that the judge depends on."""
 
 import asyncio
 import logging
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
-from mailgm.cli._host import say
-from mailgm.cli._judge import explained, opened, start_logging
+from mailgm.cli._judge import configured_services
+from mailgm.cli._options import wait_option
+from mailgm.cli._terminal import echo_escaped, errors_as_messages, start_logging
 from mailgm.club.context import Services
 from mailgm.config import load_config
-from mailgm.host.doctor import Finding, Mark, examine
-
-wait_option = click.option(
-    "--wait",
-    type=click.IntRange(0, 3600),
-    default=60,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long a letter may take to come back.",
-)
+from mailgm.host.doctor import CheckResult, Verdict, run_checks
 
 
 @click.command("doctor")
 @wait_option
 @click.pass_obj
-def command(config: Path, wait: int) -> None:
+def command(config_path: Path, wait: int) -> None:
     """Try the database and each connection, and send a letter round the loop. The judge may be running.
 
     The exit status is 1 if anything fails.
     """
     start_logging(logging.ERROR)
-    with explained(), ExitStack() as stack:
-        load_config(config)
+    with errors_as_messages(), ExitStack() as stack:
+        load_config(config_path)  # A bad configuration gets the usual message, and is not shown as a failed check.
         try:
-            services = stack.enter_context(opened(config))
+            services = stack.enter_context(configured_services(config_path))
         except click.ClickException as error:
-            is_database = "used:" in error.message
-            remedy = "Check url under [database], and that this user may write there." if is_database else ""
-            _report(Finding(Mark.FAILED, "Opening the judge", error.message, remedy))
-            raise SystemExit(1) from None
-        failed = asyncio.run(_examine(services, wait))
-    say("Mend that, then run `mailgm doctor` again." if failed else "Nothing failed. `mailgm serve` runs the judge.")
-    if failed:
-        raise SystemExit(1)
+            _print_result(_opening_failure(error))
+            sys.exit(1)
+        results = asyncio.run(_run_and_print(services, wait))
+    if any(result.verdict is Verdict.FAILED for result in results):
+        click.echo("Mend that, then run `mailgm doctor` again.")
+        sys.exit(1)
+    click.echo("Nothing failed. `mailgm serve` runs the judge.")
 
 
-async def _examine(services: Services, wait: int) -> bool:
-    failed = False
-    async for finding in examine(services, wait):
-        _report(finding)
-        failed |= finding.mark is Mark.FAILED
-    return failed
+def _opening_failure(error: click.ClickException) -> CheckResult:
+    remedy = ""
+    if "used:" in error.message:  # As in "The database can't be used: ...".
+        remedy = "Check url under [database], and that this user may write there."
+    return CheckResult(Verdict.FAILED, "Opening the judge", error.message, remedy)
 
 
-def _report(finding: Finding) -> None:
-    remedy = f"\n        {finding.remedy}" if finding.remedy else ""
-    say(f"{finding.mark:7} {finding.subject}: {finding.text}{remedy}")
+async def _run_and_print(services: Services, wait_seconds: int) -> list[CheckResult]:
+    results = []
+    async for result in run_checks(services, wait_seconds):
+        _print_result(result)
+        results.append(result)
+    return results
+
+
+def _print_result(result: CheckResult) -> None:
+    echo_escaped(f"{result.verdict:7} {result.subject}: {result.text}")
+    if result.remedy:
+        echo_escaped(f"        {result.remedy}")

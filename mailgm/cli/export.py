@@ -1,21 +1,23 @@
-"""`mailgm export`."""
+"""`mailgm export`: printing a whole game as JSON."""
 
 import json
 from pathlib import Path
 
 import click
 
-from mailgm.cli._judge import find_game, opened
+from mailgm.cli._judge import configured_services, find_game
 from mailgm.club.turns.export import dossier, export
 
 
 @click.command("export")
-@click.argument("game")
+@click.argument("game_name", metavar="GAME")
 @click.pass_obj
-def command(config: Path, game: str) -> None:
+def command(config_path: Path, game_name: str) -> None:
     """Print a whole game as JSON, secrets included."""
-    with opened(config) as services, services.database.reading() as session:
-        found = find_game(session, game)
-        public = json.dumps(export(session, found), indent=1).removesuffix("\n}")
-        on_one_line = json.dumps(dossier(session, found))  # It isn't for reading.
-        click.echo(f'{public},\n "dossier": {on_one_line}\n}}')
+    with configured_services(config_path) as services, services.database.reading() as session:
+        game = find_game(session, game_name)
+        indented = json.dumps(export(session, game), indent=1)
+        # The dossier is long and is only for `mailgm import` to read, so it is added as a last key on a single line.
+        dossier_line = json.dumps(dossier(session, game))
+    without_closing_brace = indented.removesuffix("\n}")
+    click.echo(f'{without_closing_brace},\n "dossier": {dossier_line}\n}}')

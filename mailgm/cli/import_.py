@@ -1,13 +1,14 @@
-"""`mailgm import`."""
+"""`mailgm import`: taking in a game from JSON."""
 
 import json
 from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
-from mailgm.cli._judge import now_option, opened, with_judge
+from mailgm.cli._judge import configured_services, handle_waiting_mail
+from mailgm.cli._options import now_option
 from mailgm.club.games import setup
 from mailgm.club.turns.import_game import import_game
 from mailgm.plaintext import decode
@@ -20,25 +21,29 @@ from mailgm.service import real_time
 @click.option("--gm", metavar="ADDRESS", help="Its GM, who must be one of the configuration's gamemasters.")
 @now_option
 @click.pass_obj
-def command(config: Path, file: BinaryIO, name: str | None, gm: str | None, now: datetime | None) -> None:
+def command(config_path: Path, file: BinaryIO, name: str | None, gm: str | None, now: datetime | None) -> None:
     """Take in a game from JSON: what `export` wrote, or a position with `game`, `variant` and `players`."""
+    data = _read_object(file)
+    with configured_services(config_path) as services:
+        try:
+            with services.transaction(now or real_time()) as transaction:
+                game = import_game(transaction, data, name, gm)
+                sentences = [f"Imported {game.name}, in {game.phase_title}.", f"It is {game.state}."]
+                if not game.turn:
+                    sentences.append(setup.why_not_start(transaction, game) or "Its GM can START it.")
+                click.echo(" ".join(sentences))
+        except ValueError as error:
+            raise click.ClickException(f"The game can't be imported: {error}") from None
+        if data.get("steps") and "dossier" not in data:
+            click.echo("Its earlier turns were left out, because the file has no dossier.", err=True)
+        handle_waiting_mail(services, now)
+
+
+def _read_object(file: BinaryIO) -> dict[str, Any]:
     try:
         data = json.loads(decode(file.read()))
     except (ValueError, RecursionError) as error:
         raise click.ClickException(f"The file is not JSON: {error}") from None
     if not isinstance(data, dict):
         raise click.ClickException("The file must hold one JSON object.")
-
-    with opened(config) as services:
-        try:
-            with services.transaction(now or real_time()) as transaction:
-                game = import_game(transaction, data, name, gm)
-                next_step = (
-                    f" {setup.why_not_start(transaction, game) or 'Its GM can START it.'}" if not game.turn else ""
-                )
-                click.echo(f"Imported {game.name}, in {game.phase_title}. It is {game.state}.{next_step}")
-        except ValueError as error:
-            raise click.ClickException(f"The game can't be imported: {error}") from None
-        if data.get("steps") and "dossier" not in data:
-            click.echo("Its earlier turns were left out, because the file has no dossier.", err=True)
-        with_judge(services, now, lambda judge: judge.deliver(()))
+    return data

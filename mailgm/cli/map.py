@@ -6,20 +6,28 @@ from pathlib import Path
 from typing import IO
 
 import click
+from sqlalchemy.orm import Session
 
+from mailgm.cli._judge import configured_services, find_game
 from mailgm.cli._variants import find_variant, open_library
+from mailgm.club.games import history, reporting
 from mailgm.language.positions import read_position, read_power
 from mailgm.plaintext import decode
+from mailgm.reports.maps import draw_png, draw_svg
 from mailgm.rules import play
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
+from mailgm.store.games import Game
+from mailgm.store.log import Topic
 
 _LARGEST_JSON = 64 * 2**20
 
 
 @dataclass(frozen=True)
-class _View:
+class _MapSubject:
+    """Holds what a map is to show."""
+
     variant: Variant
     position: Position
     played: Adjudication | None = None
@@ -39,23 +47,20 @@ class _View:
 @click.option("--power", help="Show this power's secrets too. Without it, the map shows only what is public.")
 @click.option("--phase", help="Draw the orders of this past phase of a game, such as S1901M.")
 @click.pass_obj
-def command(config: Path, source: str, out: Path, power: str | None, phase: str | None) -> None:
+def command(config_path: Path, source: str, out: Path, power: str | None, phase: str | None) -> None:
     """Draw a map. SOURCE is a game's name, or a file that holds a position in JSON, or - for standard input."""
-    from mailgm.reports.maps import draw_png, draw_svg
-
     if out.suffix.lower() not in (".png", ".svg"):
         raise click.BadParameter(f"{out} must end in .png or .svg.", param_hint="--out")
-    is_json = source == "-" or any(mark in source for mark in "./\\") or Path(source[:255]).is_file()
+    is_json = _names_a_file(source)
     if is_json and phase:
         raise click.UsageError("--phase is for a game. A position in JSON has no past.")
     try:
         if is_json:
             with click.open_file(source, "rb") as file:
-                view = _of_json(config, file, power)
+                subject = _subject_from_json(config_path, file, power)
         else:
-            view = _of_game(config, source, power, phase)
-        what = view.variant, view.position, view.played, view.title
-        out.write_bytes(draw_png(*what) if out.suffix.lower() == ".png" else draw_svg(*what).encode())
+            subject = _subject_from_game(config_path, source, power, phase)
+        out.write_bytes(_draw(subject, out.suffix.lower()))
     except ValueError as error:
         raise click.ClickException(str(error)) from None
     except OSError as error:
@@ -63,7 +68,20 @@ def command(config: Path, source: str, out: Path, power: str | None, phase: str 
     click.echo(f"The map is in {out}.")
 
 
-def _of_json(config: Path, file: IO[bytes], power: str | None) -> _View:
+def _names_a_file(source: str) -> bool:
+    """Tell a file from a game, whose name never has a dot or a slash."""
+    if source == "-" or any(mark in source for mark in "./\\"):
+        return True
+    return Path(source[:255]).is_file()  # A longer name would raise an error.
+
+
+def _draw(subject: _MapSubject, suffix: str) -> bytes:
+    if suffix == ".png":
+        return draw_png(subject.variant, subject.position, subject.played, subject.title)
+    return draw_svg(subject.variant, subject.position, subject.played, subject.title).encode()
+
+
+def _subject_from_json(config_path: Path, file: IO[bytes], power: str | None) -> _MapSubject:
     content = file.read(_LARGEST_JSON + 1)
     if len(content) > _LARGEST_JSON:
         raise ValueError(f"The position is larger than the limit of {_LARGEST_JSON // 2**20} MB.")
@@ -73,30 +91,38 @@ def _of_json(config: Path, file: IO[bytes], power: str | None) -> _View:
         raise ValueError(f"The position is not JSON: {error}") from None
     if not isinstance(data, dict):
         raise ValueError("The position must be one JSON object.")
-    variant = find_variant(open_library(config), str(data.get("variant") or "standard"))
+    variant = find_variant(open_library(config_path), str(data.get("variant") or "standard"))
     position = read_position(data, variant, str(data.get("seed") or 0))
-    return _View(variant, play.view(variant, position, read_power(power, variant) if power else None))
+    viewer = read_power(power, variant) if power else None
+    return _MapSubject(variant, play.view(variant, position, viewer))
 
 
-def _of_game(config: Path, name: str, power: str | None, phase: str | None) -> _View:
-    from mailgm.cli._judge import find_game, opened
-    from mailgm.club.games import history, reporting
-    from mailgm.store.log import Topic
-
-    with opened(config) as services, services.database.reading() as session:
+def _subject_from_game(config_path: Path, name: str, power: str | None, phase: str | None) -> _MapSubject:
+    with configured_services(config_path) as services, services.database.reading() as session:
         game = find_game(session, name)
-        variant, calendar = game.variant, game.variant.calendar
-        reader = read_power(power, variant) if power else None
-        whose = f", as {game.power_name(reader)} knows it" if reader else ""
+        variant = game.variant
+        viewer = read_power(power, variant) if power else None
+        whose_view = f", as {game.power_name(viewer)} knows it" if viewer else ""
         if phase is None:
-            return _View(
-                variant, play.view(variant, game.position, reader), None, f"{game.name}: {game.phase_title}{whose}"
-            )
-        wanted, index = calendar.find(phase, game.position.phase), history.index(session, game, Topic.STEP)
-        found = [number for number, code in index if wanted and code == calendar.code(wanted)]
-        if not found:
-            last = f"The last was {index[-1][1]}." if index else "None has."
-            raise ValueError(f"{phase!r} is not a phase that has been played in {game.name}. {last}")
-        whole = history.load(session, found)[-1].data.played
-        played = play.seen_by(variant, whole, reader) if reader else reporting.public(game, whole)
-        return _View(variant, played.position, played, f"{game.name}: {calendar.title(played.phase)}{whose}")
+            position = play.view(variant, game.position, viewer)
+            return _MapSubject(variant, position, title=f"{game.name}: {game.phase_title}{whose_view}")
+
+        with_secrets = _past_phase(session, game, phase)
+        played = play.seen_by(variant, with_secrets, viewer) if viewer else reporting.public(game, with_secrets)
+        title = f"{game.name}: {variant.calendar.title(played.phase)}{whose_view}"
+        return _MapSubject(variant, played.position, played, title)
+
+
+def _past_phase(session: Session, game: Game, phase_name: str) -> Adjudication:
+    calendar = game.variant.calendar
+    phase = calendar.find(phase_name, game.position.phase)
+    steps = history.index(session, game, Topic.STEP)
+    entry_ids = [entry_id for entry_id, code in steps if phase and code == calendar.code(phase)]
+    if not entry_ids:
+        hint = "None has."
+        if steps:
+            _, last_code = steps[-1]
+            hint = f"The last was {last_code}."
+        raise ValueError(f"{phase_name!r} is not a phase that has been played in {game.name}. {hint}")
+    played: Adjudication = history.load(session, entry_ids)[-1].data.played
+    return played

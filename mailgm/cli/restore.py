@@ -1,11 +1,10 @@
-"""`mailgm restore`."""
+"""`mailgm restore`: filling the database from a backup."""
 
 from pathlib import Path
 
 import click
 
-from mailgm.cli._host import say
-from mailgm.cli._judge import explained
+from mailgm.cli._terminal import echo_escaped, errors_as_messages
 from mailgm.config import load_config
 from mailgm.host.backups import restore
 
@@ -14,8 +13,11 @@ from mailgm.host.backups import restore
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--replace", is_flag=True, help="Destroy what the database holds now.")
 @click.pass_obj
-def command(config: Path, file: Path, replace: bool) -> None:
+def command(config_path: Path, file: Path, replace: bool) -> None:
     """Fill the database from a backup. Stop the judge first."""
-    with explained():
-        restore(load_config(config).database.url, file, replace)
-    say(f"Restored from {file}. Run `mailgm status` before serving: deadlines that have passed will fall at once.")
+    with errors_as_messages():
+        config = load_config(config_path)
+        restore(config.database.url, file, replace)
+    echo_escaped(
+        f"Restored from {file}. Run `mailgm status` before serving: deadlines that have passed will fall at once."
+    )

@@ -1,6 +1,7 @@
-"""`mailgm status`."""
+"""`mailgm status`: showing games, deadlines and queues."""
 
 import json
+import sys
 from contextlib import closing
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
@@ -9,9 +10,10 @@ from zoneinfo import ZoneInfo
 
 import click
 
-from mailgm.cli._host import say, with_database
-from mailgm.cli._judge import explained, now_option
-from mailgm.host.health import Health, examine
+from mailgm.cli._options import now_option
+from mailgm.cli._terminal import echo_escaped, errors_as_messages
+from mailgm.host.configuration import load_with_existing_database
+from mailgm.host.health import Health, check_health
 from mailgm.store import schema
 from mailgm.store.database import Database
 
@@ -28,28 +30,38 @@ from mailgm.store.database import Database
 )
 @now_option
 @click.pass_obj
-def command(config: Path, as_json: bool, patience: int, now: datetime | None) -> None:
+def command(config_path: Path, as_json: bool, patience: int, now: datetime | None) -> None:
     """Show games, deadlines and queues. The exit status is 1 if something needs the host."""
-    with explained():
-        settings = with_database(config)
-        with closing(Database(settings.database.url)) as database:
+    with errors_as_messages():
+        config = load_with_existing_database(config_path)
+        # Monitors run this often, so it opens only the database and not the rest of the judge.
+        with closing(Database(config.database.url)) as database:
             schema.upgrade(database.engine)
             with database.reading() as session:
-                health = examine(session, settings, now or datetime.now(UTC), timedelta(minutes=patience))
+                health = check_health(session, config, now or datetime.now(UTC), timedelta(minutes=patience))
     if as_json:
-        click.echo(json.dumps({"healthy": not health.problems, **asdict(health)}, indent=1, default=datetime.isoformat))
+        report = {"healthy": not health.problems, **asdict(health)}
+        click.echo(json.dumps(report, indent=1, default=datetime.isoformat))
     else:
-        _print(health, ZoneInfo(settings.judge.timezone))
+        echo_escaped(_as_text(health, ZoneInfo(config.judge.timezone)))
     if health.problems:
-        raise SystemExit(1)
+        sys.exit(1)
 
 
-def _print(health: Health, zone: ZoneInfo) -> None:
-    say("\n".join(["UNHEALTHY", *(f"  {each}" for each in health.problems)]) if health.problems else "Healthy")
-    for title, counts in (("Letters", health.letters), ("Outbox", health.outbox)):
-        say(f"{title}: " + ", ".join(f"{count} {what.replace('_', ' ')}" for what, count in counts.items()))
-    say("Games:" if health.games else "Games: none")
+def _as_text(health: Health, zone: ZoneInfo) -> str:
+    lines = ["UNHEALTHY" if health.problems else "Healthy"]
+    lines += [f"  {problem}" for problem in health.problems]
+    lines.append(f"Letters: {_counts_in_words(health.letters)}")
+    lines.append(f"Outbox: {_counts_in_words(health.outbox)}")
+    lines.append("Games:" if health.games else "Games: none")
     width = max((len(game.name) for game in health.games), default=0)
     for game in health.games:
-        deadline = f"due {game.deadline.astimezone(zone):%a %Y-%m-%d %H:%M %Z}" if game.deadline else "no deadline"
-        say(f"  {game.name:{width}}  {game.state:7}  {deadline}")
+        deadline = "no deadline"
+        if game.deadline:
+            deadline = f"due {game.deadline.astimezone(zone):%a %Y-%m-%d %H:%M %Z}"
+        lines.append(f"  {game.name:{width}}  {game.state:7}  {deadline}")
+    return "\n".join(lines)
+
+
+def _counts_in_words(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count} {key.replace('_', ' ')}" for key, count in counts.items())

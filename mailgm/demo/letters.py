@@ -1,5 +1,7 @@
-"""What the demo's players write. The orders are as Thangorodrim printed them in 1969, typos and all. The press is
-ours."""
+"""What the demo's players write.
+
+The orders are as Thangorodrim printed them in 1969, typos and all. The press is ours.
+"""
 
 ORDERS = {
     "Arnor": "DA Imladris (S) SA Shire-Forochel, SA Shire-Forochel, SA Amon Sul-Brandywine.",

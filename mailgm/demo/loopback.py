@@ -16,7 +16,10 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-JUDGE, GM = "judge@example.org", "gm@example.org"
+JUDGE = "judge@example.org"
+GM = "gm@example.org"
+CONFIG_FILE = "mailgm.toml"
+_LOG_FILE = "server.log"
 _PATIENCE_SECONDS = 120
 _CONFIGURATION = f"""\
 [judge]
@@ -37,69 +40,90 @@ directory = "site"
 
 
 class DemoError(Exception):
-    pass
+    """Says why the demo can't go on."""
 
 
-class Post:
-    """Sends to the judge by SMTP, and reads its answers from the Maildir."""
+class MailClient:
+    """Sends letters to the demo's judge by SMTP, and reads what the judge sends from its Maildir."""
 
     def __init__(self, folder: Path, server: "subprocess.Popen[bytes]") -> None:
-        self._folder, self._server = folder, server
-        self._read: dict[Path, EmailMessage] = {}
-        log = folder / "server.log"
-        self.port = int(
-            self._wait("the server", lambda: re.search(r"listening on port (\d+)", log.read_text("utf-8")))[1]
-        )
+        self._folder = folder
+        self._server = server
+        self._mail_by_file: dict[Path, EmailMessage] = {}
+        self.port = self._wait_for("the server", self._port_in_log)
 
-    def write(self, sender: str, text: str, replying_to: EmailMessage | None = None) -> EmailMessage:
-        """Send a letter, say YES if the judge asks for it, and return the receipt."""
-        letter = EmailMessage()
-        letter["From"], letter["To"] = sender, replying_to["Reply-To"] if replying_to else JUDGE
-        letter["Subject"] = f"Re: {replying_to['Subject']}" if replying_to else "A letter to the judge"
-        letter["Date"], letter["Message-ID"] = formatdate(), make_msgid(domain="example.org")
-        if replying_to:
-            letter["In-Reply-To"] = replying_to["Message-ID"]
-        letter.set_content(text)
+    def send(self, sender: str, text: str, replying_to: EmailMessage | None = None) -> EmailMessage:
+        """Send a letter, say YES if the judge asks for it to be confirmed, and return the receipt."""
+        letter = _write_letter(sender, text, replying_to)
         with smtplib.SMTP("127.0.0.1", self.port, local_hostname="localhost") as smtp:
             smtp.send_message(letter)
-        answer = self._find("an answer", lambda mail: bool(mail["In-Reply-To"] == letter["Message-ID"]))
-        return self.write(sender, "YES", answer) if answer["X-MailGM-Kind"] == "confirm" else answer
+        answer = self._wait_for("an answer", lambda: self._find_mail({"In-Reply-To": letter["Message-ID"]}))
+        if answer["X-MailGM-Kind"] == "confirm":
+            return self.send(sender, "YES", replying_to=answer)
+        return answer
 
-    def mail_for(self, address: str, kind: str) -> EmailMessage:
-        return self._find(
-            f"the {kind} for {address}", lambda mail: (mail["To"], mail["X-MailGM-Kind"]) == (address, kind)
-        )
+    def wait_for_mail(self, address: str, kind: str) -> EmailMessage:
+        """Wait until the judge has sent this address a mail of this kind, and return it."""
+        headers = {"To": address, "X-MailGM-Kind": kind}
+        return self._wait_for(f"the {kind} for {address}", lambda: self._find_mail(headers))
 
-    def _find(self, what: str, wanted: Callable[[EmailMessage], bool]) -> EmailMessage:
-        def look() -> EmailMessage | None:
-            for file in set(self._folder.glob("outbox/new/*")) - self._read.keys():
-                self._read[file] = email.message_from_bytes(file.read_bytes(), policy=email.policy.default)
-            return next(filter(wanted, self._read.values()), None)
+    def _port_in_log(self) -> int | None:
+        log = (self._folder / _LOG_FILE).read_text("utf-8")
+        found = re.search(r"listening on port (\d+)", log)
+        return int(found[1]) if found else None
 
-        return self._wait(what, look)
+    def _find_mail(self, headers: dict[str, str]) -> EmailMessage | None:
+        for file in self._folder.glob("outbox/new/*"):
+            if file not in self._mail_by_file:
+                self._mail_by_file[file] = email.message_from_bytes(file.read_bytes(), policy=email.policy.default)
+        for mail in self._mail_by_file.values():
+            if all(mail[name] == value for name, value in headers.items()):
+                return mail
+        return None
 
-    def _wait(self, what: str, look: Callable[[], T | None]) -> T:
-        give_up = time.monotonic() + _PATIENCE_SECONDS
+    def _wait_for(self, description: str, look: Callable[[], T | None]) -> T:
+        give_up_at = time.monotonic() + _PATIENCE_SECONDS
         while (found := look()) is None:
-            if self._server.poll() is not None or time.monotonic() > give_up:
-                raise DemoError(f"Gave up waiting for {what}. See {self._folder / 'server.log'}.")
+            server_has_stopped = self._server.poll() is not None
+            if server_has_stopped or time.monotonic() > give_up_at:
+                raise DemoError(f"Gave up waiting for {description}. See {self._folder / _LOG_FILE}.")
             time.sleep(0.05)
         return found
 
 
 @contextmanager
-def serving(folder: Path) -> Iterator[Post]:
-    config = folder / "mailgm.toml"
-    config.write_text(_CONFIGURATION, "utf-8")
-    with (folder / "server.log").open("wb") as log:
-        server = subprocess.Popen([sys.executable, "-m", "mailgm", "--config", str(config), "serve"], stderr=log)
+def serving(folder: Path) -> Iterator[MailClient]:
+    """Run `mailgm serve` in a process of its own, with all its files in this folder, and yield a client of it."""
+    config_path = folder / CONFIG_FILE
+    config_path.write_text(_CONFIGURATION, "utf-8")
+    with (folder / _LOG_FILE).open("wb") as log:
+        server = subprocess.Popen([sys.executable, "-m", "mailgm", "--config", str(config_path), "serve"], stderr=log)
     try:
-        yield Post(folder, server)
+        yield MailClient(folder, server)
     finally:
         server.terminate()
         server.wait()
 
 
-def text_of(mail: EmailMessage, subtype: str = "plain") -> str:
-    part = mail.get_body((subtype,))
-    return str(part.get_content()).replace("\r\n", "\n") if part else ""
+def text_of(mail: EmailMessage) -> str:
+    """Get a mail's plain text."""
+    part = mail.get_body(("plain",))
+    if part is None:
+        return ""
+    return str(part.get_content()).replace("\r\n", "\n")
+
+
+def _write_letter(sender: str, text: str, replying_to: EmailMessage | None) -> EmailMessage:
+    letter = EmailMessage()
+    letter["From"] = sender
+    if replying_to:
+        letter["To"] = replying_to["Reply-To"]
+        letter["Subject"] = f"Re: {replying_to['Subject']}"
+        letter["In-Reply-To"] = replying_to["Message-ID"]
+    else:
+        letter["To"] = JUDGE
+        letter["Subject"] = "A letter to the judge"
+    letter["Date"] = formatdate()
+    letter["Message-ID"] = make_msgid(domain="example.org")
+    letter.set_content(text)
+    return letter

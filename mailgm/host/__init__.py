@@ -1,5 +1,5 @@
-"""The host's tools: setting a judge up, looking in on it, and looking after its data."""
+"""The host's tools: setting a judge up, checking on it, and looking after its data."""
 
 
 class HostError(Exception):
-    """What the host asked for can't be done. The message is complete, and fit to show."""
+    """Says why what the host asked for can't be done. The message is complete, and fit to show."""

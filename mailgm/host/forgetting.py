@@ -1,6 +1,7 @@
 """Erasing a person, and keeping the games.
 
-The logs know people by number, so the person's row stays, with nothing in it. Tables are found through the metadata.
+The logs know people by number, so the person's row stays, with nothing in it. Tables and columns are found through
+SQLAlchemy's metadata, so that one which is added later can't be overlooked.
 """
 
 import sqlite3
@@ -9,17 +10,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, LargeBinary, Table, delete, select
+from sqlalchemy import Column, ColumnElement, LargeBinary, Table, delete, select
 from sqlalchemy.orm import Session
 
 from mailgm.club import archive
 from mailgm.club.context import Job, Services, Transaction
-from mailgm.club.games import history
-from mailgm.club.games import seats as seating
+from mailgm.club.games import history, seats
 from mailgm.club.games.history import Attendee, SeatChange
 from mailgm.club.outbox import keys
 from mailgm.host import HostError
-from mailgm.host.redaction import MARK, Redactor
+from mailgm.host.redaction import REPLACEMENT, Redactor
 from mailgm.post.reading import read_heading
 from mailgm.store.base import Base
 from mailgm.store.columns import Prose, Recorded
@@ -29,108 +29,129 @@ from mailgm.store.log import Topic
 from mailgm.store.mail import Letter, Outgoing
 from mailgm.store.people import FORGOTTEN, Person
 
-_NOT_REDACTED = ("people", "rulesets")
-_KEPT = ("games", "ledger")
+_TABLES_NOT_REDACTED = ("people", "rulesets")
+_TABLES_NEVER_DELETED_FROM = ("games", "ledger")
 """Their rows stay with the blank person. Without its lines, the ledger would charge that person's fees again."""
+_TEXT_TYPES = (Prose, Recorded, LargeBinary)
 _SHORTEST_NAME = 3
 _ROWS_AT_ONCE = 50
 
 
 @dataclass(frozen=True)
-class Traces:
-    """What the judge knows of an address."""
+class PersonalData:
+    """Sums up what the judge knows of an address, for the host to see before erasing it."""
 
-    letters: int
-    mails: int
-    seats: tuple[str, ...]
-    name: str
-    why_name_stays: str | None
+    letters_from: int
+    mails_to: int
+    seats: tuple[str, ...] = ()
+    """The powers that they are playing, as in "France in demo"."""
+    name: str = ""
+    why_name_stays: str | None = None
+    """Why the name had better not be struck out of other people's text."""
 
 
-def traces(services: Services, address: str) -> Traces:
+def find_personal_data(services: Services, address: str) -> PersonalData:
+    """Find what forgetting an address would erase. The judge's own address and the GMs' are refused."""
     if keys.is_ours(services, address):
         raise HostError("That is the judge's own address.")
     if address in services.config.judge.gamemasters:
         raise HostError(f"{address} is one of the gamemasters. Take it out of the configuration first.")
     with services.database.reading() as session:
+        letter_ids = _letters_from(session, address)
+        mail_ids = session.scalars(select(Outgoing.id).where(Outgoing.recipient == address)).all()
         person = session.scalar(select(Person).where(Person.address == address))
-        mails = session.scalars(select(Outgoing.id).where(Outgoing.recipient == address)).all()
-        seats = [
-            f"{game.power_name(seat.power)} in {game.name}"
-            for game in (_games(session, person) if person else ())
-            if person and game.in_play and (seat := game.seat_of(person))
-        ]
-        why = _why_name_stays(session, person) if person and person.name else None
-        return Traces(
-            len(_letters_from(session, address)), len(mails), tuple(seats), person.name if person else "", why
+        if person is None:
+            return PersonalData(len(letter_ids), len(mail_ids))
+        return PersonalData(
+            letters_from=len(letter_ids),
+            mails_to=len(mail_ids),
+            seats=_seats_in_play(session, person),
+            name=person.name,
+            why_name_stays=_why_name_stays(session, person),
         )
 
 
 def forget(services: Services, address: str, names: Sequence[str], now: datetime) -> bool:
-    """False if the judge knew nothing of the address or the names. `compact` then clears what the disk remembers."""
+    """Erase a person and their mail, and strike their address and these names out of everything else.
+
+    Returns False if the judge knew nothing of the address or the names. Call `compact` afterwards, to clear what the
+    disk still holds.
+    """
     with services.transaction(now, alone=True) as transaction:
-        session, tables = transaction.session, Base.metadata.tables
-        if person := transaction.known(address):
-            session.execute(delete(Member).where(Member.person_id == person.id, Member.game_id.is_(None)))
-            for game in _games(session, person):
-                _leave(transaction, transaction.game(game.id), person)
-            transaction.run_deferred()
-            transaction.run_followers()
-            session.flush()
-            _cut_ties(session, tables["people"], [person.id])
-            _blank(session, person)
+        session = transaction.session
+        person = transaction.known(address)
+        if person:
+            _erase_person(transaction, person)
         session.flush()
-        removed = _delete(session, tables["outbox"], Outgoing.recipient == address)
-        for number in _letters_from(session, address):
-            removed += _delete(session, tables["letters"], Letter.id == number)
-        known = (
-            each
-            for column in (Person.address, Letter.sender, Outgoing.recipient)
-            for each in session.scalars(select(column).distinct())
-        )
-        others = [services.config.judge.address, *services.config.judge.gamemasters, *filter(None, known)]
-        redactor = Redactor(address, names, others)
-        struck = sum(_redact(session, table, redactor) for name, table in tables.items() if name not in _NOT_REDACTED)
-        return bool(person or removed or struck)
+        deleted_rows = _delete_mail(session, address)
+        redactor = Redactor(address, names, _known_addresses(services, session))
+        changed_rows = 0
+        for name, table in Base.metadata.tables.items():
+            if name not in _TABLES_NOT_REDACTED:
+                changed_rows += _redact_table(session, table, redactor)
+        return bool(person or deleted_rows or changed_rows)
 
 
 def rewrite_site(services: Services, now: datetime) -> None:
-    """The judge's own refresh would pass over old issues and reports, since they never otherwise change."""
+    """Write the whole site again, if there is one.
+
+    The judge's own refresh would pass over old issues and reports, since they never otherwise change.
+    """
     site = services.config.site
-    if site and site.directory and (faults := archive.write_site(services, site.directory, now).faults):
+    if not (site and site.directory):
+        return
+    faults = archive.write_site(services, site.directory, now).faults
+    if faults:
         raise HostError(f"The person is erased, but the site may still name them: {faults[0]}. Run `mailgm site`.")
 
 
 def compact(database: Database) -> None:
-    """Deleted rows linger in free pages and in the write-ahead log until the files are written afresh."""
+    """Write the database's files afresh, since deleted rows linger in free pages and in the write-ahead log."""
     connection = database.engine.raw_connection()
     driver: Any = connection.driver_connection
     try:
-        if database.engine.dialect.name != "sqlite":
+        if database.engine.dialect.name == "sqlite":
+            _compact_sqlite(driver)
+        else:
             driver.autocommit = True
             driver.execute("VACUUM (FULL, ANALYZE)")
-            return
-        driver.execute("VACUUM")
-        if driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-            raise sqlite3.OperationalError("another program is reading it")
-    except sqlite3.Error as error:
-        raise HostError(f"The rows are gone, but the file may hold traces: {error}. Run this again.") from None
     finally:
         connection.invalidate()
 
 
-def _games(session: Session, person: Person) -> list[Game]:
-    seated = select(Seat.game_id).where((Seat.player_id == person.id) | (Seat.standby_id == person.id))
-    tied = select(Member.game_id).where(Member.person_id == person.id)
-    # A standby who was once asked for orders leaves no tie but in the log of a game that may yet be rolled back.
-    unclosed = Game.state.in_((GameState.RUNNING, GameState.PAUSED, GameState.ENDED))
-    return list(
-        session.scalars(select(Game).where(Game.id.in_(seated) | Game.id.in_(tied) | unclosed).order_by(Game.id))
-    )
+def _compact_sqlite(connection: sqlite3.Connection) -> None:
+    try:
+        connection.execute("VACUUM")
+        was_blocked, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if was_blocked:
+            raise sqlite3.OperationalError("another program is reading it")
+    except sqlite3.Error as error:
+        raise HostError(f"The rows are gone, but the file may hold traces: {error}. Run this again.") from None
+
+
+def _games_that_may_name(session: Session, person: Person) -> list[Game]:
+    has_seat = select(Seat.game_id).where((Seat.player_id == person.id) | (Seat.standby_id == person.id))
+    is_member = select(Member.game_id).where(Member.person_id == person.id)
+    # A standby who was once asked for orders is named only in a game's log. That matters for as long as the game can
+    # be rolled back, so every such game is included.
+    can_be_rolled_back = Game.state.in_((GameState.RUNNING, GameState.PAUSED, GameState.ENDED))
+    games = select(Game).where(Game.id.in_(has_seat) | Game.id.in_(is_member) | can_be_rolled_back)
+    return list(session.scalars(games.order_by(Game.id)))
+
+
+def _seats_in_play(session: Session, person: Person) -> tuple[str, ...]:
+    descriptions = []
+    for game in _games_that_may_name(session, person):
+        seat = game.seat_of(person)
+        if seat and game.in_play:
+            descriptions.append(f"{game.power_name(seat.power)} in {game.name}")
+    return tuple(descriptions)
 
 
 def _why_name_stays(session: Session, person: Person) -> str | None:
     name = person.name
+    if not name:
+        return None
     if len(name) < _SHORTEST_NAME or (" " not in name and name.islower()):
         return "it could be any word"
     namesakes = select(Person.id).where(Person.name.contains(name, autoescape=True), Person.id != person.id)
@@ -143,74 +164,133 @@ def _why_name_stays(session: Session, person: Person) -> str | None:
 
 
 def _letters_from(session: Session, address: str) -> list[int]:
-    """A letter that hasn't been handled has no sender on record yet."""
-    unread = session.execute(select(Letter.id, Letter.raw).where(Letter.sender.is_(None)))
-    waiting = [number for number, raw in unread if read_heading(raw).sender == address]
-    return [*session.scalars(select(Letter.id).where(Letter.sender == address)), *waiting]
+    letter_ids = list(session.scalars(select(Letter.id).where(Letter.sender == address)))
+    # A letter that hasn't been handled has no sender on record yet, so its own header is read.
+    for letter_id, raw in session.execute(select(Letter.id, Letter.raw).where(Letter.sender.is_(None))):
+        if read_heading(raw).sender == address:
+            letter_ids.append(letter_id)
+    return letter_ids
 
 
-def _leave(transaction: Transaction, game: Game, person: Person) -> None:
+def _known_addresses(services: Services, session: Session) -> list[str]:
+    addresses = [services.config.judge.address, *services.config.judge.gamemasters]
+    for column in (Person.address, Letter.sender, Outgoing.recipient):
+        addresses += [address for address in session.scalars(select(column).distinct()) if address]
+    return addresses
+
+
+def _erase_person(transaction: Transaction, person: Person) -> None:
+    """Take a person out of every list and game, as if they had resigned, and then empty their row."""
+    session = transaction.session
+    session.execute(delete(Member).where(Member.person_id == person.id, Member.game_id.is_(None)))
+    for game in _games_that_may_name(session, person):
+        _leave_game(transaction, transaction.game(game.id), person)
+    # What follows from their leaving must be done now, so that anything it writes about them is erased with the rest.
+    transaction.run_deferred()
+    transaction.run_followers()
+    session.flush()
+    _remove_references(session, Base.metadata.tables["people"], [person.id])
+    _empty_row(session, person)
+
+
+def _leave_game(transaction: Transaction, game: Game, person: Person) -> None:
     game.members = [member for member in game.members if member.person is not person]
-    if shadowed := game.shadowed_by(person):
-        shadowed.standby, shadowed.shadow = None, None
-        transaction.defer(Job.CALL_STANDBYS, game, lambda: seating.call_standbys(transaction, game))
-    if game.in_play and (seat := game.seat_of(person)):
-        seating.replace_player(transaction, game, seat, SeatChange.RESIGNED)
+    standby_seat = game.shadowed_by(person)
+    if standby_seat:
+        standby_seat.standby = None
+        standby_seat.shadow = None
+        transaction.defer(Job.CALL_STANDBYS, game, lambda: seats.call_standbys(transaction, game))
+    own_seat = game.seat_of(person)
+    if own_seat and game.in_play:
+        seats.replace_player(transaction, game, own_seat, SeatChange.RESIGNED)
     if game.state is not GameState.CLOSED:
         _keep_out_of_rollbacks(transaction.session, game, person)
 
 
 def _keep_out_of_rollbacks(session: Session, game: Game, person: Person) -> None:
-    """A rollback gives each seat back to whoever had it then, unless someone has since asked for a change."""
-    reseated = {entry.data.power: entry.id for entry in history.entries(session, game, Topic.SEAT)}
+    """Take a person out of the log's record of who had each seat, so that no rollback seats them again.
 
-    def without(attendee: Attendee) -> Attendee:
-        attendee = replace(attendee, standby=None, shadow=None) if attendee.standby == person.id else attendee
-        return replace(attendee, player=None) if attendee.player == person.id else attendee
-
+    A rollback gives a seat back to whoever had it then, unless someone has since asked for the seat to change hands.
+    The record of such a seat is therefore left as it is.
+    """
+    last_seat_change = {entry.data.power: entry.id for entry in history.entries(session, game, Topic.SEAT)}
     for entry in history.entries(session, game, Topic.STEP):
-        seats = entry.data.seats.items()
-        kept = {power: each if reseated.get(power, 0) > entry.id else without(each) for power, each in seats}
-        entry.data = replace(entry.data, seats=kept)
+        attendees = dict(entry.data.seats)
+        for power, attendee in entry.data.seats.items():
+            has_changed_since = last_seat_change.get(power, 0) > entry.id
+            if not has_changed_since:
+                attendees[power] = _without_person(attendee, person)
+        entry.data = replace(entry.data, seats=attendees)
 
 
-def _blank(session: Session, person: Person) -> None:
-    """Every column goes back to its default, so that none is overlooked."""
+def _without_person(attendee: Attendee, person: Person) -> Attendee:
+    if attendee.standby == person.id:
+        attendee = replace(attendee, standby=None, shadow=None)
+    if attendee.player == person.id:
+        attendee = replace(attendee, player=None)
+    return attendee
+
+
+def _empty_row(session: Session, person: Person) -> None:
+    """Put every column of a person's row back to its default, with an address to which nothing is ever sent."""
     people = Base.metadata.tables["people"]
-    defaults = {each.name: getattr(each.default, "arg", None) for each in people.columns if not each.primary_key}
-    marks = {"address": f"forgotten-{person.id}{FORGOTTEN}", "name": MARK}
-    session.execute(people.update().where(people.c.id == person.id).values(defaults | marks))
+    values = {column.name: getattr(column.default, "arg", None) for column in people.columns if not column.primary_key}
+    values["address"] = f"forgotten-{person.id}{FORGOTTEN}"
+    values["name"] = REPLACEMENT
+    session.execute(people.update().where(people.c.id == person.id).values(values))
 
 
-def _cut_ties(session: Session, parent: Table, numbers: Any) -> None:
-    """Rows that can do without these lose the link, and the others go."""
-    links = (key for table in Base.metadata.tables.values() for key in table.foreign_keys if key.column.table is parent)
-    for column in (key.parent for key in links):
-        if column.nullable:
-            session.execute(column.table.update().where(column.in_(numbers)).values({column: None}))
-        elif column.table.name not in _KEPT:
-            _delete(session, column.table, column.in_(numbers))
-
-
-def _delete(session: Session, table: Table, which: ColumnElement[bool]) -> int:
-    doomed = select(next(iter(table.primary_key))).where(which)
-    count = len(session.execute(doomed).all())
-    _cut_ties(session, table, doomed)
-    session.execute(table.delete().where(which))
+def _delete_mail(session: Session, address: str) -> int:
+    """Delete the mails to an address and the letters from it, and return how many there were."""
+    tables = Base.metadata.tables
+    count = _delete_rows(session, tables["outbox"], Outgoing.recipient == address)
+    for letter_id in _letters_from(session, address):
+        count += _delete_rows(session, tables["letters"], Letter.id == letter_id)
     return count
 
 
-def _redact(session: Session, table: Table, redactor: Redactor) -> int:
-    """Returns the number of rows changed."""
-    key = list(table.primary_key)
-    kinds = (Prose, Recorded, LargeBinary)
-    columns = [each for each in table.columns if isinstance(each.type, kinds) and not each.primary_key]
-    strikes = [redactor.letter if each is Letter.__table__.c.raw else redactor.value for each in columns]
-    changes = []
-    for row in session.execute(select(*key, *columns).execution_options(yield_per=_ROWS_AT_ONCE)):
-        cells = zip(columns, strikes, row[len(key) :], strict=True)
-        if changed := {column: new for column, strike, old in cells if (new := strike(old)) != old}:
-            changes.append((row[: len(key)], changed))
-    for identity, changed in changes:
-        session.execute(table.update().where(*(k == v for k, v in zip(key, identity, strict=True))).values(changed))
-    return len(changes)
+def _delete_rows(session: Session, table: Table, condition: ColumnElement[bool]) -> int:
+    """Delete some rows, with whatever depends on them, and return how many met the condition."""
+    id_column, *_ = table.primary_key
+    row_ids = select(id_column).where(condition)
+    count = len(session.execute(row_ids).all())
+    _remove_references(session, table, row_ids)
+    session.execute(table.delete().where(condition))
+    return count
+
+
+def _remove_references(session: Session, parent: Table, row_ids: Any) -> None:
+    """Clear each foreign key that points at these rows. A row that can't do without its key is deleted."""
+    for column in _columns_that_refer_to(parent):
+        if column.nullable:
+            session.execute(column.table.update().where(column.in_(row_ids)).values({column: None}))
+        elif column.table.name not in _TABLES_NEVER_DELETED_FROM:
+            _delete_rows(session, column.table, column.in_(row_ids))
+
+
+def _columns_that_refer_to(parent: Table) -> list[Column[Any]]:
+    columns = []
+    for table in Base.metadata.tables.values():
+        columns += [key.parent for key in table.foreign_keys if key.column.table is parent]
+    return columns
+
+
+def _redact_table(session: Session, table: Table, redactor: Redactor) -> int:
+    """Redact every column that can hold text, and return the number of rows that changed."""
+    columns = [column for column in table.columns if isinstance(column.type, _TEXT_TYPES) and not column.primary_key]
+    rows = select(*table.primary_key, *columns).execution_options(yield_per=_ROWS_AT_ONCE)
+    # The updates wait until all the rows have been read, since the rows come from a cursor that is still open.
+    updates = []
+    for row in session.execute(rows).mappings():
+        changes = {}
+        for column in columns:
+            redact = redactor.letter if column is Letter.__table__.c.raw else redactor.value
+            redacted = redact(row[column])
+            if redacted != row[column]:
+                changes[column] = redacted
+        if changes:
+            this_row = [column == row[column] for column in table.primary_key]
+            updates.append(table.update().where(*this_row).values(changes))
+    for update in updates:
+        session.execute(update)
+    return len(updates)

@@ -12,13 +12,15 @@ from mailgm.store.games import Game, GameState
 from mailgm.store.mail import Letter, LetterState, MailState, Outgoing
 
 _DAY = timedelta(days=1)
-_BETWEEN_TRIES = timedelta(minutes=10)
-"""How far the clock puts off a game on which the judge has failed."""
-_OPEN = (LetterState.WAITING, LetterState.HELD, LetterState.SET_ASIDE)
+_RETRY_DELAY = timedelta(minutes=10)
+"""How long the judge waits before it tries again a game on which it has failed."""
+_COUNTED_LETTER_STATES = (LetterState.WAITING, LetterState.HELD, LetterState.SET_ASIDE)
 
 
 @dataclass(frozen=True)
-class GameLine:
+class GameStatus:
+    """Describes one game. Its fields are keys of `mailgm status --json`."""
+
     name: str
     state: str
     deadline: datetime | None
@@ -27,36 +29,33 @@ class GameLine:
 
 @dataclass(frozen=True)
 class Health:
-    games: list[GameLine]
+    """Describes the whole judge. Its fields are keys of `mailgm status --json`."""
+
+    games: list[GameStatus]
     """All but the closed ones."""
     letters: dict[str, int]
     outbox: dict[str, int]
     problems: list[str]
 
 
-def examine(session: Session, config: Config, now: datetime, patience: timedelta) -> Health:
-    """Work that has waited longer than `patience` is a problem."""
-    columns = select(Game.name, Game.state, Game.deadline, Game.wake, Game.told)
-    games = [
-        GameLine(name, state.value, deadline, _game_trouble(wake, told, now, patience))
-        for name, state, deadline, wake, told in session.execute(
-            columns.where(Game.state != GameState.CLOSED).order_by(Game.name)
-        )
-    ]
-    letters = {state.name.lower(): _count(session, Letter.state == state) for state in _OPEN}
+def check_health(session: Session, config: Config, now: datetime, patience: timedelta) -> Health:
+    """Count what is in the queues, and list what needs the host, such as work that has waited beyond `patience`."""
+    games = _game_statuses(session, now, patience)
+    letters = {state.name.lower(): _count(session, Letter.state == state) for state in _COUNTED_LETTER_STATES}
+    sent_today = _count(session, Outgoing.sent > now - _DAY)
     outbox = {
         "queued": _count(session, Outgoing.state == MailState.QUEUED),
-        "sent_in_the_last_day": _count(session, Outgoing.sent > now - _DAY),
+        "sent_in_the_last_day": sent_today,
         "refused": _count(session, Outgoing.state == MailState.REFUSED),
         "bounced": _count(session, Outgoing.state == MailState.BOUNCED),
     }
     # Issues are held back well before the daily quota is spent, to leave room for results.
-    rationed = outbox["sent_in_the_last_day"] * 2 >= (config.outgoing.per_day or float("inf"))
-    problems = [
-        *_letter_problems(session, letters["set_aside"], now - patience),
-        *_mail_problems(session, now, patience, rationed),
-        *(f"The game {game.name} {game.trouble}" for game in games if game.trouble),
-    ]
+    quota = config.outgoing.per_day
+    may_wait_for_quota = sent_today * 2 >= quota if quota else False
+
+    problems = _letter_problems(session, letters["set_aside"], now - patience)
+    problems += _mail_problems(session, now, patience, may_wait_for_quota)
+    problems += [f"The game {game.name} {game.trouble}" for game in games if game.trouble]
     return Health(games, letters, outbox, problems)
 
 
@@ -64,35 +63,65 @@ def _count(session: Session, *conditions: ColumnElement[bool]) -> int:
     return session.scalars(select(func.count()).where(*conditions)).one()
 
 
+def _game_statuses(session: Session, now: datetime, patience: timedelta) -> list[GameStatus]:
+    columns = select(Game.name, Game.state, Game.deadline, Game.wake, Game.told)
+    rows = session.execute(columns.where(Game.state != GameState.CLOSED).order_by(Game.name))
+    statuses = []
+    for name, state, deadline, wake, told in rows:
+        trouble = _game_trouble(wake, told, now, patience)
+        statuses.append(GameStatus(name, state.value, deadline, trouble))
+    return statuses
+
+
 def _game_trouble(wake: datetime | None, told: tuple[str, ...], now: datetime, patience: timedelta) -> str | None:
-    """Grace, a review and a first turn that waits for a player are the GM's affair, and set a later wake or none."""
+    """Say what holds a game up, if it is something for the host to mend.
+
+    `wake` is when the judge next has work to do on the game. Grace, a review and a first turn that waits for a player
+    are the GM's affair, and they set a later `wake` or none.
+    """
     if wake is None:
         return None
     reasons = notices.reasons_for_waiting(told)
-    is_put_off = bool(reasons) and "has failed" in reasons[-1]
-    if reasons and wake <= (now + _BETWEEN_TRIES if is_put_off else now):
-        return f"waits because {reasons[-1]}."
+    if reasons:
+        reason = reasons[-1]
+        # After a failure the judge sets `wake` a little ahead, to try again, but the game is in trouble all the same.
+        allowance = _RETRY_DELAY if "has failed" in reason else timedelta(0)
+        if wake <= now + allowance:
+            return f"waits because {reason}."
     if wake < now - patience:
         return f"has been overdue since {wake:%Y-%m-%d %H:%M} UTC. Is `mailgm serve` running, and can it read mail?"
     return None
 
 
 def _letter_problems(session: Session, set_aside: int, long_ago: datetime) -> list[str]:
-    problems = [f"Letters set aside: {set_aside}. See `mailgm letters list`."] if set_aside else []
-    if late := _count(session, Letter.state == LetterState.WAITING, Letter.arrived < long_ago):
-        problems.append(f"Letters that have waited too long: {late}. Is `mailgm serve` running?")
+    problems = []
+    if set_aside:
+        problems.append(f"Letters set aside: {set_aside}. See `mailgm letters list`.")
+    overdue = _count(session, Letter.state == LetterState.WAITING, Letter.arrived < long_ago)
+    if overdue:
+        problems.append(f"Letters that have waited too long: {overdue}. Is `mailgm serve` running?")
     return problems
 
 
-def _mail_problems(session: Session, now: datetime, patience: timedelta, rationed: bool) -> list[str]:
-    """A long queue that is moving is no problem, nor is one recipient's server putting a mail off for some hours."""
+def _mail_problems(session: Session, now: datetime, patience: timedelta, may_wait_for_quota: bool) -> list[str]:
+    """Report mail that is stuck in the outbox.
+
+    A long queue that is moving is no problem, nor is one recipient's server putting a mail off for some hours.
+    """
     long_ago = now - patience
-    stuck: list[ColumnElement[bool]] = [(Outgoing.tries > 0) & (Outgoing.written < now - _DAY)]
-    if not _count(session, Outgoing.sent >= long_ago):
-        ready = or_(Outgoing.next_try.is_(None), Outgoing.next_try < long_ago)
-        stuck += [(Outgoing.tries == 0) & (Outgoing.trouble != ""), *([] if rationed else [ready])]
-    which = Outgoing.state == MailState.QUEUED, Outgoing.written < long_ago, or_(*stuck)
-    if not (count := _count(session, *which)):
+    put_off_for_a_day = (Outgoing.tries > 0) & (Outgoing.written < now - _DAY)
+    signs_of_trouble: list[ColumnElement[bool]] = [put_off_for_a_day]
+    queue_is_moving = _count(session, Outgoing.sent >= long_ago) > 0
+    if not queue_is_moving:
+        failed_before_first_try = (Outgoing.tries == 0) & (Outgoing.trouble != "")
+        signs_of_trouble.append(failed_before_first_try)
+        if not may_wait_for_quota:
+            long_due = or_(Outgoing.next_try.is_(None), Outgoing.next_try < long_ago)
+            signs_of_trouble.append(long_due)
+
+    is_stuck = (Outgoing.state == MailState.QUEUED) & (Outgoing.written < long_ago) & or_(*signs_of_trouble)
+    count = _count(session, is_stuck)
+    if not count:
         return []
-    why = session.scalar(select(Outgoing.trouble).where(*which, Outgoing.trouble != "").limit(1))
+    why = session.scalar(select(Outgoing.trouble).where(is_stuck, Outgoing.trouble != "").limit(1))
     return [f"Mails that are stuck: {count}. {why or 'Is `mailgm serve` running?'}"]

@@ -17,7 +17,9 @@ UNFINISHED = (LetterState.SET_ASIDE, LetterState.HELD, LetterState.WAITING)
 
 
 @dataclass(frozen=True)
-class Line:
+class LetterSummary:
+    """Holds what a list of letters shows of each."""
+
     number: int
     arrived: datetime
     state: LetterState
@@ -25,53 +27,71 @@ class Line:
     why: str
 
 
-def lines(session: Session, states: tuple[LetterState, ...]) -> list[Line]:
+def summaries(session: Session, states: tuple[LetterState, ...]) -> list[LetterSummary]:
+    """List the letters that are in any of these states, the oldest first."""
     columns = select(Letter.id, Letter.arrived, Letter.state, Letter.sender, Letter.why)
-    return [Line(*row) for row in session.execute(columns.where(Letter.state.in_(states)).order_by(Letter.id))]
+    rows = session.execute(columns.where(Letter.state.in_(states)).order_by(Letter.id))
+    return [LetterSummary(*row) for row in rows]
 
 
 def find(session: Session, number: int) -> Letter:
+    """Load the letter with this number. Raises HostError if there is none."""
     letter = session.get(Letter, number)
     if letter is None:
         raise HostError(f"There is no letter {number}. `mailgm letters list` gives the numbers.")
     return letter
 
 
-def in_words(letter: Letter, limits: Limits) -> str:
-    """Its heading and the text of each part, quotations and all."""
+def as_text(letter: Letter, limits: Limits) -> str:
+    """Set a letter out for the host to read: its heading, and the text of each part, quotations and all."""
     heading = read_heading(letter.raw)
-    head = [
-        f"Letter {letter.id}: {letter.state}" + (f" ({letter.why})" if letter.why else ""),
+    why = f" ({letter.why})" if letter.why else ""
+    heading_lines = [
+        f"Letter {letter.id}: {letter.state}{why}",
         f"Arrived: {letter.arrived:%Y-%m-%d %H:%M:%S} UTC, by {letter.via}",
         f"From: {heading.name} <{heading.sender or 'no one sender'}>",
         f"Subject: {heading.subject}",
     ]
-    try:
-        parts = [
-            part.text() if part.media_type.startswith("text/") else f"[{part.media_type}, {len(part.content):,} bytes]"
-            for part in read_parts(as_sent(letter.raw), limits).leaves()
-        ]
-    except Unreadable:
-        parts = ["[Its parts are past the limits. --raw gives its bytes.]"]
-    return "\n\n".join(["\n".join(head), *parts]).replace("\r\n", "\n")
+    paragraphs = ["\n".join(heading_lines), *_part_texts(letter.raw, limits)]
+    return "\n\n".join(paragraphs).replace("\r\n", "\n")
 
 
-def put_back(session: Session, number: int) -> None:
-    """It keeps its time of arrival, so orders that came in time still count."""
-    letter = _take(session, number)
+def queue_again(session: Session, number: int) -> None:
+    """Put a letter that was set aside back in the queue.
+
+    It keeps its time of arrival, so orders that came in time still count.
+    """
+    letter = _find_and_lock(session, number)
     if letter.state is not LetterState.SET_ASIDE:
         raise HostError(f"Letter {number} is {letter.state}. Only one that is set aside can be tried again.")
-    letter.state, letter.why = LetterState.WAITING, ""
+    letter.state = LetterState.WAITING
+    letter.why = ""
 
 
 def drop(session: Session, number: int) -> None:
-    letter = _take(session, number)
+    """Give up on a letter that is set aside, held or waiting. It stays readable."""
+    letter = _find_and_lock(session, number)
     if letter.state not in UNFINISHED:
         raise HostError(f"Letter {number} is already {letter.state}.")
-    letter.state, letter.why, letter.held = LetterState.IGNORED, "the host dropped it", None
+    letter.state = LetterState.IGNORED
+    letter.why = "the host dropped it"
+    letter.held = None
 
 
-def _take(session: Session, number: int) -> Letter:
-    """Locked first, so that its state is read after any judge that is handling it has finished."""
+def _part_texts(raw: bytes, limits: Limits) -> list[str]:
+    texts = []
+    try:
+        for part in read_parts(as_sent(raw), limits).leaves():
+            if part.media_type.startswith("text/"):
+                texts.append(part.text())
+            else:
+                texts.append(f"[{part.media_type}, {len(part.content):,} bytes]")
+    except Unreadable:
+        return ["[Its parts are past the limits. --raw gives its bytes.]"]
+    return texts
+
+
+def _find_and_lock(session: Session, number: int) -> Letter:
+    """Load a letter once it is locked, so that its state is read after any judge that is handling it has finished."""
     session.execute(select(Letter.id).where(Letter.id == number).with_for_update())
     return find(session, number)

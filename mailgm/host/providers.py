@@ -1,21 +1,13 @@
-"""What `mailgm init` knows of mail providers, and the configuration that a host's answers come to."""
+"""What `mailgm init` and `mailgm doctor` know of mail providers."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
-
-from mailgm.config import ConfigError, load_config
-from mailgm.host import HostError
-from mailgm.store.schema import written_whole
-
-Tables = dict[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
 class Provider:
-    """With no `imap` table, the judge receives mail itself."""
+    """Holds the preset keys of the configuration for one provider. With no `imap`, the judge receives mail itself."""
 
     description: str
     advice: str
@@ -58,45 +50,10 @@ PROVIDERS = {
 }
 
 
-def provider_at(host: str) -> Provider | None:
-    return next((p for p in PROVIDERS.values() if host in ((p.imap or {}).get("host"), p.outgoing.get("host"))), None)
-
-
-def as_toml(tables: Tables) -> str:
-    """Keys with no value are left out. JSON's strings, numbers and lists are TOML's too."""
-    blocks = ["# docs/configuration.md describes every key. Paths are relative to this file."]
-    for name, table in tables.items():
-        keys = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items() if value is not None)
-        blocks.append("\n".join([f"[{name}]", *keys]))
-    return "\n\n".join(blocks) + "\n"
-
-
-def write_configuration(path: Path, tables: Tables) -> None:
-    """Nothing is written unless the whole of it loads. A refresh token goes in a file, since it gets replaced."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    _try_out(path, tables)
-    for name, table in tables.items():
-        if token := table.get("refresh_token"):
-            _write(token_file(path), f"{token}\n")
-            tables = tables | {name: table | {"refresh_token": None, "refresh_token_file": token_file(path).name}}
-    _write(path, as_toml(tables))
-
-
-def token_file(configuration: Path) -> Path:
-    return configuration.with_name(f"{configuration.name}.token")
-
-
-def _try_out(path: Path, tables: Tables) -> None:
-    trial = path.with_name(f".{path.name}.trial")
-    try:
-        _write(trial, as_toml(tables))
-        load_config(trial)
-    except ConfigError as error:
-        raise HostError(f"Nothing was written. {str(error).removeprefix(f'{trial}').lstrip(':, ')}") from None
-    finally:
-        trial.unlink(missing_ok=True)
-
-
-def _write(path: Path, text: str) -> None:
-    with written_whole(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+def provider_of(host: str) -> Provider | None:
+    """Find the provider whose IMAP or SMTP server has this name."""
+    for provider in PROVIDERS.values():
+        imap = provider.imap or {}
+        if host in (imap.get("host"), provider.outgoing.get("host")):
+            return provider
+    return None

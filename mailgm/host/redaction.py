@@ -13,95 +13,175 @@ from typing import Any
 
 from mailgm.post.reading.charsets import decode
 from mailgm.post.reading.fields import readable
+from mailgm.rules.adjudication import Adjudication, Event
+from mailgm.rules.dice import Throw
+from mailgm.rules.orders import Order, Override
+from mailgm.rules.position import Ending, Position
+from mailgm.rules.reasons import Reason
+from mailgm.rules.sheet import OrderSheet
 
-MARK = "[forgotten]"
-_PROSE = ("because", "text")
-"""In the rules' own records, the fields that hold someone's words: a GM's reason, and sealed orders."""
+REPLACEMENT = "[forgotten]"
+
+_GAME_DATA = (Position, Adjudication, OrderSheet, Order, Override, Reason, Event, Ending, Throw)
+"""The records that the rules work with. Names are not struck out of these, nor out of anything that they hold.
+
+Their strings are the codes and names of powers, provinces and seasons. A person may share such a name, and a game in
+which it had been struck out could no longer be played. A rule part's own records either extend one of these types or
+are kept inside one, as its facts are in a position.
+"""
+_PROSE_FIELDS = ("because", "text")
+"""The fields of game data that do hold someone's words: a GM's reason, and sealed orders."""
+
+_AT_SIGN = "(?:@|%40|&#0?64;|&#x40;)"
+_SPACE_IN_NAME = r"(?:\s|&nbsp;)[\s>]*"
+"""A name may be wrapped over two lines, and the second may begin with the marks of a quotation."""
+_NOTHING = "(?!)"
 
 
 class Redactor:
-    def __init__(self, address: str, names: Iterable[str], others: Iterable[str]) -> None:
-        """`others` are addresses to leave alone, such as joann@ when ann@ is struck out."""
-        longer = sorted((each for each in others if address in each and each != address), key=len, reverse=True)
-        kept = "|".join(map(re.escape, longer)) or "(?!)"
-        spelt = re.escape(address).replace("@", "(?:@|%40|&#0?64;|&#x40;)")
-        self._address = re.compile(f"({kept})|{spelt}", re.IGNORECASE)
-        forms = sorted({form for name in names for form in _forms(name)}, key=len, reverse=True)
-        wrapped = "|".join(r"(?:\s|&nbsp;)[\s>]*".join(map(re.escape, form.split())) for form in forms) or "(?!)"
-        self._name = re.compile(rf"(?<![\w@])(?:{wrapped})(?![\w@])")
+    """Replaces one address, and some names, with `REPLACEMENT` wherever they are written."""
+
+    def __init__(self, address: str, names: Iterable[str], other_addresses: Iterable[str]) -> None:
+        """Prepare the search. `other_addresses` are left alone, such as joann@ when ann@ is struck out."""
+        self._address = _address_pattern(address, other_addresses)
+        self._name = _name_pattern(names)
 
     def text(self, text: str) -> str:
-        """Text with no space in it is a code or a key, in which a name would be a coincidence."""
-        text = self._without_address(text)
-        return self._name.sub(MARK, text) if re.search(r"\s", text) else text
+        """Strike the address and the names out of text.
 
-    def value(self, value: Any, of_the_rules: bool = False) -> Any:
+        Text with no space in it is a code or a key, in which a name would be a coincidence, and so keeps its names.
+        """
+        text = self._without_address(text)
+        if not re.search(r"\s", text):
+            return text
+        return self._name.sub(REPLACEMENT, text)
+
+    def value(self, value: Any, in_game_data: bool = False) -> Any:
+        """Strike the address and the names out of the value of a column, and out of all that it holds."""
         if isinstance(value, Enum):
             return value
         if isinstance(value, str):
-            return self._without_address(value) if of_the_rules else self.text(value)
-        if isinstance(value, bytes):
-            return self.text(value.decode()).encode() if _is_text(value) else value
+            return self._without_address(value) if in_game_data else self.text(value)
+        if isinstance(value, bytes) and _is_utf8(value):
+            return self.text(value.decode()).encode()
         if isinstance(value, tuple):
-            return tuple(self.value(item, of_the_rules) for item in value)
+            return tuple(self.value(item, in_game_data) for item in value)
         if isinstance(value, Mapping):
-            return {key: self.value(item, of_the_rules) for key, item in value.items()}
+            return {key: self.value(item, in_game_data) for key, item in value.items()}
         if is_dataclass(value) and not isinstance(value, type):
-            ruled = type(value).__module__.startswith(("mailgm.rules.", "mailgm.parts."))
-            old = {each.name: getattr(value, each.name) for each in fields(value)}
-            new = {name: self.value(item, ruled and name not in _PROSE) for name, item in old.items()}
-            return value if new == old else replace(value, **new)
+            return self._record(value, in_game_data or isinstance(value, _GAME_DATA))
         return value
 
     def letter(self, raw: bytes) -> bytes:
-        """Encoded headers and parts are decoded to be searched. A letter that says nothing of them is unchanged."""
+        """Strike the address and the names out of a raw letter, decoding its headers and parts to search them.
+
+        A letter that mentions none of them keeps its exact bytes. One that can't be parsed is searched as plain text.
+        """
         try:
-            message = email.message_from_bytes(raw)
-            changes = [self._headers(part) | self._body(part) for part in message.walk()]
-            raw = message.as_bytes(policy=message.policy.clone(linesep="\r\n")) if any(changes) else raw
+            raw = self._rewritten_letter(raw)
+            strike = self._without_address
         except (MessageError, RecursionError, ValueError, LookupError):
-            return self.text(raw.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
-        return self._without_address(raw.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
+            strike = self.text
+        return strike(raw.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
 
     def _without_address(self, text: str) -> str:
-        return self._address.sub(lambda found: found[1] or MARK, text)
+        return self._address.sub(lambda found: found["other"] or REPLACEMENT, text)
 
-    def _headers(self, part: Message) -> bool:
-        headers, changed = [], False
-        for name, value in part.raw_items():
-            words = readable(value.encode("utf-8", "surrogateescape").decode("utf-8", "replace"), len(value))
-            struck = self.text(f" {words}")[1:]
-            changed |= struck != words
-            headers.append((name, value if struck == words else _as_header(struck)))
-        for name, _ in headers if changed else ():
+    def _record(self, record: Any, is_game_data: bool) -> Any:
+        changes = {}
+        for field in fields(record):
+            old = getattr(record, field.name)
+            new = self.value(old, is_game_data and field.name not in _PROSE_FIELDS)
+            if new != old:
+                changes[field.name] = new
+        return replace(record, **changes) if changes else record
+
+    def _rewritten_letter(self, raw: bytes) -> bytes:
+        message = email.message_from_bytes(raw)
+        changed = False
+        for part in message.walk():
+            changed |= self._redact_headers(part)
+            changed |= self._redact_content(part)
+        if not changed:
+            return raw
+        return message.as_bytes(policy=message.policy.clone(linesep="\r\n"))
+
+    def _redact_headers(self, part: Message) -> bool:
+        """Edit a part's headers in place, and say whether any changed."""
+        old_headers = list(part.raw_items())
+        new_headers = [(name, self._header_value(value)) for name, value in old_headers]
+        if new_headers == old_headers:
+            return False
+        # All of them are set again, which is the only way to keep their order when one name comes several times.
+        for name, _ in old_headers:
             del part[name]
-        for name, value in headers if changed else ():
+        for name, value in new_headers:
             part.set_raw(name, value)
-        return changed
+        return True
 
-    def _body(self, part: Message) -> bool:
+    def _header_value(self, raw_value: str) -> str:
+        as_utf8 = raw_value.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+        words = readable(as_utf8, len(raw_value))
+        # The added space makes a header of a single word count as prose.
+        redacted = self.text(f" {words}")[1:]
+        if redacted == words:
+            return raw_value
+        return _encode_header(redacted)
+
+    def _redact_content(self, part: Message) -> bool:
+        """Edit a part's text in place, and say whether it changed."""
         content = part.get_payload(decode=True)
-        if not isinstance(content, bytes) or not (part.get_content_maintype() == "text" or _is_text(content)):
+        if not isinstance(content, bytes):
+            return False
+        if part.get_content_maintype() != "text" and not _is_utf8(content):
             return False
         text = decode(content, part.get_content_charset(""))
-        if (struck := self.text(text)) == text:
+        redacted = self.text(text)
+        if redacted == text:
             return False
         del part["Content-Transfer-Encoding"]
         part.set_param("charset", "utf-8")
-        part.set_payload(struck, "utf-8")
+        part.set_payload(redacted, "utf-8")
         return True
 
 
-def _is_text(content: bytes) -> bool:
-    """A short name turns up by chance in a picture's bytes."""
-    return content.decode(errors="ignore").encode() == content
+def _address_pattern(address: str, other_addresses: Iterable[str]) -> re.Pattern[str]:
+    """Match the address, or else, in the group `other`, a longer address that contains it and is to be kept."""
+    longer = [other for other in other_addresses if address in other and other != address]
+    longer.sort(key=len, reverse=True)
+    kept = "|".join(re.escape(other) for other in longer) or _NOTHING
+    struck = re.escape(address).replace("@", _AT_SIGN)
+    return re.compile(f"(?P<other>{kept})|{struck}", re.IGNORECASE)
 
 
-def _forms(name: str) -> set[str]:
-    escaped = html.escape(name)
-    return {name, name.upper(), escaped, escaped.replace("&#x27;", "&#39;").replace("&quot;", "&#34;")}
+def _name_pattern(names: Iterable[str]) -> re.Pattern[str]:
+    """Match any of the names as whole words, but not as part of an address."""
+    spellings: set[str] = set()
+    for name in names:
+        spellings |= _spellings(name)
+    alternatives = []
+    for spelling in sorted(spellings, key=len, reverse=True):
+        alternatives.append(_SPACE_IN_NAME.join(re.escape(word) for word in spelling.split()))
+    any_name = "|".join(alternatives) or _NOTHING
+    return re.compile(rf"(?<![\w@])(?:{any_name})(?![\w@])")
 
 
-def _as_header(words: str) -> str:
-    """Only the words that need it are encoded, so that an address stays one."""
-    return " ".join(word if word.isascii() else Header(word, "utf-8").encode() for word in words.split())
+def _spellings(name: str) -> set[str]:
+    """Spell a name as it is, in capitals, and in HTML as Python and as Jinja escape it."""
+    python_html = html.escape(name)
+    jinja_html = python_html.replace("&#x27;", "&#39;").replace("&quot;", "&#34;")
+    return {name, name.upper(), python_html, jinja_html}
+
+
+def _is_utf8(content: bytes) -> bool:
+    """Tell text from a picture, in whose bytes a short name would turn up by chance."""
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _encode_header(text: str) -> str:
+    """Encode only the words of a header that need it, so that an address stays one."""
+    return " ".join(word if word.isascii() else Header(word, "utf-8").encode() for word in text.split())

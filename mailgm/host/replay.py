@@ -1,6 +1,6 @@
 """Playing a game again from its log, and comparing that with what is stored."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -15,76 +15,111 @@ from mailgm.rules.variant import Variant
 from mailgm.store.games import Game
 from mailgm.store.log import Entry, Topic
 
-_REPLAYED = (Topic.START, Topic.STEP, Topic.EDIT, Topic.ROLLBACK)
+_TOPICS_THAT_CHANGE_THE_POSITION = (Topic.START, Topic.STEP, Topic.EDIT, Topic.ROLLBACK)
 
 
 @dataclass
-class Replay:
-    """Phases that were rolled back are played too. After a fault it goes on from what is stored, to find the next."""
+class ReplayResult:
+    """Holds how many phases of a game were played again, and each way in which they differ from its log."""
 
-    phases: int = 0
-    faults: list[str] = field(default_factory=list)
-    _position: Position | None = None
-    _before: dict[int, Position] = field(default_factory=dict)
-    _rulebooks: dict[str, Variant] = field(default_factory=dict)
-
-    def follow(self, game: Game, entry: Entry) -> str | None:
-        """What is wrong with the entry, if anything."""
-        if entry.topic is Topic.STEP:
-            return self._play(game, entry.id, entry.data)
-        if entry.topic is Topic.ROLLBACK:
-            if entry.undoes not in self._before:
-                return "it rolls back a phase that isn't in the log"
-            self._position = self._before[entry.undoes]
-        else:
-            self._position = entry.data if entry.topic is Topic.START else entry.data.position
-        return None
-
-    def finish(self, game: Game) -> str | None:
-        if self._position is None:
-            return "the log doesn't say how the game began" if game.turn else None
-        differing = _differences(self._position, game.position)
-        return differing and f"it is not where the log ends, in its {differing}"
-
-    def _play(self, game: Game, number: int, step: Step) -> str | None:
-        reached, self._position, self._before[number] = self._position, step.played.position, step.before
-        self.phases += 1
-        if reached is None:
-            return "no start of the game comes before it"
-        if differing := _differences(reached, step.before):
-            return f"it doesn't begin where the log had got to, in its {differing}"
-        played, _ = play_with(self._variant(game, step.rulebook), reached, step.sheets, step.overrides)
-        differing = _differences(decode(encode(played)), step.played)
-        return differing and f"its orders now give another outcome, in its {differing}"
-
-    def _variant(self, game: Game, rulebook: str) -> Variant:
-        if rulebook == game.variant.rulebook.name:
-            return game.variant
-        if rulebook not in self._rulebooks:
-            self._rulebooks[rulebook] = load_variant({**game.variant.data, "rulebook": rulebook})
-        return self._rulebooks[rulebook]
+    phases: int
+    faults: list[str]
 
 
-def replay(session: Session, game_id: int) -> Replay:
-    """Damaged data can fail in any way, and that is a finding too."""
-    replayed, place = Replay(), "The game"
-    index = select(Entry.id, Entry.phase).where(Entry.game_id == game_id, Entry.topic.in_(_REPLAYED))
+def replay(session: Session, game_id: int) -> ReplayResult:
+    """Play every phase in a game's log again, even those that were rolled back, and compare.
+
+    After a difference it goes on from what is stored, so as to find the next one too.
+    """
+    follower = _LogFollower()
+    faults = []
+    where = "The game"
     try:
         game = session.get_one(Game, game_id)
         if is_by_hand(game.variant):
-            return replayed
-        for number, phase in session.execute(index.order_by(Entry.id)).all():
-            place = f"Log entry {number}, {phase}"
-            if fault := replayed.follow(game, session.get_one(Entry, number)):
-                replayed.faults.append(f"{place}: {fault}.")
-        place = "The current position"
-        if fault := replayed.finish(game):
-            replayed.faults.append(f"{place}: {fault}.")
-    except Exception as error:
-        replayed.faults.append(f"{place}: it can't be read or played ({type(error).__name__}).")
-    return replayed
+            return ReplayResult(phases=0, faults=[])
+        for entry_id, phase in _entries_to_follow(session, game_id):
+            where = f"Log entry {entry_id}, {phase}"
+            fault = follower.follow(game, session.get_one(Entry, entry_id))
+            if fault:
+                faults.append(f"{where}: {fault}.")
+        where = "The current position"
+        fault = follower.compare_with_current(game)
+        if fault:
+            faults.append(f"{where}: {fault}.")
+    except Exception as error:  # Damaged data can fail in any way, and that is worth reporting too.
+        faults.append(f"{where}: it can't be read or played ({type(error).__name__}).")
+    return ReplayResult(follower.phases_played, faults)
 
 
-def _differences(ours: Position | Adjudication, stored: object) -> str | None:
-    names = (each.name for each in fields(ours))
-    return " and ".join(name for name in names if getattr(ours, name) != getattr(stored, name)) or None
+def _entries_to_follow(session: Session, game_id: int) -> list[tuple[int, str | None]]:
+    """List the entries by number and phase. Their data is loaded one at a time, so that damage can be placed."""
+    entries = select(Entry.id, Entry.phase).where(
+        Entry.game_id == game_id, Entry.topic.in_(_TOPICS_THAT_CHANGE_THE_POSITION)
+    )
+    return [(entry_id, phase) for entry_id, phase in session.execute(entries.order_by(Entry.id))]
+
+
+class _LogFollower:
+    """Keeps track of the position that a game's log has reached."""
+
+    def __init__(self) -> None:
+        self.phases_played = 0
+        self._position: Position | None = None
+        self._position_before: dict[int, Position] = {}
+        """The position before each phase, by its entry's number, for a rollback to return to."""
+        self._variant_by_rulebook: dict[str, Variant] = {}
+
+    def follow(self, game: Game, entry: Entry) -> str | None:
+        """Move on by one entry, and say what is wrong with it, if anything."""
+        if entry.topic is Topic.STEP:
+            return self._play_again(game, entry.id, entry.data)
+        if entry.topic is Topic.START:
+            self._position = entry.data
+        elif entry.topic is Topic.EDIT:
+            self._position = entry.data.position
+        elif entry.undoes in self._position_before:
+            self._position = self._position_before[entry.undoes]
+        else:
+            return "it rolls back a phase that isn't in the log"
+        return None
+
+    def compare_with_current(self, game: Game) -> str | None:
+        """Say how the game's current position differs from the one that the log ends in, if it does."""
+        if self._position is None:
+            return "the log doesn't say how the game began" if game.turn else None
+        differing = _differing_fields(self._position, game.position)
+        if differing:
+            return f"it is not where the log ends, in its {differing}"
+        return None
+
+    def _play_again(self, game: Game, entry_id: int, step: Step) -> str | None:
+        reached = self._position
+        self._position = step.played.position
+        self._position_before[entry_id] = step.before
+        self.phases_played += 1
+        if reached is None:
+            return "no start of the game comes before it"
+        differing = _differing_fields(reached, step.before)
+        if differing:
+            return f"it doesn't begin where the log had got to, in its {differing}"
+
+        played, _ = play_with(self._variant(game, step.rulebook), reached, step.sheets, step.overrides)
+        as_if_stored = decode(encode(played))
+        differing = _differing_fields(as_if_stored, step.played)
+        if differing:
+            return f"its orders now give another outcome, in its {differing}"
+        return None
+
+    def _variant(self, game: Game, rulebook: str) -> Variant:
+        """Get the game's variant under the rulebook that a phase was played by, which the GM may since have changed."""
+        if rulebook == game.variant.rulebook.name:
+            return game.variant
+        if rulebook not in self._variant_by_rulebook:
+            self._variant_by_rulebook[rulebook] = load_variant({**game.variant.data, "rulebook": rulebook})
+        return self._variant_by_rulebook[rulebook]
+
+
+def _differing_fields(ours: Position | Adjudication, stored: object) -> str:
+    names = [field.name for field in fields(ours)]
+    return " and ".join(name for name in names if getattr(ours, name) != getattr(stored, name))

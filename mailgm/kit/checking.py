@@ -8,6 +8,7 @@ from mailgm.club.games.settings import defaults
 from mailgm.kit.board_checks import check_board, check_drawing, check_names
 from mailgm.kit.faults import Fault, read_past_faults
 from mailgm.parts import CentreVictory, load_variant, plugins
+from mailgm.reports.words import MissingWordsError, reasons_without_words
 from mailgm.rules import play
 from mailgm.rules.board import Province
 from mailgm.rules.calendar import Calendar, PhaseKind
@@ -244,3 +245,7 @@ def _package_problems(part_name: str) -> Iterator[str]:
     installed = plugins()
     if part_name in installed.refused:
         yield installed.refused[part_name]
+    elif part_name in installed.parts:
+        package, _, _ = installed.parts[part_name].__module__.partition(".")
+        for reason in reasons_without_words(package):
+            yield str(MissingWordsError(reason))

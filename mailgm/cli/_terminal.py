@@ -1,0 +1,56 @@
+"""How the subcommands print text, errors and logs."""
+
+import logging
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+
+from mailgm.config import ConfigError
+from mailgm.host import HostError
+from mailgm.store.schema import SchemaError
+
+_ALLOWED_SPACING = "\n\t\xa0"
+
+
+def escape_controls(text: str) -> str:
+    """Spell out control characters, so that nothing that a person wrote can drive the terminal."""
+    characters = []
+    for character in text:
+        if character.isprintable() or character in _ALLOWED_SPACING:
+            characters.append(character)
+        else:
+            characters.append(character.encode("unicode_escape").decode())
+    return "".join(characters)
+
+
+def echo_escaped(text: str) -> None:
+    """Print text that may hold something a person wrote."""
+    click.echo(escape_controls(text))
+
+
+@contextmanager
+def errors_as_messages() -> Iterator[None]:
+    """Turn any error that the host can mend into one line and an exit status of 1, with no traceback."""
+    try:
+        yield
+    except (ConfigError, SchemaError, HostError, OSError) as error:
+        raise click.ClickException(escape_controls(str(error))) from None
+    except (SQLAlchemyError, sqlite3.Error) as error:
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        first_line, _, _ = str(cause).strip().partition("\n")
+        raise click.ClickException(f"The database can't be used: {first_line}") from None
+    except ModuleNotFoundError as error:
+        message = f"The database needs {error.name}. For PostgreSQL, install mailgm's postgresql extra."
+        raise click.ClickException(message) from None
+
+
+def start_logging(level: int) -> None:
+    """Log mailgm's own messages from this level up.
+
+    The libraries' logs can hold letters and passwords, so only their warnings are kept.
+    """
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("mailgm").setLevel(level)
