@@ -28,7 +28,7 @@ def load_plugins(shipped: Mapping[str, type[Part]]) -> Plugins:
             parts[point.name] = _checked(point.name, point.load(), {**shipped, **parts})
         except Exception as error:  # A broken package must not stop the games that don't use it.
             refused[point.name] = f"{point.value} can't be used: {type(error).__name__}: {error}"
-            log.warning("The rule part %s", refused[point.name])
+            log.info("The rule part %s", refused[point.name])
     return Plugins(parts, refused)
 
 

@@ -1,12 +1,12 @@
 """The subcommands that run a judge, used as a host or a mail filter would."""
 
 import json
-import subprocess
-import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+from mailgm import cli
 from mailgm.cli import main
 from tests.correspondence import GM, Mail, letter
 
@@ -74,6 +74,12 @@ def test_a_bad_configuration_gets_one_clear_message(tmp_path, text, message):
     assert message in result.stderr
 
 
+def test_help_lists_a_subcommand_for_every_module():
+    modules = {file.stem.rstrip("_") for file in Path(cli.__file__).parent.glob("[a-z]*.py")}
+    listed = mailgm("--help").stdout.partition("Commands:\n")[2]
+    assert {line.split()[0] for line in listed.splitlines()} == modules
+
+
 def test_variants_are_listed_and_shown():
     assert {"standard", "mordor"} <= {line.split()[0] for line in mailgm("variant", "list").stdout.splitlines()}
     shown = json.loads(mailgm("variant", "show", "standard", "--json").stdout)
@@ -87,11 +93,11 @@ def test_variants_are_listed_and_shown():
     assert len(shown["provinces"]) == 75
 
 
-def test_the_demo(tmp_path):
+def test_the_demo(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for _ in range(2):
-        done = subprocess.run(
-            [sys.executable, "-m", "mailgm", "demo"], cwd=tmp_path, capture_output=True, text=True, check=True
-        )
+        done = mailgm("demo")
+        assert done.exit_code == 0, done.output
     report = (tmp_path / "demo" / "report.txt").read_text("utf-8")
     assert report in done.stdout
     assert "SA Esgaroth-Grey Mountains\n    FAILS: stood off" in report

@@ -1,12 +1,19 @@
 import base64
 import email
 import email.policy
+from dataclasses import fields, is_dataclass, replace
+from enum import Enum
+
+from collections.abc import Mapping
 
 import pytest
 from sqlalchemy import select
 
 from mailgm.club.letters import receive
 from mailgm.host.redaction import Redactor
+from mailgm.rules.records import encode, record
+from mailgm.rules.reasons import Illegal
+from mailgm.store.log import Entry, Topic
 from mailgm.store.mail import Letter, Via
 from tests.correspondence import GM, letter
 from tests.host.terminal import mailgm, rows
@@ -161,3 +168,48 @@ def test_sealed_orders_are_searched_and_a_game_judged_by_hand_has_nothing_to_rep
 def test_a_picture_is_left_whole():
     picture = b"\xff\xd8\xff Ann \x00"
     assert Redactor(FRANCE, ["Ann"], []).value((picture, b"By Ann.")) == (picture, b"By [forgotten].")
+
+
+def with_every_string(value, text):
+    """A copy of a stored value in which each string, however deep, is `text`."""
+    if isinstance(value, str) and not isinstance(value, Enum):
+        return text
+    if isinstance(value, tuple):
+        return tuple(with_every_string(item, text) for item in value)
+    if isinstance(value, Mapping):
+        return {key: with_every_string(item, text) for key, item in value.items()}
+    if is_dataclass(value):
+        return replace(value, **{each.name: with_every_string(getattr(value, each.name), text) for each in fields(value)})
+    return value
+
+
+@pytest.mark.parametrize(("variant", "own_record"), [("third-age", "ring"), ("militarism", "affairs")])
+def test_names_are_kept_in_a_rule_parts_records_and_the_game_still_replays(judge, variant, own_record):
+    game = judge.game(variant)
+    player = next(iter(game.players.values()))
+    player.send(f"SET NAME {NAME}")
+    game.run()
+    with judge.services.database.reading() as session:
+        step = session.scalars(select(Entry.data).where(Entry.topic == Topic.STEP)).first()
+    assert f"'$': '{own_record}'" in repr(encode(step.played))
+
+    named = with_every_string(step, f"{NAME} of {FRANCE}")
+    redacted = Redactor(FRANCE, [NAME], []).value(named)
+    for field in ("before", "played", "sheets"):
+        assert getattr(redacted, field) == with_every_string(getattr(step, field), f"{NAME} of [forgotten]")
+    assert redacted.rulebook == "[forgotten] of [forgotten]"
+
+    forget(judge, player.address)
+    assert "quill" not in all_that_is_kept(judge)
+    assert "agrees" in mailgm(judge.config, "verify")
+
+
+@record("test-forget.closed")
+class Closed(Illegal):
+    province: str
+    because: str
+
+
+def test_a_reason_is_known_by_its_type_wherever_it_is_defined():
+    reason = Closed("Saint Ann", because="Ann asked")
+    assert Redactor(FRANCE, ["Ann"], []).value(reason) == Closed("Saint Ann", because="[forgotten] asked")

@@ -103,13 +103,16 @@ def test_a_broken_variant_harms_no_other(tmp_path, open_judge):
 
 @pytest.fixture
 def installed(tmp_path):
-    """Runs mailgm in a fresh process, with the manual's package installed, and a broken one."""
+    """Runs mailgm in a fresh process, with the manual's package installed, a broken one, and one that lacks words."""
     remembering = printed("sanctuary.py") + (
         "\n    def open(self, position, seed):\n"
         "        return position.with_fact(self.name, HolyGround(self.province))\n"
     )
-    site = write(tmp_path / "site", {"sanctuary.py": remembering})
-    points = "[mailgm.parts]\nsanctuary = sanctuary:Sanctuary\nruin = no_such_module:Ruin\n"
+    wordless = printed("sanctuary.py").replace("sanctuary", "wordless").replace("@explain.register\n", "")
+    site = write(tmp_path / "site", {"sanctuary.py": remembering, "wordless.py": wordless})
+    points = (
+        "[mailgm.parts]\nsanctuary = sanctuary:Sanctuary\nruin = no_such_module:Ruin\nwordless = wordless:Sanctuary\n"
+    )
     write(site / "sanctuary-1.dist-info", {"METADATA": "Name: sanctuary\nVersion: 1\n", "entry_points.txt": points})
 
     def run(*words, stdin=b""):
@@ -122,7 +125,7 @@ def installed(tmp_path):
     return run
 
 
-def test_a_packages_part_is_loaded_only_when_it_is_named(tmp_path, installed):
+def test_a_packages_part_is_played_and_a_broken_package_troubles_only_those_who_name_it(tmp_path, installed):
     folder = isle(tmp_path, '[[parts]]\nuse = "sanctuary"\nprovince = "ENN"\n')
     case = {"variant": str(folder), "steps": [{"orders": {"GREECE": ["A SYR-ENN"]}}]}
     (step,) = json.loads(installed("adjudicate", stdin=json.dumps(case).encode()).stdout)["steps"]
@@ -131,6 +134,17 @@ def test_a_packages_part_is_loaded_only_when_it_is_named(tmp_path, installed):
     assert (regular.returncode, regular.stderr) == (0, b"")
     ruined = installed("variant", "check", edits(tmp_path / "ruined", '[[parts]]\nuse = "ruin"\n'))
     assert b"variant.toml:4: parts[1].use: no_such_module:Ruin can't be used" in ruined.stdout
+
+
+def test_a_packages_reason_with_no_words_is_a_fault(tmp_path, installed):
+    both = "".join(f'[[parts]]\nuse = "{name}"\nprovince = "PAR"\n' for name in ("sanctuary", "wordless"))
+    folder = edits(tmp_path / "mine", both + '[[parts]]\nuse = "centre-victory"\n')
+    checked = installed("variant", "check", folder)
+    assert checked.returncode == 1
+    assert checked.stdout.decode().replace(f"{folder}/", "").splitlines() == [
+        "variant.toml:7: parts[2].use: the reason HolyGround has no words: register some with @explain.register",
+        "mine: 1 fault.",
+    ]
 
 
 def test_a_stored_game_with_a_packages_part_opens_in_a_fresh_process(tmp_path, installed):
