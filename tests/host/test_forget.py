@@ -1,18 +1,17 @@
 import base64
 import email
 import email.policy
-from dataclasses import fields, is_dataclass, replace
-from enum import Enum
-
 from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass, replace
+from enum import Enum
 
 import pytest
 from sqlalchemy import select
 
 from mailgm.club.letters import receive
 from mailgm.host.redaction import Redactor
-from mailgm.rules.records import encode, record
 from mailgm.rules.reasons import Illegal
+from mailgm.rules.records import encode
 from mailgm.store.log import Entry, Topic
 from mailgm.store.mail import Letter, Via
 from tests.correspondence import GM, letter
@@ -179,7 +178,9 @@ def with_every_string(value, text):
     if isinstance(value, Mapping):
         return {key: with_every_string(item, text) for key, item in value.items()}
     if is_dataclass(value):
-        return replace(value, **{each.name: with_every_string(getattr(value, each.name), text) for each in fields(value)})
+        return replace(
+            value, **{each.name: with_every_string(getattr(value, each.name), text) for each in fields(value)}
+        )
     return value
 
 
@@ -204,7 +205,7 @@ def test_names_are_kept_in_a_rule_parts_records_and_the_game_still_replays(judge
     assert "agrees" in mailgm(judge.config, "verify")
 
 
-@record("test-forget.closed")
+@dataclass(frozen=True)
 class Closed(Illegal):
     province: str
     because: str
