@@ -52,11 +52,11 @@ def _moves(variant, position, rng):
         elif what == "exchange" and there:
             orders += [o.Exchange(units, to), o.Exchange(tuple(there), units[0].place)]
         elif what == "form" and there and rng.random() < 0.7:
-            orders += [o.StackMove(units[:1], to, form=True), o.Form(tuple(there))]
+            orders += [o.StackMove(units[:1], to, form=True), o.StackForm(tuple(there))]
         elif what == "support":
             supporters.append(units)
         else:
-            orders.append({"form": o.Form, "disembark": o.Disembark}.get(what, o.StackHold)(units))
+            orders.append({"form": o.StackForm, "disembark": o.StackDisembark}.get(what, o.StackHold)(units))
     aims = [o.Aided(order.units, getattr(order, "to", None)) for order in orders]
     for units in supporters:
         here = units[0].province

@@ -10,13 +10,14 @@ from mailgm.rules.orders import Override
 from mailgm.variant_library import VariantLibrary
 
 VARIANT = VariantLibrary().by_id("militarism")
+OPENING = play.opening(VARIANT, "")
 
 
 class Table:
     """`centers` changes the owners of the centres that it names, and leaves the others as the game opens."""
 
     def __init__(self, phase="S1901M", centers=None, **units):
-        owners = play.opening(VARIANT, "").centers | {c: VARIANT.find_power(p) for c, p in (centers or {}).items()}
+        owners = OPENING.centers | {c: VARIANT.find_power(p) for c, p in (centers or {}).items()}
         data = {
             "phase": phase,
             "units": {power: entries.split(", ") for power, entries in units.items()},
@@ -63,7 +64,7 @@ class Table:
         return [explain(result.reason, VARIANT) for result in self.played.results if result.order.power[0] == power]
 
     def accounts(self, power):
-        return next(e for e in self.played.events if isinstance(e, outcomes.Accounts) and e.power[0] == power)
+        return next(e for e in self.played.events if isinstance(e, outcomes.SupplyAccounts) and e.power[0] == power)
 
 
 def _listed(units):

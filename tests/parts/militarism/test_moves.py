@@ -227,7 +227,7 @@ def test_retreats_avoid_standoffs_and_the_attackers_space_and_each_other():
     table = Table(A="1C BUD", R="2C RUM", T="1C GRE", I="2T ION").play(R="CC Rum-Bud", I="TT Ion-Gre")
     table.play(A="C Bud-Ser", T="C Gre-Ser")
     assert table.charges == {"A": 3, "T": 3}
-    assert all(isinstance(result.reason, outcomes.RetreatsClashed) for result in table.played.results)
+    assert all(isinstance(result.reason, outcomes.StackRetreatsClashed) for result in table.played.results)
 
 
 def test_convoys_that_would_decide_each_others_fate_do_not_sail():

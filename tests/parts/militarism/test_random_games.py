@@ -15,10 +15,8 @@ from mailgm.rules import play, records
 from mailgm.rules.adjudication import ImpossibleOverrideError
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Override
-from mailgm.variant_library import VariantLibrary
 from tests.parts.militarism.random_orders import melee, orders_for
-
-VARIANT = VariantLibrary().by_id("militarism")
+from tests.parts.militarism.table import OPENING, VARIANT
 
 
 def census(units):
@@ -47,7 +45,7 @@ def check_no_unit_from_nowhere(before, played):
 
 
 def check_upkeep(before, played):
-    for accounts in (event for event in played.events if isinstance(event, outcomes.Accounts)):
+    for accounts in (event for event in played.events if isinstance(event, outcomes.SupplyAccounts)):
         owned = before.centers_of(accounts.power)
         assert accounts.points == sum(10 if center in before.homes[accounts.power] else 9 for center in owned)
         kept = [half for unit in played.position.units for half in forces.halves(unit) if half.power == accounts.power]
@@ -88,7 +86,7 @@ def play_checked(position, rng):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_random_game_keeps_the_invariants(seed):
-    rng, position = random.Random(seed), play.opening(VARIANT, "")
+    rng, position = random.Random(seed), OPENING
     while position.phase.year < 1905 and not position.ending:
         position = play_checked(position, rng)
     assert position.units and len(holders(position)) > 42
@@ -97,7 +95,7 @@ def test_a_random_game_keeps_the_invariants(seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_a_crowded_melee_keeps_the_invariants(seed):
     rng = random.Random(seed)
-    position = melee(VARIANT, rng, play.opening(VARIANT, ""))
+    position = melee(VARIANT, rng, OPENING)
     for _ in range(3):
         position = play_checked(position, rng)
 
@@ -105,7 +103,7 @@ def test_a_crowded_melee_keeps_the_invariants(seed):
 @pytest.mark.parametrize("seed", range(20))
 def test_an_override_comes_true_within_the_limits_or_is_refused(seed):
     rng = random.Random(seed)
-    position = melee(VARIANT, rng, play.opening(VARIANT, ""))
+    position = melee(VARIANT, rng, OPENING)
     for _ in range(3):
         orders = orders_for(VARIANT, position, rng)
         natural = play.play(VARIANT, position, orders)
@@ -122,7 +120,7 @@ def test_an_override_comes_true_within_the_limits_or_is_refused(seed):
 
 def test_no_one_is_out_of_supply_after_a_winter_without_dealings():
     for seed in range(20):
-        position = melee(VARIANT, random.Random(seed), play.opening(VARIANT, ""))
+        position = melee(VARIANT, random.Random(seed), OPENING)
         own = tuple(unit for unit in position.units if not forces.is_shared(unit))
         position = play.play(VARIANT, replace(position, units=own)).position
         after = play.play(VARIANT, replace(position, phase=VARIANT.calendar.phase(1901, 4))).position

@@ -12,7 +12,7 @@ from mailgm.parts.militarism.reader.registry import reader
 from mailgm.parts.militarism.reader.written import WrittenForce, types_in
 from mailgm.parts.militarism.rules import forces
 from mailgm.parts.militarism.rules.forces import Force, ForceType, force_type
-from mailgm.parts.militarism.rules.orders import Disembark, Form, StackMove
+from mailgm.parts.militarism.rules.orders import StackDisembark, StackForm, StackMove
 from mailgm.rules.orders import Order
 
 _HALVES = frozenset({ForceType.CORPS, ForceType.TASK_FORCE})
@@ -35,14 +35,14 @@ def as_loaded(force: Force) -> Force:
 def read_form(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     """Read an order that begins with FORM, and may name no space."""
     meant = _forces_meant(tree, types_in(tree), context, needed=_HALVES)
-    yield Candidates([Form(as_halves(force)) for force in meant])
+    yield Candidates([StackForm(as_halves(force)) for force in meant])
 
 
 @reader.rule("unplaced")
 def _read_disembark(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     types = types_in(tree) or (ForceType.LOADED,)
     meant = _forces_meant(tree, types, context, needed=frozenset({ForceType.LOADED}))
-    yield Candidates([Disembark(as_loaded(force)) for force in meant])
+    yield Candidates([StackDisembark(as_loaded(force)) for force in meant])
 
 
 def order_other_half(context: OrderContext, others: OtherOrders) -> Iterator[Candidates]:
@@ -50,7 +50,7 @@ def order_other_half(context: OrderContext, others: OtherOrders) -> Iterator[Can
 
     Those words also speak to the sender's units of the other type that wait in the space or are sent there.
     """
-    own = [order for order in others.own if isinstance(order, StackMove | Form)]
+    own = [order for order in others.own if isinstance(order, StackMove | StackForm)]
     if not own or context.phase != context.position.phase:
         return
     last = own[-1]
@@ -71,10 +71,10 @@ def order_other_half(context: OrderContext, others: OtherOrders) -> Iterator[Can
     other_half = forces.of_type(missing_type, available)[: len(last.units)]
     if other_half:
         yield from keep_orders_on_file({space}, orders, others)
-        yield Candidates([Form(tuple(other_half))], remark="a C/T needs both its halves")
+        yield Candidates([StackForm(tuple(other_half))], remark="a C/T needs both its halves")
 
 
-def _space_of_forming(order: StackMove | Form) -> str:
+def _space_of_forming(order: StackMove | StackForm) -> str:
     if isinstance(order, StackMove):
         return order.to.province
     return order.space
@@ -82,9 +82,9 @@ def _space_of_forming(order: StackMove | Form) -> str:
 
 def _is_ordered_to_form(kind: ForceType, space: str, orders: Sequence[Order]) -> bool:
     for order in orders:
-        if not isinstance(order, StackMove | Form):
+        if not isinstance(order, StackMove | StackForm):
             continue
-        forms = isinstance(order, Form) or order.form
+        forms = isinstance(order, StackForm) or order.form
         if forms and _space_of_forming(order) == space and kind in forces.force_types(order.units):
             return True
     return False

@@ -13,11 +13,11 @@ from mailgm.parts.militarism.rules import forces
 from mailgm.parts.militarism.rules.forces import Force, ForceType
 from mailgm.parts.militarism.rules.orders import (
     Aided,
-    Disembark,
     Exchange,
     Fly,
-    Form,
     StackConvoy,
+    StackDisembark,
+    StackForm,
     StackHold,
     StackMove,
     StackSupport,
@@ -112,9 +112,9 @@ def _orders_for(force: Force, clauses: Clauses, context: OrderContext) -> Sequen
             halves = forming.as_halves(force)
             return [StackMove(halves, to, form=True) for to in _read_path(force, clauses["path"], context)]
         case ["form"] | ["form", "hold"] | ["hold", "form"]:
-            return [Form(forming.as_halves(force))]
+            return [StackForm(forming.as_halves(force))]
         case ["disembark"]:
-            return [Disembark(forming.as_loaded(force))]
+            return [StackDisembark(forming.as_loaded(force))]
         case ["exchange"]:
             place = clauses["exchange"].children[-1]
             return [Exchange(force, to) for to in matching.destinations(force, place, context)]

@@ -60,9 +60,9 @@ class _Writer:
                 return self._either(" S ", " (S) ") + self._aided(order.aided, order.power)
             case orders.StackConvoy():
                 return self._either(" C ", " (C) ") + self._aided(order.aided, order.power)
-            case orders.Form():
+            case orders.StackForm():
                 return self._either(" FORM C/T", " form C/T")
-            case orders.Disembark():
+            case orders.StackDisembark():
                 return self._either(" DISEMBARK", " disembark")
             case orders.StackRetreat():
                 return self._either(" R ", " retreat to ") + self._choices((order.to, *order.others))

@@ -11,9 +11,9 @@ from mailgm.parts.militarism.rules.combatants import Assignment, Combatant, unit
 from mailgm.parts.militarism.rules.forces import Force, ForceType, force_type
 from mailgm.parts.militarism.rules.orders import (
     AidOrder,
-    Disembark,
     Exchange,
-    Form,
+    StackDisembark,
+    StackForm,
     StackHold,
     StackMove,
     StackOrder,
@@ -97,7 +97,7 @@ class Roster:
         return min(free, key=rank, default=None)
 
     def _forms_first(self, order: StackOrder) -> bool:
-        return isinstance(order, Form) or legality.forms_before_moving(self.board, order)
+        return isinstance(order, StackForm) or legality.forms_before_moving(self.board, order)
 
     def _fault(self, combatant: Combatant, order: StackOrder) -> Reason | None:
         if not isinstance(order, legality.MovesPhaseOrder):
@@ -124,8 +124,8 @@ class Roster:
 
     def _disembark(self) -> None:
         """Give the C/Ts their orders, those to disembark first, and split the ones that disembark."""
-        disembarking = [each for each in self.assignments if isinstance(each.order, Disembark)]
-        others = [each for each in self.assignments if not isinstance(each.order, Disembark)]
+        disembarking = [each for each in self.assignments if isinstance(each.order, StackDisembark)]
+        others = [each for each in self.assignments if not isinstance(each.order, StackDisembark)]
         self._assign([*disembarking, *others], loaded=True)
         loaded = [each for each in self.combatants if each.unit.cargo]
         for combatant in loaded:
@@ -178,7 +178,7 @@ class Roster:
         self.combatants += halves
         for half in halves:
             assignment = whole.assignments.get(half.power)
-            if assignment and not isinstance(assignment.order, Disembark | Form):
+            if assignment and not isinstance(assignment.order, StackDisembark | StackForm):
                 self._take_back(whole, assignment)
                 self._give(half, assignment)
 
@@ -216,7 +216,7 @@ class Roster:
     def _assign_arrivals(self) -> None:
         """Let an order to form take units that are only on their way to its space."""
         for assignment in self.assignments:
-            if isinstance(assignment.order, Form):
+            if isinstance(assignment.order, StackForm):
                 for combatant in self.combatants:
                     self._assign_if_arriving(combatant, assignment)
 
@@ -236,7 +236,7 @@ class Roster:
         drawn_on: set[tuple[str, str, ForceType]] = set()
         for assignment in self.assignments:
             order = assignment.order
-            if _asks_to_form(order) or isinstance(order, Disembark):
+            if _asks_to_form(order) or isinstance(order, StackDisembark):
                 continue
             for kind in dict.fromkeys(map(force_type, order.units)):
                 source = order.power, order.space, kind
@@ -257,7 +257,7 @@ def _refuse_if_short(assignment: Assignment, kind: ForceType) -> None:
 
 
 def _asks_to_form(order: StackOrder) -> bool:
-    return isinstance(order, Form) or (isinstance(order, StackMove) and order.form)
+    return isinstance(order, StackForm) or (isinstance(order, StackMove) and order.form)
 
 
 def _request(order: StackOrder) -> object:

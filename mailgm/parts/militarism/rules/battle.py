@@ -93,7 +93,7 @@ class Battle:
         """
         favoured = self.field.favoured_in_the_way(group)
         if favoured:
-            return outcomes.GaveWay(favoured)
+            return outcomes.StackGaveWay(favoured)
         staying = self.staying(group.to)
         foes = [each for each in staying if each.power != group.power]
         friends = [each for each in staying if each.power == group.power]

@@ -29,7 +29,7 @@ def check(variant: Variant, position: Position, order: Declaration) -> Illegal |
     if isinstance(order, Destroy | Seize) and position.phase.kind is PhaseKind.RETREATS:
         return reasons.WrongPhase()
     if isinstance(order, CentreDeclaration) and order.center not in variant.board.centers:
-        return outcomes.NotACentre(order.center)
+        return outcomes.NotASupplyCentre(order.center)
     if isinstance(order, Transfer | Lend) and position.centers.get(order.center) != order.by:
         return reasons.NotOwned(order.center)
     if _other_power(order) == order.by:

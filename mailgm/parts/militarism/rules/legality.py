@@ -7,11 +7,11 @@ from mailgm.parts.militarism.rules import forces, outcomes
 from mailgm.parts.militarism.rules.forces import ForceType, force_type
 from mailgm.parts.militarism.rules.orders import (
     Aided,
-    Disembark,
     Exchange,
     Fly,
-    Form,
     StackConvoy,
+    StackDisembark,
+    StackForm,
     StackHold,
     StackMove,
     StackOrder,
@@ -27,7 +27,7 @@ from mailgm.rules.reasons import Illegal
 PLANE_RANGE = 4
 """The spaces that a plane flies in a turn, out and back together (9)."""
 
-MovesPhaseOrder = StackHold | StackMove | Exchange | StackSupport | StackConvoy | Form | Disembark | Fly
+MovesPhaseOrder = StackHold | StackMove | Exchange | StackSupport | StackConvoy | StackForm | StackDisembark | Fly
 """The orders that units can be given in a season of moves."""
 
 
@@ -63,7 +63,7 @@ def check_unit(board: Board, position: Position, unit: Unit, order: StackOrder) 
             return _check_convoy(board, position, unit, order.aided)
         case Fly():
             return _check_flight(board, order)
-        case Form() | Disembark():
+        case StackForm() | StackDisembark():
             return _check_loading(board, unit, order)
     return None
 
@@ -94,10 +94,10 @@ def forms_before_moving(board: Board, order: StackOrder) -> bool:
 
 def _possible_units(board: Board, position: Position, order: StackOrder, named: Unit) -> list[Unit]:
     """List the units that the name may mean: those there now, and those that forming or disembarking could make."""
-    if isinstance(order, Form):
+    if isinstance(order, StackForm):
         return [named]
     here = forces.in_order(forces.in_space(named.province, position.units))
-    if isinstance(order, Disembark):
+    if isinstance(order, StackDisembark):
         return units_meant(named, here)
 
     corps = forces.of_type(ForceType.CORPS, here)
@@ -170,9 +170,9 @@ def _check_flight(board: Board, order: Fly) -> Illegal | None:
     return None
 
 
-def _check_loading(board: Board, unit: Unit, order: Form | Disembark) -> Illegal | None:
+def _check_loading(board: Board, unit: Unit, order: StackForm | StackDisembark) -> Illegal | None:
     is_loaded = force_type(unit) is ForceType.LOADED
-    if is_loaded != isinstance(order, Disembark):
+    if is_loaded != isinstance(order, StackDisembark):
         return outcomes.WrongForceType(unit)
     # Another power's corps may be put overboard at sea (21).
     if board[unit.province].terrain is Terrain.COAST or forces.is_shared(unit):

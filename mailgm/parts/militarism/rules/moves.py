@@ -13,11 +13,11 @@ from mailgm.parts.militarism.rules.field import Field, Group, Supporter
 from mailgm.parts.militarism.rules.forces import Force
 from mailgm.parts.militarism.rules.holdings import annihilate, holders
 from mailgm.parts.militarism.rules.orders import (
-    Disembark,
     Exchange,
     Fly,
-    Form,
     StackConvoy,
+    StackDisembark,
+    StackForm,
     StackHold,
     StackMove,
     StackOrder,
@@ -139,11 +139,11 @@ class _PlayedMoves:
         match order:
             case StackMove() | Exchange():
                 return self.field.stranded.get(combatant) or self._move_reason(combatant)
-            case Form() if self._has_formed(combatant):
+            case StackForm() if self._has_formed(combatant):
                 return outcomes.Formed()
-            case Form():
+            case StackForm():
                 return outcomes.NoPartner()
-            case Disembark():
+            case StackDisembark():
                 return self._disembark_reason(combatant)
             case StackSupport() if combatant in self.field.supporters:
                 supporter = self.field.supporters[combatant]

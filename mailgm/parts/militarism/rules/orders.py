@@ -108,12 +108,12 @@ class StackConvoy(AidOrder):
 
 
 @record("force-form")
-class Form(StackOrder):
+class StackForm(StackOrder):
     """Orders corps and task forces to form C/Ts in a space (16)."""
 
 
 @record("force-disembark")
-class Disembark(StackOrder):
+class StackDisembark(StackOrder):
     """Orders C/Ts to split into their corps and task forces (19)."""
 
 

@@ -172,7 +172,7 @@ class StackDeadlock(Failure):
 
 
 @record("force-gave-way")
-class GaveWay(Failure):
+class StackGaveWay(Failure):
     """Reports a move that was in the way of an order that the GM ruled to succeed."""
 
     to: Force
@@ -257,7 +257,7 @@ class TooFewLeft(Failure):
 
 
 @record("force-retreats-clashed")
-class RetreatsClashed(Failure):
+class StackRetreatsClashed(Failure):
     """Reports that another power's units retreated to the same space."""
 
     others: Force
@@ -393,7 +393,7 @@ class RetreatClosed(Illegal):
 
 
 @record("not-a-centre")
-class NotACentre(Illegal):
+class NotASupplyCentre(Illegal):
     """Refuses a declaration about a province that is no supply centre."""
 
     space: str
@@ -431,7 +431,7 @@ class OwnersDisagreed(Event):
 
 
 @record("accounts")
-class Accounts(Event):
+class SupplyAccounts(Event):
     """Announces a power's supply points for a Winter, and what they went on."""
 
     power: str

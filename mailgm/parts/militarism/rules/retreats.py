@@ -205,7 +205,7 @@ def _carry_out(
             if arrival.province == unit.province and arrival.power != unit.power
         ]
         if rivals and retreat.order not in favoured:
-            retreat.reason = outcomes.RetreatsClashed(forces.in_order(rivals))
+            retreat.reason = outcomes.StackRetreatsClashed(forces.in_order(rivals))
         elif not _has_room(stack, unit):
             retreat.reason = outcomes.NoRoom(unit.province)
         else:

@@ -127,9 +127,9 @@ class PowerAdjustment:
         """Count how many more units could be built, taking all that can be had of each type in turn."""
         return building.count_still_possible(self._resources, self._build_orders, kinds)
 
-    def accounts(self) -> outcomes.Accounts:
+    def accounts(self) -> outcomes.SupplyAccounts:
         """Sum up the power's points and what they go on."""
-        return outcomes.Accounts(
+        return outcomes.SupplyAccounts(
             self.power,
             points=self.supply.points,
             charges=self.charges + forces.cost(self.starved),

@@ -22,7 +22,7 @@ def _bulletin(rule: StackedResolver, played: Adjudication) -> list[str]:
     lines = [_note(variant, result) for result in played.results if result.ok and _needs_note(result)]
     if played.phase.kind is PhaseKind.RETREATS:
         return lines
-    lines += [_accounts_line(variant, event) for event in played.events if isinstance(event, outcomes.Accounts)]
+    lines += [_accounts_line(variant, event) for event in played.events if isinstance(event, outcomes.SupplyAccounts)]
     lines += _holdings_lines(variant, played.position)
     lines += _agreement_lines(variant, played.position)
     return lines
@@ -44,7 +44,7 @@ def _note(variant: Variant, result: Result) -> str:
     return f"{power}'s {print_order(result.order, variant)}: {explain(result.reason, variant)}."
 
 
-def _accounts_line(variant: Variant, accounts: outcomes.Accounts) -> str:
+def _accounts_line(variant: Variant, accounts: outcomes.SupplyAccounts) -> str:
     items = [f"upkeep {accounts.upkeep}", f"builds {accounts.built}", f"unspent {max(accounts.unspent, 0)}"]
     if accounts.charges:
         items.insert(0, f"annihilated {accounts.charges}")

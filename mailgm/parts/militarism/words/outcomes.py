@@ -143,7 +143,7 @@ def _exchange_failed(reason: outcomes.ExchangeFailed, variant: Variant) -> str:
 
 
 @explain.register
-def _gave_way(reason: outcomes.GaveWay, variant: Variant) -> str:
+def _gave_way(reason: outcomes.StackGaveWay, variant: Variant) -> str:
     return f"gives way to {the_force(reason.to, variant)}, by the GM's ruling"
 
 
@@ -199,7 +199,7 @@ def _too_few_left(reason: outcomes.TooFewLeft, variant: Variant) -> str:
 
 
 @explain.register
-def _retreats_clashed(reason: outcomes.RetreatsClashed, variant: Variant) -> str:
+def _retreats_clashed(reason: outcomes.StackRetreatsClashed, variant: Variant) -> str:
     return f"annihilated, since {the_force(reason.others, variant, 'from')} retreated there too"
 
 
@@ -289,7 +289,7 @@ def _retreat_closed(reason: outcomes.RetreatClosed, variant: Variant) -> str:
 
 
 @explain.register
-def _not_a_centre(reason: outcomes.NotACentre, variant: Variant) -> str:
+def _not_a_centre(reason: outcomes.NotASupplyCentre, variant: Variant) -> str:
     return f"{variant.board.name(reason.space)} is not a supply centre"
 
 
