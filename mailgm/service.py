@@ -15,8 +15,6 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from mailgm.club import archive, zine
 from mailgm.club.accounts import fees, ratings
-from mailgm.club.commands import gm, player, table  # noqa: F401
-from mailgm.club.commands import zine as zine_commands  # noqa: F401
 from mailgm.club.context import Follower, Services
 from mailgm.club.letters import queue, receive
 from mailgm.club.outbox import keys

@@ -2,7 +2,8 @@
 
 import pytest
 
-from mailgm.club.commands.table import Who, units
+from mailgm.club.commands.spec import Who
+from mailgm.club.commands.table import COMMANDS
 from tests.anonymity.masquerade import SEATS, person, shown, start
 
 SWAPPED = {**SEATS, "FRANCE": "Ben", "TURKEY": "Ann"}
@@ -21,9 +22,9 @@ PROBES = [
 
 def every_command():
     """Each one bare, whoever adds it, and then with the arguments that might tell."""
-    listed = [unit for unit in units().values() if unit.usage and unit.keywords != "RESIGN"]
-    bare = {unit: unit.keywords + "\nWords\nEND" * ("..." in unit.usage) for unit in listed}
-    open_to_all = [text for unit, text in bare.items() if unit.who in (Who.ANYONE, Who.PLAYER)]
+    listed = [spec for spec in COMMANDS.values() if spec.usage and spec.keywords != "RESIGN"]
+    bare = {spec: spec.keywords + "\nWords\nEND" * ("..." in spec.usage) for spec in listed}
+    open_to_all = [text for spec, text in bare.items() if spec.who in (Who.ANYONE, Who.PLAYER)]
     return [*PROBES, "\n".join(text for text in bare.values() if text not in open_to_all), *open_to_all]
 
 

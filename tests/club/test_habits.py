@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailgm.club.letters import mistyped_commands
+from mailgm.club.commands import mistyped_commands
 from mailgm.language.commands import read_command
 
 

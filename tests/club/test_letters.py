@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from mailgm.club.commands import file_orders, table
+from mailgm.club.commands import file_orders
+from mailgm.club.commands.table import COMMANDS
 from mailgm.language.commands import command_names, read_command, verbs
 from tests.correspondence import GM, JUDGE, Mail, letter
 
@@ -215,10 +216,17 @@ def test_a_command_that_we_lack_gets_advice(game, line, advice):
     assert advice in game["FRANCE"].write(line).text
 
 
-def test_every_rule_of_the_grammar_has_a_unit_with_help(game):
-    assert set(command_names()) == set(table.units())
+def test_every_rule_of_the_grammar_has_a_spec():
+    assert set(command_names()) - set(COMMANDS) == set()
+
+
+def test_every_spec_has_a_rule_of_the_grammar():
+    assert set(COMMANDS) - set(command_names()) == set()
+
+
+def test_every_command_has_help(game):
     listing = game["FRANCE"].write("HELP").text
-    assert all(unit.usage in listing and unit.help for unit in table.units().values())
+    assert all(spec.usage in listing and spec.help for spec in COMMANDS.values())
     assert "SET WAIT\n  Stops this phase" in game["FRANCE"].write("help wait").text
 
 

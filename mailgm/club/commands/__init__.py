@@ -1,1 +1,5 @@
-"""One small unit for each command of `grammar/commands/`. `mailgm.club.units` loads every module here."""
+"""The mail commands: one function for each rule of `grammar/commands/`.
+
+`table` lists them, `permissions` decides who may give each, and `obey` carries one out. Each function is handed a
+`Request`, which says who is asking, and a `Reply`, in which it answers.
+"""

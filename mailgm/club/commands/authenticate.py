@@ -1,4 +1,15 @@
-"""Whether a letter comes from the person in its From line."""
+"""Whether a letter comes from the person in its From line.
+
+Anyone can write any From line, so a letter is obeyed only if one of four things proves it.
+
+- A signature. The sender's mail provider has vouched for the letter, by DKIM or DMARC.
+- A password, which the sender chose earlier and has written in the letter.
+- A key. Each mail from the judge has a secret token in its reply address, so a reply shows that its writer can read
+  the mail of the address on record. Mail gets forwarded, so a key is good for only one game and one role. And once all
+  of a person's letters have been signed, a key alone no longer proves one of theirs.
+- A YES. A letter with none of these is held, and the judge writes to the address in its From line. That mail has a
+  token of its own, and a reply of YES to it releases the letter.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,15 +24,21 @@ from mailgm.post.reading import Heading
 from mailgm.store.mail import Letter, Outgoing, Via
 from mailgm.store.people import Key, Person, Role
 
+_RECIPIENTS_READ = 10
+_REFERENCES_KEPT = 10
+
 
 @dataclass(frozen=True)
 class Proof:
-    """A signature, a password or a YES is good for anything. A key is good for its game and role."""
+    """What proved a letter. With no key, it was a signature, a password or a YES, which are good for anything."""
 
     key: Key | None = None
 
     def covers(self, game_id: int | None, role: Role | None) -> bool:
-        return self.key is None or (self.key.game_id == game_id and role in (None, self.key.role))
+        """Say whether it is good for this game (None is the zine as a whole) and role (None is any role)."""
+        if self.key is None:
+            return True
+        return self.key.game_id == game_id and role in (None, self.key.role)
 
 
 @dataclass(frozen=True)
@@ -33,27 +50,32 @@ class Envelope:
     sender: str
     signed: bool
     labels: tuple[keys.Label, ...]
+    """The games and tokens named in the judge's addresses that it was sent to."""
     answered: Outgoing | None
     """The judge's mail to this sender that the letter replies to."""
-    carried: tuple[Key, ...]
-    """The keys, whoever's they are, in the addresses that it was sent to."""
+    carried_keys: tuple[Key, ...]
+    """The keys that those tokens stand for, whoever's they are."""
 
     @property
     def tokens(self) -> list[str]:
+        """The tokens in the addresses that it was sent to."""
         return [label.token for label in self.labels if label.token]
 
     @property
     def thread(self) -> tuple[str, ...]:
-        own = self.heading.message_id
-        return (*self.heading.references[-10:], own) if own else ()
+        """The Message-IDs that an answer should refer to, so that mail programs show it under the letter."""
+        if not self.heading.message_id:
+            return ()
+        return (*self.heading.references[-_REFERENCES_KEPT:], self.heading.message_id)
 
 
 def is_signed(services: Services, letter: Letter, heading: Heading) -> bool:
-    """This may ask the DNS, so it is done before any lock is taken."""
+    """Say whether the sender's provider vouches for the letter. This may ask the DNS, so call it with no lock held."""
 
     def is_judge(address: str) -> bool:
         return keys.is_ours(services, address)
 
+    # A letter that came to our own listener never passed the trusted server, so any verdict of its is forged.
     imap = services.config.imap
     trusted = imap.trusted_server if imap and letter.via is not Via.LISTENER else None
     if trusted and signatures.dmarc_proves(letter.raw, heading, trusted, is_judge, letter.arrived):
@@ -62,50 +84,87 @@ def is_signed(services: Services, letter: Letter, heading: Heading) -> bool:
 
 
 def open_envelope(transaction: Transaction, letter: Letter, heading: Heading, sender: str, signed: bool) -> Envelope:
-    judge = transaction.config.judge.address
-    labels = [keys.read_label(judge, address) for address in (*letter.recipients, *heading.recipients)]
-    for address in letter.recipients or heading.recipients[:10]:
-        local, _, host = address.lower().rpartition("@")
-        if host == transaction.config.judge.domain and not keys.read_label(judge, address):
-            labels.append(keys.Label(local))
-    parent = heading.in_reply_to or next(reversed(heading.references), None)
-    parent_mail = select(Outgoing).where(Outgoing.message_id == parent, Outgoing.recipient == sender)
-    answered = transaction.session.scalar(parent_mail) if parent else None
-    kept = tuple(dict.fromkeys(filter(None, labels)))[:10]
-    carried = (transaction.session.get(Key, label.token) for label in kept if label.token)
-    return Envelope(letter, heading, sender, signed, kept, answered, tuple(filter(None, carried)))
+    """Look up the keys and the earlier mail that a letter's headers refer to."""
+    labels = _labels(transaction, letter, heading)
+    carried_keys = []
+    for label in labels:
+        key = transaction.session.get(Key, label.token) if label.token else None
+        if key:
+            carried_keys.append(key)
+    answered = _answered_mail(transaction, heading, sender)
+    return Envelope(letter, heading, sender, signed, labels, answered, tuple(carried_keys))
 
 
-def confirmation(transaction: Transaction, envelope: Envelope) -> Outgoing | None:
-    """The `confirm` mail that the letter replies to."""
+def _labels(transaction: Transaction, letter: Letter, heading: Heading) -> tuple[keys.Label, ...]:
+    judge = transaction.config.judge
+    labels = []
+    for address in (*letter.recipients, *heading.recipients):
+        label = keys.read_label(judge.address, address)
+        if label:
+            labels.append(label)
+    # Any other address at the judge's domain may be a game's own, as in vienna@judge.example.
+    for address in letter.recipients or heading.recipients[:_RECIPIENTS_READ]:
+        local_part, _, domain = address.lower().rpartition("@")
+        if domain == judge.domain and not keys.read_label(judge.address, address):
+            labels.append(keys.Label(local_part))
+    return tuple(dict.fromkeys(labels))[:_RECIPIENTS_READ]
+
+
+def _answered_mail(transaction: Transaction, heading: Heading, sender: str) -> Outgoing | None:
+    parent = heading.in_reply_to
+    if not parent and heading.references:
+        parent = heading.references[-1]
+    if not parent:
+        return None
+    query = select(Outgoing).where(Outgoing.message_id == parent, Outgoing.recipient == sender)
+    return transaction.session.scalar(query)
+
+
+def confirm_answered(transaction: Transaction, envelope: Envelope) -> Outgoing | None:
+    """Find the mail asking for a YES that this letter replies to, by its Message-ID or else by its token."""
     if envelope.answered and envelope.answered.confirms:
         return envelope.answered
-    tokens = list(set(envelope.tokens) - {key.token for key in envelope.carried})
-    asked = select(Outgoing).where(Outgoing.token.in_(tokens), Outgoing.recipient == envelope.sender)
-    return transaction.session.scalar(asked) if tokens else None
+    tokens = set(envelope.tokens) - {key.token for key in envelope.carried_keys}
+    if not tokens:
+        return None
+    query = select(Outgoing).where(Outgoing.token.in_(tokens), Outgoing.recipient == envelope.sender)
+    return transaction.session.scalar(query)
 
 
-def prove(transaction: Transaction, envelope: Envelope, person: Person | None, given: Sequence[str]) -> Proof | None:
+def prove(
+    transaction: Transaction, envelope: Envelope, person: Person | None, given_passwords: Sequence[str] = ()
+) -> Proof | None:
+    """Find the best proof that the letter is this person's: a signature, then a password, then a key."""
     if envelope.signed:
         return Proof()
     if person is None:
         return None
     stored = person.password_hash
-    if stored and any(passwords.matches(password, stored) for password in given if password):
+    if stored and any(passwords.matches(password, stored) for password in given_passwords if password):
         return Proof()
-    key = None if person.always_signs else _key(transaction, envelope, person)
-    return Proof(key) if key else None
+    if person.always_signs:
+        return None
+    key = _own_key(transaction, envelope, person)
+    if key is None:
+        return None
+    return Proof(key)
 
 
-def _key(transaction: Transaction, envelope: Envelope, person: Person) -> Key | None:
-    tokens, offered = envelope.tokens, list[Key | None](envelope.carried)
+def _own_key(transaction: Transaction, envelope: Envelope, person: Person) -> Key | None:
+    """Find a key of this person's that the letter shows its writer to have seen."""
+    tokens = envelope.tokens
+    offered: list[Key | None] = list(envelope.carried_keys)
+    # Where the host can't put tokens in addresses, the Message-ID of the mail being answered stands for its key.
     if transaction.config.judge.key_in == "message-id" and envelope.answered and envelope.answered.key:
-        tokens, offered = (
-            [envelope.answered.key, *tokens],
-            [transaction.session.get(Key, envelope.answered.key), *offered],
-        )
+        tokens.insert(0, envelope.answered.key)
+        offered.insert(0, transaction.session.get(Key, envelope.answered.key))
     for key in offered:
         if key and key.person_id == person.id:
             return key
-    asked = confirmation(transaction, envelope) if tokens else None
-    return transaction.session.get(Key, asked.key) if asked and asked.key and asked.token in tokens else None
+    if not tokens:
+        return None
+    # The token of a mail that asks for a YES stands for the key that the mail would otherwise have carried.
+    asked = confirm_answered(transaction, envelope)
+    if asked and asked.key and asked.token in tokens:
+        return transaction.session.get(Key, asked.key)
+    return None

@@ -7,10 +7,14 @@ import unicodedata
 
 
 def hashed(password: str, salt: bytes | None = None) -> str:
+    """Hash a password for storing, with a new salt unless one is given."""
     salt = salt or secrets.token_bytes(16)
-    typed = unicodedata.normalize("NFKC", password).casefold().encode("utf-8", "replace")
-    return f"scrypt${salt.hex()}${hashlib.scrypt(typed, salt=salt, n=2**14, r=8, p=1).hex()}"
+    folded = unicodedata.normalize("NFKC", password).casefold()
+    digest = hashlib.scrypt(folded.encode("utf-8", "replace"), salt=salt, n=2**14, r=8, p=1)
+    return f"scrypt${salt.hex()}${digest.hex()}"
 
 
 def matches(password: str, stored: str) -> bool:
-    return hmac.compare_digest(hashed(password, bytes.fromhex(stored.split("$")[1])), stored)
+    """Say whether this is the password whose hash is stored."""
+    salt = bytes.fromhex(stored.split("$")[1])
+    return hmac.compare_digest(hashed(password, salt), stored)

@@ -1,31 +1,40 @@
-"""A letter's new text, sorted into commands and runs of other lines."""
+"""A letter's new text, sorted into commands and runs of other lines, with its passwords taken out."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from mailgm.club.commands import passwords, stray_press
+from mailgm.club.commands import passwords, permissions, stray_press
+from mailgm.club.commands.player import identity
+from mailgm.club.commands.spec import CommandSpec
+from mailgm.club.commands.table import COMMANDS
 from mailgm.language.commands import Command, mentions_password, read_command
 from mailgm.limits import Limits
 from mailgm.post.reading import Passage
 from mailgm.rules.records import record
 
 _PASSWORDS_TRIED = 3
-_TURNING_POINTS = {"game", "signon", "create", "join", "become", "clear", "start", "process", "preview", "rollback"}
-_TURNING_POINTS |= {"override", "place", "delete", "owner", "resign", "decoy"}
-"""Orders on the two sides of one of these commands are read apart. Across any other, they are read as one list."""
+_LONGEST_COMMAND_IN_BLOCK = 200
 
 
 @record("said")
 class CommandItem:
+    """A command, with the block of text under it if it opens one."""
+
     command: Command
     block: str | None = None
     closed: bool = True
+    """This is false for a block that has no END, and so runs on to the end of the letter."""
+
+    @property
+    def spec(self) -> CommandSpec:
+        """The command's entry in the table."""
+        return COMMANDS[self.command.name]
 
 
 @record("lines")
 class LinesItem:
-    """Orders and chat."""
+    """A run of orders and chat."""
 
     lines: tuple[str, ...]
 
@@ -35,72 +44,119 @@ Item = CommandItem | LinesItem
 
 @dataclass(frozen=True)
 class Script:
+    """What a letter says, in the order in which it is to be obeyed."""
+
     items: tuple[Item, ...]
     """They hold no password, and so can be stored."""
     passwords: tuple[str, ...]
+    """Those offered as proof. An empty one stands for a password that the letter sets."""
 
     def text(self) -> str:
+        """Write the items out again as a letter."""
         return "\n".join(_text(item) for item in self.items)
 
 
+def commands_in(items: Iterable[Item]) -> list[CommandItem]:
+    """Pick out the commands."""
+    return [item for item in items if isinstance(item, CommandItem)]
+
+
+def lines_in(items: Iterable[Item]) -> list[str]:
+    """Pick out the lines that aren't commands."""
+    lines: list[str] = []
+    for item in items:
+        if isinstance(item, LinesItem):
+            lines.extend(item.lines)
+    return lines
+
+
 def opens_block(line: str) -> bool:
+    """Say whether the line is a command that has text under it."""
     command = read_command(line)
     return command is not None and command.opens_block
 
 
 def closes_block(line: str) -> bool:
+    """Say whether the line is an END."""
     command = read_command(line)
-    return command is not None and command.name == "end"
+    return command is not None and command.name == identity.end.name
 
 
-def read_script(passages: Iterable[Passage], limits: Limits, is_command: Callable[[Command], bool] = bool) -> Script:
-    items: list[CommandItem | list[str]] = []
-    given: list[str] = []
-    run: list[str] | None = None
+def read_script(passages: Iterable[Passage], limits: Limits, free_text: bool = False) -> Script:
+    """Sort a letter's passages into items, as far as its SIGNOFF.
+
+    Set `free_text` for a player in a game judged by hand, where fewer lines count as commands.
+    """
+    found: list[CommandItem | list[str]] = []
+    given_passwords: list[str] = []
+    open_run: list[str] | None = None
     for passage in stray_press.without_stray_press(passages):
-        command = read_command(passage.line) if len(passage.line) <= limits.line_length else None
-        if command is None or not is_command(command) or (command.opens_block and passage.block is None):
-            if run is None:
-                items.append(run := [])
-            run.append(_without_password(passage.line))
+        command = _command_in(passage, limits, free_text)
+        if command is None:
+            if open_run is None:
+                open_run = []
+                found.append(open_run)
+            open_run.append(_line_without_password(passage.line))
             continue
-        if command.name == "signoff":
+        if command.name == identity.signoff.name:
             break
-        if command.name == "signon" and not command.secret:
-            command = replace(command, line="SIGNON *****")  # Its one word may be the password.
-        if command.secret:
-            command = _sealed(command, given)
-        block = passage.block if passage.closed else _trimmed(passage.block or "")
-        items.append(CommandItem(command, block, passage.closed))
-        run = None if command.name in _TURNING_POINTS else run
-    kept = (LinesItem(tuple(item)) if isinstance(item, list) else item for item in items)
-    return Script(tuple(item for item in kept if _text(item).strip()), tuple(dict.fromkeys(given))[:_PASSWORDS_TRIED])
+        command = _take_password(command, given_passwords)
+        block = passage.block if passage.closed else _trim_unclosed(passage.block or "")
+        item = CommandItem(command, block, passage.closed)
+        found.append(item)
+        if item.spec.divides_orders:
+            open_run = None
+    items = [LinesItem(tuple(each)) if isinstance(each, list) else each for each in found]
+    not_blank = tuple(each for each in items if _text(each).strip())
+    distinct_passwords = tuple(dict.fromkeys(given_passwords))
+    return Script(not_blank, distinct_passwords[:_PASSWORDS_TRIED])
 
 
-def _sealed(command: Command, given: list[str]) -> Command:
-    """A password that proves goes into `given`, and one to be set becomes its hash."""
+def _command_in(passage: Passage, limits: Limits, free_text: bool) -> Command | None:
+    if len(passage.line) > limits.line_length:
+        return None
+    command = read_command(passage.line)
+    if command is None:
+        return None
+    if command.opens_block and passage.block is None:
+        return None
+    if free_text and not permissions.counts_in_free_text(COMMANDS[command.name], command):
+        return None
+    return command
+
+
+def _take_password(command: Command, given: list[str]) -> Command:
+    """Return the command without its password. One offered as proof goes into `given`, and a new one is hashed."""
+    if not command.secret:
+        if command.name == identity.signon.name:
+            return replace(command, line="SIGNON *****")  # Its one word may be the password.
+        return command
     password = command.arguments[-1] or ""
-    if command.name != "set_password":
-        given += [password, *password.split()[:1]]  # In njudge, a variant's name may follow it.
+    if command.name != identity.set_password.name:
+        given.append(password)
+        given.extend(password.split()[:1])  # In njudge, a variant's name may follow the password.
         return replace(command, arguments=(*command.arguments[:-1], ""))
-    given.append("")  # A blank shows that the letter held a password, and counts the hashes, which are slow to make.
+    # The blank shows that the letter held a password. It also counts the hashes, which are slow to make.
+    given.append("")
+    if given.count("") > _PASSWORDS_TRIED:
+        return replace(command, arguments=("",))
     password = re.sub(r"(?i)^to ", "", password)
-    return replace(command, arguments=(passwords.hashed(password) if given.count("") <= _PASSWORDS_TRIED else "",))
+    return replace(command, arguments=(passwords.hashed(password),))
 
 
-def _without_password(line: str) -> str:
-    """A mistyped PASSWORD or SIGNON isn't a command, and must not be echoed as an error either."""
+def _line_without_password(line: str) -> str:
+    """Strike out what follows a mistyped PASSWORD or SIGNON, which would otherwise be echoed as an error."""
     if not mentions_password(line):
         return line
     return re.sub(r"(pass ?word|sign ?on).*", r"\1 *****", line, flags=re.IGNORECASE)
 
 
-def _trimmed(block: str) -> str:
-    """A block that wasn't closed may have run on over the lines that were meant to follow it."""
+def _trim_unclosed(block: str) -> str:
+    """Take any password or SIGNOFF out of a block that ran on over the lines that were meant to follow it."""
     kept = []
     for line in block.split("\n"):
-        command = read_command(line[:200])
-        if command and command.name == "signoff":
+        command = read_command(line[:_LONGEST_COMMAND_IN_BLOCK])
+        if command and command.name == identity.signoff.name:
             break
         if not (command and command.secret):
             kept.append(line)
@@ -110,4 +166,6 @@ def _trimmed(block: str) -> str:
 def _text(item: Item) -> str:
     if isinstance(item, LinesItem):
         return "\n".join(item.lines)
-    return item.command.line if item.block is None else f"{item.command.line}\n{item.block}\nEND"
+    if item.block is None:
+        return item.command.line
+    return f"{item.command.line}\n{item.block}\nEND"

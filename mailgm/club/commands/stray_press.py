@@ -5,22 +5,29 @@ from collections.abc import Iterable
 from mailgm.language.commands import closes_press, first_word, read_command
 from mailgm.post.reading import Passage
 
-_OPENERS = {"PRESS", "BROADCAST", "POSTAL", "DIARY", "GREY", "GRAY", "WHITE", "BLACK"}
+_OPENING_WORDS = {"PRESS", "BROADCAST", "POSTAL", "DIARY", "GREY", "GRAY", "WHITE", "BLACK"}
 
 
 def without_stray_press(passages: Iterable[Passage]) -> list[Passage]:
-    """An ENDPRESS that closes nothing stays, to be refused. The lines back to the one meant to open it go."""
+    """Drop the lines from one that was meant to open press down to an ENDPRESS that closes nothing.
+
+    The ENDPRESS itself stays, so that it is refused and the sender learns that no press was sent.
+    """
     kept: list[Passage] = []
-    openers: list[int] = []
+    possible_starts: list[int] = []
     for passage in passages:
-        word = first_word(passage.line)
         if passage.block is not None:
-            openers = []
-        elif word in _OPENERS:
-            openers.append(len(kept))
-        elif openers and word.startswith("END") and closes_press(passage.line) and read_command(passage.line):
-            loud = [at for at in openers if kept[at].line.split()[0].isupper()]
-            del kept[(loud or openers)[-1] :]
-            openers = []
+            possible_starts = []
+        elif first_word(passage.line) in _OPENING_WORDS:
+            possible_starts.append(len(kept))
+        elif possible_starts and _is_endpress(passage.line):
+            in_capitals = [index for index in possible_starts if kept[index].line.split()[0].isupper()]
+            start = (in_capitals or possible_starts)[-1]
+            del kept[start:]
+            possible_starts = []
         kept.append(passage)
     return kept
+
+
+def _is_endpress(line: str) -> bool:
+    return first_word(line).startswith("END") and closes_press(line) and read_command(line) is not None

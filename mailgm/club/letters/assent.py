@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from itertools import takewhile
 
-from mailgm.club.commands.script import CommandItem, LinesItem, Script
+from mailgm.club.commands.player import identity
+from mailgm.club.commands.script import Script, commands_in, lines_in
 
 _YES = re.compile(r"""[*_"“'‘]*yes(?:[\s,.!]+(?:please|thanks|thank you))*[*_"”'’\s,.!]*""", re.I)
 _DOUBT = re.compile(
@@ -18,15 +19,23 @@ _BANNER = re.compile(
     r"\W*(?:caution|warning|external)\b.{0,80}\b(?:outside|external|links)\b|you don.t often get", re.I
 )
 _MOST_OTHER_LINES = 12
+_LONGEST_YES = 200
 
 
 def says_yes(script: Script, is_instruction: Callable[[str], bool]) -> bool:
-    """A greeting, a thank-you, a name, a mail server's warning and an employer's small print may stand round it."""
-    said = [item.command.name for item in script.items if isinstance(item, CommandItem)]
-    lines = [line for item in script.items if isinstance(item, LinesItem) for line in item.lines]
-    lines = [line for line in lines if line and not _BANNER.match(line)]
-    own = list(takewhile(lambda line: not _SMALL_PRINT.search(line), lines))
-    rest = [line for line in own if not _YES.fullmatch(line[:200])]
-    if set(said) - {"yes", "password"} or ("yes" not in said and rest == own) or len(rest) > _MOST_OTHER_LINES:
+    """Say whether the letter is a plain YES, with no doubt, order or other command beside it.
+
+    A greeting, a thank-you, a name, a mail server's warning and an employer's small print may stand round it.
+    """
+    specs = [item.spec for item in commands_in(script.items)]
+    if not all(spec.allowed_with_yes for spec in specs):
         return False
-    return not any(map(_DOUBT.search, rest)) and not any(map(is_instruction, lines))
+    lines = [line for line in lines_in(script.items) if line and not _BANNER.match(line)]
+    own_lines = list(takewhile(lambda line: not _SMALL_PRINT.search(line), lines))
+    other_lines = [line for line in own_lines if not _YES.fullmatch(line[:_LONGEST_YES])]
+    has_yes = identity.yes in specs or len(other_lines) < len(own_lines)
+    if not has_yes or len(other_lines) > _MOST_OTHER_LINES:
+        return False
+    if any(_DOUBT.search(line) for line in other_lines):
+        return False
+    return not any(is_instruction(line) for line in lines)

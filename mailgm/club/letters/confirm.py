@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mailgm.club import outbox
-from mailgm.club.commands import choose_game, table
+from mailgm.club.commands import choose_game, script
 from mailgm.club.commands.authenticate import Envelope
-from mailgm.club.commands.request import IntendedPhase, Sitting
-from mailgm.club.commands.script import CommandItem, Item, LinesItem
+from mailgm.club.commands.obey import unclosed_warning
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import IntendedPhase, Request
+from mailgm.club.commands.script import Item
 from mailgm.club.context import Transaction
 from mailgm.club.letters import receipt
 from mailgm.club.outbox import Draft, keys
@@ -22,67 +24,86 @@ from mailgm.store.games import Game
 from mailgm.store.mail import Kind, LetterState, Outgoing
 from mailgm.store.people import Person, Role
 
+# Anyone can forge a letter, so little time is spent on one that is held.
 _ORDERS_SHOWN = 40
-_LINES_READ, _LINE_READ = 200, 500
-"""Anyone can forge a letter, so little time is spent on one that is held."""
+_LINES_READ = 200
+_LONGEST_LINE_READ = 500
 
 
 @record("held-letter")
-class HeldLetter:
-    """A letter, or the rest of one, as it was read."""
+class ParsedLetter:
+    """A letter, or the rest of one, that has been read and is ready to be obeyed. A held letter is stored like this."""
 
     items: tuple[Item, ...]
     circumstances: IntendedPhase
     game: str | None
+    """The game that its first item is about."""
     became: str | None = None
+    """The power that the GM was writing as when the rest was held."""
     decoy: str | None = None
+    """The power that the sender was pretending to play when the rest was held."""
     turns: tuple[tuple[str, int], ...] = ()
+    """The turn that each of its games was in when it was held."""
     notes: tuple[str, ...] = ()
+    """Remarks on how it was read, for the foot of its receipt."""
 
 
 def hold_unproved(
-    transaction: Transaction, envelope: Envelope, person: Person | None, held: HeldLetter, tried_password: bool
+    transaction: Transaction, envelope: Envelope, person: Person | None, parsed: ParsedLetter, tried_password: bool
 ) -> None:
-    """The From address may be forged, so the answer repeats none of the letter's own words."""
-    why = "I can't yet be sure that it came from you."
-    if tried_password:
-        why += (
-            " Its password is not the one on file." if person and person.password_hash else " You have set no password."
-        )
-    game = _hold(transaction, envelope, held, "it isn't proved")
+    """Hold a whole letter that nothing proves, and ask its supposed sender whether it is theirs.
+
+    The From address may be forged, so the question repeats none of the letter's own words.
+    """
+    game = _hold(transaction, envelope, parsed, "it isn't proved")
     if not receipt.may_answer_stranger(transaction, envelope.sender):
         return
+    why = "I can't yet be sure that it came from you."
+    if tried_password and person and person.password_hash:
+        why += " Its password is not the one on file."
+    elif tried_password:
+        why += " You have set no password."
     paragraphs = [
         "Please reply to this mail with the one word YES, and I will act on your letter.",
         f"{why} If you didn't send it, do nothing.",
-        *_contents(transaction, envelope, person, game, held),
+        *_describe(transaction, envelope, person, game, parsed),
         "From then on, write by replying to any mail from me, and you won't be asked. HELP lists what you can say.",
     ]
-    _ask(transaction, envelope, person, game, paragraphs, None).to_stranger = True
+    mail = _ask(transaction, envelope, person, game, paragraphs, role=None)
+    mail.to_stranger = True
 
 
-def hold_rest(sitting: Sitting, envelope: Envelope, held: HeldLetter, why: str, notes: Sequence[str]) -> None:
-    """What came before the held line has been obeyed, and its receipt is part of this answer."""
-    transaction, done = sitting.transaction, receipt.paragraphs(sitting)
-    game = _hold(transaction, envelope, held, "it waits for a YES")
-    contents = _contents(transaction, envelope, sitting.person, game, held)
-    what = "the rest of your letter" if done else "your letter"
+def hold_rest(
+    request: Request, reply: Reply, envelope: Envelope, rest: ParsedLetter, why: str, notes: Sequence[str]
+) -> None:
+    """Hold the rest of a proved letter, and ask for a YES. The same mail is the receipt for what came before."""
+    transaction = request.transaction
+    already_done = receipt.paragraphs(request, reply)
+    game = _hold(transaction, envelope, rest, "it waits for a YES")
+    description = _describe(transaction, envelope, request.person, game, rest)
+    what = "the rest of your letter" if already_done else "your letter"
     paragraphs = [
         f"Please reply to this mail with the one word YES, and I will act on {what}.",
         f"{why} If you don't want it, do nothing.",
-        *(paragraph for paragraph in contents if paragraph != why),
-        *(["The start of your letter needs no YES:", *done] if done else []),
-        *notes,
+        *(paragraph for paragraph in description if paragraph != why),
     ]
-    _ask(transaction, envelope, sitting.person, game, paragraphs, sitting.role).enclosures = receipt.enclosures(sitting)
+    if already_done:
+        paragraphs += ["The start of your letter needs no YES:", *already_done]
+    paragraphs += notes
+    mail = _ask(transaction, envelope, request.person, game, paragraphs, request.selection.role)
+    mail.enclosures = receipt.enclosures(reply)
 
 
-def _hold(transaction: Transaction, envelope: Envelope, held: HeldLetter, why: str) -> Game | None:
-    game = transaction.game_named(held.game) if held.game else None
-    games = [each for each in (game, *(choose_game.named_game(transaction, item) for item in held.items)) if each]
+def _hold(transaction: Transaction, envelope: Envelope, parsed: ParsedLetter, why: str) -> Game | None:
+    """Store the items with the letter, noting the turn that each of its games is in. Returns its first game."""
+    game = transaction.game_named(parsed.game) if parsed.game else None
+    named_games = [choose_game.named_game(transaction, item) for item in parsed.items]
+    turns = {each.name: each.turn for each in (game, *named_games) if each}
     letter = envelope.letter
-    letter.state, letter.why, letter.game_id = LetterState.HELD, why, game.id if game else None
-    letter.held = replace(held, turns=tuple({each.name: each.turn for each in games}.items()))
+    letter.state = LetterState.HELD
+    letter.why = why
+    letter.game_id = game.id if game else None
+    letter.held = replace(parsed, turns=tuple(turns.items()))
     return game
 
 
@@ -94,35 +115,48 @@ def _ask(
     paragraphs: list[str],
     role: Role | None,
 ) -> Outgoing:
+    """Write the mail that asks for a YES. It has a token of its own, so that a YES can mean only this letter."""
     subject = f"{game.name}: reply YES to confirm your letter" if game else "Reply YES to confirm your letter"
     draft = Draft(Kind.CONFIRM, subject, "\n\n".join(paragraphs), game, thread=envelope.thread)
-    key = keys.key_for(transaction, person, game, role or keys.role_of(transaction, person, game)) if person else None
+    key = None
+    if person:
+        role = role or keys.role_of(transaction, person, game)
+        key = keys.key_for(transaction, person, game, role)
     mail = outbox.send_to_address(transaction, envelope.sender, draft, key, keys.new_token())
     mail.confirms = envelope.letter.id
     return mail
 
 
-def _contents(
-    transaction: Transaction, envelope: Envelope, person: Person | None, game: Game | None, held: HeldLetter
+def _describe(
+    transaction: Transaction, envelope: Envelope, person: Person | None, game: Game | None, parsed: ParsedLetter
 ) -> list[str]:
-    """What the YES would set going, in the judge's own words, so that a forgery can be told from one's own letter."""
-    said = [item for item in held.items if isinstance(item, CommandItem)]
-    # A confirm that told of a DECOY would, when it didn't, prove the receipt that follows it real.
-    told = (table.units()[item.command.name].keywords for item in said if item.command.name != "decoy")
-    verbs = list(dict.fromkeys(filter(None, told)))
-    arrived = write_moment(
-        envelope.letter.arrived, transaction.zone(person) if person else transaction.config.judge.timezone
-    )
-    paragraphs = [f"It arrived on {arrived}." + (f" It says {listed(verbs)}." if verbs else "")]
-    paragraphs += [table.unclosed(item) for item in said if not item.closed][:1]
-    secret = game is None or game.settings.anonymous or is_by_hand(game.variant)
-    if game and game.in_play and not secret and person and (seat := game.seat_of(person) or game.shadowed_by(person)):
-        lines = [line for item in held.items if isinstance(item, LinesItem) for line in item.lines]
-        lines = [line for line in lines if len(line) <= _LINE_READ][:_LINES_READ]
-        position = play.view(game.variant, game.position, seat.power)
-        orders = read_orders(lines, game.variant, position, seat.power, limits=transaction.config.limits).sheet.orders
-        shown = [f"  {print_order(order, game.variant)}" for order in orders[:_ORDERS_SHOWN]]
-        if shown:
+    """Say in the judge's own words what a YES would do, so that a forgery can be told from one's own letter."""
+    commands = script.commands_in(parsed.items)
+    named = [item.spec.keywords for item in commands if item.spec.named_in_confirm and item.spec.keywords]
+    zone = transaction.zone(person) if person else transaction.config.judge.timezone
+    summary = f"It arrived on {write_moment(envelope.letter.arrived, zone)}."
+    if named:
+        summary += f" It says {listed(dict.fromkeys(named))}."
+    paragraphs = [summary]
+    unclosed = [item for item in commands if not item.closed]
+    if unclosed:
+        paragraphs.append(unclosed_warning(unclosed[0]))
+    if game and person:
+        orders = _orders_in(transaction, game, person, parsed)
+        if orders:
             heading = f"These orders in it don't count yet. YES gives them for {game.phase_title}:"
-            paragraphs.append("\n".join([heading, *shown]))
+            paragraphs.append("\n  ".join([heading, *orders]))
     return paragraphs
+
+
+def _orders_in(transaction: Transaction, game: Game, person: Person, parsed: ParsedLetter) -> list[str]:
+    """Print the letter's orders. An anonymous game's would show who plays what, and free text can't be reworded."""
+    if not game.in_play or game.settings.anonymous or is_by_hand(game.variant):
+        return []
+    seat = game.seat_of(person) or game.shadowed_by(person)
+    if seat is None:
+        return []
+    lines = [line for line in script.lines_in(parsed.items) if len(line) <= _LONGEST_LINE_READ]
+    position = play.view(game.variant, game.position, seat.power)
+    reading = read_orders(lines[:_LINES_READ], game.variant, position, seat.power, limits=transaction.config.limits)
+    return [print_order(order, game.variant) for order in reading.sheet.orders[:_ORDERS_SHOWN]]

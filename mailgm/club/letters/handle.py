@@ -1,24 +1,38 @@
-"""From a letter to its one answer: read it, prove it, obey what can be obeyed, and hold the rest for a YES."""
+"""From a letter to its one answer.
+
+1. Its new text is read and sorted into commands and orders (`read_body`, `script`).
+2. If it is a YES to a held letter, that letter is obeyed in its place (`assent`).
+3. Otherwise its game and phase are worked out (`choose_game`, `intended_phase`).
+4. If nothing proves who sent it (`authenticate`), it is held, and the sender is asked for a YES (`confirm`).
+5. Otherwise its items are obeyed in order (`obey`), and a receipt is sent (`receipt`). An item that needs a YES stops
+   this, and is held with all that follows it.
+"""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from mailgm.club.commands import authenticate, choose_game, file_orders, script, table
+from mailgm.club.commands import authenticate, choose_game, file_orders, script
+from mailgm.club.commands.arguments import plain_name
 from mailgm.club.commands.authenticate import Envelope, Proof
-from mailgm.club.commands.request import IntendedPhase, NeedsYesError, RefusalError, Sitting
-from mailgm.club.commands.script import Item, LinesItem, Script
+from mailgm.club.commands.obey import obey
+from mailgm.club.commands.refusal import NeedsYesError
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import IntendedPhase, Request, Selection
+from mailgm.club.commands.script import Item, Script
+from mailgm.club.commands.table import COMMANDS
 from mailgm.club.context import Transaction
-from mailgm.club.letters import assent, confirm, intended_phase, mistyped_commands, receipt
-from mailgm.club.letters.confirm import HeldLetter
-from mailgm.club.letters.read_body import Perusal
+from mailgm.club.letters import assent, confirm, intended_phase, receipt
+from mailgm.club.letters.confirm import ParsedLetter
+from mailgm.club.letters.read_body import BodyReader
 from mailgm.club.outbox import keys
-from mailgm.club.turns import by_hand
-from mailgm.language.commands import first_word, mentions_password
+from mailgm.language.commands import mentions_password
 from mailgm.parts import is_by_hand
-from mailgm.post.reading import Unreadable
-from mailgm.store.mail import Letter, LetterState
+from mailgm.post.reading import Body, Unreadable
+from mailgm.store.games import Game
+from mailgm.store.mail import Letter, LetterState, Outgoing
+from mailgm.store.people import Person
 
 _HELD_FOR = timedelta(days=30)
 _STILL_HELD = (
@@ -28,120 +42,157 @@ _STILL_HELD = (
 
 
 def answer(transaction: Transaction, envelope: Envelope) -> None:
+    """Read a letter, do what it asks or hold it for a YES, and write its answer."""
+    earlier_letter = _letter_asked_about(transaction, envelope)
     person = transaction.known(envelope.sender)
-    asked = authenticate.confirmation(transaction, envelope)
-    if asked and asked.confirms and asked.key is None:  # It went to a stranger, who had no key to put in it.
-        person, about = transaction.person(envelope.sender), transaction.game(asked.game_id) if asked.game_id else None
-        asked.key = keys.key_for(transaction, person, about, keys.role_of(transaction, person, about))
-        transaction.session.flush()
-    perusal = Perusal(transaction, envelope, person)
+    reader = BodyReader(transaction, envelope, person)
     try:
-        body = perusal.read()
+        body = reader.read()
     except Unreadable as error:
         envelope.letter.why = str(error)
-        receipt.unreadable(
-            transaction, envelope, person if authenticate.prove(transaction, envelope, person, ()) else None, str(error)
-        )
+        proved_person = person if authenticate.prove(transaction, envelope, person) else None
+        receipt.send_unreadable(transaction, envelope, proved_person, str(error))
         return
+
     written = script.read_script(body.passages, transaction.config.limits)
-    proved = authenticate.prove(transaction, envelope, person, written.passwords)
-    waiting = transaction.session.get(Letter, asked.confirms) if asked and asked.confirms else None
-    if waiting and assent.says_yes(written, perusal.is_instruction):
-        _release(transaction, envelope, waiting)
+    if earlier_letter and assent.says_yes(written, reader.is_instruction):
+        _release(transaction, envelope, earlier_letter)
+        _strike_passwords(envelope.letter, written)
+        return
+
+    proof = authenticate.prove(transaction, envelope, person, written.passwords)
+    game = choose_game.opening_game(transaction, envelope, person, written.items)
+    if _writes_free_text(person, game):
+        written = script.read_script(body.passages, transaction.config.limits, free_text=True)
+    parsed = ParsedLetter(
+        written.items,
+        intended_phase.from_headers(transaction, envelope, game),
+        game.name if game else None,
+        notes=_notes(body, earlier_letter),
+    )
+    if proof:
+        _obey_letter(_make_request(transaction, envelope, proof, envelope.letter, parsed), envelope, parsed)
     else:
-        notes = (*body.notes, _STILL_HELD) if waiting and waiting.state is LetterState.HELD else body.notes
-        game = choose_game.opening_game(transaction, envelope, person, written.items)
-        if game and is_by_hand(game.variant) and person and (game.seat_of(person) or game.shadowed_by(person)):
-            written = script.read_script(body.passages, transaction.config.limits, by_hand.is_command)
-        held = HeldLetter(
-            written.items,
-            intended_phase.circumstances(transaction, envelope, game),
-            game.name if game else None,
-            notes=notes,
-        )
-        if proved:
-            _obey(_sit(transaction, envelope, proved, envelope.letter, held), envelope, held)
-        else:
-            confirm.hold_unproved(transaction, envelope, person, held, tried_password=any(written.passwords))
+        confirm.hold_unproved(transaction, envelope, person, parsed, tried_password=any(written.passwords))
     _strike_passwords(envelope.letter, written)
 
 
-def _sit(transaction: Transaction, envelope: Envelope, proved: Proof, letter: Letter, held: HeldLetter) -> Sitting:
-    person = transaction.person(envelope.sender)
-    name = person.name or receipt.plain_name(envelope.heading.name)
-    known = name, 0, envelope.signed and person.always_signs is not False
-    if known != (person.name, person.bounces, person.always_signs):  # Assigning the same values would cost a flush.
-        person.name, person.bounces, person.always_signs = known
-    game = transaction.game_named(held.game) if held.game else None
-    released = letter is not envelope.letter
-    turns = dict(held.turns)
-    sitting = Sitting(
-        transaction, person, proved, letter.id, letter.arrived, held.circumstances, game, released, turns, held.became
-    )
-    if held.decoy:
-        sitting.pose_as(held.decoy)
-    return sitting
+def _letter_asked_about(transaction: Transaction, envelope: Envelope) -> Letter | None:
+    """Find the earlier letter, if this one replies to a mail that asked for a YES to it."""
+    asked = authenticate.confirm_answered(transaction, envelope)
+    if asked is None or not asked.confirms:
+        return None
+    if asked.key is None:
+        _give_key(transaction, asked, envelope.sender)
+    return transaction.session.get(Letter, asked.confirms)
+
+
+def _give_key(transaction: Transaction, asked: Outgoing, address: str) -> None:
+    """Let the token of a mail to a stranger stand for a key, now that a reply shows the address to be theirs."""
+    person = transaction.person(address)
+    game = transaction.game(asked.game_id) if asked.game_id else None
+    asked.key = keys.key_for(transaction, person, game, keys.role_of(transaction, person, game))
+    transaction.session.flush()
+
+
+def _writes_free_text(person: Person | None, game: Game | None) -> bool:
+    """Say whether the sender gives orders in a game judged by hand, where any words will do."""
+    if person is None or game is None or not is_by_hand(game.variant):
+        return False
+    return bool(game.seat_of(person) or game.shadowed_by(person))
+
+
+def _notes(body: Body, earlier_letter: Letter | None) -> tuple[str, ...]:
+    if earlier_letter and earlier_letter.state is LetterState.HELD:
+        return (*body.notes, _STILL_HELD)
+    return body.notes
 
 
 def _release(transaction: Transaction, envelope: Envelope, letter: Letter) -> None:
-    held: HeldLetter | None = letter.held if letter.state is LetterState.HELD else None
-    if held is None or transaction.now - letter.arrived > _HELD_FOR:
-        game = transaction.game(letter.game_id).name if letter.game_id else None
-        sitting = _sit(transaction, envelope, Proof(), envelope.letter, HeldLetter((), IntendedPhase(), game))
-        sitting.say("That letter is no longer waiting for a YES, so nothing more was done.")
-        receipt.send(sitting, envelope)
+    """Obey the held letter that the one in the envelope says YES to, and answer the YES with its receipt."""
+    parsed: ParsedLetter | None = letter.held if letter.state is LetterState.HELD else None
+    if parsed is None or transaction.now - letter.arrived > _HELD_FOR:
+        game_name = transaction.game(letter.game_id).name if letter.game_id else None
+        nothing = ParsedLetter((), IntendedPhase(), game_name)
+        reply = Reply()
+        reply.say("That letter is no longer waiting for a YES, so nothing more was done.")
+        receipt.send(_make_request(transaction, envelope, Proof(), envelope.letter, nothing), reply, envelope)
         return
-    letter.state, letter.held, letter.why = LetterState.HANDLED, None, ""
-    _obey(_sit(transaction, envelope, Proof(), letter, held), envelope, held)
+    letter.state = LetterState.HANDLED
+    letter.held = None
+    letter.why = ""
+    _obey_letter(_make_request(transaction, envelope, Proof(), letter, parsed), envelope, parsed)
 
 
-def _obey(sitting: Sitting, envelope: Envelope, held: HeldLetter) -> None:
-    for number, item in enumerate(held.items):
+def _make_request(
+    transaction: Transaction, envelope: Envelope, proof: Proof, letter: Letter, parsed: ParsedLetter
+) -> Request:
+    """Make the request for `letter`, which is either the one in the envelope or a held one that it releases."""
+    person = _note_proved_sender(transaction, envelope)
+    game = transaction.game_named(parsed.game) if parsed.game else None
+    selection = Selection(game, became=parsed.became)
+    if parsed.decoy:
+        selection.pose_as(parsed.decoy)
+    return Request(
+        transaction=transaction,
+        commands=COMMANDS,
+        person=person,
+        proof=proof,
+        letter_id=letter.id,
+        arrived=letter.arrived,
+        intended_phase=parsed.circumstances,
+        confirmed=letter is not envelope.letter,
+        turns_when_held=dict(parsed.turns),
+        selection=selection,
+    )
+
+
+def _note_proved_sender(transaction: Transaction, envelope: Envelope) -> Person:
+    """Record what a proved letter shows: its sender's name, that their address works, and whether they always sign."""
+    person = transaction.person(envelope.sender)
+    person.name = person.name or plain_name(envelope.heading.name)
+    person.bounces = 0
+    person.always_signs = envelope.signed and person.always_signs is not False
+    return person
+
+
+def _obey_letter(request: Request, envelope: Envelope, parsed: ParsedLetter) -> None:
+    """Obey the items in order and send the receipt, or stop at one that needs a YES and ask for it."""
+    reply = Reply()
+    for number, item in enumerate(parsed.items):
         try:
-            _obey_item(sitting, item)
+            obey(request, reply, item)
         except NeedsYesError as need:
-            game = sitting.selected.name if sitting.selected else None
-            decoy = sitting.decoy.power if sitting.decoy else None
-            rest = replace(held, items=held.items[number:], game=game, became=sitting.became, decoy=decoy, notes=())
-            confirm.hold_rest(sitting, envelope, rest, str(need), held.notes)
-            file_orders.copy_to_players(sitting)
-            return
-    envelope.letter.game_id = sitting.selected.id if sitting.selected else None
-    receipt.send(sitting, envelope, held.notes)
-    file_orders.copy_to_players(sitting)
+            rest = _rest_of(parsed, parsed.items[number:], request.selection)
+            confirm.hold_rest(request, reply, envelope, rest, str(need), parsed.notes)
+            break
+    else:
+        game = request.selection.game
+        envelope.letter.game_id = game.id if game else None
+        receipt.send(request, reply, envelope, parsed.notes)
+    file_orders.copy_to_players(request, reply)
 
 
-def _obey_item(sitting: Sitting, item: Item) -> None:
-    try:
-        if isinstance(item, LinesItem):
-            _obey_lines(sitting, item.lines)
-        else:
-            table.obey(sitting, item)
-    except RefusalError as refusal:
-        if isinstance(item, LinesItem):
-            sitting.refusals.append(receipt.refusal("Your orders", refusal))
-        else:
-            swallowed = "" if item.closed else " It has no END, so nothing below it was done either."
-            sitting.refusals.append(receipt.refusal(sitting.line, f"{refusal}{swallowed}"))
-
-
-def _obey_lines(sitting: Sitting, lines: Sequence[str]) -> None:
-    game = sitting.selected
-    sealed = game and game.in_play and is_by_hand(game.variant) and not sitting.lost and sitting.own_seat()
-    advice = [None if sealed else mistyped_commands.advice(line) for line in lines]
-    try:
-        file_orders.take(sitting, [line for line, hint in zip(lines, advice, strict=True) if not hint])
-    finally:
-        sitting.refusals += [
-            receipt.refusal(first_word(line) + " ...", hint) for line, hint in zip(lines, advice, strict=True) if hint
-        ]
+def _rest_of(parsed: ParsedLetter, items: Sequence[Item], selection: Selection) -> ParsedLetter:
+    """Make a letter of the items not yet obeyed, which begins with the game and power that are selected now."""
+    return replace(
+        parsed,
+        items=tuple(items),
+        game=selection.game.name if selection.game else None,
+        became=selection.became,
+        decoy=selection.decoy.power if selection.decoy else None,
+        notes=(),
+    )
 
 
 def _strike_passwords(letter: Letter, written: Script) -> None:
-    """Keep only the headers and the new text of a letter that may hold a password."""
+    """Keep only the headers and the new text of a letter that may hold a password, even in what it quotes."""
     headers, *body = re.split(rb"\r?\n\r?\n", letter.raw, maxsplit=1)
     text = written.text()
-    if written.passwords or "*****" in text or (body and mentions_password(body[0].decode("latin-1"))):
-        headers = re.sub(rb"(?im)^content-[\w-]+:.*\n?(?:[ \t].*\n?)*", b"", headers).rstrip()
-        plain = b"\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Transfer-Encoding: 8bit\r\n\r\n"
-        letter.raw = headers + plain + text.encode("utf-8", "replace")
+    in_new_text = written.passwords or "*****" in text
+    in_raw_body = body and mentions_password(body[0].decode("latin-1"))
+    if not (in_new_text or in_raw_body):
+        return
+    other_headers = re.sub(rb"(?im)^content-[\w-]+:.*\n?(?:[ \t].*\n?)*", b"", headers).rstrip()
+    content_headers = b"\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Transfer-Encoding: 8bit\r\n\r\n"
+    letter.raw = other_headers + content_headers + text.encode("utf-8", "replace")

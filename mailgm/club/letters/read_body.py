@@ -3,76 +3,90 @@
 from dataclasses import replace
 from functools import cached_property
 
-from mailgm.club.commands import choose_game, script, table
+from mailgm.club.commands import choose_game, instructions, permissions, script
 from mailgm.club.commands.authenticate import Envelope
-from mailgm.club.commands.table import Who
+from mailgm.club.commands.table import COMMANDS
 from mailgm.club.context import Transaction
 from mailgm.language.commands import first_word, read_command
-from mailgm.language.orders.read import looks_like_order
-from mailgm.parts import is_by_hand
 from mailgm.post.reading import Body, Passage, Vocabulary, read_body, too_large
 from mailgm.rules.variant import Variant
 from mailgm.store.mail import Blob
 from mailgm.store.people import Person
 
-_FROM_THE_SUBJECT = ("help", "list", "openings", "rules", "status", "subscribe", "unsubscribe", "join")
 
+class BodyReader:
+    """Finds what one letter's sender newly wrote, apart from quotations and signatures. It changes nothing."""
 
-class Perusal:
     def __init__(self, transaction: Transaction, envelope: Envelope, person: Person | None) -> None:
-        self._transaction, self._envelope, self._person = transaction, envelope, person
+        self._transaction = transaction
+        self._envelope = envelope
+        self._person = person
         self._limits = transaction.config.limits
-        self._is_editor = envelope.sender in transaction.config.judge.gamemasters
 
     def read(self) -> Body:
-        """Raises `Unreadable` past a limit."""
-        letter, judge = self._envelope.letter, self._transaction.config.judge.address
+        """Read the new text, or for a letter that has none, its subject. Raises `Unreadable` past a limit."""
+        letter = self._envelope.letter
         if letter.oversize:
             raise too_large(self._limits)
-        vocabulary = Vocabulary(self._opens_block, script.closes_block, self.is_instruction, judge, self._answered())
+        judge = self._transaction.config.judge.address
+        vocabulary = Vocabulary(
+            self._opens_block, script.closes_block, self.is_instruction, judge, self._answered_text()
+        )
         body = read_body(letter.raw, self._limits, vocabulary)
-        # A player's "Comment:" with no END is only a heading, and orders may follow it.
-        if any(not each.closed and _mimics_a_gm(each.line) for each in body.passages) and not self._is_gm():
-            own = replace(vocabulary, opens_block=lambda line: self._opens_block(line) and not _mimics_a_gm(line))
-            body = read_body(letter.raw, self._limits, own)
-        return body if any(each.line for each in body.passages) else replace(body, passages=self._subject_as_text())
+        if self._has_heading_taken_for_block(body):
+            body = read_body(letter.raw, self._limits, replace(vocabulary, opens_block=self._opens_players_block))
+        if any(passage.line for passage in body.passages):
+            return body
+        return replace(body, passages=self._subject_as_text())
 
     def is_instruction(self, line: str) -> bool:
-        if len(line) > self._limits.line_length:
-            return False
-        return read_command(line) is not None or any(looks_like_order(line, variant) for variant in self._variants)
+        """Say whether the line is a command, or looks like an order in one of the sender's games."""
+        return instructions.is_instruction(line, self._variants, self._limits)
 
     @cached_property
     def _variants(self) -> list[Variant]:
         addressed = choose_game.addressed_game(self._transaction, self._envelope)
-        if addressed and not is_by_hand(addressed.variant):
-            return [addressed.variant]
-        return choose_game.variants_of(self._transaction, self._person)
+        return instructions.likely_variants(self._transaction, self._person, addressed)
 
     def _opens_block(self, line: str) -> bool:
-        """Only an editor writes an ARTICLE, so from anyone else a line that begins "Article" is chat."""
         if not script.opens_block(line):
             return False
-        return first_word(line) != "ARTICLE" or line.startswith("ARTICLE") or self._is_editor
+        if first_word(line) == "ARTICLE" and not line.startswith("ARTICLE"):
+            # Players write of the articles of their treaties, so this is chat from anyone but an editor.
+            return permissions.is_editors_address(self._transaction, self._envelope.sender)
+        return True
 
-    def _is_gm(self) -> bool:
-        games = self._transaction.games_of(self._person) if self._person else []
-        return self._is_editor or any(self._person in self._transaction.gamemasters(game) for game in games)
+    def _opens_players_block(self, line: str) -> bool:
+        return self._opens_block(line) and not _resembles_gm_command(line)
 
-    def _answered(self) -> str | None:
+    def _has_heading_taken_for_block(self, body: Body) -> bool:
+        """Say whether a line such as a player's "Comment:", with no END, has swallowed what may be orders below it."""
+        if not any(not passage.closed and _resembles_gm_command(passage.line) for passage in body.passages):
+            return False
+        return not permissions.may_be_a_gm(self._transaction, self._envelope.sender, self._person)
+
+    def _answered_text(self) -> str | None:
+        """Return the text of the mail being answered, by which a quotation of it can be recognised."""
         mail = self._envelope.answered
-        if mail and mail.shared:
-            return self._transaction.session.get_one(Blob, mail.shared.text).content.decode() + mail.text
-        return mail.text if mail else None
+        if mail is None:
+            return None
+        if not mail.shared:
+            return mail.text
+        shared_text = self._transaction.session.get_one(Blob, mail.shared.text).content.decode()
+        return shared_text + mail.text
 
     def _subject_as_text(self) -> tuple[Passage, ...]:
-        """A letter with no text, and HELP or SUBSCRIBE for its subject, means just that."""
+        """Take the subject for the text, if it is a command such as HELP or SUBSCRIBE that people put there."""
         subject = self._envelope.heading.subject
         command = read_command(subject)
-        return (Passage(subject),) if command and command.name in _FROM_THE_SUBJECT else ()
+        if command and COMMANDS[command.name].from_subject:
+            return (Passage(subject),)
+        return ()
 
 
-def _mimics_a_gm(line: str) -> bool:
-    """Whether it is one of a GM's commands, but not in the capitals of someone who means a command."""
-    command = None if line.startswith(first_word(line)) else read_command(line)
-    return command is not None and table.units()[command.name].who in (Who.GM, Who.REFEREE, Who.EDITOR)
+def _resembles_gm_command(line: str) -> bool:
+    """Say whether the line is one of a GM's commands, but not in the capitals of someone who means a command."""
+    if line.startswith(first_word(line)):
+        return False
+    command = read_command(line)
+    return command is not None and permissions.is_for_gms(COMMANDS[command.name])

@@ -1,4 +1,4 @@
-"""Storing letters as they arrive. Nothing is read or answered here, so nothing here can fail on a letter's account."""
+"""Storing letters as they arrive. Nothing is read or answered here, so nothing that a letter says can lose it."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -11,29 +11,34 @@ from mailgm.club.context import Services
 from mailgm.post.imap import Cursor
 from mailgm.store.mail import Letter, Mailbox, Via
 
-_HEADERS_KEPT = 64 * 1024
-_DOOR = "arrivals"
-_NEW_LETTER = insert(Letter)
+_OVERSIZE_BYTES_KEPT = 64 * 1024
+_ARRIVALS_LOCK = "arrivals"
 
 
 def store(services: Services, raw: bytes, arrived: datetime, via: Via, recipients: tuple[str, ...] = ()) -> None:
+    """Store a letter whose time of arrival is already known."""
     receive(services, raw, lambda: arrived, via, recipients)
 
 
 def receive(
     services: Services, raw: bytes, clock: Callable[[], datetime], via: Via, recipients: tuple[str, ...] = ()
 ) -> None:
-    """Store a letter that is arriving now. The time is read with the door held, for `wait_for_arrivals`."""
+    """Store a letter that is arriving now. Of one that is too large, only enough is kept to answer it.
+
+    The clock is read under a shared lock that `wait_for_arrivals` waits for. So a letter can't be stamped before a
+    deadline and yet be stored after that deadline has been run.
+    """
     oversize = len(raw) > services.config.limits.message_bytes
-    raw = raw[:_HEADERS_KEPT] if oversize else raw
-    with services.database.holding(_DOOR, shared=True) as connection:
+    if oversize:
+        raw = raw[:_OVERSIZE_BYTES_KEPT]
+    with services.database.holding(_ARRIVALS_LOCK, shared=True) as connection:
         letter = {"raw": raw, "arrived": clock(), "via": via, "recipients": recipients, "oversize": oversize}
-        services.database.write(connection, _NEW_LETTER, letter)
+        services.database.write(connection, insert(Letter), letter)
 
 
 def wait_for_arrivals(services: Services) -> None:
-    """Returns once every letter that any process began to receive before this call is stored."""
-    with services.database.holding(_DOOR):
+    """Wait until every letter that any process began to receive before this call is stored."""
+    with services.database.holding(_ARRIVALS_LOCK):
         pass
 
 
@@ -42,19 +47,25 @@ class Inbox:
 
     def __init__(self, services: Services, on_letter: Callable[[], None] = lambda: None) -> None:
         imap = services.config.imap
-        self._database, self._on_letter = services.database, on_letter
-        self._account = f"{imap.username}@{imap.host}" if imap else ""
+        self._database = services.database
+        self._on_letter = on_letter
+        self._login = f"{imap.username}@{imap.host}" if imap else ""
 
     def cursor(self, mailbox: str) -> Cursor | None:
+        """Return how far this mailbox has been read, or None if it never has."""
         with self._database.reading() as session:
-            row = session.get(Mailbox, f"{self._account}/{mailbox}")
-            return Cursor(row.uidvalidity, row.uid, row.arrived) if row else None
+            row = session.get(Mailbox, self._full_name(mailbox))
+            if row is None:
+                return None
+            return Cursor(row.uidvalidity, row.uid, row.arrived)
 
     def move_to(self, mailbox: str, cursor: Cursor) -> None:
+        """Record that the mailbox has been read this far."""
         self._commit(lambda session: self._move(session, mailbox, cursor))
 
     def store(self, mailbox: str, cursor: Cursor, raw: bytes, arrived: datetime, oversize: bool) -> None:
-        source = f"{self._account}/{mailbox};{cursor.uidvalidity};{cursor.uid}"
+        """Store the letter at this cursor, unless another process has, and move on to it in the same transaction."""
+        source = f"{self._full_name(mailbox)};{cursor.uidvalidity};{cursor.uid}"
 
         def keep(session: Session) -> None:
             self._move(session, mailbox, cursor)
@@ -64,10 +75,15 @@ class Inbox:
         self._commit(keep)
         self._on_letter()
 
+    def _full_name(self, mailbox: str) -> str:
+        return f"{self._login}/{mailbox}"
+
     def _move(self, session: Session, mailbox: str, cursor: Cursor) -> None:
-        name = f"{self._account}/{mailbox}"
+        name = self._full_name(mailbox)
         row = session.get(Mailbox, name, with_for_update=True) or Mailbox(name=name)
-        row.uidvalidity, row.uid, row.arrived = cursor.uidvalidity, cursor.uid, cursor.arrived
+        row.uidvalidity = cursor.uidvalidity
+        row.uid = cursor.uid
+        row.arrived = cursor.arrived
         session.add(row)
 
     def _commit(self, change: Callable[[Session], None]) -> None:

@@ -2,75 +2,77 @@
 
 import re
 
-from sqlalchemy import select
-
 from mailgm.club import outbox
-from mailgm.club.commands import choose_game, script
+from mailgm.club.commands import instructions, script
 from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.context import Transaction
 from mailgm.club.letters import receipt
 from mailgm.club.outbox import Draft, keys
 from mailgm.club.zine import subscriptions
-from mailgm.language.commands import read_command
-from mailgm.language.orders.read import looks_like_order
 from mailgm.post.reading import Unreadable, Vocabulary, read_body
-from mailgm.store.mail import Kind, Letter
+from mailgm.store.mail import Kind
 from mailgm.store.people import Key, Person, Role
 
-_REQUEST = re.compile(r"\s*unsubscribe(?: ([a-z2-7]{24}))?[\s.!]*", re.IGNORECASE)
+_REQUEST = re.compile(r"\s*unsubscribe(?: (?P<token>[a-z2-7]{24}))?[\s.!]*", re.IGNORECASE)
 
 
-def unsubscribes(transaction: Transaction, envelope: Envelope) -> bool:
-    """Whether the letter was such a request, which has now been carried out.
+def who_is_leaving(transaction: Transaction, envelope: Envelope) -> Person | None:
+    """Find the reader who is unsubscribing, if the letter is such a request.
 
-    The key says who is leaving, since a reader whose mail is forwarded writes from another address. A letter that
-    asks for anything else as well is left to be read in the ordinary way.
+    A letter that asks for anything else as well isn't one, and is left to be read in the ordinary way.
     """
-    heading = envelope.heading
-    in_subject = _REQUEST.fullmatch(heading.subject)
-    person = None if heading.is_bounce else _leaver(transaction, envelope, in_subject)
-    if (
-        person is None
-        or not _asks_only_that(transaction, envelope, person, bool(in_subject))
-        or _is_copy(transaction, envelope)
-    ):
-        return False
+    if envelope.heading.is_bounce:
+        return None
+    in_subject = _REQUEST.fullmatch(envelope.heading.subject)
+    person = _reader(transaction, envelope, in_subject)
+    if person and _asks_only_to_leave(transaction, envelope, person, bool(in_subject)):
+        return person
+    return None
+
+
+def unsubscribe(transaction: Transaction, envelope: Envelope, person: Person) -> None:
+    """Stop the reader's issues, and tell them so unless the letter was sent automatically."""
     text = subscriptions.leave(transaction, person)
-    if not heading.automatic and receipt.may_answer_stranger(transaction, person.address):
-        thread = envelope.thread if envelope.sender == person.address else ()
-        draft = Draft(Kind.RECEIPT, "You will get no more issues", text, thread=thread)
-        outbox.send(transaction, person, draft, Role.READER).to_stranger = True
-    return True
+    if envelope.heading.automatic or not receipt.may_answer_stranger(transaction, person.address):
+        return
+    thread = envelope.thread if envelope.sender == person.address else ()
+    draft = Draft(Kind.RECEIPT, "You will get no more issues", text, thread=thread)
+    mail = outbox.send(transaction, person, draft, Role.READER)
+    mail.to_stranger = True
 
 
-def _leaver(transaction: Transaction, envelope: Envelope, in_subject: re.Match[str] | None) -> Person | None:
-    for token in filter(None, [*envelope.tokens, in_subject[1] if in_subject else None]):
+def _reader(transaction: Transaction, envelope: Envelope, in_subject: re.Match[str] | None) -> Person | None:
+    """Find whose letter it is. Its key comes first, since a reader whose mail is forwarded writes from elsewhere."""
+    tokens = envelope.tokens
+    if in_subject and in_subject["token"]:
+        tokens.append(in_subject["token"])
+    for token in tokens:
         key = transaction.session.get(Key, token.lower())
         if key and key.role is Role.READER and key.game_id is None:
             return key.person
-    ours = keys.read_label(transaction.config.judge.address, envelope.sender)
-    return transaction.known(envelope.sender) if in_subject and envelope.signed and not ours else None
+    from_the_judge = keys.read_label(transaction.config.judge.address, envelope.sender)
+    if in_subject and envelope.signed and not from_the_judge:
+        return transaction.known(envelope.sender)
+    return None
 
 
-def _is_copy(transaction: Transaction, envelope: Envelope) -> bool:
-    twins = Letter.fingerprint == envelope.heading.fingerprint, Letter.id != envelope.letter.id
-    return transaction.session.scalar(select(Letter.id).where(*twins).limit(1)) is not None
-
-
-def _asks_only_that(transaction: Transaction, envelope: Envelope, person: Person, in_subject: bool) -> bool:
-    """Mail programs add a sentence of their own. An automatic reply may have the word in its own footer."""
-    limits, variants = transaction.config.limits, choose_game.variants_of(transaction, person)
+def _asks_only_to_leave(transaction: Transaction, envelope: Envelope, person: Person, in_subject: bool) -> bool:
+    limits = transaction.config.limits
+    variants = instructions.likely_variants(transaction, person)
 
     def is_instruction(line: str) -> bool:
-        if len(line) > limits.line_length:
-            return False
-        return read_command(line) is not None or any(looks_like_order(line, variant) for variant in variants)
+        return instructions.is_instruction(line, variants, limits)
 
     vocabulary = Vocabulary(script.opens_block, script.closes_block, is_instruction, transaction.config.judge.address)
     try:
-        lines = [each.line for each in read_body(envelope.letter.raw, limits, vocabulary).passages if each.line]
+        body = read_body(envelope.letter.raw, limits, vocabulary)
     except Unreadable:
         return False
-    rest = [line for line in lines if not _REQUEST.fullmatch(line)]
-    in_body = len(rest) < len(lines) and not (rest and envelope.heading.automatic)
-    return (in_subject or in_body) and not any(map(is_instruction, rest))
+    lines = [passage.line for passage in body.passages if passage.line]
+    other_lines = [line for line in lines if not _REQUEST.fullmatch(line)]
+    in_body = len(other_lines) < len(lines)
+    # An automatic reply with other words in it may only have "Unsubscribe" in its own footer.
+    if envelope.heading.automatic and other_lines:
+        in_body = False
+    # Mail programs add a sentence of their own, so other lines are allowed if they ask for nothing.
+    return (in_subject or in_body) and not any(is_instruction(line) for line in other_lines)

@@ -2,13 +2,18 @@
 
 from sqlalchemy import func, select
 
-from mailgm.club.commands.request import RefusalError, Sitting
-from mailgm.club.commands.table import IN_PLAY, NOT_OVER, Who, admit, command, understood
+from mailgm.club.commands import file_orders, lateness, permissions
+from mailgm.club.commands.arguments import (
+    require_power,
+)
+from mailgm.club.commands.refusal import RefusalError, require_text
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Who, command
 from mailgm.club.games import compute, deadlines, endings, history, polls
 from mailgm.club.turns import by_hand, commit
 from mailgm.language.orders.read import read_orders
 from mailgm.language.orders.write import print_order, write_order
-from mailgm.language.powers import read_power
 from mailgm.parts import is_by_hand
 from mailgm.reports.receipts import doubts
 from mailgm.reports.words import explain, listed
@@ -22,159 +27,188 @@ from mailgm.store.log import Column, GameCopy, Topic
 _UNTIL_THE_FINAL_REPORT = (*NOT_OVER, GameState.ENDED)
 
 
-@command("PREVIEW", Who.REFEREE, IN_PLAY, looks_only=True)
-def preview(sitting: Sitting) -> None:
+@command("PREVIEW", Who.REFEREE, IN_PLAY, looks_only=True, divides_orders=True, never_chat=True)
+def preview(request: Request, reply: Reply) -> None:
     """Shows you alone what the results would be if the phase ran now, or in a game judged by hand, the orders."""
-    if is_by_hand(sitting.game.variant):
-        sitting.say(by_hand.bundle(sitting.game))
+    game = request.require_game()
+    if is_by_hand(game.variant):
+        reply.say(by_hand.orders_in_words(game))
         return
-    sitting.say(
-        "This is a preview. Nothing has run, and no one else sees it.",
-        commit.preview(sitting.transaction, sitting.game),
-    )
+    results = commit.preview(request.transaction, game)
+    reply.say("This is a preview. Nothing has run, and no one else sees it.", results)
 
 
-@command("PROCESS [phase]", Who.GM, (*IN_PLAY, GameState.ENDED))
-def process(sitting: Sitting, text: str | None) -> None:
+@command("PROCESS [phase]", Who.GM, (*IN_PLAY, GameState.ENDED), divides_orders=True)
+def process(request: Request, reply: Reply, text: str | None) -> None:
     """Runs the open phase now. If you name a phase that has already run, nothing happens. In a game that is over, it
     sends the final report."""
-    transaction, game = sitting.transaction, sitting.game
-    text = None if text and text.strip(".").lower() in ("now", game.name) else text
-    phase = game.variant.calendar.find(text, game.position.phase) if text else None
-    if text and (phase is None or phase > game.position.phase):
-        raise RefusalError(f"The open phase is {game.phase_title}.")
-    if phase and (phase < game.position.phase or not game.in_play):
-        sitting.say(f"{game.variant.calendar.title(phase)} has already run, so nothing was done.")
-        return
-    sitting.check_not_late(game, names_phase=phase is not None)
+    transaction = request.transaction
+    game = request.require_game()
+    phase = None
+    if text and text.strip(".").lower() not in ("now", game.name):
+        phase = game.variant.calendar.find(text, game.position.phase)
+        if phase is None or phase > game.position.phase:
+            raise RefusalError(f"The open phase is {game.phase_title}.")
+        if phase < game.position.phase or not game.in_play:
+            reply.say(f"{game.variant.calendar.title(phase)} has already run, so nothing was done.")
+            return
+    lateness.require_meant_for_this_phase(request, game, names_phase=phase is not None)
     if not game.in_play:
         endings.close(transaction, game)
-        sitting.say("The final report has gone out.")
+        reply.say("The final report has gone out.")
         return
-    if silent := compute.silent(game):
-        names = (
-            listed(game.power_name(seat.power) for seat in silent)
-            if sitting.person in transaction.referees(game)
-            else "a power"
-        )
-        sitting.confirm(
-            f"There are no orders from {names} for {game.phase_title}, and PROCESS would run it without them."
-        )
+    _require_yes_if_orders_are_missing(request, game)
+    title = game.phase_title
     if is_by_hand(game.variant):
         by_hand.hand_over(transaction, game)
-        sitting.say(f"{game.phase_title} is closed, and its orders are on their way to its GM.")
+        reply.say(f"{title} is closed, and its orders are on their way to its GM.")
         return
-    title = game.phase_title
     commit.process(transaction, game)
-    sitting.fresh.add(game.id)
-    sitting.say(
-        f"{title} has run, and the results have gone out. {deadlines.in_words(transaction, game, sitting.person)}".strip()
+    request.progress.phases_opened.add(game.id)
+    deadline = deadlines.in_words(transaction, game, request.person)
+    reply.say(f"{title} has run, and the results have gone out. {deadline}".strip())
+
+
+def _require_yes_if_orders_are_missing(request: Request, game: Game) -> None:
+    silent = compute.silent(game)
+    if not silent:
+        return
+    names = "a power"
+    if permissions.may_see_secrets(request, game):
+        names = listed(game.power_name(seat.power) for seat in silent)
+    request.require_yes(
+        f"There are no orders from {names} for {game.phase_title}, and PROCESS would run it without them."
     )
 
 
-@command("BECOME <power>", Who.REFEREE, IN_PLAY, admits_itself=True)
-def become(sitting: Sitting, name: str) -> None:
+@command("BECOME <power>", Who.REFEREE, IN_PLAY, admits_itself=True, divides_orders=True)
+def become(request: Request, reply: Reply, name: str) -> None:
     """Lets you write as that power from here on, even when orders are locked. Its player gets a copy of the receipt.
     BECOME GM makes the lines after it your own again."""
-    game = sitting.selected
-    if game and sitting.is_gm(game) and fold(name) in ("gm", "master") and not game.variant.find_power(name):
-        sitting.select(game)
-        return
-    if game and not sitting.is_gm(game) and not sitting.line.startswith("BECOME") and not game.variant.find_power(name):
-        return
+    selection = request.selection
+    if selection.game and not selection.game.variant.find_power(name):
+        is_gm = permissions.is_gm(request, selection.game)
+        if is_gm and fold(name) in ("gm", "master"):
+            selection.select(selection.game)
+            return
+        if not is_gm and not request.line.startswith("BECOME"):
+            return  # It is a player's chat, as in "Become allies".
     try:
-        admit(sitting, "become")
-        with understood():
-            power = read_power(name, sitting.game.variant)
-        if power not in sitting.game.variant.played_powers:
+        permissions.admit(request, become)
+        game = request.require_game()
+        power = require_power(game, name)
+        if power not in game.variant.played_powers:
             raise RefusalError("No one plays that power, and its units only hold.")
     except RefusalError:
-        sitting.lost = sitting.lost or "The lines after a BECOME that failed were not used."
+        selection.failure = selection.failure or "The lines after a BECOME that failed were not used."
         raise
-    sitting.became = power
-    sitting.account(sitting.game.seat(power)).by_gm = True
+    selection.became = power
+    orders = file_orders.show_orders(request, reply, game.seat(power))
+    orders.by_gm = True
 
 
-@command("OVERRIDE <order> SUCCEEDS|FAILS BECAUSE <reason>", Who.REFEREE, IN_PLAY)
-def override(sitting: Sitting, text: str, outcome: str, because: str | None) -> None:
+@command(
+    "OVERRIDE <order> SUCCEEDS|FAILS BECAUSE <reason>",
+    Who.REFEREE,
+    IN_PLAY,
+    needs_board=True,
+    divides_orders=True,
+    never_chat=True,
+)
+def override(request: Request, reply: Reply, text: str, outcome: str, because: str | None) -> None:
     """Makes an order of the open phase succeed or fail, and the others give way. It prints with its reason."""
-    game = sitting.game
+    game = request.require_game()
     if because is None:
         raise RefusalError("An override prints with its reason, so add BECAUSE and the reason.")
-    sitting.check_phase_open(game)
-    order, on_file = _order_meant(sitting, game, text)
-    ruling = Override(order, outcome.upper() == "SUCCEEDS", because)
-    rulings = (*(each for each in game.overrides if each.order != order), ruling)
-    sheets = compute.sheets_to_use(game)
-    if not on_file:
-        sheets[order.power] = sheets[order.power].amended(OrderSheet((order,)))
-    before = compute.play_with(game.variant, game.position, sheets, rulings[:-1])[1]
-    if compute.play_with(game.variant, game.position, sheets, rulings)[1] != (*before, ruling):
-        fault = play.check(game.variant, game.position, order)
-        why = explain(fault, game.variant) if fault else "the other orders and overrides can't be adjudicated around it"
-        raise RefusalError(f"That result is impossible: {why}. PLACE and DELETE can move a unit by hand.")
-    game.overrides = rulings
-    history.write(sitting.transaction, game, Topic.OVERRIDE, ruling)
+    lateness.require_same_phase(request, game)
+    written = _require_one_order(request, game, text)
+    on_file = _find_on_file(game, written)
+    order = on_file or written
+    new = Override(order, outcome.upper() == "SUCCEEDS", because)
+    others = tuple(each for each in game.overrides if each.order != order)
+    _require_possible(game, new, others, is_on_file=on_file is not None)
+    game.overrides = (*others, new)
+    history.write(request.transaction, game, Topic.OVERRIDE, new)
+    result = "succeed" if new.succeeds else "fail"
     warning = "" if on_file else " That order isn't on file yet, and the override lapses unless it is given."
-    sitting.say(
-        f"{print_order(order, game.variant)} will {'succeed' if ruling.succeeds else 'fail'}.{warning} "
-        "PREVIEW shows what follows."
-    )
+    reply.say(f"{print_order(order, game.variant)} will {result}.{warning} PREVIEW shows what follows.")
 
 
-def _order_meant(sitting: Sitting, game: Game, text: str) -> tuple[Order, bool]:
-    """The order on file that the text means, or else the text's own order if nothing is on file in its place."""
-    reading = read_orders([text], game.variant, game.position, None, limits=sitting.transaction.config.limits)
+def _require_one_order(request: Request, game: Game, text: str) -> Order:
+    reading = read_orders([text], game.variant, game.position, None, limits=request.transaction.config.limits)
     if len(reading.sheet.orders) != 1:
-        raise RefusalError("\n".join(["Name one order.", *filter(None, doubts(game.variant, [reading]))]))
-    (order,) = reading.sheet.orders
+        problems = [doubt for doubt in doubts(game.variant, [reading]) if doubt]
+        raise RefusalError("\n".join(["Name one order.", *problems]))
+    order = reading.sheet.orders[0]
     if order.power not in game.variant.played_powers:
         raise RefusalError("No player has that unit.")
-    rivals = [each for each in compute.sheets_to_use(game)[order.power].orders if each.slot == order.slot]
-    for given in rivals:
-        if write_order(given, game.variant).removesuffix(" VIA") == write_order(order, game.variant).removesuffix(
-            " VIA"
-        ):
-            return given, True
-    near = list(dict.fromkeys(each for each in rivals if game.variant.resolver.answers_to(each, order)))
+    return order
+
+
+def _find_on_file(game: Game, written: Order) -> Order | None:
+    """Find the order on file that the GM means. Refuse if it could be several, or if the unit has a different one."""
+
+    def spelling(order: Order) -> str:
+        return write_order(order, game.variant).removesuffix(" VIA")
+
+    sheet = compute.sheets_to_use(game)[written.power]
+    same_slot = [order for order in sheet.orders if order.slot == written.slot]
+    for order in same_slot:
+        if spelling(order) == spelling(written):
+            return order
+    near = list(dict.fromkeys(order for order in same_slot if game.variant.resolver.answers_to(order, written)))
     if len(near) > 1:
-        raise RefusalError(f"That may be {' or '.join(print_order(each, game.variant) for each in near)}. Say which.")
+        choices = " or ".join(print_order(order, game.variant) for order in near)
+        raise RefusalError(f"That may be {choices}. Say which.")
     if near:
-        return near[0], True
-    if rivals and not order.shares_slot:
-        raise RefusalError(f"The order on file is {print_order(rivals[0], game.variant)}. BECOME lets you change it.")
-    return order, False
+        return near[0]
+    if same_slot and not written.shares_slot:
+        given = print_order(same_slot[0], game.variant)
+        raise RefusalError(f"The order on file is {given}. BECOME lets you change it.")
+    return None
 
 
-@command("RULING ... END", Who.GM, _UNTIL_THE_FINAL_REPORT)
-def ruling(sitting: Sitting, text: str) -> None:
+def _require_possible(game: Game, new: Override, others: tuple[Override, ...], is_on_file: bool) -> None:
+    """Play the phase without the new override and with it. Refuse unless it takes effect and upsets no other."""
+    order = new.order
+    sheets = compute.sheets_to_use(game)
+    if not is_on_file:
+        sheets[order.power] = sheets[order.power].amended(OrderSheet((order,)))
+    _, in_effect_before = compute.play_with(game.variant, game.position, sheets, others)
+    _, in_effect_after = compute.play_with(game.variant, game.position, sheets, (*others, new))
+    if in_effect_after == (*in_effect_before, new):
+        return
+    fault = play.check(game.variant, game.position, order)
+    why = explain(fault, game.variant) if fault else "the other orders and overrides can't be adjudicated around it"
+    raise RefusalError(f"That result is impossible: {why}. PLACE and DELETE can move a unit by hand.")
+
+
+@command("RULING ... END", Who.GM, _UNTIL_THE_FINAL_REPORT, never_chat=True)
+def ruling(request: Request, reply: Reply, text: str) -> None:
     """A numbered ruling. It prints with the next results, and RULINGS lists it for good."""
-    transaction, game = sitting.transaction, sitting.game
-    made = select(func.count()).where(GameCopy.game_id == game.id, GameCopy.column == Column.RULING)
-    number = transaction.session.scalars(made).one() + 1
-    history.add_news(transaction, game, _not_empty(text), Column.RULING, f"Ruling {number}:")
-    sitting.say(f"Ruling {number} will print with the next results.")
+    game = request.require_game()
+    require_text(text)
+    earlier = select(func.count()).where(GameCopy.game_id == game.id, GameCopy.column == Column.RULING)
+    number = request.transaction.session.scalars(earlier).one() + 1
+    history.add_news(request.transaction, game, text, Column.RULING, f"Ruling {number}:")
+    reply.say(f"Ruling {number} will print with the next results.")
 
 
-@command("COMMENT ... END", Who.GM, _UNTIL_THE_FINAL_REPORT)
-def comment(sitting: Sitting, text: str) -> None:
+@command("COMMENT ... END", Who.GM, _UNTIL_THE_FINAL_REPORT, never_chat=True)
+def comment(request: Request, reply: Reply, text: str) -> None:
     """Your remarks, printed with the next results."""
-    history.add_news(sitting.transaction, sitting.game, _not_empty(text), Column.COMMENT)
-    sitting.say("Your comment will print with the next results.")
-
-
-def _not_empty(text: str) -> str:
-    if not text.strip():
-        raise RefusalError("It is empty.")
-    return text
+    game = request.require_game()
+    require_text(text)
+    history.add_news(request.transaction, game, text, Column.COMMENT)
+    reply.say("Your comment will print with the next results.")
 
 
 @command("POLL <question>", Who.GM, IN_PLAY)
-def poll(sitting: Sitting, question: str) -> None:
+def poll(request: Request, reply: Reply, question: str) -> None:
     """Puts a question to the players. It closes when all have voted or the phase runs, and the totals are printed."""
-    transaction, game = sitting.transaction, sitting.game
-    polls.close(transaction, game)
+    game = request.require_game()
+    polls.close(request.transaction, game)
     game.poll = question
     text = f"The GM asks: {question}\n\nReply VOTE YES or VOTE NO before the deadline. Only the totals are told."
-    deadlines.announce(transaction, game, "a question from the GM", text, game.players)
-    sitting.say("Your question has gone to the players.")
+    deadlines.announce(request.transaction, game, "a question from the GM", text, game.players)
+    reply.say("Your question has gone to the players.")

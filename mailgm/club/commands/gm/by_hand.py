@@ -1,94 +1,151 @@
 """The GM's commands in a game judged by hand."""
 
+import re
+from collections.abc import Sequence
+
 from mailgm.club import outbox
-from mailgm.club.commands.request import RefusalError, Sitting
-from mailgm.club.commands.table import IN_PLAY, NOT_OVER, Who, command, understood
-from mailgm.club.context import Job
-from mailgm.club.games import history
-from mailgm.club.turns import by_hand, commit
+from mailgm.club.commands import lateness
+from mailgm.club.commands.arguments import (
+    plain_name,
+    require_powers,
+)
+from mailgm.club.commands.refusal import RefusalError, require_text
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import FORMING, IN_PLAY, NOT_OVER, Who, command
+from mailgm.club.context import Job, Transaction
+from mailgm.club.games import history, setup
+from mailgm.club.turns import commit
 from mailgm.club.turns.commit import GmReport
-from mailgm.language.powers import read_powers
-from mailgm.parts import is_by_hand
+from mailgm.parts import NamedTurns, is_by_hand
 from mailgm.post.compose import Attachment
 from mailgm.post.reading import Unreadable
 from mailgm.post.reading.pictures import read_picture
 from mailgm.reports.words import listed
-from mailgm.store.games import Game, GameState
+from mailgm.rules.spelling import fold
+from mailgm.store.games import Game, Standing
 from mailgm.store.log import Column
 from mailgm.store.mail import Enclosure, Letter
 
-
-def _game(sitting: Sitting) -> Game:
-    if not is_by_hand(sitting.game.variant):
-        raise RefusalError(f"That is for games judged by hand, and the judge itself runs {sitting.game.name}.")
-    return sitting.game
+_MOST_SEATS = 50
+_MOST_TURNS = 500
 
 
-@command("SEATS <names>", Who.GM, (GameState.FORMING,))
-def seats(sitting: Sitting, names: str) -> None:
+def _require_game_by_hand(request: Request) -> Game:
+    game = request.require_game()
+    if not is_by_hand(game.variant):
+        raise RefusalError(f"That is for games judged by hand, and the judge itself runs {game.name}.")
+    return game
+
+
+@command("SEATS <names>", Who.GM, FORMING)
+def seats(request: Request, reply: Reply, names: str) -> None:
     """Names the seats of a game judged by hand, with commas between them."""
-    game = _game(sitting)
-    by_hand.name_seats(sitting.transaction, game, names.split(","))
-    sitting.say(
-        f"The seats are {listed(map(game.power_name, game.variant.powers))}. Players can JOIN, or you can SEAT them."
-    )
+    game = _require_game_by_hand(request)
+    name_seats(request.transaction, game, names.split(","))
+    seat_names = listed(game.power_name(power) for power in game.variant.powers)
+    reply.say(f"The seats are {seat_names}. Players can JOIN, or you can SEAT them.")
+
+
+def name_seats(transaction: Transaction, game: Game, names: Sequence[str]) -> None:
+    """Give the game these seats in place of its present ones. A seat that keeps its name keeps its player."""
+    names = _require_names(names, _MOST_SEATS, "seats")
+    powers = {}
+    for name in names:
+        code = re.sub(r"\W+", "_", name.upper()).strip("_")
+        powers[code] = {"name": name}
+    if any(fold(name) in ("gm", "all") for name in names) or len(powers) < len(names):
+        raise RefusalError("A seat can't be called GM or ALL, or be named like another.")
+    filled = [seat for seat in game.seats if seat.player]
+    seats_needed = len(filled) + len(game.people(Standing.ENTRANT))
+    if any(seat.power not in powers for seat in filled) or len(powers) < seats_needed:
+        raise RefusalError("That would leave someone who has entered the game without a seat.")
+    setup.change_rules(transaction, game, {**game.variant.data, "powers": powers})
 
 
 @command("TURNS <names>", Who.GM, NOT_OVER)
-def turns(sitting: Sitting, names: str) -> None:
+def turns(request: Request, reply: Reply, text: str) -> None:
     """Names the turns still to come in a game judged by hand, with commas between them. The rest go by number."""
-    by_hand.name_turns(sitting.transaction, _game(sitting), names.split(","))
-    sitting.say(f"The turns to come are {listed(name.strip(' .') for name in names.split(','))}.")
+    game = _require_game_by_hand(request)
+    names = text.split(",")
+    _name_turns(request.transaction, game, names)
+    reply.say(f"The turns to come are {listed(name.strip(' .') for name in names)}.")
+
+
+def _name_turns(transaction: Transaction, game: Game, names: Sequence[str]) -> None:
+    """Give these names to the turns that haven't opened yet."""
+    calendar = game.variant.calendar
+    turns_opened = game.position.phase.year if game.in_play else 0
+    earlier = [calendar.title(calendar.phase(number, 0)) for number in range(1, turns_opened + 1)]
+    every_name = _require_names([*earlier, *names], _MOST_TURNS, "turns")
+    parts = [dict(part) for part in game.variant.data["parts"]]
+    for part in parts:
+        if part["use"] == NamedTurns.name:
+            part["names"] = every_name
+    setup.change_rules(transaction, game, {**game.variant.data, "parts": parts})
+
+
+def _require_names(written: Sequence[str], most: int, what: str) -> list[str]:
+    names = [plain_name(name).strip(". ") for name in written]
+    distinct = {fold(name) for name in names}
+    if "" in distinct or len(distinct) < len(names) or len(names) > most:
+        raise RefusalError(f"Give up to {most} {what} different names, with commas between them.")
+    return names
 
 
 @command("REPORT ... END", Who.REFEREE, IN_PLAY)
-def report(sitting: Sitting, text: str) -> None:
+def report(request: Request, reply: Reply, text: str) -> None:
     """Publishes your report of a turn judged by hand, with any picture that you attach, and opens the next turn."""
-    transaction, game = sitting.transaction, _game(sitting)
-    if not text.strip() or transaction.is_deferred(Job.PUBLISH_REPORT, game):
-        raise RefusalError("A letter can hold one report." if text.strip() else "It is empty.")
-    sitting.check_phase_open(game)
-    picture = _picture(sitting, game)
+    transaction = request.transaction
+    game = _require_game_by_hand(request)
+    require_text(text)
+    if transaction.is_deferred(Job.PUBLISH_REPORT, game):
+        raise RefusalError("A letter can hold one report.")
+    lateness.require_same_phase(request, game)
+    picture = _attached_picture(request, game)
     if game.lock is None:
-        sitting.confirm(f"{game.phase_title} is still open for orders, and your report would close it.")
+        request.require_yes(f"{game.phase_title} is still open for orders, and your report would close it.")
 
     def publish() -> None:
-        commit.process(transaction, game, GmReport(text, picture, sitting.winners))
+        commit.process(transaction, game, GmReport(text, picture, request.progress.winners))
 
+    # It is put off so that any NOTE or WINNER further down the letter goes out with it.
     transaction.defer(Job.PUBLISH_REPORT, game, publish)
-    sitting.say(f"Your report of {game.phase_title} has gone out, with {'its' if picture else 'no'} picture.")
+    reply.say(f"Your report of {game.phase_title} has gone out, with {'its' if picture else 'no'} picture.")
 
 
-def _picture(sitting: Sitting, game: Game) -> Enclosure | None:
-    transaction = sitting.transaction
+def _attached_picture(request: Request, game: Game) -> Enclosure | None:
+    transaction = request.transaction
+    letter = transaction.session.get_one(Letter, request.letter_id)
     try:
-        picture = read_picture(transaction.session.get_one(Letter, sitting.letter_id).raw, transaction.config.limits)
+        picture = read_picture(letter.raw, transaction.config.limits)
     except Unreadable as error:
         raise RefusalError(f"{error} The report was not sent.") from None
-    return outbox.enclose(transaction, Attachment(f"{game.name}-map.png", "image/png", picture)) if picture else None
+    if not picture:
+        return None
+    return outbox.enclose(transaction, Attachment(f"{game.name}-map.png", "image/png", picture))
 
 
 @command("NOTE TO <seats> ... END", Who.REFEREE, IN_PLAY)
-def note(sitting: Sitting, names: str, text: str) -> None:
+def note(request: Request, reply: Reply, names: str, text: str) -> None:
     """A private note, added to those players' copies of the next results."""
-    game = sitting.game
-    with understood():
-        powers = read_powers(names, game.variant)
-    if not text.strip() or game.settings.anonymous:
-        raise RefusalError(
-            "In an anonymous game everyone's results must be the same." if text.strip() else "It is empty."
-        )
+    game = request.require_game()
+    powers = require_powers(game, names)
+    require_text(text)
+    if game.settings.anonymous:
+        raise RefusalError("In an anonymous game everyone's results must be the same.")
     for power in powers:
-        history.add_news(sitting.transaction, game, text, Column.NOTE, heading=power)
-    sitting.say(f"Your note will go to {listed(map(game.power_name, powers))} with the results.")
+        history.add_news(request.transaction, game, text, Column.NOTE, heading=power)
+    readers = listed(game.power_name(power) for power in powers)
+    reply.say(f"Your note will go to {readers} with the results.")
 
 
 @command("WINNER <seats>", Who.REFEREE, IN_PLAY)
-def winner(sitting: Sitting, names: str) -> None:
+def winner(request: Request, reply: Reply, names: str) -> None:
     """Ends a game judged by hand. It goes after the last REPORT, in the same letter."""
-    game = _game(sitting)
-    if not sitting.transaction.is_deferred(Job.PUBLISH_REPORT, game):
+    game = _require_game_by_hand(request)
+    if not request.transaction.is_deferred(Job.PUBLISH_REPORT, game):
         raise RefusalError("Put it after the last turn's REPORT, in the same letter.")
-    with understood():
-        sitting.winners = read_powers(names, game.variant)
-    sitting.say(f"The game is over, and {listed(map(game.power_name, sitting.winners))} won it.")
+    request.progress.winners = require_powers(game, names)
+    winners = listed(game.power_name(power) for power in request.progress.winners)
+    reply.say(f"The game is over, and {winners} won it.")

@@ -4,114 +4,148 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mailgm.club.commands.request import RefusalError, Sitting
-from mailgm.club.commands.table import NOT_OVER, Who, command, understood
+from mailgm.club.commands.arguments import (
+    require_power,
+    sentence_ending,
+)
+from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import FORMING, NOT_OVER, Who, command
 from mailgm.club.context import Job
 from mailgm.club.games import deadlines, history, setup
 from mailgm.club.games.history import Edit
 from mailgm.language.orders.read import read_province, read_unit
 from mailgm.language.orders.stacks import read_stack
 from mailgm.language.orders.write import print_units
-from mailgm.language.powers import leading_power, read_power
+from mailgm.language.powers import leading_power
 from mailgm.language.setup import read_setup
 from mailgm.reports import charts
 from mailgm.reports.results import as_text
 from mailgm.reports.words import listed
 from mailgm.rules.position import NOBODY, Position, Unit, UnitKind
 from mailgm.rules.spelling import fold
-from mailgm.store.games import Game, GameState
+from mailgm.store.games import Game
 from mailgm.store.log import Topic
 
 _NO_OWNER = ("neutral", "none", "nobody", "unowned")
 
 
-def _edit(sitting: Sitting, position: Position, what: str, because: str | None) -> None:
-    transaction, game = sitting.transaction, sitting.game
-    now, before = ({u.province for u in p.units if u.kind is not UnitKind.PLANE} for p in (position, game.position))
-    taken = now - before
-    dislodged = (
-        replace(d, retreats=tuple(p for p in d.retreats if p.province not in taken)) for d in position.dislodged
-    )
-    game.position = replace(position, dislodged=tuple(dislodged))
-    news = f"The GM has {what}" + (f", because {because.rstrip('.')}." if because else ".")
-    sitting.say(news)
-    if game.in_play:
-        history.write(transaction, game, Topic.EDIT, Edit(news, game.position))
-        history.add_news(transaction, game, news)
-        sitting.edits.setdefault(game.id, []).append(news)
-        told = sitting.edits[game.id]
-        transaction.defer(
-            Job.ANNOUNCE_EDITS,
-            game,
-            lambda: deadlines.announce(transaction, game, "the position has changed", "\n".join(told)),
-        )
-
-
-@command("PLACE <power> <unit> [BECAUSE <reason>]", Who.REFEREE, NOT_OVER)
-def place(sitting: Sitting, text: str, because: str | None) -> None:
+@command("PLACE <power> <unit> [BECAUSE <reason>]", Who.REFEREE, NOT_OVER, needs_board=True, divides_orders=True)
+def place(request: Request, reply: Reply, text: str, because: str | None) -> None:
     """Puts a unit on the board, as in PLACE France A Par. Everyone is told."""
-    game, words = sitting.game, text.split()
-    size, power = leading_power(words, game.variant)
-    with understood():
-        placed = _units_named(game, " ".join(words[size:]), power or read_power(words[0], game.variant))
-    unit = placed[0]
-    if not game.variant.can_stand(unit):
+    game = request.require_game()
+    words = text.split()
+    words_in_name, power = leading_power(words, game.variant)
+    power = power or require_power(game, words[0])
+    placed = _require_units(game, " ".join(words[words_in_name:]), power)
+    if not game.variant.can_stand(placed[0]):
         raise RefusalError("That unit can't stand there.")
     if not game.variant.resolver.has_room(game.position, placed):
-        raise RefusalError(f"There is no room in {game.variant.board.name(unit.province)}. DELETE what is there first.")
-    units = (*game.position.units, *placed)
-    _edit(sitting, replace(game.position, units=units), f"placed {_in_words(game, placed)}", because)
+        province = game.variant.board.name(placed[0].province)
+        raise RefusalError(f"There is no room in {province}. DELETE what is there first.")
+    edited = replace(game.position, units=(*game.position.units, *placed))
+    _edit(request, reply, edited, f"placed {_in_words(game, placed)}", because)
 
 
-def _units_named(game: Game, text: str, power: str, position: Position | None = None) -> tuple[Unit, ...]:
-    return read_stack(game.variant.resolver, text, power, position) or (read_unit(text, game.variant, power, position),)
+@command("DELETE <unit> [BECAUSE <reason>]", Who.REFEREE, NOT_OVER, needs_board=True, divides_orders=True)
+def delete(request: Request, reply: Reply, text: str, because: str | None) -> None:
+    """Takes a unit off the board, as in DELETE A Par. Everyone is told."""
+    game = request.require_game()
+    removed = _require_units(game, text, NOBODY, game.position)
+    if not Counter(removed) <= Counter(game.position.units):
+        raise RefusalError("There is no such unit on the board.")
+    remaining = list(game.position.units)
+    for unit in removed:
+        remaining.remove(unit)
+    edited = replace(game.position, units=tuple(remaining))
+    _edit(request, reply, edited, f"removed {_in_words(game, removed)}", because)
+
+
+def _require_units(game: Game, text: str, power: str, position: Position | None = None) -> tuple[Unit, ...]:
+    with refusing_bad_values():
+        stack = read_stack(game.variant.resolver, text, power, position)
+        return stack or (read_unit(text, game.variant, power, position),)
 
 
 def _in_words(game: Game, units: Sequence[Unit]) -> str:
-    guest = next((unit.cargo.power for unit in units if unit.cargo and unit.cargo.power != unit.power), None)
-    aboard = f", with {game.power_name(guest)}'s troops aboard" if guest else ""
-    return f"{game.power_name(units[0].power)}'s {listed(print_units(units, game.variant))}{aboard}"
+    words = f"{game.power_name(units[0].power)}'s {listed(print_units(units, game.variant))}"
+    for unit in units:
+        if unit.cargo and unit.cargo.power != unit.power:
+            return f"{words}, with {game.power_name(unit.cargo.power)}'s troops aboard"
+    return words
 
 
-@command("DELETE <unit> [BECAUSE <reason>]", Who.REFEREE, NOT_OVER)
-def delete(sitting: Sitting, text: str, because: str | None) -> None:
-    """Takes a unit off the board, as in DELETE A Par. Everyone is told."""
-    game, position = sitting.game, sitting.game.position
-    with understood():
-        gone = _units_named(game, text, NOBODY, position)
-    if not Counter(gone) <= Counter(position.units):
-        raise RefusalError("There is no such unit on the board.")
-    left = list(position.units)
-    for unit in gone:
-        left.remove(unit)
-    _edit(sitting, replace(position, units=tuple(left)), f"removed {_in_words(game, gone)}", because)
-
-
-@command("OWNER <province> <power> [BECAUSE <reason>]", Who.REFEREE, NOT_OVER)
-def owner(sitting: Sitting, text: str, because: str | None) -> None:
+@command("OWNER <province> <power> [BECAUSE <reason>]", Who.REFEREE, NOT_OVER, needs_board=True, divides_orders=True)
+def owner(request: Request, reply: Reply, text: str, because: str | None) -> None:
     """Gives a supply centre to a power, or to NEUTRAL. Everyone is told."""
-    game, words = sitting.game, text.split()
-    variant = game.variant
-    cut = next((n for n in range(1, len(words)) if variant.find_power(" ".join(words[n:]))), len(words) - 1)
-    name = " ".join(words[cut:])
-    with understood():
-        power = None if fold(name) in _NO_OWNER else read_power(name, variant)
-        center = read_province(" ".join(words[:cut]), variant)
-    if center not in variant.board.centers:
-        raise RefusalError(f"{variant.board.name(center)} is not a supply centre.")
-    centers = {code: held for code, held in game.position.centers.items() if code != center} | (
-        {center: power} if power else {}
-    )
-    what = f"given {variant.board.name(center)} to {game.power_name(power) if power else 'no one'}"
-    _edit(sitting, replace(game.position, centers=centers), what, because)
+    game = request.require_game()
+    board = game.variant.board
+    province_name, power_name = _split_province_and_power(game, text)
+    power = None if fold(power_name) in _NO_OWNER else require_power(game, power_name)
+    with refusing_bad_values():
+        center = read_province(province_name, game.variant)
+    if center not in board.centers:
+        raise RefusalError(f"{board.name(center)} is not a supply centre.")
+    centers = dict(game.position.centers)
+    centers.pop(center, None)
+    if power:
+        centers[center] = power
+    new_owner = game.power_name(power) if power else "no one"
+    edited = replace(game.position, centers=centers)
+    _edit(request, reply, edited, f"given {board.name(center)} to {new_owner}", because)
 
 
-@command("POSITION ... END", Who.REFEREE, (GameState.FORMING,))
-def position(sitting: Sitting, text: str) -> None:
+def _split_province_and_power(game: Game, text: str) -> tuple[str, str]:
+    """Split before the longest ending that names a power, or else before the last word."""
+    words = text.split()
+    for cut in range(1, len(words)):
+        ending = " ".join(words[cut:])
+        if game.variant.find_power(ending):
+            return " ".join(words[:cut]), ending
+    return " ".join(words[:-1]), words[-1]
+
+
+def _edit(request: Request, reply: Reply, edited: Position, what: str, because: str | None) -> None:
+    """Make this the game's position. Once the game has started, log the change and tell everyone."""
+    transaction = request.transaction
+    game = request.require_game()
+    game.position = _without_blocked_retreats(edited, before=game.position)
+    news = f"The GM has {what}{sentence_ending(because)}"
+    reply.say(news)
+    if not game.in_play:
+        return
+    history.write(transaction, game, Topic.EDIT, Edit(news, game.position))
+    history.add_news(transaction, game, news)
+    edits = request.progress.edits.setdefault(game.id, [])
+    edits.append(news)
+
+    def announce() -> None:
+        deadlines.announce(transaction, game, "the position has changed", "\n".join(edits))
+
+    transaction.defer(Job.ANNOUNCE_EDITS, game, announce)
+
+
+def _without_blocked_retreats(edited: Position, before: Position) -> Position:
+    """Stop dislodged units from retreating to a province that the edit has filled."""
+    filled = _occupied(edited) - _occupied(before)
+    dislodged = []
+    for each in edited.dislodged:
+        retreats = tuple(retreat for retreat in each.retreats if retreat.province not in filled)
+        dislodged.append(replace(each, retreats=retreats))
+    return replace(edited, dislodged=tuple(dislodged))
+
+
+def _occupied(position: Position) -> set[str]:
+    return {unit.province for unit in position.units if unit.kind is not UnitKind.PLANE}
+
+
+@command("POSITION ... END", Who.REFEREE, FORMING, needs_board=True)
+def position_(request: Request, reply: Reply, text: str) -> None:
     """Starts a game from this position. Give the phase on one line, then lines like "France: A Par, F Bre" and
     "France owns: Par, Bre". JSON works too."""
-    game = sitting.game
-    with understood():
-        setup.set_position(sitting.transaction, game, read_setup(text, game.variant, game.seed))
-    shown = [charts.units_section(game.variant, game.position), charts.centre_chart(game.variant, game.position)]
-    sitting.say(f"The game {game.name} will start in {game.phase_title}.", as_text(shown))
+    game = request.require_game()
+    with refusing_bad_values():
+        setup.set_position(request.transaction, game, read_setup(text, game.variant, game.seed))
+    sections = [charts.units_section(game.variant, game.position), charts.centre_chart(game.variant, game.position)]
+    reply.say(f"The game {game.name} will start in {game.phase_title}.", as_text(sections))

@@ -5,8 +5,13 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
-from mailgm.club.commands.request import RefusalError, Sitting
-from mailgm.club.commands.table import IN_PLAY, Who, command
+from mailgm.club.commands.arguments import (
+    sentence_ending,
+)
+from mailgm.club.commands.refusal import RefusalError
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import IN_PLAY, Who, command
 from mailgm.club.context import Job, Transaction
 from mailgm.club.games import deadlines, history, seats
 from mailgm.club.games.history import Attendee, SeatChange, Seating, Step
@@ -18,114 +23,176 @@ from mailgm.store.log import Column, Entry, GameCopy, Topic
 from mailgm.store.people import Person
 
 _PRINTED_AGAIN = (Column.PRESS, Column.RULING, Column.COMMENT)
+_SHORTEST_WAIT = timedelta(minutes=2)
 
 
-@command("ROLLBACK [phase] [OPEN] [BECAUSE <reason>]", Who.REFEREE, (*IN_PLAY, GameState.ENDED))
-def rollback(sitting: Sitting, text: str | None, is_open: str | None, because: str | None) -> None:
+@command(
+    "ROLLBACK [phase] [OPEN] [BECAUSE <reason>]",
+    Who.REFEREE,
+    (*IN_PLAY, GameState.ENDED),
+    divides_orders=True,
+    never_chat=True,
+)
+def rollback(request: Request, reply: Reply, text: str | None, open_word: str | None, because: str | None) -> None:
     """Goes back to before that phase, or the last moves. Its orders are restored, and no one can change them until you
     say OPEN, now or afterwards. Its missed moves and what came of them are undone. Everyone is told."""
-    transaction, game = sitting.transaction, sitting.game
+    transaction = request.transaction
+    game = request.require_game()
     if game.outcome and game.outcome.verdict is not Verdict.WON:
         raise RefusalError("The game was ended by agreement and its seed is published, so it can't be rolled back.")
-    now, why = game.position.phase, f", because {because.rstrip('.')}." if because else "."
-    if is_open and game.lock is Lock.ROLLBACK and (not text or game.variant.calendar.find(text, now) == now):
-        news, dropped, unseated = f"The GM has opened {game.phase_title} again{why}", "", []
+    is_open = bool(open_word)
+    about_overrides = ""
+    unseated: list[Person] = []
+    if is_open and _is_rolled_back_to(game, text):
+        news = f"The GM has opened {game.phase_title} again{sentence_ending(because)}"
         game.lock = None
         deadlines.set_deadline(transaction, game, deadlines.usual(transaction, game))
     else:
-        entry = _step_named(transaction, game, text)
+        entry = _require_step(transaction, game, text)
         title = game.variant.calendar.title(entry.data.played.phase)
-        news = f"The GM has rolled the game back to before {title}{why}"
-        dropped = " Its overrides are dropped, so give again any that should stand." if entry.data.overrides else ""
-        unseated = _go_back(transaction, game, entry, news, bool(is_open))
+        news = f"The GM has rolled the game back to before {title}{sentence_ending(because)}"
+        if entry.data.overrides:
+            about_overrides = " Its overrides are dropped, so give again any that should stand."
+        unseated = _go_back(transaction, game, entry, news, is_open)
     history.add_news(transaction, game, news)
     for seat in game.seats:
         # With every order on file, an early run would repeat the result before anyone could change it.
         seat.waits = bool(is_open and seat.player and game.settings.early_runs)
-    orders = "you may change them." if is_open else "are locked, since all have seen them."
-    waits = " It won't run early unless every player says SET NOWAIT." if any(seat.waits for seat in game.seats) else ""
-    told = dict.fromkeys([*deadlines.audience(transaction, game), *unseated])
-    transaction.cancel_deferred(Job.ANNOUNCE_DEADLINE, game)
-    deadlines.announce(
-        transaction, game, "the game is rolled back", f"{news} Its orders are on file again, and {orders}{waits}", told
-    )
+    _announce(transaction, game, news, is_open, unseated)
     seats.call_standbys(transaction, game)
-    sitting.fresh.add(game.id)
-    sitting.say(
-        f"{news}{dropped} {deadlines.in_words(transaction, game, sitting.person)} PROCESS runs it again sooner."
-    )
+    request.progress.phases_opened.add(game.id)
+    deadline = deadlines.in_words(transaction, game, request.person)
+    reply.say(f"{news}{about_overrides} {deadline} PROCESS runs it again sooner.")
 
 
-def _step_named(transaction: Transaction, game: Game, text: str | None) -> Entry:
+def _is_rolled_back_to(game: Game, text: str | None) -> bool:
+    """Say whether an earlier rollback has left the game locked in the phase named, or in any phase if none is."""
+    if game.lock is not Lock.ROLLBACK:
+        return False
+    current = game.position.phase
+    return not text or game.variant.calendar.find(text, current) == current
+
+
+def _announce(transaction: Transaction, game: Game, news: str, is_open: bool, unseated: list[Person]) -> None:
+    orders = "you may change them." if is_open else "are locked, since all have seen them."
+    text = f"{news} Its orders are on file again, and {orders}"
+    if any(seat.waits for seat in game.seats):
+        text += " It won't run early unless every player says SET NOWAIT."
+    recipients = dict.fromkeys([*deadlines.audience(transaction, game), *unseated])
+    transaction.cancel_deferred(Job.ANNOUNCE_DEADLINE, game)
+    deadlines.announce(transaction, game, "the game is rolled back", text, recipients)
+
+
+def _require_step(transaction: Transaction, game: Game, text: str | None) -> Entry:
+    """Find the log's entry for the phase named, or with no name, for the last moves."""
     calendar = game.variant.calendar
-    played = [(calendar.find(code), number) for number, code in history.index(transaction.session, game, Topic.STEP)]
+    steps = history.index(transaction.session, game, Topic.STEP)
     named = calendar.find(text, game.position.phase) if text else None
-    if named and named >= game.position.phase and not any(map(str.isdigit, text or "")):
+    gives_year = any(character.isdigit() for character in text or "")
+    if named and named >= game.position.phase and not gives_year:
+        # A season with no year is read as this year's. If that is still to come, last year's is meant.
         named = replace(named, year=named.year - 1)
-    for phase, number in reversed(played):
-        if phase and (phase == named if text else phase.kind is PhaseKind.MOVES or len(played) == 1):
-            if phase.kind is PhaseKind.INTERLUDE:
-                raise RefusalError("That season never has a deadline. Go back to the moves before it.")
-            return transaction.session.get_one(Entry, number)
+    for entry_id, code in reversed(steps):
+        phase = calendar.find(code)
+        if phase is None:
+            continue
+        is_default = phase.kind is PhaseKind.MOVES or len(steps) == 1
+        is_meant = phase == named if text else is_default
+        if not is_meant:
+            continue
+        if phase.kind is PhaseKind.INTERLUDE:
+            raise RefusalError("That season never has a deadline. Go back to the moves before it.")
+        return transaction.session.get_one(Entry, entry_id)
     raise RefusalError("That isn't a phase that has run." if text else "No phase has run yet.")
 
 
 def _go_back(transaction: Transaction, game: Game, entry: Entry, news: str, is_open: bool) -> list[Person]:
-    """Returns the standbys who are no longer needed, to be told."""
+    """Undo this step and all after it. Returns the people who have lost a seat by it, so that they can be told."""
     step: Step = entry.data
-    reseated = {
-        each.data.power for each in history.entries(transaction.session, game, Topic.SEAT) if each.id > entry.id
-    }
-    game.position, game.outcome = step.before, None
-    game.state = GameState.RUNNING if game.state is GameState.ENDED else game.state
+    seatings = history.entries(transaction.session, game, Topic.SEAT)
+    reseated_since = {seating.data.power for seating in seatings if seating.id > entry.id}
+    game.position = step.before
+    game.outcome = None
+    if game.state is GameState.ENDED:
+        game.state = GameState.RUNNING
     history.write(transaction, game, Topic.ROLLBACK, news, undoes=entry.id)
     _print_again(transaction, game, entry)
-    short = max(timedelta(seconds=game.settings.short_deadline), timedelta(minutes=2))
-    deadlines.open_phase(
-        transaction, game, None if is_open else transaction.now.replace(second=0, microsecond=0) + short
-    )
-    game.lock = None if is_open else Lock.ROLLBACK
-    return _restore_seats(transaction, game, step, reseated)
+    if is_open:
+        deadlines.open_phase(transaction, game, None)
+        game.lock = None
+    else:
+        wait = max(timedelta(seconds=game.settings.short_deadline), _SHORTEST_WAIT)
+        deadlines.open_phase(transaction, game, transaction.now.replace(second=0, microsecond=0) + wait)
+        game.lock = Lock.ROLLBACK
+    return _restore_seats(transaction, game, step, reseated_since)
 
 
 def _print_again(transaction: Transaction, game: Game, entry: Entry) -> None:
-    """What stood beside the undone results goes with the ones that replace them, or the record would lose it."""
-    undone = GameCopy.game_id == game.id, GameCopy.report_id > entry.id, GameCopy.column.in_(_PRINTED_AGAIN)
-    for copy in transaction.session.scalars(select(GameCopy).where(*undone)):
+    """Have what was printed beside the undone results go with the ones that replace them, or the record loses it."""
+    undone = select(GameCopy).where(
+        GameCopy.game_id == game.id, GameCopy.report_id > entry.id, GameCopy.column.in_(_PRINTED_AGAIN)
+    )
+    for copy in transaction.session.scalars(undone):
         copy.report_id = None
-    last_step = max((number for number, _ in history.index(transaction.session, game, Topic.STEP)), default=0)
+    steps = history.index(transaction.session, game, Topic.STEP)
+    last_step_id = max((entry_id for entry_id, _ in steps), default=0)
     for edit in history.entries(transaction.session, game, Topic.EDIT):
-        if edit.id > last_step:
+        if edit.id > last_step_id:
             history.add_news(transaction, game, edit.data.what)
 
 
-def _restore_seats(transaction: Transaction, game: Game, step: Step, reseated: set[str]) -> list[Person]:
-    """Each seat goes to whom the log now gives it, unless that person now has another part in the game, or none."""
-
-    def person(number: int | None) -> Person | None:
-        return transaction.session.get_one(Person, number) if number else None
-
-    before = [each for seat in game.seats for each in (seat.player, seat.standby) if each]
+def _restore_seats(transaction: Transaction, game: Game, step: Step, reseated_since: set[str]) -> list[Person]:
+    """Put back each seat's player, standby, orders and misses. Returns the people who are left with no seat."""
+    seated_before: list[Person] = []
+    for seat in game.seats:
+        seated_before.extend(person for person in (seat.player, seat.standby) if person)
     changes = history.entries(transaction.session, game, Topic.SEAT, Topic.SUCCESSION)
-    holders = {power: person(was.player) for power, was in step.seats.items()}
-    holders |= {change.data.power: person(change.data.person) for change in changes}
-    latest = {change.data.power: change.id for change in changes}
-    taken = {game.guest}
-    for power in sorted(holders, key=lambda power: -latest.get(power, 0)):
-        if (holder := holders[power]) and (holder in taken or not game.member(holder, Standing.PLAYED)):
-            holders[power] = None
-            history.write(transaction, game, Topic.SEAT, Seating(power, None, SeatChange.LEFT.value))
-        taken.add(holders[power])
+    holders = _seat_holders(transaction, game, step, changes)
+    busy = {game.guest, *holders.values()}
     for seat in game.seats:
         was = step.seats[seat.power]
-        seat.player, seat.sheet = holders[seat.power], was.sheet or OrderSheet()
-        if seat.power in reseated or seat.player is None:
-            was = Attendee(None)
-        seat.standby = None if person(was.standby) in taken else person(was.standby)
-        seat.shadow, seat.misses, seat.used_grace = was.shadow if seat.standby else None, was.misses, was.late
+        seat.player = holders[seat.power]
+        seat.sheet = was.sheet or OrderSheet()
+        if seat.power in reseated_since or seat.player is None:
+            was = Attendee(None)  # A new player doesn't inherit the old one's misses or standby.
+        standby = _person(transaction, was.standby)
+        seat.standby = None if standby in busy else standby
+        seat.shadow = was.shadow if seat.standby else None
+        seat.misses = was.misses
+        seat.used_grace = was.late
+
     ever_seated = {change.data.person for change in changes} | {player.id for player in game.players}
-    game.members = [m for m in game.members if m.standing is not Standing.PLAYED or m.person.id in ever_seated]
-    unseated = [each for each in before if not (game.seat_of(each) or game.shadowed_by(each))]
-    for each in unseated:
-        keys.revoke(transaction, each, game)
+    game.members = [
+        member for member in game.members if member.standing is not Standing.PLAYED or member.person.id in ever_seated
+    ]
+    unseated = [person for person in seated_before if not (game.seat_of(person) or game.shadowed_by(person))]
+    for person in unseated:
+        keys.revoke(transaction, person, game)
     return unseated
+
+
+def _seat_holders(transaction: Transaction, game: Game, step: Step, changes: list[Entry]) -> dict[str, Person | None]:
+    """Work out who holds each seat by what is left of the log.
+
+    A seat falls empty if that person has since left the game, become its guest GM, or taken another seat.
+    """
+    holders = {power: _person(transaction, was.player) for power, was in step.seats.items()}
+    last_change = {}
+    for change in changes:
+        holders[change.data.power] = _person(transaction, change.data.person)
+        last_change[change.data.power] = change.id
+    busy = {game.guest}
+    newest_first = sorted(holders, key=lambda power: -last_change.get(power, 0))
+    for power in newest_first:
+        holder = holders[power]
+        if holder and (holder in busy or not game.member(holder, Standing.PLAYED)):
+            holders[power] = None
+            history.write(transaction, game, Topic.SEAT, Seating(power, None, SeatChange.LEFT.value))
+        busy.add(holders[power])
+    return holders
+
+
+def _person(transaction: Transaction, person_id: int | None) -> Person | None:
+    if not person_id:
+        return None
+    return transaction.session.get_one(Person, person_id)

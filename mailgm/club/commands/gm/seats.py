@@ -1,88 +1,87 @@
 """The GM's commands that make a game, fill its seats, and end it."""
 
 from mailgm.club import outbox
-from mailgm.club.commands.request import NeedsYesError, RefusalError, Sitting
-from mailgm.club.commands.table import IN_PLAY, NOT_OVER, Who, admit, command, understood
+from mailgm.club.commands import permissions
+from mailgm.club.commands.arguments import (
+    require_outside_address,
+    require_power,
+)
+from mailgm.club.commands.gm import by_hand
+from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import FORMING, IN_PLAY, NOT_OVER, Who, command
+from mailgm.club.context import Transaction
 from mailgm.club.games import endings, seats, setup
 from mailgm.club.games.history import SeatChange
 from mailgm.club.outbox import keys
-from mailgm.club.turns import by_hand
-from mailgm.language.commands import read_address
-from mailgm.language.powers import read_power
 from mailgm.parts import is_by_hand
 from mailgm.reports.results import as_text
 from mailgm.store.games import Game, GameState, Member, Outcome, Seat, Standing, Verdict
 from mailgm.store.log import Zine
 from mailgm.store.people import Person, Role
 
-FORMING = (GameState.FORMING,)
-_EJECT_IS_CONFIRMED = "EJECT is always confirmed, since a reply address can be forwarded."
 
-
-@command("CREATE <game> <variant>", Who.EDITOR, admits_itself=True)
-def create(sitting: Sitting, name: str, variant_id: str | None) -> None:
+@command("CREATE <game> <variant>", Who.EDITOR, admits_itself=True, divides_orders=True, never_chat=True)
+def create(request: Request, reply: Reply, name: str, variant_id: str | None) -> None:
     """Opens a game, with you as its GM. The lines after it are for that game. LIST shows the variants."""
-    transaction, name = sitting.transaction, name.lower().removeprefix("?")
-    lost, sitting.lost = sitting.lost, "The lines after a CREATE that failed were not used."
     try:
-        admit(sitting, "create")
-    except NeedsYesError:
-        sitting.lost = lost
+        permissions.admit(request, create)
+        game = _create_game(request, name.lower().removeprefix("?"), variant_id or "standard")
+    except RefusalError:
+        request.selection.failure = "The lines after a CREATE that failed were not used."
         raise
-    if not keys.GAME_NAME.fullmatch(name) or name == transaction.config.judge.address.partition("@")[0]:
+    request.selection.select(game)
+    request.progress.roles_taken.add((game.id, Role.GM))
+    created = f"The game {game.name} is created"
+    if is_by_hand(game.variant):
+        reply.say(f"{created}, and you will judge it by hand. SEATS and TURNS name its seats and turns.")
+        return
+    powers = ", ".join(game.power_name(each.power) for each in game.seats)
+    reply.say(f"{created}: {game.variant.name}, for {powers}. Players can JOIN it, or you can SEAT them and say START.")
+
+
+def _create_game(request: Request, name: str, variant_id: str) -> Game:
+    transaction = request.transaction
+    judges_own_name = transaction.config.judge.address.partition("@")[0]
+    if not keys.GAME_NAME.fullmatch(name) or name == judges_own_name:
         raise RefusalError("A game's name is up to 24 letters, digits and hyphens, and isn't the judge's own.")
     if transaction.game_named(name):
         raise RefusalError(f"There is already a game called {name}.")
-    with understood():
-        game = setup.create(
-            transaction, name, transaction.services.library.by_id(variant_id or "standard"), sitting.person
-        )
-    sitting.select(game)
-    sitting.entered.add((game.id, Role.GM))
-    if is_by_hand(game.variant):
-        sitting.say(
-            f"The game {name} is created, and you will judge it by hand. SEATS and TURNS name its seats and turns."
-        )
-        return
-    powers = ", ".join(game.power_name(seat.power) for seat in game.seats)
-    sitting.say(
-        f"The game {name} is created: {game.variant.name}, for {powers}. "
-        "Players can JOIN it, or you can SEAT them and say START."
-    )
+    with refusing_bad_values():
+        variant = transaction.services.library.by_id(variant_id)
+        return setup.create(transaction, name, variant, request.person)
 
 
-def _named_seat(sitting: Sitting, name: str) -> Seat:
-    game = sitting.game
-    with understood():
-        power = read_power(name, game.variant)
+def _require_named_seat(request: Request, game: Game, name: str) -> Seat:
+    power = require_power(game, name)
     if power not in game.variant.played_powers:
         raise RefusalError(f"No one plays {game.power_name(power)} in this variant.")
-    if game.in_play and sitting.person not in sitting.transaction.referees(game):
-        raise RefusalError(f"You play in {game.name}, so only its guest GM can change a seat.")
+    permissions.require_may_change_seats(request, game)
     return game.seat(power)
 
 
-def _person(sitting: Sitting, text: str) -> Person:
-    with understood():
-        address = read_address(text)
-    if keys.read_label(sitting.transaction.config.judge.address, address):
-        raise RefusalError("That is the judge's own address.")
-    return sitting.transaction.person(address)
+def _require_person(transaction: Transaction, text: str) -> Person:
+    return transaction.person(require_outside_address(transaction, text))
 
 
-def _untie(game: Game, person: Person, *standings: Standing) -> None:
-    while member := game.member(person, *standings):
-        game.members.remove(member)
+def _remove_standings(game: Game, person: Person, *standings: Standing) -> None:
+    for member in list(game.members):
+        if member.person is person and member.standing in standings:
+            game.members.remove(member)
 
 
-@command("SEAT <power> <address>", Who.GM, NOT_OVER)
-def seat(sitting: Sitting, name: str, address: str) -> None:
+@command("SEAT <power> <address>", Who.GM, NOT_OVER, never_chat=True)
+def seat(request: Request, reply: Reply, name: str, address: str) -> None:
     """Gives a power to that person. In a running game they replace its player, whose orders are cleared."""
-    transaction, game = sitting.transaction, sitting.game
-    person = _person(sitting, address)
-    if is_by_hand(game.variant) and not game.in_play and not game.variant.find_power(name) and not game.seat_of(person):
-        by_hand.name_seats(transaction, game, [*(game.power_name(seat.power) for seat in game.seats), name])
-    chosen = _named_seat(sitting, name)
+    transaction = request.transaction
+    game = request.require_game()
+    person = _require_person(transaction, address)
+    may_add_seats = is_by_hand(game.variant) and not game.in_play
+    if may_add_seats and not game.variant.find_power(name) and not game.seat_of(person):
+        present_names = [game.power_name(each.power) for each in game.seats]
+        by_hand.name_seats(transaction, game, [*present_names, name])
+    chosen = _require_named_seat(request, game, name)
     held = game.seat_of(person) or game.shadowed_by(person)
     if held and (held is not chosen or held.player is person):
         raise RefusalError(f"{person.address} already has a seat in {game.name}.")
@@ -90,89 +89,104 @@ def seat(sitting: Sitting, name: str, address: str) -> None:
         raise RefusalError("A game needs a GM who doesn't play in it. PROMOTE another first.")
     if game.in_play:
         seats.replace_player(transaction, game, chosen, SeatChange.REPLACED, person)
-    elif chosen.player is None and setup.wanted(game) <= 0 and not game.member(person, Standing.ENTRANT):
-        raise RefusalError("The game is already full, with those who have joined it.")
     else:
-        if chosen.player:
-            _untie(game, chosen.player, Standing.PLAYED)
-        if entry := game.member(person, Standing.ENTRANT, Standing.APPLICANT):
-            entry.standing = Standing.PLAYED
-        chosen.player = person
-    line = f"  {game.power_name(chosen.power)}: {person.address}"
+        _seat_before_the_start(game, chosen, person)
+
+    # Several SEAT lines in a row are answered by one list.
     heading = f"Seated in {game.name}:"
-    listed = sitting.paragraphs and sitting.paragraphs[-1].startswith(heading)
-    sitting.say(f"{sitting.paragraphs.pop() if listed else heading}\n{line}")
+    if not (reply.paragraphs and reply.paragraphs[-1].startswith(heading)):
+        reply.say(heading)
+    reply.paragraphs[-1] += f"\n  {game.power_name(chosen.power)}: {person.address}"
 
 
-@command("START", Who.GM, FORMING)
-def start(sitting: Sitting) -> None:
+def _seat_before_the_start(game: Game, chosen: Seat, person: Person) -> None:
+    if chosen.player:
+        _remove_standings(game, chosen.player, Standing.PLAYED)
+    elif setup.wanted(game) <= 0 and not game.member(person, Standing.ENTRANT):
+        raise RefusalError("The game is already full, with those who have joined it.")
+    entry = game.member(person, Standing.ENTRANT, Standing.APPLICANT)
+    if entry:
+        entry.standing = Standing.PLAYED
+    chosen.player = person
+
+
+@command("START", Who.GM, FORMING, divides_orders=True)
+def start(request: Request, reply: Reply) -> None:
     """Begins a game whose seats are filled. Each player is sent their power and the first deadline."""
-    game = sitting.game
-    if why := setup.why_not_start(sitting.transaction, game):
-        raise RefusalError(why)
-    setup.start(sitting.transaction, game)
-    sitting.fresh.add(game.id)
-    sitting.say(f"The game {game.name} has started, and the players are being told.")
+    game = request.require_game()
+    why_not = setup.why_not_start(request.transaction, game)
+    if why_not:
+        raise RefusalError(why_not)
+    setup.start(request.transaction, game)
+    request.progress.phases_opened.add(game.id)
+    reply.say(f"The game {game.name} has started, and the players are being told.")
 
 
-@command("APPROVE <address>", Who.GM, FORMING)
-def approve(sitting: Sitting, address: str) -> None:
+@command("APPROVE <address>", Who.GM, FORMING, never_chat=True)
+def approve(request: Request, reply: Reply, address: str) -> None:
     """Admits someone who has asked to join a game with SET ENTRY APPROVAL, or lets them join later."""
-    transaction, game, person = sitting.transaction, sitting.game, _person(sitting, address)
-    if game.seat_of(person) or game.member(person, Standing.ENTRANT) or setup.wanted(game) <= 0:
-        raise RefusalError("The game is full." if setup.wanted(game) <= 0 else f"{person.address} is already in it.")
-    if applicant := game.member(person, Standing.APPLICANT):
-        applicant.standing = Standing.ENTRANT
-        text = (
-            f"The GM has approved you for {game.name}. You will be told when it "
-            f"starts.\n\n{as_text(setup.house_rules(transaction))}"
-        )
-        outbox.notify(transaction, [person], game, "you are in", text.strip())
-        setup.start_if_full(transaction, game)
-    elif not game.member(person, Standing.INVITED):
-        game.members.append(Member(person=person, standing=Standing.INVITED))
-    sitting.say(f"{person.address} is in {game.name}." if applicant else f"{person.address} may now JOIN {game.name}.")
+    transaction = request.transaction
+    game = request.require_game()
+    person = _require_person(transaction, address)
+    if setup.wanted(game) <= 0:
+        raise RefusalError("The game is full.")
+    if game.seat_of(person) or game.member(person, Standing.ENTRANT):
+        raise RefusalError(f"{person.address} is already in it.")
+    application = game.member(person, Standing.APPLICANT)
+    if application is None:
+        if not game.member(person, Standing.INVITED):
+            game.members.append(Member(person=person, standing=Standing.INVITED))
+        reply.say(f"{person.address} may now JOIN {game.name}.")
+        return
+    application.standing = Standing.ENTRANT
+    rules = as_text(setup.house_rules(transaction))
+    text = f"The GM has approved you for {game.name}. You will be told when it starts.\n\n{rules}"
+    outbox.notify(transaction, [person], game, "you are in", text.strip())
+    setup.start_if_full(transaction, game)
+    reply.say(f"{person.address} is in {game.name}.")
 
 
 @command("EJECT <power>", Who.GM, NOT_OVER)
-def eject(sitting: Sitting, name: str) -> None:
+def eject(request: Request, reply: Reply, name: str) -> None:
     """Takes a power from its player. A standby gets it, or it falls into civil disorder. An address in place of the
     power also takes out someone who has joined or asked to."""
-    game = sitting.game
+    game = request.require_game()
     if "@" in name:
-        person = _person(sitting, name)
-        if (held := game.seat_of(person)) is None:
-            _turn_away(sitting, person)
+        person = _require_person(request.transaction, name)
+        held = game.seat_of(person)
+        if held is None:
+            _turn_away(request, reply, game, person)
             return
         name = held.power
-    chosen = _named_seat(sitting, name)
+    chosen = _require_named_seat(request, game, name)
     if chosen.player is None:
         raise RefusalError(f"No one plays {game.power_name(chosen.power)}.")
-    sitting.confirm(_EJECT_IS_CONFIRMED)
-    sitting.say(f"{chosen.player.address} no longer plays {game.power_name(chosen.power)}.")
+    permissions.require_yes_for(request, eject)
+    reply.say(f"{chosen.player.address} no longer plays {game.power_name(chosen.power)}.")
     if game.in_play:
-        seats.replace_player(sitting.transaction, game, chosen, SeatChange.REMOVED)
+        seats.replace_player(request.transaction, game, chosen, SeatChange.REMOVED)
     else:
-        _untie(game, chosen.player, Standing.PLAYED)
+        _remove_standings(game, chosen.player, Standing.PLAYED)
         chosen.player = None
 
 
-def _turn_away(sitting: Sitting, person: Person) -> None:
-    game, standings = sitting.game, (Standing.ENTRANT, Standing.APPLICANT, Standing.INVITED)
+def _turn_away(request: Request, reply: Reply, game: Game, person: Person) -> None:
+    standings = (Standing.ENTRANT, Standing.APPLICANT, Standing.INVITED)
     if not game.member(person, *standings):
         raise RefusalError(f"{person.address} is not in {game.name}.")
-    sitting.confirm(_EJECT_IS_CONFIRMED)
-    _untie(game, person, *standings)
-    outbox.notify(
-        sitting.transaction, [person], game, "you are not in this game", f"The GM has taken you off {game.name}."
-    )
-    sitting.say(f"{person.address} is no longer in {game.name}.")
+    permissions.require_yes_for(request, eject)
+    _remove_standings(game, person, *standings)
+    text = f"The GM has taken you off {game.name}."
+    outbox.notify(request.transaction, [person], game, "you are not in this game", text)
+    reply.say(f"{person.address} is no longer in {game.name}.")
 
 
-@command("PROMOTE <address>", Who.GM, NOT_OVER, confirm=True)
-def promote(sitting: Sitting, address: str) -> None:
+@command("PROMOTE <address>", Who.GM, NOT_OVER, needs_yes=True, never_chat=True)
+def promote(request: Request, reply: Reply, address: str) -> None:
     """Makes that person the game's guest GM, in place of any other. You must have one to play in it yourself."""
-    transaction, game, person = sitting.transaction, sitting.game, _person(sitting, address)
+    transaction = request.transaction
+    game = request.require_game()
+    person = _require_person(transaction, address)
     if game.seat_of(person) or game.shadowed_by(person) or game.member(person, Standing.ENTRANT, Standing.APPLICANT):
         raise RefusalError("Someone who plays in a game can't be its guest GM.")
     game.guest = person
@@ -182,24 +196,28 @@ def promote(sitting: Sitting, address: str) -> None:
     outbox.notify(transaction, [person], game, "you are its guest GM", text)
     if game.people(Standing.ENTRANT):
         setup.start_if_full(transaction, game)
-    sitting.say(f"{person.address} is the guest GM of {game.name}.")
+    reply.say(f"{person.address} is the guest GM of {game.name}.")
 
 
-@command("TERMINATE", Who.GM, NOT_OVER, confirm=True)
-def terminate(sitting: Sitting) -> None:
+@command("TERMINATE", Who.GM, NOT_OVER, needs_yes=True, never_chat=True)
+def terminate(request: Request, reply: Reply) -> None:
     """Ends a game with no result."""
-    transaction, game = sitting.transaction, sitting.game
+    transaction = request.transaction
+    game = request.require_game()
     if game.state in IN_PLAY:
         endings.end_by_agreement(transaction, game, Outcome(Verdict.ABANDONED))
     else:
-        game.state, game.outcome, game.deadline = GameState.CLOSED, Outcome(Verdict.ABANDONED), None
+        game.state = GameState.CLOSED
+        game.outcome = Outcome(Verdict.ABANDONED)
+        game.deadline = None
         entered = [*game.players, *game.people(Standing.ENTRANT, Standing.APPLICANT)]
         outbox.notify(transaction, entered, game, "the game is called off", f"The GM has called off {game.name}.")
-    sitting.say(f"The game {game.name} is over.")
+    reply.say(f"The game {game.name} is over.")
 
 
 @command("HOUSE RULES ... END", Who.EDITOR)
-def house_rules(sitting: Sitting, text: str) -> None:
+def house_rules(request: Request, reply: Reply, text: str) -> None:
     """The zine's own rules, in place of the old ones. They are sent to all who join a game."""
-    sitting.transaction.session.get_one(Zine, 1).house_rules = text
-    sitting.say("The house rules are on file." if text.strip() else "There are now no house rules.")
+    zine = request.transaction.session.get_one(Zine, 1)
+    zine.house_rules = text
+    reply.say("The house rules are on file." if text.strip() else "There are now no house rules.")

@@ -4,9 +4,12 @@ import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from mailgm.club.commands.request import RefusalError, Sitting
-from mailgm.club.commands.table import IN_PLAY, NOT_OVER, Who, admit, command, understood, units
-from mailgm.club.context import Job
+from mailgm.club.commands import permissions
+from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, InFreeText, Who, command
+from mailgm.club.context import Job, Transaction
 from mailgm.club.games import deadlines, history, settings, setup
 from mailgm.language.dates import END_OF_DAY, Schedule, read_moment, read_span
 from mailgm.reports.times import write_span
@@ -29,172 +32,214 @@ _NJUDGE_SETTINGS = {
     "Use OBSERVE or WITHDRAW, and the game's name.": "watch nowatch observer",
     "Use NUMBER and the game's name.": "bn mn",
 }
+"""What to do in place of each of njudge's settings, whose names are separated by spaces."""
+_MOST_DIGITS = 6
 
 
-def _move_deadline(sitting: Sitting, game: Game, deadline: datetime) -> None:
-    transaction = sitting.transaction
+@command("SET DEADLINE <date>", Who.GM, NOT_OVER)
+def set_deadline(request: Request, reply: Reply, text: str) -> None:
+    """Sets this phase's deadline, in your own time zone: Friday at 18:00, or 15 January 2027 6pm. With no time of day
+    it is the schedule's, or else 23:59."""
+    game = request.require_game()
+    zone = request.zone()
+    schedule = game.settings.schedule
+    usual_time = END_OF_DAY
+    if schedule.minute_of_day is not None and schedule.zone == zone:
+        hour, minute = divmod(schedule.minute_of_day, 60)
+        usual_time = usual_time.replace(hour, minute)
+    with refusing_bad_values():
+        deadline = read_moment(text, request.arrived, zone, usual_time)
+    _move_deadline(request, reply, game, deadline)
+
+
+@command("EXTEND <time>", Who.GM, IN_PLAY, never_chat=True)
+def extend(request: Request, reply: Reply, text: str) -> None:
+    """Puts the deadline off by that long, such as 3 days. If that would still be in the past, it counts from now.
+    EXTEND TO and a date works too."""
+    game = request.require_game()
+    until = re.match(r"(?i)(?:to|until|till) ", text)
+    if until:
+        set_deadline.act(request, reply, text[until.end() :])
+        return
+    with refusing_bad_values():
+        seconds = read_span(text)
+    if not seconds:
+        raise RefusalError("Say by how long, such as 3 days.")
+    # Across a change of the clocks, days and weeks keep the local time of day, while hours are exact.
+    in_days = re.search(r"(?i)(?<![a-z])[dw]|fortnight", text)
+    extension = Schedule(seconds, game.settings.schedule.zone if in_days else "UTC")
+    now = request.transaction.now
+    present = game.deadline or now + timedelta(seconds=game.paused_with or 0)
+    deadline = extension.after(present)
+    if deadline <= now:
+        deadline = extension.after(now.replace(microsecond=0))
+    _move_deadline(request, reply, game, deadline)
+
+
+def _move_deadline(request: Request, reply: Reply, game: Game, deadline: datetime) -> None:
+    transaction = request.transaction
     if deadline <= transaction.now:
-        raise RefusalError(f"That is {sitting.when(deadline)}, which is already past. PROCESS runs a phase now.")
+        raise RefusalError(f"That is {request.local_time(deadline)}, which is already past. PROCESS runs a phase now.")
     deadlines.set_deadline(transaction, game, deadline)
     for seat in game.seats:
         seat.used_grace = False
     if game.state is GameState.PAUSED:
-        sitting.say(f"The game is paused. RESUME will give the players {write_span(game.paused_with or 0)}.")
+        reply.say(f"The game is paused. RESUME will give the players {write_span(game.paused_with or 0)}.")
         return
-    sitting.say(f"The deadline for {game.phase_title} is {sitting.when(deadline)}.")
-    if game.in_play and not transaction.is_deferred(Job.ANNOUNCE_START, game):
-        transaction.defer(
-            Job.ANNOUNCE_DEADLINE,
-            game,
-            lambda: deadlines.announce(transaction, game, "a new deadline", "The GM has moved the deadline."),
-        )
+    reply.say(f"The deadline for {game.phase_title} is {request.local_time(deadline)}.")
+    if _players_know_of_start(transaction, game):
+        _announce_deadline(transaction, game, "a new deadline", "The GM has moved the deadline.")
 
 
-@command("SET DEADLINE <date>", Who.GM, NOT_OVER)
-def set_deadline(sitting: Sitting, text: str) -> None:
-    """Sets this phase's deadline, in your own time zone: Friday at 18:00, or 15 January 2027 6pm. With no time of day
-    it is the schedule's, or else 23:59."""
-    game, zone = sitting.game, sitting.transaction.zone(sitting.person)
-    schedule = game.settings.schedule
-    usual = END_OF_DAY
-    if schedule.minute_of_day is not None and schedule.zone == zone:
-        usual = usual.replace(*divmod(schedule.minute_of_day, 60))
-    with understood():
-        deadline = read_moment(text, sitting.arrived, zone, usual)
-    _move_deadline(sitting, game, deadline)
+def _players_know_of_start(transaction: Transaction, game: Game) -> bool:
+    """Say whether a change needs telling. If this same letter started the game, its first notice will show it."""
+    return game.in_play and not transaction.is_deferred(Job.ANNOUNCE_START, game)
 
 
-@command("EXTEND <time>", Who.GM, IN_PLAY)
-def extend(sitting: Sitting, text: str) -> None:
-    """Puts the deadline off by that long, such as 3 days. If that would still be in the past, it counts from now.
-    EXTEND TO and a date works too."""
-    game, now = sitting.game, sitting.transaction.now
-    if until := re.match(r"(?i)(?:to|until|till) ", text):
-        set_deadline(sitting, text[until.end() :])
-        return
-    with understood():
-        seconds = read_span(text)
-    if not seconds:
-        raise RefusalError("Say by how long, such as 3 days.")
-    in_days = re.search(r"(?i)(?<![a-z])[dw]|fortnight", text)  # Days keep the hour on the wall, and hours are exact.
-    deadline = Schedule(seconds, game.settings.schedule.zone if in_days else "UTC")
-    later = deadline.after(game.deadline or now + timedelta(seconds=game.paused_with or 0))
-    _move_deadline(sitting, game, later if later > now else deadline.after(now.replace(microsecond=0)))
+def _announce_deadline(transaction: Transaction, game: Game, subject: str, news: str) -> None:
+    """Tell everyone once, when the whole letter has been obeyed, what the deadline has come to."""
+    transaction.defer(Job.ANNOUNCE_DEADLINE, game, lambda: deadlines.announce(transaction, game, subject, news))
 
 
 @command("PAUSE", Who.GM, (GameState.RUNNING,))
-def pause(sitting: Sitting) -> None:
+def pause(request: Request, reply: Reply) -> None:
     """Stops the clock. Orders and press are still taken."""
-    transaction, game = sitting.transaction, sitting.game
+    transaction = request.transaction
+    game = request.require_game()
     cancellation = deadlines.cancel_calendar_entry(transaction, game)
-    deadline, game.state = game.deadline or transaction.now, GameState.PAUSED
-    deadlines.set_deadline(transaction, game, deadline)
+    game.state = GameState.PAUSED
+    # In a paused game, this turns the deadline into the time that is left.
+    deadlines.set_deadline(transaction, game, game.deadline or transaction.now)
     transaction.cancel_deferred(Job.ANNOUNCE_DEADLINE, game)
     news = "The GM has paused the game. You can still send orders and press."
     deadlines.announce(transaction, game, "the game is paused", news, cancellation=cancellation)
-    sitting.say(f"The game {game.name} is paused, with {write_span(max(game.paused_with or 0, 0))} left.")
+    seconds_left = max(game.paused_with or 0, 0)
+    reply.say(f"The game {game.name} is paused, with {write_span(seconds_left)} left.")
 
 
 @command("RESUME", Who.GM, (GameState.PAUSED,))
-def resume(sitting: Sitting) -> None:
+def resume(request: Request, reply: Reply) -> None:
     """Starts the clock again with the time that was left, or with the short deadline if none was."""
-    transaction, game = sitting.transaction, sitting.game
-    left = game.paused_with if game.paused_with and game.paused_with > 0 else game.settings.short_deadline
-    game.state, game.paused_with = GameState.RUNNING, None
-    deadlines.set_deadline(transaction, game, transaction.now.replace(microsecond=0) + timedelta(seconds=left))
-    transaction.defer(
-        Job.ANNOUNCE_DEADLINE,
-        game,
-        lambda: deadlines.announce(transaction, game, "the game goes on", "The GM has resumed the game."),
-    )
-    sitting.say(f"The game {game.name} goes on. {deadlines.in_words(transaction, game, sitting.person)}")
+    transaction = request.transaction
+    game = request.require_game()
+    seconds_left = game.paused_with or 0
+    if seconds_left <= 0:
+        seconds_left = game.settings.short_deadline
+    game.state = GameState.RUNNING
+    game.paused_with = None
+    deadline = transaction.now.replace(microsecond=0) + timedelta(seconds=seconds_left)
+    deadlines.set_deadline(transaction, game, deadline)
+    _announce_deadline(transaction, game, "the game goes on", "The GM has resumed the game.")
+    reply.say(f"The game {game.name} goes on. {deadlines.in_words(transaction, game, request.person)}")
 
 
-@command("SET <setting> <value>", Who.GM, NOT_OVER, admits_itself=True)
-def set_(sitting: Sitting, name: str, value: str | None) -> None:
+@command(
+    "SET <setting> <value>", Who.GM, NOT_OVER, admits_itself=True, in_free_text=InFreeText.IN_CAPITALS, never_chat=True
+)
+def set_(request: Request, reply: Reply, name: str, value: str | None) -> None:
     """Changes how the game is run. SET RULEBOOK takes 1971 or 2023. A variant's own options are set before it
     starts."""
     words = f"{name} {value or ''}".strip()
-    if found := settings.find(words):
-        admit(sitting, "set")
-        _change_setting(sitting, *found)
-    elif fold(name) == "rulebook":
-        admit(sitting, "set")
-        _change_rulebook(sitting, (value or "").strip("."))
-    elif option := sitting.selected and _find_option(sitting.selected, words):
-        admit(sitting, "set")
-        _change_option(sitting, *option)
-    else:
-        _unknown(sitting, name)
+    selected = request.selection.game
+    setting = settings.find(words)
+    option = _find_option(selected, words) if selected else None
+    is_rulebook = fold(name) == "rulebook"
+    if not (setting or is_rulebook or option):
+        _refuse_unless_chat(request, name)
+        return
+    permissions.admit(request, set_)
+    game = request.require_game()
+    if setting:
+        _change_setting(request, reply, game, *setting)
+    elif is_rulebook:
+        _change_rulebook(request, reply, game, (value or "").strip("."))
+    elif option:
+        _change_option(request, reply, game, *option)
 
 
-def _changed(sitting: Sitting, line: str) -> None:
-    sitting.say(line)
-    if sitting.game.in_play and not sitting.transaction.is_deferred(Job.ANNOUNCE_START, sitting.game):
-        history.add_news(sitting.transaction, sitting.game, f"The GM has changed a setting. {line}")
+def _tell_of_change(request: Request, reply: Reply, game: Game, line: str) -> None:
+    reply.say(line)
+    if _players_know_of_start(request.transaction, game):
+        history.add_news(request.transaction, game, f"The GM has changed a setting. {line}")
 
 
-def _change_setting(sitting: Sitting, setting: settings.Setting, text: str) -> None:
-    transaction, game = sitting.transaction, sitting.game
-    with understood():
-        game.settings = replace(game.settings, **{setting.field: setting.read(text, transaction.zone(sitting.person))})
-    deadlines.settings_changed(transaction, game)
-    _changed(sitting, settings.line(setting, game.settings))
+def _change_setting(request: Request, reply: Reply, game: Game, setting: settings.Setting, text: str) -> None:
+    with refusing_bad_values():
+        change = {setting.field: setting.read(text, request.zone())}
+        game.settings = replace(game.settings, **change)
+    deadlines.settings_changed(request.transaction, game)
+    _tell_of_change(request, reply, game, settings.line(setting, game.settings))
     if setting.field == "schedule" and game.in_play:
-        _follow_schedule(sitting, game)
+        _follow_schedule(request, reply, game)
 
 
-def _follow_schedule(sitting: Sitting, game: Game) -> None:
-    """Only a first deadline that no one has chosen moves, since a game may start before its GM can set a schedule."""
-    if game.deadline_count == 1 and game.deadline and sitting.transaction.now < game.deadline:
-        _move_deadline(sitting, game, deadlines.usual(sitting.transaction, game))
+def _follow_schedule(request: Request, reply: Reply, game: Game) -> None:
+    """Move a first deadline that no one has chosen, since a game may start before its GM can set a schedule."""
+    if game.deadline_count == 1 and game.deadline and request.transaction.now < game.deadline:
+        _move_deadline(request, reply, game, deadlines.usual(request.transaction, game))
     else:
-        sitting.say("That is for later deadlines. SET DEADLINE moves the present one.")
+        reply.say("That is for later deadlines. SET DEADLINE moves the present one.")
 
 
-def _change_rulebook(sitting: Sitting, name: str) -> None:
+def _change_rulebook(request: Request, reply: Reply, game: Game, name: str) -> None:
     if name not in RULEBOOKS:
         raise RefusalError(f"The rulebooks are {' and '.join(RULEBOOKS)}.")
-    setup.change_rules(sitting.transaction, sitting.game, {**sitting.game.variant.data, "rulebook": name})
-    _changed(sitting, f"Rulebook: {name}.")
+    setup.change_rules(request.transaction, game, {**game.variant.data, "rulebook": name})
+    _tell_of_change(request, reply, game, f"Rulebook: {name}.")
 
 
 def _find_option(game: Game, words: str) -> tuple[int, str, str] | None:
-    """The number of the rule part whose option the words begin with, the option, and the value."""
-    spoken = words.replace("_", " ").replace("-", " ").lower().split()
-    for number, part in enumerate(game.variant.parts):
+    """Find the variant's option that the words begin with. Returns its rule part's index, its name and the value."""
+    written = words.replace("_", " ").replace("-", " ").lower().split()
+    for index, part in enumerate(game.variant.parts):
         for option in part.options:
-            wanted = option.replace("-", "_").split("_")
-            if spoken[: len(wanted)] == wanted:
-                return number, option, " ".join(spoken[len(wanted) :]).strip(".")
+            option_words = option.replace("-", "_").split("_")
+            length = len(option_words)
+            if written[:length] == option_words:
+                return index, option, " ".join(written[length:]).strip(".")
     return None
 
 
-def _change_option(sitting: Sitting, number: int, option: str, text: str) -> None:
-    game = sitting.game
+def _change_option(request: Request, reply: Reply, game: Game, part_index: int, option: str, text: str) -> None:
     if game.state is not GameState.FORMING:
         raise RefusalError("A variant's options can be set only before the game starts.")
-    data, problem = game.variant.data, ""
-    plain = int(text) if text.isdecimal() and len(text) < 7 else {"on": True, "off": False}.get(text, text)
-    for value in dict.fromkeys([plain, text.replace(" ", "-"), text.replace(" ", "_")]):
-        parts = [{**row, option: value} if n == number else row for n, row in enumerate(data["parts"])]
+    data = game.variant.data
+    problems = []
+    # Only the rule part knows what its option takes, so each reading of the value is tried on it.
+    for value in _option_values(text):
+        parts = list(data["parts"])
+        parts[part_index] = {**parts[part_index], option: value}
         try:
-            setup.change_rules(sitting.transaction, game, {**data, "parts": parts})
+            setup.change_rules(request.transaction, game, {**data, "parts": parts})
         except VariantError as error:
-            problem = problem or f"It {error.problem}"
-        else:
-            _changed(sitting, settings.option_line(option, value))
-            if game.people(Standing.ENTRANT):
-                setup.start_if_full(sitting.transaction, game)
-            return
-    raise RefusalError(problem)
+            problems.append(error.problem)
+            continue
+        _tell_of_change(request, reply, game, settings.option_line(option, value))
+        if game.people(Standing.ENTRANT):
+            setup.start_if_full(request.transaction, game)
+        return
+    raise RefusalError(f"It {problems[0]}")
 
 
-def _unknown(sitting: Sitting, name: str) -> None:
-    """ "Set sail for Brest" is chat. The value isn't echoed, since the name may be a mistyped PASSWORD."""
-    personal = [unit.keywords.split()[1] for unit in units().values() if unit.keywords.startswith("SET ")]
-    hint = suggestion(name, [*personal, "RULEBOOK", *(setting.names[0].upper() for setting in settings.SETTINGS)])
-    advice = next((advice for advice, names in _NJUDGE_SETTINGS.items() if name.lower() in names.split()), None)
-    if advice or hint or sitting.line.startswith("SET"):
-        sitting.line = f"SET {name}"
-        raise RefusalError(advice or f"There is no such setting.{hint} HELP SET lists them.")
+def _option_values(text: str) -> list[int | str]:
+    """List what these words could stand for in a variant file, the likeliest first."""
+    likeliest: int | str = text
+    if text.isdecimal() and len(text) <= _MOST_DIGITS:
+        likeliest = int(text)
+    elif text in ("on", "off"):
+        likeliest = text == "on"
+    return list(dict.fromkeys([likeliest, text.replace(" ", "-"), text.replace(" ", "_")]))
+
+
+def _refuse_unless_chat(request: Request, name: str) -> None:
+    """Refuse a SET of something unknown, unless it reads like chat, as "Set sail for Brest" does."""
+    keywords = [spec.keywords for spec in request.commands.values()]
+    own_commands = [words.split()[1] for words in keywords if words.startswith("SET ")]
+    game_settings = [setting.names[0].upper() for setting in settings.SETTINGS]
+    hint = suggestion(name, [*own_commands, "RULEBOOK", *game_settings])
+    quote = f"SET {name}"  # The value isn't echoed, since the name may be a mistyped PASSWORD.
+    for advice, names in _NJUDGE_SETTINGS.items():
+        if name.lower() in names.split():
+            raise RefusalError(advice, quote)
+    if hint or request.line.startswith("SET"):
+        raise RefusalError(f"There is no such setting.{hint} HELP SET lists them.", quote)

@@ -2,8 +2,11 @@
 
 from sqlalchemy import select
 
-from mailgm.club.commands.request import RefusalError, Sitting
-from mailgm.club.commands.table import Who, command, understood, units
+from mailgm.club.commands.player import views
+from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import CommandSpec, Who, command
 from mailgm.club.games import maps, settings, setup
 from mailgm.reports.receipts import listing
 from mailgm.reports.results import as_text
@@ -23,79 +26,90 @@ You can send retreats and builds ahead, in the same letter:
   A Bur-Mun (retreat: Par, Gas, OTB)
   BUILD A Par, F Bre
   IF I take Bel THEN BUILD F Bre ELSE BUILD A Par"""
-_ABOUT_ORDERS = {"ORDER", "MOVES", "BUILD", "REMOVE", "RETREAT", "IF", "PHASE", "CONDITIONS", "WAIVE"}
+_ABOUT_ORDERS = {"ORDER", "ORDERS", "MOVES", "BUILD", "REMOVE", "RETREAT", "IF", "PHASE", "CONDITIONS", "WAIVE"}
 _OTHER_NAMES = dict.fromkeys(("ENDPRESS", "POSTAL PRESS", "PRESS RELEASE", "GREY", "GRAY", "AS"), "PRESS")
 
 
-@command("HELP [command]")
-def help_(sitting: Sitting, *words: str) -> None:
+@command("HELP [command]", from_subject=True)
+def help_(request: Request, reply: Reply, *words: str) -> None:
     """Lists the commands, or explains one."""
-    topic, listed = " ".join(words).upper(), [unit for unit in units().values() if unit.usage]
+    topic = " ".join(words).upper()
+    specs = [spec for spec in request.commands.values() if spec.usage]
     if topic in ("", "ME", "PLEASE", "ME PLEASE"):
-        sitting.say(_ORDERS, "Each command goes on a line of its own. HELP and a command's name explains it.")
-        sitting.say(
-            *(listing(f"{who.value}:", sorted(unit.usage for unit in listed if unit.who is who)) for who in Who)
-        )
+        _list_commands(reply, specs)
         return
-    chosen = settings.find(topic.removeprefix("SET "))
+    setting = settings.find(topic.removeprefix("SET "))
     topic = _OTHER_NAMES.get(topic, topic)
-    found = [unit for unit in listed if f" {topic} " in f" {unit.keywords} "]
-    if topic in _ABOUT_ORDERS or topic == "ORDERS":
-        sitting.say(_ORDERS)
-    elif not (found or chosen or topic == "SETTINGS"):
-        if len(words) > 1 and not sitting.line.startswith("HELP"):
-            return
-        raise RefusalError("There is no such command." + suggestion(topic, (unit.keywords for unit in listed)))
-    sitting.say(*(f"{unit.usage}\n  {unit.help}" for unit in found))
-    if chosen or topic in ("SET", "SETTINGS"):
-        shown = [chosen[0]] if chosen else settings.SETTINGS
-        sitting.say(listing("A GM can say:", (f"SET {each.names[0].upper()} {each.values}" for each in shown)))
+    found = [spec for spec in specs if f" {topic} " in f" {spec.keywords} "]
+    if topic in _ABOUT_ORDERS:
+        reply.say(_ORDERS)
+    elif not (found or setting or topic == "SETTINGS"):
+        if len(words) > 1 and not request.line.startswith("HELP"):
+            return  # It is chat, as in "Help against Turkey".
+        hint = suggestion(topic, (spec.keywords for spec in specs))
+        raise RefusalError(f"There is no such command.{hint}")
+    for spec in found:
+        reply.say(f"{spec.usage}\n  {spec.help}")
+    if setting or topic in ("SET", "SETTINGS"):
+        shown = [setting[0]] if setting else settings.SETTINGS
+        forms = [f"SET {each.names[0].upper()} {each.values}" for each in shown]
+        reply.say(listing("A GM can say:", forms))
 
 
-@command("LIST")
-def list_(sitting: Sitting, name: str | None) -> None:
+def _list_commands(reply: Reply, specs: list[CommandSpec]) -> None:
+    reply.say(_ORDERS, "Each command goes on a line of its own. HELP and a command's name explains it.")
+    for who in Who:
+        usages = sorted(spec.usage for spec in specs if spec.who is who)
+        reply.say(listing(f"{who.value}:", usages))
+
+
+@command("LIST", from_subject=True)
+def list_(request: Request, reply: Reply, name: str | None) -> None:
     """The games here, and the variants that can be played."""
     if name and name.lower() not in ("games", "all", "full"):
-        units()["status"].act(sitting, name)
+        views.status.act(request, reply, name)
         return
+    transaction = request.transaction
     current = select(Game).where(Game.state != GameState.CLOSED).order_by(Game.id.desc()).limit(_GAMES_LISTED)
-    games = listing("Games, newest first:", map(_one_line, sitting.transaction.session.scalars(current)))
-    sitting.say(
-        games or "There are no games now.", f"Variants: {', '.join(sitting.transaction.services.library.folders)}."
-    )
+    lines = [f"{game.name}: {game.variant.name}, {_state_of(game)}" for game in transaction.session.scalars(current)]
+    reply.say(listing("Games, newest first:", lines) or "There are no games now.")
+    reply.say(f"Variants: {', '.join(transaction.services.library.folders)}.")
 
 
-@command("OPENINGS")
-def openings(sitting: Sitting) -> None:
-    """The games that need players or standbys."""
-    sitting.say(
-        listing("Openings:", setup.openings(sitting.transaction))
-        or "No game needs players now. STANDBY offers to fill in."
-    )
-
-
-@command("RULES [variant]")
-def rules(sitting: Sitting, name: str | None) -> None:
-    """A variant's rules sheet, with its map. With no name, the rules and settings of your game."""
-    transaction = sitting.transaction
-    game = sitting.selected
-    if name:
-        game = None if name in transaction.services.library.folders else transaction.game_named(name)
-    with understood():
-        variant = game.variant if game else transaction.services.library.by_id(name or "standard")
-    sitting.say(variant.sheet.strip() or f"{variant.name}. {variant.summary}")
-    sitting.say(
-        listing(f"How {game.name} is run:", settings.in_words(game)) if game else "",
-        as_text(setup.house_rules(transaction)),
-    )
-    sitting.enclosures += maps.board_of(transaction, variant, play.view(variant, play.opening(variant, "rules"), None))
-
-
-def _one_line(game: Game) -> str:
+def _state_of(game: Game) -> str:
     if game.state is GameState.FORMING:
-        state = f"forming, {len(game.players) + len(game.people(Standing.ENTRANT))} of {len(game.seats)} players"
-    elif game.state is GameState.PAUSED:
-        state = f"{game.phase_title} (paused)"
+        entered = len(game.players) + len(game.people(Standing.ENTRANT))
+        return f"forming, {entered} of {len(game.seats)} players"
+    if game.state is GameState.PAUSED:
+        return f"{game.phase_title} (paused)"
+    if game.in_play:
+        return game.phase_title
+    return "over"
+
+
+@command("OPENINGS", from_subject=True)
+def openings(request: Request, reply: Reply) -> None:
+    """The games that need players or standbys."""
+    wanted = listing("Openings:", setup.openings(request.transaction))
+    reply.say(wanted or "No game needs players now. STANDBY offers to fill in.")
+
+
+@command("RULES [variant]", from_subject=True)
+def rules(request: Request, reply: Reply, name: str | None) -> None:
+    """A variant's rules sheet, with its map. With no name, the rules and settings of your game."""
+    transaction = request.transaction
+    library = transaction.services.library
+    if not name:
+        game = request.selection.game
+    elif name in library.folders:
+        game = None
     else:
-        state = game.phase_title if game.in_play else "over"
-    return f"{game.name}: {game.variant.name}, {state}"
+        game = transaction.game_named(name)
+    with refusing_bad_values():
+        variant = game.variant if game else library.by_id(name or "standard")
+    reply.say(variant.sheet.strip() or f"{variant.name}. {variant.summary}")
+    if game:
+        reply.say(listing(f"How {game.name} is run:", settings.in_words(game)))
+    reply.say(as_text(setup.house_rules(transaction)))
+    opening = play.view(variant, play.opening(variant, "rules"), None)
+    reply.enclose(*maps.board_of(transaction, variant, opening))

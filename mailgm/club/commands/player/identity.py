@@ -1,20 +1,28 @@
 """Which game a letter is about, who wrote it, and that person's own settings."""
 
 from datetime import datetime
+from typing import NoReturn
 
 from sqlalchemy import select
 
 from mailgm.club import outbox
+from mailgm.club.commands import permissions
+from mailgm.club.commands.arguments import (
+    plain_name,
+    require_address,
+)
 from mailgm.club.commands.player import joining
-from mailgm.club.commands.request import RefusalError, Sitting
-from mailgm.club.commands.table import command, understood
+from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import InFreeText, command
 from mailgm.club.context import Transaction
 from mailgm.club.games import deadlines
-from mailgm.club.letters import receipt
 from mailgm.club.outbox import Draft, keys
-from mailgm.language.commands import closes_press, read_address
+from mailgm.language.commands import Command, closes_press
 from mailgm.language.dates import read_period, read_zone
 from mailgm.store.base import Base
+from mailgm.store.games import Game, Seat
 from mailgm.store.mail import Kind
 from mailgm.store.people import Key, Person
 
@@ -26,181 +34,212 @@ _NO_SUCH_SIGNON = (
 )
 
 
-@command("GAME <name>")
-def game(sitting: Sitting, name: str) -> None:
+def _name_in_game_line(line: Command) -> list[str]:
+    return [line.arguments[0] or ""]
+
+
+def _names_in_signon_line(line: Command) -> list[str]:
+    """List the games that SIGNON could mean. A power's initial should come before the name, but may be left out."""
+    word = line.arguments[0] or ""
+    return [word[1:], word]
+
+
+@command("GAME <name>", divides_orders=True, game_names=_name_in_game_line, in_free_text=InFreeText.ALWAYS)
+def game_(request: Request, reply: Reply, name: str) -> None:
     """Says which game the lines after it are for. You need it only if you aren't replying to mail about that game."""
-    if found := sitting.transaction.game_named(name):
-        sitting.select(found)
+    game = request.transaction.game_named(name)
+    if game:
+        request.selection.select(game)
     elif name.lower() not in _GAME_AS_CHAT:
-        _lose(sitting, f"There is no game called {name}. LIST shows the games.")
+        _refuse_what_follows(request, f"There is no game called {name}. LIST shows the games.")
 
 
-@command("SIGNON <initial><game> <password>")
-def signon(sitting: Sitting, where: str, _password: str | None) -> None:
+@command("SIGNON <initial><game> <password>", divides_orders=True, game_names=_names_in_signon_line)
+def signon(request: Request, reply: Reply, initial_and_game: str, _password: str | None) -> None:
     """As in njudge: your power's initial (or M for the GM) joined to the game's name, then your password."""
-    initial, found = where[0].upper(), sitting.transaction.game_named(where[1:])
-    if found is None:
-        if not sitting.transaction.game_named(where):
-            sitting.line = "SIGNON ..."  # The word may be the password.
-            _lose(sitting, _NO_SUCH_SIGNON)
-        game(sitting, where)
+    game = request.transaction.game_named(initial_and_game[1:])
+    if game is None:
+        game_without_initial = request.transaction.game_named(initial_and_game)
+        if game_without_initial is None:
+            # The word may be the password, so it isn't quoted.
+            _refuse_what_follows(request, _NO_SUCH_SIGNON, quote="SIGNON ...")
+        request.selection.select(game_without_initial)
         return
-    sitting.select(found)
-    seat = found.seat_of(sitting.person) or found.shadowed_by(sitting.person)
+    request.selection.select(game)
+    initial = initial_and_game[0].upper()
+    seat = game.seat_of(request.person) or game.shadowed_by(request.person)
     if initial == "?" and not seat:
-        joining.join(sitting, found.name)
+        joining.join.act(request, reply, game.name)
     elif initial == "O" and not seat:
-        joining.observe(sitting, found.name)
-    elif found.settings.anonymous or (initial == "M" and sitting.is_gm(found)) or not initial.isalpha():
-        return
-    elif not (
-        seat and initial in (found.variant.powers[seat.power].initial.upper(), found.power_name(seat.power)[0].upper())
-    ):
-        _lose(sitting, f"You are not {initial} in {found.name}, so the lines after that SIGNON were not used.")
+        joining.observe.act(request, reply, game.name)
+    elif not _initial_fits(request, game, seat, initial):
+        why = f"You are not {initial} in {game.name}, so the lines after that SIGNON were not used."
+        _refuse_what_follows(request, why)
 
 
-def _lose(sitting: Sitting, why: str) -> None:
-    sitting.lost = why
-    raise RefusalError(why)
+def _initial_fits(request: Request, game: Game, seat: Seat | None, initial: str) -> bool:
+    """Say whether SIGNON's initial is the sender's. In an anonymous game any will do, or the answer would tell."""
+    if game.settings.anonymous or not initial.isalpha():
+        return True
+    if initial == "M" and permissions.is_gm(request, game):
+        return True
+    if seat is None:
+        return False
+    return initial in (game.variant.powers[seat.power].initial.upper(), game.power_name(seat.power)[0].upper())
 
 
-@command("PASSWORD <password>")
-def password(sitting: Sitting, _password: str) -> None:
+def _refuse_what_follows(request: Request, why: str, quote: str | None = None) -> NoReturn:
+    request.selection.failure = why
+    raise RefusalError(why, quote)
+
+
+# The next two do their work while the letter is read, in `script.py`, and have nothing left to do here.
+
+
+@command("PASSWORD <password>", allowed_with_yes=True)
+def password(request: Request, reply: Reply, _password: str) -> None:
     """Proves that a letter is yours, when it isn't a reply to the judge. SET PASSWORD chooses one."""
 
 
 @command("SIGNOFF")
-def signoff(sitting: Sitting) -> None:
+def signoff(request: Request, reply: Reply) -> None:
     """Nothing after this line is read."""
 
 
 @command("")
-def end(sitting: Sitting) -> None:
+def end(request: Request, reply: Reply) -> None:
     """Closes a block of text. Alone, it does nothing."""
-    if closes_press(sitting.line):
+    if closes_press(request.line):
         raise RefusalError(
             "No line before it opens press, so none was sent. Put PRESS, BROADCAST, or PRESS TO and a power, on a line "
             "of its own above the text."
         )
 
 
-@command("YES")
-def yes(sitting: Sitting) -> None:
+# A YES that releases a letter is dealt with in `letters/handle.py`. Only one that doesn't gets this far.
+@command("YES", allowed_with_yes=True)
+def yes(request: Request, reply: Reply) -> None:
     """Releases a held letter. It must be all that you write, in a reply to the mail that asked for it."""
-    sitting.say("A YES releases a letter only when it is all that you write, in a reply to the mail that asked for it.")
+    reply.say("A YES releases a letter only when it is all that you write, in a reply to the mail that asked for it.")
 
 
 @command("NEW KEY")
-def new_key(sitting: Sitting) -> None:
+def new_key(request: Request, reply: Reply) -> None:
     """Makes every reply address that you have been sent useless. Say it if you have forwarded the judge's mail."""
-    _check_own(sitting)
-    keys.revoke(sitting.transaction, sitting.person)
-    sitting.say("Your old reply addresses no longer prove a letter. From now on, reply to this mail or a later one.")
+    permissions.require_own_behalf(request)
+    keys.revoke(request.transaction, request.person)
+    reply.say("Your old reply addresses no longer prove a letter. From now on, reply to this mail or a later one.")
 
 
-@command("SET PASSWORD <password>", confirm=True)
-def set_password(sitting: Sitting, hashed: str) -> None:
+@command("SET PASSWORD <password>", needs_yes=True)
+def set_password(request: Request, reply: Reply, hashed: str) -> None:
     """Chooses your password, for all your games. Its case doesn't matter."""
-    _check_own(sitting)
+    permissions.require_own_behalf(request)
     if not hashed:
         raise RefusalError("Set one password at a time.")
-    sitting.person.password_hash = hashed
-    sitting.say("Your password is set.")
+    request.person.password_hash = hashed
+    reply.say("Your password is set.")
 
 
-@command("SET NAME <name>")
-def set_name(sitting: Sitting, name: str) -> None:
+@command("SET NAME <name>", copied_to_player=True, in_free_text=InFreeText.ALWAYS)
+def set_name(request: Request, reply: Reply, text: str) -> None:
     """The name that is printed beside your power."""
-    if not (plain := receipt.plain_name(name)):
+    name = plain_name(text)
+    if not name:
         raise RefusalError("A name is printed for all to see, so it can't hold a mail address.")
-    _concerned(sitting).name = plain
-    sitting.say(f"Your name is now {plain}.")
+    _require_person_meant(request).name = name
+    reply.say(f"Your name is now {name}.")
 
 
-@command("SET TIMEZONE <zone>")
-def set_timezone(sitting: Sitting, zone: str) -> None:
+@command("SET TIMEZONE <zone>", copied_to_player=True, in_free_text=InFreeText.ALWAYS, typed_without_set=True)
+def set_timezone(request: Request, reply: Reply, zone: str) -> None:
     """The zone in which you see and write times, such as Europe/London."""
-    person = _concerned(sitting)
-    with understood():
+    person = _require_person_meant(request)
+    with refusing_bad_values():
         person.timezone = read_zone(zone)
-    sitting.say(f"Your time zone is now {person.timezone}.")
+    reply.say(f"Your time zone is now {person.timezone}.")
 
 
-@command("SET ABSENCE <date> TO <date>")
-def set_absence(sitting: Sitting, dates: str) -> None:
+@command("SET ABSENCE <date> TO <date>", copied_to_player=True, in_free_text=InFreeText.ALWAYS, typed_without_set=True)
+def set_absence(request: Request, reply: Reply, dates: str) -> None:
     """Later deadlines that fall while you are away are put off, by 21 days at most. The present one doesn't move."""
-    person, zone = _concerned(sitting), sitting.transaction.zone(sitting.person)
-    with understood():
-        start, finish = read_period(dates, sitting.arrived, zone)
-    now = sitting.transaction.now
-    coming = [spell for spell in person.absences if datetime.fromisoformat(spell[1]) > now]
-    if finish < now or len(coming) >= _MOST_ABSENCES:
-        raise RefusalError("That is already past." if finish < now else "You have too many. SET NOABSENCE clears them.")
-    person.absences = (*coming, (start.isoformat(), finish.isoformat()))
-    sitting.say(
-        f"You are away from {sitting.when(start)} to {sitting.when(finish)}. Deadlines set from now on will be put off "
-        f"for it, by {deadlines.LONGEST_ABSENCE.days} days at most. A deadline that is already set doesn't move."
+    person = _require_person_meant(request)
+    with refusing_bad_values():
+        start, finish = read_period(dates, request.arrived, request.zone())
+    now = request.transaction.now
+    if finish < now:
+        raise RefusalError("That is already past.")
+    still_to_end = [(first, last) for first, last in person.absences if datetime.fromisoformat(last) > now]
+    if len(still_to_end) >= _MOST_ABSENCES:
+        raise RefusalError("You have too many. SET NOABSENCE clears them.")
+    person.absences = (*still_to_end, (start.isoformat(), finish.isoformat()))
+    reply.say(
+        f"You are away from {request.local_time(start)} to {request.local_time(finish)}. "
+        f"Deadlines set from now on will be put off for it, by {deadlines.LONGEST_ABSENCE.days} days at most. "
+        "A deadline that is already set doesn't move."
     )
 
 
-@command("SET NOABSENCE")
-def set_noabsence(sitting: Sitting) -> None:
+@command("SET NOABSENCE", copied_to_player=True)
+def set_noabsence(request: Request, reply: Reply) -> None:
     """Takes back your absences."""
-    _concerned(sitting).absences = ()
-    sitting.say("You have no absences on file.")
+    _require_person_meant(request).absences = ()
+    reply.say("You have no absences on file.")
 
 
-@command("SET ADDRESS <address>", confirm=True)
-def set_address(sitting: Sitting, text: str) -> None:
+def _require_person_meant(request: Request) -> Person:
+    """Return the person whose settings the letter speaks of: the sender, or after BECOME, that power's player."""
+    if not request.selection.became:
+        return request.person
+    player = permissions.require_seat(request).player
+    if player is None:
+        raise RefusalError("No one plays that power now.")
+    return player
+
+
+@command("SET ADDRESS <address>", needs_yes=True, in_free_text=InFreeText.ALWAYS)
+def set_address(request: Request, reply: Reply, text: str) -> None:
     """Moves you, in all your games, to another address."""
-    transaction, person = sitting.transaction, sitting.person
-    _check_own(sitting)
-    with understood():
-        address = read_address(text)
-    if transaction.is_editor(person):
+    transaction = request.transaction
+    person = request.person
+    permissions.require_own_behalf(request)
+    address = require_address(text)
+    if permissions.is_editor(request):
         raise RefusalError("A gamemaster's address is in the judge's configuration. Ask the host to change it there.")
-    other = transaction.known(address)
-    if (
-        address in transaction.config.judge.gamemasters
-        or keys.is_ours(transaction.services, address)
-        or (other and _in_use(transaction, other))
-    ):
+    if _address_in_use(transaction, address):
         raise RefusalError("That address is already in use here.")
+
     news = f"Your mail from {transaction.config.judge.title} now goes to {address}, in place of {person.address}."
     outbox.send_to_address(transaction, person.address, Draft(Kind.NOTICE, "Your address has changed", news))
-    if other:
-        keys.revoke(transaction, other)
-        transaction.session.delete(other)
+    unused_record = transaction.known(address)
+    if unused_record:
+        keys.revoke(transaction, unused_record)
+        transaction.session.delete(unused_record)
         transaction.session.flush()
+    if person.password_hash is not None:
+        news += " Please set your password again."
     # No one has shown that the new address is theirs, so nothing known to the old one may prove a letter from it.
     keys.revoke(transaction, person)
-    had_password = person.password_hash is not None
-    person.address, person.password_hash, person.always_signs = address, None, None
-    sitting.say(f"{news} Please set your password again." if had_password else news)
+    person.address = address
+    person.password_hash = None
+    person.always_signs = None
+    reply.say(news)
 
 
-def _concerned(sitting: Sitting) -> Person:
-    """Whose settings the letter speaks of: after BECOME, that power's player's."""
-    person = sitting.seat.player if sitting.became else sitting.person
-    if person is None:
-        raise RefusalError("No one plays that power now.")
-    return person
+def _address_in_use(transaction: Transaction, address: str) -> bool:
+    if permissions.is_editors_address(transaction, address) or keys.is_ours(transaction.services, address):
+        return True
+    person = transaction.known(address)
+    return person is not None and _owns_anything(transaction, person)
 
 
-def _check_own(sitting: Sitting) -> None:
-    if sitting.became:
-        raise RefusalError("Only the player can do that, since it is for all their games. SEAT moves this one's seat.")
-
-
-def _in_use(transaction: Transaction, person: Person) -> bool:
-    """Whether anything but a key belongs to the person."""
-    links = (
-        key.parent
-        for table in Base.metadata.tables.values()
-        for key in table.foreign_keys
-        if key.column.table.name == "people"
-    )
-    owned = (
-        select(column).where(column == person.id).limit(1) for column in links if column.table is not Key.__table__
-    )
-    return any(transaction.session.scalar(query) for query in owned)
+def _owns_anything(transaction: Transaction, person: Person) -> bool:
+    """Say whether any row but a reply key refers to the person."""
+    for table in Base.metadata.tables.values():
+        if table is Key.__table__:
+            continue
+        columns = [link.parent for link in table.foreign_keys if link.column.table is Person.__table__]
+        for column in columns:
+            if transaction.session.scalar(select(column).where(column == person.id).limit(1)):
+                return True
+    return False

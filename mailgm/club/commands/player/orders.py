@@ -1,12 +1,13 @@
-"""Commands about orders: dropping them, trying some out, and making believe."""
+"""Commands about orders: dropping them, trying some out, and pretending to give them."""
 
-from mailgm.club.commands import file_orders
-from mailgm.club.commands.player.press import may_pass_for_a_player
-from mailgm.club.commands.request import NO_SEAT, RefusalError, Sitting
-from mailgm.club.commands.table import IN_PLAY, Who, admit, command, understood
+from mailgm.club.commands import file_orders, permissions
+from mailgm.club.commands.arguments import require_power
+from mailgm.club.commands.refusal import RefusalError
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import NO_SEAT, Request
+from mailgm.club.commands.spec import IN_PLAY, InFreeText, Who, command
 from mailgm.club.games import anonymity, deadlines
 from mailgm.language.orders.read import read_orders
-from mailgm.language.powers import read_power
 from mailgm.reports import charts
 from mailgm.reports.receipts import doubts
 from mailgm.reports.results import Attendance, as_text, phase_section
@@ -14,69 +15,88 @@ from mailgm.rules import play
 from mailgm.rules.sheet import OrderSheet
 
 
-@command("CLEAR [ALL]", when=IN_PLAY)
-def clear(sitting: Sitting, everything: str | None) -> None:
+@command("CLEAR [ALL]", when=IN_PLAY, divides_orders=True, in_free_text=InFreeText.ALWAYS)
+def clear(request: Request, reply: Reply, everything: str | None) -> None:
     """Drops your conditional and future orders. CLEAR ALL drops this phase's orders too."""
-    account = file_orders.open_for_change(sitting, names_phase=False)
-    on_file = file_orders.sheet_of(account)
+    seat = permissions.require_may_order(request, names_phase=False)
+    orders = file_orders.show_orders(request, reply, seat)
+    orders.by_gm |= request.selection.became is not None
+    on_file = orders.on_file()
     kept = OrderSheet() if everything else on_file.without_plans()
-    slots = on_file.slots - kept.slots
-    later = file_orders.ordered_since(sitting, account, slots)
-    file_orders.put(
-        sitting,
-        account,
-        kept.amended(on_file, on_file.slots - later),
-        slots - later | ({file_orders.EVERY_SLOT} if everything else set()),
-    )
-    account.remarks.append(f"Your earlier {'' if everything else 'conditional and future '}orders were cleared.")
+    to_clear = on_file.slots - kept.slots
+    # What a later letter has ordered isn't this one's to clear, so it is put back.
+    superseded = file_orders.ordered_since(request, orders, to_clear)
+    sheet = kept.amended(on_file, on_file.slots - superseded)
+    cleared = to_clear - superseded
+    if everything:
+        cleared |= {file_orders.EVERY_SLOT}
+    file_orders.put(request, orders, sheet, cleared)
+    which = "orders" if everything else "conditional and future orders"
+    orders.remarks.append(f"Your earlier {which} were cleared.")
 
 
-@command("TRY ... END", when=IN_PLAY)
-def try_(sitting: Sitting, text: str) -> None:
+@command("TRY ... END", when=IN_PLAY, needs_board=True)
+def try_(request: Request, reply: Reply, text: str) -> None:
     """Shows what would come of orders that you make up for any powers, leaving secrets out of account. They aren't
     filed, and no one else sees them."""
-    game, limits = sitting.game, sitting.transaction.config.limits
-    variant, lines = game.variant, text.split("\n")
+    game = request.require_game()
+    variant = game.variant
+    limits = request.transaction.config.limits
+    lines = text.split("\n")
     if len(lines) > limits.command_lines:
         raise RefusalError(f"That is more than {limits.command_lines:,} lines.")
     position = play.view(variant, game.position, None)
     reading = read_orders(lines, variant, position, None, limits=limits)
     played = play.seen_by(variant, play.play(variant, position, reading.sheet.orders), None)
     sections = [phase_section(variant, played, Attendance()), charts.units_section(variant, played.position)]
-    sitting.say("This is only a trial. Nothing in it is on file, and no one else sees it.", *doubts(variant, [reading]))
-    sitting.say(as_text(sections))
+    reply.say("This is only a trial. Nothing in it is on file, and no one else sees it.")
+    reply.say(*doubts(variant, [reading]))
+    reply.say(as_text(sections))
 
 
 @command("SET WAIT", Who.PLAYER, IN_PLAY)
-def set_wait(sitting: Sitting) -> None:
+def set_wait(request: Request, reply: Reply) -> None:
     """Stops this phase from running before its deadline, in a game with early runs."""
-    sitting.seat.waits = True
-    sitting.say(f"{sitting.game.phase_title} won't run before its deadline.")
+    game = request.require_game()
+    seat = permissions.require_seat(request)
+    seat.waits = True
+    reply.say(f"{game.phase_title} won't run before its deadline.")
 
 
-@command("SET NOWAIT", Who.PLAYER, IN_PLAY)
-def set_nowait(sitting: Sitting) -> None:
+@command("SET NOWAIT", Who.PLAYER, IN_PLAY, typed_without_set=True)
+def set_nowait(request: Request, reply: Reply) -> None:
     """Lets this phase run as soon as all orders are in, in a game with early runs."""
-    sitting.seat.waits = False
-    deadlines.wake_if_it_may_run(sitting.transaction, sitting.game)
-    anyway = "" if sitting.game.settings.early_runs else " This game always waits for its deadlines."
-    sitting.say(f"You no longer ask the judge to wait.{anyway}")
+    game = request.require_game()
+    seat = permissions.require_seat(request)
+    seat.waits = False
+    deadlines.wake_if_it_may_run(request.transaction, game)
+    anyway = "" if game.settings.early_runs else " This game always waits for its deadlines."
+    reply.say(f"You no longer ask the judge to wait.{anyway}")
 
 
-@command("DECOY <power>", Who.PLAYER, IN_PLAY, admits_itself=True, looks_only=True)
-def decoy(sitting: Sitting, name: str) -> None:
+# A player may show others a request for a YES, and then the receipt that follows it. If the request named DECOY
+# whenever the letter held one, then a request that didn't would prove the receipt real. So it is never named.
+@command(
+    "DECOY <power>",
+    Who.PLAYER,
+    IN_PLAY,
+    admits_itself=True,
+    looks_only=True,
+    divides_orders=True,
+    named_in_confirm=False,
+)
+def decoy(request: Request, reply: Reply, name: str) -> None:
     """In an anonymous game, answers the rest of the letter just as if you played that power. None of its orders or
     votes count, but its press is sent, and you get this deadline's reminders. DECOY NOBODY answers as if you had no
     seat. A standby or a past player may do this too."""
-    game = sitting.game
-    if may_pass_for_a_player(sitting):
-        sitting.approach(game)
-    else:
-        admit(sitting, "decoy")
-    sitting.lost = "The lines after a DECOY that failed were not used."
+    game = request.require_game()
+    if not permissions.passes_for_a_player(request, game):
+        permissions.admit(request, decoy)
+    # If this is refused, the made-up orders that follow must not be filed as real ones.
+    request.selection.failure = "The lines after a DECOY that failed were not used."
     if not game.settings.anonymous:
         raise RefusalError(f"The game {game.name} isn't anonymous.")
-    with understood():
-        sitting.pose_as(NO_SEAT if name.strip().upper() == NO_SEAT else read_power(name, game.variant))
-    anonymity.remind_too(game, sitting.person)
-    sitting.lost = None
+    power = NO_SEAT if name.strip().upper() == NO_SEAT else require_power(game, name)
+    request.selection.pose_as(power)
+    request.selection.failure = None
+    anonymity.remind_too(game, request.person)

@@ -6,246 +6,270 @@ Grey and forged press must give its author away nowhere, so nothing stored or se
 import hashlib
 import re
 
-from sqlalchemy import select
-
 from mailgm.club import outbox
-from mailgm.club.commands.request import RefusalError, Sitting
-from mailgm.club.commands.table import IN_PLAY, command, understood
+from mailgm.club.commands import permissions
+from mailgm.club.commands.arguments import (
+    plain_name,
+    require_power,
+    require_powers,
+)
+from mailgm.club.commands.refusal import RefusalError, require_text
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import IN_PLAY, command
+from mailgm.club.context import Transaction
 from mailgm.club.games import deadlines, seats
-from mailgm.club.letters import receipt
 from mailgm.club.outbox import Draft
-from mailgm.language.powers import read_power, read_powers
 from mailgm.reports.words import counted, listed
 from mailgm.rules.spelling import fold
-from mailgm.store.games import Game, GameState, Member, Standing
+from mailgm.store.games import Game, GameState, Standing
 from mailgm.store.log import Column, GameCopy
 from mailgm.store.mail import Kind
-from mailgm.store.people import Person, Role
+from mailgm.store.people import Person
 from mailgm.store.settings import Colour
 
-_STARTED = (*IN_PLAY, GameState.ENDED, GameState.CLOSED)
+_OVER = (GameState.ENDED, GameState.CLOSED)
+_STARTED = (*IN_PLAY, *_OVER)
 _MOST_IN_A_LETTER = 40
-_ANONYMOUS = "someone unnamed"
+_UNNAMED = "someone unnamed"
+_THE_GM = "the GM"
 _ALL_BUT = re.compile(r"(?i)\s*(?:all|everyone|everybody),? (?:but|except) ")
-_THE_GM = re.compile(r"(?i)(?:^|(?<=[\s,]))(?:the )?(?:gm|m|master|gamesmaster|gamemaster)(?=[\s,]|$)")
+_GM_NAMES = re.compile(r"(?i)(?:^|(?<=[\s,]))(?:the )?(?:gm|m|master|gamesmaster|gamemaster)(?=[\s,]|$)")
+_GM_NAMES_IF_M_IS_A_POWER = re.compile(r"(?i)\b(the )?(gm|master)\b")
+_HOW_TO_ANSWER = (
+    "A reply goes to the judge. To answer, put your words between a line PRESS TO and a name, and a line ENDPRESS."
+)
 
 
-@command("PRESS ... ENDPRESS", when=_STARTED)
+@command("PRESS ... ENDPRESS", when=_STARTED, copied_to_player=True)
 def press(
-    sitting: Sitting, grey: str | None, colour: str | None, alias: str | None, dateline: str | None, text: str
+    request: Request,
+    reply: Reply,
+    leading_colour: str | None,
+    colour: str | None,
+    alias: str | None,
+    dateline: str | None,
+    text: str,
 ) -> None:
     """A release, printed exactly as you wrote it with the next results. Where the game allows, PRESS GREY leaves it
     unsigned and PRESS AS <power> signs it falsely."""
-    game, transaction = sitting.game, sitting.transaction
+    transaction = request.transaction
+    game = request.require_game()
+    colour = leading_colour or colour
     if not game.in_play:
-        if alias or fold(grey or colour or "white") != "white":
+        if alias or fold(colour or "white") != "white":
             raise RefusalError("The game is over, and end-game statements are signed, so it was not taken.")
-        statement(sitting, text)
+        statement.act(request, reply, text)
         return
-    byline = _byline(sitting, grey or colour, alias, text, as_person=False)
-    heading = f"From {byline}" + (f", datelined {receipt.plain_name(dateline)}" if dateline else "") + ":"
-    # By byline, and then by the text alone: the order of writing would show who wrote what.
-    rank = f"{byline}\n{hashlib.sha256(text.encode('utf-8', 'replace')).hexdigest()}"
-    if game.settings.press is Colour.WHITE and not game.settings.anonymous:
-        rank = byline
+    byline = _require_byline(request, colour, alias, text, unsigned_as=_UNNAMED)
+    heading = f"From {byline}, datelined {plain_name(dateline)}:" if dateline else f"From {byline}:"
+    rank = _printing_rank(game, byline, text)
     transaction.session.add(
         GameCopy(game_id=game.id, column=Column.PRESS, written=transaction.now, heading=heading, rank=rank, text=text)
     )
-    sitting.say(
-        f"Your press release of {counted(len(text.splitlines()), 'line')} will "
-        f"print with the next results, as from {byline}."
-    )
+    length = counted(len(text.splitlines()), "line")
+    reply.say(f"Your press release of {length} will print with the next results, as from {byline}.")
 
 
-@command("PRESS TO <powers> ... ENDPRESS", when=_STARTED)
+def _printing_rank(game: Game, byline: str, text: str) -> str:
+    """Make the key that releases are sorted by. Where authors may hide, the order of writing would give them away."""
+    if game.settings.press is Colour.WHITE and not game.settings.anonymous:
+        return byline
+    digest = hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+    return f"{byline}\n{digest}"
+
+
+@command("PRESS TO <powers> ... ENDPRESS", when=_STARTED, copied_to_player=True)
 def press_to(
-    sitting: Sitting,
-    grey: str | None,
+    request: Request,
+    reply: Reply,
+    leading_colour: str | None,
     colour: str | None,
     alias: str | None,
     names: str,
-    colour2: str | None,
-    alias2: str | None,
+    trailing_colour: str | None,
+    trailing_alias: str | None,
     text: str,
 ) -> None:
     """A private letter, sent now. Name powers, their initials, or the GM. GREY and AS <power> work as for PRESS."""
-    game, colour, alias = sitting.game, grey or colour or colour2, alias or alias2
+    game = request.require_game()
+    colour = leading_colour or colour or trailing_colour
+    alias = alias or trailing_alias
     if "fake" in names.lower().split():
         raise RefusalError("There is no FAKE here, so it was not sent. Use GREY or AS <power>, where the game allows.")
     if fold(names) in ("all", "everyone", "everybody"):
-        broadcast(sitting, None, colour, alias, text)
+        broadcast.act(request, reply, None, colour, alias, text)
         return
-    byline = _byline(sitting, colour, alias, text, as_person=True)
-    readers = _readers(sitting, game, names)
+    byline = _require_byline(request, colour, alias, text, unsigned_as=_known_as(request.person))
+    readers = _require_readers(request.transaction, game, names)
     addressed = listed(readers)
-    _send(
-        sitting,
-        [person for people in readers.values() for person in people],
-        f"Press from {byline} to {addressed}",
-        text,
-    )
-    sitting.say(f"Your press has gone to {addressed}, as from {byline}.")
+    recipients: list[Person] = []
+    for people in readers.values():
+        recipients.extend(people)
+    _send(request, game, recipients, f"Press from {byline} to {addressed}", text)
+    reply.say(f"Your press has gone to {addressed}, as from {byline}.")
 
 
-@command("BROADCAST ... ENDPRESS", when=_STARTED)
-def broadcast(sitting: Sitting, grey: str | None, colour: str | None, alias: str | None, text: str) -> None:
+@command("BROADCAST ... ENDPRESS", when=_STARTED, copied_to_player=True, never_chat=True)
+def broadcast(
+    request: Request, reply: Reply, leading_colour: str | None, colour: str | None, alias: str | None, text: str
+) -> None:
     """A letter to the whole table, sent now. GREY and AS <power> work as for PRESS."""
-    byline = _byline(sitting, grey or colour, alias, text, as_person=True)
-    _send(sitting, deadlines.audience(sitting.transaction, sitting.game), f"Broadcast from {byline}", text)
-    sitting.say(f"Your broadcast has gone to everyone, as from {byline}.")
+    game = request.require_game()
+    byline = _require_byline(request, leading_colour or colour, alias, text, unsigned_as=_known_as(request.person))
+    _send(request, game, deadlines.audience(request.transaction, game), f"Broadcast from {byline}", text)
+    reply.say(f"Your broadcast has gone to everyone, as from {byline}.")
 
 
-@command("STATEMENT ... END", when=(GameState.ENDED, GameState.CLOSED))
-def statement(sitting: Sitting, text: str) -> None:
+@command("STATEMENT ... END", when=_OVER)
+def statement(request: Request, reply: Reply, text: str) -> None:
     """Your account of a game that is over, for its final report. A late one goes straight to the table."""
-    game, transaction, person = sitting.game, sitting.transaction, sitting.person
-    if not (game.member(person, Standing.PLAYED) or sitting.is_gm(game)) or not text.strip():
-        raise RefusalError(
-            "Only those who played in a game or ran it make statements." if text.strip() else "It is empty."
-        )
-    sitting.approach(game)
-    seat = game.seat_of(person)
-    byline = f"{game.power_name(seat.power)} ({person.name})".removesuffix(" ()") if seat else seats.name_of(person)
+    transaction = request.transaction
+    game = request.require_game()
+    require_text(text)
+    permissions.require_may_make_statement(request, game)
+    byline = _statement_byline(game, request.person)
     if game.state is GameState.CLOSED:
-        _send(sitting, deadlines.audience(transaction, game), f"End-game statement from {byline}", text)
-        sitting.say("The final report is out, so your statement has gone straight to the table.")
-    else:
-        transaction.session.add(
-            GameCopy(
-                game_id=game.id, column=Column.STATEMENT, written=transaction.now, heading=f"From {byline}:", text=text
-            )
-        )
-        sitting.say("Your statement will print in the final report.")
+        _send(request, game, deadlines.audience(transaction, game), f"End-game statement from {byline}", text)
+        reply.say("The final report is out, so your statement has gone straight to the table.")
+        return
+    heading = f"From {byline}:"
+    transaction.session.add(
+        GameCopy(game_id=game.id, column=Column.STATEMENT, written=transaction.now, heading=heading, text=text)
+    )
+    reply.say("Your statement will print in the final report.")
 
 
-@command("PROTEST <text>", when=_STARTED)
-def protest(sitting: Sitting, text: str) -> None:
+def _statement_byline(game: Game, person: Person) -> str:
+    seat = game.seat_of(person)
+    if seat is None:
+        return seats.name_of(person)
+    if not person.name:
+        return game.power_name(seat.power)
+    return f"{game.power_name(seat.power)} ({person.name})"
+
+
+@command("PROTEST <text>", when=_STARTED, copied_to_player=True)
+def protest(request: Request, reply: Reply, text: str) -> None:
     """Queries a result. It goes to the GM alone. For more than a line, write PROTEST, then the text, then END."""
-    game = sitting.game
-    if game.member(sitting.person, Standing.PLAYED) and not sitting.own_seat():
-        sitting.approach(game)
-        who = "a past player"
-    else:
-        posed = sitting.seat
-        seat = game.seat_of(sitting.person) if sitting.decoy else posed
-        who = game.power_name(seat.power) if seat else "a standby"
-    told = f"{who[0].upper()}{who[1:]} ({sitting.person.address}) protests:\n\n{text}"
-    outbox.tell_gm(sitting.transaction, game, f"a protest from {who}", told)
-    sitting.say("Your protest has gone to the GM. The deadline stands unless the GM moves it.")
+    game = request.require_game()
+    who = _require_protester(request, game)
+    notice = f"{who[0].upper()}{who[1:]} ({request.person.address}) protests:\n\n{text}"
+    outbox.tell_gm(request.transaction, game, f"a protest from {who}", notice)
+    reply.say("Your protest has gone to the GM. The deadline stands unless the GM moves it.")
+
+
+def _require_protester(request: Request, game: Game) -> str:
+    if permissions.speaks_as_past_player(request, game):
+        return "a past player"
+    seat = permissions.require_seat(request)
+    if not request.selection.decoy:
+        return game.power_name(seat.power)
+    # A decoy is meant to mislead other players, so the GM is told the truth.
+    real_seat = game.seat_of(request.person)
+    if real_seat is None:
+        return "a standby"
+    return game.power_name(real_seat.power)
 
 
 @command("", when=_STARTED)
-def protest_block(sitting: Sitting, text: str) -> None:
+def protest_block(request: Request, reply: Reply, text: str) -> None:
     """A protest of several lines."""
-    protest(sitting, text)
+    protest.act(request, reply, text)
 
 
-def may_pass_for_a_player(sitting: Sitting) -> bool:
-    """An anonymous game's standbys and past players write as its players do, or writing would show who has a seat."""
-    game, person = sitting.game, sitting.person
-    if not (game.settings.anonymous and game.in_play):
-        return False
-    if game.member(person, Standing.PLAYED):
-        return sitting.decoy is not None or game.seat_of(person) is None
-    return not seats.why_not_eligible(sitting.transaction, game, person) and person in _members(
-        sitting, Standing.STANDBY
-    )
+def _require_byline(request: Request, colour: str | None, alias: str | None, text: str, unsigned_as: str) -> str:
+    """Check that this press may be sent, and return whom it is said to be from.
 
-
-def _members(sitting: Sitting, *standings: Standing) -> set[Person]:
-    """Those of the game, and those of the whole zine."""
-    here = (Member.game_id == sitting.game.id) | Member.game_id.is_(None)
-    return {
-        m.person
-        for m in sitting.transaction.session.scalars(select(Member).where(Member.standing.in_(standings), here))
-    }
-
-
-def _byline(sitting: Sitting, colour: str | None, alias: str | None, text: str, as_person: bool) -> str:
-    """Whom the press is said to be from. In an anonymous game that is never the sender's own country by default."""
-    game = sitting.game
-    if sitting.is_gm(game) and not sitting.own_seat():
-        sitting.act_as(game, Role.GM)
-        own = "the GM"
-    elif may_pass_for_a_player(sitting):
-        sitting.approach(game)
-        own = _ANONYMOUS
-    else:
-        own = game.power_name(sitting.seat.power)
-    if not text.strip() or sitting.press_sent >= _MOST_IN_A_LETTER:
-        raise RefusalError(
-            f"One letter can hold {_MOST_IN_A_LETTER} items of press." if text.strip() else "It is empty."
-        )
-    shade, anonymous = fold(colour or "white"), game.settings.anonymous
+    In an anonymous game a player's press never bears their own country by default. It bears `unsigned_as`.
+    """
+    game = request.require_game()
+    anonymous = game.settings.anonymous
+    author = _require_author(request, game)
+    require_text(text)
+    if request.progress.press_sent >= _MOST_IN_A_LETTER:
+        raise RefusalError(f"One letter can hold {_MOST_IN_A_LETTER} items of press.")
+    shade = fold(colour or "white")
     if shade == "black" and not alias:
         raise RefusalError("Black press is signed falsely, so it needs AS and a power. It was not sent.")
     grey = shade not in ("white", "black")
     if grey and game.settings.press is Colour.WHITE and not anonymous:
         raise RefusalError("This game doesn't allow grey press, so it was not sent.")
-    with understood():
-        signed = game.power_name(read_power(alias, game.variant)) if alias else own
-    if signed != own and game.settings.press is not Colour.BLACK and not anonymous:
+    signature = game.power_name(require_power(game, alias)) if alias else author
+    if signature != author and game.settings.press is not Colour.BLACK and not anonymous:
         raise RefusalError("This game doesn't allow press signed with another power's name, so it was not sent.")
-    if anonymous and not alias and own != "the GM":
-        signed = _as_known(sitting.person) if as_person else _ANONYMOUS
-    return _ANONYMOUS if grey else signed
+    if grey:
+        return _UNNAMED
+    if anonymous and not alias and author != _THE_GM:
+        return unsigned_as
+    return signature
 
 
-def _as_known(person: Person) -> str:
+def _require_author(request: Request, game: Game) -> str:
+    if permissions.speaks_as_gm(request, game):
+        return _THE_GM
+    if permissions.passes_for_a_player(request, game):
+        return _UNNAMED
+    return game.power_name(permissions.require_seat(request).power)
+
+
+def _known_as(person: Person) -> str:
     return person.name or person.address
 
 
-def _readers(sitting: Sitting, game: Game, names: str) -> dict[str, list[Person]]:
-    """Each addressee as the press will name them, with the people who read that mail."""
-    rest = (
-        _THE_GM.sub(" ", names)
-        if not game.variant.find_power("M")
-        else re.sub(r"(?i)\b(the )?(gm|master)\b", " ", names)
-    )
-    readers = {"the GM": sitting.transaction.referees(game)} if rest != names else {}
-    if not fold(re.sub(r"(?i)\band\b", "", rest)):
-        return readers
+def _require_readers(transaction: Transaction, game: Game, names: str) -> dict[str, list[Person]]:
+    """Return each addressee as the press will name them, with the people who read that mail."""
+    gm_names = _GM_NAMES_IF_M_IS_A_POWER if game.variant.find_power("M") else _GM_NAMES
+    others = gm_names.sub(" ", names)
+    gm = {_THE_GM: transaction.referees(game)} if others != names else {}
+    if not fold(re.sub(r"(?i)\band\b", "", others)):
+        return gm
     if game.settings.anonymous and game.in_play:
-        return _people(sitting, game, rest) | readers
+        return _require_people(transaction, game, others) | gm
+
     players = {seat.power: seat.player for seat in game.seats if seat.player}
-    others = _ALL_BUT.match(rest)
-    with understood():
-        powers = read_powers(rest[others.end() :] if others else rest, game.variant)
-    if others:
-        powers, readers = tuple(power for power in players if power not in powers), {}
-    if empty := [power for power in powers if power not in players]:
-        raise RefusalError(f"No one plays {game.power_name(empty[0])} now, so the press was not sent.")
-    return {game.power_name(power): [players[power]] for power in powers} | readers
+    all_but = _ALL_BUT.match(others)
+    if all_but:
+        left_out = require_powers(game, others[all_but.end() :])
+        return {game.power_name(power): [player] for power, player in players.items() if power not in left_out}
+    readers = {}
+    for power in require_powers(game, others):
+        if power not in players:
+            raise RefusalError(f"No one plays {game.power_name(power)} now, so the press was not sent.")
+        readers[game.power_name(power)] = [players[power]]
+    return readers | gm
 
 
-def _people(sitting: Sitting, game: Game, names: str) -> dict[str, list[Person]]:
-    """Anyone who has played or offered to, seated or not, so that a refusal never shows who has a seat."""
-    known = _members(sitting, Standing.PLAYED, Standing.STANDBY)
+def _require_people(transaction: Transaction, game: Game, names: str) -> dict[str, list[Person]]:
+    """Find the addressees in an anonymous game.
+
+    Anyone who has played or offered to will do, seated or not, so that a refusal never shows who has a seat.
+    """
+    known = permissions.members_in_reach(transaction, game, Standing.PLAYED, Standing.STANDBY)
     readers: dict[str, list[Person]] = {}
-    for name in filter(fold, re.split(r"(?i),|&| and ", names)):
-        found = [
-            p
-            for p in known
-            if name.strip(" <>").lower() == p.address or fold(name) in map(fold, (p.name, *p.name.split()))
-        ]
-        # A player could call himself France, and be sent what was meant for it.
+    for name in re.split(r"(?i),|&| and ", names):
+        if not fold(name):
+            continue
+        found = [person for person in known if _answers_to(person, name)]
+        # A power's name is refused, since a player could call themselves France and be sent what was meant for it.
         if len(found) != 1 or game.variant.find_power(name):
             raise RefusalError(
                 "In an anonymous game, press goes to people and never to a country. "
                 "Give each one's whole name or address, with commas between."
             )
-        readers.setdefault(_as_known(found[0]), []).extend(found)
+        readers.setdefault(_known_as(found[0]), []).extend(found)
     return readers
 
 
-def _send(sitting: Sitting, people: list[Person], heading: str, text: str) -> None:
-    game = sitting.game
-    sitting.press_sent += 1
-    footer = (
-        "A reply goes to the judge. To answer, put your words between a line PRESS TO and a name, and a line ENDPRESS."
-    )
-    draft = Draft(
-        Kind.PRESS, f"{game.name}: {heading[0].lower()}{heading[1:]}", f"{heading}:\n\n{text}\n\n-- \n{footer}", game
-    )
+def _answers_to(person: Person, name: str) -> bool:
+    if name.strip(" <>").lower() == person.address:
+        return True
+    return any(fold(name) == fold(own) for own in (person.name, *person.name.split()))
+
+
+def _send(request: Request, game: Game, people: list[Person], heading: str, text: str) -> None:
+    request.progress.press_sent += 1
+    subject = f"{game.name}: {heading[0].lower()}{heading[1:]}"
+    draft = Draft(Kind.PRESS, subject, f"{heading}:\n\n{text}\n\n-- \n{_HOW_TO_ANSWER}", game)
     for person in dict.fromkeys(people):
-        outbox.send(sitting.transaction, person, draft)
+        outbox.send(request.transaction, person, draft)

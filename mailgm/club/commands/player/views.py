@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from sqlalchemy import select
 
 from mailgm.club import outbox
-from mailgm.club.commands.request import RefusalError, Sitting
-from mailgm.club.commands.table import IN_PLAY, command
-from mailgm.club.games import compute, deadlines, endings, history, reporting, settings, setup
-from mailgm.club.games import maps as pictures
+from mailgm.club.commands import file_orders, permissions
+from mailgm.club.commands.refusal import RefusalError
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import IN_PLAY, command
+from mailgm.club.context import Transaction
+from mailgm.club.games import compute, deadlines, endings, history, maps, reporting, settings, setup
 from mailgm.language.orders.write import print_order
 from mailgm.post.compose import Attachment
 from mailgm.reports import charts, njudge
@@ -21,203 +24,241 @@ from mailgm.store.log import Column, Entry, GameCopy, Topic
 from mailgm.store.mail import Kind, Outgoing
 
 
-def _started(sitting: Sitting, name: str | None = None) -> Game:
-    game = sitting.choose(name)
+def _require_started(request: Request, name: str | None = None) -> Game:
+    game = request.require_game(name)
     if game.state is GameState.FORMING:
         raise RefusalError(f"The game {game.name} hasn't started yet.")
     return game
 
 
-def _own_power(sitting: Sitting, game: Game) -> str | None:
-    seat = sitting.own_seat() if game is sitting.selected else game.seat_of(sitting.person)
-    return seat.power if seat and seat.standby is not sitting.person else None
-
-
-@command("STATUS [game]")
-def status(sitting: Sitting, name: str | None) -> None:
+@command("STATUS [game]", from_subject=True)
+def status(request: Request, reply: Reply, name: str | None) -> None:
     """Your orders on file, the position, the players and the deadline."""
-    transaction, game = sitting.transaction, sitting.choose(name)
-    if game is not sitting.selected:
-        sitting.select(game)
+    transaction = request.transaction
+    game = request.require_game(name)
+    if game is not request.selection.game:
+        request.selection.select(game)
+    the_game = f"The game {game.name} ({game.variant.name})"
     if game.state is GameState.FORMING:
         entered = len(game.players) + len(game.people(Standing.ENTRANT))
-        sitting.say(
-            f"The game {game.name} ({game.variant.name}) is forming, with {entered} of {len(game.seats)} players."
-        )
-        sitting.say(_for_the_gm(sitting, game), listing("How it is run:", settings.in_words(game)))
+        reply.say(f"{the_game} is forming, with {entered} of {len(game.seats)} players.")
+        reply.say(_for_the_gm(request, game), listing("How it is run:", settings.in_words(game)))
         return
-    if seat := game.in_play and sitting.own_seat():
-        sitting.account(seat)
-        sitting.say(_own_choices(game, seat))
+
+    seat = request.seat_in(request.require_game()) if game.in_play else None
+    if seat:
+        file_orders.show_orders(request, reply, seat)
+        reply.say(_own_choices(game, seat))
+    elif game.in_play:
+        reply.say(f"{the_game} is in {game.phase_title}. {deadlines.in_words(transaction, game, request.person)}")
     else:
-        state = f"is in {game.phase_title}. {deadlines.in_words(transaction, game, sitting.person)}"
-        sitting.say(
-            f"The game {game.name} ({game.variant.name}) "
-            f"{state if game.in_play else 'is over. ' + endings.outcome_in_words(game)}"
-        )
+        reply.say(f"{the_game} is over. {endings.outcome_in_words(game)}")
     position = play.view(game.variant, game.position, None)
     sections = [
         charts.units_section(game.variant, position),
         charts.centre_chart(game.variant, position),
         setup.roster(transaction, game),
+        Section("How this game is run", "\n".join(settings.in_words(game))),
     ]
-    sitting.say(
-        _for_the_gm(sitting, game),
-        as_text([*sections, Section("How this game is run", "\n".join(settings.in_words(game)))]),
-    )
+    reply.say(_for_the_gm(request, game), as_text(sections))
 
 
 def _own_choices(game: Game, seat: Seat) -> str:
-    lines = ["You have asked the judge to wait for the deadline."] if seat.waits else []
-    lines += (
-        [f"You vote to end the game in favour of {', '.join(map(game.power_name, seat.vote))}."] if seat.vote else []
-    )
-    return "\n".join(lines + ([f"The GM's poll is open: {game.poll}"] if game.poll else []))
-
-
-def _for_the_gm(sitting: Sitting, game: Game) -> str:
-    if sitting.person not in sitting.transaction.referees(game):
-        return ""
-    silent, unfinished = (compute.silent(game), compute.unfinished(game)) if game.in_play else ([], [])
     lines = []
+    if seat.waits:
+        lines.append("You have asked the judge to wait for the deadline.")
+    if seat.vote:
+        names = ", ".join(game.power_name(power) for power in seat.vote)
+        lines.append(f"You vote to end the game in favour of {names}.")
+    if game.poll:
+        lines.append(f"The GM's poll is open: {game.poll}")
+    return "\n".join(lines)
+
+
+def _for_the_gm(request: Request, game: Game) -> str:
+    if not permissions.may_see_secrets(request, game):
+        return ""
+    lines = list(_seats_for_the_gm(game))
+    for member in game.members:
+        if member.standing is not Standing.PLAYED:
+            lines.append(f"{member.standing.capitalize()}: {member.person.address}")
+    for override in game.overrides:
+        outcome = "succeeds" if override.succeeds else "fails"
+        lines.append(f"Override: {print_order(override.order, game.variant)} {outcome}")
+    if game.in_play:
+        lines.extend(_secrets(game))
+    return listing("For the GM only:", lines)
+
+
+def _seats_for_the_gm(game: Game) -> Iterator[str]:
+    silent = compute.silent(game) if game.in_play else []
+    unfinished = compute.unfinished(game) if game.in_play else []
     for seat in game.seats:
         facts = [seat.player.address if seat.player else "no player"]
         if seat.player and game.in_play:
-            facts.append("no orders" if seat in silent else "some orders" if seat in unfinished else "ready")
+            if seat in silent:
+                facts.append("no orders")
+            elif seat in unfinished:
+                facts.append("some orders")
+            else:
+                facts.append("ready")
         if seat.player and seat.misses:
             facts.append("missed the last move")
         if seat.standby:
             facts.append(f"standby {seat.standby.address}")
-        lines.append(f"{game.power_name(seat.power)}: {', '.join(facts)}")
-    lines += [
-        f"{m.standing.capitalize()}: {m.person.address}" for m in game.members if m.standing is not Standing.PLAYED
-    ]
-    lines += [
-        f"Override: {print_order(o.order, game.variant)} {'succeeds' if o.succeeds else 'fails'}"
-        for o in game.overrides
-    ]
-    return listing("For the GM only:", [*lines, *(_secrets(game) if game.in_play else ())])
+        yield f"{game.power_name(seat.power)}: {', '.join(facts)}"
 
 
 def _secrets(game: Game) -> Iterator[str]:
-    """Whatever the rule parts know of the position that the public doesn't."""
-    public = play.view(game.variant, game.position, None)
+    """Tell whatever the rule parts know of the position that the public doesn't."""
+    public_position = play.view(game.variant, game.position, None)
     for part in game.variant.parts:
-        known = part.write_json(public)
+        public_facts = part.write_json(public_position)
         for name, fact in part.write_json(game.position).items():
-            if fact != known.get(name):
-                told = ", ".join(f"{key} {value}" for key, value in fact.items()) if isinstance(fact, dict) else fact
-                yield f"Secret, {name.replace('_', ' ')}: {told}"
+            if fact != public_facts.get(name):
+                yield f"Secret, {name.replace('_', ' ')}: {_fact_in_words(fact)}"
+
+
+def _fact_in_words(fact: object) -> str:
+    if isinstance(fact, dict):
+        return ", ".join(f"{key} {value}" for key, value in fact.items())
+    return str(fact)
 
 
 @command("ORDERS")
-def orders(sitting: Sitting) -> None:
+def orders(request: Request, reply: Reply) -> None:
     """Your orders on file."""
-    game = sitting.game
-    if game.state not in IN_PLAY or not (seat := sitting.own_seat()):
+    game = request.require_game()
+    seat = request.seat_in(game)
+    if game.state not in IN_PLAY or seat is None:
         raise RefusalError(f"You have no orders to give in {game.name} now.")
-    sitting.account(seat)
+    file_orders.show_orders(request, reply, seat)
 
 
 @command("MAP [game]")
-def map_(sitting: Sitting, name: str | None) -> None:
+def map_(request: Request, reply: Reply, name: str | None) -> None:
     """A picture of the position, with any secret that is yours."""
-    game = _started(sitting, name)
-    position = play.view(game.variant, game.position, _own_power(sitting, game))
-    maps = pictures.map_of(sitting.transaction, game, position)
-    if not maps:
-        reports = history.entries(sitting.transaction.session, game, Topic.REPORT)
-        maps = [entry.data.picture for entry in reports if entry.data.picture][-1:]
-    sitting.enclosures += maps
-    sitting.say(f"The map of {game.name} is attached." if maps else f"There is no map of {game.name}.")
+    game = _require_started(request, name)
+    viewer = permissions.power_whose_secrets_show(request, game)
+    pictures = maps.map_of(request.transaction, game, play.view(game.variant, game.position, viewer))
+    if not pictures:
+        # In a game judged by hand, the map is the last picture that the GM attached to a report.
+        reports = history.entries(request.transaction.session, game, Topic.REPORT)
+        attached = [entry.data.picture for entry in reports if entry.data.picture]
+        pictures = attached[-1:]
+    if pictures:
+        reply.enclose(*pictures)
+        reply.say(f"The map of {game.name} is attached.")
+    else:
+        reply.say(f"There is no map of {game.name}.")
 
 
 @command("HISTORY [phase] [NJUDGE]")
-def history_(sitting: Sitting, layout: str | None, text: str | None, layout_last: str | None) -> None:
+def history_(
+    request: Request, reply: Reply, leading_njudge: str | None, text: str | None, trailing_njudge: str | None
+) -> None:
     """Past results, of one phase or of all. NJUDGE attaches them in the old judge's layout, which mapping tools
     read."""
-    first, _, rest = (text or "").partition(" ")
-    named = sitting.transaction.game_named(first) if first else None
-    game = _started(sitting, named.name if named else None)
-    if named:
-        text = rest
-    phase = game.variant.calendar.find(text, game.position.phase) if text and text.lower() != "all" else None
-    if text and phase is None and text.lower() != "all":
-        raise RefusalError(
-            f"Name a phase, such as {game.variant.calendar.title(game.variant.calendar.first)}, or none for all."
-        )
-    steps = history.entries(sitting.transaction.session, game, Topic.STEP)
+    transaction = request.transaction
+    first_word, _, rest = (text or "").partition(" ")
+    if first_word and transaction.game_named(first_word):
+        game = _require_started(request, first_word)
+        phase = _require_phase_or_all(game, rest)
+    else:
+        game = _require_started(request)
+        phase = _require_phase_or_all(game, text)
+    steps = history.entries(transaction.session, game, Topic.STEP)
     wanted = {entry.id for entry in steps if phase in (None, entry.data.played.phase)}
     if not wanted:
         raise RefusalError("That phase hasn't been played." if phase else "No phase has been played yet.")
-    if layout or layout_last:
-        _njudge(sitting, game, [entry for entry in steps if entry.data.eventful], phase)
+    if leading_njudge or trailing_njudge:
+        eventful = [entry for entry in steps if entry.data.eventful]
+        _history_as_njudge(transaction, reply, game, eventful, phase)
         return
-    reports = [
-        report for _, report in reporting.in_force(sitting.transaction, game, {entry.id: entry for entry in steps})
-    ]
-    sitting.say(*(as_text(report.sections) for report in reports if phase is None or wanted & set(report.steps)))
+    steps_by_id = {entry.id: entry for entry in steps}
+    for _, report in reporting.in_force(transaction, game, steps_by_id):
+        if phase is None or wanted & set(report.steps):
+            reply.say(as_text(report.sections))
 
 
-def _njudge(sitting: Sitting, game: Game, steps: list[Entry], phase: Phase | None) -> None:
-    """Each phase is a text of its own, since the tools look for its heading near the top."""
-    judge = "".join(filter(str.isalpha, sitting.transaction.config.judge.title)).upper()[:4].ljust(4, "X")
-    following = [(entry.data.played.phase, entry.at) for entry in steps[1:]]
-    last = (game.position.phase if game.in_play else None, game.deadline)
-    for number, (entry, coming) in enumerate(zip(steps, [*following, last], strict=False), 1):
-        if phase in (None, entry.data.played.phase):
-            occasion = njudge.Occasion(judge, game.name, number, entry.at, *coming)
-            text = njudge.report(game.variant, reporting.public(game, entry.data.played), occasion)
-            file = Attachment(
-                f"{game.name}.{number:03}.txt", "text/plain", text.encode(), parameters={"charset": "utf-8"}
-            )
-            sitting.enclosures.append(outbox.enclose(sitting.transaction, file))
-            sitting.say(text.rstrip())
+def _require_phase_or_all(game: Game, text: str | None) -> Phase | None:
+    """Read the name of a phase. None stands for all of them."""
+    if not text or text.lower() == "all":
+        return None
+    calendar = game.variant.calendar
+    phase = calendar.find(text, game.position.phase)
+    if phase is None:
+        raise RefusalError(f"Name a phase, such as {calendar.title(calendar.first)}, or none for all.")
+    return phase
+
+
+def _history_as_njudge(
+    transaction: Transaction, reply: Reply, game: Game, steps: list[Entry], phase: Phase | None
+) -> None:
+    """Attach each phase as a file of its own, since mapping tools look for its heading near the top."""
+    letters_of_title = "".join(filter(str.isalpha, transaction.config.judge.title))
+    judge_code = letters_of_title.upper()[:4].ljust(4, "X")
+    # Each report ends by naming the phase after it, and that phase's deadline.
+    next_phases = [(entry.data.played.phase, entry.at) for entry in steps[1:]]
+    open_phase = (game.position.phase if game.in_play else None, game.deadline)
+    for number, (entry, coming) in enumerate(zip(steps, [*next_phases, open_phase], strict=False), 1):
+        if phase not in (None, entry.data.played.phase):
+            continue
+        occasion = njudge.Occasion(judge_code, game.name, number, entry.at, *coming)
+        text = njudge.report(game.variant, reporting.public(game, entry.data.played), occasion)
+        file = Attachment(f"{game.name}.{number:03}.txt", "text/plain", text.encode(), parameters={"charset": "utf-8"})
+        reply.enclose(outbox.enclose(transaction, file))
+        reply.say(text.rstrip())
 
 
 @command("SUMMARY [game]")
-def summary(sitting: Sitting, name: str | None) -> None:
+def summary(request: Request, reply: Reply, name: str | None) -> None:
     """The centre chart, year by year, and who has played."""
-    transaction, game = sitting.transaction, _started(sitting, name)
-    players = (
-        setup.roster(transaction, game)
-        if game.settings.anonymous and game.in_play
-        else endings.who_played(transaction, game)
-    )
+    transaction = request.transaction
+    game = _require_started(request, name)
+    if game.settings.anonymous and game.in_play:
+        players = setup.roster(transaction, game)
+    else:
+        players = endings.who_played(transaction, game)
     chart = charts.centre_chart(game.variant, play.view(game.variant, game.position, None))
-    sitting.say(
-        "" if game.in_play else endings.outcome_in_words(game),
-        as_text([endings.centres_by_year(transaction, game), chart, players]),
-    )
+    if not game.in_play:
+        reply.say(endings.outcome_in_words(game))
+    reply.say(as_text([endings.centres_by_year(transaction, game), chart, players]))
 
 
 @command("RESEND")
-def resend(sitting: Sitting) -> None:
+def resend(request: Request, reply: Reply) -> None:
     """The last results again, with their map."""
-    session, game = sitting.transaction.session, _started(sitting)
+    session = request.transaction.session
+    game = _require_started(request)
     reports = history.index(session, game, Topic.REPORT)
     if not reports:
-        status(sitting, None)
+        status.act(request, reply, None)
         return
-    last = session.get_one(Entry, reports[-1][0])
-    own = Outgoing.recipient == sitting.person.address, Outgoing.game_id == game.id, Outgoing.kind == Kind.RESULTS
-    mail = session.scalar(
-        select(Outgoing).where(*own, Outgoing.written == last.at).order_by(Outgoing.id.desc()).limit(1)
+    last_report = session.get_one(Entry, reports[-1][0])
+    own_copies = select(Outgoing).where(
+        Outgoing.recipient == request.person.address,
+        Outgoing.game_id == game.id,
+        Outgoing.kind == Kind.RESULTS,
+        Outgoing.written == last_report.at,
     )
-    sitting.say(
-        mail.text.rstrip() if mail else as_text(last.data.sections),
-        deadlines.in_words(sitting.transaction, game, sitting.person),
-    )
-    sitting.enclosures += [each for each in mail.enclosures if each.media_type != "text/calendar"] if mail else []
+    own_copy = session.scalar(own_copies.order_by(Outgoing.id.desc()).limit(1))
+    if own_copy:
+        reply.say(own_copy.text.rstrip())
+        # The calendar entry is left out, since the deadline may have moved.
+        reply.enclose(*(each for each in own_copy.enclosures if each.media_type != "text/calendar"))
+    else:
+        reply.say(as_text(last_report.data.sections))
+    reply.say(deadlines.in_words(request.transaction, game, request.person))
 
 
 @command("RULINGS")
-def rulings(sitting: Sitting) -> None:
+def rulings(request: Request, reply: Reply) -> None:
     """The GM's numbered rulings in this game."""
-    made = (
-        select(GameCopy)
-        .where(GameCopy.game_id == sitting.game.id, GameCopy.column == Column.RULING)
-        .order_by(GameCopy.id)
-    )
-    found = [f"{copy.heading}\n{copy.text}" for copy in sitting.transaction.session.scalars(made)]
-    sitting.say(*found or ["The GM has made no rulings in this game."])
+    game = request.require_game()
+    query = select(GameCopy).where(GameCopy.game_id == game.id, GameCopy.column == Column.RULING)
+    made = request.transaction.session.scalars(query.order_by(GameCopy.id)).all()
+    for ruling in made:
+        reply.say(f"{ruling.heading}\n{ruling.text}")
+    if not made:
+        reply.say("The GM has made no rulings in this game.")

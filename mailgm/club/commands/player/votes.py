@@ -1,75 +1,75 @@
 """Secret votes: on ending the game, and on the GM's questions."""
 
-from mailgm.club.commands.request import RefusalError, Sitting
-from mailgm.club.commands.table import IN_PLAY, Who, command, understood
+from mailgm.club.commands import permissions
+from mailgm.club.commands.arguments import require_power, require_powers
+from mailgm.club.commands.refusal import RefusalError
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import IN_PLAY, InFreeText, Who, command
 from mailgm.club.context import Job
 from mailgm.club.games import endings, polls
-from mailgm.language.powers import read_power, read_powers
 from mailgm.reports.words import listed
 from mailgm.rules.spelling import fold
-from mailgm.store.games import Seat
+from mailgm.store.games import Game
 
 
-def _voter(sitting: Sitting) -> Seat:
-    seat = sitting.seat
-    sitting.check_phase_open(sitting.game)
-    if not sitting.game.position.survives(seat.power):
-        raise RefusalError("A power that is out of the game has no vote.")
-    return seat
+@command("SET DRAW [powers]", Who.PLAYER, IN_PLAY, in_free_text=InFreeText.ALWAYS, typed_without_set=True)
+def set_draw(request: Request, reply: Reply, names: str | None) -> None:
+    """Votes for a draw between those powers, or all that survive. Every surviving player must vote for the same one."""
+    game = request.require_game()
+    if names and fold(names) in ("no", "off", "none"):
+        set_nodraw.act(request, reply)
+    elif names and names.strip(".").lower() not in ("all", "dias", "yes", "on"):
+        _vote_to_end(request, reply, require_powers(game, names))
+    else:
+        _vote_to_end(request, reply, _survivors(game))
 
 
-def _vote_to_end(sitting: Sitting, powers: tuple[str, ...]) -> None:
-    game, seat = sitting.game, _voter(sitting)
-    if out := [
-        power for power in powers if power not in game.variant.played_powers or not game.position.survives(power)
-    ]:
-        raise RefusalError(f"{game.power_name(out[0])} is not in the game.")
+@command("SET CONCEDE <power>", Who.PLAYER, IN_PLAY, in_free_text=InFreeText.ALWAYS, typed_without_set=True)
+def set_concede(request: Request, reply: Reply, name: str) -> None:
+    """Votes to give that power the game. Every surviving player, its own too, must vote for it."""
+    power = require_power(request.require_game(), name)
+    _vote_to_end(request, reply, (power,))
+
+
+def _survivors(game: Game) -> tuple[str, ...]:
+    return tuple(power for power in game.variant.played_powers if game.position.survives(power))
+
+
+def _vote_to_end(request: Request, reply: Reply, powers: tuple[str, ...]) -> None:
+    game = request.require_game()
+    seat = permissions.require_voter(request)
+    survivors = _survivors(game)
+    for power in powers:
+        if power not in survivors:
+            raise RefusalError(f"{game.power_name(power)} is not in the game.")
     seat.vote = tuple(sorted(powers))
-    names = listed(map(game.power_name, seat.vote))
+    names = listed(game.power_name(power) for power in seat.vote)
     ending = f"a draw between {names}" if len(powers) > 1 else f"conceding the game to {names}"
-    sitting.say(
+    reply.say(
         f"You vote for {ending}. The vote is secret, needs every surviving player, "
         f"and lapses when {game.phase_title} is run."
     )
-    sitting.transaction.defer(Job.COUNT_VOTES, game, lambda: endings.count_votes(sitting.transaction, game))
+    transaction = request.transaction
+    transaction.defer(Job.COUNT_VOTES, game, lambda: endings.count_votes(transaction, game))
 
 
-@command("SET DRAW [powers]", Who.PLAYER, IN_PLAY)
-def set_draw(sitting: Sitting, names: str | None) -> None:
-    """Votes for a draw between those powers, or all that survive. Every surviving player must vote for the same one."""
-    game = sitting.game
-    if names and fold(names) in ("no", "off", "none"):
-        set_nodraw(sitting)
-        return
-    everyone = tuple(power for power in game.variant.played_powers if game.position.survives(power))
-    with understood():
-        named = names and names.strip(".").lower() not in ("all", "dias", "yes", "on")
-        powers = read_powers(names, game.variant) if names and named else everyone
-    _vote_to_end(sitting, powers)
-
-
-@command("SET CONCEDE <power>", Who.PLAYER, IN_PLAY)
-def set_concede(sitting: Sitting, name: str) -> None:
-    """Votes to give that power the game. Every surviving player, its own too, must vote for it."""
-    with understood():
-        power = read_power(name, sitting.game.variant)
-    _vote_to_end(sitting, (power,))
-
-
-@command("SET NODRAW", Who.PLAYER, IN_PLAY)
-def set_nodraw(sitting: Sitting) -> None:
+@command("SET NODRAW", Who.PLAYER, IN_PLAY, typed_without_set=True)
+def set_nodraw(request: Request, reply: Reply) -> None:
     """Takes back your vote for a draw or a concession."""
-    sitting.seat.vote = None
-    sitting.say("You don't vote to end the game.")
+    seat = permissions.require_seat(request)
+    seat.vote = None
+    reply.say("You don't vote to end the game.")
 
 
-@command("VOTE YES|NO", Who.PLAYER, IN_PLAY)
-def vote(sitting: Sitting, answer: str) -> None:
+@command("VOTE YES|NO", Who.PLAYER, IN_PLAY, in_free_text=InFreeText.ALWAYS, never_chat=True)
+def vote(request: Request, reply: Reply, answer: str) -> None:
     """Your answer to the GM's POLL. Only the totals are told."""
-    game = sitting.game
+    game = request.require_game()
     if game.poll is None:
         raise RefusalError("The GM has put no question. To vote for a draw, say SET DRAW.")
-    _voter(sitting).ballot = answer.upper() == "YES"
-    sitting.say(f"You vote {answer.lower()} on: {game.poll}")
-    if all(seat.ballot is not None for seat in polls.voters(game)):
-        polls.close(sitting.transaction, game)
+    seat = permissions.require_voter(request)
+    seat.ballot = answer.upper() == "YES"
+    reply.say(f"You vote {answer.lower()} on: {game.poll}")
+    if all(voter.ballot is not None for voter in polls.voters(game)):
+        polls.close(request.transaction, game)

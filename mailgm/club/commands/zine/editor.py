@@ -5,14 +5,18 @@ import re
 from sqlalchemy import select
 
 from mailgm.club import outbox
-from mailgm.club.commands import file_orders
-from mailgm.club.commands.request import RefusalError, Sitting
-from mailgm.club.commands.table import Who, admit, command, understood
-from mailgm.club.context import Job
-from mailgm.club.letters import receipt
+from mailgm.club.commands import file_orders, permissions
+from mailgm.club.commands.arguments import (
+    plain_name,
+    require_address,
+)
+from mailgm.club.commands.refusal import RefusalError, refusing_bad_values, require_text
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import Who, command
+from mailgm.club.context import Job, Transaction
 from mailgm.club.outbox import Draft, bounces, keys
 from mailgm.club.zine import editing, register, subscriptions, timetable
-from mailgm.language.commands import read_address
 from mailgm.language.dates import read_schedule
 from mailgm.reports.issue import body_text, footer_html, footer_text
 from mailgm.reports.receipts import listing
@@ -24,86 +28,87 @@ from mailgm.store.zine import Basis, Contribution, Department, Designation
 
 _LONGEST_TITLE = 120
 _LONGEST_NUMBER = 40
+_EXCERPT_LENGTH = 50
 
 
 @command("EDITORIAL ... END", Who.EDITOR)
-def editorial(sitting: Sitting, text: str) -> None:
+def editorial(request: Request, reply: Reply, text: str) -> None:
     """Your column at the head of the next issue. Send it again to replace it, or send it empty to withdraw it."""
-    _file(sitting, Department.EDITORIAL, "Your editorial", text)
+    _contribute(request, reply, Department.EDITORIAL, "Your editorial", text)
 
 
 @command("ARTICLE <title> ... END", Who.EDITOR, admits_itself=True)
-def article(sitting: Sitting, title: str, text: str) -> None:
+def article(request: Request, reply: Reply, title: str, text: str) -> None:
     """An article for the next issue. One with the same title replaces it, or withdraws it if it is empty."""
-    if not sitting.transaction.is_editor(sitting.person):
-        raise RefusalError(
-            "Only the zine's gamesmasters can do that. Offer yours between a line LETTER and a line END."
-        )
-    admit(sitting, "article")
+    permissions.require_editor(request, advice="Offer yours between a line LETTER and a line END.")
+    permissions.admit(request, article)
     if len(title) > _LONGEST_TITLE:
         raise RefusalError(f"A title can have {_LONGEST_TITLE} characters. The text begins on the line below it.")
-    _file(sitting, Department.ARTICLE, f'Your article "{title}"', text, title)
+    _contribute(request, reply, Department.ARTICLE, f'Your article "{title}"', text, title)
 
 
 @command("LISTING ... END", Who.EDITOR)
-def listing_(sitting: Sitting, text: str) -> None:
+def listing_(request: Request, reply: Reply, text: str) -> None:
     """Other zines' openings, or rules for sale, for the next issue. An empty one withdraws all of yours."""
-    _file(sitting, Department.LISTING, "Your listing", text, adds=bool(text.strip()))
+    _contribute(request, reply, Department.LISTING, "Your listing", text, replaces=not text.strip())
 
 
-def _file(sitting: Sitting, department: Department, what: str, text: str, title: str = "", adds: bool = False) -> None:
-    transaction, person = sitting.transaction, sitting.person
-    own = (
-        piece for piece in editing.unprinted(transaction) if piece.department is department and piece.author is person
-    )
-    earlier = [] if adds else [piece for piece in own if piece.title.casefold() == title.casefold()]
-    if not (text.strip() or earlier):
-        raise RefusalError("It is empty.")
+def _contribute(
+    request: Request, reply: Reply, department: Department, what: str, text: str, title: str = "", replaces: bool = True
+) -> None:
+    """File a piece for the next issue, in place of the sender's own of the same title. No text only withdraws those."""
+    transaction = request.transaction
+    earlier = _own_pieces(request, department, title) if replaces else []
+    if not earlier:
+        require_text(text)
     for piece in earlier:
         piece.accepted = False
     if not text.strip():
-        sitting.say(f"{what} is withdrawn.")
+        reply.say(f"{what} is withdrawn.")
         return
-    transaction.session.add(
-        Contribution(
-            department=department, author=person, written=transaction.now, accepted=True, title=title, text=text
-        )
+    piece = Contribution(
+        department=department, author=request.person, written=transaction.now, accepted=True, title=title, text=text
     )
+    transaction.session.add(piece)
     instead = ", in place of the one you sent before" if earlier else ""
-    sitting.say(f"{what} will print in the next issue{instead}.")
+    reply.say(f"{what} will print in the next issue{instead}.")
+
+
+def _own_pieces(request: Request, department: Department, title: str) -> list[Contribution]:
+    own = [piece for piece in editing.unprinted(request.transaction) if piece.author is request.person]
+    return [piece for piece in own if piece.department is department and piece.title.casefold() == title.casefold()]
 
 
 @command("ACCEPT <number>", Who.EDITOR)
-def accept(sitting: Sitting, number: str) -> None:
+def accept(request: Request, reply: Reply, number: str) -> None:
     """Prints a reader's letter in the next issue."""
-    piece = _letter(sitting, number)
-    piece.accepted = True
-    sitting.say(f"Letter {piece.number} will print in the next issue.")
+    letter = _require_readers_letter(request.transaction, number)
+    letter.accepted = True
+    reply.say(f"Letter {letter.number} will print in the next issue.")
 
 
 @command("REJECT <number>", Who.EDITOR)
-def reject(sitting: Sitting, number: str) -> None:
+def reject(request: Request, reply: Reply, number: str) -> None:
     """Turns down a reader's letter, or takes back an ACCEPT. The reader isn't told."""
-    piece = _letter(sitting, number)
-    piece.accepted = False
-    sitting.say(f"Letter {piece.number} won't be printed.")
+    letter = _require_readers_letter(request.transaction, number)
+    letter.accepted = False
+    reply.say(f"Letter {letter.number} won't be printed.")
 
 
-def _letter(sitting: Sitting, number: str) -> Contribution:
-    piece = sitting.transaction.session.scalar(
-        select(Contribution).where(Contribution.number == editing.read_serial(number))
-    )
-    if piece is None:
+def _require_readers_letter(transaction: Transaction, number: str) -> Contribution:
+    query = select(Contribution).where(Contribution.number == editing.read_serial(number))
+    letter = transaction.session.scalar(query)
+    if letter is None:
         raise RefusalError("There is no letter with that number. PROOF lists those that are waiting.")
-    if piece.issue_number:
-        raise RefusalError(f"That letter was printed in issue {piece.issue_number}.")
-    return piece
+    if letter.issue_number:
+        raise RefusalError(f"That letter was printed in issue {letter.issue_number}.")
+    return letter
 
 
 @command("PROOF", Who.EDITOR)
-def proof(sitting: Sitting) -> None:
+def proof(request: Request, reply: Reply) -> None:
     """Shows you the next issue as it would be now, and the letters that wait for your word. No reader sees it."""
-    transaction = sitting.transaction
+    transaction = request.transaction
     if transaction.is_deferred(Job.SEND_PROOF, None):
         return
     next_issue = editing.lay_out(transaction)
@@ -118,76 +123,82 @@ def proof(sitting: Sitting) -> None:
     )
 
     def send() -> None:
-        outbox.send(transaction, sitting.person, draft)
+        outbox.send(transaction, request.person, draft)
 
     transaction.defer(Job.SEND_PROOF, None, send)
-    waiting = (
-        f"{piece.number}, from {piece.author.name or piece.author.address}: {' '.join(piece.text[:50].split())}"
-        for piece in editing.unprinted(transaction, accepted=None)
-    )
-    sitting.say(
+    waiting = [_in_one_line(letter) for letter in editing.unprinted(transaction, accepted=None)]
+    reply.say(
         "Here is the proof as plain text. Another mail shows it as HTML, with its maps. PUBLISH sends the issue.",
         listing("These letters wait for ACCEPT or REJECT, and aren't in it:", waiting),
         body_text(next_issue.layout),
     )
 
 
+def _in_one_line(letter: Contribution) -> str:
+    opening = " ".join(letter.text[:_EXCERPT_LENGTH].split())
+    return f"{letter.number}, from {letter.author.name or letter.author.address}: {opening}"
+
+
 @command("PUBLISH", Who.EDITOR)
-def publish(sitting: Sitting) -> None:
+def publish(request: Request, reply: Reply) -> None:
     """Sends the next issue to every reader now. All that the same letter sends for it is in it."""
-    transaction = sitting.transaction
-    if not transaction.is_deferred(Job.PUBLISH_ISSUE, None):
-        transaction.defer(Job.PUBLISH_ISSUE, None, lambda: editing.publish(transaction))
-        sitting.say(f"Issue {editing.latest_number(transaction) + 1} is published, and the copies are going out.")
+    transaction = request.transaction
+    if transaction.is_deferred(Job.PUBLISH_ISSUE, None):
+        return
+    transaction.defer(Job.PUBLISH_ISSUE, None, lambda: editing.publish(transaction))
+    reply.say(f"Issue {editing.latest_number(transaction) + 1} is published, and the copies are going out.")
 
 
 @command("SET ISSUES <schedule>", Who.EDITOR)
-def set_issues(sitting: Sitting, text: str) -> None:
+def set_issues(request: Request, reply: Reply, text: str) -> None:
     """Publishes regularly, as in SET ISSUES every 2 weeks on Saturday at 09:00. SET ISSUES OFF stops that."""
-    transaction = sitting.transaction
+    transaction = request.transaction
     if fold(text) in ("off", "never", "none"):
-        if regular := timetable.current(transaction):
-            transaction.session.delete(regular)
+        current = timetable.current(transaction)
+        if current:
+            transaction.session.delete(current)
             transaction.session.flush()
-        sitting.say("Issues now come out only when you say PUBLISH.")
+        reply.say("Issues now come out only when you say PUBLISH.")
         return
-    with understood():
-        schedule = read_schedule(text, transaction.zone(sitting.person))
+    with refusing_bad_values():
+        schedule = read_schedule(text, request.zone())
     due = timetable.set_schedule(transaction, schedule)
-    sitting.say(f"Issues now come out {write_schedule(schedule)}. The next is due on {sitting.when(due)}.")
+    reply.say(f"Issues now come out {write_schedule(schedule)}. The next is due on {request.local_time(due)}.")
 
 
 @command("TRADE <address> [OFF]", Who.EDITOR)
-def trade(sitting: Sitting, address: str, off: str | None) -> None:
+def trade(request: Request, reply: Reply, address: str, off: str | None) -> None:
     """Sends every issue free to another publisher, in exchange for theirs. OFF ends the trade."""
-    transaction = sitting.transaction
-    if not off:
-        person = _recipient(sitting, address)
-        new = subscriptions.begin(transaction, person, Basis.TRADE)
-        sitting.say(f"{person.address} {'now' if new else 'already'} gets every issue free, as a trade.")
+    transaction = request.transaction
+    if off:
+        _end_trade(transaction, reply, require_address(address))
         return
-    with understood():
-        known = transaction.known(read_address(address))
-    trades = subscriptions.held_by(transaction, known, Basis.TRADE) if known else []
+    person = _require_recipient(transaction, address)
+    is_new = subscriptions.begin(transaction, person, Basis.TRADE)
+    reply.say(f"{person.address} {'now' if is_new else 'already'} gets every issue free, as a trade.")
+
+
+def _end_trade(transaction: Transaction, reply: Reply, address: str) -> None:
+    person = transaction.known(address)
+    trades = subscriptions.held_by(transaction, person, Basis.TRADE) if person else []
     if not trades:
         raise RefusalError("There is no trade with that address.")
-    for each in trades:
-        each.active = False
-    sitting.say(f"The trade with {trades[0].person.address} has ended.")
+    for subscription in trades:
+        subscription.active = False
+    reply.say(f"The trade with {address} has ended.")
 
 
 @command("SAMPLE <address>", Who.EDITOR)
-def sample(sitting: Sitting, address: str) -> None:
+def sample(request: Request, reply: Reply, address: str) -> None:
     """Sends someone one free copy, of the next issue."""
-    person = _recipient(sitting, address)
-    subscriptions.begin(sitting.transaction, person, Basis.SAMPLE)
-    sitting.say(f"{person.address} will get the next issue free, as a sample.")
+    person = _require_recipient(request.transaction, address)
+    subscriptions.begin(request.transaction, person, Basis.SAMPLE)
+    reply.say(f"{person.address} will get the next issue free, as a sample.")
 
 
-def _recipient(sitting: Sitting, text: str) -> Person:
-    transaction = sitting.transaction
-    with understood():
-        address = read_address(text)
+def _require_recipient(transaction: Transaction, text: str) -> Person:
+    """Return the person at this address, unless issues can't be sent there."""
+    address = require_address(text)
     if keys.is_ours(transaction.services, address):
         raise RefusalError("That is the judge's own address.")
     person = transaction.person(address)
@@ -199,20 +210,27 @@ def _recipient(sitting: Sitting, text: str) -> Person:
 
 
 @command("NUMBER <game> <text>", Who.EDITOR, admits_itself=True)
-def number(sitting: Sitting, name: str, text: str) -> None:
+def number_(request: Request, reply: Reply, name: str, text: str) -> None:
     """Enters a game's official Boardman or Miller number in the register. OFF brings back the zine's own."""
-    transaction, off = sitting.transaction, fold(text) == "off"
-    meant = transaction.game_named(name) is not None and (off or re.search(r"\d\d", text) is not None)
-    if not (meant or (transaction.is_editor(sitting.person) and sitting.line.startswith("NUMBER"))):
-        file_orders.take(sitting, [sitting.line])
+    transaction = request.transaction
+    off = fold(text) == "off"
+    gives_number = off or re.search(r"\d\d", text) is not None
+    reads_as_command = gives_number and transaction.game_named(name) is not None
+    editor_means_it = permissions.is_editor(request) and request.line.startswith("NUMBER")
+    if not (reads_as_command or editor_means_it):
+        # It is a player's own line, as in "Number two goes to Paris".
+        file_orders.file_orders(request, reply, [request.line])
         return
-    admit(sitting, "number")
-    game, official = sitting.choose(name), "" if off else receipt.plain_name(text.rstrip("."))
-    if not off and not 0 < len(official) <= _LONGEST_NUMBER:
-        raise RefusalError(f"Give a number of at most {_LONGEST_NUMBER} characters, such as 1972A or 1972Abu.")
-    others = select(Designation).where(Designation.official == official, Designation.game_id != game.id)
-    if official and transaction.session.scalar(others.limit(1)):
-        raise RefusalError("Another game has that number.")
-    line = register.designation(transaction, game)
-    line.official = official
-    sitting.say(f"The number of {game.name} is {register.in_words(line)}.")
+    permissions.admit(request, number_)
+    game = request.require_game(name)
+    official = ""
+    if not off:
+        official = plain_name(text.rstrip("."))
+        if not 0 < len(official) <= _LONGEST_NUMBER:
+            raise RefusalError(f"Give a number of at most {_LONGEST_NUMBER} characters, such as 1972A or 1972Abu.")
+        others = select(Designation).where(Designation.official == official, Designation.game_id != game.id)
+        if transaction.session.scalar(others.limit(1)):
+            raise RefusalError("Another game has that number.")
+    designation = register.designation(transaction, game)
+    designation.official = official
+    reply.say(f"The number of {game.name} is {register.in_words(designation)}.")

@@ -3,7 +3,8 @@
 import re
 from difflib import get_close_matches
 
-from mailgm.club.commands import table
+from mailgm.club.commands.spec import CommandSpec
+from mailgm.club.commands.table import COMMANDS
 from mailgm.language.commands import first_word, verbs
 
 NJUDGE_COMMANDS = {
@@ -26,37 +27,63 @@ NJUDGE_COMMANDS = {
     "SETUP": "A GM uses POSITION ... END before the start, or PLACE, DELETE and OWNER.",
     "PROXY": "There are no proxies. Each power orders its own units.",
 }
-_WITHOUT_SET = {"DRAW", "NODRAW", "CONCEDE", "NOWAIT", "PREFERENCE", "TIMEZONE", "ABSENCE"}
 _NO_CHAT = re.compile(
     r"(register|iamalso|whois|whogame|unstart|getdedication)( \S+){0,2}|version|predict|force begin"
     r"|diary (record|list|read|delete)( \d+)?|get (guide|info|index|package|flist|syntax|rules|press|\w+\.\w+)"
 )
 """njudge's commands that can't be anything else, in whatever case."""
-_NEVER_SHOUTED = {"SEAT", "OVERRIDE", "ROLLBACK", "VOTE", "APPROVE", "PROMOTE", "CREATE", "SET", "EXTEND", "BROADCAST"}
-_NEVER_SHOUTED |= {"RULING", "COMMENT", "RESIGN", "PREVIEW", "TERMINATE"}
-"""A line in capitals that begins with one of these is still no chat."""
-_FOR_ORDERS = {"HOLD", "MOVE", "FLEET", "BUILD", "REMOVE", "RETREAT", "WAIVE", "PHASE", "ELSE", "ENDIF", "PERMIT"}
-_FOR_ORDERS |= {"ORDERS", "PLEASE", "THANKS", "NEW", "YES", "END", "SIGN", "ROLL", "NAME", "HOUSE"}
+_CHAT_OR_ORDER_WORDS = {
+    *("HOLD", "MOVE", "FLEET", "BUILD", "REMOVE", "RETREAT", "WAIVE", "PHASE", "ELSE", "ENDIF", "PERMIT"),
+    *("ORDERS", "PLEASE", "THANKS", "NEW", "YES", "END", "SIGN", "ROLL", "NAME", "HOUSE"),
+}
 """Capitals that may begin an order or chat, however like a command they look."""
+_FORMS_SHOWN = 3
 
 
 def advice(line: str) -> str | None:
-    """Only a first word in capitals counts, since a line in ordinary case may be chat."""
-    word = first_word(line)
+    """Say how to write the command that this line was meant to be. Returns None if it may be an order or chat."""
     if re.match(r"\s*press to \w+: ", line, re.IGNORECASE):
         return "It was not sent. Put the text on the lines below PRESS TO and the power, and then a line ENDPRESS."
-    if len(word) < 3 or word in _FOR_ORDERS or line.rstrip().endswith(("?", "!")):
+    word = first_word(line)
+    if not _meant_as_command(line, word):
         return None
-    if not (line.lstrip().startswith(word) or _NO_CHAT.fullmatch(" ".join(line.lower().split()))):
-        return None
-    if word in _WITHOUT_SET and len(line.split()) <= 4:
-        return f"Write it like this: {table.units()[f'set_{word.lower()}'].usage}"
+    length = len(line.split())
+    with_set = COMMANDS.get(f"set_{word.lower()}")
+    if with_set and with_set.typed_without_set and length <= 4:
+        return f"Write it like this: {with_set.usage}"
     if word in verbs():
-        start = line.upper().split()[:2] if word == "SET" else [word]
-        forms = [unit.usage for unit in table.units().values() if unit.usage.split()[: len(start)] == start]
-        shouting = line.isupper() and len(line.split()) > 1 and word not in _NEVER_SHOUTED
-        return f"Write it like this: {' or '.join(forms[:3])}" if forms and not shouting else None
-    if hint := NJUDGE_COMMANDS.get(word):
-        return hint
-    near = get_close_matches(word, verbs(), n=1, cutoff=0.8) if len(word) >= 5 and len(line.split()) <= 3 else []
-    return f"There is no such command. Did you mean {near[0]}?" if near else None
+        return _right_forms(line, word)
+    if word in NJUDGE_COMMANDS:
+        return NJUDGE_COMMANDS[word]
+    if len(word) < 5 or length > 3:
+        return None
+    near = get_close_matches(word, verbs(), n=1, cutoff=0.8)
+    if not near:
+        return None
+    return f"There is no such command. Did you mean {near[0]}?"
+
+
+def _meant_as_command(line: str, word: str) -> bool:
+    """Say whether the line looks like a command. As a rule its first word must be in capitals, or it may be chat."""
+    if len(word) < 3 or word in _CHAT_OR_ORDER_WORDS or line.rstrip().endswith(("?", "!")):
+        return False
+    if line.lstrip().startswith(word):
+        return True
+    return _NO_CHAT.fullmatch(" ".join(line.lower().split())) is not None
+
+
+def _right_forms(line: str, verb: str) -> str | None:
+    """Show the usage of the commands that begin as this line does."""
+    never_chat = any(spec.never_chat for spec in _beginning_with([verb]))
+    may_be_shouting = line.isupper() and len(line.split()) > 1
+    if may_be_shouting and not never_chat:
+        return None
+    start = line.upper().split()[:2] if verb == "SET" else [verb]
+    forms = [spec.usage for spec in _beginning_with(start)]
+    if not forms:
+        return None
+    return f"Write it like this: {' or '.join(forms[:_FORMS_SHOWN])}"
+
+
+def _beginning_with(words: list[str]) -> list[CommandSpec]:
+    return [spec for spec in COMMANDS.values() if spec.usage.split()[: len(words)] == words]

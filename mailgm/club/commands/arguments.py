@@ -1,0 +1,51 @@
+"""Reading the kinds of argument that several commands take, with a refusal for one that makes no sense."""
+
+from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
+from mailgm.club.context import Transaction
+from mailgm.club.outbox import keys
+from mailgm.language.commands import read_address
+from mailgm.language.powers import read_power, read_powers
+from mailgm.store.games import Game
+
+_LONGEST_NAME = 60
+
+
+def plain_name(name: str) -> str:
+    """Make a name fit to print. One that holds an address comes back empty, since reports are public."""
+    if "@" in name:
+        return ""
+    printable = "".join(letter if letter.isprintable() else " " for letter in name)
+    return " ".join(printable.split())[:_LONGEST_NAME]
+
+
+def require_power(game: Game, name: str) -> str:
+    """Read the name of one of the game's powers."""
+    with refusing_bad_values():
+        return read_power(name, game.variant)
+
+
+def require_powers(game: Game, names: str) -> tuple[str, ...]:
+    """Read a list of the game's powers."""
+    with refusing_bad_values():
+        return read_powers(names, game.variant)
+
+
+def require_address(text: str) -> str:
+    """Read a mail address."""
+    with refusing_bad_values():
+        return read_address(text)
+
+
+def require_outside_address(transaction: Transaction, text: str) -> str:
+    """Read a mail address that is neither the judge's own nor one of its reply addresses."""
+    address = require_address(text)
+    if keys.read_label(transaction.config.judge.address, address):
+        raise RefusalError("That is the judge's own address.")
+    return address
+
+
+def sentence_ending(because: str | None) -> str:
+    """End a sentence of news with the reason that the GM gave after BECAUSE, or else with a full stop."""
+    if because:
+        return f", because {because.rstrip('.')}."
+    return "."

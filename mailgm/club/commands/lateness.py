@@ -1,0 +1,87 @@
+"""Whether a letter came in time for the phase that is open.
+
+Mail is slow, and a held letter may wait for days. So lateness goes by when a letter arrived, and a letter that was
+written for one phase must never act on the next.
+"""
+
+from datetime import timedelta
+
+from mailgm.club.commands.refusal import RefusalError
+from mailgm.club.commands.request import Request
+from mailgm.club.games import compute
+from mailgm.club.outbox import notices
+from mailgm.language.phases import phases_named
+from mailgm.rules.calendar import Phase
+from mailgm.store.games import Game, Lock, Seat
+
+_MAY_BE_LATE = timedelta(days=1)
+_LOCKS = {
+    Lock.REVIEW: "The phase has closed, and orders are locked while the GM reviews the result.",
+    Lock.ROLLBACK: "This phase was rolled back. Everyone has seen the orders, so they are locked. Ask the GM.",
+}
+
+
+def require_same_phase(request: Request, game: Game) -> None:
+    """Refuse a letter that arrived, or was held, before the present phase opened."""
+    if game.id in request.progress.phases_opened:
+        return
+    turn_when_held = request.turns_when_held.get(game.name)
+    held_in_another_turn = turn_when_held and turn_when_held != game.turn
+    arrived_earlier = game.turn > 1 and game.opened and request.arrived < game.opened
+    # Whatever a wrong clock says, a reply came after the mail that it answers.
+    if held_in_another_turn or (arrived_earlier and not _answers_this_turn(request, game)):
+        raise RefusalError(f"It was written for a phase that has since run. The game is now in {game.phase_title}.")
+
+
+def require_meant_for_this_phase(request: Request, game: Game, names_phase: bool) -> None:
+    """Refuse or hold a letter that may have been meant for the phase before, though it arrived in this one.
+
+    A letter shows which phase it means by naming it, in its text or its subject, or by replying to mail about it. One
+    that does neither, and comes within a day of the last run, waits for a YES.
+    """
+    require_same_phase(request, game)
+    if names_phase or request.selection.names_phase or game.id in request.progress.phases_opened:
+        return
+    named = _phases_in_subject(request, game)
+    if named and max(named) < game.position.phase:
+        title = game.variant.calendar.title(max(named))
+        raise RefusalError(f"Your subject says {title}, which has already run. The game is now in {game.phase_title}.")
+    soon_after_a_run = game.last_run is not None and request.arrived < game.last_run + _MAY_BE_LATE
+    if soon_after_a_run and not named and not _answers_this_turn(request, game):
+        request.require_yes(
+            f"It came soon after the last turn of {game.name} was run, so it may have been meant for that one. "
+            f"Say YES only if it is for {game.phase_title}."
+        )
+
+
+def require_orders_in_time(request: Request, game: Game, seat: Seat) -> None:
+    """Refuse orders that are locked or late. After the deadline, only a power with no orders may still send some."""
+    deadline = game.deadline
+    # A letter that came before the deadline still counts if it is released while the GM reviews the result.
+    beat_the_deadline = deadline is not None and request.arrived <= deadline <= request.transaction.now
+    if game.lock and not (game.lock is Lock.REVIEW and beat_the_deadline):
+        raise RefusalError(_LOCKS[game.lock])
+    if deadline is None or request.arrived <= deadline:
+        return
+    passed = f"The deadline for {game.phase_title} was {request.local_time(deadline)}"
+    if seat.standby is request.person:
+        locked = compute.has_orders(seat.shadow)
+    else:
+        locked = compute.has_orders(seat.sheet) and not seat.used_grace
+    if locked:
+        raise RefusalError(f"{passed}, so your orders on file are locked.")
+    still_waiting = game.turn == 1 or notices.is_recorded(game, notices.WAITING)
+    grace_ends = deadline + timedelta(seconds=game.settings.grace)
+    if request.arrived > grace_ends and not still_waiting:
+        raise RefusalError(f"{passed}, and the grace period is over too.")
+
+
+def _answers_this_turn(request: Request, game: Game) -> bool:
+    return request.intended_phase.answers == (game.id, game.turn)
+
+
+def _phases_in_subject(request: Request, game: Game) -> tuple[Phase, ...]:
+    subject = request.intended_phase.subject.lower().replace(game.name, " ")
+    if not subject.strip():
+        return ()
+    return phases_named(subject, game.variant, game.position.phase)

@@ -1,0 +1,69 @@
+"""The answer to a letter, as it is gathered. `letters/receipt.py` puts it in order and sends it."""
+
+from dataclasses import dataclass, field
+
+from mailgm.language.orders.read import Reading
+from mailgm.reports.receipts import excerpt
+from mailgm.rules import play
+from mailgm.rules.position import Position
+from mailgm.rules.sheet import OrderSheet
+from mailgm.store.games import Game, Seat
+from mailgm.store.mail import Enclosure
+
+
+@dataclass
+class SeatOrders:
+    """One seat's orders for one turn, and what the letter has done about them."""
+
+    game: Game
+    seat: Seat
+    turn: int
+    shadow: bool
+    """They are a standby's orders, which are used only if the player misses the move."""
+    by_gm: bool = False
+    """The GM wrote as this power, so its player gets a copy."""
+    readings: list[Reading] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    said_to_gm: list[str] = field(default_factory=list)
+    """The answers to the commands that the GM gave as this power."""
+
+    def on_file(self) -> OrderSheet:
+        """Return the orders as they now stand."""
+        if self.shadow:
+            return self.seat.shadow or OrderSheet()
+        return self.seat.sheet
+
+    def view(self) -> Position:
+        """Return the position as their writer may see it. A standby learns no secret until taking the seat."""
+        viewer = None if self.shadow else self.seat.power
+        return play.view(self.game.variant, self.game.position, viewer)
+
+
+@dataclass
+class Reply:
+    """What has been said, refused and enclosed so far, and whose orders the receipt will show."""
+
+    paragraphs: list[str] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+    enclosures: list[Enclosure] = field(default_factory=list)
+    orders: list[SeatOrders] = field(default_factory=list)
+
+    def say(self, *paragraphs: str) -> None:
+        """Add these paragraphs, leaving out any that are empty."""
+        self.paragraphs.extend(paragraph for paragraph in paragraphs if paragraph)
+
+    def refuse(self, line: str, why: str) -> None:
+        """Say that this line of the letter wasn't obeyed, and why."""
+        self.refusals.append(f"Not done: {excerpt(line)}\n  {why}")
+
+    def enclose(self, *enclosures: Enclosure) -> None:
+        """Attach these files."""
+        self.enclosures.extend(enclosures)
+
+    def show_orders(self, orders: SeatOrders) -> SeatOrders:
+        """Have the receipt show these orders, and return its one entry for that seat and turn."""
+        for shown in self.orders:
+            if shown.game is orders.game and shown.seat is orders.seat and shown.turn == orders.turn:
+                return shown
+        self.orders.append(orders)
+        return orders

@@ -1,0 +1,111 @@
+"""What the judge knows about one command, and the decorator that writes it down."""
+
+import inspect
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import takewhile
+from typing import Any
+
+from mailgm.language.commands import Command
+from mailgm.store.games import GameState
+
+FORMING = (GameState.FORMING,)
+IN_PLAY = (GameState.RUNNING, GameState.PAUSED)
+NOT_OVER = (*FORMING, *IN_PLAY)
+
+
+class Who(Enum):
+    """Who may give a command. Each value is a heading in HELP."""
+
+    ANYONE = "Anyone"
+    PLAYER = "Players"
+    GM = "The game's GM"
+    REFEREE = "The game's GM, if not playing in it"
+    EDITOR = "The zine's GMs"
+
+
+class InFreeText(Enum):
+    """When a player's line counts as the command in a game judged by hand, where any words may be an order."""
+
+    NEVER = auto()
+    IN_CAPITALS = auto()
+    BARE_OR_IN_CAPITALS = auto()
+    """It counts if it has no arguments, or if its first word is in capitals."""
+    ALWAYS = auto()
+
+
+@dataclass(frozen=True)
+class CommandSpec:
+    """One command: what it does, who may give it and when, and how a letter that holds it is read."""
+
+    act: Callable[..., None]
+    """It takes the request, the reply, the grammar rule's arguments, and last the text of its block if it has one."""
+    usage: str
+    """This is empty for a command that HELP doesn't list."""
+
+    # Who may give it, and when. `permissions.admit` applies these.
+    who: Who = Who.ANYONE
+    when: Collection[GameState] | None = None
+    """The states that the letter's game may be in. With None, the command needs no game."""
+    needs_board: bool = False
+    """It is refused in a game judged by hand."""
+    needs_yes: bool = False
+    """It always waits for a YES, however well the letter is proved."""
+    looks_only: bool = False
+    """It changes no game, so a held letter may still give it after its phase has run."""
+    admits_itself: bool = False
+    """It has something to do first, such as to see whether the line is only chat, and then calls `admit` itself."""
+
+    # Who hears of it.
+    copied_to_player: bool = False
+    """A player hears when the GM gives it after BECOME. That is always so for a command of `Who.PLAYER`."""
+    named_in_confirm: bool = True
+    """The mail that asks for a YES says that the letter holds this command."""
+
+    # How a letter that holds it is read.
+    divides_orders: bool = False
+    """Orders on its two sides are read apart. Across any other command, they are read as one list."""
+    from_subject: bool = False
+    """It is obeyed as the subject of a letter that has no text."""
+    allowed_with_yes: bool = False
+    """A letter that holds it can still count as a YES."""
+    game_names: Callable[[Command], Sequence[str]] | None = None
+    """For a command that says which game a letter is about, this gives the names that its line could mean."""
+    in_free_text: InFreeText | None = None
+    """With None, a GM's command is `NEVER` read among a player's free text, and any other is `BARE_OR_IN_CAPITALS`."""
+    never_chat: bool = False
+    """A line all in capitals that begins with its first word is a mistyped command, and not someone shouting."""
+    typed_without_set: bool = False
+    """People leave out its SET, so a line that begins with its second word draws advice."""
+
+    @property
+    def name(self) -> str:
+        """The name of its grammar rule. Held letters store it, so it can't change without a migration."""
+        return self.act.__name__.rstrip("_")
+
+    @property
+    def help(self) -> str:
+        """What HELP says of it, which is its function's docstring."""
+        docstring = inspect.getdoc(self.act) or ""
+        return " ".join(docstring.split())
+
+    @property
+    def keywords(self) -> str:
+        """The fixed words that its usage begins with."""
+        return " ".join(takewhile(str.isalpha, self.usage.split()))
+
+
+def command(
+    usage: str, who: Who = Who.ANYONE, when: Collection[GameState] | None = None, **properties: Any
+) -> Callable[[Callable[..., None]], CommandSpec]:
+    """Turn a function into the `CommandSpec` for the grammar rule of the same name.
+
+    The function's docstring is its HELP text, and `properties` are any of the spec's other fields. A name that Python
+    already uses takes a trailing underscore, as in `try_`.
+    """
+
+    def make_spec(act: Callable[..., None]) -> CommandSpec:
+        return CommandSpec(act, usage, who, when, **properties)
+
+    return make_spec
