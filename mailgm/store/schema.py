@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from contextlib import AbstractContextManager, closing, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -65,11 +65,6 @@ def sqlite_file(url: URL) -> Path | None:
     if url.get_backend_name() == "sqlite" and url.database:
         return Path(url.database)
     return None
-
-
-def written_whole(target: Path) -> AbstractContextManager[Path]:
-    """Give an empty file to fill. Once it is complete it takes the target's name, and only its owner can read it."""
-    return atomic_draft(target, mode=0o600)
 
 
 def copy_sqlite(source: Path, target: Path) -> None:
@@ -144,7 +139,7 @@ def _back_up(file: Path, wanted: str) -> Path:
         number += 1
         backup = file.with_name(f"{file.name}.before-{wanted}.{number}")
     try:
-        with written_whole(backup) as draft:
+        with atomic_draft(backup, mode=0o600) as draft:
             copy_sqlite(file, draft)
     except (OSError, sqlite3.Error) as error:
         raise SchemaError(f"The database was not upgraded, because it can't be backed up first: {error}") from None
