@@ -4,104 +4,120 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from mailgm.language.orders.tokens import Atom, spelling, split, tidy
+from mailgm.language.orders.tokens import Word, spelling, split_words, tidy
 from mailgm.rules.calendar import Calendar, Phase, PhaseKind
 from mailgm.rules.variant import Variant
 
 YEARS_IN_SIGHT = 50
 """A year farther than this from the game's is a date in the real world, or a slip."""
 
-_KINDS = {
+_KIND_WORDS = {
     **dict.fromkeys(("move", "moves", "movement", "movements"), PhaseKind.MOVES),
     **dict.fromkeys(("retreat", "retreats"), PhaseKind.RETREATS),
     **dict.fromkeys(("build", "builds", "adjustment", "adjustments", "removals"), PhaseKind.ADJUSTMENTS),
 }
-_LONGEST = 7
-_ERA = re.compile(r"(bce?|ad|ce)([mra]?)")
+_MOST_WORDS = 7
+_ERA = re.compile(r"(?P<era>bce?|ad|ce)(?P<kind>[mra]?)")
 
 
 @dataclass(frozen=True)
-class When:
-    """A phase as it was typed. The year may be short, or empty."""
+class PhaseName:
+    """Holds a phase as it was typed. The year may be short, or empty."""
 
     season: int
     year: str
     era: str | None = None
 
     def phase(self, calendar: Calendar, near: Phase) -> Phase:
+        """Work out which phase is meant, taking the nearest where the year leaves a choice."""
         if self.year:
-            return calendar.phase(calendar.year_meant(self.year, self.era, near), self.season)
-        count = len(calendar.seasons)
-        year = min((1, 0, -1), key=lambda years: abs(years * count + self.season - near.season))
-        return calendar.phase(max(near.year + year, calendar.first.year), self.season)
+            year = calendar.year_meant(self.year, self.era, near)
+            return calendar.phase(year, self.season)
+
+        def seasons_away(years_on: int) -> int:
+            return abs(years_on * len(calendar.seasons) + self.season - near.season)
+
+        year = near.year + min((1, 0, -1), key=seasons_away)
+        return calendar.phase(max(year, calendar.first.year), self.season)
+
+
+class _SeasonNames(NamedTuple):
+    by_letters: dict[str, int]
+    """The number of the season that each name means. A name is kept as its letters, without the year."""
+    opening_words: frozenset[str]
+    prefixes: frozenset[str]
 
 
 def phases_named(text: str, variant: Variant, near: Phase) -> tuple[Phase, ...]:
-    """The phases that free text names with a year, in the order written."""
-    named = (when.phase(variant.calendar, near) for _, _, when in dated(split(tidy(text)), variant.calendar))
-    return tuple(dict.fromkeys(phase for phase in named if abs(phase.year - near.year) < YEARS_IN_SIGHT))
+    """List the phases that free text names with a year, in the order written."""
+    words = split_words(tidy(text))
+    phases = []
+    for _, _, name in dated_phases(words, variant.calendar):
+        phase = name.phase(variant.calendar, near)
+        if abs(phase.year - near.year) < YEARS_IN_SIGHT:
+            phases.append(phase)
+    return tuple(dict.fromkeys(phases))
 
 
-def dated(atoms: Sequence[Atom], calendar: Calendar) -> Iterator[tuple[int, int, When]]:
-    """Where each phase with a year starts and ends."""
+def dated_phases(words: Sequence[Word], calendar: Calendar) -> Iterator[tuple[int, int, PhaseName]]:
+    """Yield each phase that is named with a year, after the indexes at which its words start and end."""
     at = 0
-    while at < len(atoms):
-        end, when = next(((end, when) for end, when in whens(atoms, at, calendar) if when.year), (at + 1, None))
-        if when:
-            yield at, end, when
-        at = end
+    while at < len(words):
+        dated = [(end, name) for end, name in phase_names_at(words, at, calendar) if name.year]
+        if dated:
+            end, name = dated[0]
+            yield at, end, name
+            at = end
+        else:
+            at += 1
 
 
-def whens(atoms: Sequence[Atom], at: int, calendar: Calendar) -> list[tuple[int, When]]:
-    """Each way to read a phase from this atom on, with where it ends, the longest first."""
-    seasons, openings, beginnings = _seasons(calendar)
-    if atoms[at].word not in openings and not (atoms[at].word.isdigit() and len(atoms[at].word) == 4):
+def phase_names_at(words: Sequence[Word], start: int, calendar: Calendar) -> list[tuple[int, PhaseName]]:
+    """List each way to read a phase from this word on, with where it ends, the longest first.
+
+    The year may come anywhere. The other words are run together, so "S1901M" and "SM 1901" both give the letters "sm".
+    """
+    seasons = _season_names(calendar)
+    first = words[start].text
+    opens_with_year = first.isdigit() and len(first) == 4
+    if first not in seasons.opening_words and not opens_with_year:
         return []
-    found, letters, year, era, last = [], "", "", None, at
-    lengths = range(1 if calendar.first.year < 10 else 2, 5)
-    for end, atom in enumerate(atoms[at : at + _LONGEST], at + 1):
-        if end <= last:
-            continue
-        if atom.word.isdigit():
-            if year or len(atom.word) not in lengths or (len(letters) < 3 and atom.before and len(atom.word) < 4):
+    found = []
+    letters, year, era = "", "", None
+    at = start
+    while at < min(start + _MOST_WORDS, len(words)):
+        word = words[at]
+        is_first = at == start
+        at += 1
+        if word.text.isdigit():
+            if year or not _may_be_year(word, letters, calendar):
                 break
-            year = atom.word
-            era, ending, last = _era(atoms, end) if calendar.has_eras else (None, "", end)
-            letters += ending
-        elif atom.word in ("of", ",", "-") and letters and not year:
+            year = word.text
+            if calendar.has_eras:
+                era, kind_letter, at = _era_at(words, at)
+                letters += kind_letter
+        elif word.text in ("of", ",", "-") and letters and not year:
             continue
-        elif len(atom.word) == 1 and end > at + 1 and atom.before:
+        elif len(word.text) == 1 and word.before and not is_first:  # In "S1901 A Par-Bur", the A is an army.
             break
         else:
-            letters += atom.word
-            if letters not in beginnings:
+            letters += word.text
+            if letters not in seasons.prefixes:
                 break
-        if letters in seasons and (year or len(letters) > 3):
-            found.append((max(end, last), When(seasons[letters], year, era)))
+        if letters in seasons.by_letters and (year or len(letters) > 3):
+            found.append((at, PhaseName(seasons.by_letters[letters], year, era)))
     return found[::-1]
 
 
-def _era(atoms: Sequence[Atom], at: int) -> tuple[str | None, str, int]:
-    """The era after a year, the last letter of a code such as S220BCM, and where they end. B.C. is two atoms."""
-    words = [atom.word for atom in atoms[at : at + 2]]
-    count = 2 if words in (["b", "c"], ["a", "d"]) else 1
-    found = _ERA.fullmatch("".join(words[:count]))
-    return ("BC" if found[1][0] == "b" else "AD", found[2], at + count) if found else (None, "", at)
-
-
 def opening_words(calendar: Calendar) -> frozenset[str]:
-    """The words, other than a year, that a phase's name can begin with."""
-    return _seasons(calendar)[1]
-
-
-def season_letters(calendar: Calendar) -> frozenset[str]:
-    """All that the letters of a phase's name can begin with."""
-    return _seasons(calendar)[2]
+    """Give the words, other than a year, that a phase's name can begin with."""
+    return _season_names(calendar).opening_words
 
 
 def next_of(calendar: Calendar, phase: Phase, kind: PhaseKind) -> Phase | None:
-    """The first phase of that kind, from this one on."""
+    """Find the first phase of that kind, from this one on."""
     for _ in calendar.seasons:
         if phase.kind is kind:
             return phase
@@ -109,20 +125,52 @@ def next_of(calendar: Calendar, phase: Phase, kind: PhaseKind) -> Phase | None:
     return None
 
 
+def _may_be_year(number: Word, letters_before: str, calendar: Calendar) -> bool:
+    digits = len(number.text)
+    fewest_digits = 1 if calendar.first.year < 10 else 2
+    if not fewest_digits <= digits <= 4:
+        return False
+    # A short year must touch a season's initial: "F01" is a phase, and "F 01" isn't.
+    return digits == 4 or len(letters_before) >= 3 or not number.before
+
+
+def _era_at(words: Sequence[Word], at: int) -> tuple[str | None, str, int]:
+    """Read the era after a year. Give it, the last letter of a code such as S220BCM, and where they end."""
+    texts = [word.text for word in words[at : at + 2]]
+    length = 2 if texts in (["b", "c"], ["a", "d"]) else 1
+    found = _ERA.fullmatch("".join(texts[:length]))
+    if found is None:
+        return None, "", at
+    era = "BC" if found["era"].startswith("b") else "AD"
+    return era, found["kind"], at + length
+
+
 @lru_cache(maxsize=64)
-def _seasons(calendar: Calendar) -> tuple[dict[str, int], frozenset[str], frozenset[str]]:
-    """Each season by its letters, the words that can open one, and all that one's letters begin with."""
-    named = [
-        (spelling(name.replace("{year}", " ")), number)
-        for number, season in enumerate(calendar.seasons)
-        for name in (season.title, season.code, *season.aliases)
-    ]
-    seasons = {}
-    for words, number in named:
-        for word, kind in _KINDS.items():
-            phase = next_of(calendar, calendar.phase(0, number), kind)
-            if phase and phase.year == 0 and len("".join(words)) > 2:
-                seasons["".join(words) + word] = phase.season
-    seasons |= {"".join(words): number for words, number in named}
-    openings = frozenset(opening for words, _ in named if words for opening in (words[0], "".join(words)))
-    return seasons, openings, frozenset(name[:length] for name in seasons for length in range(len(name) + 1))
+def _season_names(calendar: Calendar) -> _SeasonNames:
+    own_names: dict[str, int] = {}
+    with_kind: dict[str, int] = {}
+    openings: set[str] = set()
+    for number, season in enumerate(calendar.seasons):
+        for name in (season.title, season.code, *season.aliases):
+            words = spelling(name.replace("{year}", " "))
+            letters = "".join(words)
+            own_names[letters] = number
+            if words:
+                openings |= {words[0], letters}
+            if len(letters) > 2:
+                with_kind |= _names_with_kind(letters, number, calendar)
+    by_letters = with_kind | own_names
+    prefixes: set[str] = set()
+    for letters in by_letters:
+        prefixes.update(letters[:length] for length in range(len(letters) + 1))
+    return _SeasonNames(by_letters, frozenset(openings), frozenset(prefixes))
+
+
+def _names_with_kind(letters: str, season: int, calendar: Calendar) -> dict[str, int]:
+    """Name the later seasons of the same year after this one, as in "Fall retreats" and "Fall builds"."""
+    names = {}
+    for word, kind in _KIND_WORDS.items():
+        phase = next_of(calendar, calendar.phase(0, season), kind)
+        if phase and phase.year == 0:
+            names[letters + word] = phase.season
+    return names

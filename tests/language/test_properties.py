@@ -78,7 +78,7 @@ def scrambled(rng, samples, words):
 @pytest.mark.parametrize("seed", range(4))
 def test_no_text_crashes_the_reader(seed):
     rng = random.Random(seed)
-    words = sorted({word for spellings in language_of(STANDARD)[0].words.values() for word in spellings})
+    words = sorted({word for spellings in language_of(STANDARD).grammar.spellings.values() for word in spellings})
     samples = [text for _, text, _ in notations()]
     samples += 8 * [
         "IF I take Bel THEN",

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from mailgm.language.orders.lexicon import TYPES, Meaning
+from mailgm.language.orders.lexicon import UNIT_TYPES
 from mailgm.language.orders.names import Name
 from mailgm.language.orders.search import Search
+from mailgm.language.orders.tokens import TokenPair
 from mailgm.rules.spelling import suggestion
 
 
@@ -46,182 +47,183 @@ _HELP = _set("SUPPORT CONVOY _SUPPORTED_BY _CONVOYED_BY")
 _OPENING_VERBS = _set("_MOVE _HOLD_FIRST SUPPORT CONVOY RETREAT_FIRST REMOVE _BUILD WAIVE _ATTACK")
 
 
-class Words:
-    """A stretch of a line that isn't a statement."""
+class Phrase:
+    """Weighs a stretch of a line that the grammar can't read."""
 
     def __init__(self, search: Search, start: int, end: int) -> None:
         self.search = search
-        atoms = search.atoms
-        while start < end - 1 and atoms[start].word in ("-", "+"):
+        words = search.words
+        while start < end - 1 and words[start].text in ("-", "+"):
             start += 1
         self.start, self.end = start, end
-        self.words = [atom.word for atom in atoms[start:end]]
+        self.texts = [word.text for word in words[start:end]]
 
     @property
     def hedged(self) -> bool:
-        explains = self.words[0] in ("because", "since") and self.start > 0 and "?" not in self.words
-        return not (self.courteous or explains or HEDGES.isdisjoint(self.words))
+        """Say whether it makes an order beside it something less than an order."""
+        explains = self.texts[0] in ("because", "since") and self.start > 0 and "?" not in self.texts
+        return not (self.courteous or explains or HEDGES.isdisjoint(self.texts))
 
     @property
     def courteous(self) -> bool:
-        """A greeting, or words that only introduce the orders."""
-        others = [w for w in self.words[:20] if w not in _COURTESIES and not self._is_power(w)]
-        if self.words[:2] in (["no", "wait"], ["i", "forgot"]) and len(self.words) <= 3:
+        """Say whether it is a greeting, or words that only introduce the orders."""
+        others = [w for w in self.texts[:20] if w not in _COURTESIES and not self._is_power(w)]
+        if self.texts[:2] in (["no", "wait"], ["i", "forgot"]) and len(self.texts) <= 3:
             return True
-        if len(self.words) > 20 or self.words[0] in ("you", "they"):
+        if len(self.texts) > 20 or self.texts[0] in ("you", "they"):
             return False
-        return HEDGES.isdisjoint(others) and len(others) <= (2 if self.words[0] in _GREETINGS else 0)
+        return HEDGES.isdisjoint(others) and len(others) <= (2 if self.texts[0] in _GREETINGS else 0)
 
     @property
     def of_daily_life(self) -> bool:
-        """As in "the train from Paris to Brest", which has no unit's type and no province's code."""
+        """Say whether it is like "the train from Paris to Brest", with no unit's type and no province's code."""
         span = range(self.start, self.end)
-        if _DAILY_LIFE.isdisjoint(self.words) or any(
-            self._terminals(at) & TYPES and self._typed(at) != "a" for at in span
+        if _DAILY_LIFE.isdisjoint(self.texts) or any(
+            self._terminals(at) & UNIT_TYPES and self._typed(at) != "a" for at in span
         ):
             return False
         return not any(len(named[1].text) == 3 for at in span if (named := self._name(at)))
 
     @property
     def announces(self) -> bool:
-        """As in "My orders for this turn are"."""
-        return self.words[0] in ("my", "our") and not {"order", "orders", "move", "moves"}.isdisjoint(self.words)
+        """Say whether it introduces orders, as in "My orders for this turn are"."""
+        return self.texts[0] in ("my", "our") and not {"order", "orders", "move", "moves"}.isdisjoint(self.texts)
 
-    def plain(self, words: Sequence[str]) -> bool:
-        """Whether they say nothing of their own, but for a word that may be the game's name."""
+    def say_nothing(self, words: Sequence[str]) -> bool:
+        """Say whether they say nothing of their own, but for a word that may be the game's name."""
         return sum(word.isalpha() and word not in _COURTESIES and not self._is_power(word) for word in words) <= 1
 
     @property
     def continues(self) -> bool:
-        """Whether it reads like the rest of the order before it."""
+        """Say whether it reads like the rest of the order before it."""
         if not any(self._name(at) for at in range(self.start, min(self.end, self.start + 3))):
             return False
-        return not self._strange() and not self._terminals(self.start) & (TYPES | _OPENING_VERBS)
+        return not self._unknown_words() and not self._terminals(self.start) & (UNIT_TYPES | _OPENING_VERBS)
 
     @property
     def adds_help(self) -> bool:
-        """As in "(S A Mar)", which is no idle remark after an order."""
+        """Say whether it is like "(S A Mar)", which is no idle remark after an order."""
         helps = any(not self._terminals(at).isdisjoint(_HELP) for at in range(self.start, self.end)[:4])
-        return helps and not self.hedged and len(self._strange()) <= 1 and self._mentions(self.start)
+        return helps and not self.hedged and len(self._unknown_words()) <= 1 and self._mentions(self.start)
 
     @property
-    def subject(self) -> tuple[Meaning, ...]:
-        """The province that a garbled order in plain words opens with. If the sender has no unit there, it is talk."""
+    def subject(self) -> tuple[TokenPair, ...]:
+        """Give the province that a garbled order in words opens with. If the sender has no unit there, it is talk."""
         named = self._name(self.start) or self._name(self.start, loose=True)
-        wordy = named and "-" not in self.words and self._strange() and self._typed(self.start + 1).islower()
-        return (("SUBJECT", named[1]),) if named and wordy and len(self.words[1]) > 1 else ()
+        wordy = named and "-" not in self.texts and self._unknown_words() and self._typed(self.start + 1).islower()
+        return (("SUBJECT", named[1]),) if named and wordy and len(self.texts[1]) > 1 else ()
 
     @property
     def garbled(self) -> bool:
-        """Whether it starts as an order starts."""
+        """Say whether it starts as an order starts."""
         at = self.start
         while at < self.end - 1 and self._terminals(at) & {"POWER", "_LEAD"} and not self._name(at):
             at += 1
-        strange = len(self._strange())
+        unknown = len(self._unknown_words())
         if any(terminal.endswith("_OPENER") for terminal in self._terminals(at)):  # A rule part's order with no unit.
-            return not self.hedged and strange <= 1 and self.end - at <= 4
+            return not self.hedged and unknown <= 1 and self.end - at <= 4
         if "WAIVE" in self._terminals(at):
             return not self.hedged
-        if self._terminals(at) & _OPENING_VERBS and len(self.search.atoms[at].word) > 1:
+        if self._terminals(at) & _OPENING_VERBS and len(self.search.words[at].text) > 1:
             alone = at + 1 == self.end and "_ATTACK" not in self._terminals(at)
             return (
-                not self.hedged and THANKS.isdisjoint(self.words) and strange <= 2 and (self._mentions(at + 1) or alone)
+                not self.hedged and THANKS.isdisjoint(self.texts) and unknown <= 2 and (self._mentions(at + 1) or alone)
             )
-        typed = self._terminals(at) & TYPES
-        if typed and at + 1 < self.end and self._garbled_after_type(at + 1, strange):
+        typed = self._terminals(at) & UNIT_TYPES
+        if typed and at + 1 < self.end and self._garbled_after_type(at + 1, unknown):
             return True
-        return not self.hedged and self._garbled_without_type(at, strange)
+        return not self.hedged and self._garbled_without_type(at, unknown)
 
-    def _garbled_after_type(self, at: int, strange: int) -> bool:
-        at += self.search.atoms[at].word in ("in", "at", "-") and at + 1 < self.end
+    def _garbled_after_type(self, at: int, unknown: int) -> bool:
+        at += self.search.words[at].text in ("in", "at", "-") and at + 1 < self.end
         if named := self._name(at) or self._name(at, loose=True):
             end, name = named
-            if self._verb(end) or (name.exact and strange <= 2) or (not strange and not name.weak):
+            if self._verb(end) or (name.exact and unknown <= 2) or (not unknown and not name.weak):
                 return True
-        is_article = self.search.atoms[at - 1].word == "a"
+        is_article = self.search.words[at - 1].text == "a"
         capital = self._typed(at)[0].isupper()
         verb = any(self._verb(each) for each in range(at, at + 4))
-        return verb and strange <= 3 and (capital or not is_article or self._mentions(at)) and not self.hedged
+        return verb and unknown <= 3 and (capital or not is_article or self._mentions(at)) and not self.hedged
 
-    def _garbled_without_type(self, at: int, strange: int) -> bool:
-        atoms = self.search.atoms
+    def _garbled_without_type(self, at: int, unknown: int) -> bool:
+        words = self.search.words
         if named := self._name(at):
             end, _ = named
-            is_code = len(atoms[at].word) == 3 and end == at + 1
+            is_code = len(words[at].text) == 3 and end == at + 1
             if self._verb(end):
-                return strange <= 1 or (strange <= 2 and (is_code or self._mentions(end)))
-            if self._verb(end + 1) and self._strange() == [end] and self._name(end + 2):
+                return unknown <= 1 or (unknown <= 2 and (is_code or self._mentions(end)))
+            if self._verb(end + 1) and self._unknown_words() == [end] and self._name(end + 2):
                 return True
-            return is_code and strange <= 1 and end < self.end and self._mentions(end)
+            return is_code and unknown <= 1 and end < self.end and self._mentions(end)
         verb = next((each for each in (at + 1, at + 2) if self._verb(each)), None)
-        if verb is None or strange > 2:
+        if verb is None or unknown > 2:
             return False
-        if atoms[verb].word == "-" and self._name(verb - 1) and self._name(verb + 1, loose=True):
+        if words[verb].text == "-" and self._name(verb - 1) and self._name(verb + 1, loose=True):
             return True
         rest = range(verb + 1, self.end)
-        coded = any(len(atoms[each].word) == 3 and self._name(each) for each in rest)
-        if atoms[verb].word == "-":
-            return coded or (self._mentions(verb + 1) and bool(self._name(at, loose=True) or not atoms[verb].before))
-        if self._name(at, loose=True) and len(atoms[verb].word) > 3:
-            return not strange
+        coded = any(len(words[each].text) == 3 and self._name(each) for each in rest)
+        if words[verb].text == "-":
+            return coded or (self._mentions(verb + 1) and bool(self._name(at, loose=True) or not words[verb].before))
+        if self._name(at, loose=True) and len(words[verb].text) > 3:
+            return not unknown
         if self._name(at, loose=True) and (self._name(verb + 1) or (0,))[0] == self.end and verb == at + 1:
             return True
-        return strange <= 1 and atoms[at].word not in self.search.lexicon.keywords and (coded or self._has_unit(rest))
+        return unknown <= 1 and words[at].text not in self.search.lexicon.keywords and (coded or self._has_unit(rest))
 
     def advice(self) -> str:
-        """What is wrong with a garbled order, and the likely fix."""
-        variant = self.search.lexicon.variant
-        if "?" in self.words:
+        """Say what is wrong with a garbled order, and the likely fix."""
+        variant = self.search.variant
+        if "?" in self.texts:
             return "This ends in a question mark, so it wasn't taken as an order. If it is one, send it without."
-        if not (strange := self._strange()):
+        if not (unknown := self._unknown_words()):
             return f"This isn't a whole order.{EXAMPLES}"
-        word = self._typed(strange[0])[:40]
-        if len(strange) > 2 or self.hedged:
+        word = self._typed(unknown[0])[:40]
+        if len(unknown) > 2 or self.hedged:
             return f"I was lost at “{word}”. Please put the order on a line of its own, with no remark."
         hint = suggestion(word, (province.name for province in variant.board.provinces.values()), likeness=0.7)
         return f"I don't know “{word}”.{hint or EXAMPLES}"
 
     def _is_power(self, word: str) -> bool:
-        return bool(self.search.lexicon.variant.find_power(word) or self.search.lexicon.misspelt_powers(word))
+        return bool(self.search.variant.find_power(word) or self.search.lexicon.misspelt_power(word))
 
     def _typed(self, at: int) -> str:
-        atom = self.search.atoms[at]
-        return self.search.line[atom.start : atom.end]
+        word = self.search.words[at]
+        return self.search.line[word.start : word.end]
 
     def _terminals(self, at: int) -> set[str]:
-        edges = self.search.edges(at) if at < self.end else ()
-        return {terminal for edge in edges for terminal, _ in edge.tokens}
+        matches = self.search.matches(at) if at < self.end else ()
+        return {terminal for match in matches for terminal, _ in match.tokens}
 
     def _verb(self, at: int) -> bool:
         at += "COAST" in self._terminals(at)
         return not _VERBS.isdisjoint(self._terminals(at))
 
     def _name(self, at: int, loose: bool = False) -> tuple[int, Name] | None:
-        edges = self.search.edges(at, loose) if at < self.end else ()
-        named = [(edge.end, value) for edge in edges for _, value in edge.tokens if isinstance(value, Name)]
+        matches = self.search.matches(at, loose) if at < self.end else ()
+        named = [(match.end, value) for match in matches for _, value in match.tokens if isinstance(value, Name)]
         return max(named, key=lambda each: each[0], default=None)
 
     def _mentions(self, start: int) -> bool:
-        """Whether a province or a unit's type is named from here on."""
+        """Say whether a province or a unit's type is named from here on."""
         span = range(start, self.end)
-        return any(self._name(at) or (self._terminals(at) & TYPES and self._typed(at) != "a") for at in span)
+        return any(self._name(at) or (self._terminals(at) & UNIT_TYPES and self._typed(at) != "a") for at in span)
 
     def _has_unit(self, span: Sequence[int]) -> bool:
-        return any(self._terminals(at) & TYPES and self._name(at + 1) for at in span)
+        return any(self._terminals(at) & UNIT_TYPES and self._name(at + 1) for at in span)
 
-    def _strange(self) -> list[int]:
-        """The first few words that mean nothing to the grammar."""
-        strange: list[int] = []
+    def _unknown_words(self) -> list[int]:
+        """Find the first few words that mean nothing to the grammar."""
+        unknown: list[int] = []
         at = self.start
-        while at < self.end and len(strange) < 4:
+        while at < self.end and len(unknown) < 4:
             ends = [
-                edge.end
-                for edge in self.search.edges(at)
-                if any(t != "NATION" for t, _ in edge.tokens) or not edge.tokens
+                match.end
+                for match in self.search.matches(at)
+                if any(t != "NATION" for t, _ in match.tokens) or not match.tokens
             ]
             if not ends and (named := self._name(at, loose=True)) and not named[1].weak:
                 ends = [named[0]]
-            if not ends and self.search.atoms[at].word.isalnum():
-                strange.append(at)
+            if not ends and self.search.words[at].text.isalnum():
+                unknown.append(at)
             at = max(ends, default=at + 1)
-        return strange
+        return unknown

@@ -1,4 +1,4 @@
-"""What a reader of orders works with: the context that it looks units up in, and the forms of its answer."""
+"""The circumstances in which an order is read, and the looking up of the units and places that it names."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,12 +8,14 @@ from mailgm.language.orders.tree import PlaceName, UnitName
 from mailgm.language.phases import next_of
 from mailgm.rules.board import Place
 from mailgm.rules.calendar import Phase, PhaseKind
-from mailgm.rules.position import NOBODY, Position, Unit, UnitKind
+from mailgm.rules.position import NOBODY, Position, Unit, UnitKind, UnitType
 from mailgm.rules.variant import Variant
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class OrderContext:
+    """Says who gives an order, for which phase, and what stands on the board."""
+
     variant: Variant
     position: Position
     power: str | None
@@ -27,96 +29,144 @@ class OrderContext:
     beaten: str | None = None
     """The province of the unit whose dislodgement the enclosing IF asks about."""
 
+    def is_current(self, phase: Phase) -> bool:
+        """Say whether a phase is the position's own."""
+        return phase is self.position.phase or phase == self.position.phase
+
+    def may_order(self, unit: Unit) -> bool:
+        """Say whether a unit takes the sender's orders."""
+        return self.power is None or self.power == unit.power
+
     def next(self, kind: PhaseKind) -> Phase:
-        """The first phase of that kind, from this one on."""
+        """Find the first phase of that kind, from this one on."""
         phase = next_of(self.variant.calendar, self.phase, kind)
         if phase is None:
             raise UnreadableError(f"This game has no season of {kind}.")
         return phase
 
     def sender(self, province: str | None = None) -> str:
-        """The power that gives an order, to a unit in this province or for building there."""
-        position = self.position
-        homes = (power for power, homes in position.homes.items() if province in homes)
-        if power := self.power or self.label or position.centers.get(province or "") or next(homes, None):
+        """Name the power that gives an order, to a unit in this province or for building there."""
+        power = self.power or self.label or self.position.centers.get(province or "")
+        if power:
             return power
+        for home_power, homes in self.position.homes.items():
+            if province in homes:
+                return home_power
         raise UnreadableError("I can't tell whose order this is. Please begin it with the power's name.")
 
     def own(self, named: UnitName, phase: Phase | None = None) -> list[Unit]:
-        """The units that an order may be given to. Where the sender has none, they are imagined."""
-        position, provinces = self.position, named.name.provinces
+        """List the units that an order may be given to. Where the sender has none, they are imagined."""
         phase = phase or self.phase
-        now = phase is position.phase or phase == position.phase
-        beaten = [each.unit for each in position.dislodged if each.unit.province in provinces] if now else []
-        mine = [unit for unit in beaten if self.power in (None, unit.power)]
-        mine = mine or [unit for unit in self._standing(named) if self.power in (None, unit.power)]
-        if not now and phase != self.variant.calendar.after(position.phase) and phase.kind is not PhaseKind.ADJUSTMENTS:
-            return self._foreseen(named, self.power or (mine[0].power if mine else self.sender(provinces[0])), mine)
-        if found := _likeliest(named, mine):
-            return found
-        return [self.imagined(named, code, self.sender(code)) for code in _written(named)]
+        provinces = named.name.provinces
+        is_current = self.is_current(phase)
+        units = []
+        if is_current and self.position.dislodged:
+            dislodged = (each.unit for each in self.position.dislodged)
+            units = [unit for unit in dislodged if unit.province in provinces and self.may_order(unit)]
+        if not units:
+            units = [unit for unit in self._standing(named) if self.may_order(unit)]
+        if not is_current and self._may_move_before(phase):
+            power = units[0].power if units else self.sender(provinces[0])
+            return self._foreseen(named, power, units)
+        likeliest = _likeliest(named, units)
+        return likeliest or [self.imagined(named, code, self.sender(code)) for code in _as_written(named)]
 
     def other(self, named: UnitName) -> list[Unit]:
-        """The units that a support or a convoy may be for. One that isn't there belongs to NOBODY."""
-        standing = self._standing(named)
-        if self.phase is not self.position.phase and self.phase != self.position.phase:
+        """List the units that a support or a convoy may be for. One that isn't there belongs to NOBODY."""
+        if not self.is_current(self.phase):
             return self._foreseen(named, named.power or NOBODY, [])
-        standing = [unit for unit in standing if unit.power == named.power] or standing
-        return _likeliest(named, standing) or [self.imagined(named, code, NOBODY) for code in _written(named)]
+        standing = self._standing(named)
+        of_named_power = [unit for unit in standing if unit.power == named.power]
+        likeliest = _likeliest(named, of_named_power or standing)
+        return likeliest or [self.imagined(named, code, NOBODY) for code in _as_written(named)]
 
     def places(self, named: PlaceName) -> list[Place]:
-        board = self.variant.board
-        return [Place(code, named.coast if board[code].coasts else None) for code in named.name.provinces]
+        """List the places that a name may mean. A coast is kept only for a province that has several."""
+        places = []
+        for code in named.name.provinces:
+            if named.coast and self.variant.board[code].coasts:
+                places.append(Place(code, named.coast))
+            else:
+                places.append(Place(code))
+        return places
 
     def landings(self, unit: Unit, named: PlaceName) -> list[Place]:
-        """As `places`, with each coast that a fleet can reach where none was named, and with none for an army."""
+        """List where a unit may be going: no coast for an army, and for a fleet each in reach if none was named."""
+        if unit.kind is not UnitKind.FLEET:
+            return [Place(code) for code in named.name.provinces]
         board = self.variant.board
         landings = []
         for place in self.places(named):
-            if unit.kind is not UnitKind.FLEET:
-                landings.append(Place(place.province) if place.coast else place)
-            elif place.coast or not board[place.province].coasts:
+            if place.coast or not board[place.province].coasts:
                 landings.append(place)
             else:
-                landings += sorted((p for p in unit.moves(board) if p.province == place.province), key=str) or [place]
+                in_reach = [coast for coast in unit.moves(board) if coast.province == place.province]
+                landings += sorted(in_reach, key=str) or [place]
         return landings
 
     def imagined(self, named: UnitName, province: str, power: str) -> Unit:
-        """A unit as it was written, whatever stands there."""
-        there = self.position.occupant.get(province)
-        afloat = named.coast or province in self.variant.board.seas
-        usual = (there.kind, there.strength) if there else (UnitKind.FLEET if afloat else UnitKind.ARMY, 1)
-        kind, strength = named.type or usual
+        """Make a unit as it was written, whatever stands there."""
+        kind, strength = named.type or self._likely_type(named, province)
         has_coasts = kind is UnitKind.FLEET and self.variant.board[province].coasts
-        return Unit(power, kind, province, named.coast if has_coasts else None, strength)
+        coast = named.coast if has_coasts else None
+        return Unit(power, kind, province, coast, strength)
+
+    def _likely_type(self, named: UnitName, province: str) -> UnitType:
+        occupant = self.position.occupant.get(province)
+        if occupant:
+            return UnitType(occupant.kind, occupant.strength)
+        if named.coast or province in self.variant.board.seas:
+            return UnitType(UnitKind.FLEET)
+        return UnitType(UnitKind.ARMY)
+
+    def _may_move_before(self, phase: Phase) -> bool:
+        """Say whether a later phase is so far off that the present units are no guide to an order for it."""
+        return phase != self.variant.calendar.after(self.position.phase) and phase.kind is not PhaseKind.ADJUSTMENTS
 
     def _standing(self, named: UnitName) -> list[Unit]:
-        occupant = self.position.occupant
-        units = [occupant[code] for code in named.name.provinces if code in occupant]
-        return [u.cargo if u.cargo and named.type and named.type.kind is u.cargo.kind else u for u in units]
+        """List the units in the named provinces. An army's type names the army aboard, if a fleet carries one."""
+        units = []
+        for code in named.name.provinces:
+            unit = self.position.occupant.get(code)
+            if unit is not None:
+                units.append(unit_or_cargo(named, unit))
+        return units
 
-    def _foreseen(self, named: UnitName, power: str, mine: Sequence[Unit]) -> list[Unit]:
-        """Every unit that could stand there in a later season."""
-        kinds = [named.type.kind] if named.type else [*(unit.kind for unit in mine), UnitKind.ARMY, UnitKind.FLEET]
-        units = [
-            Unit(power, kind, code, coast, named.type.strength if named.type else 1)
-            for kind in dict.fromkeys(kinds)
-            for code in named.name.provinces
-            for coast in (self.variant.board[code].fleet if kind is UnitKind.FLEET else [None])
-            if coast is None or named.coast in (None, coast)
-        ]
-        possible = sorted(filter(self.variant.can_stand, units), key=lambda unit: unit not in mine)
-        return possible or [self.imagined(named, code, power) for code in _written(named)]
+    def _foreseen(self, named: UnitName, power: str, present: Sequence[Unit]) -> list[Unit]:
+        """List every unit that could stand there in a later season, with those that are there now first."""
+        if named.type:
+            kinds, strength = [named.type.kind], named.type.strength
+        else:
+            kinds, strength = [*(unit.kind for unit in present), UnitKind.ARMY, UnitKind.FLEET], 1
+        units = []
+        for kind in dict.fromkeys(kinds):
+            for code in named.name.provinces:
+                coasts = self.variant.board[code].fleet if kind is UnitKind.FLEET else [None]
+                fitting = [coast for coast in coasts if coast is None or named.coast in (None, coast)]
+                units += [Unit(power, kind, code, coast, strength) for coast in fitting]
+        possible = sorted(filter(self.variant.can_stand, units), key=lambda unit: unit not in present)
+        return possible or [self.imagined(named, code, power) for code in _as_written(named)]
 
 
-def _written(named: UnitName) -> tuple[str, ...]:
-    return (named.name.exact,) if named.name.exact else named.name.provinces
+def unit_or_cargo(named: UnitName, unit: Unit) -> Unit:
+    """Give the unit's cargo if that is of the type which was written, and otherwise the unit."""
+    if unit.cargo and named.type and named.type.kind is unit.cargo.kind:
+        return unit.cargo
+    return unit
+
+
+def _as_written(named: UnitName) -> tuple[str, ...]:
+    if named.name.exact:
+        return (named.name.exact,)
+    return named.name.provinces
 
 
 def _likeliest(named: UnitName, units: list[Unit]) -> list[Unit]:
-    """A type settles which unit is meant. A wrong type is forgiven, but doesn't turn one name into another."""
+    """Let a type settle which unit is meant. A wrong type is forgiven, but doesn't turn one name into another."""
     if named.type is None or len(named.name.provinces) == 1:
         return units
-    typed = [unit for unit in units if unit.kind is named.type.kind]
-    exact = [unit for unit in typed or units if unit.province == named.name.exact]
-    return exact or typed or ([] if named.name.exact else units)
+    of_type = [unit for unit in units if unit.kind is named.type.kind]
+    exact = [unit for unit in of_type or units if unit.province == named.name.exact]
+    if named.name.exact:
+        return exact or of_type
+    return of_type or units

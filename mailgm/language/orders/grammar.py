@@ -1,130 +1,197 @@
-"""A variant's grammar as one LALR parser: what it accepts next, and the tree of the tokens that it has accepted."""
+"""A variant's grammar in Lark's LALR parser, which says what may come next and builds a statement's tree.
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+Lark's own lexer isn't used, because a word can be many tokens. `search` chooses the tokens, and feeds them to Lark's
+interactive parser through this module.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from lark import Token
+from lark import Token, UnexpectedToken
+from lark.lexer import Lexer
+from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from mailgm import shipped
-from mailgm.language.orders.lexicon import Lexicon, Meaning
-from mailgm.language.orders.table import Rule, table_of
+from mailgm.language.orders.lexicon import Lexicon
+from mailgm.language.orders.parser_cache import compile_grammar
+from mailgm.language.orders.tokens import TokenPair
 from mailgm.language.orders.tree import Node, PlaceName, UnitName
 from mailgm.rules.position import UnitKind, UnitType
 from mailgm.rules.variant import Variant
 
-_DEEPEST = 200
-_SIZES = {"single": 1, "double": 2, "triple": 3, "quadruple": 4}
+END = "$END"
+"""Lark's name for the terminal that ends a statement."""
 
-Stack = tuple[int, ...]
+_DEEPEST_STACK = 200
+"""This keeps a line of a thousand opening brackets from making a tree too deep to walk."""
+_STRENGTHS = {"single": 1, "double": 2, "triple": 3, "quadruple": 4}
 
 
-class _Shape(NamedTuple):
-    """A tree with each token's number in place of the token. The same terminals always make the same shape."""
+@dataclass(frozen=True, slots=True)
+class ParserState:
+    """Holds Lark's parser part of the way through a statement. Two that are equal accept the same continuations."""
 
-    name: str
-    children: "list[_Shape | int]"
+    stack: tuple[int, ...]
+    parser: InteractiveParser = field(compare=False)
+    """It is never fed. Only its copies are."""
+
+    @classmethod
+    def of(cls, parser: InteractiveParser) -> "ParserState":
+        """Take over a parser that nothing else will feed."""
+        return cls(tuple(parser.parser_state.state_stack), parser)
 
 
 class Grammar:
-    def __init__(self, files: tuple[str, ...]) -> None:
-        table = table_of(files)
-        self._states, self._rules, self._last = table["states"], table["rules"], table["last"]
-        self.start: Stack = (0,)
-        self.words, self.ignored = table["words"], tuple(table["ignored"])
-        self.after = lru_cache(maxsize=1 << 15)(self._after)
-        self.ways: dict[tuple[str, ...], list[int]] = {}
-        """For a row of kinds of word, the reading of each that the search chose."""
-        self._shape = lru_cache(maxsize=4096)(self._shape_of)
+    """Parses the statements of the grammar that some files of `grammar/` make together."""
 
-    def tree(self, tokens: Sequence[Meaning]) -> Node:
-        """The tokens must make a statement."""
-        tree: Node = _filled(self._shape(tuple([terminal for terminal, _ in tokens])), tokens)
+    def __init__(self, files: tuple[str, ...]) -> None:
+        text = "\n".join((shipped.GRAMMAR / file).read_text(encoding="utf-8") for file in files)
+        lark = compile_grammar(
+            text, parser="lalr", lexer=_NoLexer, start="statement", maybe_placeholders=False, transformer=_NodeMaker()
+        )
+        self.spellings = {terminal.name: _spellings(terminal.pattern.to_regexp()) for terminal in lark.terminals}
+        self.ignored = tuple(lark.lexer_conf.ignore)
+        """The terminals whose words may be passed over anywhere."""
+        self.start = ParserState.of(lark.parse_interactive(""))
+        self.advance = lru_cache(maxsize=1 << 14)(_advance)
+
+    def tree(self, tokens: Sequence[TokenPair]) -> Node:
+        """Build the tree of tokens that are known to make a statement."""
+        parser = self.start.parser.copy(deepcopy_values=False)
+        for terminal, value in tokens:
+            parser.feed_token(_lark_token(terminal, value))
+        tree: Node = _with_names(parser.feed_eof())
         return tree
 
-    def _after(self, stack: Stack, terminal: str, held: list[list[_Shape | int]] | None = None) -> Stack | None:
-        """The parser's stack once it has taken the terminal, or None if it can't. Finished rules go into `held`."""
-        while len(stack) < _DEEPEST:
-            state = self._states[stack[-1]]
-            if terminal in state["shifts"]:
-                return (*stack, state["shifts"][terminal])
-            rule = next((self._rules[n] for n, before in state["reductions"] if f" {terminal} " in f" {before} "), None)
-            if rule is None:
-                break
-            stack = stack[: len(stack) - len(rule["kept"])]
-            stack = (*stack, self._states[stack[-1]]["shifts"][rule["origin"]])
-            if held is not None:
-                _finish(rule, held)
-            if terminal == "$END" and stack[-1] == self._last:
-                return stack
-        return None
 
-    def _shape_of(self, terminals: tuple[str, ...]) -> _Shape | int:
-        stack: Stack | None = self.start
-        held: list[list[_Shape | int]] = []
-        for number, terminal in enumerate((*terminals, "$END")):
-            assert stack, "the search offers only what the parser accepts"
-            stack = self._after(stack, terminal, held)
-            held.append([number])
-        return held[0][0]
+class Language(NamedTuple):
+    """Pairs the grammar of a variant's orders with all the words that they can use."""
 
-
-def _finish(rule: Rule, held: list[list[_Shape | int]]) -> None:
-    """Put the rule's tree in place of its symbols. As in Lark, a rule that begins with "_" leaves only its children."""
-    first = len(held) - len(rule["kept"])
-    children = [child for kept, each in zip(rule["kept"], held[first:], strict=True) if kept for child in each]
-    passes_on = rule["name"].startswith("_") or (rule["transparent"] and len(children) == 1)
-    held[first:] = [children if passes_on else [_Shape(rule["name"], children)]]
-
-
-def _filled(shape: _Shape | int, tokens: Sequence[Meaning]) -> Any:
-    if isinstance(shape, int):
-        terminal, value = tokens[shape]
-        token = Token(terminal, value if isinstance(value, str) else "")
-        token.value = value
-        return token
-    name, children = shape
-    if name in _NAMED:
-        return _NAMED[name](*[tokens[number] for number in children if isinstance(number, int)])
-    filled = [_filled(child, tokens) for child in children]
-    return _other(filled) if name == "other" else Node(name, filled)
-
-
-@lru_cache(maxsize=4096)
-def _place(*tokens: Meaning) -> PlaceName:
-    held = dict(tokens)
-    return PlaceName(held.get("PLACE") or held["GUESS"], _coast(held))
-
-
-@lru_cache(maxsize=4096)
-def _unit(*tokens: Meaning) -> UnitName:
-    held = dict(tokens[::-1])
-    unit_type = held.get("TYPE")
-    if "ARMY" in held or "FLEET" in held:
-        unit_type = UnitType(UnitKind.ARMY if "ARMY" in held else UnitKind.FLEET, _SIZES.get(held.get("SIZE", ""), 1))
-    plural = (held.get("ARMY") or held.get("FLEET", "")).endswith("s")
-    return UnitName(held.get("PLACE") or held["GUESS"], _coast(held), unit_type, held.get("POWER"), plural)
-
-
-_NAMED: dict[str, Callable[..., PlaceName | UnitName]] = {"place": _place, "goal": _place, "unit": _unit}
-
-
-def _other(children: list[Any]) -> UnitName:
-    unit: UnitName = children[0] if isinstance(children[0], UnitName) else children[1]
-    return next((replace(unit, power=child.value) for child in children if child is not unit), unit)
-
-
-def _coast(held: dict[str, Any]) -> str | None:
-    return str(held["COAST"]).lstrip("/, ")[0].upper() + "C" if "COAST" in held else None
-
-
-_compiled = lru_cache(maxsize=32)(Grammar)
+    grammar: Grammar
+    lexicon: Lexicon
 
 
 @lru_cache(maxsize=32)
-def language_of(variant: Variant) -> tuple[Grammar, Lexicon]:
-    fragments = (f"parts/{part.name}.lark" for part in variant.parts)
-    files = ("common.lark", f"{variant.resolver.name}.lark", *(f for f in fragments if (shipped.GRAMMAR / f).is_file()))
-    grammar = _compiled(files)
-    return grammar, Lexicon(variant, grammar.words, grammar.ignored)
+def language_of(variant: Variant) -> Language:
+    """Put together the common grammar, the resolver's and each rule part's, with the variant's names."""
+    files = ["common.lark", f"{variant.resolver.name}.lark"]
+    for part in variant.parts:
+        file = f"parts/{part.name}.lark"
+        if (shipped.GRAMMAR / file).is_file():
+            files.append(file)
+    grammar = _grammar_of(tuple(files))
+    return Language(grammar, Lexicon(variant, grammar.spellings, grammar.ignored))
+
+
+_grammar_of = lru_cache(maxsize=32)(Grammar)
+
+
+def _advance(state: ParserState, terminal: str) -> ParserState | None:
+    """Give the state that follows a terminal, or None if the grammar doesn't allow that terminal here."""
+    if len(state.stack) >= _DEEPEST_STACK or terminal not in state.parser.choices():
+        return None
+    parser = state.parser.copy(deepcopy_values=False)
+    try:
+        parser.feed_token(Token(terminal, ""))
+    except UnexpectedToken:  # An LALR parser may finish a few rules before it finds that a terminal doesn't fit.
+        return None
+    return ParserState.of(parser)
+
+
+class _NoLexer(Lexer):
+    """Spares Lark the making of a lexer that would never be used."""
+
+    def __init__(self, _settings: object) -> None:
+        pass
+
+    def lex(self, *_text: object) -> Iterator[Token]:
+        """Yield no tokens."""
+        return iter(())
+
+
+class _InlinedRule:
+    """Holds the children of a rule whose name begins with "_", until Lark moves them into the rule above.
+
+    Lark adds to such a list in place. Copies of a parser share what it has built, so each is handed a list of its own.
+    """
+
+    def __init__(self, children: list[Any]) -> None:
+        self._children = children
+
+    @property
+    def children(self) -> list[Any]:
+        """Copy the list."""
+        return list(self._children)
+
+
+class _NodeMaker:
+    """Is called by Lark each time that it finishes a rule."""
+
+    def __default__(self, rule: str, children: list[Any], _meta: object) -> Node | _InlinedRule:
+        if rule.startswith("_"):
+            return _InlinedRule(children)
+        return Node(str(rule), children)
+
+
+def _spellings(pattern: str) -> list[str]:
+    """Recover a terminal's list of spellings from the regular expression that Lark has made of it."""
+    without_groups = re.sub(r"\(\?:|(?<!\\)\)", "", pattern)
+    alternatives = re.findall(r"(?:\\.|[^|\\])+", without_groups)
+    return [re.sub(r"\\(.)", r"\1", escaped) for escaped in alternatives]
+
+
+def _lark_token(terminal: str, value: object) -> Token:
+    """Make a token. Its text is the grammar's spelling, or is empty if the value is no text."""
+    token = Token(terminal, value if isinstance(value, str) else "")
+    token.value = value
+    return token
+
+
+def _with_names(tree: Node) -> Any:
+    """Put a UnitName or a PlaceName in place of each subtree that names a unit or a place."""
+    if tree.data == "unit":
+        return _unit_name(_token_values(tree))
+    if tree.data in ("place", "goal"):
+        values = _token_values(tree)
+        return PlaceName(values.get("PLACE") or values["GUESS"], _coast(values))
+    children = [_with_names(child) if isinstance(child, Node) else child for child in tree.children]
+    if tree.data == "other":
+        return _other_unit_name(children)
+    return Node(tree.data, children)
+
+
+def _token_values(tree: Node) -> dict[str, Any]:
+    """Give the value of the first token of each terminal."""
+    return {child.type: child.value for child in reversed(tree.children) if isinstance(child, Token)}
+
+
+def _unit_name(values: dict[str, Any]) -> UnitName:
+    name = values.get("PLACE") or values["GUESS"]
+    strength = _STRENGTHS.get(values.get("SIZE", ""), 1)
+    unit_type = values.get("TYPE")
+    if "ARMY" in values:
+        unit_type = UnitType(UnitKind.ARMY, strength)
+    elif "FLEET" in values:
+        unit_type = UnitType(UnitKind.FLEET, strength)
+    noun = values.get("ARMY") or values.get("FLEET", "")
+    return UnitName(name, _coast(values), unit_type, values.get("POWER"), plural=noun.endswith("s"))
+
+
+def _other_unit_name(children: list[Any]) -> UnitName:
+    """Give a unit the power that is named before or after it, if one is."""
+    unit = next(child for child in children if isinstance(child, UnitName))
+    for child in children:
+        if child is not unit:
+            return replace(unit, power=child.value)
+    return unit
+
+
+def _coast(values: dict[str, Any]) -> str | None:
+    """Turn any spelling of a coast, such as "/s" or ", south coast", into its code."""
+    if "COAST" not in values:
+        return None
+    initial = str(values["COAST"]).lstrip("/, ")[0]
+    return initial.upper() + "C"

@@ -3,16 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
 
 from mailgm.language.orders.tokens import spelling
 from mailgm.rules.board import Board, Terrain
 
 _SMALL_WORDS = frozenset({"the", "of"})
+_MOST_LETTERS = 40
 
 
 @dataclass(frozen=True)
 class Name:
-    """The provinces that something typed can mean."""
+    """Lists the provinces that something typed can mean."""
 
     text: str
     provinces: tuple[str, ...]
@@ -21,94 +25,146 @@ class Name:
     weak: bool = False
     """So short or so far off that an ordinary word would match as well."""
 
-    def __hash__(self) -> int:
-        return hash(self.text)
+
+class Resemblance(NamedTuple):
+    """Lists the provinces that some words resemble. `weak` is as in `Name`."""
+
+    provinces: tuple[str, ...]
+    weak: bool
 
 
-class Names:
+_NO_RESEMBLANCE = Resemblance((), weak=True)
+
+
+def is_one_slip(typed: str, known: str) -> bool:
+    """Say whether two words differ by one letter added, dropped or changed, or by one swap of neighbours."""
+    return OSA.distance(typed, known, score_cutoff=1) == 1
+
+
+class ProvinceNames:
+    """Finds the provinces of one board by what people call them."""
+
     def __init__(self, board: Board) -> None:
         self.board = board
-        provinces = board.provinces.values()
-        self.spellings = [(_words(alias), p.code) for p in provinces for alias in p.aliases]
-        self.spellings += [(_words(name), p.code) for p in provinces for name in (p.name, p.code)]
-        self._open = [(words, code) for words, code in self.spellings if board[code].terrain is not Terrain.IMPASSABLE]
-        self._full = {code: "".join(_words(board[code].name)) for _, code in self._open}
+        self.spellings: list[tuple[tuple[str, ...], str]] = []
+        """The words of each alias, name and code, with the province's code. A later one wins over an earlier."""
+        for province in board.provinces.values():
+            self.spellings += [(_words(alias), province.code) for alias in province.aliases]
+        for province in board.provinces.values():
+            self.spellings += [(_words(name), province.code) for name in (province.name, province.code)]
+        self._passable = [each for each in self.spellings if board[each[1]].terrain is not Terrain.IMPASSABLE]
+        self._full_names = {code: "".join(_words(board[code].name)) for _, code in self._passable}
         self._by_initial: dict[str, list[tuple[tuple[str, ...], str]]] = {}
-        for words, code in self._open:
+        for words, code in self._passable:
             self._by_initial.setdefault(words[0][0], []).append((words, code))
         self.loose = lru_cache(maxsize=4096)(self._loose)
 
     def exact(self, words: Sequence[str], code: str) -> Name:
-        typed = "".join(words)
-        is_code = typed == code.casefold() and len(typed) > 2 and typed != self._full.get(code)
-        rivals = [other for other, name in self._full.items() if other != code and is_code and name.startswith(typed)]
-        return Name(typed.capitalize(), (code, *rivals), code)
+        """Make the name for one of a province's spellings. A code may also mean the provinces whose names it begins."""
+        letters = "".join(words)
+        provinces = [code]
+        if letters == code.casefold() and len(letters) > 2 and letters != self._full_names.get(code):
+            provinces += [
+                other for other, full in self._full_names.items() if other != code and full.startswith(letters)
+            ]
+        return Name(letters.capitalize(), tuple(provinces), code)
 
-    def _loose(self, words: tuple[str, ...], may_be_misspelt: bool) -> tuple[tuple[str, ...], bool]:
-        """The provinces, and whether the match is weak."""
-        typed = "".join(words)
-        if len(typed) < 2 or len(typed) > 40:
-            return (), True
-        if found := _distinct(self._begun(words)):
-            slips = self._one_slip_from(typed) if may_be_misspelt and len(typed) > 3 else ()
-            return _distinct((*found, *slips)), len(typed) < 3
-        if len(typed) > 2 and (found := _distinct(self._partly_named(words))):
-            return found, len(typed) < 5
-        return self._misspelt(words) if may_be_misspelt and len(typed) > 2 else ((), True)
+    def could_name(self, text: str) -> bool:
+        """Say whether a word is part of some province's name, with no misspelling."""
+        return bool(self.loose((text,), False).provinces)
 
-    def _begun(self, words: tuple[str, ...]) -> Iterator[str]:
-        """As in Liv, Norw Sea, G of Lyon and Nth Sea."""
-        typed = [word for word in words if word not in _SMALL_WORDS]
-        if not typed or words[-1] in _SMALL_WORDS or words[0] in _SMALL_WORDS:
+    def _loose(self, words: tuple[str, ...], may_be_misspelt: bool) -> Resemblance:
+        """Match the words to the beginnings of names, or failing that to their ends, or failing that as a slip."""
+        letters = "".join(words)
+        if not 2 <= len(letters) <= _MOST_LETTERS:
+            return _NO_RESEMBLANCE
+        begun = list(self._begun_by(words))
+        if begun:
+            if may_be_misspelt and len(letters) > 3:
+                begun += self._one_slip_from(letters)
+            return Resemblance(_distinct(begun), weak=len(letters) < 3)
+        if len(letters) < 3:
+            return _NO_RESEMBLANCE
+        ended = self._ended_by(words)
+        if ended:
+            return Resemblance(_distinct(ended), weak=len(letters) < 5)
+        if may_be_misspelt:
+            return self._nearest(words)
+        return _NO_RESEMBLANCE
+
+    def _begun_by(self, words: tuple[str, ...]) -> Iterator[str]:
+        """Yield the provinces whose names the words shorten, as in Liv, Norw Sea, G of Lyon and Nth Sea."""
+        if words[0] in _SMALL_WORDS or words[-1] in _SMALL_WORDS:
             return
+        typed = [word for word in words if word not in _SMALL_WORDS]
         for name, code in self._by_initial.get(typed[0][0], ()):
             if len(words) == 1:
-                if "".join(name).startswith(words[0]):
-                    yield code
-                continue
-            full = [word for word in name if word not in _SMALL_WORDS]
-            by_code = name == (typed[0],) and typed[1:] == [_words(self.board[code].name)[-1]] != typed[:1]
-            if by_code or (len(typed) <= len(full) and all(map(_shortens, typed, full))):
+                fits = "".join(name).startswith(words[0])
+            else:
+                fits = self._is_code_and_last_word(typed, name, code) or _shortens_each(typed, name)
+            if fits:
                 yield code
 
-    def _partly_named(self, words: tuple[str, ...]) -> Iterator[str]:
-        """As in Atlantic and Morgul."""
-        return (code for name, code in self._open if words != ("sea",) and name[-len(words) :] == words)
+    def _is_code_and_last_word(self, typed: list[str], name: tuple[str, ...], code: str) -> bool:
+        """Say whether the words are a short name and then the last word of the full one, as in Nwg Sea."""
+        if name != (typed[0],):
+            return False
+        last_word = _words(self.board[code].name)[-1]
+        return typed[1:] == [last_word] and typed[0] != last_word
 
-    def _one_slip_from(self, typed: str) -> Iterator[str]:
-        """Sain begins Saint Petersburg, and is as likely Spain. A code is too short to count."""
-        from rapidfuzz.distance import OSA
+    def _ended_by(self, words: tuple[str, ...]) -> list[str]:
+        """List the provinces whose names end in the words, as with Atlantic and Morgul."""
+        if words == ("sea",):
+            return []
+        return [code for name, code in self._passable if name[-len(words) :] == words]
 
-        names = (("".join(name), code) for name, code in self._open)
-        return (code for name, code in names if len(name) > 3 and OSA.distance(typed, name, score_cutoff=1) == 1)
+    def _one_slip_from(self, letters: str) -> Iterator[str]:
+        """Yield the rivals of a beginning: Sain begins Saint Petersburg, and is as likely Spain. Codes don't count."""
+        for name, code in self._passable:
+            known = "".join(name)
+            if len(known) > 3 and is_one_slip(letters, known):
+                yield code
 
-    def _misspelt(self, words: tuple[str, ...]) -> tuple[tuple[str, ...], bool]:
-        from rapidfuzz.distance import OSA
-
-        typed = "".join(words)
-        slight = 1 + (len(typed) >= 8) + (len(typed) >= 13)
-        allowed = slight + (len(typed) in (6, 7))
-        alike = ((name, code) for name, code in self._open if len(words) in (1, len(name)))
-        scored = [(OSA.distance(typed, "".join(name), score_cutoff=allowed), code) for name, code in alike]
-        least = min((distance for distance, _ in scored), default=allowed + 1)
-        if least > allowed:
-            return (), True
-        found = _distinct(code for distance, code in scored if distance == least)
-        swapped = len(typed) == 4 and sorted(typed) == sorted(self._full[found[0]])
-        return found, (len(typed) < 5 and not swapped) or least > slight
+    def _nearest(self, words: tuple[str, ...]) -> Resemblance:
+        """Find the names that take the fewest slips. The longer the word, the more slips it may have."""
+        letters = "".join(words)
+        safe_slips = 1 + (len(letters) >= 8) + (len(letters) >= 13)
+        most_slips = safe_slips + (len(letters) in (6, 7))
+        scored = [
+            (OSA.distance(letters, "".join(name), score_cutoff=most_slips), code)
+            for name, code in self._passable
+            if len(words) in (1, len(name))
+        ]
+        fewest = min((slips for slips, _ in scored), default=most_slips + 1)
+        if fewest > most_slips:
+            return _NO_RESEMBLANCE
+        provinces = _distinct(code for slips, code in scored if slips == fewest)
+        is_swap = len(letters) == 4 and sorted(letters) == sorted(self._full_names[provinces[0]])
+        too_short = len(letters) < 5 and not is_swap
+        return Resemblance(provinces, weak=too_short or fewest > safe_slips)
 
 
 def _words(name: str) -> tuple[str, ...]:
     words = spelling(name)
-    return words[1:] if words[0] == "the" and words[1:] else words
+    if words[0] == "the" and len(words) > 1:
+        return words[1:]
+    return words
+
+
+def _shortens_each(typed: list[str], name: tuple[str, ...]) -> bool:
+    full = [word for word in name if word not in _SMALL_WORDS]
+    return len(typed) <= len(full) and all(map(_shortens, typed, full))
 
 
 def _shortens(typed: str, word: str) -> bool:
-    """Whether it is the word's beginning, or its first and last letters and some between, as Nth is of North."""
-    letters = iter(word)
-    return word.startswith(typed) or (
-        len(typed) > 2 and typed[0] == word[0] and typed[-1] == word[-1] and all(each in letters for each in typed)
-    )
+    """Say whether it is the word's beginning, or its first and last letters and some between, as Nth is of North."""
+    if word.startswith(typed):
+        return True
+    if len(typed) < 3 or typed[0] != word[0] or typed[-1] != word[-1]:
+        return False
+    # Each test uses the iterator up as far as the letter that it finds, so the letters must come in order.
+    remaining = iter(word)
+    return all(letter in remaining for letter in typed)
 
 
 def _distinct(codes: Iterable[str]) -> tuple[str, ...]:

@@ -1,8 +1,12 @@
-"""The shape of a letter: which heading, list and branch of an IF each of its orders stands under."""
+"""The shape of a letter: which heading, list and branch of an IF each of its orders stands under.
+
+People seldom close their IFs. One that has an ENDIF runs to it. One with its orders on the same line ends with that
+line. Any other ends at the first blank line or heading after its orders.
+"""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from mailgm.language.orders.statements import BAD_BRANCH, BAD_HEADING, CHAT, GARBLED, Statement
 from mailgm.language.orders.wrapping import Line
@@ -10,239 +14,312 @@ from mailgm.language.phases import YEARS_IN_SIGHT
 from mailgm.limits import Limits
 from mailgm.rules.calendar import Calendar, Phase
 
-_CONDITIONS = "A condition looks like these: I take Bel; A Bur-Mun fails; A Ruh is in Bel; I have 2 builds."
-_OPENS_BLOCK = re.compile(r"^IF\b|(?:\b(?:then|this|these|following|follows|below)|[:,])\W*$", re.DOTALL)
+_MODEL_CONDITIONS = "A condition looks like these: I take Bel; A Bur-Mun fails; A Ruh is in Bel; I have 2 builds."
+_INTRODUCES_ORDERS = re.compile(r"^IF\b|(?:\b(?:then|this|these|following|follows|below)|[:,])\W*$", re.DOTALL)
 _OPENS_WITH_IF = re.compile(r"if\s", re.IGNORECASE)
-_COMPARES = re.compile(r"(?:[<≤≥]|[!<]=|<>)\s*\d")
-_LISTS = {"retreat": "RETREATS", "build": "BUILDS", "remove": "REMOVALS"}
-_LONE_VERBS = ((("REMOVALS", "disband"),), (("REMOVALS", "remove"),))
-_VERBS = {"RETREATS": "RETREAT_FIRST", "BUILDS": "_BUILD", "REMOVALS": "REMOVE"}
+_COMPARISON = re.compile(r"(?:[<≤≥]|[!<]=|<>)\s*\d")
+_PART_OF_CONDITION = re.compile(r"^(?:and|or)\b|\bthen\W*$", re.IGNORECASE)
+_LISTS = {
+    "retreat": ("RETREAT_FIRST", "RETREATS"),
+    "build": ("_BUILD", "BUILDS"),
+    "remove": ("REMOVE", "REMOVALS"),
+}
+"""For each order that can begin a list, the terminal of its opening verb and the section that it stands for."""
+_LONE_VERBS = (("REMOVALS", "disband"), ("REMOVALS", "remove"))
 
 
 @dataclass(eq=False)
-class Fork:
-    """An IF with its ELSEs. Once it has a fault, none of its orders is taken."""
+class IfBlock:
+    """Holds an IF with its ELSEs."""
 
     heads: list[Statement]
+    """The statement that opens each branch."""
     inline: bool
     """Its orders follow on the same line, so it ends with the line."""
-    has_end: bool
+    has_endif: bool
     fault: str = ""
-    used: bool = False
+    """Why none of its orders can be taken."""
+    has_orders: bool = False
+    """Its latest branch has had some."""
 
 
 @dataclass(frozen=True)
-class Setting:
+class Scope:
+    """Says what a statement stands under."""
+
     heading: Phase | None = None
     refusal: str = ""
     """Why nothing under this heading can be taken."""
     section: str = ""
     """RETREATS, BUILDS or REMOVALS, under such a heading."""
     power: str | None = None
-    path: tuple[tuple[Fork, int], ...] = ()
+    branches: tuple[tuple[IfBlock, int], ...] = ()
+    """Each IF round it, the outermost first, with the number of the branch that it is in."""
 
 
-PLAIN = Setting()
+TOP_LEVEL = Scope()
 """Under no heading and no IF."""
 
 
-@dataclass
 class Outline:
-    calendar: Calendar
-    now: Phase
-    limits: Limits
-    entries: list[tuple[Statement, Setting]] = field(default_factory=list)
-    forks: list[Fork] = field(default_factory=list)
-    headings: list[Phase] = field(default_factory=list)
-    _setting: Setting = PLAIN
-    _ends: int = 0
-    """The ENDIFs to come."""
-    _spare_ends: int = 0
-    """Those that no plain IF will claim."""
-    _section_used: bool = False
-    _too_deep: int = 0
-    _lone_verb: Statement | None = None
-    """A "Disband" that no unit has followed."""
+    """Gives each statement of a letter its scope, and lists the letter's headings and IFs."""
 
-    def read(self, lines: Sequence[Line]) -> "Outline":
-        lines = [tuple(map(_checked, line)) for line in lines]
-        if all(len(line) == 1 and line[0].is_order and not line[0].label for line in lines):
-            self.entries = [(line[0], PLAIN) for line in lines]
-            return self
-        self._ends = sum(piece.kind == "end_if" for line in lines for piece in line)
-        self._spare_ends = self._ends - sum(map(_opens_block, lines))
-        upcoming: list[Line] = [()] * len(lines)
-        for number in range(len(lines) - 2, -1, -1):
-            upcoming[number] = lines[number + 1] or upcoming[number + 1]
-        for line, following in zip(lines, upcoming, strict=True):
+    def __init__(self, lines: Sequence[Line], calendar: Calendar, now: Phase, limits: Limits) -> None:
+        self.limits = limits
+        self.statements: list[tuple[Statement, Scope]] = []
+        """All but those that only give the letter its shape."""
+        self.blocks: list[IfBlock] = []
+        self.headings: list[Phase] = []
+        self._calendar = calendar
+        self._now = now
+        self._scope = TOP_LEVEL
+        self._section_has_orders = False
+        self._lone_verb: Statement | None = None
+        """A "Disband" that no unit has followed."""
+        self._blocks_too_deep = 0
+        """The open IFs that are past the limit on nesting, whose ENDIFs are still to come."""
+        self._endifs_to_come = 0
+        self._spare_endifs = 0
+        """Those that no IF on a line of its own will claim."""
+        self._read([tuple(map(_checked, line)) for line in lines])
+
+    @property
+    def _innermost(self) -> IfBlock | None:
+        if not self._scope.branches:
+            return None
+        block, _ = self._scope.branches[-1]
+        return block
+
+    def _read(self, lines: Sequence[Line]) -> None:
+        for line in lines:
+            for statement in line:
+                self._endifs_to_come += statement.kind == "end_if"
+        if self._endifs_to_come:
+            self._spare_endifs = self._endifs_to_come - sum(map(_claims_endif, lines))
+        for line, following in zip(lines, _following_lines(lines), strict=True):
             if line:
-                self._line(_condition_first(line), following)
+                self._read_line(_condition_first(line), following)
             else:
-                self._blank(following)
+                self._read_blank_line(following)
         if self._lone_verb:
-            lone = self._lone_verb.refused(GARBLED, "This doesn't say which unit. Please name it.")
-            self.entries.append((lone, PLAIN))
-        return self
+            refused = self._lone_verb.refused(GARBLED, "This doesn't say which unit. Please name it.")
+            self.statements.append((refused, TOP_LEVEL))
 
-    def _line(self, line: Line, following: Line) -> None:
-        section = self._setting.section
-        for number, piece in enumerate(line):
-            if piece.kind in ("branch", BAD_BRANCH, "otherwise", "end_if"):
-                self._turn(piece, line[number + 1 :], following)
-            elif piece.kind in ("heading", BAD_HEADING):
-                self._heading(piece)
-                section = ""
-            elif piece.kind in ("section", "label"):
-                section = "" if piece.kind == "label" else piece.tokens[-1][0]
-                self._setting = replace(self._setting, section=section, power=piece.label or self._setting.power)
-                self._section_used = False
-                self._lone_verb = piece if piece.tokens[-1:] in _LONE_VERBS else self._lone_verb
+    def _read_line(self, line: Line, following: Line) -> None:
+        lasting_section = self._scope.section
+        for index, statement in enumerate(line):
+            if statement.kind in ("branch", BAD_BRANCH, "otherwise"):
+                self._read_branch(statement, line[index + 1 :], following)
+            elif statement.kind == "end_if":
+                self._read_endif()
+            elif statement.kind in ("heading", BAD_HEADING):
+                self._read_heading(statement)
+                lasting_section = ""
+            elif statement.kind in ("section", "label"):
+                self._read_section(statement)
+                lasting_section = self._scope.section
             else:
-                self._entry(piece)
-        if self._setting.section != section:
-            self._setting = replace(self._setting, section=section)
-        path = self._setting.path
-        if path and path[-1][0].heads[-1] is line[-1] and not line[-1].value("ORDER"):
-            path[-1][0].inline = False
-        elif not _continues_fork(following):
-            while self._setting.path and self._setting.path[-1][0].inline:
+                self._add(statement)
+        if self._scope.section != lasting_section:
+            self._scope = replace(self._scope, section=lasting_section)
+        block = self._innermost
+        if block is None:
+            return
+        if block.heads[-1] is line[-1] and not line[-1].value("ORDER"):
+            block.inline = False
+        elif not _continues_block(following):
+            while self._innermost and self._innermost.inline:
                 self._close()
 
-    def _entry(self, piece: Statement) -> None:
-        path = self._setting.path
-        if path and piece.tree is None and re.search(r"^(?:and|or)\b|\bthen\W*$", piece.text, re.IGNORECASE):
-            path[-1][0].fault = f"I couldn't read “{piece.text[:80]}”. {_CONDITIONS}"
-        if piece.label and piece.value("LABEL"):
-            self._setting = replace(self._setting, power=piece.label)
-        self.entries.append((piece, self._setting))
-        if piece.kind != CHAT:
-            self._section_used, self._lone_verb = True, None
-            for fork, _ in path:
-                fork.used = True
-        # A list's verb goes for the rest of its line.
-        if (section := _LISTS.get(piece.kind)) and piece.value(_VERBS[section]) and self._setting.section != "RETREATS":
-            self._setting = replace(self._setting, section=section)
-
-    def _blank(self, following: Line) -> None:
-        if self._section_used and self._setting.section:
-            self._setting = replace(self._setting, section="")
-        while self._setting.path and not _continues_fork(following):
-            fork = self._setting.path[-1][0]
-            if fork.has_end or not fork.used:
-                break
+    def _read_blank_line(self, following: Line) -> None:
+        if self._section_has_orders and self._scope.section:
+            self._scope = replace(self._scope, section="")
+        if _continues_block(following):
+            return
+        while self._innermost and self._innermost.has_orders and not self._innermost.has_endif:
             self._close()
 
-    def _heading(self, piece: Statement) -> None:
-        phase = piece.value("WHEN").phase(self.calendar, self.now) if piece.kind == "heading" else None
-        now = self.calendar.title(self.now)
-        if phase is None or abs(phase.year - self.now.year) >= YEARS_IN_SIGHT:
-            phase, refusal = (
-                None,
-                f"It stands under “{piece.text[:60]}”, which is no phase of this game. It is now {now}.",
-            )
+    def _add(self, statement: Statement) -> None:
+        if statement.tree is None and self._innermost and _PART_OF_CONDITION.search(statement.text):
+            self._innermost.fault = f"I couldn't read “{statement.text[:80]}”. {_MODEL_CONDITIONS}"
+        if statement.label and statement.value("LABEL"):
+            self._scope = replace(self._scope, power=statement.label)
+        self.statements.append((statement, self._scope))
+        if statement.kind != CHAT:
+            self._section_has_orders = True
+            self._lone_verb = None
+            for block, _ in self._scope.branches:
+                block.has_orders = True
+        if statement.kind in _LISTS and self._scope.section != "RETREATS":
+            verb, section = _LISTS[statement.kind]
+            if statement.value(verb):  # A list's verb goes for the rest of its line.
+                self._scope = replace(self._scope, section=section)
+
+    def _read_section(self, statement: Statement) -> None:
+        """Read a line such as "Builds:", or a power's name, which ends any such section."""
+        section = ""
+        if statement.kind == "section":
+            section, _ = statement.tokens[-1]
+            if statement.tokens[-1] in _LONE_VERBS:
+                self._lone_verb = statement
+        self._scope = replace(self._scope, section=section, power=statement.label or self._scope.power)
+        self._section_has_orders = False
+
+    def _read_heading(self, statement: Statement) -> None:
+        phase = self._phase_of(statement)
+        now = self._calendar.title(self._now)
+        refusal = ""
+        if phase is None:
+            refusal = f"It stands under “{statement.text[:60]}”, which is no phase of this game. It is now {now}."
         else:
             self.headings.append(phase)
-            ran = f"This is for {self.calendar.title(phase)}, which has already run. It is now {now}."
-            refusal = ran if phase < self.now else ""
+            if phase < self._now:
+                refusal = f"This is for {self._calendar.title(phase)}, which has already run. It is now {now}."
         # A heading inside a block that hasn't ended leaves its orders conditional.
-        path = tuple(step for step in self._setting.path if step[0].has_end or step[0].inline or not step[0].used)
-        self._setting = Setting(
-            phase, refusal, power=piece.label or piece.value("POWER") or self._setting.power, path=path
+        still_open = tuple(
+            (block, branch)
+            for block, branch in self._scope.branches
+            if block.has_endif or block.inline or not block.has_orders
         )
+        power = statement.label or statement.value("POWER") or self._scope.power
+        self._scope = Scope(phase, refusal, power=power, branches=still_open)
 
-    def _turn(self, piece: Statement, rest: Line, following: Line) -> None:
-        path = self._setting.path
-        if piece.kind == "end_if":
-            self._ends -= 1
-            while self._setting.path and not self._too_deep and not self._setting.path[-1][0].has_end:
-                self._close()
+    def _phase_of(self, heading: Statement) -> Phase | None:
+        if heading.kind == BAD_HEADING:
+            return None
+        phase: Phase = heading.value("WHEN").phase(self._calendar, self._now)
+        if abs(phase.year - self._now.year) >= YEARS_IN_SIGHT:
+            return None
+        return phase
+
+    def _read_endif(self) -> None:
+        self._endifs_to_come -= 1
+        while self._innermost and not self._innermost.has_endif and not self._blocks_too_deep:
             self._close()
-        elif not _is_else(piece):
-            self._open(piece, rest, following)
-        elif not path:
-            self._open(replace(piece, kind=BAD_BRANCH, message="There is no IF before this."), rest, following)
-        elif not self._too_deep:
-            while len(path) > 1 and _is_complete(path[-1][0], alone=not rest):
-                path = path[:-1]
-            fork = path[-1][0]
-            if piece.kind == BAD_BRANCH or fork.heads[-1].kind == "otherwise":
-                fork.fault = fork.fault or f"I couldn't place “{piece.text[:80]}”. {piece.message}".strip()
-            fork.heads.append(piece)
-            fork.used, fork.inline = False, bool(rest) and not fork.has_end
-            self._setting = replace(self._setting, path=(*path[:-1], (fork, len(fork.heads) - 1)))
+        self._close()
 
-    def _open(self, piece: Statement, rest: Line, following: Line) -> None:
-        inline = any(each.kind != CHAT for each in rest[:20]) or bool(piece.value("ORDER"))
-        has_end = piece.kind == "branch" and self._ends > 0 and (not inline or rest[-1].kind == "end_if")
-        if not has_end and self._spare_ends > 0 and self._ends > 0:
-            has_end, self._spare_ends = True, self._spare_ends - 1
-        fork = Fork([piece], inline and not has_end, has_end)
-        if piece.kind == BAD_BRANCH:
-            if not (inline or has_end or _is_condition(piece, rest, following)):
-                self.entries.append((piece.refused(CHAT), self._setting))
+    def _read_branch(self, head: Statement, rest: Line, following: Line) -> None:
+        """Read an IF or an ELSE, which `rest` follows on its line."""
+        if not _is_else(head):
+            self._open(head, rest, following)
+        elif not self._scope.branches:
+            self._open(replace(head, kind=BAD_BRANCH, message="There is no IF before this."), rest, following)
+        elif not self._blocks_too_deep:
+            self._add_else(head, rest)
+
+    def _add_else(self, head: Statement, rest: Line) -> None:
+        outer = list(self._scope.branches)
+        block, _ = outer.pop()
+        while outer and _is_complete(block, else_stands_alone=not rest):
+            block, _ = outer.pop()
+        if not block.fault and (head.kind == BAD_BRANCH or block.heads[-1].kind == "otherwise"):
+            block.fault = f"I couldn't place “{head.text[:80]}”. {head.message}".strip()
+        block.heads.append(head)
+        block.has_orders = False
+        block.inline = bool(rest) and not block.has_endif
+        self._scope = replace(self._scope, branches=(*outer, (block, len(block.heads) - 1)))
+
+    def _open(self, head: Statement, rest: Line, following: Line) -> None:
+        holds_order = bool(head.value("ORDER"))
+        inline = holds_order or any(statement.kind != CHAT for statement in rest[:20])
+        has_endif = self._claim_endif(head, rest, inline)
+        block = IfBlock([head], inline and not has_endif, has_endif)
+        if head.kind == BAD_BRANCH:
+            if not (inline or has_endif or _governs_lines_below(head, rest, following)):
+                self.statements.append((head.refused(CHAT), self._scope))
                 return
-            fork.fault = f"I couldn't read this condition. {_CONDITIONS}" if not _is_else(piece) else piece.message
-            fork.used = bool(piece.value("ORDER"))
-        if len(self._setting.path) >= self.limits.condition_depth:
-            self._setting.path[0][0].fault = f"IFs may be nested {self.limits.condition_depth} deep at most."
-            self._too_deep += has_end
+            block.fault = head.message if _is_else(head) else f"I couldn't read this condition. {_MODEL_CONDITIONS}"
+            block.has_orders = holds_order
+        if len(self._scope.branches) >= self.limits.condition_depth:
+            outermost, _ = self._scope.branches[0]
+            outermost.fault = f"IFs may be nested {self.limits.condition_depth} deep at most."
+            self._blocks_too_deep += has_endif
             return
-        self.forks.append(fork)
-        self._setting = replace(self._setting, path=(*self._setting.path, (fork, 0)))
+        self.blocks.append(block)
+        self._scope = replace(self._scope, branches=(*self._scope.branches, (block, 0)))
+
+    def _claim_endif(self, head: Statement, rest: Line, inline: bool) -> bool:
+        """Decide whether one of the ENDIFs to come is this IF's."""
+        if self._endifs_to_come <= 0:
+            return False
+        if head.kind == "branch" and (not inline or rest[-1].kind == "end_if"):
+            return True
+        if self._spare_endifs <= 0:
+            return False
+        self._spare_endifs -= 1
+        return True
 
     def _close(self) -> None:
-        if self._too_deep:
-            self._too_deep -= 1
+        if self._blocks_too_deep:
+            self._blocks_too_deep -= 1
         else:
-            self._setting = replace(self._setting, path=self._setting.path[:-1])
+            self._scope = replace(self._scope, branches=self._scope.branches[:-1])
 
 
-def _checked(piece: Statement) -> Statement:
-    """An IF that was read as something else, or that lost a sign such as "<", must not let its orders through."""
-    if piece.kind == "branch":
-        misread = _COMPARES.search(piece.text)
+def _checked(statement: Statement) -> Statement:
+    """Refuse an IF that was read as something else, or that lost a sign such as "<", lest it let its orders through."""
+    if statement.kind == "branch":
+        is_misread = bool(_COMPARISON.search(statement.text))
     else:
-        misread = _OPENS_WITH_IF.match(piece.text) if piece.tokens and piece.tokens[0][0] == "_LEAD" else None
-    return piece.refused(BAD_BRANCH) if misread else piece
+        opens_with_lead = bool(statement.tokens) and statement.tokens[0][0] == "_LEAD"
+        is_misread = opens_with_lead and bool(_OPENS_WITH_IF.match(statement.text))
+    return statement.refused(BAD_BRANCH) if is_misread else statement
 
 
-def _is_else(piece: Statement) -> bool:
-    return piece.kind == "otherwise" or piece.text.lower().startswith(("el", "otherwise"))
+def _following_lines(lines: Sequence[Line]) -> list[Line]:
+    """Find, for each line, the next one that isn't blank."""
+    following: list[Line] = []
+    nearest: Line = ()
+    for line in reversed(lines):
+        following.append(nearest)
+        nearest = line or nearest
+    return following[::-1]
 
 
-def _is_complete(fork: Fork, alone: bool) -> bool:
-    """Whether an ELSE belongs to the IF around this one. An ELSE on a line of its own isn't for a one-line IF."""
-    return not fork.has_end and (fork.heads[-1].kind == "otherwise" or (alone and fork.inline))
+def _is_else(statement: Statement) -> bool:
+    return statement.kind == "otherwise" or statement.text.lower().startswith(("el", "otherwise"))
 
 
-def _opens_block(line: Line) -> bool:
-    heads = [piece for piece in line if piece.kind == "branch" and not _is_else(piece)]
-    return bool(heads) and (line[-1] is heads[-1] or line[-1].kind == "end_if")
+def _is_if(statement: Statement) -> bool:
+    return statement.kind == "branch" and not _is_else(statement)
 
 
-def _continues_fork(line: Line) -> bool:
-    return bool(line) and (
-        line[0].kind == "end_if" or (line[0].kind in ("otherwise", "branch", BAD_BRANCH) and _is_else(line[0]))
-    )
-
-
-def _is_condition(piece: Statement, rest: Line, following: Line) -> bool:
-    """Whether an unreadable IF with no order beside it governs the lines below, and isn't just chat."""
-    if not following or following[0].kind == CHAT or (_is_else(piece) and rest):
+def _is_complete(block: IfBlock, else_stands_alone: bool) -> bool:
+    """Say whether an ELSE belongs to the IF around this one. An ELSE on a line of its own isn't for a one-line IF."""
+    if block.has_endif:
         return False
-    text = " ".join(each.text for each in (piece, *rest))
-    return bool(
-        _OPENS_BLOCK.search(text)
-        or text.lower().endswith("then")
-        or (piece.tokens and not text.endswith((".", "!", "?")))
-    )
+    return block.heads[-1].kind == "otherwise" or (else_stands_alone and block.inline)
+
+
+def _claims_endif(line: Line) -> bool:
+    """Say whether a line ends in an IF, or has an IF and ends in an ENDIF."""
+    return any(map(_is_if, line)) and (_is_if(line[-1]) or line[-1].kind == "end_if")
+
+
+def _continues_block(line: Line) -> bool:
+    """Say whether a line begins with an ELSE or an ENDIF."""
+    if not line:
+        return False
+    first = line[0]
+    return first.kind == "end_if" or (first.kind in ("otherwise", "branch", BAD_BRANCH) and _is_else(first))
+
+
+def _governs_lines_below(head: Statement, rest: Line, following: Line) -> bool:
+    """Say whether an unreadable IF with no order beside it is a condition, and not just chat."""
+    if not following or following[0].kind == CHAT or (_is_else(head) and rest):
+        return False
+    text = " ".join(statement.text for statement in (head, *rest))
+    if _INTRODUCES_ORDERS.search(text) or text.lower().endswith("then"):
+        return True
+    is_about_game = bool(head.tokens)
+    return is_about_game and not text.endswith((".", "!", "?"))
 
 
 def _condition_first(line: Line) -> Line:
     """Turn "BUILD F Bre IF I take Bel" round."""
-    for number, piece in enumerate(line[1:], 1):
-        if piece.kind == "branch" and not _is_else(piece) and line[number - 1].is_order and not piece.value("THEN"):
-            after = line[number + 1 : number + 2]
-            if not after or not after[0].is_order:
-                return (*line[: number - 1], piece, line[number - 1], *line[number + 1 :])
+    for index in range(1, len(line)):
+        before, head, after = line[index - 1], line[index], line[index + 1 :]
+        order_follows = bool(after) and after[0].is_order
+        if _is_if(head) and before.is_order and not head.value("THEN") and not order_follows:
+            return (*line[: index - 1], head, before, *after)
     return line

@@ -8,7 +8,7 @@ from mailgm.rules.sheet import OrderSheet
 
 @dataclass(frozen=True)
 class Note:
-    """How something was read, when it wasn't taken literally."""
+    """Says how something was read, when it wasn't taken literally."""
 
     text: str
     message: str
@@ -16,7 +16,7 @@ class Note:
 
 @dataclass(frozen=True)
 class Question:
-    """An order with several meanings, none of which was taken. The message introduces a list of the candidates."""
+    """Asks about an order with several meanings, none of which was taken. The message introduces the candidates."""
 
     text: str
     candidates: tuple[Order, ...]
@@ -25,7 +25,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Error:
-    """Something that was meant as an order and wasn't taken. The message gives the likely fix."""
+    """Reports something that was meant as an order and wasn't taken. The message gives the likely fix."""
 
     text: str
     message: str
@@ -33,6 +33,8 @@ class Error:
 
 @dataclass(slots=True)
 class Reading:
+    """Holds a letter's orders, and all that the receipt must say about its other lines."""
+
     sheet: OrderSheet = field(default_factory=OrderSheet)
     """This letter's orders only, the illegal ones included."""
     notes: tuple[Note, ...] = ()
@@ -47,14 +49,14 @@ class Reading:
 
     @property
     def unread(self) -> list[str]:
-        """The text of each error and question."""
+        """List the text of each error and question."""
         return [error.text for error in self.errors] + [question.text for question in self.questions]
 
     @property
     def is_empty(self) -> bool:
-        """Whether there was nothing but chat that needs no remark."""
+        """Say whether there was nothing but chat that needs no remark."""
         return not (self.sheet or self.questions or self.errors or self.notes)
 
 
 class UnreadableError(ValueError):
-    """A statement that fits the grammar and still can't be taken. The message is for the player."""
+    """Refuses a statement that fits the grammar and still can't be taken. The message is for the player."""

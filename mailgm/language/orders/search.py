@@ -1,109 +1,167 @@
-"""The search for the tokens that a grammar accepts in a line.
+"""The search for the tokens that the grammar accepts in a line.
 
-A word can be many things: SA is a single army or "supports army", and "Nor Sea" is one name or two. So the lexicon
-offers every reading, and the search walks the parser's table, cheapest and longest reading first. It never
-visits the same point in the same state twice, and its work on a line is capped.
+A lexer can't choose the tokens alone, because a word can be many things. SA is a single army or "supports army", and
+"Nor Sea" is one name or two. So `matches` offers every way to read the words from a given point on, and the parser
+says which of them the grammar allows there.
+
+Each match has a cost, which is 0 for words taken as they stand and rises with each liberty. The search keeps a queue of
+attempts, each of which has read the line up to some word and left the parser in some state. It always goes on with the
+cheapest attempt, and among equals with the one that has read the most. This is Dijkstra's algorithm, so the first
+attempt to finish a statement at a given word is the cheapest that can. A line that is written plainly is read straight
+through, and its misspellings are never looked for.
+
+Two things keep the work in bounds. Attempts that reach the same word in the same parser state have the same future, so
+only the first goes on. And each line is allowed a number of steps in proportion to its length.
 """
 
-from collections.abc import Sequence
 from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from mailgm.language.orders.grammar import Stack, language_of
-from mailgm.language.orders.lexicon import LOOSE, Edge, Meaning
-from mailgm.language.orders.tokens import Atom
+from mailgm.language.orders.grammar import END, ParserState, language_of
+from mailgm.language.orders.loose_matches import LooseMatcher
+from mailgm.language.orders.matches import LOOSE, ExactMatcher, Match
+from mailgm.language.orders.tokens import TokenPair, split_words
 from mailgm.rules.variant import Variant
 
-_STEPS_PER_ATOM = 40
-_MOST_WAYS = 4096
-
-Trail = tuple["Trail", tuple[Meaning, ...]] | None
+_STEPS_PER_WORD = 40
+_STEPS_PER_LINE = 800
+_MOST_PARSES = 8
 
 
 class TangledError(Exception):
-    """A line has used up the work that it is allowed."""
+    """Says that a line has used up the steps that it is allowed."""
 
 
 class Parse(NamedTuple):
+    """Holds the tokens of one statement, which ends before the word `end`."""
+
     end: int
     cost: int
-    tokens: tuple[Meaning, ...]
+    tokens: tuple[TokenPair, ...]
+
+
+class _Attempt(NamedTuple):
+    """Records a reading of the words before `at`, which the grammar accepts so far."""
+
+    at: int
+    cost: int
+    state: ParserState
+    matches: tuple[Match, ...]
+    loose: bool
+    """It is to go on by the loose matches at this word, whose least cost is already counted."""
+
+
+class _Queue:
+    """Gives attempts back cheapest first, then farthest first, then in the order in which they came."""
+
+    def __init__(self) -> None:
+        self._heap: list[tuple[int, int, int, _Attempt]] = []
+        self._arrivals = count()
+
+    def __bool__(self) -> bool:
+        return bool(self._heap)
+
+    def push(self, attempt: _Attempt) -> None:
+        """Add an attempt."""
+        heappush(self._heap, (attempt.cost, -attempt.at, next(self._arrivals), attempt))
+
+    def pop(self) -> _Attempt:
+        """Take out the best attempt."""
+        return heappop(self._heap)[-1]
 
 
 class Search:
-    """The statements that can be read in one line."""
+    """Finds the statements that can be read in one line. A position in the line is an index into `words`."""
 
-    def __init__(self, variant: Variant, line: str, atoms: Sequence[Atom]) -> None:
+    def __init__(self, variant: Variant, line: str) -> None:
+        self.variant = variant
         self.grammar, self.lexicon = language_of(variant)
-        self.line, self.atoms = line, atoms
-        self._steps_left = _STEPS_PER_ATOM * (len(atoms) + 20)
-        self._edges: dict[tuple[int, bool], list[Edge]] = {}
+        self.line = line
+        self.words = split_words(line)
+        self._exact = ExactMatcher(self.lexicon, line, self.words)
+        self._loose = LooseMatcher(self.lexicon, line, self.words)
+        self._steps_left = _STEPS_PER_LINE + _STEPS_PER_WORD * len(self.words)
+        self._matches: dict[tuple[int, bool], list[Match]] = {}
         self._parses: dict[int, list[Parse]] = {}
 
-    def edges(self, at: int, loose: bool = False) -> list[Edge]:
-        if (at, loose) not in self._edges:
-            read = self.lexicon.loose if loose else self.lexicon.exact
-            self._edges[at, loose] = read(self.line, self.atoms, at)
-        return self._edges[at, loose]
-
-    def whole(self) -> Parse | None:
-        """The statement that takes up the line. Lines with the same kinds of word are searched only once."""
-        words = self.lexicon.apart(self.line, self.atoms) or []
-        kinds = tuple([word.kind for word in words])
-        if way := self.grammar.ways.get(kinds):
-            return Parse(len(words), 0, tuple([word.readings[n][0] for word, n in zip(words, way, strict=True)]))
-        parse = next((each for each in self.parses(0)[:1] if each.end == len(self.atoms)), None)
-        if words and parse and not parse.cost and len(self.grammar.ways) < _MOST_WAYS:
-            pairs = zip(words, parse.tokens, strict=True)
-            self.grammar.ways[kinds] = [word.readings.index((token,)) for word, token in pairs]
-        return parse
+    def matches(self, at: int, loose: bool = False) -> list[Match]:
+        """List the ways to read the words from this one on: either as they stand, or with a liberty."""
+        if (at, loose) not in self._matches:
+            matcher = self._loose if loose else self._exact
+            self._matches[at, loose] = matcher.matches(at)
+        return self._matches[at, loose]
 
     def parses(self, start: int) -> list[Parse]:
-        """The cheapest statement from this atom to each point where one can end, the longest first."""
+        """List the cheapest statement from this word to each point where one can end, the longest first.
+
+        Raises TangledError.
+        """
         if start not in self._parses:
-            found = self._explore(start)
-            self._parses[start] = [
-                Parse(end, cost, _tokens(trail)) for end, (cost, trail) in sorted(found.items())[::-1][:8]
-            ]
+            finished = self._explore(start)
+            ends = sorted(finished, reverse=True)[:_MOST_PARSES]
+            self._parses[start] = [_parse_of(finished[end]) for end in ends]
         return self._parses[start]
 
-    def _explore(self, start: int) -> dict[int, tuple[int, Trail]]:
-        after, last, ticket = self.grammar.after, len(self.atoms), count()
-        found: dict[int, tuple[int, Trail]] = {}
+    def longest(self, start: int) -> Parse | None:
+        """Find the longest statement that begins at this word. Raises TangledError."""
+        return next(iter(self.parses(start)), None)
+
+    def _explore(self, start: int) -> dict[int, _Attempt]:
+        """Find the cheapest finished statement for each end, and stop once one reaches the end of the line."""
+        line_end = len(self.words)
+        finished: dict[int, _Attempt] = {}
         seen = set()
-        queue: list[tuple[int, int, int, bool, Stack, Trail]] = [(0, -start, -1, False, self.grammar.start, None)]
-        while queue and last not in found:
-            cost, back, _, loose, stack, trail = heappop(queue)
-            at = -back
-            if (at, loose, stack) in seen:
+        queue = _Queue()
+        queue.push(_Attempt(start, 0, self.grammar.start, (), loose=False))
+        while queue and line_end not in finished:
+            attempt = queue.pop()
+            situation = (attempt.at, attempt.loose, attempt.state.stack)
+            if situation in seen:
                 continue
-            seen.add((at, loose, stack))
+            seen.add(situation)
             self._steps_left -= 1
             if self._steps_left < 0:
                 raise TangledError
-            # A word that is passed over belongs to the statement after it, if there is one.
-            dangling = trail and not trail[1] and at < last and self.atoms[at].word.isalpha()
-            if not loose and not dangling and at not in found and after(stack, "$END"):
-                found[at] = cost, trail
-            if at == last:
-                continue
-            if loose:
-                cost -= LOOSE
-            else:
-                heappush(queue, (cost + LOOSE, back, next(ticket), True, stack, trail))
-            for end, tokens, price in self.edges(at, loose):
-                reached: Stack | None = stack
-                for terminal, _ in tokens:
-                    reached = reached and after(reached, terminal)
-                if reached:
-                    heappush(queue, (cost + price, -end, next(ticket), False, reached, (trail, tokens)))
-        return found
+            if attempt.at not in finished and self._is_finished(attempt):
+                finished[attempt.at] = attempt
+            if attempt.at < line_end:
+                self._continue(attempt, queue)
+        return finished
+
+    def _is_finished(self, attempt: _Attempt) -> bool:
+        if attempt.loose or self.grammar.advance(attempt.state, END) is None:
+            return False
+        # A word that is passed over belongs to the statement after it, if there is one.
+        just_passed_over = bool(attempt.matches) and not attempt.matches[-1].tokens
+        letters_follow = attempt.at < len(self.words) and self.words[attempt.at].text.isalpha()
+        return not (just_passed_over and letters_follow)
+
+    def _continue(self, attempt: _Attempt, queue: _Queue) -> None:
+        """Queue the attempt again with each next match that the grammar allows."""
+        at, cost, state, matches, loose = attempt
+        if loose:
+            cost -= LOOSE  # Each loose match has this in its own cost.
+        else:
+            # Loose matches are slow to find, and each costs at least LOOSE. So the looking waits in the queue at that
+            # price, and is done only if nothing cheaper has read the whole line by then.
+            queue.push(_Attempt(at, cost + LOOSE, state, matches, loose=True))
+        for match in self.matches(at, loose):
+            next_state = self._state_after(state, match)
+            if next_state is not None:
+                queue.push(_Attempt(match.end, cost + match.cost, next_state, (*matches, match), loose=False))
+
+    def _state_after(self, state: ParserState, match: Match) -> ParserState | None:
+        for terminal, _ in match.tokens:
+            next_state = self.grammar.advance(state, terminal)
+            if next_state is None:
+                return None
+            state = next_state
+        return state
 
 
-def _tokens(trail: Trail) -> tuple[Meaning, ...]:
-    backwards: list[Meaning] = []
-    while trail:
-        trail, tokens = trail
-        backwards += tokens[::-1]
-    return tuple(backwards[::-1])
+def _parse_of(attempt: _Attempt) -> Parse:
+    tokens: list[TokenPair] = []
+    for match in attempt.matches:
+        tokens += match.tokens
+    return Parse(attempt.at, attempt.cost, tuple(tokens))

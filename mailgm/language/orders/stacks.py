@@ -8,8 +8,8 @@ from mailgm.rules.position import Position, Unit
 
 @singledispatch
 def read_stack(resolver: Resolver, text: str, power: str, position: Position | None = None) -> tuple[Unit, ...]:
-    """New units of the power, or given a position, some that are on the board. They are all in one province.
+    """Make new units of the power, or given a position, find some that are on the board, all in one province.
 
-    It is empty in a game without stacks. Raises ValueError.
+    The result is empty in a game without stacks. Raises ValueError.
     """
     return ()

@@ -1,8 +1,8 @@
-"""Cutting a line into words, numbers and the few marks that carry meaning."""
+"""Cutting a line into words, and the form in which words are offered to the grammar as tokens."""
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from mailgm.rules.spelling import fold
 
@@ -17,7 +17,7 @@ _VERDICT = r"""(?<=\s)(?:
     |\((?:hopefully|(?:i\ )?hope\b[^()]{0,60})\)
     |(?<=fails\ )\((?:[a-z']+\ ){3}(?:(?!retreat)[^()]){0,200}\))"""
 """What a judge or a player says of an order's outcome, in brackets after it."""
-_ATOM = re.compile(
+_WORD = re.compile(
     rf"""(?!\ )(?:
     (?P<side>(?<=/)[nsew](?![\w/])|(?<=[(\[])[new](?=[)\]]))
     |(?P<plain>(?-i:[A-Za-z]++)(?![^\ /]))
@@ -34,7 +34,18 @@ _ATOM = re.compile(
     |(?P<sign>[,;&+?]))""",
     re.VERBOSE | re.IGNORECASE,
 )
-_MARKS = {"mark": "/mark/", "count": ";", "back": "~", "dash": "-", "stop": ".", "link": "link"}
+"""Matches one word. The name of the group says what kind it is:
+
+side      a coast's letter, as in Spa/s      smile   an emoticon, which is dropped
+plain     ASCII letters, the common case     count   the number of an item in a list
+link      a web or mail address              back    an arrow that points backwards, or a cross
+initials  as in N.A.O.                       dash    any dash or arrow
+word      any other letters                  stop    the end of a sentence
+mark      a zine's note of a result          sign    punctuation that the grammar uses
+"""
+_STAND_INS = {"mark": "/mark/", "count": ";", "back": "~", "dash": "-", "stop": ".", "link": "link"}
+"""The one text that stands for everything that a group of `_WORD` matches."""
+_TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*m")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]")
 _BULLET = re.compile(
     r"\s*(?:(?:order|unit|move|army|fleet|no\.?) ?#?\d{1,2} ?[:.)-]?(?= +[^\W\d])|\[(?:\d{1,2}|[x ])\]|- \[[x ]\]"
@@ -42,7 +53,8 @@ _BULLET = re.compile(
     r"\(?(?:[b-eg-tv-z]|[ivx]{2,4})\)|a\)|#?\d{1,2}(?=\s*[:-]?\s+[^\W\d])(?!\s+(?:[ctp]|corps|task|planes)\b)|o(?=\s))",
     re.IGNORECASE,
 )
-_ROW = re.compile(r'"?(?:a|f|army|fleet)"?[,;]\S', re.IGNORECASE)
+"""What opens an item in a list, such as "Order 1:", "[x]" or "(b)"."""
+_SPREADSHEET_ROW = re.compile(r'"?(?:a|f|army|fleet)"?[,;]\S', re.IGNORECASE)
 """One order from a spreadsheet, with a cell for each word."""
 _REQUEST = re.compile(r"(?=.*\bplease\b)(?:please )?(?:can|could|would) you\b", re.IGNORECASE)
 _DITTO_MARKS = re.compile(r'\)?\s+(["“”〃])[\s"“”〃]*')
@@ -50,100 +62,134 @@ _ANGLED = re.compile(r"<(?!-)|(?<![-=])>")
 _CONNECTIVES = frozenset({"and", "or", "not", "&", "but"})
 
 
-@dataclass(slots=True)
-class Atom:
-    word: str
+class Word(NamedTuple):
+    """Holds one word of a line. A number, and a mark that carries meaning, count as words."""
+
+    text: str
     """Without case or accents. Every dash and arrow is "-"."""
     start: int
     end: int
     before: str
-    """What was dropped between it and the atom before: spaces, brackets, full stops, decoration."""
+    """What was dropped between it and the word before: spaces, brackets, full stops, decoration."""
+
+
+TokenPair = tuple[str, Any]
+"""A terminal of the grammar and its value, such as ("POWER", "FRANCE"). The parser gets it as a `lark.Token`."""
 
 
 def tidy(line: str) -> str:
-    """The line with its look-alike characters made plain, and without a terminal's colours."""
+    """Make a line's look-alike characters plain, and drop invisible ones and a terminal's colours."""
     if "\x1b" in line:
-        line = re.sub("\x1b\\[[0-9;]*m", "", line)
-    return (line if line.isascii() else unicodedata.normalize("NFKC", _INVISIBLE.sub("", line))).strip()
+        line = _TERMINAL_COLOUR.sub("", line)
+    if not line.isascii():
+        visible = _INVISIBLE.sub("", line)
+        line = unicodedata.normalize("NFKC", visible)
+    return line.strip()
 
 
-def split(line: str) -> list[Atom]:
-    if "<" in line:
-        line = _without_angles(line)
-    if "«" in line:
-        line = re.sub("[«»]", " ", line)
-    if _ROW.match(line):
-        line = re.sub("[,;]", " ", line)
-    if line.endswith("?") and _REQUEST.match(line):
-        line = line[:-1]
+def split_words(line: str) -> list[Word]:
+    """Cut a tidy line into words, leaving out a bullet and all decoration."""
+    line = _without_decoration(line)
     bullet = _BULLET.match(line)
-    atoms, end = [], bullet.end() if bullet else 0
-    for found in _ATOM.finditer(line, end):
-        kind, word = found.lastgroup, found[0]
-        if kind == "plain":
-            word = word.lower()
-        elif kind == "word":
-            word = word.lower() if word.isascii() and word.isalpha() else fold(re.sub("['’][sS]$", "", word))
-        elif kind == "smile":
+    previous_end = bullet.end() if bullet else 0
+    words = []
+    for found in _WORD.finditer(line, previous_end):
+        if found.lastgroup == "smile":
             continue
-        elif kind == "initials":
-            word = word.replace(".", "").lower()
-        elif kind == "side":
-            word = "/" + word.lower()
-        elif kind in _MARKS:
-            word = _MARKS[kind]
-        start, stop = found.span()
-        atoms.append(Atom(word, start, stop, line[end:start]))
-        end = stop
-    atoms += _ditto(line, end) if 1 < len(atoms) < 5 else []
-    return (
-        _with_brackets(line, atoms)
-        if "(" in line and any("if" in a.word[-2:] or a.word == "unless" for a in atoms)
-        else atoms
-    )
+        start, end = found.span()
+        words.append(Word(_text_of(found), start, end, line[previous_end:start]))
+        previous_end = end
+    if 1 < len(words) < 5:
+        words += _ditto(line, previous_end)
+    if "(" in line and any(word.text.endswith("if") or word.text == "unless" for word in words):
+        return _with_brackets(line, words)
+    return words
 
 
 def spelling(text: str) -> tuple[str, ...]:
-    """The atoms of a name or of one of the grammar's spellings."""
+    """Cut a name, or one of the grammar's spellings, into the words that a line must have to match it."""
     if text.startswith("/") or not any(char.isalnum() for char in text):
         return (text,)
     if text.isascii() and text.replace(" ", "").isalpha():
         return tuple(text.lower().split())
-    return tuple(atom.word for atom in split("_" + text) if atom.word != "-")
+    # The underscore keeps the start of the name from being taken for a bullet.
+    words = split_words("_" + text)
+    return tuple(word.text for word in words if word.text != "-")
 
 
-def _ditto(line: str, end: int) -> list[Atom]:
-    """Quotation marks that follow a unit, and close no quotation."""
+def _without_decoration(line: str) -> str:
+    """Blank the marks that would be misread. Every other character keeps its place."""
+    if "<" in line:
+        line = _without_angles(line)
+    if "«" in line:
+        line = re.sub("[«»]", " ", line)
+    if _SPREADSHEET_ROW.match(line):
+        line = re.sub("[,;]", " ", line)
+    if line.endswith("?") and _REQUEST.match(line):
+        line = line[:-1]
+    return line
+
+
+def _text_of(found: re.Match[str]) -> str:
+    kind, typed = found.lastgroup, found[0]
+    if kind == "plain":
+        return typed.lower()
+    if kind == "word":
+        if typed.isascii() and typed.isalpha():
+            return typed.lower()
+        without_possessive = re.sub("['’][sS]$", "", typed)
+        return fold(without_possessive)
+    if kind == "initials":
+        return typed.replace(".", "").lower()
+    if kind == "side":
+        return "/" + typed.lower()
+    return _STAND_INS.get(kind or "", typed)
+
+
+def _ditto(line: str, end: int) -> list[Word]:
+    """Read quotation marks as "ditto", if they follow a unit and close no quotation."""
     marks = _DITTO_MARKS.fullmatch(line, end)
     if marks is None or re.search('["“=>-]', line[:end]):
         return []
-    return [Atom("ditto", marks.start(1), len(line), line[end : marks.start(1)])]
+    start = marks.start(1)
+    return [Word("ditto", start, len(line), line[end:start])]
 
 
 def _without_angles(line: str) -> str:
-    """A ">" is an arrow, unless it closes a "<"."""
+    """Blank angle brackets. A ">" is an arrow, unless it closes a "<"."""
     depth = 0
 
     def blank(found: re.Match[str]) -> str:
         nonlocal depth
-        if found[0] == ">" and not depth:
+        if found[0] == "<":
+            depth += 1
+        elif depth:
+            depth -= 1
+        else:
             return ">"
-        depth += 1 if found[0] == "<" else -1
         return " "
 
     return _ANGLED.sub(blank, line)
 
 
-def _with_brackets(line: str, atoms: list[Atom]) -> list[Atom]:
-    """Keep the brackets that group a condition: those round an AND, an OR or a NOT."""
-    marks = [Atom(found[0], found.start(), found.end(), "") for found in re.finditer("[()]", line)]
-    opened: list[tuple[Atom, int]] = []
-    kept, connectives = [], 0
-    for atom in sorted(atoms + marks, key=lambda atom: atom.start):
-        connectives += atom.word in _CONNECTIVES
-        if atom.word == "(":
-            opened.append((atom, connectives))
-        elif atom.word == ")" and opened:
-            opening, earlier = opened.pop()
-            kept += [opening, atom] if connectives > earlier else []
-    return sorted(atoms + kept + [opening for opening, _ in opened], key=lambda atom: atom.start)
+def _with_brackets(line: str, words: list[Word]) -> list[Word]:
+    """Put back the brackets that group a condition: those round an AND, an OR or a NOT, and those never closed."""
+    brackets = [Word(found[0], found.start(), found.end(), "") for found in re.finditer("[()]", line)]
+    unclosed: list[tuple[Word, int]] = []
+    kept = []
+    connectives = 0
+    for word in _in_order(words + brackets):
+        if word.text in _CONNECTIVES:
+            connectives += 1
+        elif word.text == "(":
+            unclosed.append((word, connectives))
+        elif word.text == ")" and unclosed:
+            opening, connectives_before = unclosed.pop()
+            if connectives > connectives_before:
+                kept += [opening, word]
+    kept += [opening for opening, _ in unclosed]
+    return _in_order(words + kept)
+
+
+def _in_order(words: list[Word]) -> list[Word]:
+    return sorted(words, key=lambda word: word.start)

@@ -11,34 +11,45 @@ from mailgm.rules.variant import Variant
 
 @lru_cache(maxsize=4096)
 def write_unit(unit: Unit, variant: Variant) -> str:
+    """Write a unit in codes, as in `F SPA/SC`."""
     return f"{variant.symbol(unit)} {unit.place}"
 
 
 def print_unit(unit: Unit, variant: Variant) -> str:
+    """Write a unit with its province's full name, as in `A Paris`."""
     return print_units([unit], variant)[0]
 
 
 def print_units(units: Iterable[Unit], variant: Variant) -> list[str]:
-    """Those that are alike go together, as the resolver lists them: `A Paris`, or `3C Paris` and `C/T Brest`."""
-    counted = Counter(units).items()
-    listed = ((variant.resolver.write_units([unit] * count)[0].split()[0], unit.place) for unit, count in counted)
-    return [f"{symbol.removeprefix('1')} {variant.board.name(place)}" for symbol, place in listed]
+    """Write units with full names. Those that are alike go together, as in `3C Paris`, if the resolver stacks them."""
+    printed = []
+    for unit, count in Counter(units).items():
+        entry = variant.resolver.write_units([unit] * count)[0]
+        symbol = entry.split()[0].removeprefix("1")
+        printed.append(f"{symbol} {variant.board.name(unit.place)}")
+    return printed
 
 
 def print_other(unit: Unit, sender: str, variant: Variant) -> str:
-    """A unit that an order speaks of, with its nationality if it is foreign."""
-    power = variant.powers.get(unit.power) if unit.power != sender else None
-    return (f"{power.adjective} " if power else "") + print_unit(unit, variant)
+    """Write a unit that an order speaks of, with its nationality if it is foreign."""
+    printed = print_unit(unit, variant)
+    if unit.power == sender or unit.power not in variant.powers:
+        return printed
+    return f"{variant.powers[unit.power].adjective} {printed}"
 
 
 @singledispatch
 def write_order(order: Order, variant: Variant) -> str:
-    """As in `A MAR S A PAR - BUR`."""
+    """Write an order in codes, as in `A MAR S A PAR - BUR`."""
     match order:
         case Move(unit, to, via_convoy):
-            rest = f"- {to} VIA" if via_convoy else f"- {to}"
+            rest = f"- {to}"
+            if via_convoy:
+                rest += " VIA"
         case Support(unit, supported, into):
-            rest = f"S {write_unit(supported, variant)}" + (f" - {into}" if into else "")
+            rest = f"S {write_unit(supported, variant)}"
+            if into:
+                rest += f" - {into}"
         case Hold(unit):
             rest = "H"
         case Convoy(unit, army, shore):
@@ -58,19 +69,25 @@ def write_order(order: Order, variant: Variant) -> str:
 
 @singledispatch
 def print_order(order: Order, variant: Variant) -> str:
-    """As in `A Marseilles (S) A Paris-Burgundy`."""
+    """Write an order with full names, as in `A Marseilles (S) A Paris-Burgundy`."""
     name = variant.board.name
     match order:
         case Waive():
             return "Waive a build"
-        case Build(unit) | Remove(unit):
-            return f"{'Build' if isinstance(order, Build) else 'Remove'} {print_unit(unit, variant)}"
+        case Build(unit):
+            return f"Build {print_unit(unit, variant)}"
+        case Remove(unit):
+            return f"Remove {print_unit(unit, variant)}"
         case Hold(unit):
             rest = " holds"
         case Move(unit, to, via_convoy):
-            rest = f"-{name(to)}" + (" by convoy" if via_convoy else "")
+            rest = f"-{name(to)}"
+            if via_convoy:
+                rest += " by convoy"
         case Support(unit, supported, into):
-            rest = f" (S) {print_other(supported, unit.power, variant)}" + (f"-{name(into)}" if into else "")
+            rest = f" (S) {print_other(supported, unit.power, variant)}"
+            if into:
+                rest += f"-{name(into)}"
         case Convoy(unit, army, shore):
             rest = f" (C) {print_other(army, unit.power, variant)}-{name(shore)}"
         case Retreat(unit, to):

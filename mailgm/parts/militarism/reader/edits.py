@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
+from mailgm.language.orders.lines import statements_in
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.stacks import read_stack
-from mailgm.language.orders.statements import statements_in
 from mailgm.language.orders.tokens import tidy
 from mailgm.language.powers import read_power
 from mailgm.parts.militarism.reader.matching import make_force

@@ -1,0 +1,220 @@
+"""Deciding where each statement in a line ends.
+
+The search says where a statement could end. That isn't enough, since "A Par-Bur is what he expects" begins with a whole
+order. A statement is taken only where what follows shows that it is over. The words between statements are left as
+phrases, for `sentences` to judge.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from lark import Token
+
+from mailgm.language.orders.chat import THANKS, Phrase
+from mailgm.language.orders.lexicon import UNIT_TYPES
+from mailgm.language.orders.search import Parse, Search
+from mailgm.language.orders.statements import CHAT, DOUBTFUL, INSIDE_SENTENCE, STRUCTURE, Statement
+from mailgm.language.orders.tree import token_value
+
+BRANCH_WORDS = frozenset({"if", "unless", "else", "elif", "elsif", "otherwise", "endif"})
+
+_PUNCTUATION = frozenset({",", ";", "."})
+_SEPARATORS = _PUNCTUATION | {"and", "&", "+", "while", "plus"}
+_ENDINGS = _SEPARATORS | BRANCH_WORDS | THANKS | {"?", "then"}
+"""The words before which a statement may end."""
+_ABBREVIATIONS = frozenset({"st", "vs", "eg", "ie"})
+_ENGLISH_SEASONS = frozenset({"spring", "summer", "autumn", "fall", "winter"})
+_INTRODUCTION_GOES_ON = frozenset({"as", "my", "our"})
+_ORDER_OPENERS = UNIT_TYPES | {"PLACE", "_BUILD", "REMOVE"}
+_STOP = re.compile(r"\.\s|#|\s//")
+_COMMENT = re.compile(r"\s[(\[][^()\[\]\s]+\s[^()\[\]]+[)\]][\s.]*(?:$|[,;])")
+_LABEL = re.compile(r"\w+\s*[-–—(\[]|(?:[^\w:]*\w+){1,3}[^\w:]*:")
+_UNBRACKETED_RESULT = re.compile(r"^[^(*\[]*\w [a-z]+$")
+"""A result with no brackets round it is talk: "Par-Bur bounced"."""
+_LONGEST_SENTENCE = 60
+"""In words. Farther than this, chat isn't searched for an order that it mentions."""
+
+
+class Clause(NamedTuple):
+    """Holds one stretch of a sentence. If the grammar has no reading of it, it is chat so far, and has a `phrase`."""
+
+    statement: Statement
+    phrase: Phrase | None = None
+
+
+class LineCutter:
+    """Cuts one line into sentences and clauses. Any method may raise TangledError."""
+
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.words = search.words
+        self.line = search.line
+
+    def whole_line(self) -> Statement | None:
+        """Find the one statement that takes up the line, if there is one."""
+        parse = self.search.longest(0)
+        if parse is None or parse.end < len(self.words):
+            return None
+        return self._statement(0, parse)
+
+    def sentences(self) -> Iterator[list[Clause]]:
+        """Yield the clauses of each sentence."""
+        sentence: list[Clause] = []
+        at = 0
+        while at < len(self.words):
+            if sentence and self._opens_sentence(at):
+                yield sentence
+                sentence = []
+            if self.words[at].text in _SEPARATORS:
+                at += 1
+                continue
+            clause, at = self._clause(at)
+            sentence.append(clause)
+        yield sentence
+
+    def orders_within(self, start: int, end: int, bare: bool = False) -> Iterator[Statement]:
+        """Yield the orders that begin among these words, whatever stands round them.
+
+        `bare` takes in a unit named with its type and no more, which is an order in a season of builds.
+        """
+        previous_end = start
+        for at in range(start, min(end, start + _LONGEST_SENTENCE)):
+            if at < previous_end or _ORDER_OPENERS.isdisjoint(self._terminals(at)):
+                continue
+            parse = self.search.longest(at)
+            statement = self._statement(at, parse) if parse else None
+            if not (parse and statement and statement.is_order):
+                continue
+            is_complete = statement.is_whole or (bare and statement.has_unit_type)
+            is_clear = statement.has_unit_type or statement.cost == 0
+            if is_complete and is_clear:
+                previous_end = parse.end
+                yield statement
+
+    def _terminals(self, at: int, loose: bool = False) -> set[str]:
+        terminals: set[str] = set()
+        for match in self.search.matches(at, loose):
+            terminals.update(terminal for terminal, _ in match.tokens)
+        return terminals
+
+    def _opens_sentence(self, at: int) -> bool:
+        previous = self.words[at - 1].text
+        if previous in (".", "?"):
+            return True
+        return previous not in _ABBREVIATIONS and ". " in self.words[at].before
+
+    def _clause(self, at: int) -> tuple[Clause, int]:
+        """Read the clause that starts at this word, and say where it ends."""
+        for parse in self.search.parses(at):
+            statement = self._statement(at, parse)
+            if statement is None or not self._may_end(statement, at, parse.end):
+                continue
+            runs_on = parse.end < len(self.words) and self.words[parse.end].text not in _ENDINGS
+            if statement.lacks_dash and runs_on:
+                # With no dash and no comma, only the position shows that the line was cut in the right place.
+                statement = replace(statement, tokens=(*statement.tokens, ("RUNS_ON", True)))
+            return Clause(statement), parse.end
+        end = at + 1
+        while end < len(self.words) and not self._ends_phrase(at, end):
+            end += 1
+        first, last = self._characters(at, end)
+        chat = Statement(CHAT, self.line[first:last], first, last)
+        return Clause(chat, Phrase(self.search, at, end)), end
+
+    def _ends_phrase(self, start: int, end: int) -> bool:
+        """Say whether the unreadable words from `start` on stop before the word `end`."""
+        last, following = self.words[end - 1].text, self.words[end]
+        after_colon = ":" in following.before
+        if last == "?" or following.text in _PUNCTUATION or self._opens_sentence(end):
+            return True
+        if self.words[start].text in BRANCH_WORDS:
+            return last == "then" or after_colon
+        if last in ("are", "is", "follows") and end - start <= 12 and following.text not in _INTRODUCTION_GOES_ON:
+            return after_colon or Phrase(self.search, start, end).announces
+        if after_colon:
+            return not Phrase(self.search, start, end).garbled or end - start > 6
+        return following.text in ("else", "otherwise", "endif")
+
+    def _statement(self, at: int, parse: Parse) -> Statement | None:
+        """Make a statement of a parse, unless it is more likely part of a signature or of talk."""
+        root = self.search.grammar.tree(parse.tokens)
+        tree = next(child for child in root.children if not isinstance(child, Token))
+        label = token_value(root, "POWER")
+        start, end = self._characters(at, parse.end)
+        statement = Statement(tree.data, self.line[start:end], start, end, tree, parse.tokens, label, parse.cost)
+        fills_line = at == 0 and parse.end == len(self.words)
+        if statement.kind == "heading" and not statement.value("WHEN").year and len(parse.tokens) == 1:
+            # Autumn and Summer sign letters too. Another calendar's season is a heading when it has the line to itself.
+            stands_alone = fills_line and self.words[at].text not in _ENGLISH_SEASONS
+            colon_follows = self.line[end:].lstrip().startswith(":")
+            return statement if stands_alone or colon_follows else None
+        if statement.is_lone_name and not fills_line:
+            return None
+        if parse.tokens[-1][0] == "REMARK" and _UNBRACKETED_RESULT.search(statement.text):
+            return statement.refused(DOUBTFUL, INSIDE_SENTENCE)
+        if label and statement.is_order and parse.tokens[0][0] == "POWER" and _LABEL.match(self.line, start):
+            return replace(statement, tokens=(("LABEL", label), *parse.tokens))
+        return statement
+
+    def _may_end(self, statement: Statement, start: int, end: int) -> bool:
+        """Say whether what follows a statement shows that it is over."""
+        if end == len(self.words) or statement.value("THEN"):
+            return True
+        following = self.words[end]
+        if statement.kind in STRUCTURE and ":" in following.before:
+            return True
+        if statement.kind == "heading" and following.text == "-":
+            return True
+        comment_follows = _STOP.search(following.before) or _COMMENT.match(self.line, self.words[end - 1].end)
+        if following.text in _ENDINGS or comment_follows:
+            is_courtesy = statement.kind == "otherwise" and following.text in THANKS
+            return following.text != "?" and not is_courtesy
+        if following.text == "-" and following.before:
+            return self._remark_follows(statement, end + 1)
+        if not statement.is_whole or statement.kind in ("section", "label") or not following.text.isalnum():
+            return False
+        ends_in_type = statement.tokens[-1][0] in UNIT_TYPES
+        if ends_in_type and statement.value("_BUILT"):  # In "A Par B F Bre B", the F is Brest's.
+            return False
+        if ends_in_type and statement.value("_STOCKED"):  # In "Lon: 2C Lon-Wal", the corps are to move.
+            next_parse = self.search.longest(end)
+            return next_parse is not None and "_STOCKED" in dict(next_parse.tokens)
+        return self._runs_into_order(statement, end) and not self._is_better_cut_sooner(start, end)
+
+    def _remark_follows(self, statement: Statement, at: int) -> bool:
+        """Say whether what comes after a dash can't be more of the order, as in "A Par-Gas - to guard the south"."""
+        is_hold_or_move = statement.is_order and (statement.kind == "hold" or statement.value("_TO"))
+        if at + 1 >= len(self.words) or statement.value("SEA") or not is_hold_or_move:
+            return False
+        seas = self.search.variant.board.seas
+        if statement.names and not seas.isdisjoint(statement.names[-1].provinces):
+            return False
+        terminals = self._terminals(at) | self._terminals(at, loose=True)
+        return terminals.isdisjoint(("PLACE", "COAST"))
+
+    def _runs_into_order(self, statement: Statement, end: int) -> bool:
+        """Say whether the next order follows with no comma."""
+        parse = self.search.longest(end)
+        following = self._statement(end, parse) if parse else None
+        if following is None or not following.is_order:
+            return False
+        return following.is_whole or (statement.kind in STRUCTURE and following.has_unit_type)
+
+    def _is_better_cut_sooner(self, start: int, end: int) -> bool:
+        """Say whether its last words belong to the next order, as Nth does in "Bur R Gas, Nth R Edi"."""
+        for shorter in self.search.parses(start):
+            if shorter.end < end and self.words[shorter.end].text in _SEPARATORS:
+                following = self.search.longest(shorter.end + 1)
+                if following and following.end > end:
+                    return True
+        return False
+
+    def _characters(self, start: int, end: int) -> tuple[int, int]:
+        """Find where these words lie in the line, taking in a bracket that closes just after them."""
+        first, last = self.words[start].start, self.words[end - 1].end
+        is_unclosed = self.line.count("(", first, last) > self.line.count(")", first, last)
+        if is_unclosed and self.line.startswith(")", last):
+            last += 1
+        return first, last

@@ -1,0 +1,99 @@
+"""Telling the sender's own orders from talk that reads as an order. Only the position can show which it is."""
+
+from collections.abc import Iterator, Sequence
+
+from mailgm.language.orders import choose
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.lines import orders_in_chat
+from mailgm.language.orders.reader import Candidates, Reader
+from mailgm.language.orders.reading import Note, UnreadableError
+from mailgm.language.orders.statements import CHAT, DOUBTFUL, Statement
+from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.orders import Order
+
+_IN_CHAT = "This reads as talk, so it wasn't taken as an order. If it is one, send it on a line of its own."
+
+
+def is_chat(statement: Statement, context: OrderContext, reader: Reader) -> bool:
+    """Say whether a statement is to be passed over, and neither obeyed nor refused."""
+    if statement.kind == CHAT or (statement.is_lone_name and not context.section):
+        return True
+    if statement.is_wordy and (statement.value("_MAYBE_BUILD") or statement.value("MAYBE_REMOVE")):
+        return not statement.has_unit_type or context.phase.kind is PhaseKind.MOVES
+    subject = statement.value("SUBJECT")
+    if subject and context.power:
+        has_unit_there = any(context.position.unit_of(context.power, code) for code in subject.provinces)
+        return not has_unit_there and context.phase.kind is not PhaseKind.ADJUSTMENTS
+    if statement.may_be_prose and not _could_be_obeyed(statement, context, reader):
+        return True
+    in_plain_words = statement.is_wordy and not statement.has_unit_type
+    if in_plain_words:
+        about_the_writer = statement.value("_STAY") and statement.value("_LEAD")  # As in "I'm staying in Paris".
+        if about_the_writer or statement.lacks_dash:
+            return True
+    is_unsure = (
+        in_plain_words or statement.kind == DOUBTFUL or is_hearsay(statement, context) or _is_strained(statement)
+    )
+    return is_unsure and not _concerns_sender(statement, context)
+
+
+def is_hearsay(statement: Statement, context: OrderContext) -> bool:
+    """Say whether a statement tells what another power does, as "Germany moves Mun-Bur" would from France."""
+    if statement.label is None or context.power in (None, statement.label):
+        return False
+    return not statement.value("LABEL")
+
+
+def notes_on_chat(chat: Sequence[str], taken: Sequence[Order], context: OrderContext) -> Iterator[Note]:
+    """Warn of the sender's own orders that stood in chat, unless the letter gives them properly as well."""
+    mentioned: dict[str, Statement] = {}
+    for text in chat:
+        for statement in orders_in_chat(context.variant, text):
+            mentioned[statement.text] = statement
+    provinces_taken = [choose.provinces_of(order) for order in taken]
+    for statement in mentioned.values():
+        is_order = statement.is_whole or context.phase.kind is PhaseKind.ADJUSTMENTS
+        was_taken = any(_names_only(statement, provinces) for provinces in provinces_taken)
+        if is_order and not was_taken and _concerns_sender(statement, context):
+            yield Note(statement.text, _IN_CHAT)
+
+
+def _names_only(statement: Statement, provinces: set[object]) -> bool:
+    return all(not provinces.isdisjoint(name.provinces) for name in statement.names)
+
+
+def _is_strained(statement: Statement) -> bool:
+    """Say whether it took liberties to find an order in what may be a plain sentence."""
+    if not statement.cost:
+        return False
+    return " will " in statement.text or (statement.lacks_dash and not statement.has_unit_type)
+
+
+def _could_be_obeyed(statement: Statement, context: OrderContext, reader: Reader) -> bool:
+    assert statement.tree is not None
+    read = reader.rules[statement.tree.data]
+    try:
+        answers = list(read(statement.tree, context))
+    except UnreadableError:
+        return False
+    for answer in answers:
+        if not isinstance(answer, Candidates):
+            return True
+        phase = answer.phase or context.phase
+        if any(choose.makes_sense(order, phase, context) for order in answer.candidates):
+            return True
+    return False
+
+
+def _concerns_sender(statement: Statement, context: OrderContext) -> bool:
+    """Say whether the first unit that it names is the sender's, or could be built by the sender."""
+    power, position = context.power, context.position
+    if power is None:
+        return True
+    if not statement.units:
+        return statement.has_unit_type
+    units = [*position.units, *(each.unit for each in position.dislodged)]
+    provinces = {unit.province for unit in units if unit.power == power}
+    if statement.kind in ("build", "bare_units") or position.phase.kind is PhaseKind.ADJUSTMENTS:
+        provinces.update(position.homes.get(power, ()))
+    return not provinces.isdisjoint(statement.units[0].name.provinces)

@@ -1,0 +1,106 @@
+"""Reading one line as statements. Nothing here knows the position, so the results are cached."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from itertools import groupby
+
+from mailgm.language.orders.chat import Phrase
+from mailgm.language.orders.cutting import LineCutter
+from mailgm.language.orders.search import Search, TangledError
+from mailgm.language.orders.sentences import QUALIFIED, judge_sentence
+from mailgm.language.orders.statements import CHAT, GARBLED, Statement
+from mailgm.language.orders.tokens import split_words
+from mailgm.rules.variant import Variant
+
+_RETRACTION = re.compile(
+    r"\b(?:i meant?|make (?:that|it) \w+|(?:scratch|ignore|cancel|forget) (?:that|this|it)|kidding|joking|old order"
+    r"|no,? wait|actually,? no)\b|^(?:not|no)\W*$|^(?:sorry|oops|no)\W* \w{3}\W*$",
+    re.IGNORECASE,
+)
+_TANGLED = "This line is too tangled. Please put one order on a line."
+
+
+@lru_cache(maxsize=8192)
+def statements_in(variant: Variant, line: str) -> tuple[Statement, ...]:
+    """Cut a line into statements. The line must be tidy, and within the limit on length."""
+    if not line:
+        return ()
+    all_chat = Statement(CHAT, line, 0, len(line))
+    if line.startswith(">"):
+        return (all_chat,)
+    search = Search(variant, line)
+    if not search.words:
+        return (all_chat,)
+    try:
+        statements = _read(LineCutter(search))
+    except TangledError:
+        return (all_chat.refused(GARBLED, _TANGLED),)
+    if all(statement.kind == CHAT for statement in statements):
+        return (all_chat,)
+    statements = _with_chat_merged(statements, line)
+    last = statements[-1]
+    if last.kind == CHAT:  # It keeps its last mark, which shows whether the sentence is over.
+        statements[-1] = replace(last, text=line[last.start :], end=len(line))
+    if len(statements) == 1 and last.text != line:
+        statements[0] = replace(last, text=line)
+    return tuple(statements)
+
+
+@lru_cache(maxsize=1024)
+def orders_in_chat(variant: Variant, chat: str) -> tuple[Statement, ...]:
+    """Find the orders that chat mentions in the notation of orders, with a unit's type or a dash."""
+    if chat.startswith(">"):
+        return ()
+    search = Search(variant, chat)
+    word_count = len(search.words)
+    if word_count == 0 or Phrase(search, 0, word_count).of_daily_life:
+        return ()
+    found: list[Statement] = []
+    with suppress(TangledError):
+        found.extend(LineCutter(search).orders_within(0, word_count, bare=True))
+    return tuple(statement for statement in found if _is_in_notation(statement))
+
+
+def _is_in_notation(statement: Statement) -> bool:
+    if statement.lacks_dash or statement.value("GUESS"):
+        return False
+    has_close_dash = any(word.text == "-" and not word.before for word in split_words(statement.text))
+    return statement.has_unit_type or has_close_dash
+
+
+def _read(cutter: LineCutter) -> list[Statement]:
+    whole = cutter.whole_line()
+    if whole:
+        return [whole]
+    statements = []
+    for sentence in cutter.sentences():
+        statements += judge_sentence(sentence, cutter)
+    _refuse_if_retracted(statements)
+    return statements
+
+
+def _refuse_if_retracted(statements: list[Statement]) -> None:
+    """Refuse the last order if the words after it take it back, as in "A Par-Gas. Sorry, I mean Picardy"."""
+    orders = [index for index, statement in enumerate(statements) if statement.is_order]
+    if not orders:
+        return
+    last = orders[-1]
+    afterwards = " ".join(statement.text for statement in statements[last + 1 :])
+    if _RETRACTION.search(afterwards[:80]):
+        statements[last] = statements[last].refused(GARBLED, QUALIFIED)
+
+
+def _with_chat_merged(statements: Sequence[Statement], line: str) -> list[Statement]:
+    """Make one statement of each run of chat."""
+    merged = []
+    for is_chat, group in groupby(statements, key=lambda statement: statement.kind == CHAT):
+        run = list(group)
+        if is_chat:
+            start, end = run[0].start, run[-1].end
+            merged.append(Statement(CHAT, line[start:end], start, end))
+        else:
+            merged += run
+    return merged

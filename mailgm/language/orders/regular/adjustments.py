@@ -1,0 +1,126 @@
+"""Reading builds and removals."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lark import Token
+
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.reader import Candidates
+from mailgm.language.orders.reading import UnreadableError
+from mailgm.language.orders.regular.retreats import OFF_THE_BOARD, dislodged_provinces, retreats_of
+from mailgm.language.orders.regular.units import listed_units, loose_type
+from mailgm.language.orders.tree import Node, UnitName, children, number, token
+from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.orders import Build, Remove, Waive
+from mailgm.rules.position import Unit, UnitKind, UnitType
+
+_MOST_WAIVED = 50
+
+
+def read_build(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    """Read "Build A Par, F Bre", "A Par B" and "Build armies in Paris and Brest"."""
+    type_for_all = loose_type(tree)
+    type_in_plural = None
+    items = listed_units(tree) or tree.subtrees("builds")[0].children
+    for item in items:
+        if isinstance(item, Node):
+            yield from read_waive(item, context)
+            continue
+        if item.plural:
+            type_in_plural = item.type
+        elif item.type:
+            type_in_plural = None
+        if type_for_all and item.type not in (None, type_for_all):
+            raise UnreadableError("This names two kinds of unit. Please write BUILD, the kind and the province.")
+        yield builds_of(replace(item, type=item.type or type_for_all or type_in_plural), context)
+
+
+def read_waive(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    """Read "Waive", "Waive 2 builds" and "No builds"."""
+    phase = context.next(PhaseKind.ADJUSTMENTS)
+    power = context.sender()
+    count = number(tree)
+    if token(tree, "WAIVE_ALL") and context.is_current(phase):
+        due = len(context.position.centers_of(power)) - len(context.position.units_of(power))
+        count = max(due, 1)
+    if count is None:
+        count = 1
+    for _ in range(min(count, _MOST_WAIVED)):
+        yield Candidates([Waive(power)], phase)
+
+
+def read_remove(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    """Read "Remove A Par" and "A Par D". Among retreats, the same words disband a dislodged unit."""
+    verb = str(children(tree, Token)[0])
+    if verb == "r" and context.phase.kind is not PhaseKind.ADJUSTMENTS:
+        raise UnreadableError("R may mean retreat or remove. Please give the retreat's destination, or write REMOVE.")
+    dislodged = set(dislodged_provinces(context))
+    for named in listed_units(tree):
+        if context.phase.kind is PhaseKind.RETREATS:
+            is_retreat = not verb.startswith("rem") or not dislodged.isdisjoint(named.name.provinces)
+        else:
+            is_retreat = context.section == "RETREATS" or context.beaten in named.name.provinces
+        if is_retreat:
+            yield from retreats_of(named, OFF_THE_BOARD, context)
+        else:
+            yield _removals_of(named, context)
+
+
+def read_bare_units(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    """Read "A Par" with no verb, which is an order only where a build or a removal is expected."""
+    adjusting = context.phase.kind is PhaseKind.ADJUSTMENTS
+    for named in listed_units(tree):
+        if context.section == "REMOVALS":
+            yield _removals_of(named, context)
+        elif adjusting and _owes_removals(context.sender(named.name.provinces[0]), context):
+            yield _removals_of(named, context, "you have a unit to remove")
+        elif context.section == "BUILDS":
+            yield builds_of(named, context)
+        elif adjusting:
+            yield builds_of(named, context, "it is the season of builds")
+        elif context.phase.kind is PhaseKind.RETREATS:
+            raise UnreadableError(
+                "This doesn't say what the unit does. Please add where it retreats to, or “disbands”."
+            )
+        else:
+            raise UnreadableError(
+                "This doesn't say what the unit does. Please add a dash and where it goes, or “holds”."
+            )
+
+
+def builds_of(named: UnitName, context: OrderContext, remark: str = "") -> Candidates:
+    """Offer every unit that fits the name and could stand there, or failing that, one that the rules will refuse."""
+    units: list[Unit] = []
+    for code in named.name.provinces:
+        units += _new_units(named, code, context)
+    possible = [unit for unit in units if context.variant.can_stand(unit)]
+    builds = [Build(unit) for unit in possible or units[:1]]
+    return Candidates(builds, context.next(PhaseKind.ADJUSTMENTS), remark=remark)
+
+
+def _new_units(named: UnitName, province: str, context: OrderContext) -> Iterator[Unit]:
+    power = context.sender(province)
+    coasts = context.variant.board[province].coasts
+    if named.type:
+        types = [named.type]
+    elif named.coast and coasts:
+        types = [UnitType(UnitKind.FLEET)]
+    else:
+        types = [UnitType(UnitKind.ARMY), UnitType(UnitKind.FLEET)]
+    for kind, strength in types:
+        if kind is not UnitKind.FLEET or not coasts:
+            yield Unit(power, kind, province, None, strength)
+        elif named.coast:
+            yield Unit(power, kind, province, named.coast, strength)
+        else:
+            yield from (Unit(power, kind, province, coast, strength) for coast in coasts)
+
+
+def _owes_removals(power: str, context: OrderContext) -> bool:
+    return bool(context.variant.resolver.duty(context.position, power).removals)
+
+
+def _removals_of(named: UnitName, context: OrderContext, remark: str = "") -> Candidates:
+    phase = context.next(PhaseKind.ADJUSTMENTS)
+    return Candidates([Remove(unit) for unit in context.own(named, phase)], phase, remark=remark)

@@ -1,0 +1,58 @@
+"""Reading holds and moves."""
+
+from collections.abc import Iterable, Iterator
+
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.reader import Candidates, Deferred, OtherOrders
+from mailgm.language.orders.reading import UnreadableError
+from mailgm.language.orders.regular.retreats import retreats_of
+from mailgm.language.orders.regular.units import listed_units
+from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, token
+from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.orders import Hold, Move
+from mailgm.rules.position import Unit, UnitKind
+
+
+def read_hold(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    """Read "A Par H", for one unit or several."""
+    for named in listed_units(tree):
+        yield Candidates([Hold(unit) for unit in context.own(named)])
+
+
+def read_all_hold(tree: Node, context: OrderContext) -> Iterator[Deferred]:
+    """Read "All hold", which overrides the orders on file, and "The rest hold", which doesn't."""
+    if not context.is_current(context.phase) or context.phase.kind is not PhaseKind.MOVES:
+        raise UnreadableError("This works only for the current season of moves. Please name each unit.")
+
+    def hold_unordered(others: OtherOrders) -> Iterator[Candidates]:
+        standing = others.orders if token(tree, "THE_REST") else others.letter
+        ordered = {order.slot for order in standing}
+        for unit in context.position.units_of(context.sender()):
+            if unit.province not in ordered:
+                yield Candidates([Hold(unit)])
+
+    yield hold_unordered
+
+
+def read_move(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    """Read "A Par-Bur", which is a retreat wherever one is expected."""
+    (named,) = children(tree, UnitName)
+    (place,) = children(tree, PlaceName)
+    among_retreats = context.phase.kind is PhaseKind.RETREATS or context.section == "RETREATS"
+    if among_retreats or context.beaten in named.name.provinces:
+        yield from retreats_of(named, [place], context)
+        return
+    by_sea = token(tree, "BY_SEA", "SEA_FIRST", "SEA_VERB", "SEA") is not None
+    units = context.own(named)
+    if by_sea and token(tree, "SEA") and all(unit.kind is UnitKind.FLEET for unit in units):
+        raise UnreadableError("A fleet moves one space at a time. Please name just the one.")
+    yield Candidates(moves_to(place, units, by_sea, context))
+
+
+def moves_to(place: PlaceName, units: Iterable[Unit], by_sea: bool, context: OrderContext) -> list[Move]:
+    """List each move of one of these units to somewhere that the name may mean."""
+    moves = []
+    for unit in units:
+        for to in context.landings(unit, place):
+            moves.append(Move(unit, to, by_sea))
+    return moves
