@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from lark import Lark, Token, Tree, UnexpectedInput
 from lark.lexer import PatternRE, PatternStr, TerminalDef
@@ -23,6 +24,8 @@ _COLOURS = frozenset({"WHITE", "GREY", "GRAY", "BLACK", "ANONYMOUS"})
 
 @record("command")
 class Command:
+    """Holds one line that was read as a command."""
+
     name: str
     """The grammar's rule."""
     arguments: tuple[str | None, ...]
@@ -33,38 +36,46 @@ class Command:
     """Its last argument is a password."""
 
 
-@lru_cache(maxsize=256)
-def _read_open(line: str) -> Command | None:
-    return _parse(line)
+class _CommandGrammar(NamedTuple):
+    parser: Lark
+    keywords: dict[str, str]
+    """The name of the terminal for each of the grammar's words."""
 
 
 def read_command(line: str) -> Command | None:
-    """None for any line that isn't wholly a command."""
+    """Read a line as a command. The result is None for any line that isn't wholly one."""
     verb = first_word(line)
     if verb not in verbs():
         return None
     line = " ".join(line.split())
     if _TALK.match(line) and not line.startswith(verb):
         return None
-    return _parse(line) if mentions_password(line) else _read_open(line)
+    if mentions_password(line):  # A password must not linger in the cache.
+        return _parse(line)
+    return _parse_cached(line)
 
 
 def first_word(line: str) -> str:
+    """Give a line's first word in capitals, or nothing if it doesn't begin with a word."""
     found = _FIRST_WORD.match(line)
     return found[1].upper() if found else ""
 
 
 def closes_press(line: str) -> bool:
+    """Say whether a line is ENDPRESS, however it is spelt."""
     return re.match(r"\s*end ?(of )?(press|broadcast)\b", line, re.IGNORECASE) is not None
 
 
 def mentions_password(text: str) -> bool:
+    """Say whether text has a word that a password may follow."""
     return re.search(r"pass ?word|sign ?on", text, re.IGNORECASE) is not None
 
 
 def read_address(text: str) -> str:
-    """An address without the brackets and links that mail programs put round it."""
-    address = plain_address(_LINK.sub("", _LINK.sub("", text)))
+    """Read an address, without the brackets and links that mail programs put round it. Raises ValueError."""
+    # One wrapping can be inside another, as in <mailto:ann@example.org>.
+    unwrapped_once = _LINK.sub("", text)
+    address = plain_address(_LINK.sub("", unwrapped_once))
     if address is None:
         raise ValueError("That isn't a mail address.")
     return address
@@ -72,49 +83,59 @@ def read_address(text: str) -> str:
 
 @cache
 def verbs() -> frozenset[str]:
-    """The words that a command can begin with."""
-    starts = _parser().parse_interactive("").choices()
-    return frozenset(word for word, terminal in _keywords.items() if terminal in starts) | _COLOURS
+    """Gather the words that a command can begin with."""
+    parser, keywords = _grammar()
+    openers = parser.parse_interactive("").choices()
+    return _COLOURS | {word for word, terminal in keywords.items() if terminal in openers}
 
 
 @cache
 def command_names() -> tuple[str, ...]:
-    return tuple(re.findall(r"^([a-z]\w*):", _grammar(), re.MULTILINE))
+    """List the grammar's commands, by the names of their rules."""
+    return tuple(re.findall(r"^([a-z]\w*):", _grammar_text(), re.MULTILINE))
 
 
 def _parse(line: str) -> Command | None:
-    parser = _parser().parse_interactive(line)
+    parser = _grammar().parser.parse_interactive(line)
     try:
         parser.exhaust_lexer()
+        # The grammar ends a command that takes lines of text with _BLOCK, which no one types. `choices` is a quick
+        # first test of whether it can come next, and `accepts` is the sure one.
         opens_block = "_BLOCK" in parser.choices() and "_BLOCK" in parser.accepts()
         if opens_block:
             parser.feed_token(Token("_BLOCK", ""))
         tree: Tree[Token] = parser.feed_eof().children[0]
     except UnexpectedInput:
         return None
-    last = tree.children[-1] if tree.children else None
-    secret = isinstance(last, Token) and last.type == "SECRET"
-    shown = line[: last.start_pos] + "*****" if isinstance(last, Token) and secret else line
     arguments = tuple(None if child is None else str(child) for child in tree.children)
-    return Command(str(tree.data), arguments, shown, opens_block, secret)
+    last = tree.children[-1] if tree.children else None
+    if isinstance(last, Token) and last.type == "SECRET":
+        struck_out = line[: last.start_pos] + "*****"
+        return Command(str(tree.data), arguments, struck_out, opens_block, secret=True)
+    return Command(str(tree.data), arguments, line, opens_block)
 
 
-_keywords: dict[str, str] = {}
-
-
-def _whole_word(terminal: TerminalDef) -> None:
-    if isinstance(terminal.pattern, PatternStr):
-        _keywords[terminal.pattern.value] = terminal.name
-        terminal.pattern = PatternRE(rf"(?i:{re.escape(terminal.pattern.value)})(?=[\s:=]|[.!]*$)")
-        terminal.priority = 2
+_parse_cached = lru_cache(maxsize=256)(_parse)
 
 
 @cache
-def _grammar() -> str:
-    return "\n".join(file.read_text("utf-8") for file in sorted((shipped.GRAMMAR / "commands").glob("*.lark")))
+def _grammar_text() -> str:
+    files = sorted((shipped.GRAMMAR / "commands").glob("*.lark"))
+    return "\n".join(file.read_text("utf-8") for file in files)
 
 
 @cache
-def _parser() -> Lark:
-    grammar = f"{_grammar()}\nline: {' | '.join(command_names())}\n"
-    return Lark(grammar, parser="lalr", start="line", edit_terminals=_whole_word)
+def _grammar() -> _CommandGrammar:
+    keywords: dict[str, str] = {}
+
+    def match_whole_word(terminal: TerminalDef) -> None:
+        """Have a keyword match in any case, only as a whole word, and ahead of free text."""
+        if isinstance(terminal.pattern, PatternStr):
+            word = terminal.pattern.value
+            keywords[word] = terminal.name
+            terminal.pattern = PatternRE(rf"(?i:{re.escape(word)})(?=[\s:=]|[.!]*$)")
+            terminal.priority = 2
+
+    text = f"{_grammar_text()}\nline: {' | '.join(command_names())}\n"
+    parser = Lark(text, parser="lalr", start="line", edit_terminals=match_whole_word)
+    return _CommandGrammar(parser, keywords)

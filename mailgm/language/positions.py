@@ -15,11 +15,11 @@ from mailgm.rules.reasons import Reason
 from mailgm.rules.spelling import suggestion
 from mailgm.rules.variant import Variant
 
-_written = lru_cache(maxsize=1 << 14)(write_order)
+_write_order = lru_cache(maxsize=1 << 14)(write_order)
 
 
 def read_position(data: Mapping[str, Any], variant: Variant, seed: str) -> Position:
-    """The opening position, changed by whichever keys are given. Raises ValueError."""
+    """Make the opening position, changed by whichever keys are given. Raises ValueError."""
     position = play.opening(variant, seed)
     if data.get("phase") is not None:
         position = replace(position, phase=read_phase(data["phase"], variant))
@@ -37,6 +37,7 @@ def read_position(data: Mapping[str, Any], variant: Variant, seed: str) -> Posit
 
 
 def read_phase(text: object, variant: Variant) -> Phase:
+    """Read the name or the code of a phase. Raises ValueError."""
     calendar = variant.calendar
     phase = _phase(text, variant) if isinstance(text, str) else None
     if phase is None:
@@ -50,13 +51,17 @@ def _phase(text: str, variant: Variant) -> Phase | None:
 
 
 def read_scalar(data: Mapping[str, Any], key: str) -> str | None:
+    """Read an optional key that holds a string or a whole number, as a string. Raises ValueError."""
     value = data.get(key)
-    if value is not None and not isinstance(value, str | int):
+    if value is None:
+        return None
+    if not isinstance(value, str | int):
         raise ValueError(f"{key} must be a string or a whole number")
-    return None if value is None else str(value)
+    return str(value)
 
 
 def read_power(name: object, variant: Variant) -> str:
+    """Find the code of the power with this name. Raises ValueError."""
     power = variant.find_power(name) if isinstance(name, str) else None
     if power is None:
         raise ValueError(f"{name!r} is not a power of {variant.id}." + suggestion(str(name), variant.powers))
@@ -64,33 +69,36 @@ def read_power(name: object, variant: Variant) -> str:
 
 
 def by_power(data: Mapping[str, Any], key: str, variant: Variant) -> dict[str, list[str]]:
-    """One of the keys that hold a list of strings for each power."""
+    """Read a key that holds a list of strings for each power. Raises ValueError."""
     table = data.get(key)
     lists: dict[str, list[str]] = {}
     if table is not None and not isinstance(table, Mapping):
         raise ValueError(f"{key} must be an object with a list for each power")
     for name, entries in (table or {}).items():
-        if not isinstance(entries, list) or not {*map(type, entries)} <= {str}:
+        if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
             raise ValueError(f"{key} of {name} must be a list of strings")
         lists.setdefault(read_power(name, variant), []).extend(entries)
     return lists
 
 
 def _read_units(data: Mapping[str, Any], key: str, variant: Variant) -> tuple[Unit, ...]:
-    lists = by_power(data, key, variant).items()
-    try:
-        units = tuple(unit for power, entries in lists for unit in variant.resolver.read_units(power, entries))
-    except ValueError as error:
-        raise ValueError(f"{key}: {error}") from None
-    if crowded := variant.resolver.crowded(units):
+    units: list[Unit] = []
+    for power, entries in by_power(data, key, variant).items():
+        try:
+            units += variant.resolver.read_units(power, entries)
+        except ValueError as error:
+            raise ValueError(f"{key}: {error}") from None
+    crowded = variant.resolver.crowded(tuple(units))
+    if crowded:
         raise ValueError(f"{key}: there are too many units in {variant.board.name(crowded)}")
-    return units
+    return tuple(units)
 
 
 def _read_centers(data: Mapping[str, Any], variant: Variant) -> dict[str, str]:
     centers: dict[str, str] = {}
     for power, names in by_power(data, "centers", variant).items():
-        for code in (variant.board.place(name).province for name in names):
+        for name in names:
+            code = variant.board.place(name).province
             if code not in variant.board.centers:
                 raise ValueError(f"centers: {variant.board.name(code)} is not a supply centre")
             if centers.setdefault(code, power) != power:
@@ -108,6 +116,7 @@ def _read_dislodged(data: Mapping[str, Any], variant: Variant, position: Positio
 
 
 def write_position(position: Position, variant: Variant) -> dict[str, Any]:
+    """Write a position, with the keys that its rule parts add."""
     centers: defaultdict[str, list[str]] = defaultdict(list)
     for center in sorted(position.centers):
         centers[position.centers[center]].append(center)
@@ -124,12 +133,14 @@ def write_position(position: Position, variant: Variant) -> dict[str, Any]:
 
 
 def write_step(played: Adjudication, variant: Variant, explain: Callable[[Reason], str]) -> dict[str, Any]:
-    """The phase that was played, its results, and the position after it."""
-    shown = [r for r in played.results if r.given] if played.phase.kind is PhaseKind.MOVES else played.results
-    results = [
-        {"power": r.order.power, "order": _written(r.order, variant), "ok": r.reason.ok, "reason": explain(r.reason)}
-        for r in shown
-    ]
+    """Write the phase that was played, its results, and the position after it."""
+    results = []
+    for result in played.results:
+        if played.phase.kind is PhaseKind.MOVES and not result.given:
+            continue
+        order, reason = result.order, result.reason
+        text = _write_order(order, variant)
+        results.append({"power": order.power, "order": text, "ok": reason.ok, "reason": explain(reason)})
     return write_position(played.position, variant) | {
         "phase": variant.calendar.code(played.phase),
         "results": results,

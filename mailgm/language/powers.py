@@ -10,7 +10,9 @@ _LONGEST_NAME = 8
 
 
 def read_power(text: str, variant: Variant) -> str:
-    if power := _find(text, variant):
+    """Find the code of the power that the text names. Raises ValueError."""
+    power = _find(text, variant)
+    if power:
         return power
     names = [variant.powers[code].name for code in variant.played_powers]
     raise ValueError(
@@ -19,8 +21,9 @@ def read_power(text: str, variant: Variant) -> str:
 
 
 def read_powers(text: str, variant: Variant) -> tuple[str, ...]:
-    """ "France, Italy and Turkey", "Fra Ita Tur" or "FIT", in the order written and with no repeats."""
-    words, found = re.findall(r"[^\s,;&/>+]+", text), list[str]()
+    """Read "France, Italy and Turkey", "Fra Ita Tur" or "FIT", in the order written and with no repeats."""
+    words = re.findall(r"[^\s,;&/>+]+", text)
+    found: list[str] = []
     while words:
         size, power = leading_power(words, variant)
         if power:
@@ -34,24 +37,33 @@ def read_powers(text: str, variant: Variant) -> tuple[str, ...]:
 
 
 def leading_power(words: list[str], variant: Variant) -> tuple[int, str | None]:
-    """The power that the most words at the start name, and how many words that takes."""
+    """Find the power that the most words at the start name. Give how many words that takes, and the power."""
+    if not words:
+        return 1, None
     for size in range(min(len(words), _LONGEST_NAME), 1, -1):
-        if all(map(fold, words[:size])) and (power := variant.find_power(" ".join(words[:size]))):
+        leading = words[:size]
+        power = variant.find_power(" ".join(leading))
+        if power and all(map(fold, leading)):  # A mark that folds to nothing is no part of a name.
             return size, power
-    return 1, _find(words[0], variant) if words else None
+    return 1, _find(words[0], variant)
 
 
 def _find(text: str, variant: Variant) -> str | None:
-    """Capitals that could be a prefix or initials, like GER, are left to the caller only if they aren't a prefix."""
-    if power := variant.find_power(text):
-        return power
-    start = fold(text)
-    begun = [code for code, power in variant.powers.items() if fold(power.name).startswith(start)]
-    return begun[0] if len(start) >= 3 and len(begun) == 1 else None
+    """Find a power by a name, or by three or more letters that begin only its name. So GER is never three initials."""
+    named = variant.find_power(text)
+    if named:
+        return named
+    prefix = fold(text)
+    begun = [code for code, power in variant.powers.items() if fold(power.name).startswith(prefix)]
+    if len(prefix) >= 3 and len(begun) == 1:
+        return begun[0]
+    return None
 
 
 def _initials(word: str, variant: Variant) -> list[str]:
-    initials = {power.initial.upper(): code for code, power in variant.powers.items() if power.initial}
+    """Read a word as powers' initials. It isn't that if a letter comes twice or is no power's."""
+    by_initial = {power.initial.upper(): code for code, power in variant.powers.items() if power.initial}
     letters = word.upper().rstrip(".")
-    is_list = len(set(letters)) == len(letters) and set(letters) <= initials.keys()
-    return [initials[letter] for letter in letters] if is_list else []
+    if len(set(letters)) < len(letters) or not by_initial.keys() >= set(letters):
+        return []
+    return [by_initial[letter] for letter in letters]

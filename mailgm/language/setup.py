@@ -24,21 +24,28 @@ _KEYS = {"owns": "centers", "centres": "centers", "centers": "centers", "dislodg
 
 
 def read_setup(text: str, variant: Variant, seed: str) -> Position:
-    """Units and centres, if any are given, replace the opening's for all powers. Raises ValueError."""
+    """Read a position. Any units or centres that are given replace the opening's for all powers. Raises ValueError."""
     if not text.lstrip().startswith("{"):
         return read_position(_as_data(text, variant), variant, seed)
+    # A mail program may have wrapped the lines and curled the quotation marks.
+    unwrapped = " ".join(text.split())
     try:
-        data = json.loads(re.sub(r"[“”]", '"', " ".join(text.split())))
+        data = json.loads(re.sub(r"[“”]", '"', unwrapped))
     except (ValueError, RecursionError) as error:
         raise ValueError(f"That isn't JSON: {error}") from None
     return read_position(data, variant, seed)
 
 
 def _as_data(text: str, variant: Variant) -> dict[str, Any]:
+    """Turn the lines into the public JSON's form."""
     data: dict[str, Any] = {}
-    for line in filter(None, (" ".join(line.split()) for line in text.split("\n"))):
+    for typed in text.split("\n"):
+        line = " ".join(typed.split())
+        if not line:
+            continue
         try:
-            if phase := variant.calendar.find(re.sub(r"(?i)^phase:? ", "", line), variant.calendar.first):
+            phase = variant.calendar.find(re.sub(r"(?i)^phase:? ", "", line), variant.calendar.first)
+            if phase:
                 data["phase"] = variant.calendar.code(phase)
             else:
                 _read_row(line, variant, data)
@@ -53,13 +60,20 @@ def _read_row(line: str, variant: Variant, data: dict[str, Any]) -> None:
     row = _ROW.fullmatch(line)
     if row is None:
         raise ValueError("Write a phase, or a power and its units (France: A Par), or its centres (France owns: Par).")
-    power, key = read_power(row["power"], variant), _KEYS.get((row["what"] or "").lower(), "units")
+    power = read_power(row["power"], variant)
+    what = row["what"] or "units"
+    key = _KEYS.get(what.lower(), "units")
     listed = data.setdefault(key, {}).setdefault(power, [])
-    for item in filter(None, (item.strip(" .") for item in re.split("[,;]", row["items"]))):
-        listed.append(read_province(item, variant) if key == "centers" else _unit(item, power, variant))
+    items = [item.strip(" .") for item in re.split("[,;]", row["items"])]
+    for item in filter(None, items):
+        if key == "centers":
+            listed.append(read_province(item, variant))
+        else:
+            listed.append(_unit(item, power, variant))
 
 
 def _unit(text: str, power: str, variant: Variant) -> str:
+    """Rewrite a unit as the JSON lists it. If it isn't in that form already, it is read as in an order."""
     try:
         units = variant.resolver.read_units(power, [text])
     except ValueError:
