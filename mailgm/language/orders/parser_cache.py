@@ -4,11 +4,11 @@ Lark keeps it as a pickle, and loading a pickle runs whatever code it names. So 
 folder, never in Lark's default, which is the shared folder of temporary files.
 """
 
+import fcntl
 import hashlib
 import os
 import stat
 import sys
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,14 +21,10 @@ def compile_grammar(text: str, **options: Any) -> Lark:
     """Make Lark's parser for a grammar. If the cache can't be used, the grammar is compiled afresh."""
     with suppress(OSError, RuntimeError):
         path = _private_folder() / _file_name(text)
-        if path.is_file():
+        # Lark writes the file in place, so without the lock two processes that start together could mix their bytes.
+        with path.open("ab") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
             return Lark(text, cache=str(path), **options)
-        # Lark writes its file in place, where two processes that start together could mix their bytes.
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-") as folder:
-            draft = Path(folder, path.name)
-            parser = Lark(text, cache=str(draft), **options)
-            draft.replace(path)
-        return parser
     return Lark(text, **options)
 
 
@@ -39,10 +35,9 @@ def _private_folder() -> Path:
         cache_home = Path.home() / ".cache"
     folder = cache_home / "mailgm" / "grammars"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if sys.platform != "win32":
-        status = folder.stat()
-        if status.st_uid != os.geteuid() or status.st_mode & (stat.S_IWGRP | stat.S_IWOTH):
-            raise PermissionError(f"others can write to {folder}")
+    status = folder.stat()
+    if status.st_uid != os.geteuid() or status.st_mode & (stat.S_IWGRP | stat.S_IWOTH):
+        raise PermissionError(f"others can write to {folder}")
     return folder
 
 

@@ -77,11 +77,7 @@ def _ring_move(tree: Node, context: OrderContext) -> Iterator[Candidates | Defer
     named, *others = [name for name in mentions(move) if isinstance(name, UnitName)]
     if others:
         raise UnreadableError("I can't tell which of these units is meant. Please write each unit's order.")
-    remark = ""
-    if move.data == "move" and action.data == "ring_action":
-        # "Moves to Bree and takes the Ring" sounds as if the Ring were taken in Bree.
-        remark = "that is done before the unit moves"
-    yield _read_action(action, named, context, remark)
+    yield _read_action(action, named, context)
     yield from regular.reader.rules[move.data](move, context)
 
 
@@ -154,7 +150,7 @@ def _only_if_it_works(wearing: Candidates, context: OrderContext, others: OtherO
     return [wearing]
 
 
-def _read_action(action: Node, named: UnitName, context: OrderContext, remark: str = "") -> Candidates:
+def _read_action(action: Node, named: UnitName, context: OrderContext) -> Candidates:
     kind = _kind(action)
     phase = _phase(action, context)
     orders: list[Order] = []
@@ -165,7 +161,7 @@ def _read_action(action: Node, named: UnitName, context: OrderContext, remark: s
             orders.append(PutOnRing(unit, between_moves=phase.kind is not PhaseKind.MOVES))
         else:
             orders.append(kind(unit))
-    return Candidates(orders, phase, remark=remark)
+    return Candidates(orders, phase)
 
 
 def _recipients(action: Node, giver: Unit, context: OrderContext) -> Sequence[str]:
