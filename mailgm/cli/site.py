@@ -26,7 +26,7 @@ def command(config_path: Path, directory: Path | None) -> None:
             directory = services.config.site.directory
         if directory is None:
             raise click.UsageError("Name a folder for the site, or set directory under [site] in the configuration.")
-        edition = write_site(services, directory, real_time())
-    if edition.faults:
-        raise click.ClickException("\n  ".join(["Some of the site couldn't be written.", *edition.faults]))
-    click.echo(f"Wrote {counted(edition.folder.written, 'file')}. The site begins at {directory / 'index.html'}")
+        update = write_site(services, directory, real_time())
+    if update.faults:
+        raise click.ClickException("\n  ".join(["Some of the site couldn't be written.", *update.faults]))
+    click.echo(f"Wrote {counted(update.folder.written, 'file')}. The site begins at {directory / 'index.html'}")

@@ -9,7 +9,7 @@ from sqlalchemy import event
 
 from mailgm.cli import main
 from mailgm.club import archive
-from mailgm.club.archive import folder, library
+from mailgm.club.archive import folder, variants
 from mailgm.parts.ring.rules.state import find_ring
 from mailgm.reports import maps
 from tests.site.zine import SITE, all_text, files, page, words
@@ -25,7 +25,7 @@ def drawn(monkeypatch):
         return title.encode()
 
     monkeypatch.setattr(maps, "draw_png", draw)
-    monkeypatch.setattr(library, "sheets", lambda library: ())
+    monkeypatch.setattr(variants, "parts", lambda library: ())
     return drawn
 
 

@@ -14,42 +14,56 @@ __all__ = ["PaidCopy", "cost_to_play", "subscriptions", "take_copy", "terms", "w
 
 
 def terms(transaction: Transaction, person: Person) -> str | None:
-    """The price of the zine, and how the person's account stands."""
+    """Give the price of the zine and how the person's account stands. Return None if the zine keeps no accounts."""
     prices = transaction.config.accounts
     if prices is None:
         return None
     totals = ledger.totals(transaction, person.id)
-    unpaid = (
-        ""
-        if issue_charges.is_paid_up(transaction, prices, totals)
-        else " Issues come once the GM has recorded your payment."
-    )
-    return f"{issue_charges.price_in_words(prices)} {ledger.balance_in_words(prices, totals.balance)}{unpaid}"
+    text = f"{issue_charges.price_in_words(prices)} {ledger.balance_in_words(prices, totals.balance)}"
+    if not issue_charges.is_paid_up(transaction, prices, totals):
+        text += " Issues come once the GM has recorded your payment."
+    return text
 
 
 def cost_to_play(transaction: Transaction, game: Game, person: Person) -> str:
-    """For someone who enters a game. Empty if it is free."""
+    """Tell someone who enters a game what they will be charged. The text is empty if the game is free."""
     prices = transaction.config.accounts
     if prices is None:
         return ""
-    (_, fee, rate), deposit = fees.fee(transaction, prices, game, person.id), fees.deposit(prices, game)
-    charges = [f"a fee of {write_money(fee, prices.currency)} ({rate})"] if fee else []
-    charges += [f"a deposit of {write_money(deposit, prices.currency)}"] if deposit else []
-    back = " The deposit comes back unless you resign or are dropped." if deposit else ""
-    return f"When the game starts, your account is charged {' and '.join(charges)}.{back}" if charges else ""
+    fee = fees.fee(transaction, prices, game, person.id)
+    deposit = fees.deposit(prices, game)
+    charges = []
+    if fee.amount:
+        charges.append(f"a fee of {write_money(fee.amount, prices.currency)} ({fee.rate})")
+    if deposit:
+        charges.append(f"a deposit of {write_money(deposit, prices.currency)}")
+    if not charges:
+        return ""
+    text = f"When the game starts, your account is charged {' and '.join(charges)}."
+    if deposit:
+        text += " The deposit comes back unless you resign or are dropped."
+    return text
 
 
 def subscriptions(transaction: Transaction, person: Person) -> list[Subscription]:
-    own = select(Subscription).where(Subscription.person_id == person.id, Subscription.active)
-    return [each for each in transaction.session.scalars(own) if each.basis is not Basis.SAMPLE]
+    """Return the person's active subscriptions and trades. A free sample is neither."""
+    theirs = select(Subscription).where(
+        Subscription.person_id == person.id,
+        Subscription.active,
+        Subscription.basis != Basis.SAMPLE,
+    )
+    return list(transaction.session.scalars(theirs))
 
 
 def why_not_play(transaction: Transaction, game: Game, person: Person) -> str | None:
+    """Say that the person must subscribe before entering this game, or return None if they needn't."""
     prices = transaction.config.accounts
     if prices is None or not prices.players_must_subscribe or transaction.is_editor(person):
         return None
-    if (special := prices.special(game.name)) and special.includes_issues:
+    special = prices.special(game.name)
+    if special and special.includes_issues:
         return None
-    if any(each.game_id in (None, game.id) for each in subscriptions(transaction, person)):
+    if any(subscription.game_id in (None, game.id) for subscription in subscriptions(transaction, person)):
         return None
-    return f"Players must subscribe. {issue_charges.price_in_words(prices)} Say SUBSCRIBE, and then JOIN {game.name} again."
+    price = issue_charges.price_in_words(prices)
+    return f"Players must subscribe. {price} Say SUBSCRIBE, and then JOIN {game.name} again."

@@ -1,12 +1,13 @@
-"""Game fees and deposits, kept in line with each game's log."""
+"""Game fees and deposits, kept in step with each game's log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 
 from sqlalchemy import select
 
 from mailgm.club.accounts import ledger
-from mailgm.club.accounts.tenures import Tenure, is_secret, spells
+from mailgm.club.accounts.tenures import Tenure, is_secret, tenures
 from mailgm.club.context import Transaction
 from mailgm.club.games import history
 from mailgm.config import Accounts
@@ -18,81 +19,127 @@ _FEES = (Item.FIRST_GAME, Item.GAME)
 _DEPOSIT_WORDS = {Item.DEPOSIT: "held again", Item.REFUND: "refunded", Item.FORFEIT: "forfeited"}
 
 
+@dataclass(frozen=True)
+class Fee:
+    """What one person is charged for one game."""
+
+    item: Item
+    amount: Decimal
+    rate: str
+    """Which price applies, in words."""
+
+
+_STANDBYS_FEE = Fee(Item.GAME, Decimal(0), "a standby")
+
+
 def update_fees(transaction: Transaction, game: Game) -> None:
-    """A game that began before the accounts were turned on stays free."""
+    """Post whatever fees, deposits, refunds and forfeits the game's log calls for and the ledger lacks.
+
+    It compares the two afresh each time, so a rollback puts the money right too. A game that began before the accounts
+    were turned on stays free.
+    """
     prices = transaction.config.accounts
     if prices is None:
         return
     posted = transaction.session.scalars(select(Posting).where(Posting.game_id == game.id).order_by(Posting.id)).all()
-    if not (
-        posted or any(entry.at == transaction.now for entry in history.entries(transaction.session, game, Topic.START))
-    ):
+    if not posted and not _is_starting(transaction, game):
         return
-    by_seating: dict[int | None, list[Posting]] = {}
-    for posting in posted:
-        by_seating.setdefault(posting.seating_id, []).append(posting)
-    # A balance can be forwarded, or seen by a GM who plays. So it tells only who began an anonymous game.
+    by_seating = _by_seating(posted)
+    # A balance can be forwarded, or seen by a GM who plays. So until an anonymous game is over, the ledger shows only
+    # who began it, and nothing of who has left or joined.
     secret = is_secret(game)
-    for spell in spells(transaction.session, game):
-        own = by_seating.pop(spell.seating, [])
-        if not own and (spell.began_the_game or not secret):
-            own = _charge(transaction, prices, game, spell)
+    for tenure in tenures(transaction.session, game):
+        postings = by_seating.pop(tenure.seating, [])
+        if not postings and (tenure.began_the_game or not secret):
+            postings = _charge(transaction, prices, game, tenure)
         if not secret:
-            _settle_deposit(transaction, game, own, _becomes(spell.fate))
-    for undone in () if secret else by_seating.values():
-        _settle_deposit(transaction, game, undone, Item.REFUND)
+            _settle_deposit(transaction, game, postings, _deposit_after(tenure.fate))
+    if not secret:
+        # What is left belongs to seatings that a rollback has undone.
+        for postings in by_seating.values():
+            _settle_deposit(transaction, game, postings, Item.REFUND)
 
 
-def fee(transaction: Transaction, prices: Accounts, game: Game, person_id: int) -> tuple[Item, Decimal, str]:
-    """What this game would cost the person now, and at which rate."""
-    if special := prices.special(game.name):
-        return Item.GAME, special.fee, "its own rate"
+def fee(transaction: Transaction, prices: Accounts, game: Game, person_id: int) -> Fee:
+    """Work out what this game would cost the person now."""
+    special = prices.special(game.name)
+    if special:
+        return Fee(Item.GAME, special.fee, "its own rate")
     affiliation = transaction.session.get(Affiliation, person_id)
     membership = prices.membership(affiliation.name) if affiliation else None
-    rates, as_member = membership or prices, f", as a member of {membership.name}" if membership else ""
-    firsts = select(Posting.id).where(Posting.person_id == person_id, Posting.item == Item.FIRST_GAME)
-    if not prices.first_game_once:
-        firsts = firsts.join(Game).where(Game.state.in_((GameState.RUNNING, GameState.PAUSED)))
-    if transaction.session.scalar(firsts.limit(1)) is None:
-        return Item.FIRST_GAME, rates.first_game, f"a first game{as_member}"
-    further = rates.first_game if rates.further_game is None else rates.further_game
-    return Item.GAME, further, f"a further game{as_member}"
+    rates = membership or prices
+    as_member = f", as a member of {membership.name}" if membership else ""
+    if not _has_paid_for_a_first_game(transaction, prices, person_id):
+        return Fee(Item.FIRST_GAME, rates.first_game, f"a first game{as_member}")
+    amount = rates.first_game if rates.further_game is None else rates.further_game
+    return Fee(Item.GAME, amount, f"a further game{as_member}")
 
 
 def deposit(prices: Accounts, game: Game) -> Decimal:
+    """Return the deposit that each player of this game pays."""
     special = prices.special(game.name)
-    return special.deposit if special and special.deposit is not None else prices.deposit
+    if special and special.deposit is not None:
+        return special.deposit
+    return prices.deposit
 
 
 def deposits_held(transaction: Transaction, person_id: int) -> Decimal:
-    lines = select(Posting).where(Posting.person_id == person_id, Posting.item.in_(_DEPOSIT_WORDS))
-    by_seating: dict[int | None, list[Posting]] = {}
-    for posting in transaction.session.scalars(lines.order_by(Posting.id)):
-        by_seating.setdefault(posting.seating_id, []).append(posting)
-    return sum((-own[0].amount for own in by_seating.values() if own[-1].item is Item.DEPOSIT), Decimal(0))
+    """Add up the person's deposits that have been neither refunded nor forfeited."""
+    theirs = select(Posting).where(Posting.person_id == person_id, Posting.item.in_(_DEPOSIT_WORDS))
+    held = Decimal(0)
+    for postings in _by_seating(transaction.session.scalars(theirs.order_by(Posting.id))).values():
+        if postings[-1].item is Item.DEPOSIT:
+            held -= postings[0].amount
+    return held
 
 
-def _charge(transaction: Transaction, prices: Accounts, game: Game, spell: Tenure) -> list[Posting]:
-    """A standby pays no fee. Every seating gets a line, even for nothing, so that no later price is applied to it."""
-    item, amount, rate = (
-        fee(transaction, prices, game, spell.person) if spell.began_the_game else (Item.GAME, Decimal(0), "a standby")
-    )
-    about = {"game_id": game.id, "seating_id": spell.seating}
-    lines = [ledger.post(transaction, spell.person, item, -amount, f"Fee for {game.name} ({rate})", **about)]
-    if held := deposit(prices, game):
-        lines.append(ledger.post(transaction, spell.person, Item.DEPOSIT, -held, f"Deposit for {game.name}", **about))
-    return lines
+def _is_starting(transaction: Transaction, game: Game) -> bool:
+    return any(entry.at == transaction.now for entry in history.entries(transaction.session, game, Topic.START))
 
 
-def _becomes(fate: Fate) -> Item:
-    return Item.DEPOSIT if fate is Fate.PLAYING else Item.FORFEIT if fate is Fate.QUIT else Item.REFUND
+def _by_seating(postings: Iterable[Posting]) -> dict[int | None, list[Posting]]:
+    grouped: dict[int | None, list[Posting]] = {}
+    for posting in postings:
+        grouped.setdefault(posting.seating_id, []).append(posting)
+    return grouped
 
 
-def _settle_deposit(transaction: Transaction, game: Game, own: Sequence[Posting], item: Item) -> None:
-    lines = [posting for posting in own if posting.item not in _FEES]
+def _has_paid_for_a_first_game(transaction: Transaction, prices: Accounts, person_id: int) -> bool:
+    first_games = select(Posting.id).where(Posting.person_id == person_id, Posting.item == Item.FIRST_GAME)
+    if not prices.first_game_once:
+        first_games = first_games.join(Game).where(Game.state.in_((GameState.RUNNING, GameState.PAUSED)))
+    return transaction.session.scalar(first_games.limit(1)) is not None
+
+
+def _charge(transaction: Transaction, prices: Accounts, game: Game, tenure: Tenure) -> list[Posting]:
+    """Post the fee and the deposit for a tenure. Even a fee of nothing is posted, so that no later price applies."""
+
+    def post(item: Item, amount: Decimal, note: str) -> Posting:
+        return ledger.post(transaction, tenure.person, item, -amount, note, game_id=game.id, seating_id=tenure.seating)
+
+    charged = fee(transaction, prices, game, tenure.person) if tenure.began_the_game else _STANDBYS_FEE
+    postings = [post(charged.item, charged.amount, f"Fee for {game.name} ({charged.rate})")]
+    held = deposit(prices, game)
+    if held:
+        postings.append(post(Item.DEPOSIT, held, f"Deposit for {game.name}"))
+    return postings
+
+
+def _deposit_after(fate: Fate) -> Item:
+    if fate is Fate.PLAYING:
+        return Item.DEPOSIT
+    if fate is Fate.QUIT:
+        return Item.FORFEIT
+    return Item.REFUND
+
+
+def _settle_deposit(transaction: Transaction, game: Game, postings: Sequence[Posting], item: Item) -> None:
+    """Post the line that makes one seating's deposit held, forfeited or refunded, unless it is so already."""
+    lines = [posting for posting in postings if posting.item not in _FEES]
     if not lines or lines[-1].item is item:
         return
     taken = lines[0]
-    amount = (Decimal(0) if item is Item.REFUND else taken.amount) - sum(posting.amount for posting in lines)
+    wanted_total = Decimal(0) if item is Item.REFUND else taken.amount
+    amount = wanted_total - sum(posting.amount for posting in lines)
     note = f"Deposit for {game.name} {_DEPOSIT_WORDS[item]}"
     ledger.post(transaction, taken.person_id, item, amount, note, game_id=game.id, seating_id=taken.seating_id)

@@ -18,13 +18,17 @@ from mailgm.store.zine import Subscription
 
 @dataclass(frozen=True)
 class PaidCopy:
+    """Whether a subscriber's account covers their copy of an issue."""
+
     sent: bool
     ends: str
-    """A sentence for the footer."""
+    """A sentence for the footer, which says when the subscription ends."""
 
 
 @dataclass(frozen=True)
 class Offer:
+    """One of the ways in which the zine is sold."""
+
     price: Decimal
     issues: int | None
     """None for a year's."""
@@ -34,53 +38,66 @@ _FREE = PaidCopy(True, "Your subscription is free, and runs until you end it.")
 
 
 def offers(prices: Accounts) -> list[Offer]:
-    """The longest first."""
-    bundle = [(prices.bundle.price, prices.bundle.issues)] if prices.bundle else []
-    priced = [(prices.per_year, None), *bundle, (prices.per_issue, 1)]
-    return [Offer(price, issues) for price, issues in priced if price is not None]
+    """Return the subscriptions that are for sale, with the longest first."""
+    for_sale = []
+    if prices.per_year is not None:
+        for_sale.append(Offer(prices.per_year, None))
+    if prices.bundle:
+        for_sale.append(Offer(prices.bundle.price, prices.bundle.issues))
+    if prices.per_issue is not None:
+        for_sale.append(Offer(prices.per_issue, 1))
+    return for_sale
 
 
 def price_in_words(prices: Accounts) -> str:
-    spans = {None: "a year", 1: "an issue"}
-    each = [
-        f"{write_money(offer.price, prices.currency)} {spans.get(offer.issues, f'for {offer.issues} issues')}"
-        for offer in reversed(offers(prices))
-    ]
-    return f"The zine costs {listed(each, 'or')}." if each else "The zine is free."
+    """Say in a sentence what the zine costs."""
+    choices = [_offer_in_words(offer, prices) for offer in reversed(offers(prices))]
+    if not choices:
+        return "The zine is free."
+    return f"The zine costs {listed(choices, 'or')}."
 
 
 def take_copy(transaction: Transaction, subscription: Subscription, issue_number: int) -> PaidCopy:
-    """Charges for the copy, or for the longest subscription that the credit covers. An issue is charged only once."""
-    prices, person = transaction.config.accounts, subscription.person_id
-    if prices is None or not (on_offer := offers(prices)):
+    """Charge a subscriber for their copy of an issue, and say whether it is to be sent. No issue is charged twice.
+
+    If nothing is paid in advance, the longest subscription that their credit covers is bought.
+    """
+    prices = transaction.config.accounts
+    if prices is None or not offers(prices):
         return _FREE
     if _comes_with_the_game(transaction, prices, subscription):
         return PaidCopy(True, "Your game fee covers the issues that report your game.")
-    totals = ledger.totals(transaction, person)
+    person_id = subscription.person_id
+    totals = ledger.totals(transaction, person_id)
     if totals.last_issue == issue_number or _in_paid_year(transaction, totals):
         return PaidCopy(True, how_long(transaction, prices, totals))
     if totals.copies:
-        ledger.post(
-            transaction, person, Item.ISSUES, Decimal(0), f"Issue {issue_number}", issue=issue_number, copies=-1
-        )
-        return PaidCopy(True, how_long(transaction, prices, replace(totals, copies=totals.copies - 1)))
-    if offer := _affordable(prices, totals.balance):
-        return PaidCopy(True, how_long(transaction, prices, _buy(transaction, person, totals, offer, issue_number)))
-    if prices.players_must_subscribe and _plays(transaction, person):
-        owing = ledger.balance_in_words(prices, _buy(transaction, person, totals, on_offer[-1], issue_number).balance)
+        note = f"Issue {issue_number}"
+        ledger.post(transaction, person_id, Item.ISSUES, Decimal(0), note, issue=issue_number, copies=-1)
+        totals = replace(totals, copies=totals.copies - 1)
+        return PaidCopy(True, how_long(transaction, prices, totals))
+    offer = _longest_affordable(prices, totals.balance)
+    if offer:
+        totals = _buy(transaction, person_id, totals, offer, issue_number)
+        return PaidCopy(True, how_long(transaction, prices, totals))
+    if prices.players_must_subscribe and _is_playing(transaction, person_id):
+        shortest = offers(prices)[-1]
+        totals = _buy(transaction, person_id, totals, shortest, issue_number)
+        owing = ledger.balance_in_words(prices, totals.balance)
         return PaidCopy(True, f"Players must subscribe, so yours runs for as long as you play. {owing}")
     return PaidCopy(False, f"Your subscription has run out. {price_in_words(prices)} Pay the GM to renew it.")
 
 
 def is_paid_up(transaction: Transaction, prices: Accounts, totals: Totals) -> bool:
-    """Whether the next issue would be sent, if it came out now."""
-    return bool(
-        not offers(prices) or totals.copies or _in_paid_year(transaction, totals) or _affordable(prices, totals.balance)
-    )
+    """Say whether the next issue would be sent, if it came out now."""
+    if not offers(prices) or totals.copies or _in_paid_year(transaction, totals):
+        return True
+    return _longest_affordable(prices, totals.balance) is not None
 
 
 def how_long(transaction: Transaction, prices: Accounts, totals: Totals) -> str:
-    renews = _affordable(prices, totals.balance) is not None
+    """Say in a sentence how long a subscription is paid for."""
+    renews = _longest_affordable(prices, totals.balance) is not None
     credit = f"your credit of {write_money(totals.balance, prices.currency)}"
     if totals.until and _in_paid_year(transaction, totals):
         paid = f"Your subscription is paid until {ledger.day(totals.until, transaction.config.judge.timezone)}"
@@ -92,38 +109,65 @@ def how_long(transaction: Transaction, prices: Accounts, totals: Totals) -> str:
         return "Issues come once the GM has recorded your payment."
     else:
         return "No further issue is paid for, so your subscription ends here unless you pay the GM."
-    return f"{paid}, and then renews from {credit}." if renews else f"{paid}."
+    if renews:
+        return f"{paid}, and then renews from {credit}."
+    return f"{paid}."
+
+
+def _offer_in_words(offer: Offer, prices: Accounts) -> str:
+    price = write_money(offer.price, prices.currency)
+    if offer.issues is None:
+        return f"{price} a year"
+    if offer.issues == 1:
+        return f"{price} an issue"
+    return f"{price} for {offer.issues} issues"
 
 
 def _in_paid_year(transaction: Transaction, totals: Totals) -> bool:
     return totals.until is not None and transaction.now < totals.until
 
 
-def _affordable(prices: Accounts, balance: Decimal) -> Offer | None:
-    return next((offer for offer in offers(prices) if offer.price <= max(balance, Decimal(0))), None)
+def _longest_affordable(prices: Accounts, balance: Decimal) -> Offer | None:
+    credit = max(balance, Decimal(0))
+    for offer in offers(prices):
+        if offer.price <= credit:
+            return offer
+    return None
 
 
-def _buy(transaction: Transaction, person: int, totals: Totals, offer: Offer, number: int) -> Totals:
-    copies, until = (offer.issues - 1, None) if offer.issues else (0, transaction.now + relativedelta(years=1))
-    span = f"{offer.issues} issues" if offer.issues else "A year's issues"
-    note = f"Issue {number}" if offer.issues == 1 else f"{span}, from issue {number}"
-    ledger.post(transaction, person, Item.ISSUES, -offer.price, note, issue=number, copies=copies, until=until)
+def _buy(transaction: Transaction, person_id: int, totals: Totals, offer: Offer, number: int) -> Totals:
+    """Charge for a subscription that begins with this issue, and return the account's new totals."""
+    copies = 0
+    until = None
+    if not offer.issues:
+        until = transaction.now + relativedelta(years=1)
+        note = f"A year's issues, from issue {number}"
+    elif offer.issues == 1:
+        note = f"Issue {number}"
+    else:
+        copies = offer.issues - 1
+        note = f"{offer.issues} issues, from issue {number}"
+    ledger.post(transaction, person_id, Item.ISSUES, -offer.price, note, issue=number, copies=copies, until=until)
     return Totals(totals.balance - offer.price, copies, until, number)
 
 
 def _comes_with_the_game(transaction: Transaction, prices: Accounts, subscription: Subscription) -> bool:
-    special = prices.special(subscription.game.name) if prices.games and subscription.game else None
+    if not prices.games or subscription.game is None:
+        return False
+    special = prices.special(subscription.game.name)
     if not (special and special.includes_issues):
         return False
-    seated = Posting.person_id == subscription.person_id, Posting.game_id == subscription.game_id
-    return transaction.session.scalar(select(Posting.id).where(*seated).limit(1)) is not None
+    fee = select(Posting.id).where(Posting.person_id == subscription.person_id, Posting.game_id == subscription.game_id)
+    return transaction.session.scalar(fee.limit(1)) is not None
 
 
-def _plays(transaction: Transaction, person: int) -> bool:
-    """In an anonymous game, all who began it count until it ends, and only they."""
-    began = select(Posting.id).where(Posting.person_id == person, Posting.game_id == Showing.game_id).exists()
-    playing = (~Showing.secret & (Showing.fate == Fate.PLAYING)) | (Showing.secret & began)
-    return (
-        transaction.session.scalar(select(Showing.game_id).where(Showing.person_id == person, playing).limit(1))
-        is not None
-    )
+def _is_playing(transaction: Transaction, person_id: int) -> bool:
+    """Say whether the person plays in any game, as far as may be told.
+
+    The answer shows in their copy's footer. So all who began an anonymous game count until it ends, and only they.
+    """
+    began = select(Posting.id).where(Posting.person_id == person_id, Posting.game_id == Showing.game_id).exists()
+    in_an_open_game = ~Showing.secret & (Showing.fate == Fate.PLAYING)
+    in_an_anonymous_game = Showing.secret & began
+    games = select(Showing.game_id).where(Showing.person_id == person_id, in_an_open_game | in_an_anonymous_game)
+    return transaction.session.scalar(games.limit(1)) is not None

@@ -1,4 +1,8 @@
-"""Each player's results and reliability. An anonymous game counts for nothing until it is over."""
+"""Each player's results and reliability. An anonymous game counts for nothing until it is over.
+
+A `Showing` is the stored summary of how one person did in one game. The ratings are added up from those, so that they
+never have to read the games' logs.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,7 +12,7 @@ from fractions import Fraction
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from mailgm.club.accounts.tenures import is_secret, spells
+from mailgm.club.accounts.tenures import is_secret, tenures
 from mailgm.club.context import Transaction
 from mailgm.club.games import history
 from mailgm.club.games.history import Step
@@ -29,6 +33,8 @@ _NO_NAME = "(no name given)"
 
 @dataclass
 class Rating:
+    """One person's row in a table of ratings."""
+
     person: int
     name: str
     points: Fraction = Fraction(0)
@@ -38,22 +44,29 @@ class Rating:
 
     @property
     def finished(self) -> int:
+        """Count the games in which the person has a result."""
         return sum(self.fates[fate] for fate in _RESULTS)
 
     @property
     def cells(self) -> tuple[str, ...]:
-        """Under COLUMNS. Reliability is rounded down, so that only a clean record shows 100%."""
-        hundredths, sent = int(self.points * 100 + Fraction(1, 2)), self.moves - self.missed
-        return (
-            f"{hundredths // 100}.{hundredths % 100:02}",
-            str(self.finished),
-            *(str(self.fates[fate]) for fate in _RESULTS),
-            f"{100 * sent // self.moves}% of {self.moves}" if self.moves else "no moves yet",
-        )
+        """Write the figures that go under `COLUMNS`."""
+        hundredths = int(self.points * 100 + Fraction(1, 2))
+        points = f"{hundredths // 100}.{hundredths % 100:02}"
+        results = [str(self.fates[fate]) for fate in _RESULTS]
+        return (points, str(self.finished), *results, self._reliability())
+
+    def _reliability(self) -> str:
+        if not self.moves:
+            return "no moves yet"
+        # It is rounded down, so that only a clean record shows 100%.
+        percent = 100 * (self.moves - self.missed) // self.moves
+        return f"{percent}% of {self.moves}"
 
 
 @dataclass(frozen=True)
 class RatingTable:
+    """The ratings for one variant, or for all games, with the best player first."""
+
     variant_id: str | None
     """None for all games together."""
     title: str
@@ -61,15 +74,20 @@ class RatingTable:
 
 
 def tables(session: Session) -> list[RatingTable]:
-    """All games first, and then each variant that has been played. The best player is first in each."""
-    remembered = ~Person.address.endswith(FORGOTTEN)
-    shown = select(Showing, Person.name).join(Person).where(~Showing.secret, remembered).order_by(Showing.game_id)
-    rows = [(showing, name) for showing, name in session.execute(shown)]
+    """Return the table for all games, and then one for each variant that has been played."""
+    is_forgotten = Person.address.endswith(FORGOTTEN)
+    public = select(Showing, Person.name).join(Person).where(~Showing.secret, ~is_forgotten).order_by(Showing.game_id)
+    rows = [(showing, name) for showing, name in session.execute(public)]
+    if not rows:
+        return []
     by_variant: dict[str, list[tuple[Showing, str]]] = {}
-    for row in rows:
-        by_variant.setdefault(row[0].variant_id, []).append(row)
-    variants = [RatingTable(code, own[-1][0].variant_name, _ranked(own)) for code, own in sorted(by_variant.items())]
-    return [RatingTable(None, "All games", _ranked(rows)), *variants] if rows else []
+    for showing, name in rows:
+        by_variant.setdefault(showing.variant_id, []).append((showing, name))
+    found = [RatingTable(None, "All games", _ranked(rows))]
+    for variant_id in sorted(by_variant):
+        latest, _ = by_variant[variant_id][-1]
+        found.append(RatingTable(variant_id, latest.variant_name, _ranked(by_variant[variant_id])))
+    return found
 
 
 def _ranked(rows: Iterable[tuple[Showing, str]]) -> list[Rating]:
@@ -81,49 +99,62 @@ def _ranked(rows: Iterable[tuple[Showing, str]]) -> list[Rating]:
         rating.missed += showing.missed
         if showing.fate in (Fate.WON, Fate.DREW):
             rating.points += Fraction(1, showing.sharers)
-    return sorted(
-        ratings.values(),
-        key=lambda each: (
-            -each.points,
-            Fraction(each.missed, each.moves or 1),
-            -each.moves,
-            each.name == _NO_NAME,
-            each.name.casefold(),
-        ),
-    )
+    return sorted(ratings.values(), key=_best_first)
+
+
+def _best_first(rating: Rating) -> tuple[Fraction, Fraction, int, bool, str]:
+    share_missed = Fraction(rating.missed, rating.moves or 1)
+    return -rating.points, share_missed, -rating.moves, rating.name == _NO_NAME, rating.name.casefold()
 
 
 def update_showings(transaction: Transaction, game: Game) -> None:
-    """Only the phases since the last count are read, unless there has been a rollback."""
+    """Bring each player's showing in this game up to date with its log.
+
+    Only the phases since the last count are read, unless there has been a rollback since.
+    """
     session = transaction.session
-    showings = {each.person_id: each for each in session.scalars(select(Showing).where(Showing.game_id == game.id))}
-    through = max((each.through for each in showings.values()), default=0)
-    if any(number > through for number, _ in history.index(session, game, Topic.ROLLBACK)):
-        through = 0
-    fresh = history.load(
-        session, [number for number, _ in history.index(session, game, Topic.STEP) if number > through]
-    )
-    moves, missed = _attendance(entry.data for entry in fresh)
-    last = session.scalars(select(func.max(Entry.id)).where(Entry.game_id == game.id)).one()
-    for person, fate in {spell.person: spell.fate for spell in spells(session, game)}.items():
-        showing = showings.pop(person, None) or Showing(game_id=game.id, person_id=person, moves=0, missed=0)
-        showing.moves = moves[person] + (showing.moves if through else 0)
-        showing.missed = missed[person] + (showing.missed if through else 0)
-        showing.fate, showing.sharers = fate, len(game.outcome.powers) if game.outcome else 0
-        showing.variant_id, showing.variant_name = game.variant.id, game.variant.name
-        showing.secret, showing.through = is_secret(game), last
+    stored = session.scalars(select(Showing).where(Showing.game_id == game.id))
+    showings = {showing.person_id: showing for showing in stored}
+    counted_through = max((showing.through for showing in showings.values()), default=0)
+    if any(number > counted_through for number in history.numbers_in_force(session, game, Topic.ROLLBACK)):
+        counted_through = 0
+    uncounted = [number for number in history.numbers_in_force(session, game, Topic.STEP) if number > counted_through]
+    moves, missed = _count_moves(entry.data for entry in history.load(session, uncounted))
+    last_entry = session.scalars(select(func.max(Entry.id)).where(Entry.game_id == game.id)).one()
+
+    # Someone who has had more than one tenure is judged by the last.
+    fates = {tenure.person: tenure.fate for tenure in tenures(session, game)}
+    for person_id, fate in fates.items():
+        showing = showings.pop(person_id, None) or Showing(game_id=game.id, person_id=person_id, moves=0, missed=0)
+        if not counted_through:
+            showing.moves = 0
+            showing.missed = 0
+        showing.moves += moves[person_id]
+        showing.missed += missed[person_id]
+        showing.fate = fate
+        showing.sharers = len(game.outcome.powers) if game.outcome else 0
+        showing.variant_id = game.variant.id
+        showing.variant_name = game.variant.name
+        showing.secret = is_secret(game)
+        showing.through = last_entry
         session.add(showing)
-    for undone in showings.values():
-        session.delete(undone)
+    # What is left belongs to people whose seating a rollback has undone.
+    for showing in showings.values():
+        session.delete(showing)
 
 
-def _attendance(steps: Iterable[Step]) -> tuple[Counter[int], Counter[int]]:
-    """For each person, the seasons of moves that they had to order, and those that they missed."""
-    seats = [
-        (seat.player, seat.missed)
-        for step in steps
-        if step.played.phase.kind is PhaseKind.MOVES
-        for power, seat in step.seats.items()
-        if seat.player and (seat.missed or step.before.units_of(power))
-    ]
-    return Counter(player for player, _ in seats), Counter(player for player, missed in seats if missed)
+def _count_moves(steps: Iterable[Step]) -> tuple[Counter[int], Counter[int]]:
+    """Count, for each person, the seasons of moves that they had to order, and those that they missed."""
+    moves: Counter[int] = Counter()
+    missed: Counter[int] = Counter()
+    for step in steps:
+        if step.played.phase.kind is not PhaseKind.MOVES:
+            continue
+        for power, seat in step.seats.items():
+            if seat.player is None:
+                continue
+            if seat.missed or step.before.units_of(power):
+                moves[seat.player] += 1
+            if seat.missed:
+                missed[seat.player] += 1
+    return moves, missed

@@ -1,4 +1,4 @@
-"""Each player's spell in a seat, and how it ended, by the part of a game's log that is in force."""
+"""Each player's time in a seat, and how it ended, by the part of a game's log that is in force."""
 
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -8,15 +8,19 @@ from sqlalchemy.orm import Session
 
 from mailgm.club.games import history
 from mailgm.club.games.history import SeatChange
+from mailgm.rules.position import Position
 from mailgm.store.accounts import Fate
 from mailgm.store.games import Game, Verdict
 from mailgm.store.log import Entry, Topic
 
 _BY_THE_GM = (SeatChange.REPLACED, SeatChange.REMOVED)
+_SEAT_TOPICS = (Topic.SEAT, Topic.SUCCESSION)
 
 
 @dataclass(frozen=True)
 class Tenure:
+    """One person's unbroken time in one seat."""
+
     seating: int
     """The entry that gave them the seat."""
     person: int
@@ -25,30 +29,27 @@ class Tenure:
 
 
 def is_secret(game: Game) -> bool:
-    """Who sits where, and so who has left or lost, can't be told yet."""
+    """Say whether it is still a secret who sits where, and so who has left or lost."""
     return game.settings.anonymous and game.in_play
 
 
-def spells(session: Session, game: Game) -> list[Tenure]:
-    """Oldest first."""
+def tenures(session: Session, game: Game) -> list[Tenure]:
+    """Return every tenure in the game, oldest first."""
     changes: dict[str, list[Entry]] = {}
-    for entry in history.entries(session, game, Topic.SEAT, Topic.SUCCESSION):
+    for entry in history.entries(session, game, *_SEAT_TOPICS):
         changes.setdefault(entry.data.power, []).append(entry)
-    found = [
-        Tenure(
-            taking.id,
-            taking.data.person,
-            taking.data.why == SeatChange.STARTED,
-            _on_leaving(session, game, leaving) if leaving else _in_the_seat(game, power),
-        )
-        for power, entries in changes.items()
-        for taking, leaving in zip_longest(entries, entries[1:])
-        if taking.data.person
-    ]
-    return sorted(found, key=lambda spell: spell.seating)
+    found = []
+    for power, entries in changes.items():
+        for taking, leaving in zip_longest(entries, entries[1:]):
+            if not taking.data.person:
+                continue
+            fate = _fate_of_leaver(session, game, leaving) if leaving else _fate_of_holder(game, power)
+            began_the_game = taking.data.why == SeatChange.STARTED
+            found.append(Tenure(taking.id, taking.data.person, began_the_game, fate))
+    return sorted(found, key=lambda tenure: tenure.seating)
 
 
-def _in_the_seat(game: Game, power: str) -> Fate:
+def _fate_of_holder(game: Game, power: str) -> Fate:
     outcome = game.outcome
     if outcome and power in outcome.powers:
         return Fate.DREW if outcome.verdict is Verdict.DRAWN else Fate.WON
@@ -56,41 +57,48 @@ def _in_the_seat(game: Game, power: str) -> Fate:
         return Fate.ELIMINATED
     if outcome is None:
         return Fate.PLAYING
-    return Fate.NO_RESULT if outcome.verdict is Verdict.ABANDONED else Fate.SURVIVED
+    if outcome.verdict is Verdict.ABANDONED:
+        return Fate.NO_RESULT
+    return Fate.SURVIVED
 
 
-def _on_leaving(session: Session, game: Game, leaving: Entry) -> Fate:
+def _fate_of_leaver(session: Session, game: Game, leaving: Entry) -> Fate:
     if leaving.topic is Topic.SUCCESSION:
         return Fate.QUIT
     if not _survived_until(session, game, leaving):
         return Fate.ELIMINATED
-    return Fate.NO_RESULT if leaving.data.why in _BY_THE_GM or _was_a_successors(session, leaving) else Fate.QUIT
+    if leaving.data.why in _BY_THE_GM or _leaver_was_an_undone_successor(session, leaving):
+        return Fate.NO_RESULT
+    return Fate.QUIT
 
 
 def _survived_until(session: Session, game: Game, leaving: Entry) -> bool:
-    earlier = [number for number, _ in history.index(session, game, Topic.STEP, Topic.EDIT) if number < leaving.id]
+    positions = history.numbers_in_force(session, game, Topic.STEP, Topic.EDIT)
+    earlier = [number for number in positions if number < leaving.id]
     if not earlier:
         return True
     last = session.get_one(Entry, earlier[-1])
-    survived: bool = (last.data.played if last.topic is Topic.STEP else last.data).position.survives(leaving.data.power)
-    return survived
+    position: Position = last.data.played.position if last.topic is Topic.STEP else last.data.position
+    return position.survives(leaving.data.power)
 
 
-def _was_a_successors(session: Session, leaving: Entry) -> bool:
-    """The one who left had the seat by a drop that a later rollback undid, so the player before them didn't leave."""
+def _leaver_was_an_undone_successor(session: Session, leaving: Entry) -> bool:
+    """Say whether the one who really left had the seat by a drop that a later rollback undid.
+
+    Suppose that Ann is dropped, Bob takes over and resigns, and the turn is rolled back. The drop is undone but the
+    resignation stands, so the log in force reads as if Ann had resigned. She mustn't lose her deposit for that.
+    """
     log = select(Entry).where(Entry.game_id == leaving.game_id)
     rollbacks = session.scalars(log.where(Entry.topic == Topic.ROLLBACK)).all()
     if not rollbacks:
         return False
-    earlier = log.where(Entry.topic.in_((Topic.SEAT, Topic.SUCCESSION)), Entry.id < leaving.id).order_by(
-        Entry.id.desc()
-    )
-    for entry in session.scalars(earlier).all():
-        undoing = [each.id for each in rollbacks if (each.undoes or 0) < entry.id < each.id]
-        if entry.data.power != leaving.data.power:
+    earlier_changes = log.where(Entry.topic.in_(_SEAT_TOPICS), Entry.id < leaving.id)
+    for change in session.scalars(earlier_changes.order_by(Entry.id.desc())).all():
+        if change.data.power != leaving.data.power:
             continue
-        if entry.topic is Topic.SEAT or not undoing:
+        undone_by = [rollback.id for rollback in rollbacks if (rollback.undoes or 0) < change.id < rollback.id]
+        if change.topic is Topic.SEAT or not undone_by:
             return False
-        if min(undoing) > leaving.id:
+        if min(undone_by) > leaving.id:
             return True
     return False

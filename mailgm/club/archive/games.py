@@ -1,18 +1,22 @@
-"""A game's pages: its front page, its rules, and a page for each turn. Only the public's view is read."""
+"""A game's pages: its front page, its rules, and a page for each turn.
+
+Only the public's view of the game is read. A stamp or a map's file name is a hash that anyone can see, and someone
+could try guesses at a secret against it. So the game's secret seed goes into each such hash.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from mailgm.club.accounts.ledger import day
-from mailgm.club.accounts.tenures import is_secret, spells
-from mailgm.club.archive.printer import Printer, SitePart, digest
+from mailgm.club.accounts.tenures import is_secret, tenures
+from mailgm.club.archive.writer import PartWriter, SitePart, digest, neighbours
 from mailgm.club.context import Transaction
-from mailgm.club.games import endings, history, reporting, seats, settings, setup
+from mailgm.club.games import endings, history, maps, reporting, seats, settings, setup
+from mailgm.club.games.history import Report
 from mailgm.parts import is_by_hand
 from mailgm.reports import charts
 from mailgm.reports.results import Section
@@ -20,88 +24,116 @@ from mailgm.reports.site.contents import Card, Link, Turn, chart
 from mailgm.reports.times import write_moment
 from mailgm.rules import play
 from mailgm.rules.adjudication import Adjudication
-from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.position import Position
 from mailgm.store.games import Game, GameState, Member, Standing
 from mailgm.store.log import Entry, Topic
-from mailgm.store.mail import Blob
 from mailgm.store.people import Person
 
 _TURNS_IN_THE_FEED = 10
 
 
 def parts(session: Session) -> Iterator[SitePart]:
-    """One for each game that has started. The secret seed is in the stamp, so that no one can work back from it."""
-    log = select(Entry.id).where(Entry.game_id == Game.id, Entry.topic != Topic.OVERRIDE)
-    last = log.order_by(Entry.id.desc()).limit(1).scalar_subquery()
-    names: dict[int | None, list[str]] = defaultdict(list)
-    played = select(Member.game_id, Person.name).join(Person).where(Member.standing == Standing.PLAYED)
-    for game_id, name in session.execute(played.order_by(Member.id)):
-        names[game_id].append(name)
-    facts = Game.id, Game.name, Game.seed, Game.state, Game.deadline, Game.ruleset_digest, Game.settings, last
+    """Yield a part for each game that has started, newest first."""
+    names = _players_names(session)
+    # An override is secret until its phase runs, so it mustn't change the site.
+    public_entries = select(Entry.id).where(Entry.game_id == Game.id, Entry.topic != Topic.OVERRIDE)
+    last_entry = public_entries.order_by(Entry.id.desc()).limit(1).scalar_subquery()
+    facts = Game.id, Game.name, Game.seed, Game.state, Game.deadline, Game.ruleset_digest, Game.settings, last_entry
     for row in session.execute(select(*facts).where(Game.turn > 0).order_by(Game.id.desc())).all():
-        yield SitePart(f"game {row.name}", digest(tuple(row), names[row.id]), partial(_write, row.id))
+        stamp = digest(tuple(row), names[row.id])
+        yield SitePart(f"game {row.name}", stamp, partial(_write, row.id))
 
 
-def _write(game_id: int, printer: Printer) -> tuple[Card, ...]:
-    transaction = printer.transaction
+def _players_names(session: Session) -> dict[int | None, list[str]]:
+    played = select(Member.game_id, Person.name).join(Person).where(Member.standing == Standing.PLAYED)
+    by_game: dict[int | None, list[str]] = defaultdict(list)
+    for game_id, name in session.execute(played.order_by(Member.id)):
+        by_game[game_id].append(name)
+    return by_game
+
+
+def _write(game_id: int, writer: PartWriter) -> tuple[Card, ...]:
+    transaction = writer.transaction
     game = transaction.session.get_one(Game, game_id)
-    link, turns = Link(game.name, f"games/{game.name}/index.html", game.variant.name), _turns(printer, game)
-    links: list[Link | None] = [None, *(turn.link for turn in turns), None]
-    around = {"game": link, "all": Link("All turns", f"{link.path}#turns")}
-    for earlier, turn, later in zip(links, turns, links[2:], strict=False):
-        printer.page("turn.html", turn.link.path, turn=turn, earlier=earlier, later=later, **around)
-    picture = next((turn.picture for turn in reversed(turns) if turn.picture), "")
-    news = tuple(_news(game, turn) for turn in turns[-_TURNS_IN_THE_FEED:])
-    card = Card(link, _state(transaction, game), not game.in_play, picture, news)
-    printer.page("game.html", link.path, card=card, turns=turns, players=_players(transaction, game))
-    rules: dict[str, Any] = {"variant": game.variant, "picture": "", "settings": "\n".join(settings.in_words(game))}
-    printer.page("sheet.html", f"games/{game.name}/rules.html", game=link, **rules)
+    link = Link(game.name, f"games/{game.name}/index.html", game.variant.name)
+    turns = _turns(writer, game)
+
+    turn_links = [turn.link for turn in turns]
+    all_turns = Link("All turns", f"{link.path}#turns")
+    for place, turn in enumerate(turns):
+        earlier, later = neighbours(turn_links, place)
+        writer.page("turn.html", turn.link.path, turn=turn, earlier=earlier, later=later, game=link, all=all_turns)
+
+    latest_picture = next((turn.picture for turn in reversed(turns) if turn.picture), "")
+    news = tuple(_feed_item(game, turn) for turn in turns[-_TURNS_IN_THE_FEED:])
+    card = Card(link, _state(transaction, game), not game.in_play, latest_picture, news)
+    writer.page("game.html", link.path, card=card, turns=turns, players=_players(transaction, game))
+
+    how_it_is_run = "\n".join(settings.in_words(game))
+    rules_path = f"games/{game.name}/rules.html"
+    writer.page("sheet.html", rules_path, game=link, variant=game.variant, picture="", settings=how_it_is_run)
     return (card,)
 
 
-def _turns(printer: Printer, game: Game) -> list[Turn]:
-    transaction, variant, folder = printer.transaction, game.variant, f"games/{game.name}"
+def _turns(writer: PartWriter, game: Game) -> list[Turn]:
+    """Gather the start and each report that is in force, and write their maps."""
+    transaction = writer.transaction
     (start,) = history.entries(transaction.session, game, Topic.START)
     steps = {entry.id: entry for entry in history.entries(transaction.session, game, Topic.STEP)}
-    opening = play.view(variant, start.data, None)
-
-    def link(number: int, title: str, entry: Entry) -> Link:
-        return Link(
-            title,
-            f"{folder}/turn-{number}.html",
-            day(entry.at, transaction.config.judge.timezone),
-            entry.at.isoformat(),
-        )
-
-    def map_path(number: int, *facts: object) -> str:
-        return f"{folder}/map-{number}-{digest(game.seed, *facts)[:10]}.png"
-
-    picture = printer.map(map_path(0, game.ruleset_digest), variant, opening, (), f"{game.name}: the start")
-    seal = Section(
-        "The seed", f"All chance comes from a seed, published at the end. Its SHA-256 is\n{setup.seed_hash(game)}"
-    )
-    sections = [charts.units_section(variant, opening), charts.centre_chart(variant, opening), seal]
-    sections = [section for section in sections if section.text]
-    turns = [Turn(link(0, "The start", start), picture, (), sections, chart(variant, opening, ()))]
-    so_far: list[Adjudication] = []
+    opening = play.view(game.variant, start.data, None)
+    turns = [_start(writer, game, start, opening)]
+    played_so_far: list[Adjudication] = []
     for number, (entry, report) in enumerate(reporting.in_force(transaction, game, steps), 1):
         run = [reporting.public(game, steps[step].data.played) for step in report.steps]
-        so_far += run
-        moves, picture = run if run and run[0].phase.kind is not PhaseKind.ADJUSTMENTS else (), ""
-        if report.picture:
-            picture = map_path(number, report.picture.digest)
-            if not printer.kept(picture):
-                printer.file(picture, transaction.session.get_one(Blob, report.picture.digest).content)
-        elif run:
-            title = f"{game.name}: {report.title}"
-            picture = printer.map(map_path(number, entry.id), variant, run[-1].position, moves, title)
-        ordered = 0 if is_by_hand(variant) else len(run)
-        phases, rest = report.sections[:ordered], report.sections[ordered:]
-        turns.append(Turn(link(number, report.title, entry), picture, phases, rest, chart(variant, opening, so_far)))
+        played_so_far += run
+        link = _turn_link(transaction, game, number, report.title, entry)
+        picture = _turn_picture(writer, game, number, entry, report, run)
+        # A report begins with a section of orders for each of its phases, unless the GM wrote it.
+        phase_count = 0 if is_by_hand(game.variant) else len(run)
+        phases = report.sections[:phase_count]
+        other_sections = report.sections[phase_count:]
+        turns.append(Turn(link, picture, phases, other_sections, chart(game.variant, opening, played_so_far)))
     return turns
 
 
-def _news(game: Game, turn: Turn) -> Link:
+def _start(writer: PartWriter, game: Game, entry: Entry, opening: Position) -> Turn:
+    variant = game.variant
+    link = _turn_link(writer.transaction, game, 0, "The start", entry)
+    picture = writer.map(_map_path(game, 0, game.ruleset_digest), variant, opening, (), f"{game.name}: the start")
+    seed = f"All chance comes from a seed, published at the end. Its SHA-256 is\n{setup.seed_hash(game)}"
+    sections = [
+        charts.units_section(variant, opening),
+        charts.centre_chart(variant, opening),
+        Section("The seed", seed),
+    ]
+    with_text = [section for section in sections if section.text]
+    return Turn(link, picture, (), with_text, chart(variant, opening, ()))
+
+
+def _turn_link(transaction: Transaction, game: Game, number: int, title: str, entry: Entry) -> Link:
+    date = day(entry.at, transaction.config.judge.timezone)
+    return Link(title, f"games/{game.name}/turn-{number}.html", date, entry.at.isoformat())
+
+
+def _turn_picture(
+    writer: PartWriter, game: Game, number: int, entry: Entry, report: Report, run: Sequence[Adjudication]
+) -> str:
+    """Write the GM's own picture of the turn, or else a map of it. Return its path, or "" if there is neither."""
+    if report.picture:
+        path = _map_path(game, number, report.picture.digest)
+        writer.stored_picture(path, report.picture.digest)
+        return path
+    if not run:
+        return ""
+    path = _map_path(game, number, entry.id)
+    return writer.map(path, game.variant, run[-1].position, maps.phases_to_draw(run), f"{game.name}: {report.title}")
+
+
+def _map_path(game: Game, number: int, version: object) -> str:
+    return f"games/{game.name}/map-{number}-{digest(game.seed, version)[:10]}.png"
+
+
+def _feed_item(game: Game, turn: Turn) -> Link:
     centres = ", ".join(f"{name} {counts[-1]}" for name, counts in turn.chart.rows if counts[-1])
     note = f"Centres: {centres}." if centres else ""
     return Link(f"{game.name}: {turn.link.title}", turn.link.path, note, turn.link.at)
@@ -112,16 +144,16 @@ def _state(transaction: Transaction, game: Game) -> str:
         return endings.outcome_in_words(game)
     if game.state is GameState.PAUSED or game.deadline is None:
         return f"{game.phase_title} is next. The game is paused."
-    return f"Orders for {game.phase_title} are due by {write_moment(game.deadline, transaction.config.judge.timezone)}."
+    when = write_moment(game.deadline, transaction.config.judge.timezone)
+    return f"Orders for {game.phase_title} are due by {when}."
 
 
 def _players(transaction: Transaction, game: Game) -> Section:
-    """An anonymous game lists only who began it, in the order of the alphabet."""
+    """List the players. Until it ends, an anonymous game lists only who began it, in the order of the alphabet."""
     if not is_secret(game):
         return Section("The players", endings.who_played(transaction, game).text)
-    began = (
-        transaction.session.get_one(Person, each.person)
-        for each in spells(transaction.session, game)
-        if each.began_the_game
-    )
-    return Section("Who began the game, in no order", "\n".join(sorted(map(seats.name_of, began))))
+    names = []
+    for tenure in tenures(transaction.session, game):
+        if tenure.began_the_game:
+            names.append(seats.name_of(transaction.session.get_one(Person, tenure.person)))
+    return Section("Who began the game, in no order", "\n".join(sorted(names)))

@@ -1,8 +1,11 @@
-"""A whole game as JSON, secrets included."""
+"""A whole game as JSON, secrets included.
+
+`export` gives the documented keys, which other programs read. `dossier` gives the rest, which only mailgm reads.
+"""
 
 import base64
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import select
@@ -20,7 +23,7 @@ from mailgm.rules.records import encode, record
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
 from mailgm.store.columns import FORMAT
-from mailgm.store.games import Game, GameState, Outcome, Standing
+from mailgm.store.games import Game, GameState, Member, Outcome, Seat, Standing
 from mailgm.store.log import Column, Entry, GameCopy, Topic
 from mailgm.store.mail import Blob
 from mailgm.store.people import Person
@@ -29,6 +32,8 @@ from mailgm.store.settings import Settings
 
 @record("exported-person")
 class ExportedPerson:
+    """Someone whom the game refers to. `number` is their number in the database that exported it."""
+
     number: int
     address: str
     name: str
@@ -37,6 +42,8 @@ class ExportedPerson:
 
 @record("exported-member")
 class ExportedMember:
+    """A person's tie to the game, other than a seat."""
+
     person: int
     standing: Standing
     preferences: tuple[str, ...]
@@ -46,6 +53,8 @@ class ExportedMember:
 
 @record("exported-entry")
 class ExportedEntry:
+    """An entry of the game's log."""
+
     number: int
     at: str
     topic: Topic
@@ -56,6 +65,8 @@ class ExportedEntry:
 
 @record("exported-copy")
 class ExportedCopy:
+    """An item of press or news. `report` is the entry that printed it, if one has."""
+
     column: Column
     written: str
     heading: str
@@ -84,14 +95,18 @@ class Dossier:
     pictures_in_base64: tuple[str, ...]
 
     def variant(self) -> Any:
+        """Return the data of the variant that the game is played by."""
         return json.loads(self.ruleset)["value"]
 
     def pictures(self) -> list[bytes]:
+        """Return the pictures that the GM attached to reports."""
         return [base64.b64decode(text) for text in self.pictures_in_base64]
 
 
 def export(session: Session, game: Game) -> dict[str, Any]:
-    variant, outcome = game.variant, game.outcome
+    """Write the game with the keys that docs/json.md describes."""
+    variant = game.variant
+    steps = [step for step in history.steps(session, game) if step.eventful]
     interventions = history.entries(session, game, Topic.EDIT, Topic.ROLLBACK)
     exported = write_position(game.position, variant) | {
         "game": game.name,
@@ -105,16 +120,12 @@ def export(session: Session, game: Game) -> dict[str, Any]:
         "players": {seat.power: seat.player.address for seat in game.seats if seat.player},
         "names": {seat.power: game.power_name(seat.power) for seat in game.seats},
         "orders": written_orders(game),
-        "conditional_orders": {
-            seat.power: plans for seat in game.seats if (plans := describe_plans(seat.sheet, variant))
-        },
+        "conditional_orders": _conditional_orders(game),
         "start": write_position(history.opening(session, game), variant),
-        "steps": [_step(step, variant) for step in history.steps(session, game) if step.eventful],
-        "interventions": [
-            {"at": e.at.isoformat(), "phase": e.phase, "what": e.data if e.topic is Topic.ROLLBACK else e.data.what}
-            for e in interventions
-        ],
+        "steps": [_step(step, variant) for step in steps],
+        "interventions": [_intervention(entry) for entry in interventions],
     }
+    outcome = game.outcome
     if outcome:
         exported["outcome"] = {"verdict": outcome.verdict.value, "powers": list(outcome.powers)}
         exported["winner"] = outcome.powers[0] if len(outcome.powers) == 1 else None
@@ -122,11 +133,21 @@ def export(session: Session, game: Game) -> dict[str, Any]:
 
 
 def written_orders(game: Game) -> dict[str, list[str]]:
+    """Write the orders on file, for each power that has any."""
     return _orders({seat.power: seat.sheet for seat in game.seats}, game.variant)
 
 
 def _orders(sheets: Mapping[str, OrderSheet], variant: Variant) -> dict[str, list[str]]:
-    return {power: [write_order(o, variant) for o in sheet.orders] for power, sheet in sheets.items() if sheet.orders}
+    written = {}
+    for power, sheet in sheets.items():
+        if sheet.orders:
+            written[power] = [write_order(order, variant) for order in sheet.orders]
+    return written
+
+
+def _conditional_orders(game: Game) -> dict[str, Any]:
+    described = {seat.power: describe_plans(seat.sheet, game.variant) for seat in game.seats}
+    return {power: plans for power, plans in described.items() if plans}
 
 
 def _step(step: Step, variant: Variant) -> dict[str, Any]:
@@ -134,23 +155,15 @@ def _step(step: Step, variant: Variant) -> dict[str, Any]:
     return written | {"orders": _orders(step.sheets, variant)}
 
 
+def _intervention(entry: Entry) -> dict[str, str]:
+    what = entry.data if entry.topic is Topic.ROLLBACK else entry.data.what
+    return {"at": entry.at.isoformat(), "phase": entry.phase, "what": what}
+
+
 def dossier(session: Session, game: Game) -> dict[str, Any]:
-    """The whole log goes in, with what rollbacks have undone."""
-    log = list(session.scalars(select(Entry).where(Entry.game_id == game.id).order_by(Entry.id)))
-    seats = {
-        seat.power: Attendee(seat.player_id, seat.standby_id, seat.misses, seat.sheet, seat.shadow)
-        for seat in game.seats
-    }
-    attendees = [*seats.values(), *(seat for e in log if isinstance(e.data, Step) for seat in e.data.seats.values())]
-    numbers = {
-        game.guest_id,
-        *(m.person_id for m in game.members),
-        *(n for a in attendees for n in (a.player, a.standby)),
-    }
-    numbers |= {entry.data.person for entry in log if isinstance(entry.data, Seating)}
-    people = (session.get_one(Person, number) for number in sorted(filter(None, numbers)))
+    """Write all else that an import needs to carry the game on. The whole log goes in, with what has been undone."""
+    log = session.scalars(select(Entry).where(Entry.game_id == game.id).order_by(Entry.id)).all()
     copy = session.scalars(select(GameCopy).where(GameCopy.game_id == game.id).order_by(GameCopy.rank, GameCopy.id))
-    pictures = (e.data.picture.digest for e in log if isinstance(e.data, Report) and e.data.picture)
     whole = Dossier(
         ruleset=game.ruleset.data,
         settings=game.settings,
@@ -160,15 +173,52 @@ def dossier(session: Session, game: Game) -> dict[str, Any]:
         overrides=game.overrides,
         poll=game.poll,
         guest=game.guest_id,
-        seats=seats,
-        people=tuple(ExportedPerson(p.id, p.address, p.name, p.timezone) for p in people),
-        members=tuple(
-            ExportedMember(m.person_id, m.standing, m.preferences, m.country, m.number) for m in game.members
-        ),
-        log=tuple(ExportedEntry(e.id, e.at.isoformat(), e.topic, e.phase, e.undoes, e.data) for e in log),
-        copy=tuple(ExportedCopy(c.column, c.written.isoformat(), c.heading, c.rank, c.text, c.report_id) for c in copy),
-        pictures_in_base64=tuple(
-            base64.b64encode(session.get_one(Blob, digest).content).decode() for digest in pictures
-        ),
+        seats={seat.power: _exported_seat(seat) for seat in game.seats},
+        people=_people(session, game, log),
+        members=tuple(_exported_member(member) for member in game.members),
+        log=tuple(_exported_entry(entry) for entry in log),
+        copy=tuple(_exported_copy(item) for item in copy),
+        pictures_in_base64=_pictures_in_base64(session, log),
     )
     return {"format": FORMAT, "value": encode(whole)}
+
+
+def _exported_seat(seat: Seat) -> Attendee:
+    return Attendee(seat.player_id, seat.standby_id, seat.misses, seat.sheet, seat.shadow)
+
+
+def _exported_member(member: Member) -> ExportedMember:
+    return ExportedMember(member.person_id, member.standing, member.preferences, member.country, member.number)
+
+
+def _exported_entry(entry: Entry) -> ExportedEntry:
+    return ExportedEntry(entry.id, entry.at.isoformat(), entry.topic, entry.phase, entry.undoes, entry.data)
+
+
+def _exported_copy(item: GameCopy) -> ExportedCopy:
+    return ExportedCopy(item.column, item.written.isoformat(), item.heading, item.rank, item.text, item.report_id)
+
+
+def _people(session: Session, game: Game, log: Sequence[Entry]) -> tuple[ExportedPerson, ...]:
+    """Gather everyone whom the game or its log refers to by number."""
+    numbers = {game.guest_id}
+    numbers.update(member.person_id for member in game.members)
+    for seat in game.seats:
+        numbers.update((seat.player_id, seat.standby_id))
+    for entry in log:
+        if isinstance(entry.data, Seating):
+            numbers.add(entry.data.person)
+        elif isinstance(entry.data, Step):
+            for attendee in entry.data.seats.values():
+                numbers.update((attendee.player, attendee.standby))
+    people = [session.get_one(Person, number) for number in sorted(filter(None, numbers))]
+    return tuple(ExportedPerson(person.id, person.address, person.name, person.timezone) for person in people)
+
+
+def _pictures_in_base64(session: Session, log: Sequence[Entry]) -> tuple[str, ...]:
+    pictures = []
+    for entry in log:
+        if isinstance(entry.data, Report) and entry.data.picture:
+            blob = session.get_one(Blob, entry.data.picture.digest)
+            pictures.append(base64.b64encode(blob.content).decode())
+    return tuple(pictures)

@@ -1,4 +1,4 @@
-"""Taking in a game from JSON: what `export` wrote, or just a position with its players."""
+"""Making a game from JSON: what `export` wrote, or just a position with its players."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,8 +7,7 @@ from typing import Any
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines, setup
-from mailgm.club.games import seats as seating
+from mailgm.club.games import deadlines, seats, setup
 from mailgm.club.games.history import Report, SeatChange, Seating, Step
 from mailgm.club.outbox import keys
 from mailgm.club.turns.export import Dossier, written_orders
@@ -18,41 +17,42 @@ from mailgm.language.positions import by_power, read_position, read_power, read_
 from mailgm.parts import load_variant
 from mailgm.rules import play
 from mailgm.rules.records import decode
+from mailgm.rules.variant import Variant
 from mailgm.store.columns import FORMAT
 from mailgm.store.games import Game, GameState, Member
 from mailgm.store.log import Entry, GameCopy
 from mailgm.store.people import Person
 
+_People = Mapping[int | None, Person]
+"""This database's people, by their numbers in the export."""
+
 
 def import_game(transaction: Transaction, data: Mapping[str, Any], name: str | None, gm: str | None) -> Game:
-    """Raises ValueError. The public keys win over the dossier, so an export can be corrected before it is imported."""
-    dossier = _dossier(data)
-    variant = (
-        load_variant(dossier.variant())
-        if dossier
-        else transaction.services.library.by_id(read_scalar(data, "variant") or "standard")
-    )
-    game = setup.create(
-        transaction,
-        _free_name(transaction, name or read_scalar(data, "game")),
-        variant,
-        _gamemaster(transaction, data, gm),
-    )
+    """Make a game from its JSON, under this name and GM if they are given. Raises ValueError.
+
+    The documented keys win over the dossier, so an export can be corrected before it is imported.
+    """
+    dossier = _read_dossier(data)
+    variant = _variant(transaction, data, dossier)
+    name = _free_name(transaction, name or read_scalar(data, "game"))
+    game = setup.create(transaction, name, variant, _gamemaster(transaction, data, gm))
     game.seed = read_scalar(data, "seed") or game.seed
-    if (rulebook := read_scalar(data, "rulebook")) and rulebook != variant.rulebook.name:
-        game.play_by(transaction.session, load_variant({**variant.data, "rulebook": rulebook}).data)
+    rulebook = read_scalar(data, "rulebook")
+    if rulebook and rulebook != variant.rulebook.name:
+        with_rulebook = load_variant({**variant.data, "rulebook": rulebook})
+        game.play_by(transaction.session, with_rulebook.data)
     if dossier:
         _restore(transaction, game, dossier)
-    stored = write_position(game.position, variant)
-    if not dossier or any(data.get(key) != value for key, value in stored.items() if key != "winner"):
-        setup.set_position(transaction, game, read_position({**data, "winner": None}, game.variant, game.seed))
+    if not dossier or _position_was_corrected(game, variant, data):
+        position = read_position({**data, "winner": None}, game.variant, game.seed)
+        setup.set_position(transaction, game, position)
     _seat_players(transaction, game, data)
     _read_orders(transaction, game, data)
-    _go_on(transaction, game, data, dossier)
+    _carry_on(transaction, game, data, dossier)
     return game
 
 
-def _dossier(data: Mapping[str, Any]) -> Dossier | None:
+def _read_dossier(data: Mapping[str, Any]) -> Dossier | None:
     stored = data.get("dossier")
     if stored is None:
         return None
@@ -67,6 +67,12 @@ def _dossier(data: Mapping[str, Any]) -> Dossier | None:
     return dossier
 
 
+def _variant(transaction: Transaction, data: Mapping[str, Any], dossier: Dossier | None) -> Variant:
+    if dossier:
+        return load_variant(dossier.variant())
+    return transaction.services.library.by_id(read_scalar(data, "variant") or "standard")
+
+
 def _free_name(transaction: Transaction, name: str | None) -> str:
     if not name or not keys.GAME_NAME.fullmatch(name.lower()):
         raise ValueError("the game needs a name of up to 24 letters, digits and hyphens. Give one with --name")
@@ -76,115 +82,185 @@ def _free_name(transaction: Transaction, name: str | None) -> str:
 
 
 def _gamemaster(transaction: Transaction, data: Mapping[str, Any], chosen: str | None) -> Person:
+    """Return the GM who was asked for. If none was, the game keeps its own GM if it can, or else gets our first."""
     ours = transaction.config.judge.gamemasters
-    address = (
-        chosen.lower() if chosen else next((a for a in (read_scalar(data, "gamemaster"), *ours) if a in ours), None)
-    )
-    if address is None or address not in ours:
-        raise ValueError("the game's GM must be one of the configuration's gamemasters")
-    return transaction.person(address)
+    candidates = [chosen.lower()] if chosen else [read_scalar(data, "gamemaster"), *ours]
+    for address in candidates:
+        if address and address in ours:
+            return transaction.person(address)
+    raise ValueError("the game's GM must be one of the configuration's gamemasters")
+
+
+def _position_was_corrected(game: Game, variant: Variant, data: Mapping[str, Any]) -> bool:
+    restored = write_position(game.position, variant)
+    return any(data.get(key) != value for key, value in restored.items() if key != "winner")
 
 
 def _restore(transaction: Transaction, game: Game, dossier: Dossier) -> None:
-    """People and log entries get this database's numbers."""
-    people: dict[int | None, Person] = {}
-    for each in dossier.people:
-        person = people[each.number] = transaction.person(each.address)
-        person.name, person.timezone = person.name or each.name, person.timezone or each.timezone
+    """Copy the dossier into the game. People and log entries get this database's numbers."""
+    people = _restore_people(transaction, dossier)
     for picture in dossier.pictures():
         outbox.keep(transaction, picture)
-    game.settings, game.position, game.overrides = dossier.settings, dossier.position, dossier.overrides
-    game.state, game.outcome, game.poll = dossier.state, dossier.outcome, dossier.poll
+    game.settings = dossier.settings
+    game.position = dossier.position
+    game.overrides = dossier.overrides
+    game.state = dossier.state
+    game.outcome = dossier.outcome
+    game.poll = dossier.poll
     game.guest = people.get(dossier.guest)
     for seat in game.seats:
-        was = dossier.seats[seat.power]
-        seat.player, seat.standby = people.get(was.player), people.get(was.standby)
-        seat.misses, seat.sheet, seat.shadow = was.misses, was.sheet or seat.sheet, was.shadow
+        exported = dossier.seats[seat.power]
+        seat.player = people.get(exported.player)
+        seat.standby = people.get(exported.standby)
+        seat.misses = exported.misses
+        seat.sheet = exported.sheet or seat.sheet
+        seat.shadow = exported.shadow
     game.members = [
         Member(
-            person=people[m.person], standing=m.standing, preferences=m.preferences, country=m.country, number=m.number
+            person=people[member.person],
+            standing=member.standing,
+            preferences=member.preferences,
+            country=member.country,
+            number=member.number,
         )
-        for m in dossier.members
+        for member in dossier.members
     ]
-    numbers: dict[int | None, int] = {}
-    for line in dossier.log:
-        entry = Entry(game_id=game.id, at=datetime.fromisoformat(line.at), topic=line.topic, phase=line.phase)
-        entry.undoes, entry.data = numbers.get(line.undoes), _renumbered(line.data, people, numbers)
-        transaction.session.add(entry)
-        transaction.session.flush()
-        numbers[line.number] = entry.id
+    entry_numbers = _restore_log(transaction, game, dossier, people)
     for item in dossier.copy:
-        copy = GameCopy(game_id=game.id, column=item.column, heading=item.heading, rank=item.rank, text=item.text)
-        copy.written, copy.report_id = datetime.fromisoformat(item.written), numbers.get(item.report)
+        copy = GameCopy(
+            game_id=game.id,
+            column=item.column,
+            written=datetime.fromisoformat(item.written),
+            heading=item.heading,
+            rank=item.rank,
+            text=item.text,
+            report_id=entry_numbers.get(item.report),
+        )
         transaction.session.add(copy)
 
 
-def _renumbered(data: object, people: Mapping[int | None, Person], entries: Mapping[int | None, int]) -> object:
-    def new(number: int | None) -> int | None:
-        return people[number].id if number else None
+def _restore_people(transaction: Transaction, dossier: Dossier) -> _People:
+    """Find or make each person. A name or a zone that they already have here is kept."""
+    people: dict[int | None, Person] = {}
+    for exported in dossier.people:
+        person = transaction.person(exported.address)
+        person.name = person.name or exported.name
+        person.timezone = person.timezone or exported.timezone
+        people[exported.number] = person
+    return people
+
+
+def _restore_log(transaction: Transaction, game: Game, dossier: Dossier, people: _People) -> dict[int | None, int]:
+    """Copy the log, and return each entry's new number by its old one."""
+    entry_numbers: dict[int | None, int] = {}
+    for exported in dossier.log:
+        entry = Entry(
+            game_id=game.id,
+            at=datetime.fromisoformat(exported.at),
+            topic=exported.topic,
+            phase=exported.phase,
+            undoes=entry_numbers.get(exported.undoes),
+            data=_renumbered(exported.data, people, entry_numbers),
+        )
+        transaction.session.add(entry)
+        transaction.session.flush()
+        entry_numbers[exported.number] = entry.id
+    return entry_numbers
+
+
+def _renumbered(data: object, people: _People, entry_numbers: Mapping[int | None, int]) -> object:
+    def new_number(old_number: int | None) -> int | None:
+        return people[old_number].id if old_number else None
 
     if isinstance(data, Step):
-        seats = {power: replace(s, player=new(s.player), standby=new(s.standby)) for power, s in data.seats.items()}
-        return replace(data, seats=seats)
+        attendees = {}
+        for power, seat in data.seats.items():
+            attendees[power] = replace(seat, player=new_number(seat.player), standby=new_number(seat.standby))
+        return replace(data, seats=attendees)
     if isinstance(data, Seating):
-        return replace(data, person=new(data.person))
-    return replace(data, steps=tuple(entries[step] for step in data.steps)) if isinstance(data, Report) else data
+        return replace(data, person=new_number(data.person))
+    if isinstance(data, Report):
+        return replace(data, steps=tuple(entry_numbers[step] for step in data.steps))
+    return data
 
 
 def _seat_players(transaction: Transaction, game: Game, data: Mapping[str, Any]) -> None:
-    players = data.get("players") or {}
-    if not isinstance(players, Mapping) or not all(isinstance(address, str) for address in players.values()):
+    addresses = data.get("players") or {}
+    if not isinstance(addresses, Mapping) or not all(isinstance(address, str) for address in addresses.values()):
         raise ValueError("players must be an object with an address for each power")
-    wanted = {
-        read_power(name, game.variant): transaction.person(read_address(address)) for name, address in players.items()
-    }
-    if len(set(wanted.values())) < len(wanted) or not wanted.keys() <= set(game.variant.played_powers):
+    players = {}
+    for name, address in addresses.items():
+        power = read_power(name, game.variant)
+        players[power] = transaction.person(read_address(address))
+    someone_has_two = len(set(players.values())) < len(players)
+    if someone_has_two or not players.keys() <= set(game.variant.played_powers):
         raise ValueError("players gives someone two seats, or seats someone at an unplayed power")
     for seat in game.seats:
+        player = players.get(seat.power)
         if game.state is GameState.FORMING:
-            seat.player = wanted.get(seat.power)
-        elif seat.player is not wanted.get(seat.power):
-            seating.give_seat(transaction, game, seat, wanted.get(seat.power), SeatChange.REPLACED)
+            seat.player = player
+        elif seat.player is not player:
+            seats.give_seat(transaction, game, seat, player, SeatChange.REPLACED)
 
 
 def _read_orders(transaction: Transaction, game: Game, data: Mapping[str, Any]) -> None:
-    given, stored = by_power(data, "orders", game.variant), written_orders(game)
-    for seat in (seat for seat in game.seats if given.get(seat.power, []) != stored.get(seat.power, [])):
-        position = play.view(game.variant, game.position, seat.power)
+    """Read the orders of each power for which the JSON gives others than those on file."""
+    given = by_power(data, "orders", game.variant)
+    on_file = written_orders(game)
+    for seat in game.seats:
+        lines = given.get(seat.power, [])
+        if lines == on_file.get(seat.power, []):
+            continue
         if not game.variant.board.provinces:
             raise ValueError("the sealed orders of a game judged by hand can't be changed in its export")
-        reading = read_orders(
-            given.get(seat.power, []), game.variant, position, seat.power, limits=transaction.config.limits
-        )
-        if unread := [*reading.unread, *reading.chat]:
+        position = play.view(game.variant, game.position, seat.power)
+        reading = read_orders(lines, game.variant, position, seat.power, limits=transaction.config.limits)
+        unread = [*reading.unread, *reading.chat]
+        if unread:
             raise ValueError(f"orders of {seat.power}: {unread[0]!r} is unreadable or has two meanings")
         seat.sheet = replace(seat.sheet, orders=reading.sheet.orders)
 
 
-def _go_on(transaction: Transaction, game: Game, data: Mapping[str, Any], dossier: Dossier | None) -> None:
-    """Like a first turn, the open phase waits for every player, since none has had a key to write with."""
-    deadline = datetime.fromisoformat(text) if (text := read_scalar(data, "deadline")) else None
-    if deadline and deadline.tzinfo is None:
+def _read_deadline(data: Mapping[str, Any]) -> datetime | None:
+    text = read_scalar(data, "deadline")
+    if not text:
+        return None
+    deadline = datetime.fromisoformat(text)
+    if deadline.tzinfo is None:
         raise ValueError("deadline needs an offset, as in 2027-01-15T18:00:00+00:00")
-    game.deadline, sheets, overrides = deadline, {seat: seat.sheet for seat in game.seats}, game.overrides
+    return deadline
+
+
+def _carry_on(transaction: Transaction, game: Game, data: Mapping[str, Any], dossier: Dossier | None) -> None:
+    """Start or resume the game, as its state calls for.
+
+    Either way this is its first turn here. So it waits for every player, none of whom has had a key to write with.
+    """
+    game.deadline = _read_deadline(data)
+    sheets = {seat: seat.sheet for seat in game.seats}
     if game.state is GameState.FORMING:
-        if (
-            not dossier
-            and read_scalar(data, "state") != GameState.FORMING
-            and setup.why_not_start(transaction, game) is None
-        ):
+        should_start = not dossier and read_scalar(data, "state") != GameState.FORMING
+        if should_start and setup.why_not_start(transaction, game) is None:
             setup.start(transaction, game)
     elif game.in_play:
-        shadows = {seat: seat.shadow for seat in game.seats}
-        deadlines.open_phase(transaction, game, deadline)
-        game.overrides = overrides
-        for seat, shadow in shadows.items():
-            seat.shadow = shadow
-        news = f"The game {game.name} has moved to this judge. From now on, write by replying to this mail."
-        deadlines.announce(transaction, game, "the game has moved here", news)
+        _resume(transaction, game)
     else:
-        game.turn, game.wake = 1, transaction.now if game.state is GameState.ENDED else None
+        game.turn = 1
+        game.wake = transaction.now if game.state is GameState.ENDED else None
+    # Starting a game empties its sheets, and the imported orders must stay.
     for seat, sheet in sheets.items():
         seat.sheet = sheet
     if game.turn:
         transaction.mark_changed(game)
+
+
+def _resume(transaction: Transaction, game: Game) -> None:
+    # Opening a phase drops the overrides and the shadow orders, but these belong to the phase that is being opened.
+    overrides = game.overrides
+    shadows = {seat: seat.shadow for seat in game.seats}
+    deadlines.open_phase(transaction, game, game.deadline)
+    game.overrides = overrides
+    for seat, shadow in shadows.items():
+        seat.shadow = shadow
+    news = f"The game {game.name} has moved to this judge. From now on, write by replying to this mail."
+    deadlines.announce(transaction, game, "the game has moved here", news)

@@ -1,6 +1,6 @@
-"""The standing parts of an issue: deadlines, openings and the waiting standbys."""
+"""The parts that every issue has: deadlines, openings and the waiting standbys."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import select
 
@@ -12,53 +12,69 @@ from mailgm.reports.words import counted
 from mailgm.store.games import Game, GameState, Member, Standing
 from mailgm.store.people import Person
 
-_OFFER = "To offer, write STANDBY to the judge."
-
 
 def deadlines(transaction: Transaction) -> tuple[Deadline, ...]:
-    """The soonest first, and paused games last."""
+    """List the deadlines of the games in play, with the soonest first and paused games last."""
     games = _games(transaction, GameState.RUNNING, GameState.PAUSED)
     games.sort(key=lambda game: (game.deadline is None, game.deadline or transaction.now))
-    zone = transaction.config.judge.timezone
-    return tuple(
-        Deadline(game.name, game.phase_title, write_moment(game.deadline, zone) if game.deadline else "paused")
-        for game in games
-    )
+    rows = []
+    for game in games:
+        when = write_moment(game.deadline, transaction.config.judge.timezone) if game.deadline else "paused"
+        rows.append(Deadline(game.name, game.phase_title, when))
+    return tuple(rows)
 
 
 def openings(transaction: Transaction) -> tuple[Opening, ...]:
-    short = (
-        Opening(
-            game.name,
-            game.variant.name,
-            needed,
-            _names([*game.players, *game.people(Standing.ENTRANT)]),
-            game.settings.approval,
-        )
-        for game in _games(transaction, GameState.FORMING)
-        if (needed := setup.wanted(game)) > 0
-    )
-    return (*short, *(Opening(game.name, game.variant.name, 0) for game in seats.games_wanting_standbys(transaction)))
+    """List the games that need players, and then those that need a standby."""
+    rows = []
+    for game in _games(transaction, GameState.FORMING):
+        needed = setup.wanted(game)
+        if needed > 0:
+            names = _names(setup.entered(game))
+            rows.append(Opening(game.name, game.variant.name, needed, names, game.settings.approval))
+    for game in seats.games_wanting_standbys(transaction):
+        rows.append(Opening(game.name, game.variant.name, 0))
+    return tuple(rows)
 
 
 def standbys(transaction: Transaction) -> str:
-    """A standby who might take a country in an anonymous game isn't named, since the change of seat is printed."""
-    games = {game.id: game for game in _games(transaction, GameState.FORMING, GameState.RUNNING, GameState.PAUSED)}
-    offers: dict[int | None, list[Person]] = {None: []}
-    for member in transaction.session.scalars(
-        select(Member).where(Member.standing == Standing.STANDBY).order_by(Member.id)
-    ):
-        game = games.get(member.game_id or 0)
-        seated = game and not game.settings.anonymous and game.member(member.person, Standing.PLAYED)
-        if member.game_id is None or (game and not seated):
-            offers.setdefault(member.game_id, []).append(member.person)
+    """Write the paragraph that says who is standing by, for any game and for each one."""
+    unfinished = _games(transaction, GameState.FORMING, GameState.RUNNING, GameState.PAUSED)
+    games = {game.id: game for game in unfinished}
+    for_any_game, by_game = _volunteers(transaction, games)
     sentences = []
-    for game_id, people in offers.items():
-        concerned = [games[game_id]] if game_id else games.values()
-        unnamed = any(game.settings.anonymous for game in concerned)
-        who = counted(len(people), "volunteer") if unnamed else ", ".join(_names(people))
-        sentences += [f"Standing by for {games[game_id].name if game_id else 'any game'}: {who}."] if people else []
-    return " ".join([*(sentences or ["No standby is waiting."]), _OFFER])
+    if for_any_game:
+        sentences.append(_standing_by("any game", for_any_game, unfinished))
+    for game, people in by_game.items():
+        sentences.append(_standing_by(game.name, people, [game]))
+    if not sentences:
+        sentences.append("No standby is waiting.")
+    return " ".join([*sentences, "To offer, write STANDBY to the judge."])
+
+
+def _volunteers(transaction: Transaction, games: Mapping[int, Game]) -> tuple[list[Person], dict[Game, list[Person]]]:
+    """Return those who stand by for any game, and those who stand by for each of these."""
+    for_any_game = []
+    by_game: dict[Game, list[Person]] = {}
+    offers = select(Member).where(Member.standing == Standing.STANDBY).order_by(Member.id)
+    for member in transaction.session.scalars(offers):
+        if member.game_id is None:
+            for_any_game.append(member.person)
+        elif member.game_id in games:
+            game = games[member.game_id]
+            # One who has taken a seat in an anonymous game is still counted, or the count would show that they had.
+            if game.settings.anonymous or not game.member(member.person, Standing.PLAYED):
+                by_game.setdefault(game, []).append(member.person)
+    return for_any_game, by_game
+
+
+def _standing_by(for_what: str, people: Sequence[Person], games: Sequence[Game]) -> str:
+    # A change of seat is printed. So standbys who might take a country in an anonymous game aren't named.
+    if any(game.settings.anonymous for game in games):
+        who = counted(len(people), "volunteer")
+    else:
+        who = ", ".join(_names(people))
+    return f"Standing by for {for_what}: {who}."
 
 
 def _games(transaction: Transaction, *states: GameState) -> list[Game]:
@@ -66,7 +82,10 @@ def _games(transaction: Transaction, *states: GameState) -> list[Game]:
 
 
 def _names(people: Iterable[Person]) -> tuple[str, ...]:
-    """By the alphabet, since the order of the seats would show who has which."""
-    names = sorted(person.name for person in people)
-    nameless = names.count("")
-    return (*names[nameless:], *([counted(nameless, "unnamed player")] if nameless else []))
+    """Name the people in the order of the alphabet, since the order of the seats would show who has which."""
+    everyone = [person.name for person in people]
+    names = sorted(name for name in everyone if name)
+    nameless = len(everyone) - len(names)
+    if nameless:
+        names.append(counted(nameless, "unnamed player"))
+    return tuple(names)

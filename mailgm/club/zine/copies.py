@@ -14,11 +14,13 @@ from mailgm.store.zine import Issue
 
 
 def send(transaction: Transaction, issue: Issue, person: Person, why: Sequence[str]) -> None:
-    """Issues get passed round, so even a GM's copy carries only a reader's key."""
-    judge, key = transaction.config.judge, keys.key_for(transaction, person, None, Role.READER)
-    leave = _leaving_link(transaction, key)
+    """Queue a copy of the issue for this person. `why` is the sentences that say why they get it."""
+    judge = transaction.config.judge
+    # Issues get passed round, so even a GM's copy carries only a reader's key.
+    key = keys.key_for(transaction, person, None, Role.READER)
+    link = _unsubscribe_link(transaction, key)
     footer = [
-        " ".join(filter(None, why)),
+        " ".join(sentence for sentence in why if sentence),
         "To leave, reply with the one word UNSUBSCRIBE. For a back issue, reply with ISSUE and its number. "
         "To be printed, put your words between a line LETTER and a line END.",
         f"{judge.title} comes from the judge at {judge.address}. HELP lists all that you can say to it.",
@@ -28,24 +30,29 @@ def send(transaction: Transaction, issue: Issue, person: Person, why: Sequence[s
         issue.subject,
         footer_text(footer),
         enclosures=issue.pictures,
-        headers={"List-Id": _list_id(transaction), "List-Unsubscribe": f"<{leave}>", "Precedence": "bulk"},
+        headers={"List-Id": _list_id(transaction), "List-Unsubscribe": f"<{link}>", "Precedence": "bulk"},
         shared=issue.body,
-        html=footer_html(footer, leave),
+        html=footer_html(footer, link),
     )
     outbox.send_to_address(transaction, person.address, draft, key=key)
 
 
-def _leaving_link(transaction: Transaction, key: str) -> str:
-    """RFC 2369 3.2. Where the host has no plus-addressing, the key goes in the subject."""
+def _unsubscribe_link(transaction: Transaction, key: str) -> str:
+    """Make the link of RFC 2369 3.2. Where the host has no plus-addressing, the key goes in the subject."""
     judge = transaction.config.judge
-    address, subject = keys.labelled(judge.address, None, key), "unsubscribe"
-    if judge.key_in != "address":
-        address, subject = judge.address, f"unsubscribe {key}"
+    if judge.key_in == "address":
+        address = keys.labelled(judge.address, None, key)
+        subject = "unsubscribe"
+    else:
+        address = judge.address
+        subject = f"unsubscribe {key}"
     return f"mailto:{quote(address, safe='@+')}?subject={quote(subject)}&body=unsubscribe"
 
 
 def _list_id(transaction: Transaction) -> str:
-    """RFC 2919: a phrase, and a name that stays the same when the title changes."""
+    """Make the List-Id of RFC 2919: a phrase, and a name that stays the same when the title changes."""
     judge = transaction.config.judge
     phrase = " ".join(re.findall(r"\w+", judge.title))
-    return f"{phrase} <{re.sub(r'[^a-z0-9-]+', '-', judge.address.rpartition('@')[0])}.{judge.domain}>".lstrip()
+    local_part, _, _ = judge.address.rpartition("@")
+    label = re.sub(r"[^a-z0-9-]+", "-", local_part)
+    return f"{phrase} <{label}.{judge.domain}>".lstrip()

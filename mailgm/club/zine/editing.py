@@ -1,4 +1,4 @@
-"""Laying out the next issue from the games and the copy, and putting it to bed."""
+"""Laying out the next issue from the games and the contributions, and publishing it."""
 
 import logging
 import re
@@ -9,9 +9,10 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import func, select
 
 from mailgm.club import outbox
+from mailgm.club.accounts.ledger import day
 from mailgm.club.context import Transaction
 from mailgm.club.zine import announcements, game_news, register
-from mailgm.club.zine.game_news import Chronicle
+from mailgm.club.zine.game_news import GameNews
 from mailgm.reports.issue import Layout, body_text, opening_html
 from mailgm.reports.issue.discretion import struck, without_addresses
 from mailgm.reports.issue.layout import Article
@@ -25,67 +26,74 @@ MOST_MAPS = 30
 
 
 @dataclass(frozen=True)
-class Dummy:
-    """The next issue, made up and not yet published."""
+class NextIssue:
+    """An issue that has been laid out and not yet published."""
 
     layout: Layout
     pictures: tuple[Enclosure, ...]
-    chronicles: tuple[Chronicle, ...]
-    pieces: tuple[Contribution, ...]
+    games: tuple[GameNews, ...]
+    contributions: tuple[Contribution, ...]
 
 
 def latest_number(transaction: Transaction) -> int:
+    """Return the number of the latest issue, or 0 before the first."""
     return transaction.session.scalar(select(func.max(Issue.number))) or 0
 
 
 def read_serial(text: str) -> int:
-    """The number of an issue or a letter, from "3", "#3" or "No. 3"."""
+    """Read the number of an issue or a letter from "3", "#3" or "No. 3"."""
     return int(re.sub(r"\D", "", text))
 
 
 def unprinted(transaction: Transaction, accepted: bool | None = True) -> list[Contribution]:
-    waiting = Contribution.issue_number.is_(None), Contribution.accepted.is_(accepted)
-    return list(transaction.session.scalars(select(Contribution).where(*waiting).order_by(Contribution.id)))
+    """Return the accepted contributions that no issue has printed. With None, return those that await the editor."""
+    waiting = select(Contribution).where(Contribution.issue_number.is_(None), Contribution.accepted.is_(accepted))
+    return list(transaction.session.scalars(waiting.order_by(Contribution.id)))
 
 
-def lay_out(transaction: Transaction) -> Dummy:
-    judge, pieces = transaction.config.judge, unprinted(transaction)
-    games = game_news.games_with_news(transaction)
-    chronicles = tuple(game_news.of_game(transaction, game, number < MOST_MAPS) for number, game in enumerate(games))
-    zone, first = ZoneInfo(judge.timezone), transaction.session.get(Issue, 1)
-    today = transaction.now.astimezone(zone)
+def lay_out(transaction: Transaction) -> NextIssue:
+    """Put together the next issue as it would be now, without marking anything as printed."""
+    judge = transaction.config.judge
+    contributions = unprinted(transaction)
+    games = []
+    pictures = []
+    for place, game in enumerate(game_news.games_with_news(transaction)):
+        news = game_news.of_game(transaction, game, with_map=place < MOST_MAPS)
+        games.append(news)
+        if news.picture:
+            pictures.append(replace(news.picture, content_id=_content_id(news.picture.digest)))
     layout = Layout(
         title=judge.title,
-        volume=max(today.year - first.published.astimezone(zone).year, 0) + 1 if first else 1,
+        volume=_volume(transaction),
         number=latest_number(transaction) + 1,
-        date=f"{today.day} {today:%B %Y}",
-        editorials=_articles(pieces, Department.EDITORIAL),
+        date=day(transaction.now, judge.timezone),
+        editorials=_articles(contributions, Department.EDITORIAL),
         deadlines=announcements.deadlines(transaction),
         openings=announcements.openings(transaction),
         standbys=announcements.standbys(transaction),
-        games=tuple(each.pages for each in chronicles),
-        articles=_articles(pieces, Department.ARTICLE),
-        letters=_articles(pieces, Department.LETTER),
-        listings=_articles(pieces, Department.LISTING),
+        games=tuple(news.pages for news in games),
+        articles=_articles(contributions, Department.ARTICLE),
+        letters=_articles(contributions, Department.LETTER),
+        listings=_articles(contributions, Department.LISTING),
         register=register.listed(transaction),
     )
-    pictures = tuple(
-        replace(each.picture, content_id=_content_id(each.picture.digest)) for each in chronicles if each.picture
-    )
-    return Dummy(_without_keys(transaction, layout), pictures, chronicles, tuple(pieces))
+    return NextIssue(_without_keys(transaction, layout), tuple(pictures), tuple(games), tuple(contributions))
 
 
 def store_body(transaction: Transaction, layout: Layout) -> SharedBody:
+    """Write the issue as text and as HTML, and store each once for all of its copies to share."""
+    text = body_text(layout)
     html = opening_html(layout, lambda digest: f"cid:{_content_id(digest)}")
     return SharedBody(
-        *(outbox.keep(transaction, body.encode("utf-8", "replace")) for body in (body_text(layout), html))
+        text=outbox.keep(transaction, text.encode("utf-8", "replace")),
+        html=outbox.keep(transaction, html.encode("utf-8", "replace")),
     )
 
 
 def publish(transaction: Transaction) -> None:
-    """The readers' copies are addressed afterwards, a batch at a time."""
-    dummy = lay_out(transaction)
-    layout = dummy.layout
+    """Store the next issue, and mark all that is in it as printed. Its copies are addressed afterwards, in batches."""
+    next_issue = lay_out(transaction)
+    layout = next_issue.layout
     issue = Issue(
         number=layout.number,
         volume=layout.volume,
@@ -93,26 +101,40 @@ def publish(transaction: Transaction) -> None:
         layout=without_addresses(layout),
         subject=layout.name,
         body=store_body(transaction, layout),
-        pictures=dummy.pictures,
-        reported=tuple(each.game.id for each in dummy.chronicles),
+        pictures=next_issue.pictures,
+        reported=tuple(news.game.id for news in next_issue.games),
         addressed_to=0,
     )
     transaction.session.add(issue)
     transaction.session.flush()
-    for piece in dummy.pieces:
-        piece.issue_number = issue.number
-    for each in dummy.chronicles:
-        register.designation(transaction, each.game).printed_to = each.last_entry
-    log.info("Issue %d is published, and reports %d games", issue.number, len(dummy.chronicles))
+    for contribution in next_issue.contributions:
+        contribution.issue_number = issue.number
+    for news in next_issue.games:
+        register.designation(transaction, news.game).printed_to = news.last_entry
+    log.info("Issue %d is published, and reports %d games", issue.number, len(next_issue.games))
 
 
-def _articles(pieces: Sequence[Contribution], department: Department) -> tuple[Article, ...]:
-    def signature(piece: Contribution) -> str:
-        if department is Department.LISTING:
-            return ""
-        return piece.author.name or ("a reader" if department is Department.LETTER else "")
+def _volume(transaction: Transaction) -> int:
+    """Number the volumes by calendar year, from the year of the first issue."""
+    first = transaction.session.get(Issue, 1)
+    if first is None:
+        return 1
+    zone = ZoneInfo(transaction.config.judge.timezone)
+    years = transaction.now.astimezone(zone).year - first.published.astimezone(zone).year
+    return max(years, 0) + 1
 
-    return tuple(Article(p.title, signature(p), p.text) for p in pieces if p.department is department)
+
+def _articles(contributions: Sequence[Contribution], department: Department) -> tuple[Article, ...]:
+    chosen = [piece for piece in contributions if piece.department is department]
+    return tuple(Article(piece.title, _signature(piece), piece.text) for piece in chosen)
+
+
+def _signature(piece: Contribution) -> str:
+    if piece.department is Department.LISTING:
+        return ""
+    if piece.department is Department.LETTER:
+        return piece.author.name or "a reader"
+    return piece.author.name
 
 
 def _content_id(digest: str) -> str:
@@ -120,7 +142,8 @@ def _content_id(digest: str) -> str:
 
 
 def _without_keys(transaction: Transaction, layout: Layout) -> Layout:
-    """Someone who pastes a mail from the judge into their copy would otherwise publish their private key."""
-    name, _, domain = transaction.config.judge.address.rpartition("@")
-    keyed = rf"{re.escape(name)}\+(?:[\w-]{{1,24}}\.)?[a-z2-7]{{24}}@{re.escape(domain)}"
-    return struck(layout, re.compile(keyed, re.IGNORECASE), transaction.config.judge.address)
+    """Strike out keyed addresses. Someone who pastes a mail from the judge into their copy would publish their key."""
+    judge_address = transaction.config.judge.address
+    name, _, domain = judge_address.rpartition("@")
+    keyed_address = rf"{re.escape(name)}\+(?:[\w-]{{1,24}}\.)?[a-z2-7]{{24}}@{re.escape(domain)}"
+    return struck(layout, re.compile(keyed_address, re.IGNORECASE), judge_address)

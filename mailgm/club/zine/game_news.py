@@ -26,106 +26,113 @@ _PRINTED = (Topic.START, Topic.REPORT, Topic.ROLLBACK)
 
 
 @dataclass(frozen=True)
-class Chronicle:
+class GameNews:
+    """What one issue prints about one game."""
+
     game: Game
     pages: GamePages
     picture: Enclosure | None
     last_entry: int
+    """The last entry of the game's log that this covers."""
 
 
 def games_with_news(transaction: Transaction) -> list[Game]:
+    """Return the games that have started, run or been rolled back since an issue last reported them."""
     printed_to = select(Designation.printed_to).where(Designation.game_id == Game.id).correlate(Game).scalar_subquery()
-    news = Entry.game_id == Game.id, Entry.id > func.coalesce(printed_to, 0), Entry.topic.in_(_PRINTED)
-    return list(
-        transaction.session.scalars(select(Game).where(select(Entry.id).where(*news).exists()).order_by(Game.id))
+    unprinted = select(Entry.id).where(
+        Entry.game_id == Game.id,
+        Entry.id > func.coalesce(printed_to, 0),
+        Entry.topic.in_(_PRINTED),
     )
+    return list(transaction.session.scalars(select(Game).where(unprinted.exists()).order_by(Game.id)))
 
 
-def of_game(transaction: Transaction, game: Game, with_map: bool) -> Chronicle:
-    """A report that was rolled back before any issue printed it is left out. Its press goes with the next."""
-    session, line = transaction.session, register.designation(transaction, game)
-    new = select(Entry).where(Entry.game_id == game.id, Entry.id > line.printed_to, Entry.topic.in_(_PRINTED))
-    entries = list(session.scalars(new.order_by(Entry.id)))
-    in_force = {number for number, _ in history.index(session, game, *_PRINTED)}
-    of_phases = Setting.PROSE if is_by_hand(game.variant) else Setting.ORDERS
-    turns: list[Turn] = []
-    mapped, steps = -1, list[int]()
-    standing = [entry for entry in entries if entry.id in in_force]
-    for entry in standing:
-        if entry.topic is Topic.ROLLBACK:
-            turns.append(Turn("A rollback", (Passage("", entry.data),)))
-        elif entry.topic is Topic.START:
-            turns.append(_start(transaction, game, entry))
-        else:
-            turns.append(_report(entry.data, _copy_of(transaction, entry), of_phases))
-            if entry.data.steps:
-                mapped = len(turns) - 1
-                steps += entry.data.steps
-    reports = (entry.data for entry in reversed(standing) if entry.topic is Topic.REPORT)
-    own = next((report.picture for report in reports if report.steps), None)
-    picture = (own or _picture(transaction, game, steps)) if with_map else None
+def of_game(transaction: Transaction, game: Game, with_map: bool) -> GameNews:
+    """Lay out what has happened in a game since the last issue that reported it.
+
+    A report that was rolled back before any issue printed it is left out. Its press goes with the next.
+    """
+    line = register.designation(transaction, game)
+    unprinted = select(Entry).where(Entry.game_id == game.id, Entry.id > line.printed_to, Entry.topic.in_(_PRINTED))
+    new_entries = list(transaction.session.scalars(unprinted.order_by(Entry.id)))
+    in_force = set(history.numbers_in_force(transaction.session, game, *_PRINTED))
+    entries = [entry for entry in new_entries if entry.id in in_force]
+    turns = [_turn(transaction, game, entry) for entry in entries]
+
+    with_phases = [entry for entry in entries if entry.topic is Topic.REPORT and entry.data.steps]
+    picture = _picture(transaction, game, [entry.data for entry in with_phases]) if with_map else None
     if picture:
-        turn = turns[mapped]
-        turns[mapped] = replace(turn, map=Map(picture.digest, f"{game.name}, {turn.title}"))
-    coming = _what_next(transaction, game)
+        # The map goes with the last turn in which a phase was played, or else with the last of all.
+        place = entries.index(with_phases[-1]) if with_phases else -1
+        turn = turns[place]
+        turns[place] = replace(turn, map=Map(picture.digest, f"{game.name}, {turn.title}"))
+
+    closing = _what_next(transaction, game)
     if game.variant.board.provinces and not picture:
-        coming += f" For a map, write MAP {game.name} to the judge."
-    pages = GamePages(game.name, game.variant.name, register.in_words(line), tuple(turns), coming)
-    return Chronicle(game, pages, picture, entries[-1].id)
+        closing += f" For a map, write MAP {game.name} to the judge."
+    pages = GamePages(game.name, game.variant.name, register.in_words(line), tuple(turns), closing)
+    return GameNews(game, pages, picture, new_entries[-1].id)
+
+
+def _turn(transaction: Transaction, game: Game, entry: Entry) -> Turn:
+    if entry.topic is Topic.ROLLBACK:
+        return Turn("A rollback", (Passage("", entry.data),))
+    if entry.topic is Topic.START:
+        return _start(transaction, game, entry)
+    return _report(transaction, game, entry)
 
 
 def _start(transaction: Transaction, game: Game, entry: Entry) -> Turn:
+    players = without_addresses(setup.roster(transaction, game))
     units = charts.units_section(game.variant, play.view(game.variant, entry.data, None))
-    sections = without_addresses(setup.roster(transaction, game)), units
-    return Turn(
-        "The game begins", tuple(Passage(each.heading, each.text, Setting.ROWS) for each in sections if each.text)
-    )
+    passages = [Passage(section.heading, section.text, Setting.ROWS) for section in (players, units) if section.text]
+    return Turn("The game begins", tuple(passages))
 
 
-def _report(report: Report, copy: Sequence[GameCopy], of_phases: Setting) -> Turn:
-    """A report's first sections are its phases. Its copy is set item by item, so that no text can pass for a byline."""
-    columns = {section.heading for section in reporting.of_copy(copy)}
-    passages = (
-        Passage(
-            "" if section.heading == report.title else section.heading,
-            section.text,
-            of_phases if number < len(report.steps) else Setting.ROWS,
-        )
-        for number, section in enumerate(report.sections)
-        if section.heading not in columns
-    )
-    return Turn(report.title, (*passages, *_of_copy(copy)))
+def _report(transaction: Transaction, game: Game, entry: Entry) -> Turn:
+    """Lay out a report. Its press and news are set item by item, so that no one's text can pass for a byline."""
+    report: Report = entry.data
+    printed_in_it = select(GameCopy).where(GameCopy.game_id == game.id, GameCopy.report_id == entry.id)
+    copy = reporting.in_printing_order(transaction.session.scalars(printed_in_it).all())
+    copy_headings = {section.heading for section in reporting.of_copy(copy)}
+    for_phases = Setting.PROSE if is_by_hand(game.variant) else Setting.ORDERS
+    passages = []
+    for place, section in enumerate(report.sections):
+        if section.heading in copy_headings:
+            continue
+        heading = "" if section.heading == report.title else section.heading
+        # A report begins with one section for each of its phases.
+        setting = for_phases if place < len(report.steps) else Setting.ROWS
+        passages.append(Passage(heading, section.text, setting))
+    return Turn(report.title, (*passages, *_copy_passages(copy)))
 
 
-def _copy_of(transaction: Transaction, report: Entry) -> list[GameCopy]:
-    return list(
-        transaction.session.scalars(
-            select(GameCopy).where(GameCopy.game_id == report.game_id, GameCopy.report_id == report.id)
-        )
-    )
+def _copy_passages(copy: Sequence[GameCopy]) -> list[Passage]:
+    passages = []
+    for column, heading in reporting.COLUMN_HEADINGS.items():
+        items = [item for item in copy if item.column is column]
+        for item in items:
+            is_first = item is items[0]
+            passages.append(Passage(heading if is_first else "", item.text, byline=item.heading))
+    return passages
 
 
-def _of_copy(copy: Sequence[GameCopy]) -> list[Passage]:
-    """In the order of rank, since the order of writing would show who wrote grey press."""
-    by_heading: dict[str, list[GameCopy]] = {section.heading: [] for section in reporting.of_copy(copy)}
-    for item in sorted(copy, key=lambda item: (item.rank, item.id)):
-        by_heading[reporting.of_copy([item])[0].heading].append(item)
-    return [
-        Passage("" if number else heading, item.text, byline=item.heading)
-        for heading, items in by_heading.items()
-        for number, item in enumerate(items)
-    ]
-
-
-def _picture(transaction: Transaction, game: Game, steps: Sequence[int]) -> Enclosure | None:
-    """The latest moves and what followed them, or else the position."""
+def _picture(transaction: Transaction, game: Game, reports: Sequence[Report]) -> Enclosure | None:
+    """Return the GM's own picture, or else a map of the latest moves and what followed them, or of the position."""
+    if reports and reports[-1].picture:
+        return reports[-1].picture
+    numbers: list[int] = []
+    for report in reports:
+        numbers += report.steps
     run: list[Adjudication] = []
-    for number in reversed(steps):
-        run.insert(0, reporting.public(game, transaction.session.get_one(Entry, number).data.played))
-        if run[0].phase.kind is PhaseKind.MOVES:
+    for number in reversed(numbers):
+        played = transaction.session.get_one(Entry, number).data.played
+        run.insert(0, reporting.public(game, played))
+        if played.phase.kind is PhaseKind.MOVES:
             break
     position = run[-1].position if run else play.view(game.variant, game.position, None)
-    return next(iter(maps.map_of(transaction, game, position, run)), None)
+    drawn = maps.map_of(transaction, game, position, run)
+    return drawn[0] if drawn else None
 
 
 def _what_next(transaction: Transaction, game: Game) -> str:
@@ -134,6 +141,5 @@ def _what_next(transaction: Transaction, game: Game) -> str:
     if game.state is GameState.PAUSED or game.deadline is None:
         return f"The game is paused in {game.phase_title}."
     verb = "is" if game.deadline >= transaction.now else "was"
-    return (
-        f"The deadline for {game.phase_title} {verb} {write_moment(game.deadline, transaction.config.judge.timezone)}."
-    )
+    when = write_moment(game.deadline, transaction.config.judge.timezone)
+    return f"The deadline for {game.phase_title} {verb} {when}."

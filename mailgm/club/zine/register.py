@@ -12,60 +12,80 @@ from mailgm.store.games import Game, GameState, Verdict
 from mailgm.store.zine import Designation
 
 _FINISHED_LISTED = 50
+_AFTER_EVERY_YEAR = 9999
 
 
 def number_game(transaction: Transaction, game: Game) -> None:
+    """Give the game the next number, if it has started and has none yet."""
     designation(transaction, game)
 
 
 def designation(transaction: Transaction, game: Game) -> Designation:
-    """A game that has started and has no number yet gets the next one."""
+    """Return the game's line in the register. A game that has started and has no number yet gets the next one."""
     line = transaction.session.get(Designation, game.id)
     if line is None:
         line = Designation(game_id=game.id, own="", official="", printed_to=0)
         transaction.session.add(line)
-    if not line.own and game.turn:
-        year, regular = (
-            transaction.now.astimezone(ZoneInfo(transaction.config.judge.timezone)).year,
-            game.variant.regular,
-        )
-        last = select(func.max(Designation.serial)).where(Designation.year == year, Designation.regular == regular)
-        serial = (transaction.session.scalar(last) or 0) + 1
-        line.year, line.regular, line.serial = year, regular, serial
-        line.own = f"{year}{letters(serial)}{'' if regular else variant_code(game.variant.id)}"
+    if game.turn and not line.own:
+        _give_next_number(transaction, game, line)
     return line
 
 
 def letters(serial: int) -> str:
-    """A to Z, then AA."""
+    """Write a game's place in its year as letters: A to Z, then AA."""
     before, last = divmod(serial - 1, 26)
-    return (letters(before) if before else "") + ascii_uppercase[last]
+    prefix = letters(before) if before else ""
+    return prefix + ascii_uppercase[last]
 
 
 def variant_code(variant_id: str) -> str:
-    """The same in every zine and every year. Two variants may share a code, but two games never share a letter."""
+    """Return a variant's two letters, which are the same in every zine and every year.
+
+    Two variants may share a code, but two games never share a letter.
+    """
     digest = hashlib.sha256(variant_id.encode()).digest()
     return "".join(ascii_lowercase[byte % 26] for byte in digest[:2])
 
 
 def in_words(line: Designation) -> str:
-    return line.official or (f"{line.own} (this zine's own)" if line.own else "not yet given")
+    """Give a game's official number, or else the zine's own."""
+    if line.official:
+        return line.official
+    if line.own:
+        return f"{line.own} (this zine's own)"
+    return "not yet given"
 
 
 def listed(transaction: Transaction) -> tuple[Registration, ...]:
-    """Every game that isn't finished, and the latest of those that are."""
-    numbered = (Designation.own != "") | (Designation.official != "")
-    games = select(Designation, Game).join(Game, Game.id == Designation.game_id).where(numbered)
+    """Return the register as an issue prints it: every game that isn't finished, and the latest of those that are."""
+    has_number = (Designation.own != "") | (Designation.official != "")
+    games = select(Designation, Game).join(Game, Game.id == Designation.game_id).where(has_number)
+    unfinished = games.where(Game.state != GameState.CLOSED)
     finished = games.where(Game.state == GameState.CLOSED).order_by(Designation.printed_to.desc())
-    rows = [
-        *transaction.session.execute(games.where(Game.state != GameState.CLOSED)),
-        *transaction.session.execute(finished.limit(_FINISHED_LISTED)),
-    ]
-    rows.sort(key=lambda row: (row[0].year or 9999, not row[0].regular, row[0].serial or 0, row[1].id))
-    return tuple(
-        Registration(line.official or line.own, bool(line.official), game.name, game.variant.name, _state(game))
-        for line, game in rows
-    )
+    rows = [*transaction.session.execute(unfinished), *transaction.session.execute(finished.limit(_FINISHED_LISTED))]
+    rows.sort(key=lambda row: _in_order_of_number(row.Designation))
+    return tuple(_registration(line, game) for line, game in rows)
+
+
+def _give_next_number(transaction: Transaction, game: Game, line: Designation) -> None:
+    """Regular games and variant games are lettered in two series, each of which starts again every year."""
+    year = transaction.now.astimezone(ZoneInfo(transaction.config.judge.timezone)).year
+    regular = game.variant.regular
+    last = select(func.max(Designation.serial)).where(Designation.year == year, Designation.regular == regular)
+    serial = (transaction.session.scalar(last) or 0) + 1
+    code = "" if regular else variant_code(game.variant.id)
+    line.year = year
+    line.regular = regular
+    line.serial = serial
+    line.own = f"{year}{letters(serial)}{code}"
+
+
+def _in_order_of_number(line: Designation) -> tuple[int, bool, int, int]:
+    return line.year or _AFTER_EVERY_YEAR, not line.regular, line.serial or 0, line.game_id
+
+
+def _registration(line: Designation, game: Game) -> Registration:
+    return Registration(line.official or line.own, bool(line.official), game.name, game.variant.name, _state(game))
 
 
 def _state(game: Game) -> str:
@@ -74,4 +94,6 @@ def _state(game: Game) -> str:
     powers = ", ".join(map(game.power_name, game.outcome.powers))
     if not powers:
         return "over"
-    return f"drawn between {powers}" if game.outcome.verdict is Verdict.DRAWN else f"won by {powers}"
+    if game.outcome.verdict is Verdict.DRAWN:
+        return f"drawn between {powers}"
+    return f"won by {powers}"
