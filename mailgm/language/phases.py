@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from mailgm.language.orders.tokens import Word, spelling, split_words, tidy
+from mailgm.language.tokens import Word, spelling, split_words, tidy
 from mailgm.rules.calendar import Calendar, Phase, PhaseKind
 from mailgm.rules.variant import Variant
 

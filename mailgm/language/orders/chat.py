@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mailgm.language.orders.lexicon import UNIT_TYPES
 from mailgm.language.orders.names import Name
 from mailgm.language.orders.search import Search
-from mailgm.language.orders.tokens import TokenPair
+from mailgm.language.tokens import TokenPair
 from mailgm.rules.spelling import suggestion
 
 

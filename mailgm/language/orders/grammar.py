@@ -17,8 +17,8 @@ from lark.parsers.lalr_interactive_parser import InteractiveParser
 from mailgm import shipped
 from mailgm.language.orders.lexicon import Lexicon
 from mailgm.language.orders.parser_cache import compile_grammar
-from mailgm.language.orders.tokens import TokenPair
 from mailgm.language.orders.tree import Node, PlaceName, UnitName
+from mailgm.language.tokens import TokenPair
 from mailgm.rules.position import UnitKind, UnitType
 from mailgm.rules.variant import Variant
 

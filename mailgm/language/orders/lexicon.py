@@ -6,8 +6,8 @@ A spelling of several words is kept under its letters alone, so "north sea" and 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mailgm.language.orders.names import Name, ProvinceNames, is_one_slip
-from mailgm.language.orders.tokens import TokenPair, spelling
 from mailgm.language.phases import opening_words
+from mailgm.language.tokens import TokenPair, spelling
 from mailgm.rules.variant import Variant
 
 UNIT_TYPES = frozenset({"TYPE", "ARMY", "FLEET"})

@@ -12,7 +12,7 @@ from mailgm.language.orders.cutting import LineCutter
 from mailgm.language.orders.search import Search, TangledError
 from mailgm.language.orders.sentences import QUALIFIED, judge_sentence
 from mailgm.language.orders.statements import CHAT, GARBLED, Statement
-from mailgm.language.orders.tokens import split_words
+from mailgm.language.tokens import split_words
 from mailgm.rules.variant import Variant
 
 _RETRACTION = re.compile(

@@ -6,9 +6,9 @@ from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.lines import statements_in
 from mailgm.language.orders.names import Name
 from mailgm.language.orders.search import Search
-from mailgm.language.orders.tokens import tidy
 from mailgm.language.orders.tree import UnitName
 from mailgm.language.orders.write import print_unit
+from mailgm.language.tokens import tidy
 from mailgm.rules.position import Position, Unit, UnitKind
 from mailgm.rules.spelling import suggestion
 from mailgm.rules.variant import Variant

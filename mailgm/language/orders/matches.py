@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mailgm.language.orders.lexicon import UNIT_TYPES, Lexicon
-from mailgm.language.orders.tokens import TokenPair, Word
 from mailgm.language.phases import phase_names_at
+from mailgm.language.tokens import TokenPair, Word
 
 SLIGHT = 1
 """The cost of passing over a word."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from mailgm.language.orders.tokens import spelling
+from mailgm.language.tokens import spelling
 from mailgm.rules.board import Board, Terrain
 
 _SMALL_WORDS = frozenset({"the", "of"})

@@ -1,7 +1,7 @@
 """Reading orders: the way in to the order language.
 
-1. A line is cut into words (`tokens`). `search` finds the tokens that the `grammar` accepts, among all that the words
-   could stand for (`lexicon`, `matches`, `loose_matches`).
+1. A line is cut into words (`language.tokens`). `search` finds the tokens that the `grammar` accepts, among all that
+   the words could stand for (`lexicon`, `matches`, `loose_matches`).
 2. `lines` cuts the line into `statements` (`cutting`), and tells orders from chat (`sentences`, `chat`). `wrapping`
    does that for a whole letter, and mends wrapped lines.
 3. `outline` says which heading and which IF each statement stands under.
@@ -42,8 +42,8 @@ from mailgm.language.orders.lone_names import read_province, read_unit
 from mailgm.language.orders.outline import Outline
 from mailgm.language.orders.reading import Error, Note, Question, Reading
 from mailgm.language.orders.statements import GARBLED
-from mailgm.language.orders.tokens import tidy
 from mailgm.language.orders.wrapping import read_lines
+from mailgm.language.tokens import tidy
 from mailgm.limits import Limits
 from mailgm.rules.position import Position
 from mailgm.rules.sheet import OrderSheet

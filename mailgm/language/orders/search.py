@@ -21,7 +21,7 @@ from typing import NamedTuple
 from mailgm.language.orders.grammar import END, ParserState, language_of
 from mailgm.language.orders.loose_matches import LooseMatcher
 from mailgm.language.orders.matches import LOOSE, ExactMatcher, Match
-from mailgm.language.orders.tokens import TokenPair, split_words
+from mailgm.language.tokens import TokenPair, split_words
 from mailgm.rules.variant import Variant
 
 _STEPS_PER_WORD = 40

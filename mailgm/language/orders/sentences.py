@@ -14,9 +14,9 @@ from mailgm.language.orders.statements import (
     INSIDE_SENTENCE,
     Statement,
 )
-from mailgm.language.orders.tokens import TokenPair
 from mailgm.language.orders.tree import Node
 from mailgm.language.phases import PhaseName, dated_phases
+from mailgm.language.tokens import TokenPair
 
 QUALIFIED = "What follows this left me unsure of it, so it wasn't taken. Please send the order on a line of its own."
 

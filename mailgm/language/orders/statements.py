@@ -6,8 +6,8 @@ from typing import Any
 
 from mailgm.language.orders.lexicon import UNIT_TYPES
 from mailgm.language.orders.names import Name
-from mailgm.language.orders.tokens import TokenPair
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, mentions
+from mailgm.language.tokens import TokenPair
 
 CHAT = "chat"
 """The kind of a stretch that wasn't meant for the judge."""
@@ -62,7 +62,7 @@ class Statement:
         """Say whether it is to be read as one or more orders."""
         return self.tree is not None and self.kind not in STRUCTURE and self.kind != DOUBTFUL
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
         """Say whether it was read, and doesn't look cut short."""
         return self.tree is not None and self.kind != DOUBTFUL and not self.kind.startswith("bare_")

@@ -9,7 +9,7 @@ from mailgm.language.orders.lines import statements_in
 from mailgm.language.orders.matches import LOOSE
 from mailgm.language.orders.names import Name
 from mailgm.language.orders.statements import CHAT, DOUBTFUL, GARBLED, Statement
-from mailgm.language.orders.tokens import split_words, tidy
+from mailgm.language.tokens import split_words, tidy
 from mailgm.limits import Limits
 from mailgm.rules.variant import Variant
 

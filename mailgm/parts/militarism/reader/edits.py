@@ -6,8 +6,8 @@ from collections import Counter
 from mailgm.language.orders.lines import statements_in
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.stacks import read_stack
-from mailgm.language.orders.tokens import tidy
 from mailgm.language.powers import read_power
+from mailgm.language.tokens import tidy
 from mailgm.parts.militarism.reader.matching import make_force
 from mailgm.parts.militarism.reader.written import WrittenForce, forces_in
 from mailgm.parts.militarism.rules import forces
