@@ -27,7 +27,7 @@ from mailgm.post.imap import MailboxUnreachable, Poller
 from mailgm.post.listener import Listener
 from mailgm.post.sending import open_carrier
 from mailgm.post.waiting import first_of
-from mailgm.store.database import will_pass
+from mailgm.store.database import is_temporary
 from mailgm.store.mail import Via
 
 log = logging.getLogger(__name__)
@@ -101,7 +101,7 @@ class Judge:
             await self._publish()
             await self.dispatch.drain()
         except Exception as error:
-            if not will_pass(error):
+            if not is_temporary(error):
                 raise
             log.error("The letters are stored, and the rest will be done later: %s", _in_brief(error))
 

@@ -12,8 +12,8 @@ from mailgm.config import Config
 from mailgm.post.compose import Composer
 from mailgm.store import schema
 from mailgm.store.database import Database
-from mailgm.store.games import Game, GameState, Member, Seat, Standing
-from mailgm.store.log import Zine
+from mailgm.store.games import Game, GameState, Member, MemberKind, Seat
+from mailgm.store.log import JudgeRow
 from mailgm.store.people import Person
 from mailgm.variant_library import VariantLibrary
 
@@ -62,7 +62,7 @@ class Services:
             if not self.database.has_one_writer:
                 self.database.take_turn(session, alone)
                 if alone:
-                    session.execute(select(Zine.id).with_for_update())
+                    session.execute(select(JudgeRow.id).with_for_update())
             transaction = Transaction(self, session, now, alone or self.database.has_one_writer)
             yield transaction
             transaction.run_deferred()
@@ -148,7 +148,7 @@ class Transaction:
 
         Closed games are returned only if the person has no other.
         """
-        has_entered = Member.standing.in_((Standing.ENTRANT, Standing.APPLICANT, Standing.INVITED))
+        has_entered = Member.standing.in_((MemberKind.ENTRANT, MemberKind.APPLICANT, MemberKind.INVITED))
         theirs: CompoundSelect[int | None] = union(
             select(Seat.game_id).where(Seat.player_id == person.id),
             select(Seat.game_id).where(Seat.standby_id == person.id),

@@ -19,7 +19,7 @@ from mailgm.post.imap import MailboxUnreachable
 from mailgm.post.listener import Listener
 from mailgm.post.network import describe
 from mailgm.post.sending import Carrier, TryLater, Undeliverable, open_carrier
-from mailgm.store.log import Zine
+from mailgm.store.log import JudgeRow
 from mailgm.store.mail import Via
 
 _GREETING_SECONDS = 5
@@ -83,7 +83,7 @@ async def run_checks(services: Services, wait_seconds: float) -> AsyncIterator[C
 
 def _check_database(services: Services) -> CheckResult:
     with services.database.transaction() as session:
-        session.get_one(Zine, 1, with_for_update=True)
+        session.get_one(JudgeRow, 1, with_for_update=True)
     return CheckResult(Verdict.OK, "Database", f"{services.database.engine.dialect.name} is open, and up to date.")
 
 

@@ -22,7 +22,7 @@ from mailgm.host import HostError
 from mailgm.host.redaction import REPLACEMENT, Redactor
 from mailgm.post.reading import read_heading
 from mailgm.store.base import Base
-from mailgm.store.columns import Prose, Recorded
+from mailgm.store.columns import Recorded, SafeText
 from mailgm.store.database import Database
 from mailgm.store.games import Game, GameState, Member, Seat
 from mailgm.store.log import Topic
@@ -32,7 +32,7 @@ from mailgm.store.people import FORGOTTEN, Person
 _TABLES_NOT_REDACTED = ("people", "rulesets")
 _TABLES_NEVER_DELETED_FROM = ("games", "ledger")
 """Their rows stay with the blank person. Without its lines, the ledger would charge that person's fees again."""
-_TEXT_TYPES = (Prose, Recorded, LargeBinary)
+_TEXT_TYPES = (SafeText, Recorded, LargeBinary)
 _SHORTEST_NAME = 3
 _ROWS_AT_ONCE = 50
 

@@ -13,7 +13,7 @@ from mailgm.rules.position import Position
 from mailgm.rules.records import decode, encode
 from mailgm.rules.variant import Variant
 from mailgm.store.games import Game
-from mailgm.store.log import Entry, Topic
+from mailgm.store.log import LogEntry, Topic
 
 _TOPICS_THAT_CHANGE_THE_POSITION = (Topic.START, Topic.STEP, Topic.EDIT, Topic.ROLLBACK)
 
@@ -40,7 +40,7 @@ def replay(session: Session, game_id: int) -> ReplayResult:
             return ReplayResult(phases=0, faults=[])
         for entry_id, phase in _entries_to_follow(session, game_id):
             where = f"Log entry {entry_id}, {phase}"
-            fault = follower.follow(game, session.get_one(Entry, entry_id))
+            fault = follower.follow(game, session.get_one(LogEntry, entry_id))
             if fault:
                 faults.append(f"{where}: {fault}.")
         where = "The current position"
@@ -54,10 +54,10 @@ def replay(session: Session, game_id: int) -> ReplayResult:
 
 def _entries_to_follow(session: Session, game_id: int) -> list[tuple[int, str | None]]:
     """List the entries by number and phase. Their data is loaded one at a time, so that damage can be placed."""
-    entries = select(Entry.id, Entry.phase).where(
-        Entry.game_id == game_id, Entry.topic.in_(_TOPICS_THAT_CHANGE_THE_POSITION)
+    entries = select(LogEntry.id, LogEntry.phase).where(
+        LogEntry.game_id == game_id, LogEntry.topic.in_(_TOPICS_THAT_CHANGE_THE_POSITION)
     )
-    return [(entry_id, phase) for entry_id, phase in session.execute(entries.order_by(Entry.id))]
+    return [(entry_id, phase) for entry_id, phase in session.execute(entries.order_by(LogEntry.id))]
 
 
 class _LogFollower:
@@ -70,7 +70,7 @@ class _LogFollower:
         """The position before each phase, by its entry's number, for a rollback to return to."""
         self._variant_by_rulebook: dict[str, Variant] = {}
 
-    def follow(self, game: Game, entry: Entry) -> str | None:
+    def follow(self, game: Game, entry: LogEntry) -> str | None:
         """Move on by one entry, and say what is wrong with it, if anything."""
         if entry.topic is Topic.STEP:
             return self._play_again(game, entry.id, entry.data)

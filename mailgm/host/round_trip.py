@@ -12,7 +12,7 @@ from mailgm.club.context import Services
 from mailgm.post.compose import Mail
 from mailgm.post.imap import Cursor, Poller
 from mailgm.post.reading import Heading, read_heading
-from mailgm.store.mail import Kind, Letter
+from mailgm.store.mail import Letter, MailKind
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 
@@ -36,7 +36,7 @@ class TrialLetter:
         _, _, domain = address.rpartition("@")
         subject = f"mailgm-doctor-{token}"
         text = "mailgm doctor sent this to see that mail comes back. You can delete it.\n"
-        return cls(Mail(address, subject, text, Kind.NOTICE, f"<{token}@{domain}>", datetime.now(UTC)))
+        return cls(Mail(address, subject, text, MailKind.NOTICE, f"<{token}@{domain}>", datetime.now(UTC)))
 
     @property
     def is_awaited(self) -> bool:

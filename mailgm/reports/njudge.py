@@ -23,7 +23,7 @@ _VOID = (reasons.Illegal, reasons.NotSoOrdered, reasons.NotNeeded, reasons.Convo
 
 
 @dataclass(frozen=True)
-class Occasion:
+class ReportDetails:
     """Says where and when a phase was played, and what comes next."""
 
     judge: str
@@ -34,7 +34,7 @@ class Occasion:
     next_deadline: datetime | None
 
 
-def report(variant: Variant, played: Adjudication, details: Occasion) -> str:
+def report(variant: Variant, played: Adjudication, details: ReportDetails) -> str:
     """Write one phase's results."""
     lines = [*_header(variant, played.phase, details), *_orders(variant, played)]
     if played.dislodged:
@@ -51,7 +51,7 @@ def report(variant: Variant, played: Adjudication, details: Occasion) -> str:
     return "\n".join(lines).rstrip() + "\n"
 
 
-def _header(variant: Variant, phase: Phase, details: Occasion) -> list[str]:
+def _header(variant: Variant, phase: Phase, details: ReportDetails) -> list[str]:
     code = variant.calendar.code(phase)
     # That judge has no winter. It counts the builds as part of the fall.
     if code == f"W{phase.year}A":

@@ -15,7 +15,7 @@ from mailgm.rules.variant import Variant
 
 
 @dataclass(frozen=True)
-class Telling:
+class PlanWording:
     """Words the parts of a plan for the power that wrote it, and for the phase that it is meant for."""
 
     variant: Variant
@@ -58,7 +58,7 @@ def describe_plans(sheet: OrderSheet, variant: Variant) -> list[str]:
 
 
 def _describe_plan(plan: Plan, variant: Variant) -> Iterator[str]:
-    wording = Telling(variant, _first_order(plan.steps).power, plan.phase)
+    wording = PlanWording(variant, _first_order(plan.steps).power, plan.phase)
     title = variant.calendar.title(plan.phase)
     for run in _runs(plan.steps):
         if isinstance(run, Choice):
@@ -83,7 +83,7 @@ def _runs(steps: Iterable[Step]) -> Iterator[Choice | list[Alternatives]]:
             yield [step for step in run if isinstance(step, Alternatives)]
 
 
-def _describe_choice(choice: Choice, wording: Telling, *, nested: bool) -> str:
+def _describe_choice(choice: Choice, wording: PlanWording, *, nested: bool) -> str:
     """Describe each branch in a sentence of its own, or, inside another choice, all of them in one bracket."""
     otherwise = "otherwise" if nested else "Otherwise"
     branches = []
@@ -99,7 +99,7 @@ def _describe_choice(choice: Choice, wording: Telling, *, nested: bool) -> str:
     return ". ".join(branches)
 
 
-def _describe_branch(steps: Iterable[Step], wording: Telling) -> str:
+def _describe_branch(steps: Iterable[Step], wording: PlanWording) -> str:
     phrases = []
     for run in _runs(steps):
         if isinstance(run, Choice):
@@ -135,18 +135,18 @@ def _way_of_retreat(order: Order, variant: Variant) -> str:
 
 
 @singledispatch
-def describe_condition(condition: Condition, wording: Telling, negated: bool) -> str:
+def describe_condition(condition: Condition, wording: PlanWording, negated: bool) -> str:
     """Put a condition, or its opposite, as a clause to follow "if". A rule part registers its own conditions."""
     raise TypeError(f"{type(condition).__name__} has no words")
 
 
 @describe_condition.register
-def _not(condition: conditions.Not, wording: Telling, negated: bool) -> str:
+def _not(condition: conditions.Not, wording: PlanWording, negated: bool) -> str:
     return describe_condition(condition.condition, wording, not negated)
 
 
 @describe_condition.register
-def _compound(condition: conditions.Compound, wording: Telling, negated: bool) -> str:
+def _compound(condition: conditions.Compound, wording: PlanWording, negated: bool) -> str:
     clauses = []
     for member in condition.conditions:
         clause = describe_condition(member, wording, negated)
@@ -161,7 +161,7 @@ def _compound(condition: conditions.Compound, wording: Telling, negated: bool) -
 
 
 @describe_condition.register
-def _present(condition: conditions.Present, wording: Telling, negated: bool) -> str:
+def _present(condition: conditions.Present, wording: PlanWording, negated: bool) -> str:
     unit = wording.unit(condition.unit)
     if negated:
         article = "no"
@@ -173,13 +173,13 @@ def _present(condition: conditions.Present, wording: Telling, negated: bool) -> 
 
 
 @describe_condition.register
-def _ends_in(condition: conditions.EndsIn, wording: Telling, negated: bool) -> str:
+def _ends_in(condition: conditions.EndsIn, wording: PlanWording, negated: bool) -> str:
     verb = "doesn't end" if negated else "ends"
     return f"{_unit_from(condition.unit, wording)} {verb} up in {wording.name(condition.province)}"
 
 
 @describe_condition.register
-def _works(condition: conditions.Works, wording: Telling, negated: bool) -> str:
+def _works(condition: conditions.Works, wording: PlanWording, negated: bool) -> str:
     unit = _unit_from(condition.unit, wording)
     if condition.to:
         verb = "does not get" if negated else "gets"
@@ -189,14 +189,14 @@ def _works(condition: conditions.Works, wording: Telling, negated: bool) -> str:
 
 
 @describe_condition.register
-def _dislodged(condition: conditions.IsDislodged, wording: Telling, negated: bool) -> str:
+def _dislodged(condition: conditions.IsDislodged, wording: PlanWording, negated: bool) -> str:
     unit = condition.unit
     verb = "is not" if negated else "is"
     return f"the {wording.unit(unit)} in {wording.name(unit.province)} {verb} dislodged"
 
 
 @describe_condition.register
-def _owns(condition: conditions.Owns, wording: Telling, negated: bool) -> str:
+def _owns(condition: conditions.Owns, wording: PlanWording, negated: bool) -> str:
     if condition.power is None:
         owner = "someone" if negated else "no one"
         return f"{owner} owns {wording.name(condition.province)}"
@@ -204,14 +204,14 @@ def _owns(condition: conditions.Owns, wording: Telling, negated: bool) -> str:
 
 
 @describe_condition.register
-def _takes(condition: conditions.Takes, wording: Telling, negated: bool) -> str:
+def _takes(condition: conditions.Takes, wording: PlanWording, negated: bool) -> str:
     if _means_ownership(condition.province, wording):
         return _ownership(condition.power, condition.province, wording, negated)
     return f"{wording.says(condition.power, 'have', negated)} a unit in {wording.name(condition.province)}"
 
 
 @describe_condition.register
-def _loses(condition: conditions.Loses, wording: Telling, negated: bool) -> str:
+def _loses(condition: conditions.Loses, wording: PlanWording, negated: bool) -> str:
     if _means_ownership(condition.province, wording):
         return _ownership(condition.power, condition.province, wording, not negated)
     article = "no" if negated else "a"
@@ -220,7 +220,7 @@ def _loses(condition: conditions.Loses, wording: Telling, negated: bool) -> str:
 
 
 @describe_condition.register
-def _counts(condition: conditions.Counts, wording: Telling, negated: bool) -> str:
+def _counts(condition: conditions.Counts, wording: PlanWording, negated: bool) -> str:
     number = condition.least if condition.most is None else condition.most
     if condition.most is None:
         amount = f"at least {number}"
@@ -238,16 +238,16 @@ def _counts(condition: conditions.Counts, wording: Telling, negated: bool) -> st
     return f"{wording.says(condition.power, 'have', negated)} {amount} {noun}"
 
 
-def _unit_from(unit: Mention, wording: Telling) -> str:
+def _unit_from(unit: Mention, wording: PlanWording) -> str:
     return f"the {wording.unit(unit)} from {wording.name(unit.province)}"
 
 
-def _means_ownership(province: str, wording: Telling) -> bool:
+def _means_ownership(province: str, wording: PlanWording) -> bool:
     """Tell whether taking or losing a province means owning it, as it does for a centre in a plan of builds."""
     return wording.phase.kind is PhaseKind.ADJUSTMENTS and province in wording.variant.board.centers
 
 
-def _ownership(power: str, province: str, wording: Telling, negated: bool) -> str:
+def _ownership(power: str, province: str, wording: PlanWording, negated: bool) -> str:
     """Say that a power owns a centre. A plan of builds names the season in which centres will have changed hands."""
     calendar, phase = wording.variant.calendar, wording.phase
     captures = [calendar.phase(phase.year, number) for number, season in enumerate(calendar.seasons) if season.captures]

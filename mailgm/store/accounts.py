@@ -31,7 +31,7 @@ class Money(TypeDecorator[Decimal]):
         return Decimal(value).scaleb(-2)
 
 
-class Item(StrEnum):
+class LedgerItem(StrEnum):
     """Says what a line of the ledger is for."""
 
     CREDIT = "credit"
@@ -43,7 +43,7 @@ class Item(StrEnum):
     FORFEIT = "forfeit"
 
 
-class Posting(Base):
+class LedgerLine(Base):
     """Records one line of a person's account. A mistake is put right by another line."""
 
     __tablename__ = "ledger"
@@ -51,7 +51,7 @@ class Posting(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     person_id: Mapped[int] = mapped_column(ForeignKey("people.id"), index=True)
     at: Mapped[datetime]
-    item: Mapped[Item]
+    item: Mapped[LedgerItem]
     amount: Mapped[Decimal] = mapped_column(Money)
     """What it adds to the balance. A charge is negative."""
     note: Mapped[str]
@@ -88,7 +88,7 @@ class Fate(StrEnum):
     """The GM took the seat away, or ended the game."""
 
 
-class Showing(Base):
+class PlayerResult(Base):
     """Records how one person did in one game. It is worked out from the log, so ratings needn't read every game."""
 
     __tablename__ = "showings"

@@ -6,7 +6,7 @@ from enum import StrEnum
 from sqlalchemy import Enum, MetaData
 from sqlalchemy.orm import DeclarativeBase
 
-from mailgm.store.columns import Prose, UtcDateTime
+from mailgm.store.columns import SafeText, UtcDateTime
 
 
 def _stored_values(enum: type[StrEnum]) -> list[str]:
@@ -27,6 +27,6 @@ class Base(DeclarativeBase):
     )
     type_annotation_map = {  # noqa: RUF012
         datetime: UtcDateTime,
-        str: Prose,
+        str: SafeText,
         StrEnum: Enum(StrEnum, native_enum=False, length=20, values_callable=_stored_values),
     }

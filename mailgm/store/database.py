@@ -20,7 +20,7 @@ _TEMPORARY_ERRORS = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError,
 _PERMANENT_ERRORS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
 
 
-def will_pass(error: Exception) -> bool:
+def is_temporary(error: Exception) -> bool:
     """Tell whether the same work may well succeed later, as after a full disk, a lost connection or a deadlock."""
     return isinstance(error, _TEMPORARY_ERRORS) and not isinstance(error, _PERMANENT_ERRORS)
 

@@ -46,7 +46,7 @@ class GameState(StrEnum):
     CLOSED = "closed"
 
 
-class Lock(StrEnum):
+class TurnHold(StrEnum):
     """Says why a game's turn is held for its GM."""
 
     REVIEW = "review"
@@ -96,7 +96,7 @@ class Seat(Base):
     standby: Mapped[Person | None] = relationship(foreign_keys=[standby_id])
 
 
-class Standing(StrEnum):
+class MemberKind(StrEnum):
     """Says what a member is to a game."""
 
     APPLICANT = "applicant"
@@ -116,7 +116,7 @@ class Member(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     game_id: Mapped[int | None] = mapped_column(ForeignKey("games.id"), index=True)
     person_id: Mapped[int] = mapped_column(ForeignKey("people.id"), index=True)
-    standing: Mapped[Standing]
+    standing: Mapped[MemberKind]
     preferences: Mapped[tuple[str, ...]] = mapped_column(Recorded, default=())
     country: Mapped[str] = mapped_column(default="")
     """The name chosen for a country not yet dealt."""
@@ -152,7 +152,7 @@ class Game(Base):
     """How many deadlines there have been, which numbers the calendar entries."""
     paused_with: Mapped[int | None]
     """The seconds that were left when the game was paused."""
-    lock: Mapped[Lock | None]
+    lock: Mapped[TurnHold | None]
     told: Mapped[tuple[str, ...]] = mapped_column(Recorded, default=())
     """The reminders and warnings already sent about this deadline."""
     wake: Mapped[datetime | None] = mapped_column(index=True)
@@ -198,14 +198,14 @@ class Game(Base):
         """Find the seat for which a person has been asked to stand by, if any."""
         return next((seat for seat in self.seats if seat.standby is person), None)
 
-    def member(self, person: Person, *standings: Standing) -> Member | None:
+    def member(self, person: Person, *standings: MemberKind) -> Member | None:
         """Find a person's membership of the game, if it has one of these standings."""
         for member in self.members:
             if member.person is person and member.standing in standings:
                 return member
         return None
 
-    def people(self, *standings: Standing) -> list[Person]:
+    def people(self, *standings: MemberKind) -> list[Person]:
         """List the members who have one of these standings."""
         return [member.person for member in self.members if member.standing in standings]
 

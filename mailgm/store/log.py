@@ -28,7 +28,7 @@ class Topic(StrEnum):
     END = "end"
 
 
-class Entry(Base):
+class LogEntry(Base):
     """Records one thing that happened in a game."""
 
     __tablename__ = "log"
@@ -45,7 +45,7 @@ class Entry(Base):
     data: Mapped[Any] = mapped_column(Recorded, nullable=True)
 
 
-class Column(StrEnum):
+class CopyKind(StrEnum):
     """Says what kind of copy a text is, and so where it is printed."""
 
     PRESS = "press"
@@ -68,7 +68,7 @@ class GameCopy(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id"))
-    column: Mapped[Column] = mapped_column("section")
+    column: Mapped[CopyKind] = mapped_column("section")
     written: Mapped[datetime]
     heading: Mapped[str] = mapped_column(default="")
     """As it prints. Who really wrote the copy is kept only in the letter."""
@@ -79,7 +79,7 @@ class GameCopy(Base):
     text: Mapped[str]
 
 
-class Zine(Base):
+class JudgeRow(Base):
     """Holds the one row about the judge as a whole. Whoever locks it handles the next letter."""
 
     __tablename__ = "zine"

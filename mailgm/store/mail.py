@@ -68,7 +68,7 @@ class Mailbox(Base):
     arrived: Mapped[datetime]
 
 
-class Kind(StrEnum):
+class MailKind(StrEnum):
     """Says what a mail from the judge is for. These are the values of X-MailGM-Kind."""
 
     RECEIPT = "receipt"
@@ -133,7 +133,7 @@ class Outgoing(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     message_id: Mapped[str] = mapped_column(unique=True)
     recipient: Mapped[str]
-    kind: Mapped[Kind]
+    kind: Mapped[MailKind]
     game_id: Mapped[int | None] = mapped_column(ForeignKey("games.id"))
     game_name: Mapped[str | None]
     turn: Mapped[int | None]

@@ -14,7 +14,7 @@ class Seasons(StrEnum):
     SEPARATE = "separate"
 
 
-class Colour(StrEnum):
+class PressColour(StrEnum):
     """Names the colours of press. Each allows those before it."""
 
     WHITE = "white"
@@ -32,7 +32,7 @@ class Settings:
     """The time allowed for retreats and builds."""
     grace: int = DAY
     reminders: tuple[int, ...] = (DAY,)
-    press: Colour = Colour.WHITE
+    press: PressColour = PressColour.WHITE
     early_runs: bool = False
     review: bool = False
     approval: bool = False

@@ -36,7 +36,7 @@ class Issue(Base):
     copies: Mapped[int] = mapped_column(default=0)
 
 
-class Basis(StrEnum):
+class SubscriptionKind(StrEnum):
     """Says on what terms a reader gets the zine."""
 
     SUBSCRIBER = "subscriber"
@@ -53,7 +53,7 @@ class Subscription(Base):
     person_id: Mapped[int] = mapped_column(ForeignKey("people.id"), index=True)
     game_id: Mapped[int | None] = mapped_column(ForeignKey("games.id"))
     """With a game, it is for only the issues that report that game."""
-    basis: Mapped[Basis] = mapped_column(default=Basis.SUBSCRIBER)
+    basis: Mapped[SubscriptionKind] = mapped_column(default=SubscriptionKind.SUBSCRIBER)
     started: Mapped[datetime]
     active: Mapped[bool] = mapped_column(default=True)
 
@@ -61,7 +61,7 @@ class Subscription(Base):
     game: Mapped[Game | None] = relationship()
 
 
-class Refusal(Base):
+class OptOut(Base):
     """Records that a person has unsubscribed. They get no issue, even as a player, until they subscribe again."""
 
     __tablename__ = "refusals"
@@ -111,7 +111,7 @@ class Timetable(Base):
     due: Mapped[datetime]
 
 
-class Designation(Base):
+class GameNumber(Base):
     """Records a game's numbers, for the register."""
 
     __tablename__ = "designations"

@@ -13,7 +13,7 @@ from mailgm.club import outbox
 from mailgm.club.letters import handle, receive
 from mailgm.club.outbox import Draft
 from mailgm.store.games import Game, Seat
-from mailgm.store.mail import Enclosure, Kind, Letter, LetterState, Outgoing, Via
+from mailgm.store.mail import Enclosure, Letter, LetterState, MailKind, Outgoing, Via
 from tests.correspondence import GM, letter
 from tests.faults.trial import PATIENCE
 
@@ -56,7 +56,9 @@ def test_several_deliver_processes_at_once_send_nothing_twice(on_either, open_tr
 def test_a_mail_that_cannot_be_composed_holds_up_no_other(on_either, judge):
     with judge.services.transaction(judge.now) as transaction:
         lost = Enclosure("no such digest", "map.png", "image/png")
-        outbox.send_to_address(transaction, "ann@example.net", Draft(Kind.RESULTS, "Broken", "Text", enclosures=[lost]))
+        outbox.send_to_address(
+            transaction, "ann@example.net", Draft(MailKind.RESULTS, "Broken", "Text", enclosures=[lost])
+        )
     assert judge.gm.send("HELP").kind == "receipt"
     with judge.services.transaction(judge.now) as transaction:
         broken = transaction.session.scalars(select(Outgoing).where(Outgoing.subject == "Broken")).one()
@@ -144,7 +146,7 @@ def test_a_gms_letter_cannot_deadlock_with_a_deadline(on_postgresql, judge):
 
 def test_receipts_take_turns_with_a_backlog_of_results(judge):
     with judge.services.transaction(judge.now) as transaction:
-        for kind in (Kind.ISSUE, *[Kind.RESULTS] * 3, Kind.RECEIPT):
+        for kind in (MailKind.ISSUE, *[MailKind.RESULTS] * 3, MailKind.RECEIPT):
             outbox.send_to_address(transaction, "ann@example.net", Draft(kind, "Subject", "Text"))
     judge.tick()
     sent = [

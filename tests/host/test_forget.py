@@ -12,7 +12,7 @@ from mailgm.club.letters import receive
 from mailgm.host.redaction import Redactor
 from mailgm.rules.reasons import Illegal
 from mailgm.rules.records import encode
-from mailgm.store.log import Entry, Topic
+from mailgm.store.log import LogEntry, Topic
 from mailgm.store.mail import Letter, Via
 from tests.correspondence import GM, letter
 from tests.host.terminal import mailgm, rows
@@ -191,7 +191,7 @@ def test_names_are_kept_in_a_rule_parts_records_and_the_game_still_replays(judge
     player.send(f"SET NAME {NAME}")
     game.run()
     with judge.services.database.reading() as session:
-        step = session.scalars(select(Entry.data).where(Entry.topic == Topic.STEP)).first()
+        step = session.scalars(select(LogEntry.data).where(LogEntry.topic == Topic.STEP)).first()
     assert f"'$': '{own_record}'" in repr(encode(step.played))
 
     named = with_every_string(step, f"{NAME} of {FRANCE}")

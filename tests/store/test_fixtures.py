@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import select
 
 from mailgm.store.base import Base
-from mailgm.store.mail import Kind, Outgoing
+from mailgm.store.mail import MailKind, Outgoing
 from tests.correspondence import Table
 from tests.host.terminal import mailgm
 from tests.store.make_fixture import FIXTURES
@@ -59,8 +59,8 @@ def test_the_games_play_on_by_mail(judge, expected):
         return Table(judge, name, {power: judge.person(each) for power, each in judge.export(name)["players"].items()})
 
     game = table("demo")
-    assert "Constantinople-Bulgaria" in game["TURKEY"].write("YES", to=old_address("TURKEY", Kind.CONFIRM)).text
-    assert game["ITALY"].write("F1901M\nA Tyr-Boh", to=old_address("ITALY", Kind.RESULTS)).kind == "receipt"
+    assert "Constantinople-Bulgaria" in game["TURKEY"].write("YES", to=old_address("TURKEY", MailKind.CONFIRM)).text
+    assert game["ITALY"].write("F1901M\nA Tyr-Boh", to=old_address("ITALY", MailKind.RESULTS)).kind == "receipt"
     game.let_the_deadline_pass()
     units = game.export()["units"]
     assert {"A BEL", "A PAR"} <= set(units["FRANCE"]) and "A BUL" in units["TURKEY"]

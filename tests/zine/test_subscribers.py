@@ -7,8 +7,8 @@ from sqlalchemy import event, select
 from mailgm.club import zine
 from mailgm.club.zine import addressing, editing, subscriptions
 from mailgm.club.zine import copies as zine_copies
-from mailgm.store.mail import Kind, Outgoing
-from mailgm.store.zine import Basis
+from mailgm.store.mail import MailKind, Outgoing
+from mailgm.store.zine import SubscriptionKind
 from tests.correspondence import GM, JUDGE
 from tests.zine.readers import copies, html_of, publish, subscriber
 
@@ -171,7 +171,9 @@ def test_issues_wait_behind_receipts_within_the_quota(open_judge):
 def sign_up(judge, count):
     with judge.services.transaction(judge.now) as transaction:
         for number in range(count):
-            subscriptions.begin(transaction, transaction.person(f"reader{number}@example.net"), Basis.SUBSCRIBER)
+            subscriptions.begin(
+                transaction, transaction.person(f"reader{number}@example.net"), SubscriptionKind.SUBSCRIBER
+            )
 
 
 @pytest.fixture
@@ -186,7 +188,7 @@ def unaddressed(judge, monkeypatch):
 
 def addressed(judge):
     with judge.services.database.reading() as session:
-        return sorted(session.scalars(select(Outgoing.recipient).where(Outgoing.kind == Kind.ISSUE)))
+        return sorted(session.scalars(select(Outgoing.recipient).where(Outgoing.kind == MailKind.ISSUE)))
 
 
 EVERYONE = sorted(f"reader{number}@example.net" for number in range(50))

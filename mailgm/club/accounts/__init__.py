@@ -8,7 +8,7 @@ from mailgm.club.context import Transaction
 from mailgm.config.money import write_money
 from mailgm.store.games import Game
 from mailgm.store.people import Person
-from mailgm.store.zine import Basis, Subscription
+from mailgm.store.zine import Subscription, SubscriptionKind
 
 __all__ = ["PaidCopy", "cost_to_play", "subscriptions", "take_copy", "terms", "why_not_play"]
 
@@ -50,7 +50,7 @@ def subscriptions(transaction: Transaction, person: Person) -> list[Subscription
     theirs = select(Subscription).where(
         Subscription.person_id == person.id,
         Subscription.active,
-        Subscription.basis != Basis.SAMPLE,
+        Subscription.basis != SubscriptionKind.SAMPLE,
     )
     return list(transaction.session.scalars(theirs))
 

@@ -12,7 +12,7 @@ from mailgm.club.context import Transaction
 from mailgm.config import Accounts
 from mailgm.config.money import write_money
 from mailgm.reports.words import counted, listed
-from mailgm.store.accounts import Fate, Item, Posting, Showing
+from mailgm.store.accounts import Fate, LedgerItem, LedgerLine, PlayerResult
 from mailgm.store.zine import Subscription
 
 
@@ -73,7 +73,7 @@ def take_copy(transaction: Transaction, subscription: Subscription, issue_number
         return PaidCopy(True, how_long(transaction, prices, totals))
     if totals.copies:
         note = f"Issue {issue_number}"
-        ledger.post(transaction, person_id, Item.ISSUES, Decimal(0), note, issue=issue_number, copies=-1)
+        ledger.post(transaction, person_id, LedgerItem.ISSUES, Decimal(0), note, issue=issue_number, copies=-1)
         totals = replace(totals, copies=totals.copies - 1)
         return PaidCopy(True, how_long(transaction, prices, totals))
     offer = _longest_affordable(prices, totals.balance)
@@ -147,7 +147,7 @@ def _buy(transaction: Transaction, person_id: int, totals: Totals, offer: Offer,
     else:
         copies = offer.issues - 1
         note = f"{offer.issues} issues, from issue {number}"
-    ledger.post(transaction, person_id, Item.ISSUES, -offer.price, note, issue=number, copies=copies, until=until)
+    ledger.post(transaction, person_id, LedgerItem.ISSUES, -offer.price, note, issue=number, copies=copies, until=until)
     return Totals(totals.balance - offer.price, copies, until, number)
 
 
@@ -157,7 +157,9 @@ def _comes_with_the_game(transaction: Transaction, prices: Accounts, subscriptio
     special = prices.special(subscription.game.name)
     if not (special and special.includes_issues):
         return False
-    fee = select(Posting.id).where(Posting.person_id == subscription.person_id, Posting.game_id == subscription.game_id)
+    fee = select(LedgerLine.id).where(
+        LedgerLine.person_id == subscription.person_id, LedgerLine.game_id == subscription.game_id
+    )
     return transaction.session.scalar(fee.limit(1)) is not None
 
 
@@ -166,8 +168,14 @@ def _is_playing(transaction: Transaction, person_id: int) -> bool:
 
     The answer shows in their copy's footer. So all who began an anonymous game count until it ends, and only they.
     """
-    began = select(Posting.id).where(Posting.person_id == person_id, Posting.game_id == Showing.game_id).exists()
-    in_an_open_game = ~Showing.secret & (Showing.fate == Fate.PLAYING)
-    in_an_anonymous_game = Showing.secret & began
-    games = select(Showing.game_id).where(Showing.person_id == person_id, in_an_open_game | in_an_anonymous_game)
+    began = (
+        select(LedgerLine.id)
+        .where(LedgerLine.person_id == person_id, LedgerLine.game_id == PlayerResult.game_id)
+        .exists()
+    )
+    in_an_open_game = ~PlayerResult.secret & (PlayerResult.fate == Fate.PLAYING)
+    in_an_anonymous_game = PlayerResult.secret & began
+    games = select(PlayerResult.game_id).where(
+        PlayerResult.person_id == person_id, in_an_open_game | in_an_anonymous_game
+    )
     return transaction.session.scalar(games.limit(1)) is not None

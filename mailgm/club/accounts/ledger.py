@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 from mailgm.club.context import Transaction
 from mailgm.config import Accounts
 from mailgm.config.money import write_money
-from mailgm.store.accounts import Item, Posting
+from mailgm.store.accounts import LedgerItem, LedgerLine
 
 _LINES_SHOWN = 50
 
@@ -30,16 +30,25 @@ class Totals:
 
 def totals(transaction: Transaction, person_id: int) -> Totals:
     """Add up the person's account."""
-    sums = select(func.sum(Posting.amount), func.sum(Posting.copies), func.max(Posting.until), func.max(Posting.issue))
-    balance, copies, until, last_issue = transaction.session.execute(sums.where(Posting.person_id == person_id)).one()
+    sums = select(
+        func.sum(LedgerLine.amount), func.sum(LedgerLine.copies), func.max(LedgerLine.until), func.max(LedgerLine.issue)
+    )
+    balance, copies, until, last_issue = transaction.session.execute(
+        sums.where(LedgerLine.person_id == person_id)
+    ).one()
     return Totals(balance or Decimal(0), copies or 0, until, last_issue)
 
 
 def post(
-    transaction: Transaction, person_id: int, item: Item, amount: Decimal, note: str, **about: int | datetime | None
-) -> Posting:
+    transaction: Transaction,
+    person_id: int,
+    item: LedgerItem,
+    amount: Decimal,
+    note: str,
+    **about: int | datetime | None,
+) -> LedgerLine:
     """Add a line to the person's account. A charge is negative, and `about` gives any other columns of `Posting`."""
-    posting = Posting(person_id=person_id, at=transaction.now, item=item, amount=amount, note=note, **about)
+    posting = LedgerLine(person_id=person_id, at=transaction.now, item=item, amount=amount, note=note, **about)
     transaction.session.add(posting)
     return posting
 
@@ -66,7 +75,7 @@ def statement(transaction: Transaction, prices: Accounts, person_id: int, zone: 
     def line(at: datetime, amount: Decimal, note: str) -> str:
         return f"{at.astimezone(ZoneInfo(zone)):%Y-%m-%d} {write_money(amount, prices.currency):>9}  {note}"
 
-    newest_first = select(Posting).where(Posting.person_id == person_id).order_by(Posting.id.desc())
+    newest_first = select(LedgerLine).where(LedgerLine.person_id == person_id).order_by(LedgerLine.id.desc())
     latest = list(transaction.session.scalars(newest_first.limit(_LINES_SHOWN + 1)))
     shown = list(reversed(latest[:_LINES_SHOWN]))
     lines = [line(posting.at, posting.amount, posting.note) for posting in shown]

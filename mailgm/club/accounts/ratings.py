@@ -17,9 +17,9 @@ from mailgm.club.context import Transaction
 from mailgm.club.games import history
 from mailgm.club.games.history import Step
 from mailgm.rules.calendar import PhaseKind
-from mailgm.store.accounts import Fate, Showing
+from mailgm.store.accounts import Fate, PlayerResult
 from mailgm.store.games import Game
-from mailgm.store.log import Entry, Topic
+from mailgm.store.log import LogEntry, Topic
 from mailgm.store.people import FORGOTTEN, Person
 
 HOW = (
@@ -76,11 +76,16 @@ class RatingTable:
 def tables(session: Session) -> list[RatingTable]:
     """Return the table for all games, and then one for each variant that has been played."""
     is_forgotten = Person.address.endswith(FORGOTTEN)
-    public = select(Showing, Person.name).join(Person).where(~Showing.secret, ~is_forgotten).order_by(Showing.game_id)
+    public = (
+        select(PlayerResult, Person.name)
+        .join(Person)
+        .where(~PlayerResult.secret, ~is_forgotten)
+        .order_by(PlayerResult.game_id)
+    )
     rows = [(showing, name) for showing, name in session.execute(public)]
     if not rows:
         return []
-    by_variant: dict[str, list[tuple[Showing, str]]] = {}
+    by_variant: dict[str, list[tuple[PlayerResult, str]]] = {}
     for showing, name in rows:
         by_variant.setdefault(showing.variant_id, []).append((showing, name))
     found = [RatingTable(None, "All games", _ranked(rows))]
@@ -90,7 +95,7 @@ def tables(session: Session) -> list[RatingTable]:
     return found
 
 
-def _ranked(rows: Iterable[tuple[Showing, str]]) -> list[Rating]:
+def _ranked(rows: Iterable[tuple[PlayerResult, str]]) -> list[Rating]:
     ratings: dict[int, Rating] = {}
     for showing, name in rows:
         rating = ratings.setdefault(showing.person_id, Rating(showing.person_id, name or _NO_NAME))
@@ -113,19 +118,19 @@ def update_showings(transaction: Transaction, game: Game) -> None:
     Only the phases since the last count are read, unless there has been a rollback since.
     """
     session = transaction.session
-    stored = session.scalars(select(Showing).where(Showing.game_id == game.id))
+    stored = session.scalars(select(PlayerResult).where(PlayerResult.game_id == game.id))
     showings = {showing.person_id: showing for showing in stored}
     counted_through = max((showing.through for showing in showings.values()), default=0)
     if any(number > counted_through for number in history.numbers_in_force(session, game, Topic.ROLLBACK)):
         counted_through = 0
     uncounted = [number for number in history.numbers_in_force(session, game, Topic.STEP) if number > counted_through]
     moves, missed = _count_moves(entry.data for entry in history.load(session, uncounted))
-    last_entry = session.scalars(select(func.max(Entry.id)).where(Entry.game_id == game.id)).one()
+    last_entry = session.scalars(select(func.max(LogEntry.id)).where(LogEntry.game_id == game.id)).one()
 
     # Someone who has had more than one tenure is judged by the last.
     fates = {tenure.person: tenure.fate for tenure in tenures(session, game)}
     for person_id, fate in fates.items():
-        showing = showings.pop(person_id, None) or Showing(game_id=game.id, person_id=person_id, moves=0, missed=0)
+        showing = showings.pop(person_id, None) or PlayerResult(game_id=game.id, person_id=person_id, moves=0, missed=0)
         if not counted_through:
             showing.moves = 0
             showing.missed = 0

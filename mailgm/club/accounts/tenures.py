@@ -11,7 +11,7 @@ from mailgm.club.games.history import SeatChange
 from mailgm.rules.position import Position
 from mailgm.store.accounts import Fate
 from mailgm.store.games import Game, Verdict
-from mailgm.store.log import Entry, Topic
+from mailgm.store.log import LogEntry, Topic
 
 _BY_THE_GM = (SeatChange.REPLACED, SeatChange.REMOVED)
 _SEAT_TOPICS = (Topic.SEAT, Topic.SUCCESSION)
@@ -35,7 +35,7 @@ def is_secret(game: Game) -> bool:
 
 def tenures(session: Session, game: Game) -> list[Tenure]:
     """Return every tenure in the game, oldest first."""
-    changes: dict[str, list[Entry]] = {}
+    changes: dict[str, list[LogEntry]] = {}
     for entry in history.entries(session, game, *_SEAT_TOPICS):
         changes.setdefault(entry.data.power, []).append(entry)
     found = []
@@ -62,7 +62,7 @@ def _fate_of_holder(game: Game, power: str) -> Fate:
     return Fate.SURVIVED
 
 
-def _fate_of_leaver(session: Session, game: Game, leaving: Entry) -> Fate:
+def _fate_of_leaver(session: Session, game: Game, leaving: LogEntry) -> Fate:
     if leaving.topic is Topic.SUCCESSION:
         return Fate.QUIT
     if not _survived_until(session, game, leaving):
@@ -72,28 +72,28 @@ def _fate_of_leaver(session: Session, game: Game, leaving: Entry) -> Fate:
     return Fate.QUIT
 
 
-def _survived_until(session: Session, game: Game, leaving: Entry) -> bool:
+def _survived_until(session: Session, game: Game, leaving: LogEntry) -> bool:
     positions = history.numbers_in_force(session, game, Topic.STEP, Topic.EDIT)
     earlier = [number for number in positions if number < leaving.id]
     if not earlier:
         return True
-    last = session.get_one(Entry, earlier[-1])
+    last = session.get_one(LogEntry, earlier[-1])
     position: Position = last.data.played.position if last.topic is Topic.STEP else last.data.position
     return position.survives(leaving.data.power)
 
 
-def _leaver_was_an_undone_successor(session: Session, leaving: Entry) -> bool:
+def _leaver_was_an_undone_successor(session: Session, leaving: LogEntry) -> bool:
     """Say whether the one who really left had the seat by a drop that a later rollback undid.
 
     Suppose that Ann is dropped, Bob takes over and resigns, and the turn is rolled back. The drop is undone but the
     resignation stands, so the log in force reads as if Ann had resigned. She mustn't lose her deposit for that.
     """
-    log = select(Entry).where(Entry.game_id == leaving.game_id)
-    rollbacks = session.scalars(log.where(Entry.topic == Topic.ROLLBACK)).all()
+    log = select(LogEntry).where(LogEntry.game_id == leaving.game_id)
+    rollbacks = session.scalars(log.where(LogEntry.topic == Topic.ROLLBACK)).all()
     if not rollbacks:
         return False
-    earlier_changes = log.where(Entry.topic.in_(_SEAT_TOPICS), Entry.id < leaving.id)
-    for change in session.scalars(earlier_changes.order_by(Entry.id.desc())).all():
+    earlier_changes = log.where(LogEntry.topic.in_(_SEAT_TOPICS), LogEntry.id < leaving.id)
+    for change in session.scalars(earlier_changes.order_by(LogEntry.id.desc())).all():
         if change.data.power != leaving.data.power:
             continue
         undone_by = [rollback.id for rollback in rollbacks if (rollback.undoes or 0) < change.id < rollback.id]

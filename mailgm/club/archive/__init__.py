@@ -14,7 +14,7 @@ from mailgm.club.archive import folder
 from mailgm.club.archive.update import SiteUpdate, describe_fault
 from mailgm.club.context import Services, Transaction
 from mailgm.store.games import Game
-from mailgm.store.log import Entry
+from mailgm.store.log import LogEntry
 from mailgm.store.mail import Letter, LetterState, Outgoing
 from mailgm.store.zine import Issue
 
@@ -78,7 +78,7 @@ def _activity(services: Services) -> tuple[object, ...]:
         select(func.max(Letter.id)).scalar_subquery(),
         select(func.count()).where(Letter.state == LetterState.WAITING).scalar_subquery(),
         select(func.max(Outgoing.id)).scalar_subquery(),
-        select(func.max(Entry.id)).scalar_subquery(),
+        select(func.max(LogEntry.id)).scalar_subquery(),
         select(func.sum(Game.turn)).scalar_subquery(),
         select(func.max(Issue.number)).scalar_subquery(),
     )

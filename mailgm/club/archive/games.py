@@ -20,13 +20,13 @@ from mailgm.club.games.history import Report
 from mailgm.parts import is_by_hand
 from mailgm.reports import charts
 from mailgm.reports.results import Section
-from mailgm.reports.site.contents import Card, Link, Turn, chart
+from mailgm.reports.site.contents import Card, Link, TurnPage, chart
 from mailgm.reports.times import write_moment
 from mailgm.rules import play
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.position import Position
-from mailgm.store.games import Game, GameState, Member, Standing
-from mailgm.store.log import Entry, Topic
+from mailgm.store.games import Game, GameState, Member, MemberKind
+from mailgm.store.log import LogEntry, Topic
 from mailgm.store.people import Person
 
 _TURNS_IN_THE_FEED = 10
@@ -36,8 +36,8 @@ def parts(session: Session) -> Iterator[SitePart]:
     """Yield a part for each game that has started, newest first."""
     names = _players_names(session)
     # An override is secret until its phase runs, so it mustn't change the site.
-    public_entries = select(Entry.id).where(Entry.game_id == Game.id, Entry.topic != Topic.OVERRIDE)
-    last_entry = public_entries.order_by(Entry.id.desc()).limit(1).scalar_subquery()
+    public_entries = select(LogEntry.id).where(LogEntry.game_id == Game.id, LogEntry.topic != Topic.OVERRIDE)
+    last_entry = public_entries.order_by(LogEntry.id.desc()).limit(1).scalar_subquery()
     facts = Game.id, Game.name, Game.seed, Game.state, Game.deadline, Game.ruleset_digest, Game.settings, last_entry
     for row in session.execute(select(*facts).where(Game.turn > 0).order_by(Game.id.desc())).all():
         stamp = digest(tuple(row), names[row.id])
@@ -45,7 +45,7 @@ def parts(session: Session) -> Iterator[SitePart]:
 
 
 def _players_names(session: Session) -> dict[int | None, list[str]]:
-    played = select(Member.game_id, Person.name).join(Person).where(Member.standing == Standing.PLAYED)
+    played = select(Member.game_id, Person.name).join(Person).where(Member.standing == MemberKind.PLAYED)
     by_game: dict[int | None, list[str]] = defaultdict(list)
     for game_id, name in session.execute(played.order_by(Member.id)):
         by_game[game_id].append(name)
@@ -75,7 +75,7 @@ def _write(game_id: int, writer: PartWriter) -> tuple[Card, ...]:
     return (card,)
 
 
-def _turns(writer: PartWriter, game: Game) -> list[Turn]:
+def _turns(writer: PartWriter, game: Game) -> list[TurnPage]:
     """Gather the start and each report that is in force, and write their maps."""
     transaction = writer.transaction
     (start,) = history.entries(transaction.session, game, Topic.START)
@@ -92,11 +92,11 @@ def _turns(writer: PartWriter, game: Game) -> list[Turn]:
         phase_count = 0 if is_by_hand(game.variant) else len(run)
         phases = report.sections[:phase_count]
         other_sections = report.sections[phase_count:]
-        turns.append(Turn(link, picture, phases, other_sections, chart(game.variant, opening, played_so_far)))
+        turns.append(TurnPage(link, picture, phases, other_sections, chart(game.variant, opening, played_so_far)))
     return turns
 
 
-def _start(writer: PartWriter, game: Game, entry: Entry, opening: Position) -> Turn:
+def _start(writer: PartWriter, game: Game, entry: LogEntry, opening: Position) -> TurnPage:
     variant = game.variant
     link = _turn_link(writer.transaction, game, 0, "The start", entry)
     picture = writer.map(_map_path(game, 0, game.ruleset_digest), variant, opening, (), f"{game.name}: the start")
@@ -107,16 +107,16 @@ def _start(writer: PartWriter, game: Game, entry: Entry, opening: Position) -> T
         Section("The seed", seed),
     ]
     with_text = [section for section in sections if section.text]
-    return Turn(link, picture, (), with_text, chart(variant, opening, ()))
+    return TurnPage(link, picture, (), with_text, chart(variant, opening, ()))
 
 
-def _turn_link(transaction: Transaction, game: Game, number: int, title: str, entry: Entry) -> Link:
+def _turn_link(transaction: Transaction, game: Game, number: int, title: str, entry: LogEntry) -> Link:
     date = day(entry.at, transaction.config.judge.timezone)
     return Link(title, f"games/{game.name}/turn-{number}.html", date, entry.at.isoformat())
 
 
 def _turn_picture(
-    writer: PartWriter, game: Game, number: int, entry: Entry, report: Report, run: Sequence[Adjudication]
+    writer: PartWriter, game: Game, number: int, entry: LogEntry, report: Report, run: Sequence[Adjudication]
 ) -> str:
     """Write the GM's own picture of the turn, or else a map of it. Return its path, or "" if there is neither."""
     if report.picture:
@@ -133,7 +133,7 @@ def _map_path(game: Game, number: int, version: object) -> str:
     return f"games/{game.name}/map-{number}-{digest(game.seed, version)[:10]}.png"
 
 
-def _feed_item(game: Game, turn: Turn) -> Link:
+def _feed_item(game: Game, turn: TurnPage) -> Link:
     centres = ", ".join(f"{name} {counts[-1]}" for name, counts in turn.chart.rows if counts[-1])
     note = f"Centres: {centres}." if centres else ""
     return Link(f"{game.name}: {turn.link.title}", turn.link.path, note, turn.link.at)

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from mailgm.club.archive.writer import PartWriter, SitePart, digest, neighbours
 from mailgm.reports.issue import Layout, body_html
-from mailgm.reports.issue.contents import Form, chapters
+from mailgm.reports.issue.contents import ChapterKind, chapters
 from mailgm.reports.site.contents import Card, Link
 from mailgm.reports.site.privacy import issue_to_publish
 from mailgm.store.zine import Issue
@@ -48,7 +48,9 @@ def _write(number: int, earlier: Link | None, later: Link | None, writer: PartWr
 
 
 def _contents(layout: Layout) -> str:
-    headings = [chapter.heading for chapter in chapters(layout) if chapter.form in (Form.ARTICLES, Form.GAME)]
+    headings = [
+        chapter.heading for chapter in chapters(layout) if chapter.form in (ChapterKind.ARTICLES, ChapterKind.GAME)
+    ]
     if len(headings) > _HEADINGS_LISTED:
         headings[_HEADINGS_LISTED:] = ["and more"]
     return " · ".join(headings)

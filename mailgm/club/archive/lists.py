@@ -14,7 +14,7 @@ from mailgm.club.games import seats, setup
 from mailgm.reports.site import stylesheet
 from mailgm.reports.site.contents import Card, Link, Vacancy
 from mailgm.store.games import Game, GameState
-from mailgm.store.log import Zine
+from mailgm.store.log import JudgeRow
 
 _FEED_LENGTH = 50
 
@@ -24,7 +24,7 @@ def parts(
 ) -> Iterator[SitePart]:
     """Yield the part that lists these cards, and the ratings, which can change only when a game does."""
     vacancies = list(_vacancies(transaction))
-    house_rules = transaction.session.get_one(Zine, 1).house_rules
+    house_rules = transaction.session.get_one(JudgeRow, 1).house_rules
     contents = games, issues, variants, vacancies, house_rules
     yield SitePart("lists", digest(contents), partial(_write_lists, *contents))
     yield SitePart("ratings", games_stamp, _write_ratings)

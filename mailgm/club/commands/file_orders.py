@@ -18,7 +18,7 @@ from mailgm.language.orders.read import Reading, read_orders
 from mailgm.parts import Sealed, is_by_hand
 from mailgm.reports import receipts
 from mailgm.rules.sheet import OrderSheet
-from mailgm.store.games import Lock, Seat
+from mailgm.store.games import Seat, TurnHold
 from mailgm.store.people import Person
 
 EVERY_SLOT = "*"
@@ -121,7 +121,7 @@ def put(request: Request, orders: SeatOrders, sheet: OrderSheet, slots: frozense
     seat.sheet = sheet
     new_stamps = dict.fromkeys(slots, _stamp(request))
     seat.stamps = {**(seat.stamps or {}), **new_stamps}
-    if game.lock is Lock.REVIEW and by_player:
+    if game.lock is TurnHold.REVIEW and by_player:
         # A held letter has changed the result that the GM was shown, so the GM must be shown it again.
         notices.forget(game, notices.REVIEW)
     deadlines.wake_if_it_may_run(request.transaction, game)

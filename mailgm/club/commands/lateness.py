@@ -12,12 +12,12 @@ from mailgm.club.games import compute
 from mailgm.club.outbox import notices
 from mailgm.language.phases import phases_named
 from mailgm.rules.calendar import Phase
-from mailgm.store.games import Game, Lock, Seat
+from mailgm.store.games import Game, Seat, TurnHold
 
 _MAY_BE_LATE = timedelta(days=1)
 _LOCKS = {
-    Lock.REVIEW: "The phase has closed, and orders are locked while the GM reviews the result.",
-    Lock.ROLLBACK: "This phase was rolled back. Everyone has seen the orders, so they are locked. Ask the GM.",
+    TurnHold.REVIEW: "The phase has closed, and orders are locked while the GM reviews the result.",
+    TurnHold.ROLLBACK: "This phase was rolled back. Everyone has seen the orders, so they are locked. Ask the GM.",
 }
 
 
@@ -59,7 +59,7 @@ def require_orders_in_time(request: Request, game: Game, seat: Seat) -> None:
     deadline = game.deadline
     # A letter that came before the deadline still counts if it is released while the GM reviews the result.
     beat_the_deadline = deadline is not None and request.arrived <= deadline <= request.transaction.now
-    if game.lock and not (game.lock is Lock.REVIEW and beat_the_deadline):
+    if game.lock and not (game.lock is TurnHold.REVIEW and beat_the_deadline):
         raise RefusalError(_LOCKS[game.lock])
     if deadline is None or request.arrived <= deadline:
         return

@@ -19,7 +19,7 @@ from mailgm.club.context import Transaction
 from mailgm.club.games import seats
 from mailgm.language.commands import Command
 from mailgm.parts import is_by_hand
-from mailgm.store.games import Game, GameState, Member, Seat, Standing
+from mailgm.store.games import Game, GameState, Member, MemberKind, Seat
 from mailgm.store.people import Person, Role
 
 _STATES = {
@@ -116,7 +116,7 @@ def _require_gm(request: Request, impartial: bool) -> None:
     game = request.require_game()
     if not is_gm(request, game):
         raise RefusalError(f"Only the GM of {game.name} can do that.")
-    has_entered = game.member(request.person, Standing.ENTRANT)
+    has_entered = game.member(request.person, MemberKind.ENTRANT)
     if impartial and (has_entered or not may_see_secrets(request, game)):
         raise RefusalError(f"You play in {game.name}, so only its guest GM can do that.")
     act_as(request, game, Role.GM)
@@ -176,7 +176,7 @@ def require_voter(request: Request) -> Seat:
 
 def require_entrant(request: Request, game: Game) -> None:
     """Refuse someone who has neither entered this forming game nor been seated in it."""
-    entry = game.member(request.person, Standing.ENTRANT, Standing.APPLICANT, Standing.PLAYED)
+    entry = game.member(request.person, MemberKind.ENTRANT, MemberKind.APPLICANT, MemberKind.PLAYED)
     if not (entry or game.seat_of(request.person)):
         raise RefusalError(f"You haven't entered {game.name}. Say JOIN {game.name} first.")
     act_as(request, game, Role.PLAYER)
@@ -184,14 +184,14 @@ def require_entrant(request: Request, game: Game) -> None:
 
 def require_may_make_statement(request: Request, game: Game) -> None:
     """Refuse an end-game statement from someone who had no part in the game."""
-    if not (game.member(request.person, Standing.PLAYED) or is_gm(request, game)):
+    if not (game.member(request.person, MemberKind.PLAYED) or is_gm(request, game)):
         raise RefusalError("Only those who played in a game or ran it make statements.")
     act_as_outsider(request, game)
 
 
 def speaks_as_past_player(request: Request, game: Game) -> bool:
     """Say whether the sender once played in the game and has no seat now, and if so check their proof."""
-    if not game.member(request.person, Standing.PLAYED) or request.seat_in(game):
+    if not game.member(request.person, MemberKind.PLAYED) or request.seat_in(game):
         return False
     act_as_outsider(request, game)
     return True
@@ -225,17 +225,17 @@ def passes_for_a_player(request: Request, game: Game) -> bool:
     if not (game.settings.anonymous and game.in_play):
         return False
     person = request.person
-    if game.member(person, Standing.PLAYED):
+    if game.member(person, MemberKind.PLAYED):
         passes = request.selection.decoy is not None or game.seat_of(person) is None
     else:
         eligible = not seats.why_not_eligible(request.transaction, game, person)
-        passes = eligible and person in members_in_reach(request.transaction, game, Standing.STANDBY)
+        passes = eligible and person in members_in_reach(request.transaction, game, MemberKind.STANDBY)
     if passes:
         act_as_outsider(request, game)
     return passes
 
 
-def members_in_reach(transaction: Transaction, game: Game, *standings: Standing) -> set[Person]:
+def members_in_reach(transaction: Transaction, game: Game, *standings: MemberKind) -> set[Person]:
     """Find the people who have one of these standings, either in this game or for any game."""
     this_game_or_any = (Member.game_id == game.id) | Member.game_id.is_(None)
     members = transaction.session.scalars(select(Member).where(Member.standing.in_(standings), this_game_or_any))

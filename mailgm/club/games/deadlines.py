@@ -15,8 +15,8 @@ from mailgm.parts import is_by_hand
 from mailgm.post.compose import Attachment
 from mailgm.reports.times import Method, calendar_entry, write_moment
 from mailgm.rules.calendar import PhaseKind
-from mailgm.store.games import Game, GameState, Lock, Standing
-from mailgm.store.mail import Enclosure, Kind
+from mailgm.store.games import Game, GameState, MemberKind, TurnHold
+from mailgm.store.mail import Enclosure, MailKind
 from mailgm.store.people import Person
 
 LONGEST_ABSENCE = timedelta(days=21)
@@ -44,7 +44,7 @@ def set_deadline(transaction: Transaction, game: Game, deadline: datetime) -> No
     A paused game has no deadline, so there this sets how much time RESUME will give.
     """
     notices.forget_all(game)
-    if game.lock is Lock.REVIEW:
+    if game.lock is TurnHold.REVIEW:
         game.lock = None
     if game.state is GameState.PAUSED:
         game.paused_with = round((deadline - transaction.now).total_seconds())
@@ -66,7 +66,7 @@ def settings_changed(transaction: Transaction, game: Game) -> None:
     if game.state is not GameState.RUNNING:
         return
     game.wake = transaction.now
-    if game.lock is Lock.REVIEW and not (game.settings.review or is_by_hand(game.variant)):
+    if game.lock is TurnHold.REVIEW and not (game.settings.review or is_by_hand(game.variant)):
         game.lock = None
 
 
@@ -143,7 +143,7 @@ def audience(transaction: Transaction, game: Game) -> list[Person]:
     if game.settings.anonymous:
         # If the mail went in the order of the seats, its times of arrival would show who has which.
         seated.sort(key=lambda person: person.address)
-    everyone = [*seated, *game.people(Standing.OBSERVER), *transaction.gamemasters(game)]
+    everyone = [*seated, *game.people(MemberKind.OBSERVER), *transaction.gamemasters(game)]
     return list(dict.fromkeys(everyone))
 
 
@@ -161,7 +161,7 @@ def announce(
         people = audience(transaction, game)
     for person in people:
         body = join_paragraphs(text, in_words(transaction, game, person))
-        outbox.send(transaction, person, Draft(Kind.NOTICE, f"{game.name}: {subject}", body, game, enclosures))
+        outbox.send(transaction, person, Draft(MailKind.NOTICE, f"{game.name}: {subject}", body, game, enclosures))
 
 
 def usual(transaction: Transaction, game: Game) -> datetime:

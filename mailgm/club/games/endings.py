@@ -12,9 +12,9 @@ from mailgm.reports import charts
 from mailgm.reports.results import Section, as_text
 from mailgm.reports.times import write_moment
 from mailgm.reports.words import announce, epilogue, listed, rules_of
-from mailgm.store.games import Game, GameState, Outcome, Standing, Verdict
-from mailgm.store.log import Column, GameCopy, Topic
-from mailgm.store.mail import Enclosure, Kind
+from mailgm.store.games import Game, GameState, MemberKind, Outcome, Verdict
+from mailgm.store.log import CopyKind, GameCopy, Topic
+from mailgm.store.mail import Enclosure, MailKind
 from mailgm.store.people import Person
 
 _TIME_FOR_STATEMENTS = timedelta(days=7)
@@ -146,16 +146,16 @@ def _publish(
     enclosures: Sequence[Enclosure] = (),
 ) -> None:
     """File a report of the game's end, and mail it to the audience and to past players."""
-    columns = set(Column) - {Column.NOTE}
+    columns = set(CopyKind) - {CopyKind.NOTE}
     if game.state is not GameState.CLOSED:
-        columns.remove(Column.STATEMENT)
+        columns.remove(CopyKind.STATEMENT)
     copy = reporting.unprinted(transaction, game, *columns)
     report = Report(title, (*sections, *reporting.of_copy(copy)))
     file_report(transaction, game, report, copy)
 
     masthead = reporting.masthead(transaction, game)
     body = as_text(report.sections)
-    readers = [*deadlines.audience(transaction, game), *game.people(Standing.PLAYED)]
+    readers = [*deadlines.audience(transaction, game), *game.people(MemberKind.PLAYED)]
     for person in dict.fromkeys(readers):
         text = join_paragraphs(masthead, body, what_next(transaction, game, person))
-        outbox.send(transaction, person, Draft(Kind.RESULTS, f"{game.name}: {subject}", text, game, enclosures))
+        outbox.send(transaction, person, Draft(MailKind.RESULTS, f"{game.name}: {subject}", text, game, enclosures))

@@ -19,7 +19,7 @@ from mailgm.rules.position import Position
 from mailgm.rules.records import record
 from mailgm.rules.sheet import OrderSheet
 from mailgm.store.games import Game
-from mailgm.store.log import Column, Entry, GameCopy, Topic
+from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
 from mailgm.store.mail import Enclosure
 
 _BATCH = 500
@@ -104,10 +104,10 @@ class Edit:
     position: Position
 
 
-def write(transaction: Transaction, game: Game, topic: Topic, data: object, undoes: int | None = None) -> Entry:
+def write(transaction: Transaction, game: Game, topic: Topic, data: object, undoes: int | None = None) -> LogEntry:
     """Add an entry to the game's log. For a rollback, `undoes` is the number of the first entry that it undoes."""
     phase = data.played.phase if isinstance(data, Step) else game.position.phase
-    entry = Entry(
+    entry = LogEntry(
         game_id=game.id,
         at=transaction.now,
         topic=topic,
@@ -121,7 +121,9 @@ def write(transaction: Transaction, game: Game, topic: Topic, data: object, undo
     return entry
 
 
-def add_news(transaction: Transaction, game: Game, text: str, column: Column = Column.NEWS, heading: str = "") -> None:
+def add_news(
+    transaction: Transaction, game: Game, text: str, column: CopyKind = CopyKind.NEWS, heading: str = ""
+) -> None:
     """Keep an item for printing with the game's next results."""
     item = GameCopy(game_id=game.id, column=column, written=transaction.now, heading=heading, text=text)
     transaction.session.add(item)
@@ -130,9 +132,9 @@ def add_news(transaction: Transaction, game: Game, text: str, column: Column = C
 def index(session: Session, game: Game, *topics: Topic) -> list[tuple[int, str]]:
     """Return the number and phase of each entry in force on these topics, oldest first, without reading its data."""
     newest_first = (
-        select(Entry.id, Entry.phase, Entry.topic, Entry.undoes)
-        .where(Entry.game_id == game.id, Entry.topic.in_((*topics, Topic.ROLLBACK)))
-        .order_by(Entry.id.desc())
+        select(LogEntry.id, LogEntry.phase, LogEntry.topic, LogEntry.undoes)
+        .where(LogEntry.game_id == game.id, LogEntry.topic.in_((*topics, Topic.ROLLBACK)))
+        .order_by(LogEntry.id.desc())
     )
     in_force = []
     undone_from: int | None = None  # The earliest entry that any later rollback undoes.
@@ -150,16 +152,16 @@ def numbers_in_force(session: Session, game: Game, *topics: Topic) -> list[int]:
     return [number for number, _ in index(session, game, *topics)]
 
 
-def load(session: Session, numbers: Sequence[int]) -> list[Entry]:
+def load(session: Session, numbers: Sequence[int]) -> list[LogEntry]:
     """Read the entries that have these numbers."""
-    loaded: list[Entry] = []
+    loaded: list[LogEntry] = []
     for start in range(0, len(numbers), _BATCH):
         batch = numbers[start : start + _BATCH]
-        loaded += session.scalars(select(Entry).where(Entry.id.in_(batch)).order_by(Entry.id))
+        loaded += session.scalars(select(LogEntry).where(LogEntry.id.in_(batch)).order_by(LogEntry.id))
     return loaded
 
 
-def entries(session: Session, game: Game, *topics: Topic) -> list[Entry]:
+def entries(session: Session, game: Game, *topics: Topic) -> list[LogEntry]:
     """Read the entries in force on these topics, oldest first."""
     return load(session, numbers_in_force(session, game, *topics))
 
@@ -169,7 +171,7 @@ def steps(session: Session, game: Game) -> list[Step]:
     return [entry.data for entry in entries(session, game, Topic.STEP)]
 
 
-def last_turn(session: Session, game: Game) -> list[Entry]:
+def last_turn(session: Session, game: Game) -> list[LogEntry]:
     """Read the steps from the last season of moves onward."""
     numbers = []
     for number, code in reversed(index(session, game, Topic.STEP)):

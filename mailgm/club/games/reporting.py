@@ -18,16 +18,16 @@ from mailgm.reports.results import Attendance, Section, phase_section, private_n
 from mailgm.rules import play, reasons
 from mailgm.rules.adjudication import Adjudication
 from mailgm.store.games import Game
-from mailgm.store.log import Column, Entry, GameCopy, Topic
+from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
 from mailgm.store.people import Person
 
 COLUMN_HEADINGS = {
-    Column.NEWS: "From the judge",
-    Column.RULING: "Rulings",
-    Column.COMMENT: "The GM's comments",
-    Column.PRESS: "Press",
-    Column.STATEMENT: "End-game statements",
-    Column.SECRET: "Kept secret until now",
+    CopyKind.NEWS: "From the judge",
+    CopyKind.RULING: "Rulings",
+    CopyKind.COMMENT: "The GM's comments",
+    CopyKind.PRESS: "Press",
+    CopyKind.STATEMENT: "End-game statements",
+    CopyKind.SECRET: "Kept secret until now",
 }
 """The columns that a report prints, in their order."""
 
@@ -63,13 +63,13 @@ def of_steps(transaction: Transaction, game: Game, steps: Sequence[Step]) -> lis
     return [*sections, charts.centre_chart(variant, position, seen), charts.units_section(variant, position)]
 
 
-def in_force(transaction: Transaction, game: Game, steps: Mapping[int, Entry]) -> list[tuple[Entry, Report]]:
+def in_force(transaction: Transaction, game: Game, steps: Mapping[int, LogEntry]) -> list[tuple[LogEntry, Report]]:
     """Return the game's reports that no rollback has undone, oldest first. `steps` are its steps in force, by number.
 
     A rollback to retreats or builds undoes the report of the moves before them too. Those moves still stand, so a
     report of them is made anew.
     """
-    reports: list[tuple[Entry, Report]] = []
+    reports: list[tuple[LogEntry, Report]] = []
     reported: set[int] = set()
     for entry in history.entries(transaction.session, game, Topic.REPORT):
         reports.append((entry, entry.data))
@@ -96,7 +96,7 @@ def for_one_power(game: Game, steps: Sequence[Step], power: str) -> list[str]:
     return lines
 
 
-def unprinted(transaction: Transaction, game: Game, *columns: Column) -> list[GameCopy]:
+def unprinted(transaction: Transaction, game: Game, *columns: CopyKind) -> list[GameCopy]:
     """Return the items in these columns that no report has printed yet, in printing order."""
     waiting = select(GameCopy).where(
         GameCopy.game_id == game.id,

@@ -12,9 +12,9 @@ from mailgm.reports.results import as_text
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.sheet import OrderSheet
-from mailgm.store.games import Game, GameState, Member, Seat, Standing
+from mailgm.store.games import Game, GameState, Member, MemberKind, Seat
 from mailgm.store.log import Topic
-from mailgm.store.mail import Kind
+from mailgm.store.mail import MailKind
 from mailgm.store.people import Person
 
 
@@ -47,8 +47,8 @@ def give_seat(
     seat.ballot = None
     seat.waits = False
     seat.used_grace = False
-    if person and not game.member(person, Standing.PLAYED):
-        game.members.append(Member(person=person, standing=Standing.PLAYED))
+    if person and not game.member(person, MemberKind.PLAYED):
+        game.members.append(Member(person=person, standing=MemberKind.PLAYED))
     person_id = person.id if person else None
     history.write(transaction, game, topic, Seating(seat.power, person_id, why.value))
 
@@ -151,7 +151,7 @@ def call_standbys(transaction: Transaction, game: Game, ask_again: bool = False)
 
 def why_not_eligible(transaction: Transaction, game: Game, person: Person) -> str | None:
     """Say why the person can't be a standby in this game, or return None if they can."""
-    if game.member(person, Standing.PLAYED) or game.seat_of(person) or game.member(person, Standing.ENTRANT):
+    if game.member(person, MemberKind.PLAYED) or game.seat_of(person) or game.member(person, MemberKind.ENTRANT):
         return f"No past or present player of {game.name} can be its standby."
     if person in transaction.gamemasters(game):
         return f"The GM of {game.name} can't be its standby."
@@ -220,9 +220,9 @@ def _next_standby(transaction: Transaction, game: Game, seat: Seat) -> Person | 
 
 def _eligible_standbys(transaction: Transaction, game: Game) -> list[Person]:
     """Return the game's own standbys and then the zine's, with the longest waiting first."""
-    any_game = select(Member).where(Member.game_id.is_(None), Member.standing == Standing.STANDBY).order_by(Member.id)
+    any_game = select(Member).where(Member.game_id.is_(None), Member.standing == MemberKind.STANDBY).order_by(Member.id)
     for_any_game = [member.person for member in transaction.session.scalars(any_game)]
-    volunteers = [*game.people(Standing.STANDBY), *for_any_game]
+    volunteers = [*game.people(MemberKind.STANDBY), *for_any_game]
     return [person for person in volunteers if not why_not_eligible(transaction, game, person)]
 
 
@@ -256,7 +256,7 @@ def _ask_for_orders(transaction: Transaction, game: Game, seat: Seat, person: Pe
         deadlines.in_words(transaction, game, person),
     )
     enclosures = deadlines.as_calendar_entry(transaction, game)
-    outbox.send(transaction, person, Draft(Kind.NOTICE, f"{game.name}: {subject}", text, game, enclosures))
+    outbox.send(transaction, person, Draft(MailKind.NOTICE, f"{game.name}: {subject}", text, game, enclosures))
 
 
 def _call_every_standby(transaction: Transaction, game: Game, seat: Seat, chosen: Person) -> None:

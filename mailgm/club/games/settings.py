@@ -13,7 +13,7 @@ from mailgm.rules.spelling import fold
 from mailgm.rules.tables import VariantError
 from mailgm.rules.variant import Variant
 from mailgm.store.games import Game
-from mailgm.store.settings import Colour, Seasons, Settings
+from mailgm.store.settings import PressColour, Seasons, Settings
 
 _MOST_REMINDERS = 5
 _NOT_FOR_GAMES_BY_HAND = ("seasons", "short_deadline", "review")
@@ -24,9 +24,9 @@ _SEASONS = {
     Seasons.SEPARATE: "retreats and builds have deadlines of their own",
 }
 _COLOURS = {
-    Colour.WHITE: "white only",
-    Colour.GREY: "white, or grey (unsigned)",
-    Colour.BLACK: "white, grey or black (forged)",
+    PressColour.WHITE: "white only",
+    PressColour.GREY: "white, or grey (unsigned)",
+    PressColour.BLACK: "white, grey or black (forged)",
 }
 
 
@@ -60,13 +60,13 @@ _read_seasons = _choice_of({seasons.value: seasons for seasons in Seasons})
 _read_entry = _choice_of({"open": False, "approval": True})
 
 
-def _read_colour(text: str, zone: str) -> Colour:
+def _read_colour(text: str, zone: str) -> PressColour:
     """Return the darkest colour of press that the text names."""
     words = set(re.findall(r"[a-z]+", text.lower().replace("gray", "grey")))
     words -= {"and", "only"}
-    if not words or not words <= set(Colour):
+    if not words or not words <= set(PressColour):
         raise ValueError("Say WHITE, GREY or BLACK. Each allows those before it.")
-    named = [colour for colour in Colour if colour in words]
+    named = [colour for colour in PressColour if colour in words]
     return named[-1]
 
 

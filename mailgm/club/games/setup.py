@@ -21,9 +21,9 @@ from mailgm.rules.position import Position
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.tables import VariantError
 from mailgm.rules.variant import Variant
-from mailgm.store.games import Game, GameState, Seat, Standing
-from mailgm.store.log import Topic, Zine
-from mailgm.store.mail import Enclosure, Kind
+from mailgm.store.games import Game, GameState, MemberKind, Seat
+from mailgm.store.log import JudgeRow, Topic
+from mailgm.store.mail import Enclosure, MailKind
 from mailgm.store.people import Person
 
 
@@ -87,7 +87,7 @@ def seed_hash(game: Game) -> str:
 
 def entered(game: Game) -> list[Person]:
     """Return those who have a seat in the game, and those who will be given one when it starts."""
-    return [*game.players, *game.people(Standing.ENTRANT)]
+    return [*game.players, *game.people(MemberKind.ENTRANT)]
 
 
 def wanted(game: Game) -> int:
@@ -117,7 +117,7 @@ def openings(transaction: Transaction) -> list[str]:
 
 def house_rules(transaction: Transaction) -> list[Section]:
     """Return the zine's house rules as a list of one section, or of none."""
-    text = transaction.session.get_one(Zine, 1).house_rules
+    text = transaction.session.get_one(JudgeRow, 1).house_rules
     return [Section("House rules", text)] if text else []
 
 
@@ -201,19 +201,21 @@ def _empty_seat(power: str) -> Seat:
 
 
 def _seat_entrants(game: Game) -> None:
-    entrants = [member for member in game.members if member.standing is Standing.ENTRANT]
+    entrants = [member for member in game.members if member.standing is MemberKind.ENTRANT]
     free_powers = [seat.power for seat in game.seats if seat.player is None]
     preferences = [member.preferences for member in entrants]
     allotted = allotment.allot(preferences, free_powers, game.seed)
     for member, power in zip(entrants, allotted, strict=True):
         game.seat(power).player = member.person
-        member.standing = Standing.PLAYED
+        member.standing = MemberKind.PLAYED
 
 
 def _turn_away_applicants(transaction: Transaction, game: Game) -> None:
     text = f"The game {game.name} has begun without you. STANDBY {game.name} offers to fill an empty seat."
-    outbox.notify(transaction, game.people(Standing.APPLICANT), game, "the game is full", text)
-    game.members = [member for member in game.members if member.standing not in (Standing.APPLICANT, Standing.INVITED)]
+    outbox.notify(transaction, game.people(MemberKind.APPLICANT), game, "the game is full", text)
+    game.members = [
+        member for member in game.members if member.standing not in (MemberKind.APPLICANT, MemberKind.INVITED)
+    ]
 
 
 def _announce_start(transaction: Transaction, game: Game) -> None:
@@ -283,7 +285,7 @@ def _send_start_notice(
         opening += f" You play {game.power_name(power)}."
         instructions = _first_instructions(game, power)
     text = join_paragraphs(opening, instructions, deadlines.in_words(transaction, game, person), as_text(sections))
-    outbox.send(transaction, person, Draft(Kind.NOTICE, subject, text, game, enclosures))
+    outbox.send(transaction, person, Draft(MailKind.NOTICE, subject, text, game, enclosures))
 
 
 def _first_instructions(game: Game, power: str) -> str:

@@ -21,7 +21,7 @@ from mailgm.reports.words import listed
 from mailgm.rules import play
 from mailgm.rules.records import record
 from mailgm.store.games import Game
-from mailgm.store.mail import Kind, LetterState, Outgoing
+from mailgm.store.mail import LetterState, MailKind, Outgoing
 from mailgm.store.people import Person, Role
 
 # Anyone can forge a letter, so little time is spent on one that is held.
@@ -117,7 +117,7 @@ def _ask(
 ) -> Outgoing:
     """Write the mail that asks for a YES. It has a token of its own, so that a YES can mean only this letter."""
     subject = f"{game.name}: reply YES to confirm your letter" if game else "Reply YES to confirm your letter"
-    draft = Draft(Kind.CONFIRM, subject, "\n\n".join(paragraphs), game, thread=envelope.thread)
+    draft = Draft(MailKind.CONFIRM, subject, "\n\n".join(paragraphs), game, thread=envelope.thread)
     key = None
     if person:
         role = role or keys.role_of(transaction, person, game)

@@ -13,7 +13,7 @@ from mailgm.club.letters import handle, unsubscribe
 from mailgm.club.letters.set_aside import set_aside
 from mailgm.club.outbox import bounces, keys
 from mailgm.post.reading import Heading, read_bounce, read_heading
-from mailgm.store.database import will_pass
+from mailgm.store.database import is_temporary
 from mailgm.store.mail import Letter, LetterState
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ def _handle_one(services: Services, now: datetime, unlocked_copy: Letter) -> Non
             if letter and letter.state is LetterState.WAITING:
                 _handle(transaction, letter, heading, signed)
     except Exception as error:
-        if will_pass(error):
+        if is_temporary(error):
             raise
         set_aside(services, now, unlocked_copy.id, signed, error)
 

@@ -14,7 +14,7 @@ from mailgm.club.context import Transaction
 from mailgm.club.outbox import Draft
 from mailgm.reports.words import counted
 from mailgm.store.games import Game
-from mailgm.store.mail import Enclosure, Kind, Letter, LetterState, MailState, Outgoing
+from mailgm.store.mail import Enclosure, Letter, LetterState, MailKind, MailState, Outgoing
 from mailgm.store.people import Person
 
 _REFUSALS_SHOWN = 50
@@ -37,7 +37,7 @@ def send(request: Request, reply: Reply, envelope: Envelope, notes: Sequence[str
         notes = notes or [_WHAT_TO_WRITE]
     game = request.selection.game
     text = "\n\n".join([*body, *notes])
-    draft = Draft(Kind.RECEIPT, _subject(game), text, game, enclosures(reply), envelope.thread)
+    draft = Draft(MailKind.RECEIPT, _subject(game), text, game, enclosures(reply), envelope.thread)
     role = request.selection.role if game else None
     mail = outbox.send(request.transaction, request.person, draft, role)
     _apply_daily_limit(request.transaction, mail)
@@ -46,7 +46,7 @@ def send(request: Request, reply: Reply, envelope: Envelope, notes: Sequence[str
 def send_unreadable(transaction: Transaction, envelope: Envelope, person: Person | None, why: str) -> None:
     """Tell the sender that their letter couldn't be read. `person` is None when the letter isn't proved."""
     text = f"I couldn't read your letter, so nothing in it was done.\n\n{why}"
-    draft = Draft(Kind.RECEIPT, "Your letter couldn't be read", text, thread=envelope.thread)
+    draft = Draft(MailKind.RECEIPT, "Your letter couldn't be read", text, thread=envelope.thread)
     if person:
         mail = outbox.send(transaction, person, draft)
         _apply_daily_limit(transaction, mail)
@@ -125,7 +125,7 @@ def may_answer_stranger(transaction: Transaction, address: str) -> bool:
 def _apply_daily_limit(transaction: Transaction, mail: Outgoing) -> None:
     """Keep this receipt back if the day's limit is reached. If it isn't, let it carry any that were kept back."""
     limit = transaction.config.limits.answers_per_day
-    their_receipts = (Outgoing.recipient == mail.recipient, Outgoing.kind == Kind.RECEIPT, ~Outgoing.to_stranger)
+    their_receipts = (Outgoing.recipient == mail.recipient, Outgoing.kind == MailKind.RECEIPT, ~Outgoing.to_stranger)
     sent_today = select(func.count()).where(
         *their_receipts,
         Outgoing.written > transaction.now - timedelta(days=1),

@@ -10,8 +10,8 @@ from mailgm.club.commands import authenticate
 from mailgm.club.context import Services, Transaction
 from mailgm.club.outbox import Draft
 from mailgm.post.reading import read_heading
-from mailgm.store.database import will_pass
-from mailgm.store.mail import Kind, Letter, LetterState
+from mailgm.store.database import is_temporary
+from mailgm.store.mail import Letter, LetterState, MailKind
 from mailgm.store.people import Person
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ def set_aside(services: Services, now: datetime, letter_id: int, signed: bool, e
             if letter:
                 _tell_gms_and_sender(transaction, letter, signed)
     except Exception as second_error:
-        if will_pass(second_error):
+        if is_temporary(second_error):
             raise
         # The same fault can lie in the way of finding the sender's games, so this try does as little as it can.
         with services.transaction(now, alone=True) as transaction:
@@ -63,7 +63,7 @@ def _tell_gms_and_sender(transaction: Transaction, letter: Letter, signed: bool)
         return
     envelope = authenticate.open_envelope(transaction, letter, heading, person.address, signed)
     if authenticate.prove(transaction, envelope, person):
-        draft = Draft(Kind.RECEIPT, "Your letter was set aside", _FOR_THE_SENDER, thread=envelope.thread)
+        draft = Draft(MailKind.RECEIPT, "Your letter was set aside", _FOR_THE_SENDER, thread=envelope.thread)
         outbox.send(transaction, person, draft)
 
 

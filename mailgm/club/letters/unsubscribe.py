@@ -10,7 +10,7 @@ from mailgm.club.letters import receipt
 from mailgm.club.outbox import Draft, keys
 from mailgm.club.zine import subscriptions
 from mailgm.post.reading import Unreadable, Vocabulary, read_body
-from mailgm.store.mail import Kind
+from mailgm.store.mail import MailKind
 from mailgm.store.people import Key, Person, Role
 
 _REQUEST = re.compile(r"\s*unsubscribe(?: (?P<token>[a-z2-7]{24}))?[\s.!]*", re.IGNORECASE)
@@ -36,7 +36,7 @@ def unsubscribe(transaction: Transaction, envelope: Envelope, person: Person) ->
     if envelope.heading.automatic or not receipt.may_answer_stranger(transaction, person.address):
         return
     thread = envelope.thread if envelope.sender == person.address else ()
-    draft = Draft(Kind.RECEIPT, "You will get no more issues", text, thread=thread)
+    draft = Draft(MailKind.RECEIPT, "You will get no more issues", text, thread=thread)
     mail = outbox.send(transaction, person, draft, Role.READER)
     mail.to_stranger = True
 

@@ -15,7 +15,7 @@ from mailgm.club.outbox import bounces
 from mailgm.club.outbox.write import BULK, FIRST, ORDINARY
 from mailgm.post.compose import Attachment, Mail
 from mailgm.post.sending import Carrier, MaildirCarrier, TryLater, Undeliverable
-from mailgm.store.database import will_pass
+from mailgm.store.database import is_temporary
 from mailgm.store.mail import Blob, Enclosure, MailState, Outgoing
 
 log = logging.getLogger(__name__)
@@ -146,7 +146,7 @@ class Dispatch:
         except (TryLater, Undeliverable) as error:
             failure = error
         except Exception as error:
-            if will_pass(error):
+            if is_temporary(error):
                 raise
             failure = TryLater(f"The judge failed on this mail ({type(error).__name__})", whole_server=False)
         else:

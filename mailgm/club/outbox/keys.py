@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from sqlalchemy import delete, select
 
 from mailgm.club.context import Services, Transaction
-from mailgm.store.games import Game, Standing
+from mailgm.store.games import Game, MemberKind
 from mailgm.store.people import Key, Person, Role
 
 GAME_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,23}")
@@ -79,7 +79,7 @@ def role_of(transaction: Transaction, person: Person, game: Game | None) -> Role
         return Role.PLAYER
     if person in transaction.gamemasters(game):
         return Role.GM
-    if game.member(person, Standing.ENTRANT, Standing.APPLICANT):
+    if game.member(person, MemberKind.ENTRANT, MemberKind.APPLICANT):
         return Role.PLAYER
     return Role.READER
 

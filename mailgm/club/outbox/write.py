@@ -11,21 +11,21 @@ from mailgm.club.context import Transaction
 from mailgm.club.outbox import keys
 from mailgm.post.compose import Attachment
 from mailgm.store.games import Game
-from mailgm.store.mail import Blob, Enclosure, Kind, Outgoing, SharedBody
+from mailgm.store.mail import Blob, Enclosure, MailKind, Outgoing, SharedBody
 from mailgm.store.people import Person, Role
 
 # The priorities of mail. The lowest number is sent first.
 FIRST = 0
 ORDINARY = 1
 BULK = 2
-_PRIORITIES = {Kind.RESULTS: FIRST, Kind.REMINDER: FIRST, Kind.ISSUE: BULK}
+_PRIORITIES = {MailKind.RESULTS: FIRST, MailKind.REMINDER: FIRST, MailKind.ISSUE: BULK}
 
 
 @dataclass(frozen=True)
 class Draft:
     """A mail that has no recipient yet."""
 
-    kind: Kind
+    kind: MailKind
     subject: str
     text: str
     game: Game | None = None
@@ -91,7 +91,7 @@ def notify(transaction: Transaction, people: Iterable[Person], game: Game | None
     """Send one notice to each of these people, with the game's name at the head of the subject."""
     if game:
         subject = f"{game.name}: {subject}"
-    draft = Draft(Kind.NOTICE, subject, text, game)
+    draft = Draft(MailKind.NOTICE, subject, text, game)
     for person in dict.fromkeys(people):
         send(transaction, person, draft)
 

@@ -7,12 +7,12 @@ from mailgm.club.outbox import notices
 from mailgm.language.orders.write import print_order
 from mailgm.reports.results import Section, as_text
 from mailgm.rules.sheet import OrderSheet
-from mailgm.store.games import Game, Lock, Seat
+from mailgm.store.games import Game, Seat, TurnHold
 
 
 def hand_over(transaction: Transaction, game: Game) -> None:
     """Lock the orders and send them to the GM, once. The turn then waits for the GM's report."""
-    game.lock = Lock.REVIEW
+    game.lock = TurnHold.REVIEW
     game.wake = None
     if not notices.record(game, notices.SEALED_ORDERS):
         return

@@ -16,11 +16,11 @@ from mailgm.reports.words import explain
 from mailgm.rules import play, reasons
 from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game, Outcome, Verdict
-from mailgm.store.log import Column, Entry, GameCopy, Topic
-from mailgm.store.mail import Enclosure, Kind
+from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
+from mailgm.store.mail import Enclosure, MailKind
 from mailgm.store.people import Person
 
-PRINTED_WITH_RESULTS = (Column.NEWS, Column.RULING, Column.COMMENT, Column.PRESS)
+PRINTED_WITH_RESULTS = (CopyKind.NEWS, CopyKind.RULING, CopyKind.COMMENT, CopyKind.PRESS)
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def _report_overrides(transaction: Transaction, game: Game, run: Run) -> None:
         power = game.power_name(override.order.power)
         order = print_order(override.order, game.variant)
         what_became_of_it = explain(reasons.Overridden(override.succeeds, override.because), game.variant)
-        column = Column.NEWS if override.order in public_orders else Column.SECRET
+        column = CopyKind.NEWS if override.order in public_orders else CopyKind.SECRET
         history.add_news(transaction, game, f"{power}'s order {order} {what_became_of_it}", column)
     if run.lapsed:
         outbox.tell_gm(transaction, game, "an override had no effect", _lapsed_overrides(game, run))
@@ -115,13 +115,13 @@ def _file_report(
     game: Game,
     title: str,
     sections: Sequence[Section],
-    entries: Sequence[Entry],
+    entries: Sequence[LogEntry],
     picture: Enclosure | None,
 ) -> Report:
     """Add the waiting press and news to the sections, and log the whole as the report of these entries."""
     columns = list(PRINTED_WITH_RESULTS)
     if not game.in_play:
-        columns.append(Column.SECRET)
+        columns.append(CopyKind.SECRET)
     copy = reporting.unprinted(transaction, game, *columns)
     transaction.session.flush()  # This gives the entries their numbers.
     numbers = tuple(entry.id for entry in entries)
@@ -142,11 +142,11 @@ def _mail_results(transaction: Transaction, game: Game, report: Report, steps: S
         subject += ", and the end of the game"
     masthead = reporting.masthead(transaction, game)
     body = as_text(report.sections)
-    notes = reporting.unprinted(transaction, game, Column.NOTE)
+    notes = reporting.unprinted(transaction, game, CopyKind.NOTE)
     for person in deadlines.audience(transaction, game):
         personal = _personal_part(game, steps, person, notes)
         text = join_paragraphs(masthead, body, personal, endings.what_next(transaction, game, person))
-        outbox.send(transaction, person, Draft(Kind.RESULTS, subject, text, game, enclosures))
+        outbox.send(transaction, person, Draft(MailKind.RESULTS, subject, text, game, enclosures))
     for note in notes:
         transaction.session.delete(note)
 

@@ -31,8 +31,8 @@ from mailgm.reports.times import write_moment
 from mailgm.reports.words import listed
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
-from mailgm.store.games import Game, GameState, Lock, Seat
-from mailgm.store.mail import Kind, Letter, LetterState, MailState, Outgoing
+from mailgm.store.games import Game, GameState, Seat, TurnHold
+from mailgm.store.mail import Letter, LetterState, MailKind, MailState, Outgoing
 
 log = logging.getLogger(__name__)
 
@@ -143,7 +143,7 @@ def _ask_for_orders(
     for person, opening in openings.items():
         when = write_moment(by, transaction.zone(person))
         text = f"{opening}\n\nReply to this mail with your orders. {before_time} {when}."
-        outbox.send(transaction, person, Draft(Kind.REMINDER, f"{game.name}: {subject}", text, game))
+        outbox.send(transaction, person, Draft(MailKind.REMINDER, f"{game.name}: {subject}", text, game))
 
 
 def _what_is_lacking(game: Game, seat: Seat) -> str:
@@ -182,7 +182,7 @@ def _is_last_results(game: Game, addresses: list[str]) -> ColumnElement[bool]:
     return and_(
         Outgoing.game_id == game.id,
         Outgoing.turn == game.turn,
-        Outgoing.kind == Kind.RESULTS,
+        Outgoing.kind == MailKind.RESULTS,
         Outgoing.recipient.in_(addresses),
     )
 
@@ -266,7 +266,7 @@ def _report_held_letters(transaction: Transaction, game: Game) -> None:
 
 
 def _hold_for_review(transaction: Transaction, game: Game) -> None:
-    game.lock = game.lock or Lock.REVIEW
+    game.lock = game.lock or TurnHold.REVIEW
     game.wake = None
     if notices.record(game, notices.REVIEW):
         opening = f"Orders are locked. Only you have seen this. Reply PROCESS {game.phase_title} to release it."

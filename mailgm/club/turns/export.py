@@ -23,8 +23,8 @@ from mailgm.rules.records import encode, record
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
 from mailgm.store.columns import FORMAT
-from mailgm.store.games import Game, GameState, Member, Outcome, Seat, Standing
-from mailgm.store.log import Column, Entry, GameCopy, Topic
+from mailgm.store.games import Game, GameState, Member, MemberKind, Outcome, Seat
+from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
 from mailgm.store.mail import Blob
 from mailgm.store.people import Person
 from mailgm.store.settings import Settings
@@ -45,7 +45,7 @@ class ExportedMember:
     """A person's tie to the game, other than a seat."""
 
     person: int
-    standing: Standing
+    standing: MemberKind
     preferences: tuple[str, ...]
     country: str
     number: int | None
@@ -67,7 +67,7 @@ class ExportedEntry:
 class ExportedCopy:
     """An item of press or news. `report` is the entry that printed it, if one has."""
 
-    column: Column
+    column: CopyKind
     written: str
     heading: str
     rank: str
@@ -155,14 +155,14 @@ def _step(step: Step, variant: Variant) -> dict[str, Any]:
     return written | {"orders": _orders(step.sheets, variant)}
 
 
-def _intervention(entry: Entry) -> dict[str, str]:
+def _intervention(entry: LogEntry) -> dict[str, str]:
     what = entry.data if entry.topic is Topic.ROLLBACK else entry.data.what
     return {"at": entry.at.isoformat(), "phase": entry.phase, "what": what}
 
 
 def dossier(session: Session, game: Game) -> dict[str, Any]:
     """Write all else that an import needs to carry the game on. The whole log goes in, with what has been undone."""
-    log = session.scalars(select(Entry).where(Entry.game_id == game.id).order_by(Entry.id)).all()
+    log = session.scalars(select(LogEntry).where(LogEntry.game_id == game.id).order_by(LogEntry.id)).all()
     copy = session.scalars(select(GameCopy).where(GameCopy.game_id == game.id).order_by(GameCopy.rank, GameCopy.id))
     whole = Dossier(
         ruleset=game.ruleset.data,
@@ -191,7 +191,7 @@ def _exported_member(member: Member) -> ExportedMember:
     return ExportedMember(member.person_id, member.standing, member.preferences, member.country, member.number)
 
 
-def _exported_entry(entry: Entry) -> ExportedEntry:
+def _exported_entry(entry: LogEntry) -> ExportedEntry:
     return ExportedEntry(entry.id, entry.at.isoformat(), entry.topic, entry.phase, entry.undoes, entry.data)
 
 
@@ -199,7 +199,7 @@ def _exported_copy(item: GameCopy) -> ExportedCopy:
     return ExportedCopy(item.column, item.written.isoformat(), item.heading, item.rank, item.text, item.report_id)
 
 
-def _people(session: Session, game: Game, log: Sequence[Entry]) -> tuple[ExportedPerson, ...]:
+def _people(session: Session, game: Game, log: Sequence[LogEntry]) -> tuple[ExportedPerson, ...]:
     """Gather everyone whom the game or its log refers to by number."""
     numbers = {game.guest_id}
     numbers.update(member.person_id for member in game.members)
@@ -215,7 +215,7 @@ def _people(session: Session, game: Game, log: Sequence[Entry]) -> tuple[Exporte
     return tuple(ExportedPerson(person.id, person.address, person.name, person.timezone) for person in people)
 
 
-def _pictures_in_base64(session: Session, log: Sequence[Entry]) -> tuple[str, ...]:
+def _pictures_in_base64(session: Session, log: Sequence[LogEntry]) -> tuple[str, ...]:
     pictures = []
     for entry in log:
         if isinstance(entry.data, Report) and entry.data.picture:

@@ -20,7 +20,7 @@ from mailgm.rules.records import decode
 from mailgm.rules.variant import Variant
 from mailgm.store.columns import FORMAT
 from mailgm.store.games import Game, GameState, Member
-from mailgm.store.log import Entry, GameCopy
+from mailgm.store.log import GameCopy, LogEntry
 from mailgm.store.people import Person
 
 _People = Mapping[int | None, Person]
@@ -154,7 +154,7 @@ def _restore_log(transaction: Transaction, game: Game, dossier: Dossier, people:
     """Copy the log, and return each entry's new number by its old one."""
     entry_numbers: dict[int | None, int] = {}
     for exported in dossier.log:
-        entry = Entry(
+        entry = LogEntry(
             game_id=game.id,
             at=datetime.fromisoformat(exported.at),
             topic=exported.topic,

@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from mailgm.club.context import Services
 from mailgm.club.zine import addressing, editing, timetable
-from mailgm.store.log import Zine
+from mailgm.store.log import JudgeRow
 from mailgm.store.zine import Issue
 
 
@@ -19,7 +19,7 @@ def work(services: Services, now: datetime) -> bool:
     with services.transaction(now) as transaction:
         session = transaction.session
         # Letters are handled under this lock too, so no two processes address one reader or number one issue.
-        session.execute(select(Zine.id).with_for_update())
+        session.execute(select(JudgeRow.id).with_for_update())
         issue = session.scalar(being_addressed.order_by(Issue.number).limit(1))
         if issue:
             addressing.address_batch(transaction, issue)

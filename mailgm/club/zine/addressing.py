@@ -13,7 +13,7 @@ from mailgm.club.zine import copies
 from mailgm.reports.words import listed
 from mailgm.store.games import Game, GameState, Seat
 from mailgm.store.people import Person
-from mailgm.store.zine import Basis, Issue, Refusal, Subscription
+from mailgm.store.zine import Issue, OptOut, Subscription, SubscriptionKind
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ def _next_readers(transaction: Transaction, issue: Issue) -> list[Person]:
     subscribes = select(Subscription.id).where(Subscription.person_id == Person.id, Subscription.active).exists()
     plays = select(Seat.game_id).where(Seat.player_id == Person.id).exists()
     edits = Person.address.in_(transaction.config.judge.gamemasters)
-    has_left = select(Refusal.person_id).where(Refusal.person_id == Person.id).exists()
+    has_left = select(OptOut.person_id).where(OptOut.person_id == Person.id).exists()
     readers = select(Person).where(
         subscribes | plays | edits,
         ~has_left,
@@ -93,9 +93,9 @@ def _claim_copy(
 
     The list is empty if they get no copy. A subscriber who also has a trade or a sample isn't charged.
     """
-    trades = [held for held in subscriptions if held.basis is Basis.TRADE]
-    samples = [held for held in subscriptions if held.basis is Basis.SAMPLE]
-    paid = [held for held in subscriptions if held.basis is Basis.SUBSCRIBER]
+    trades = [held for held in subscriptions if held.basis is SubscriptionKind.TRADE]
+    samples = [held for held in subscriptions if held.basis is SubscriptionKind.SAMPLE]
+    paid = [held for held in subscriptions if held.basis is SubscriptionKind.SUBSCRIBER]
     reasons = []
     ends = ""
     if transaction.is_editor(person):

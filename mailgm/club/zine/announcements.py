@@ -6,34 +6,34 @@ from sqlalchemy import select
 
 from mailgm.club.context import Transaction
 from mailgm.club.games import seats, setup
-from mailgm.reports.issue.layout import Deadline, Opening
+from mailgm.reports.issue.layout import DeadlineLine, GameOpening
 from mailgm.reports.times import write_moment
 from mailgm.reports.words import counted
-from mailgm.store.games import Game, GameState, Member, Standing
+from mailgm.store.games import Game, GameState, Member, MemberKind
 from mailgm.store.people import Person
 
 
-def deadlines(transaction: Transaction) -> tuple[Deadline, ...]:
+def deadlines(transaction: Transaction) -> tuple[DeadlineLine, ...]:
     """List the deadlines of the games in play, with the soonest first and paused games last."""
     games = _games(transaction, GameState.RUNNING, GameState.PAUSED)
     games.sort(key=lambda game: (game.deadline is None, game.deadline or transaction.now))
     rows = []
     for game in games:
         when = write_moment(game.deadline, transaction.config.judge.timezone) if game.deadline else "paused"
-        rows.append(Deadline(game.name, game.phase_title, when))
+        rows.append(DeadlineLine(game.name, game.phase_title, when))
     return tuple(rows)
 
 
-def openings(transaction: Transaction) -> tuple[Opening, ...]:
+def openings(transaction: Transaction) -> tuple[GameOpening, ...]:
     """List the games that need players, and then those that need a standby."""
     rows = []
     for game in _games(transaction, GameState.FORMING):
         needed = setup.wanted(game)
         if needed > 0:
             names = _names(setup.entered(game))
-            rows.append(Opening(game.name, game.variant.name, needed, names, game.settings.approval))
+            rows.append(GameOpening(game.name, game.variant.name, needed, names, game.settings.approval))
     for game in seats.games_wanting_standbys(transaction):
-        rows.append(Opening(game.name, game.variant.name, 0))
+        rows.append(GameOpening(game.name, game.variant.name, 0))
     return tuple(rows)
 
 
@@ -56,14 +56,14 @@ def _volunteers(transaction: Transaction, games: Mapping[int, Game]) -> tuple[li
     """Return those who stand by for any game, and those who stand by for each of these."""
     for_any_game = []
     by_game: dict[Game, list[Person]] = {}
-    offers = select(Member).where(Member.standing == Standing.STANDBY).order_by(Member.id)
+    offers = select(Member).where(Member.standing == MemberKind.STANDBY).order_by(Member.id)
     for member in transaction.session.scalars(offers):
         if member.game_id is None:
             for_any_game.append(member.person)
         elif member.game_id in games:
             game = games[member.game_id]
             # One who has taken a seat in an anonymous game is still counted, or the count would show that they had.
-            if game.settings.anonymous or not game.member(member.person, Standing.PLAYED):
+            if game.settings.anonymous or not game.member(member.person, MemberKind.PLAYED):
                 by_game.setdefault(game, []).append(member.person)
     return for_any_game, by_game
 

@@ -8,7 +8,7 @@ from mailgm.club import outbox
 from mailgm.club.context import Transaction
 from mailgm.club.outbox import Draft, keys
 from mailgm.reports.issue import footer_html, footer_text
-from mailgm.store.mail import Kind
+from mailgm.store.mail import MailKind
 from mailgm.store.people import Person, Role
 from mailgm.store.zine import Issue
 
@@ -26,7 +26,7 @@ def send(transaction: Transaction, issue: Issue, person: Person, why: Sequence[s
         f"{judge.title} comes from the judge at {judge.address}. HELP lists all that you can say to it.",
     ]
     draft = Draft(
-        Kind.ISSUE,
+        MailKind.ISSUE,
         issue.subject,
         footer_text(footer),
         enclosures=issue.pictures,

@@ -14,8 +14,8 @@ from mailgm.club.context import Transaction
 from mailgm.club.zine import announcements, game_news, register
 from mailgm.club.zine.game_news import GameNews
 from mailgm.reports.issue import Layout, body_text, opening_html
-from mailgm.reports.issue.discretion import struck, without_addresses
 from mailgm.reports.issue.layout import Article
+from mailgm.reports.issue.redaction import strike_out, without_addresses
 from mailgm.store.mail import Enclosure, SharedBody
 from mailgm.store.zine import Contribution, Department, Issue
 
@@ -146,4 +146,4 @@ def _without_keys(transaction: Transaction, layout: Layout) -> Layout:
     judge_address = transaction.config.judge.address
     name, _, domain = judge_address.rpartition("@")
     keyed_address = rf"{re.escape(name)}\+(?:[\w-]{{1,24}}\.)?[a-z2-7]{{24}}@{re.escape(domain)}"
-    return struck(layout, re.compile(keyed_address, re.IGNORECASE), judge_address)
+    return strike_out(layout, re.compile(keyed_address, re.IGNORECASE), judge_address)

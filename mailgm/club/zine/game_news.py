@@ -11,16 +11,16 @@ from mailgm.club.games.history import Report
 from mailgm.club.zine import register
 from mailgm.parts import is_by_hand
 from mailgm.reports import charts
-from mailgm.reports.issue.discretion import without_addresses
-from mailgm.reports.issue.layout import GamePages, Map, Passage, Setting, Turn
+from mailgm.reports.issue.layout import GamePages, Map, Passage, PassageStyle, TurnReport
+from mailgm.reports.issue.redaction import without_addresses
 from mailgm.reports.times import write_moment
 from mailgm.rules import play
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game, GameState
-from mailgm.store.log import Entry, GameCopy, Topic
+from mailgm.store.log import GameCopy, LogEntry, Topic
 from mailgm.store.mail import Enclosure
-from mailgm.store.zine import Designation
+from mailgm.store.zine import GameNumber
 
 _PRINTED = (Topic.START, Topic.REPORT, Topic.ROLLBACK)
 
@@ -38,11 +38,11 @@ class GameNews:
 
 def games_with_news(transaction: Transaction) -> list[Game]:
     """Return the games that have started, run or been rolled back since an issue last reported them."""
-    printed_to = select(Designation.printed_to).where(Designation.game_id == Game.id).correlate(Game).scalar_subquery()
-    unprinted = select(Entry.id).where(
-        Entry.game_id == Game.id,
-        Entry.id > func.coalesce(printed_to, 0),
-        Entry.topic.in_(_PRINTED),
+    printed_to = select(GameNumber.printed_to).where(GameNumber.game_id == Game.id).correlate(Game).scalar_subquery()
+    unprinted = select(LogEntry.id).where(
+        LogEntry.game_id == Game.id,
+        LogEntry.id > func.coalesce(printed_to, 0),
+        LogEntry.topic.in_(_PRINTED),
     )
     return list(transaction.session.scalars(select(Game).where(unprinted.exists()).order_by(Game.id)))
 
@@ -53,8 +53,10 @@ def of_game(transaction: Transaction, game: Game, with_map: bool) -> GameNews:
     A report that was rolled back before any issue printed it is left out. Its press goes with the next.
     """
     line = register.designation(transaction, game)
-    unprinted = select(Entry).where(Entry.game_id == game.id, Entry.id > line.printed_to, Entry.topic.in_(_PRINTED))
-    new_entries = list(transaction.session.scalars(unprinted.order_by(Entry.id)))
+    unprinted = select(LogEntry).where(
+        LogEntry.game_id == game.id, LogEntry.id > line.printed_to, LogEntry.topic.in_(_PRINTED)
+    )
+    new_entries = list(transaction.session.scalars(unprinted.order_by(LogEntry.id)))
     in_force = set(history.numbers_in_force(transaction.session, game, *_PRINTED))
     entries = [entry for entry in new_entries if entry.id in in_force]
     turns = [_turn(transaction, game, entry) for entry in entries]
@@ -74,37 +76,39 @@ def of_game(transaction: Transaction, game: Game, with_map: bool) -> GameNews:
     return GameNews(game, pages, picture, new_entries[-1].id)
 
 
-def _turn(transaction: Transaction, game: Game, entry: Entry) -> Turn:
+def _turn(transaction: Transaction, game: Game, entry: LogEntry) -> TurnReport:
     if entry.topic is Topic.ROLLBACK:
-        return Turn("A rollback", (Passage("", entry.data),))
+        return TurnReport("A rollback", (Passage("", entry.data),))
     if entry.topic is Topic.START:
         return _start(transaction, game, entry)
     return _report(transaction, game, entry)
 
 
-def _start(transaction: Transaction, game: Game, entry: Entry) -> Turn:
+def _start(transaction: Transaction, game: Game, entry: LogEntry) -> TurnReport:
     players = without_addresses(setup.roster(transaction, game))
     units = charts.units_section(game.variant, play.view(game.variant, entry.data, None))
-    passages = [Passage(section.heading, section.text, Setting.ROWS) for section in (players, units) if section.text]
-    return Turn("The game begins", tuple(passages))
+    passages = [
+        Passage(section.heading, section.text, PassageStyle.ROWS) for section in (players, units) if section.text
+    ]
+    return TurnReport("The game begins", tuple(passages))
 
 
-def _report(transaction: Transaction, game: Game, entry: Entry) -> Turn:
+def _report(transaction: Transaction, game: Game, entry: LogEntry) -> TurnReport:
     """Lay out a report. Its press and news are set item by item, so that no one's text can pass for a byline."""
     report: Report = entry.data
     printed_in_it = select(GameCopy).where(GameCopy.game_id == game.id, GameCopy.report_id == entry.id)
     copy = reporting.in_printing_order(transaction.session.scalars(printed_in_it).all())
     copy_headings = {section.heading for section in reporting.of_copy(copy)}
-    for_phases = Setting.PROSE if is_by_hand(game.variant) else Setting.ORDERS
+    for_phases = PassageStyle.PROSE if is_by_hand(game.variant) else PassageStyle.ORDERS
     passages = []
     for place, section in enumerate(report.sections):
         if section.heading in copy_headings:
             continue
         heading = "" if section.heading == report.title else section.heading
         # A report begins with one section for each of its phases.
-        setting = for_phases if place < len(report.steps) else Setting.ROWS
+        setting = for_phases if place < len(report.steps) else PassageStyle.ROWS
         passages.append(Passage(heading, section.text, setting))
-    return Turn(report.title, (*passages, *_copy_passages(copy)))
+    return TurnReport(report.title, (*passages, *_copy_passages(copy)))
 
 
 def _copy_passages(copy: Sequence[GameCopy]) -> list[Passage]:
@@ -126,7 +130,7 @@ def _picture(transaction: Transaction, game: Game, reports: Sequence[Report]) ->
         numbers += report.steps
     run: list[Adjudication] = []
     for number in reversed(numbers):
-        played = transaction.session.get_one(Entry, number).data.played
+        played = transaction.session.get_one(LogEntry, number).data.played
         run.insert(0, reporting.public(game, played))
         if played.phase.kind is PhaseKind.MOVES:
             break

@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from mailgm.club.context import Transaction
 from mailgm.reports.issue.layout import Registration
 from mailgm.store.games import Game, GameState, Verdict
-from mailgm.store.zine import Designation
+from mailgm.store.zine import GameNumber
 
 _FINISHED_LISTED = 50
 _AFTER_EVERY_YEAR = 9999
@@ -20,11 +20,11 @@ def number_game(transaction: Transaction, game: Game) -> None:
     designation(transaction, game)
 
 
-def designation(transaction: Transaction, game: Game) -> Designation:
+def designation(transaction: Transaction, game: Game) -> GameNumber:
     """Return the game's line in the register. A game that has started and has no number yet gets the next one."""
-    line = transaction.session.get(Designation, game.id)
+    line = transaction.session.get(GameNumber, game.id)
     if line is None:
-        line = Designation(game_id=game.id, own="", official="", printed_to=0)
+        line = GameNumber(game_id=game.id, own="", official="", printed_to=0)
         transaction.session.add(line)
     if game.turn and not line.own:
         _give_next_number(transaction, game, line)
@@ -47,7 +47,7 @@ def variant_code(variant_id: str) -> str:
     return "".join(ascii_lowercase[byte % 26] for byte in digest[:2])
 
 
-def in_words(line: Designation) -> str:
+def in_words(line: GameNumber) -> str:
     """Give a game's official number, or else the zine's own."""
     if line.official:
         return line.official
@@ -58,20 +58,20 @@ def in_words(line: Designation) -> str:
 
 def listed(transaction: Transaction) -> tuple[Registration, ...]:
     """Return the register as an issue prints it: every game that isn't finished, and the latest of those that are."""
-    has_number = (Designation.own != "") | (Designation.official != "")
-    games = select(Designation, Game).join(Game, Game.id == Designation.game_id).where(has_number)
+    has_number = (GameNumber.own != "") | (GameNumber.official != "")
+    games = select(GameNumber, Game).join(Game, Game.id == GameNumber.game_id).where(has_number)
     unfinished = games.where(Game.state != GameState.CLOSED)
-    finished = games.where(Game.state == GameState.CLOSED).order_by(Designation.printed_to.desc())
+    finished = games.where(Game.state == GameState.CLOSED).order_by(GameNumber.printed_to.desc())
     rows = [*transaction.session.execute(unfinished), *transaction.session.execute(finished.limit(_FINISHED_LISTED))]
     rows.sort(key=lambda row: _in_order_of_number(row.Designation))
     return tuple(_registration(line, game) for line, game in rows)
 
 
-def _give_next_number(transaction: Transaction, game: Game, line: Designation) -> None:
+def _give_next_number(transaction: Transaction, game: Game, line: GameNumber) -> None:
     """Regular games and variant games are lettered in two series, each of which starts again every year."""
     year = transaction.now.astimezone(ZoneInfo(transaction.config.judge.timezone)).year
     regular = game.variant.regular
-    last = select(func.max(Designation.serial)).where(Designation.year == year, Designation.regular == regular)
+    last = select(func.max(GameNumber.serial)).where(GameNumber.year == year, GameNumber.regular == regular)
     serial = (transaction.session.scalar(last) or 0) + 1
     code = "" if regular else variant_code(game.variant.id)
     line.year = year
@@ -80,11 +80,11 @@ def _give_next_number(transaction: Transaction, game: Game, line: Designation) -
     line.own = f"{year}{letters(serial)}{code}"
 
 
-def _in_order_of_number(line: Designation) -> tuple[int, bool, int, int]:
+def _in_order_of_number(line: GameNumber) -> tuple[int, bool, int, int]:
     return line.year or _AFTER_EVERY_YEAR, not line.regular, line.serial or 0, line.game_id
 
 
-def _registration(line: Designation, game: Game) -> Registration:
+def _registration(line: GameNumber, game: Game) -> Registration:
     return Registration(line.official or line.own, bool(line.official), game.name, game.variant.name, _state(game))
 
 

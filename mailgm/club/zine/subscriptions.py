@@ -5,10 +5,10 @@ from sqlalchemy import delete, select
 from mailgm.club.context import Transaction
 from mailgm.store.games import Game
 from mailgm.store.people import Person
-from mailgm.store.zine import Basis, Refusal, Subscription
+from mailgm.store.zine import OptOut, Subscription, SubscriptionKind
 
 
-def held_by(transaction: Transaction, person: Person, *bases: Basis) -> list[Subscription]:
+def held_by(transaction: Transaction, person: Person, *bases: SubscriptionKind) -> list[Subscription]:
     """Return the person's active subscriptions, oldest first. If any bases are given, only those count."""
     theirs = select(Subscription).where(Subscription.person_id == person.id, Subscription.active)
     if bases:
@@ -16,7 +16,7 @@ def held_by(transaction: Transaction, person: Person, *bases: Basis) -> list[Sub
     return list(transaction.session.scalars(theirs.order_by(Subscription.id)))
 
 
-def begin(transaction: Transaction, person: Person, basis: Basis, game: Game | None = None) -> bool:
+def begin(transaction: Transaction, person: Person, basis: SubscriptionKind, game: Game | None = None) -> bool:
     """Start a subscription to the zine, or to the issues that report one game. Return False if they have it already."""
     if any(subscription.game is game for subscription in held_by(transaction, person, basis)):
         return False
@@ -26,12 +26,12 @@ def begin(transaction: Transaction, person: Person, basis: Basis, game: Game | N
 
 def has_left(transaction: Transaction, person: Person) -> bool:
     """Say whether the person has asked to be sent no issues."""
-    return transaction.session.get(Refusal, person.id) is not None
+    return transaction.session.get(OptOut, person.id) is not None
 
 
 def come_back(transaction: Transaction, person: Person) -> None:
     """Let issues go again to someone who had asked for none."""
-    transaction.session.execute(delete(Refusal).where(Refusal.person_id == person.id))
+    transaction.session.execute(delete(OptOut).where(OptOut.person_id == person.id))
 
 
 def leave(transaction: Transaction, person: Person) -> str:
@@ -41,7 +41,7 @@ def leave(transaction: Transaction, person: Person) -> str:
     for subscription in held:
         subscription.active = False
     if not had_left:
-        transaction.session.add(Refusal(person_id=person.id, at=transaction.now))
+        transaction.session.add(OptOut(person_id=person.id, at=transaction.now))
     was_a_reader = held or had_left or transaction.is_editor(person) or transaction.games_of(person)
     if not was_a_reader:
         return (

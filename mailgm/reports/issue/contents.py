@@ -9,7 +9,7 @@ from mailgm.reports.words import counted
 OWN_NUMBERS = "* This zine's own number, not an official Boardman or Miller number."
 
 
-class Form(StrEnum):
+class ChapterKind(StrEnum):
     """Says what a chapter holds, and so how it is printed."""
 
     ARTICLES = "articles"
@@ -23,7 +23,7 @@ class Form(StrEnum):
 class Chapter:
     """Holds one numbered part of an issue."""
 
-    form: Form
+    form: ChapterKind
     heading: str
     note: str = ""
     """What follows the heading in the table of contents."""
@@ -35,20 +35,20 @@ def chapters(layout: Layout) -> list[Chapter]:
     """List an issue's chapters in order. No heading is a command, since a reply may quote the issue unmarked."""
     found = []
     if layout.editorials:
-        found.append(Chapter(Form.ARTICLES, "From the editor", articles=layout.editorials))
+        found.append(Chapter(ChapterKind.ARTICLES, "From the editor", articles=layout.editorials))
     if layout.deadlines:
-        found.append(Chapter(Form.DEADLINES, "Next deadlines"))
-    found.append(Chapter(Form.OPENINGS, "Openings and standbys"))
+        found.append(Chapter(ChapterKind.DEADLINES, "Next deadlines"))
+    found.append(Chapter(ChapterKind.OPENINGS, "Openings and standbys"))
     for game in layout.games:
-        found.append(Chapter(Form.GAME, f"The game {game.name}", game.summary, game=game))
+        found.append(Chapter(ChapterKind.GAME, f"The game {game.name}", game.summary, game=game))
     for article in layout.articles:
         byline = f"by {article.author}" if article.author else ""
-        found.append(Chapter(Form.ARTICLES, article.title, byline, (article,)))
+        found.append(Chapter(ChapterKind.ARTICLES, article.title, byline, (article,)))
     if layout.letters:
         how_many = counted(len(layout.letters), "letter")
-        found.append(Chapter(Form.ARTICLES, "Letters to the editor", how_many, layout.letters))
+        found.append(Chapter(ChapterKind.ARTICLES, "Letters to the editor", how_many, layout.letters))
     if layout.listings:
-        found.append(Chapter(Form.ARTICLES, "Around the hobby", "other zines' games and rules", layout.listings))
+        found.append(Chapter(ChapterKind.ARTICLES, "Around the hobby", "other zines' games and rules", layout.listings))
     if layout.register:
-        found.append(Chapter(Form.REGISTER, "The register of games"))
+        found.append(Chapter(ChapterKind.REGISTER, "The register of games"))
     return found

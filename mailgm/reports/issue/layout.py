@@ -8,7 +8,7 @@ from mailgm.rules.records import record
 _NUMERALS = {100: "C", 90: "XC", 50: "L", 40: "XL", 10: "X", 9: "IX", 5: "V", 4: "IV", 1: "I"}
 
 
-class Setting(StrEnum):
+class PassageStyle(StrEnum):
     """Says how a passage is set in type."""
 
     PROSE = "prose"
@@ -24,7 +24,7 @@ class Passage:
 
     heading: str
     text: str
-    setting: Setting = Setting.PROSE
+    setting: PassageStyle = PassageStyle.PROSE
     byline: str = ""
 
 
@@ -37,7 +37,7 @@ class Map:
 
 
 @record("issue-turn")
-class Turn:
+class TurnReport:
     """Holds one report of a game, or its start, or a rollback."""
 
     title: str
@@ -52,7 +52,7 @@ class GamePages:
     name: str
     variant: str
     number: str
-    turns: tuple[Turn, ...]
+    turns: tuple[TurnReport, ...]
     next: str = ""
     """What the game waits for, as a sentence."""
 
@@ -66,7 +66,7 @@ class GamePages:
 
 
 @record("issue-deadline")
-class Deadline:
+class DeadlineLine:
     """Holds one line of the list of next deadlines."""
 
     game: str
@@ -75,7 +75,7 @@ class Deadline:
 
 
 @record("issue-opening")
-class Opening:
+class GameOpening:
     """Announces a game that needs players or a standby."""
 
     game: str
@@ -141,8 +141,8 @@ class Layout:
     number: int
     date: str
     editorials: tuple[Article, ...] = ()
-    deadlines: tuple[Deadline, ...] = ()
-    openings: tuple[Opening, ...] = ()
+    deadlines: tuple[DeadlineLine, ...] = ()
+    openings: tuple[GameOpening, ...] = ()
     standbys: str = ""
     """Who is waiting, in a sentence or two."""
     games: tuple[GamePages, ...] = ()

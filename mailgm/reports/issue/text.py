@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from mailgm.reports.issue.contents import OWN_NUMBERS, Chapter, Form, chapters
+from mailgm.reports.issue.contents import OWN_NUMBERS, Chapter, ChapterKind, chapters
 from mailgm.reports.issue.layout import Article, GamePages, Layout, Passage, Registration
 from mailgm.reports.results import underlined
 
@@ -45,11 +45,11 @@ def _table_of_contents(all_chapters: Sequence[Chapter]) -> str:
 def _chapter(layout: Layout, chapter: Chapter) -> Iterator[str]:
     if chapter.game:
         yield from _game(chapter.game)
-    elif chapter.form is Form.DEADLINES:
+    elif chapter.form is ChapterKind.DEADLINES:
         yield "\n".join(f"{deadline.game}, {deadline.phase}: {deadline.when}" for deadline in layout.deadlines)
-    elif chapter.form is Form.OPENINGS:
+    elif chapter.form is ChapterKind.OPENINGS:
         yield from _openings(layout)
-    elif chapter.form is Form.REGISTER:
+    elif chapter.form is ChapterKind.REGISTER:
         yield from _register(layout.register)
     else:
         yield "\n\n* * *\n\n".join(_article(article) for article in chapter.articles)

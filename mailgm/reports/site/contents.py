@@ -72,7 +72,7 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class Turn:
+class TurnPage:
     """Holds what one turn's page shows."""
 
     link: Link

@@ -2,8 +2,8 @@
 
 import re
 
-from mailgm.reports.issue.discretion import struck
 from mailgm.reports.issue.layout import Layout
+from mailgm.reports.issue.redaction import strike_out
 
 _LOCAL = r"""[^\s<>()\[\],;:"@＠]"""
 # Wider than the addresses that the judge accepts: a quoted name, a bare host, and the @ of a link or a wide font.
@@ -28,5 +28,5 @@ def fit_to_publish(text: str) -> str:
 def issue_to_publish(layout: Layout) -> Layout:
     """Strike the same things out of all the text of an issue."""
     for pattern, mark in _REPLACEMENTS:
-        layout = struck(layout, pattern, mark)
+        layout = strike_out(layout, pattern, mark)
     return layout

@@ -22,7 +22,7 @@ from mailgm.rules.orders import Order, Override
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.spelling import fold
 from mailgm.store.games import Game, GameState
-from mailgm.store.log import Column, GameCopy, Topic
+from mailgm.store.log import CopyKind, GameCopy, Topic
 
 _UNTIL_THE_FINAL_REPORT = (*NOT_OVER, GameState.ENDED)
 
@@ -188,9 +188,9 @@ def ruling(request: Request, reply: Reply, text: str) -> None:
     """A numbered ruling. It prints with the next results, and RULINGS lists it for good."""
     game = request.require_game()
     require_text(text)
-    earlier = select(func.count()).where(GameCopy.game_id == game.id, GameCopy.column == Column.RULING)
+    earlier = select(func.count()).where(GameCopy.game_id == game.id, GameCopy.column == CopyKind.RULING)
     number = request.transaction.session.scalars(earlier).one() + 1
-    history.add_news(request.transaction, game, text, Column.RULING, f"Ruling {number}:")
+    history.add_news(request.transaction, game, text, CopyKind.RULING, f"Ruling {number}:")
     reply.say(f"Ruling {number} will print with the next results.")
 
 
@@ -199,7 +199,7 @@ def comment(request: Request, reply: Reply, text: str) -> None:
     """Your remarks, printed with the next results."""
     game = request.require_game()
     require_text(text)
-    history.add_news(request.transaction, game, text, Column.COMMENT)
+    history.add_news(request.transaction, game, text, CopyKind.COMMENT)
     reply.say("Your comment will print with the next results.")
 
 

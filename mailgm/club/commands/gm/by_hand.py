@@ -23,8 +23,8 @@ from mailgm.post.reading import Unreadable
 from mailgm.post.reading.pictures import read_picture
 from mailgm.reports.words import listed
 from mailgm.rules.spelling import fold
-from mailgm.store.games import Game, Standing
-from mailgm.store.log import Column
+from mailgm.store.games import Game, MemberKind
+from mailgm.store.log import CopyKind
 from mailgm.store.mail import Enclosure, Letter
 
 _MOST_SEATS = 50
@@ -57,7 +57,7 @@ def name_seats(transaction: Transaction, game: Game, names: Sequence[str]) -> No
     if any(fold(name) in ("gm", "all") for name in names) or len(powers) < len(names):
         raise RefusalError("A seat can't be called GM or ALL, or be named like another.")
     filled = [seat for seat in game.seats if seat.player]
-    seats_needed = len(filled) + len(game.people(Standing.ENTRANT))
+    seats_needed = len(filled) + len(game.people(MemberKind.ENTRANT))
     if any(seat.power not in powers for seat in filled) or len(powers) < seats_needed:
         raise RefusalError("That would leave someone who has entered the game without a seat.")
     setup.change_rules(transaction, game, {**game.variant.data, "powers": powers})
@@ -135,7 +135,7 @@ def note(request: Request, reply: Reply, names: str, text: str) -> None:
     if game.settings.anonymous:
         raise RefusalError("In an anonymous game everyone's results must be the same.")
     for power in powers:
-        history.add_news(request.transaction, game, text, Column.NOTE, heading=power)
+        history.add_news(request.transaction, game, text, CopyKind.NOTE, heading=power)
     readers = listed(game.power_name(power) for power in powers)
     reply.say(f"Your note will go to {readers} with the results.")
 

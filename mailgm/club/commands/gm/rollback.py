@@ -18,11 +18,11 @@ from mailgm.club.games.history import Attendee, SeatChange, Seating, Step
 from mailgm.club.outbox import keys
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.sheet import OrderSheet
-from mailgm.store.games import Game, GameState, Lock, Standing, Verdict
-from mailgm.store.log import Column, Entry, GameCopy, Topic
+from mailgm.store.games import Game, GameState, MemberKind, TurnHold, Verdict
+from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
 from mailgm.store.people import Person
 
-_PRINTED_AGAIN = (Column.PRESS, Column.RULING, Column.COMMENT)
+_PRINTED_AGAIN = (CopyKind.PRESS, CopyKind.RULING, CopyKind.COMMENT)
 _SHORTEST_WAIT = timedelta(minutes=2)
 
 
@@ -67,7 +67,7 @@ def rollback(request: Request, reply: Reply, text: str | None, open_word: str | 
 
 def _is_rolled_back_to(game: Game, text: str | None) -> bool:
     """Say whether an earlier rollback has left the game locked in the phase named, or in any phase if none is."""
-    if game.lock is not Lock.ROLLBACK:
+    if game.lock is not TurnHold.ROLLBACK:
         return False
     current = game.position.phase
     return not text or game.variant.calendar.find(text, current) == current
@@ -83,7 +83,7 @@ def _announce(transaction: Transaction, game: Game, news: str, is_open: bool, un
     deadlines.announce(transaction, game, "the game is rolled back", text, recipients)
 
 
-def _require_step(transaction: Transaction, game: Game, text: str | None) -> Entry:
+def _require_step(transaction: Transaction, game: Game, text: str | None) -> LogEntry:
     """Find the log's entry for the phase named, or with no name, for the last moves."""
     calendar = game.variant.calendar
     steps = history.index(transaction.session, game, Topic.STEP)
@@ -102,11 +102,11 @@ def _require_step(transaction: Transaction, game: Game, text: str | None) -> Ent
             continue
         if phase.kind is PhaseKind.INTERLUDE:
             raise RefusalError("That season never has a deadline. Go back to the moves before it.")
-        return transaction.session.get_one(Entry, entry_id)
+        return transaction.session.get_one(LogEntry, entry_id)
     raise RefusalError("That isn't a phase that has run." if text else "No phase has run yet.")
 
 
-def _go_back(transaction: Transaction, game: Game, entry: Entry, news: str, is_open: bool) -> list[Person]:
+def _go_back(transaction: Transaction, game: Game, entry: LogEntry, news: str, is_open: bool) -> list[Person]:
     """Undo this step and all after it. Returns the people who have lost a seat by it, so that they can be told."""
     step: Step = entry.data
     seatings = history.entries(transaction.session, game, Topic.SEAT)
@@ -123,11 +123,11 @@ def _go_back(transaction: Transaction, game: Game, entry: Entry, news: str, is_o
     else:
         wait = max(timedelta(seconds=game.settings.short_deadline), _SHORTEST_WAIT)
         deadlines.open_phase(transaction, game, transaction.now.replace(second=0, microsecond=0) + wait)
-        game.lock = Lock.ROLLBACK
+        game.lock = TurnHold.ROLLBACK
     return _restore_seats(transaction, game, step, reseated_since)
 
 
-def _print_again(transaction: Transaction, game: Game, entry: Entry) -> None:
+def _print_again(transaction: Transaction, game: Game, entry: LogEntry) -> None:
     """Have what was printed beside the undone results go with the ones that replace them, or the record loses it."""
     undone = select(GameCopy).where(
         GameCopy.game_id == game.id, GameCopy.report_id > entry.id, GameCopy.column.in_(_PRINTED_AGAIN)
@@ -163,7 +163,7 @@ def _restore_seats(transaction: Transaction, game: Game, step: Step, reseated_si
 
     ever_seated = {change.data.person for change in changes} | {player.id for player in game.players}
     game.members = [
-        member for member in game.members if member.standing is not Standing.PLAYED or member.person.id in ever_seated
+        member for member in game.members if member.standing is not MemberKind.PLAYED or member.person.id in ever_seated
     ]
     unseated = [person for person in seated_before if not (game.seat_of(person) or game.shadowed_by(person))]
     for person in unseated:
@@ -171,7 +171,9 @@ def _restore_seats(transaction: Transaction, game: Game, step: Step, reseated_si
     return unseated
 
 
-def _seat_holders(transaction: Transaction, game: Game, step: Step, changes: list[Entry]) -> dict[str, Person | None]:
+def _seat_holders(
+    transaction: Transaction, game: Game, step: Step, changes: list[LogEntry]
+) -> dict[str, Person | None]:
     """Work out who holds each seat by what is left of the log.
 
     A seat falls empty if that person has since left the game, become its guest GM, or taken another seat.
@@ -185,7 +187,7 @@ def _seat_holders(transaction: Transaction, game: Game, step: Step, changes: lis
     newest_first = sorted(holders, key=lambda power: -last_change.get(power, 0))
     for power in newest_first:
         holder = holders[power]
-        if holder and (holder in busy or not game.member(holder, Standing.PLAYED)):
+        if holder and (holder in busy or not game.member(holder, MemberKind.PLAYED)):
             holders[power] = None
             history.write(transaction, game, Topic.SEAT, Seating(power, None, SeatChange.LEFT.value))
         busy.add(holders[power])

@@ -17,8 +17,8 @@ from mailgm.club.games.history import SeatChange
 from mailgm.club.outbox import keys
 from mailgm.parts import is_by_hand
 from mailgm.reports.results import as_text
-from mailgm.store.games import Game, GameState, Member, Outcome, Seat, Standing, Verdict
-from mailgm.store.log import Zine
+from mailgm.store.games import Game, GameState, Member, MemberKind, Outcome, Seat, Verdict
+from mailgm.store.log import JudgeRow
 from mailgm.store.people import Person, Role
 
 
@@ -65,7 +65,7 @@ def _require_person(transaction: Transaction, text: str) -> Person:
     return transaction.person(require_outside_address(transaction, text))
 
 
-def _remove_standings(game: Game, person: Person, *standings: Standing) -> None:
+def _remove_standings(game: Game, person: Person, *standings: MemberKind) -> None:
     for member in list(game.members):
         if member.person is person and member.standing in standings:
             game.members.remove(member)
@@ -101,12 +101,12 @@ def seat(request: Request, reply: Reply, name: str, address: str) -> None:
 
 def _seat_before_the_start(game: Game, chosen: Seat, person: Person) -> None:
     if chosen.player:
-        _remove_standings(game, chosen.player, Standing.PLAYED)
-    elif setup.wanted(game) <= 0 and not game.member(person, Standing.ENTRANT):
+        _remove_standings(game, chosen.player, MemberKind.PLAYED)
+    elif setup.wanted(game) <= 0 and not game.member(person, MemberKind.ENTRANT):
         raise RefusalError("The game is already full, with those who have joined it.")
-    entry = game.member(person, Standing.ENTRANT, Standing.APPLICANT)
+    entry = game.member(person, MemberKind.ENTRANT, MemberKind.APPLICANT)
     if entry:
-        entry.standing = Standing.PLAYED
+        entry.standing = MemberKind.PLAYED
     chosen.player = person
 
 
@@ -130,15 +130,15 @@ def approve(request: Request, reply: Reply, address: str) -> None:
     person = _require_person(transaction, address)
     if setup.wanted(game) <= 0:
         raise RefusalError("The game is full.")
-    if game.seat_of(person) or game.member(person, Standing.ENTRANT):
+    if game.seat_of(person) or game.member(person, MemberKind.ENTRANT):
         raise RefusalError(f"{person.address} is already in it.")
-    application = game.member(person, Standing.APPLICANT)
+    application = game.member(person, MemberKind.APPLICANT)
     if application is None:
-        if not game.member(person, Standing.INVITED):
-            game.members.append(Member(person=person, standing=Standing.INVITED))
+        if not game.member(person, MemberKind.INVITED):
+            game.members.append(Member(person=person, standing=MemberKind.INVITED))
         reply.say(f"{person.address} may now JOIN {game.name}.")
         return
-    application.standing = Standing.ENTRANT
+    application.standing = MemberKind.ENTRANT
     rules = as_text(setup.house_rules(transaction))
     text = f"The GM has approved you for {game.name}. You will be told when it starts.\n\n{rules}"
     outbox.notify(transaction, [person], game, "you are in", text.strip())
@@ -166,12 +166,12 @@ def eject(request: Request, reply: Reply, name: str) -> None:
     if game.in_play:
         seats.replace_player(request.transaction, game, chosen, SeatChange.REMOVED)
     else:
-        _remove_standings(game, chosen.player, Standing.PLAYED)
+        _remove_standings(game, chosen.player, MemberKind.PLAYED)
         chosen.player = None
 
 
 def _turn_away(request: Request, reply: Reply, game: Game, person: Person) -> None:
-    standings = (Standing.ENTRANT, Standing.APPLICANT, Standing.INVITED)
+    standings = (MemberKind.ENTRANT, MemberKind.APPLICANT, MemberKind.INVITED)
     if not game.member(person, *standings):
         raise RefusalError(f"{person.address} is not in {game.name}.")
     permissions.require_yes_for(request, eject)
@@ -187,14 +187,18 @@ def promote(request: Request, reply: Reply, address: str) -> None:
     transaction = request.transaction
     game = request.require_game()
     person = _require_person(transaction, address)
-    if game.seat_of(person) or game.shadowed_by(person) or game.member(person, Standing.ENTRANT, Standing.APPLICANT):
+    if (
+        game.seat_of(person)
+        or game.shadowed_by(person)
+        or game.member(person, MemberKind.ENTRANT, MemberKind.APPLICANT)
+    ):
         raise RefusalError("Someone who plays in a game can't be its guest GM.")
     game.guest = person
     text = (
         f"You are now the guest GM of {game.name}. Reply to this mail with STATUS to see it, or HELP for the commands."
     )
     outbox.notify(transaction, [person], game, "you are its guest GM", text)
-    if game.people(Standing.ENTRANT):
+    if game.people(MemberKind.ENTRANT):
         setup.start_if_full(transaction, game)
     reply.say(f"{person.address} is the guest GM of {game.name}.")
 
@@ -210,7 +214,7 @@ def terminate(request: Request, reply: Reply) -> None:
         game.state = GameState.CLOSED
         game.outcome = Outcome(Verdict.ABANDONED)
         game.deadline = None
-        entered = [*game.players, *game.people(Standing.ENTRANT, Standing.APPLICANT)]
+        entered = [*game.players, *game.people(MemberKind.ENTRANT, MemberKind.APPLICANT)]
         outbox.notify(transaction, entered, game, "the game is called off", f"The GM has called off {game.name}.")
     reply.say(f"The game {game.name} is over.")
 
@@ -218,6 +222,6 @@ def terminate(request: Request, reply: Reply) -> None:
 @command("HOUSE RULES ... END", Who.EDITOR)
 def house_rules(request: Request, reply: Reply, text: str) -> None:
     """The zine's own rules, in place of the old ones. They are sent to all who join a game."""
-    zine = request.transaction.session.get_one(Zine, 1)
+    zine = request.transaction.session.get_one(JudgeRow, 1)
     zine.house_rules = text
     reply.say("The house rules are on file." if text.strip() else "There are now no house rules.")

@@ -16,7 +16,7 @@ from mailgm.reports.times import write_span
 from mailgm.rules.rulebook import RULEBOOKS
 from mailgm.rules.spelling import fold, suggestion
 from mailgm.rules.tables import VariantError
-from mailgm.store.games import Game, GameState, Standing
+from mailgm.store.games import Game, GameState, MemberKind
 
 _NJUDGE_SETTINGS = {
     "Use SET SCHEDULE for moves, and SET SHORT DEADLINE for retreats and builds.": "move moves retreat adjust start",
@@ -215,7 +215,7 @@ def _change_option(request: Request, reply: Reply, game: Game, part_index: int, 
             problems.append(error.problem)
             continue
         _tell_of_change(request, reply, game, settings.option_line(option, value))
-        if game.people(Standing.ENTRANT):
+        if game.people(MemberKind.ENTRANT):
             setup.start_if_full(request.transaction, game)
         return
     raise RefusalError(f"It {problems[0]}")

@@ -13,7 +13,7 @@ from mailgm.club.games import history
 from mailgm.reports.receipts import excerpt
 from mailgm.rules.dice import throw
 from mailgm.store.games import Game
-from mailgm.store.log import Entry, Topic
+from mailgm.store.log import LogEntry, Topic
 
 _MOST_DICE = 100
 _MOST_SIDES = 1000
@@ -28,7 +28,7 @@ def roll(request: Request, reply: Reply, dice: str, reason: str | None) -> None:
     thrower = _require_thrower(request, game)
     count, sides, bonus = _require_dice(dice)
     # A rollback doesn't take a throw back, or its number would give the same dice again.
-    throws = select(func.count()).where(Entry.game_id == game.id, Entry.topic == Topic.ROLL)
+    throws = select(func.count()).where(LogEntry.game_id == game.id, LogEntry.topic == Topic.ROLL)
     number = transaction.session.scalars(throws).one() + 1
     thrown = throw(game.seed, number, count, sides)
     history.write(transaction, game, Topic.ROLL, thrown)

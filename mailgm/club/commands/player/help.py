@@ -12,7 +12,7 @@ from mailgm.reports.receipts import listing
 from mailgm.reports.results import as_text
 from mailgm.rules import play
 from mailgm.rules.spelling import suggestion
-from mailgm.store.games import Game, GameState, Standing
+from mailgm.store.games import Game, GameState, MemberKind
 
 _GAMES_LISTED = 200
 _ORDERS = """\
@@ -78,7 +78,7 @@ def list_(request: Request, reply: Reply, name: str | None) -> None:
 
 def _state_of(game: Game) -> str:
     if game.state is GameState.FORMING:
-        entered = len(game.players) + len(game.people(Standing.ENTRANT))
+        entered = len(game.players) + len(game.people(MemberKind.ENTRANT))
         return f"forming, {entered} of {len(game.seats)} players"
     if game.state is GameState.PAUSED:
         return f"{game.phase_title} (paused)"

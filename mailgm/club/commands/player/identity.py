@@ -23,7 +23,7 @@ from mailgm.language.commands import Command, closes_press
 from mailgm.language.dates import read_period, read_zone
 from mailgm.store.base import Base
 from mailgm.store.games import Game, Seat
-from mailgm.store.mail import Kind
+from mailgm.store.mail import MailKind
 from mailgm.store.people import Key, Person
 
 _GAME_AS_CHAT = {"on", "over", "time", "plan", "up", "changer", "face", "theory"}
@@ -210,7 +210,7 @@ def set_address(request: Request, reply: Reply, text: str) -> None:
         raise RefusalError("That address is already in use here.")
 
     news = f"Your mail from {transaction.config.judge.title} now goes to {address}, in place of {person.address}."
-    outbox.send_to_address(transaction, person.address, Draft(Kind.NOTICE, "Your address has changed", news))
+    outbox.send_to_address(transaction, person.address, Draft(MailKind.NOTICE, "Your address has changed", news))
     unused_record = transaction.known(address)
     if unused_record:
         keys.revoke(transaction, unused_record)

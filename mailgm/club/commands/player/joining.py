@@ -23,7 +23,7 @@ from mailgm.reports.receipts import listing
 from mailgm.reports.results import as_text
 from mailgm.reports.words import listed
 from mailgm.rules.spelling import fold
-from mailgm.store.games import Game, GameState, Member, Seat, Standing
+from mailgm.store.games import Game, GameState, Member, MemberKind, Seat
 from mailgm.store.people import Person, Role
 
 _LONGEST_COUNTRY = 30
@@ -43,12 +43,12 @@ def join(request: Request, reply: Reply, name: str | None) -> None:
     _require_room(transaction, game, person)
     permissions.act_as_outsider(request, game)
 
-    needs_approval = game.settings.approval and not game.member(person, Standing.INVITED)
-    application = game.member(person, Standing.APPLICANT)
+    needs_approval = game.settings.approval and not game.member(person, MemberKind.INVITED)
+    application = game.member(person, MemberKind.APPLICANT)
     if application:
-        application.standing = Standing.ENTRANT
+        application.standing = MemberKind.ENTRANT
     else:
-        standing = Standing.APPLICANT if needs_approval else Standing.ENTRANT
+        standing = MemberKind.APPLICANT if needs_approval else MemberKind.ENTRANT
         game.members.append(Member(person=person, standing=standing))
     request.progress.roles_taken.add((game.id, Role.PLAYER))
 
@@ -75,8 +75,8 @@ def _require_room(transaction: Transaction, game: Game, person: Person) -> None:
         raise RefusalError(
             f"The game {game.name} has already started. STANDBY {game.name} offers to fill an empty seat."
         )
-    awaits_approval = game.member(person, Standing.APPLICANT) and game.settings.approval
-    if game.seat_of(person) or game.member(person, Standing.ENTRANT) or awaits_approval:
+    awaits_approval = game.member(person, MemberKind.APPLICANT) and game.settings.approval
+    if game.seat_of(person) or game.member(person, MemberKind.ENTRANT) or awaits_approval:
         raise RefusalError(f"You have already entered {game.name}.")
     if not game.seats:
         raise RefusalError(f"The GM hasn't named the seats of {game.name} yet.")
@@ -100,9 +100,9 @@ def _what_to_choose(game: Game) -> str:
 def _require_entry(request: Request, game: Game) -> Member:
     """Return the sender's entry in a forming game. A player whom the GM has seated gets one to hold their choices."""
     permissions.require_entrant(request, game)
-    entry = game.member(request.person, Standing.ENTRANT, Standing.APPLICANT, Standing.PLAYED)
+    entry = game.member(request.person, MemberKind.ENTRANT, MemberKind.APPLICANT, MemberKind.PLAYED)
     if entry is None:
-        entry = Member(person=request.person, standing=Standing.PLAYED)
+        entry = Member(person=request.person, standing=MemberKind.PLAYED)
         game.members.append(entry)
     return entry
 
@@ -194,8 +194,8 @@ def _stand_by_for(request: Request, reply: Reply, game: Game) -> None:
     permissions.require_state(game, NOT_OVER)
     permissions.require_may_stand_by(request, game)
     permissions.act_as_outsider(request, game)
-    if not game.member(request.person, Standing.STANDBY):
-        game.members.append(Member(person=request.person, standing=Standing.STANDBY))
+    if not game.member(request.person, MemberKind.STANDBY):
+        game.members.append(Member(person=request.person, standing=MemberKind.STANDBY))
     reply.say(_standing_by(game.name))
     request.selection.select(game)
     if game.settings.anonymous:
@@ -207,7 +207,7 @@ def _stand_by_for_any(request: Request, reply: Reply) -> None:
     transaction = request.transaction
     permissions.act_as_outsider(request, None)
     if not _offers_for_any_game(request):
-        transaction.session.add(Member(person=request.person, standing=Standing.STANDBY))
+        transaction.session.add(Member(person=request.person, standing=MemberKind.STANDBY))
     reply.say(_standing_by("any game"))
     for game in seats.games_wanting_standbys(transaction):
         seats.call_standbys(transaction, transaction.game(game.id))
@@ -229,8 +229,8 @@ def observe(request: Request, reply: Reply, name: str | None) -> None:
     permissions.require_state(game, NOT_OVER)
     permissions.act_as_outsider(request, game)
     request.selection.select(game)
-    if not game.member(request.person, Standing.OBSERVER):
-        game.members.append(Member(person=request.person, standing=Standing.OBSERVER))
+    if not game.member(request.person, MemberKind.OBSERVER):
+        game.members.append(Member(person=request.person, standing=MemberKind.OBSERVER))
     reply.say(f"You will get the results of {game.name}. WITHDRAW {game.name} stops them.")
 
 
@@ -265,7 +265,7 @@ def _leave(request: Request, reply: Reply, game: Game) -> bool:
     started = game.turn != 0
     ties = [member for member in game.members if member.person is person]
     if started:
-        ties = [member for member in ties if member.standing is not Standing.PLAYED]
+        ties = [member for member in ties if member.standing is not MemberKind.PLAYED]
     seat = None if started else game.seat_of(person)
     shadowed = game.shadowed_by(person)
     if not (ties or seat or shadowed):
@@ -288,7 +288,7 @@ def resign(request: Request, reply: Reply) -> None:
     game = request.require_game()
     seat = request.seat_in(game)
     standings = {member.standing for member in game.members if member.person is request.person}
-    if not (seat or standings - {Standing.PLAYED}):
+    if not (seat or standings - {MemberKind.PLAYED}):
         raise RefusalError(f"You don't play in {game.name}.")
     permissions.require_state(game, NOT_OVER)
     permissions.require_yes_for(request, resign)

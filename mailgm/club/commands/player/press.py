@@ -22,11 +22,11 @@ from mailgm.club.games import deadlines, seats
 from mailgm.club.outbox import Draft
 from mailgm.reports.words import counted, listed
 from mailgm.rules.spelling import fold
-from mailgm.store.games import Game, GameState, Standing
-from mailgm.store.log import Column, GameCopy
-from mailgm.store.mail import Kind
+from mailgm.store.games import Game, GameState, MemberKind
+from mailgm.store.log import CopyKind, GameCopy
+from mailgm.store.mail import MailKind
 from mailgm.store.people import Person
-from mailgm.store.settings import Colour
+from mailgm.store.settings import PressColour
 
 _OVER = (GameState.ENDED, GameState.CLOSED)
 _STARTED = (*IN_PLAY, *_OVER)
@@ -65,7 +65,7 @@ def press(
     heading = f"From {byline}, datelined {plain_name(dateline)}:" if dateline else f"From {byline}:"
     rank = _printing_rank(game, byline, text)
     transaction.session.add(
-        GameCopy(game_id=game.id, column=Column.PRESS, written=transaction.now, heading=heading, rank=rank, text=text)
+        GameCopy(game_id=game.id, column=CopyKind.PRESS, written=transaction.now, heading=heading, rank=rank, text=text)
     )
     length = counted(len(text.splitlines()), "line")
     reply.say(f"Your press release of {length} will print with the next results, as from {byline}.")
@@ -73,7 +73,7 @@ def press(
 
 def _printing_rank(game: Game, byline: str, text: str) -> str:
     """Make the key that releases are sorted by. Where authors may hide, the order of writing would give them away."""
-    if game.settings.press is Colour.WHITE and not game.settings.anonymous:
+    if game.settings.press is PressColour.WHITE and not game.settings.anonymous:
         return byline
     digest = hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
     return f"{byline}\n{digest}"
@@ -135,7 +135,7 @@ def statement(request: Request, reply: Reply, text: str) -> None:
         return
     heading = f"From {byline}:"
     transaction.session.add(
-        GameCopy(game_id=game.id, column=Column.STATEMENT, written=transaction.now, heading=heading, text=text)
+        GameCopy(game_id=game.id, column=CopyKind.STATEMENT, written=transaction.now, heading=heading, text=text)
     )
     reply.say("Your statement will print in the final report.")
 
@@ -193,10 +193,10 @@ def _require_byline(request: Request, colour: str | None, alias: str | None, tex
     if shade == "black" and not alias:
         raise RefusalError("Black press is signed falsely, so it needs AS and a power. It was not sent.")
     grey = shade not in ("white", "black")
-    if grey and game.settings.press is Colour.WHITE and not anonymous:
+    if grey and game.settings.press is PressColour.WHITE and not anonymous:
         raise RefusalError("This game doesn't allow grey press, so it was not sent.")
     signature = game.power_name(require_power(game, alias)) if alias else author
-    if signature != author and game.settings.press is not Colour.BLACK and not anonymous:
+    if signature != author and game.settings.press is not PressColour.BLACK and not anonymous:
         raise RefusalError("This game doesn't allow press signed with another power's name, so it was not sent.")
     if grey:
         return _UNNAMED
@@ -245,7 +245,7 @@ def _require_people(transaction: Transaction, game: Game, names: str) -> dict[st
 
     Anyone who has played or offered to will do, seated or not, so that a refusal never shows who has a seat.
     """
-    known = permissions.members_in_reach(transaction, game, Standing.PLAYED, Standing.STANDBY)
+    known = permissions.members_in_reach(transaction, game, MemberKind.PLAYED, MemberKind.STANDBY)
     readers: dict[str, list[Person]] = {}
     for name in re.split(r"(?i),|&| and ", names):
         if not fold(name):
@@ -270,6 +270,6 @@ def _answers_to(person: Person, name: str) -> bool:
 def _send(request: Request, game: Game, people: list[Person], heading: str, text: str) -> None:
     request.progress.press_sent += 1
     subject = f"{game.name}: {heading[0].lower()}{heading[1:]}"
-    draft = Draft(Kind.PRESS, subject, f"{heading}:\n\n{text}\n\n-- \n{_HOW_TO_ANSWER}", game)
+    draft = Draft(MailKind.PRESS, subject, f"{heading}:\n\n{text}\n\n-- \n{_HOW_TO_ANSWER}", game)
     for person in dict.fromkeys(people):
         outbox.send(request.transaction, person, draft)

@@ -19,9 +19,9 @@ from mailgm.reports.receipts import listing
 from mailgm.reports.results import Section, as_text
 from mailgm.rules import play
 from mailgm.rules.calendar import Phase
-from mailgm.store.games import Game, GameState, Seat, Standing
-from mailgm.store.log import Column, Entry, GameCopy, Topic
-from mailgm.store.mail import Kind, Outgoing
+from mailgm.store.games import Game, GameState, MemberKind, Seat
+from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
+from mailgm.store.mail import MailKind, Outgoing
 
 
 def _require_started(request: Request, name: str | None = None) -> Game:
@@ -40,7 +40,7 @@ def status(request: Request, reply: Reply, name: str | None) -> None:
         request.selection.select(game)
     the_game = f"The game {game.name} ({game.variant.name})"
     if game.state is GameState.FORMING:
-        entered = len(game.players) + len(game.people(Standing.ENTRANT))
+        entered = len(game.players) + len(game.people(MemberKind.ENTRANT))
         reply.say(f"{the_game} is forming, with {entered} of {len(game.seats)} players.")
         reply.say(_for_the_gm(request, game), listing("How it is run:", settings.in_words(game)))
         return
@@ -80,7 +80,7 @@ def _for_the_gm(request: Request, game: Game) -> str:
         return ""
     lines = list(_seats_for_the_gm(game))
     for member in game.members:
-        if member.standing is not Standing.PLAYED:
+        if member.standing is not MemberKind.PLAYED:
             lines.append(f"{member.standing.capitalize()}: {member.person.address}")
     for override in game.overrides:
         outcome = "succeeds" if override.succeeds else "fails"
@@ -193,7 +193,7 @@ def _require_phase_or_all(game: Game, text: str | None) -> Phase | None:
 
 
 def _history_as_njudge(
-    transaction: Transaction, reply: Reply, game: Game, steps: list[Entry], phase: Phase | None
+    transaction: Transaction, reply: Reply, game: Game, steps: list[LogEntry], phase: Phase | None
 ) -> None:
     """Attach each phase as a file of its own, since mapping tools look for its heading near the top."""
     letters_of_title = "".join(filter(str.isalpha, transaction.config.judge.title))
@@ -204,7 +204,7 @@ def _history_as_njudge(
     for number, (entry, coming) in enumerate(zip(steps, [*next_phases, open_phase], strict=False), 1):
         if phase not in (None, entry.data.played.phase):
             continue
-        occasion = njudge.Occasion(judge_code, game.name, number, entry.at, *coming)
+        occasion = njudge.ReportDetails(judge_code, game.name, number, entry.at, *coming)
         text = njudge.report(game.variant, reporting.public(game, entry.data.played), occasion)
         file = Attachment(f"{game.name}.{number:03}.txt", "text/plain", text.encode(), parameters={"charset": "utf-8"})
         reply.enclose(outbox.enclose(transaction, file))
@@ -235,11 +235,11 @@ def resend(request: Request, reply: Reply) -> None:
     if not reports:
         status.act(request, reply, None)
         return
-    last_report = session.get_one(Entry, reports[-1][0])
+    last_report = session.get_one(LogEntry, reports[-1][0])
     own_copies = select(Outgoing).where(
         Outgoing.recipient == request.person.address,
         Outgoing.game_id == game.id,
-        Outgoing.kind == Kind.RESULTS,
+        Outgoing.kind == MailKind.RESULTS,
         Outgoing.written == last_report.at,
     )
     own_copy = session.scalar(own_copies.order_by(Outgoing.id.desc()).limit(1))
@@ -256,7 +256,7 @@ def resend(request: Request, reply: Reply) -> None:
 def rulings(request: Request, reply: Reply) -> None:
     """The GM's numbered rulings in this game."""
     game = request.require_game()
-    query = select(GameCopy).where(GameCopy.game_id == game.id, GameCopy.column == Column.RULING)
+    query = select(GameCopy).where(GameCopy.game_id == game.id, GameCopy.column == CopyKind.RULING)
     made = request.transaction.session.scalars(query.order_by(GameCopy.id)).all()
     for ruling in made:
         reply.say(f"{ruling.heading}\n{ruling.text}")

@@ -20,9 +20,9 @@ from mailgm.reports.receipts import listing
 from mailgm.reports.results import Section, as_text
 from mailgm.reports.words import listed
 from mailgm.rules.spelling import fold
-from mailgm.store.accounts import Affiliation, Item
+from mailgm.store.accounts import Affiliation, LedgerItem
 from mailgm.store.people import Person
-from mailgm.store.zine import Basis
+from mailgm.store.zine import SubscriptionKind
 
 _PLAYERS_LISTED = 50
 _LONGEST_NOTE = 100
@@ -71,7 +71,7 @@ def _account_in_words(transaction: Transaction, prices: Accounts, person: Person
         sentences.append(f"You pay the game fees of a member of {membership.name}.")
 
     bases = {subscription.basis for subscription in accounts.subscriptions(transaction, person)}
-    if Basis.TRADE in bases:
+    if SubscriptionKind.TRADE in bases:
         about_issues = "You get the zine free, as a trade."
     else:
         about_issues = issue_charges.price_in_words(prices)
@@ -93,7 +93,7 @@ def credit(request: Request, reply: Reply, address: str, text: str | None) -> No
     address = _require_address(transaction, address)
     warning = "" if transaction.known(address) else " That address is new here, so check its spelling."
     person = transaction.person(address)
-    ledger.post(transaction, person.id, Item.CREDIT, amount, note)
+    ledger.post(transaction, person.id, LedgerItem.CREDIT, amount, note)
 
     verb = "credited" if amount > 0 else "charged"
     done = f"{verb} {write_money(abs(amount), prices.currency)}"

@@ -22,9 +22,9 @@ from mailgm.reports.issue import body_text, footer_html, footer_text
 from mailgm.reports.receipts import listing
 from mailgm.reports.times import write_schedule
 from mailgm.rules.spelling import fold
-from mailgm.store.mail import Kind
+from mailgm.store.mail import MailKind
 from mailgm.store.people import Person
-from mailgm.store.zine import Basis, Contribution, Department, Designation
+from mailgm.store.zine import Contribution, Department, GameNumber, SubscriptionKind
 
 _LONGEST_TITLE = 120
 _LONGEST_NUMBER = 40
@@ -114,7 +114,7 @@ def proof(request: Request, reply: Reply) -> None:
     next_issue = editing.lay_out(transaction)
     footer = ["This is a proof, and no reader has had it. PUBLISH sends the issue."]
     draft = Draft(
-        Kind.NOTICE,
+        MailKind.NOTICE,
         f"Proof of {next_issue.layout.name}",
         footer_text(footer),
         enclosures=next_issue.pictures,
@@ -174,13 +174,13 @@ def trade(request: Request, reply: Reply, address: str, off: str | None) -> None
         _end_trade(transaction, reply, require_address(address))
         return
     person = _require_recipient(transaction, address)
-    is_new = subscriptions.begin(transaction, person, Basis.TRADE)
+    is_new = subscriptions.begin(transaction, person, SubscriptionKind.TRADE)
     reply.say(f"{person.address} {'now' if is_new else 'already'} gets every issue free, as a trade.")
 
 
 def _end_trade(transaction: Transaction, reply: Reply, address: str) -> None:
     person = transaction.known(address)
-    trades = subscriptions.held_by(transaction, person, Basis.TRADE) if person else []
+    trades = subscriptions.held_by(transaction, person, SubscriptionKind.TRADE) if person else []
     if not trades:
         raise RefusalError("There is no trade with that address.")
     for subscription in trades:
@@ -192,7 +192,7 @@ def _end_trade(transaction: Transaction, reply: Reply, address: str) -> None:
 def sample(request: Request, reply: Reply, address: str) -> None:
     """Sends someone one free copy, of the next issue."""
     person = _require_recipient(request.transaction, address)
-    subscriptions.begin(request.transaction, person, Basis.SAMPLE)
+    subscriptions.begin(request.transaction, person, SubscriptionKind.SAMPLE)
     reply.say(f"{person.address} will get the next issue free, as a sample.")
 
 
@@ -228,7 +228,7 @@ def number_(request: Request, reply: Reply, name: str, text: str) -> None:
         official = plain_name(text.rstrip("."))
         if not 0 < len(official) <= _LONGEST_NUMBER:
             raise RefusalError(f"Give a number of at most {_LONGEST_NUMBER} characters, such as 1972A or 1972Abu.")
-        others = select(Designation).where(Designation.official == official, Designation.game_id != game.id)
+        others = select(GameNumber).where(GameNumber.official == official, GameNumber.game_id != game.id)
         if transaction.session.scalar(others.limit(1)):
             raise RefusalError("Another game has that number.")
     designation = register.designation(transaction, game)

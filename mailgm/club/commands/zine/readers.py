@@ -12,8 +12,8 @@ from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import command
 from mailgm.club.zine import copies, editing, subscriptions, timetable
 from mailgm.store.games import Game, GameState
-from mailgm.store.mail import Kind, Outgoing
-from mailgm.store.zine import Basis, Contribution, Department, Issue
+from mailgm.store.mail import MailKind, Outgoing
+from mailgm.store.zine import Contribution, Department, Issue, SubscriptionKind
 
 _THE_WHOLE_ZINE = ("please", "all", "zine", "list", "now")
 _ISSUES_A_DAY = 30
@@ -40,12 +40,12 @@ def subscribe(request: Request, reply: Reply, name: str | None) -> None:
         raise RefusalError(f"The game {game.name} is over. HISTORY {game.name} sends its results.")
     permissions.act_as_outsider(request, game)
     subscriptions.come_back(transaction, person)
-    is_new = subscriptions.begin(transaction, person, Basis.SUBSCRIBER, game)
+    is_new = subscriptions.begin(transaction, person, SubscriptionKind.SUBSCRIBER, game)
 
     title = transaction.config.judge.title
     what = f"the issues of {title} that report {game.name}" if game else title
     reply.say(f"You are {'now' if is_new else 'already'} subscribed to {what}. UNSUBSCRIBE ends it.")
-    held = subscriptions.held_by(transaction, person, Basis.SUBSCRIBER)
+    held = subscriptions.held_by(transaction, person, SubscriptionKind.SUBSCRIBER)
     if game and any(subscription.game is None for subscription in held):
         reply.say("You subscribe to every issue too. For this game's alone, UNSUBSCRIBE first.")
     reply.say(accounts.terms(transaction, person) or "")
@@ -85,7 +85,7 @@ def issue(request: Request, reply: Reply, number: str | None) -> None:
     sent_today = select(func.count()).where(
         Outgoing.recipient == request.person.address,
         Outgoing.written > transaction.now - timedelta(days=1),
-        Outgoing.kind == Kind.ISSUE,
+        Outgoing.kind == MailKind.ISSUE,
     )
     if transaction.session.scalars(sent_today).one() >= _ISSUES_A_DAY:
         raise RefusalError(f"The limit is {_ISSUES_A_DAY} issues a day. Please ask again tomorrow.")

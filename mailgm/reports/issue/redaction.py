@@ -13,10 +13,10 @@ _ADDRESS = re.compile(rf"(?<!{_LOCAL_PART}){_LOCAL_PART}++@[\w-]++(?:\.[\w-]++)+
 
 def without_addresses(value: T) -> T:
     """Strike every mail address out of a layout, or any part of one."""
-    return struck(value, _ADDRESS, "[address withheld]")
+    return strike_out(value, _ADDRESS, "[address withheld]")
 
 
-def struck(value: T, pattern: re.Pattern[str], mark: str) -> T:
+def strike_out(value: T, pattern: re.Pattern[str], mark: str) -> T:
     """Put the mark in place of each match, in all the text of a layout or any part of one."""
     replaced: T = _replace_matches(value, pattern, mark)
     return replaced
