@@ -7,11 +7,12 @@ from mailgm.language.orders import choose
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.outline import Scope
 from mailgm.language.orders.reader import Candidates, Deferred, Refinement
-from mailgm.language.orders.reading import Error, Note, Question, UnreadableError
+from mailgm.language.orders.reading import Answer, Error, Note, Question, UnreadableError
 from mailgm.language.orders.statements import Statement
 from mailgm.language.orders.write import print_order
 from mailgm.rules.calendar import Phase
 from mailgm.rules.orders import Order
+from mailgm.rules.sheet import OrderSheet
 
 _MOST_CANDIDATES = 8
 
@@ -69,7 +70,10 @@ class Entry:
             return left[0]
         if not left or len(left) > _MOST_CANDIDATES:
             raise UnreadableError("I can't tell what this means. Please write the order in full.")
-        self.remarks.append(Question(self.statement.text, tuple(left), "Please send the one that you mean:"))
+        answers: tuple[Answer, ...] = ()
+        if self.context.is_current(phase) and not self.scope.branches:
+            answers = tuple(Answer(OrderSheet((order,))) for order in left)
+        self.remarks.append(Question(self.statement.text, tuple(left), "Please send the one that you mean:", answers))
         return None
 
     def _refuse_bad_guess(self, order: Order, phase: Phase) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from mailgm.rules.orders import Order
+from mailgm.rules.records import record
 from mailgm.rules.sheet import OrderSheet
 
 
@@ -14,13 +15,29 @@ class Note:
     message: str
 
 
+@record("answer")
+class Answer:
+    """Says what one reply to a question would do to the orders on file."""
+
+    sheet: OrderSheet = field(default_factory=OrderSheet)
+    """What it would file, as if a letter had said just this."""
+    withdraws: tuple[Order, ...] = ()
+    """Orders that it would take off the file, where they are still there."""
+    clears: bool = False
+    """It would drop all that was on file before the letter that raised the question."""
+
+
 @dataclass(frozen=True)
 class Question:
-    """Asks about an order with several meanings, none of which was taken. The message introduces the candidates."""
+    """Asks about words that may be meant as orders, or may take one back."""
 
     text: str
     candidates: tuple[Order, ...]
+    """Every order that is in doubt: those that are offered, and any that the words may undo."""
     message: str
+    """This introduces the answers."""
+    answers: tuple[Answer, ...] = ()
+    """One is accepted with YES, and several are chosen among by number. With none, the player must write again."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +58,9 @@ class Reading:
     questions: tuple[Question, ...] = ()
     errors: tuple[Error, ...] = ()
     chat: tuple[str, ...] = ()
-    """What was passed over."""
+    """What was passed over and raises no doubt, courtesies included."""
+    unused: tuple[str, ...] = ()
+    """The part of the chat that is no greeting, sign-off or signature. The receipt shows it."""
     names_phase: bool = False
     """A heading named the current phase or a later one."""
     replaced: tuple[Order, ...] = ()
