@@ -87,6 +87,14 @@ class OrderSheet:
             slots |= plan.slots
         return frozenset(slots)
 
+    @property
+    def all_orders(self) -> tuple[Order, ...]:
+        """List its orders for the current phase, and then all that its plans might give."""
+        orders = list(self.orders)
+        for plan in self.plans:
+            orders += plan.orders
+        return tuple(orders)
+
     def amended(self, letter: "OrderSheet", keep: Set[str] = frozenset()) -> "OrderSheet":
         """Put a letter's orders in place of those in the same slots, except for the slots in `keep`."""
         replaced = letter.slots - keep

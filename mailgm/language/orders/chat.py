@@ -7,6 +7,7 @@ from mailgm.language.orders.names import Name
 from mailgm.language.orders.search import Search
 from mailgm.language.tokens import TokenPair
 from mailgm.rules.spelling import suggestion
+from mailgm.rules.variant import Variant
 
 
 def _set(words: str) -> frozenset[str]:
@@ -227,3 +228,9 @@ class Phrase:
                 unknown.append(at)
             at = max(ends, default=at + 1)
         return unknown
+
+
+def is_courtesy(text: str, variant: Variant) -> bool:
+    """Say whether chat is only a greeting, a sign-off or a signature."""
+    search = Search(variant, text)
+    return len(search.words) <= 2 or Phrase(search, 0, len(search.words)).courteous

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from mailgm.language.orders import conditions
-from mailgm.language.orders.chat import EXAMPLES
+from mailgm.language.orders.chat import EXAMPLES, is_courtesy
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.deferred import read_deferred
 from mailgm.language.orders.entries import Entry, Remark
@@ -74,6 +74,7 @@ class OrderGatherer:
             questions=tuple(remark for remark in remarks if isinstance(remark, Question)),
             errors=tuple(self._with_examples(remark) for remark in remarks if isinstance(remark, Error)),
             chat=tuple(self._chat),
+            unused=tuple(text for text in self._chat if not is_courtesy(text, self._context.variant)),
             names_phase=any(phase >= self._context.phase for phase in self._outline.headings),
             replaced=tuple(builder.replaced),
         )

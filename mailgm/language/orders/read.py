@@ -62,14 +62,20 @@ def read_orders(
     power: str | None,
     on_file: OrderSheet = _NO_ORDERS,
     limits: Limits = _USUAL_LIMITS,
+    *,
+    offer_only: bool = False,
 ) -> Reading:
     """Read the lines of a letter that aren't commands.
 
-    The position is as the power sees it. With None for the power, a line may order any unit.
+    The position is as the power sees it. With None for the power, a line may order any unit. With `offer_only`
+    nothing is filed, and all that would have been is offered in one question.
     """
     statements = read_lines(lines, variant, limits)
     outline = Outline(statements, variant.calendar, position.phase, limits)
-    return OrderGatherer(variant, position, power, outline).read(on_file)
+    reading = OrderGatherer(variant, position, power, outline).read(on_file)
+    if offer_only:
+        return reading.only_offered()
+    return reading
 
 
 def looks_like_order(line: str, variant: Variant) -> bool:

@@ -1,6 +1,6 @@
 """What comes of reading the orders in a letter."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mailgm.rules.orders import Order
 from mailgm.rules.records import record
@@ -75,6 +75,13 @@ class Reading:
     def is_empty(self) -> bool:
         """Say whether there was nothing but chat that needs no remark."""
         return not (self.sheet or self.questions or self.errors or self.notes)
+
+    def only_offered(self) -> "Reading":
+        """Make a reading that files nothing, and first offers all that this one would file."""
+        if not self.sheet:
+            return self
+        offer = Question("", self.sheet.all_orders, "Did you mean these as your orders?", (Answer(self.sheet),))
+        return replace(self, sheet=OrderSheet(), questions=(offer, *self.questions), replaced=())
 
 
 class UnreadableError(ValueError):
