@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+import idna
+
 _LONGEST_ADDRESS = 254
 _ATOM = r"[A-Za-z0-9_!#$%&'*+/=?^`{|}~\xa1-\U0010ffff-]++"
 _LOCAL_PART = re.compile(rf"{_ATOM}(?:\.{_ATOM})*+")
@@ -29,7 +31,19 @@ def plain_address(text: str) -> str | None:
 
 
 def ascii_domain(domain: str) -> str:
-    """Spell a domain in any script as the DNS does, with `xn--`. Raises UnicodeError if it has no such spelling."""
+    """Spell a domain in any script as the DNS does, with `xn--`. Raises UnicodeError if it has no such spelling.
+
+    This is IDNA 2008. Python's own codec is IDNA 2003, which turns `straße.example` into someone else's domain.
+    """
     if domain.isascii():
         return domain
-    return domain.encode("idna").decode()
+    return idna.encode(domain, uts46=True).decode()
+
+
+def with_ascii_domain(name: str) -> str:
+    """Respell the domain of an address, or a bare domain, for comparing. One with no DNS spelling is left as it is."""
+    local_part, at_sign, domain = name.rpartition("@")
+    try:
+        return local_part + at_sign + ascii_domain(domain)
+    except UnicodeError:
+        return name

@@ -28,6 +28,7 @@ from mailgm.config.values import (
     Timezone,
     WebAddress,
     folder_of_file,
+    plain_app_password,
 )
 from mailgm.limits import Limits
 
@@ -75,17 +76,24 @@ class DatabaseSection(Section):
         return f"{scheme}{folder}/{name}"
 
 
-class OAuthSection(Section):
-    """The `[imap.oauth]` or `[outgoing.oauth]` section: how to get access tokens in place of a password."""
+class OAuthClient(Section):
+    """The keys of an OAuth table that describe the registered application, and are known before anyone signs in."""
 
-    SECRETS = ("client_secret", "refresh_token")
+    SECRETS: ClassVar[tuple[str, ...]] = ("client_secret",)
 
     token_url: HttpsUrl
     client_id: Line
     client_secret: Line | None = Field(default=None, repr=False)
+    scope: Line | None = None
+
+
+class OAuthSection(OAuthClient):
+    """The `[imap.oauth]` or `[outgoing.oauth]` section: how to get access tokens in place of a password."""
+
+    SECRETS = ("client_secret", "refresh_token")
+
     refresh_token: Line = Field(repr=False)
     refresh_token_file: Location | None = None
-    scope: Line | None = None
 
 
 class Server(Section):
@@ -111,6 +119,13 @@ class Server(Section):
         usual = "starttls" if str(table.get("port")) in ("25", "143", "587") else "tls"
         security = str(table.get("security", usual)).strip().lower()
         return {"security": security, "port": cls.PORTS.get(security, 0), **table}
+
+    @field_validator("password")
+    @classmethod
+    def _tidy_gmail_password(cls, password: str | None, info: ValidationInfo) -> str | None:
+        if password and info.data.get("host", "").endswith(".gmail.com"):
+            return plain_app_password(password)
+        return password
 
     def _check_login(self) -> None:
         if self.port == 0:

@@ -12,10 +12,11 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
+from mailgm.addresses import with_ascii_domain
 from mailgm.config.text import read_text
 
 _ATOM = r"[a-z0-9!#$%&'*+/=?^_`{|}~-]+"
-_DOMAIN = r"[a-z0-9_-]+(\.[a-z0-9_-]+)*"
+_DOMAIN = r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*"
 
 
 class BadKeyError(ValueError):
@@ -89,6 +90,16 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     return by_lower_case[matches[0]]
 
 
+def plain_app_password(password: str) -> str:
+    """Take the spaces out of an app password that was copied as it is shown: four groups of four letters.
+
+    Google's page puts no-break spaces between them, which its own servers refuse. Any other password is left alone.
+    """
+    if re.fullmatch(r"\s*[a-z]{4}(\s+[a-z]{4}){3}\s*", password):
+        return "".join(password.split())
+    return password
+
+
 def folder_of_file(info: ValidationInfo) -> Path:
     """Return the folder of the configuration file, from which its relative paths start."""
     if not info.context:
@@ -127,30 +138,22 @@ def _certificates(path: Path) -> Path:
     return path
 
 
-def _ascii_domain(name: str) -> str:
-    try:
-        return name.encode("idna").decode()
-    except UnicodeError:
-        return ""
-
-
 def _domain(value: str) -> str:
-    name = _ascii_domain(value.strip().lower())
+    name = with_ascii_domain(value.strip()).lower()
     if not re.fullmatch(_DOMAIN, name):
         raise ValueError(f"{value!r} must be made of letters, digits, hyphens and dots")
     return name
 
 
 def _address(value: str) -> str:
-    local, _, domain = value.strip().lower().rpartition("@")
-    address = f"{local}@{_ascii_domain(domain)}"
+    address = with_ascii_domain(value.strip()).lower()
     if len(address) > 254 or not re.fullmatch(rf"{_ATOM}(\.{_ATOM})*@{_DOMAIN}", address):
         raise ValueError(f"{value!r} is not a mail address. Write one bare address, like judge@example.org")
     return address
 
 
 def _host(value: str) -> str:
-    name = _ascii_domain(value.strip().lower()).removeprefix("[").removesuffix("]")
+    name = with_ascii_domain(value.strip()).lower().removeprefix("[").removesuffix("]")
     if not re.fullmatch(rf"{_DOMAIN}\.?|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*(%\w+)?", name):
         raise ValueError("must be a bare host name or IP address, like mail.example.org. The port has its own key")
     return name

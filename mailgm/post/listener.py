@@ -9,6 +9,7 @@ from weakref import WeakSet
 from aiosmtpd.lmtp import LMTP
 from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
 
+from mailgm.addresses import with_ascii_domain
 from mailgm.config import Config
 from mailgm.post.network import describe
 
@@ -97,6 +98,7 @@ class _Handler:
         """Take or refuse one recipient."""
         if len(envelope.rcpt_tos) >= _MOST_RECIPIENTS:
             return "452 4.5.3 Too many recipients"
+        address = with_ascii_domain(address)
         if not (address.isprintable() and await self._is_ours(address)):
             return "550 5.1.1 No such address here"
         envelope.rcpt_tos.append(address)

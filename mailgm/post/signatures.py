@@ -18,9 +18,10 @@ from functools import cache
 import dkim
 from publicsuffixlist import PublicSuffixList
 
+from mailgm.addresses import with_ascii_domain
+from mailgm.post.authentication_results import trusted_results
 from mailgm.post.reading import Heading
 from mailgm.post.reading.address_fields import addresses
-from mailgm.post.reading.comments import Enclosure, FieldPiece, split_comments
 from mailgm.post.reading.fields import Fields, as_sent, read_header
 
 Lookup = Callable[..., bytes | None]
@@ -51,7 +52,6 @@ _SINGLE_FIELDS = (
     "content-transfer-encoding",
 )
 _SELECTOR = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*")
-_PLAIN_VALUE = re.compile(r"[\w.@+-]+")
 _QUIET = logging.Logger("dkim", logging.CRITICAL)  # A bad signature is everyday mail, not a fault of ours.
 
 
@@ -87,7 +87,7 @@ def dmarc_proves(
     if heading.sender is None or fields is None:
         return False
     domain = heading.sender.rpartition("@")[2]
-    results = _read_results(fields.first("authentication-results"), trusted_server.lower())
+    results = trusted_results(fields, trusted_server.lower())
     verdicts = [(result["dmarc"], result.get("header.from")) for result in results if "dmarc" in result]
     if verdicts != [("pass", domain)]:
         return False
@@ -163,7 +163,7 @@ def _dmarc_might_accept(signer: str, domain: str) -> bool:
     """
     if not signer:
         return True
-    return signer.rstrip(".").split(".")[-2:] == domain.split(".")[-2:]
+    return with_ascii_domain(signer).rstrip(".").split(".")[-2:] == domain.split(".")[-2:]
 
 
 def _covers_enough(tags: _Tags, fields: Fields, is_judge: Callable[[str], bool], arrived: datetime) -> bool:
@@ -219,47 +219,3 @@ def _verifies(raw: bytes, number: int, tags: _Tags, lookup: Lookup | None) -> bo
         return bool(verifier.verify(number, dnsfunc=lookup or dkim.get_txt))
     except Exception:  # Malformed mail, a malformed key and a failed lookup each raise errors of many kinds.
         return False
-
-
-def _read_results(field: str, trusted_server: str) -> list[dict[str, str]]:
-    """Read an Authentication-Results field (RFC 8601), or return nothing if another server wrote it.
-
-    The field is the server's name and then a clause for each check, with semicolons between them. The clause
-    `dmarc=pass header.from=example.com` becomes `{"dmarc": "pass", "header.from": "example.com"}`.
-    """
-    pieces = split_comments(field.lower()) or []
-    text = "".join(_without_senders_words(piece) for piece in pieces)
-    clauses = [_words_of_clause(clause) for clause in text.split(";")]
-    if not clauses[0] or not _is_trusted_server(clauses[0][0], trusted_server):
-        return []
-    return [_read_result(words) for words in clauses]
-
-
-def _without_senders_words(piece: FieldPiece) -> str:
-    """Blank out a comment or a quoted string. The server may repeat in one a `dmarc=pass` that the sender wrote."""
-    if piece.enclosure is Enclosure.COMMENT:
-        return " "
-    if piece.enclosure is Enclosure.QUOTED_STRING and not _PLAIN_VALUE.fullmatch(piece.text):
-        return "?"
-    return piece.text
-
-
-def _words_of_clause(clause: str) -> list[str]:
-    single_spaced = " ".join(clause.split())
-    return single_spaced.replace(" =", "=").replace("= ", "=").split()
-
-
-def _is_trusted_server(first_word: str, trusted_server: str) -> bool:
-    if trusted_server == "microsoft":
-        return "=" in first_word  # Microsoft leaves its name out, and starts with its first result.
-    return first_word == trusted_server
-
-
-def _read_result(words: list[str]) -> dict[str, str]:
-    result: dict[str, str] = {}
-    for position, word in enumerate(words):
-        name, _, value = word.partition("=")
-        # Only a clause's first word names a check. The others are its properties, whose names have a dot.
-        if position == 0 or "." in name:
-            result.setdefault(name, value)
-    return result
