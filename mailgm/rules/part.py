@@ -39,6 +39,10 @@ class Resolver(ABC):
     def resolve(self, position: Position, orders: Sequence[Order], overrides: Sequence[Override]) -> Adjudication:
         """Play the phase. The position that comes out is still in the same phase."""
 
+    def possible_orders(self, position: Position, power: str) -> Iterable[Order]:
+        """Propose the orders that the power might give in this phase. `legal_orders` keeps those that are legal."""
+        return ()
+
     def read_units(self, power: str, entries: Iterable[str]) -> tuple[Unit, ...]:
         """Read one power's units, as data files and JSON list them. Raises ValueError."""
         return tuple(self.variant.read_unit(power, entry) for entry in entries)
@@ -110,6 +114,13 @@ class Part:
     def check(self, position: Position, order: Order) -> Illegal | None:
         """Say why one of its own orders can't work. The position is the one that the order's power can see."""
         return None
+
+    def possible_orders(self, position: Position, power: str) -> Iterable[Order]:
+        """Propose those of its own orders that the power might give. `legal_orders` keeps those that are legal.
+
+        The position is the one that the power can see. The sequence must not depend on the order of a set.
+        """
+        return ()
 
     def objection(self, position: Position, order: Order) -> Illegal | None:
         """Say why the part forbids an order that isn't its own. The answer is public, so it must rest on no secret."""

@@ -1,8 +1,10 @@
 """The Expeditionary Order: a fleet takes an army of its own power aboard, carries it, and lands it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from mailgm.rules.classic.landings import Disembark
+from mailgm.rules.classic.possible_orders import by_province
 from mailgm.rules.orders import Convoy, Move, Order, Support
 from mailgm.rules.part import Part
 from mailgm.rules.position import Position, Unit, UnitKind
@@ -27,6 +29,13 @@ class CarriedArmies(Part):
     def check(self, position: Position, order: Order) -> Illegal | None:
         """Ask the resolver why a landing can't work."""
         return self.variant.resolver.check(position, order)
+
+    def possible_orders(self, position: Position, power: str) -> Iterable[Order]:
+        """Propose a landing on each neighbour of a loaded fleet. Boarding is an ordinary move."""
+        for fleet in by_province(position.units_of(power)):
+            if fleet.cargo:
+                for shore in sorted(self.variant.board[fleet.province].borders):
+                    yield Disembark(fleet, shore)
 
     def objection(self, position: Position, order: Order) -> Illegal | None:
         """Forbid a move, a support or a convoy by an army that is aboard a fleet."""

@@ -1,12 +1,13 @@
 """Armies that turn into fleets, and back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.board import Terrain
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.classic import legality, stand_in_holds
+from mailgm.rules.classic.possible_orders import by_province
 from mailgm.rules.orders import Order, UnitOrder
 from mailgm.rules.part import Part
 from mailgm.rules.position import Position, Unit, UnitKind, UnitType
@@ -77,6 +78,15 @@ class Conversion(Part):
         if not self.variant.can_stand(self._converted(unit, order)):
             return CoastNeeded(unit.province)
         return None
+
+    def possible_orders(self, position: Position, power: str) -> Iterable[Order]:
+        """Propose each unit's conversion. An army has one for each named coast of its province."""
+        for unit in by_province(position.units_of(power)):
+            coasts = self.variant.board[unit.province].coasts
+            if coasts and unit.kind is UnitKind.ARMY:
+                yield from (Convert(unit, coast) for coast in coasts)
+            else:
+                yield Convert(unit)
 
     def begin(self, played: Adjudication, orders: Sequence[Order]) -> tuple[Adjudication, Sequence[Order]]:
         """Give the resolver a hold in place of each conversion."""

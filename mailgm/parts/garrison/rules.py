@@ -163,6 +163,12 @@ class CityGarrison(Part):
             return WrongPhase()
         return None
 
+    def possible_orders(self, position: Position, power: str) -> Iterable[Order]:
+        """Propose a permission for each other power, and a declaration of war on each."""
+        for other in self.variant.played_powers:
+            yield Permit(power, other)
+            yield DeclareWar(power, other)
+
     def begin(self, played: Adjudication, orders: Sequence[Order]) -> tuple[Adjudication, Sequence[Order]]:
         """Put the permissions and the declarations of war into effect before any unit moves."""
         position = played.position

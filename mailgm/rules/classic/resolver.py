@@ -1,11 +1,11 @@
 """Sends each kind of phase to the module that knows it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Duty, Result
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.classic import adjustments, legality, moves, retreats
+from mailgm.rules.classic import adjustments, legality, moves, possible_orders, retreats
 from mailgm.rules.orders import Order, Override
 from mailgm.rules.part import Resolver
 from mailgm.rules.position import Position, UnitKind, UnitType
@@ -28,6 +28,10 @@ class ClassicResolver(Resolver):
             case PhaseKind.ADJUSTMENTS:
                 return adjustments.check(self.variant, position, order)
         return reasons.WrongPhase()
+
+    def possible_orders(self, position: Position, power: str) -> Iterable[Order]:
+        """Propose the regular orders that suit this phase."""
+        return possible_orders.propose(self.variant, position, power)
 
     def duty(self, position: Position, power: str, orders: Sequence[Order] = ()) -> Duty:
         """Say what the power still has to order, after these orders of its own."""

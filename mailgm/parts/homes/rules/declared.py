@@ -1,8 +1,9 @@
 """Homes that a power names for good, in the Winter when it first owns enough centres."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
+from itertools import combinations, islice
 from typing import Any
 
 from mailgm.parts.homes.rules.json_format import centers_in_json
@@ -16,6 +17,8 @@ from mailgm.rules.reasons import Illegal
 from mailgm.rules.records import record
 from mailgm.rules.tables import Table
 from mailgm.rules.variant import Variant
+
+_MOST_CHOICES_PROPOSED = 500
 
 
 @record("name-homes")
@@ -183,6 +186,16 @@ class DeclaredHomes(Part):
             if code not in fixed and position.centers.get(code) != order.by:
                 return reasons.NotOwned(code)
         return None
+
+    def possible_orders(self, position: Position, power: str) -> Iterable[Order]:
+        """Propose each choice of homes, in the Winter when the power must make one."""
+        if not self.must_name_now(position, power):
+            return
+        fixed = self.fixed_homes(position, power)
+        others = [code for code in position.centers_of(power) if code not in fixed]
+        choices = combinations(others, self.home_count - len(fixed))
+        for chosen in islice(choices, _MOST_CHOICES_PROPOSED):
+            yield NameHomes(power, tuple(sorted((*fixed, *chosen))))
 
     def foresee(self, position: Position, power: str, orders: Sequence[Order]) -> Position:
         """Narrow the power's homes to those that its orders name."""

@@ -3,7 +3,16 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from mailgm.parts.militarism.rules import declarations, forces, legality, moves, plans, retreats, winter
+from mailgm.parts.militarism.rules import (
+    declarations,
+    forces,
+    legality,
+    moves,
+    plans,
+    possible_orders,
+    retreats,
+    winter,
+)
 from mailgm.parts.militarism.rules.assignment import Roster
 from mailgm.parts.militarism.rules.declarations import Declarations
 from mailgm.parts.militarism.rules.orders import AidOrder, Declaration, Fly, StackHold, StackOrder, StackRetreat
@@ -84,6 +93,10 @@ class StackedResolver(Resolver):
             case PhaseKind.ADJUSTMENTS:
                 return winter.check(self.variant, position, order)
         return reasons.WrongPhase()
+
+    def possible_orders(self, position: Position, power: str) -> Iterable[Order]:
+        """Propose a bounded set of the orders that suit this phase."""
+        return possible_orders.propose(self.variant, position, power)
 
     def duty(self, position: Position, power: str, orders: Sequence[Order] = ()) -> Duty:
         """Work out what the power still has to order after these orders."""

@@ -1,6 +1,6 @@
 """The rule part that puts the Ring into play."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +9,11 @@ from mailgm.parts.ring.rules import reasons as ring_reasons
 from mailgm.parts.ring.rules.orders import (
     AlwaysTakeRing,
     DropRing,
+    GiveRing,
     HandlingOrder,
     PutOnRing,
+    TakeOffRing,
+    TakeRing,
     WearingOrder,
 )
 from mailgm.parts.ring.rules.settings import read_settings
@@ -21,11 +24,13 @@ from mailgm.parts.ring.rules.state import (
     RingState,
     find_ring,
     known_to,
+    takers,
     with_ring,
 )
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.classic import stand_in_holds
+from mailgm.rules.classic.possible_orders import by_province
 from mailgm.rules.orders import Hold, Order, Support, UnitOrder
 from mailgm.rules.part import Part
 from mailgm.rules.position import Position, Unit
@@ -81,6 +86,24 @@ class HiddenArtefact(Part):
         if isinstance(order, DropRing) and fault == ring_reasons.RingIsWorn(permanent=False):
             return None
         return fault
+
+    def possible_orders(self, position: Position, power: str) -> Iterable[Order]:
+        """Propose a change of the standing order, and each thing that a unit might do with the Ring."""
+        yield AlwaysTakeRing(power, wanted=power not in takers(position))
+        between_moves = position.phase.kind is not PhaseKind.MOVES
+        retreating = tuple(each.unit for each in position.dislodged if each.unit.power == power)
+        ring = find_ring(position)
+        for unit in by_province(position.units_of(power) + retreating):
+            yield PutOnRing(unit, between_moves)
+            yield DropRing(unit)
+            if ring is None or ring.at != unit.province:
+                continue
+            if ring.state is RingState.LYING:
+                yield TakeRing(unit)
+            if ring.worn:
+                yield TakeOffRing(unit)
+            for neighbour in sorted(self.variant.board[unit.province].borders):
+                yield GiveRing(unit, neighbour)
 
     def preview(self, position: Position, orders: Sequence[Order]) -> list[Result]:
         """Work out what would come of one power's Ring orders, if no one else did anything with the Ring."""
