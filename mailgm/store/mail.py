@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import BigInteger, ForeignKey, Index
+from sqlalchemy import BigInteger, ForeignKey, Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from mailgm.rules.records import record
@@ -29,6 +29,8 @@ class LetterState(StrEnum):
     HELD = "held"
     IGNORED = "ignored"
     SET_ASIDE = "set aside"
+    EXPIRED = "expired"
+    """It was never proved or acted on, and its contents have been dropped."""
 
 
 class Letter(Base):
@@ -54,6 +56,8 @@ class Letter(Base):
     game_id: Mapped[int | None] = mapped_column(ForeignKey("games.id"))
     held: Mapped[Any] = mapped_column(Recorded, nullable=True)
     """What a YES will release."""
+    press_mails: Mapped[int] = mapped_column(default=0, server_default="0")
+    """How many mails its press made, which count towards its sender's daily limit."""
     raw: Mapped[bytes]
 
 
@@ -90,6 +94,8 @@ class MailState(StrEnum):
     DEFERRED = "deferred"
     """A receipt past the day's limit, which goes out as part of the next."""
     MERGED = "merged"
+    DROPPED = "dropped"
+    """The host gave up on it, or it answers a stranger and found no room in time."""
 
 
 @record("enclosure")
@@ -158,7 +164,42 @@ class Outgoing(Base):
     next_try: Mapped[datetime | None]
     sent: Mapped[datetime | None] = mapped_column(index=True)
     trouble: Mapped[str] = mapped_column(default="")
+    """What the server, or a bounce, last said against it."""
+    tried: Mapped[datetime | None]
+    """When the server last took or refused it."""
+    recipient_at_fault: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Its trouble has been shown to lie with its recipient, and not with the judge."""
+    returns: Mapped[int] = mapped_column(default=0, server_default="0")
+    """How often a bounce about the judge's own account has put it back in the queue."""
+    first_returned: Mapped[datetime | None]
     shared: Mapped[SharedBody | None] = mapped_column(Recorded)
     html: Mapped[str | None]
     subject: Mapped[str]
     text: Mapped[str]
+
+
+class PauseCause(StrEnum):
+    """Says why sending is paused."""
+
+    SERVER = "server"
+    """The server can't be reached or is busy, or the Maildir can't be written."""
+    LOGIN = "login"
+    REFUSALS = "refusals"
+    """The server refuses the judge as a sender, or refuses one mail after another."""
+    BOUNCE = "bounce"
+    """A bounce was about the judge's own account."""
+
+
+class SendingPause(Base):
+    """Records that mail isn't leaving, by a fault of the judge's. There is at most one row, until a mail leaves."""
+
+    __tablename__ = "sending_pause"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    cause: Mapped[PauseCause]
+    why: Mapped[str]
+    since: Mapped[datetime]
+    until: Mapped[datetime]
+    """When sending is next tried."""
+    failures: Mapped[int]
+    """How many tries in a row have failed from this cause."""
