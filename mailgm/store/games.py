@@ -70,6 +70,16 @@ class Outcome:
     powers: tuple[str, ...] = ()
 
 
+@record("earlier-sheet")
+class EarlierSheet:
+    """Records a seat's orders as they were before the last letter that changed them, for UNDO."""
+
+    sheet: OrderSheet
+    turn: int
+    holder: int | None
+    """The player or standby whose orders they were. No one who takes their place may bring them back."""
+
+
 class Seat(Base):
     """Records one power in one game: who plays it, and their orders and votes."""
 
@@ -85,6 +95,8 @@ class Seat(Base):
     shadow: Mapped[OrderSheet | None] = mapped_column(Recorded)
     stamps: Mapped[Mapping[str, tuple[int, int]] | None] = mapped_column(Recorded)
     """For each slot, the arrival (in microseconds) and number of the last letter that ordered it."""
+    earlier_sheet: Mapped[EarlierSheet | None] = mapped_column(Recorded)
+    earlier_shadow: Mapped[EarlierSheet | None] = mapped_column(Recorded)
     used_grace: Mapped[bool] = mapped_column(default=False)
     waits: Mapped[bool] = mapped_column(default=False)
     vote: Mapped[tuple[str, ...] | None] = mapped_column(Recorded)

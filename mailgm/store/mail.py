@@ -150,6 +150,8 @@ class Outgoing(Base):
     """The held letter that a YES to this mail releases."""
     token: Mapped[str | None] = mapped_column(unique=True)
     """What stands for that letter in the Reply-To address."""
+    offers: Mapped[tuple[int, ...] | None] = mapped_column(Recorded)
+    """The offers that it asks about, in the order in which it numbers them."""
     to_stranger: Mapped[bool] = mapped_column(default=False)
     """It answers a letter that wasn't proved."""
     reply_to: Mapped[str]

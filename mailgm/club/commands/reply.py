@@ -9,6 +9,7 @@ from mailgm.rules.position import Position
 from mailgm.rules.sheet import OrderSheet
 from mailgm.store.games import Game, Seat
 from mailgm.store.mail import Enclosure
+from mailgm.store.offers import ItemsOption, Offer
 
 
 @dataclass
@@ -47,6 +48,12 @@ class Reply:
     refusals: list[str] = field(default_factory=list)
     enclosures: list[Enclosure] = field(default_factory=list)
     orders: list[SeatOrders] = field(default_factory=list)
+    offers: list[Offer] = field(default_factory=list)
+    """The questions that the receipt asks."""
+    commands_to_offer: list[ItemsOption] = field(default_factory=list)
+    """These become offers once the item that is being obeyed is done."""
+    unused: list[str] = field(default_factory=list)
+    """Text that was neither obeyed nor asked about, and is no courtesy."""
 
     def say(self, *paragraphs: str) -> None:
         """Add these paragraphs, leaving out any that are empty."""
@@ -55,6 +62,13 @@ class Reply:
     def refuse(self, line: str, why: str) -> None:
         """Say that this line of the letter wasn't obeyed, and why."""
         self.refusals.append(f"Not done: {excerpt(line)}\n  {why}")
+
+    def offer_command(self, text: str, *items: object) -> None:
+        """Ask "Did you mean <text>?", and have a YES obey these items of a script, for the game that is selected now.
+
+        The text is a command as it should be typed, such as "JOIN ring". The sender needs no seat.
+        """
+        self.commands_to_offer.append(ItemsOption(text, items))
 
     def enclose(self, *enclosures: Enclosure) -> None:
         """Attach these files."""

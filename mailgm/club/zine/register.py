@@ -63,7 +63,7 @@ def listed(transaction: Transaction) -> tuple[Registration, ...]:
     unfinished = games.where(Game.state != GameState.CLOSED)
     finished = games.where(Game.state == GameState.CLOSED).order_by(GameNumber.printed_to.desc())
     rows = [*transaction.session.execute(unfinished), *transaction.session.execute(finished.limit(_FINISHED_LISTED))]
-    rows.sort(key=lambda row: _in_order_of_number(row.Designation))
+    rows.sort(key=lambda row: _in_order_of_number(row.GameNumber))
     return tuple(_registration(line, game) for line, game in rows)
 
 
