@@ -14,14 +14,13 @@ Anyone can write any From line, so a letter is obeyed only if one of four things
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import select
-
 from mailgm.club.commands import passwords
+from mailgm.club.commands.answered import Answered, find_answered
 from mailgm.club.context import Services, Transaction
 from mailgm.club.outbox import keys
 from mailgm.post import signatures
 from mailgm.post.reading import Heading
-from mailgm.store.mail import Letter, Outgoing, Via
+from mailgm.store.mail import Letter, Via
 from mailgm.store.people import Key, Person, Role
 
 _RECIPIENTS_READ = 10
@@ -51,8 +50,7 @@ class Envelope:
     signed: bool
     labels: tuple[keys.Label, ...]
     """The games and tokens named in the judge's addresses that it was sent to."""
-    answered: Outgoing | None
-    """The judge's mail to this sender that the letter replies to."""
+    answered: Answered
     carried_keys: tuple[Key, ...]
     """The keys that those tokens stand for, whoever's they are."""
 
@@ -91,7 +89,8 @@ def open_envelope(transaction: Transaction, letter: Letter, heading: Heading, se
         key = transaction.session.get(Key, label.token) if label.token else None
         if key:
             carried_keys.append(key)
-    answered = _answered_mail(transaction, heading, sender)
+    tokens = [label.token for label in labels if label.token]
+    answered = find_answered(transaction, letter.raw, heading, tokens, signed)
     return Envelope(letter, heading, sender, signed, labels, answered, tuple(carried_keys))
 
 
@@ -108,27 +107,6 @@ def _labels(transaction: Transaction, letter: Letter, heading: Heading) -> tuple
         if domain == judge.domain and not keys.read_label(judge.address, address):
             labels.append(keys.Label(local_part))
     return tuple(dict.fromkeys(labels))[:_RECIPIENTS_READ]
-
-
-def _answered_mail(transaction: Transaction, heading: Heading, sender: str) -> Outgoing | None:
-    parent = heading.in_reply_to
-    if not parent and heading.references:
-        parent = heading.references[-1]
-    if not parent:
-        return None
-    query = select(Outgoing).where(Outgoing.message_id == parent, Outgoing.recipient == sender)
-    return transaction.session.scalar(query)
-
-
-def confirm_answered(transaction: Transaction, envelope: Envelope) -> Outgoing | None:
-    """Find the mail asking for a YES that this letter replies to, by its Message-ID or else by its token."""
-    if envelope.answered and envelope.answered.confirms:
-        return envelope.answered
-    tokens = set(envelope.tokens) - {key.token for key in envelope.carried_keys}
-    if not tokens:
-        return None
-    query = select(Outgoing).where(Outgoing.token.in_(tokens), Outgoing.recipient == envelope.sender)
-    return transaction.session.scalar(query)
 
 
 def prove(
@@ -155,16 +133,17 @@ def _own_key(transaction: Transaction, envelope: Envelope, person: Person) -> Ke
     tokens = envelope.tokens
     offered: list[Key | None] = list(envelope.carried_keys)
     # Where the host can't put tokens in addresses, the Message-ID of the mail being answered stands for its key.
-    if transaction.config.judge.key_in == "message-id" and envelope.answered and envelope.answered.key:
-        tokens.insert(0, envelope.answered.key)
-        offered.insert(0, transaction.session.get(Key, envelope.answered.key))
+    named = envelope.answered.mail if envelope.answered.is_named else None
+    if transaction.config.judge.key_in == "message-id" and named and named.key:
+        tokens.insert(0, named.key)
+        offered.insert(0, transaction.session.get(Key, named.key))
     for key in offered:
         if key and key.person_id == person.id:
             return key
     if not tokens:
         return None
     # The token of a mail that asks for a YES stands for the key that the mail would otherwise have carried.
-    asked = confirm_answered(transaction, envelope)
+    asked = envelope.answered.confirm
     if asked and asked.key and asked.token in tokens:
         return transaction.session.get(Key, asked.key)
     return None

@@ -40,8 +40,9 @@ def addressed_game(transaction: Transaction, envelope: Envelope) -> Game | None:
         game = transaction.game_named(label.game) if label.game else None
         if game:
             return game
-    if envelope.answered and envelope.answered.game_id:
-        return transaction.game(envelope.answered.game_id)
+    answered = envelope.answered.mail
+    if answered and answered.game_id:
+        return transaction.game(answered.game_id)
     return None
 
 

@@ -117,12 +117,15 @@ def _ask(
 ) -> Outgoing:
     """Write the mail that asks for a YES. It has a token of its own, so that a YES can mean only this letter."""
     subject = f"{game.name}: reply YES to confirm your letter" if game else "Reply YES to confirm your letter"
+    token = keys.new_token()
+    if transaction.config.judge.key_in == "message-id":
+        subject += f" [{token}]"  # The address can't carry it, and a server may replace the Message-ID.
     draft = Draft(MailKind.CONFIRM, subject, "\n\n".join(paragraphs), game, thread=envelope.thread)
     key = None
     if person:
         role = role or keys.role_of(transaction, person, game)
         key = keys.key_for(transaction, person, game, role)
-    mail = outbox.send_to_address(transaction, envelope.sender, draft, key, keys.new_token())
+    mail = outbox.send_to_address(transaction, envelope.sender, draft, key, token)
     mail.confirms = envelope.letter.id
     return mail
 

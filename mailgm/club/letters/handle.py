@@ -66,7 +66,7 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
         written = script.read_script(body.passages, transaction.config.limits, free_text=True)
     parsed = ParsedLetter(
         written.items,
-        intended_phase.from_headers(transaction, envelope, game),
+        intended_phase.from_headers(envelope),
         game.name if game else None,
         notes=_notes(body, earlier_letter),
     )
@@ -79,7 +79,7 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
 
 def _letter_asked_about(transaction: Transaction, envelope: Envelope) -> Letter | None:
     """Find the earlier letter, if this one replies to a mail that asked for a YES to it."""
-    asked = authenticate.confirm_answered(transaction, envelope)
+    asked = envelope.answered.confirm
     if asked is None or not asked.confirms:
         return None
     if asked.key is None:

@@ -4,13 +4,13 @@ from dataclasses import replace
 from functools import cached_property
 
 from mailgm.club.commands import choose_game, instructions, permissions, script
+from mailgm.club.commands.answered import text_of
 from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.table import COMMANDS
 from mailgm.club.context import Transaction
 from mailgm.language.commands import first_word, read_command
 from mailgm.post.reading import Body, Passage, Vocabulary, read_body, too_large
 from mailgm.rules.variant import Variant
-from mailgm.store.mail import Blob
 from mailgm.store.people import Person
 
 
@@ -67,13 +67,10 @@ class BodyReader:
 
     def _answered_text(self) -> str | None:
         """Return the text of the mail being answered, by which a quotation of it can be recognised."""
-        mail = self._envelope.answered
+        mail = self._envelope.answered.mail
         if mail is None:
             return None
-        if not mail.shared:
-            return mail.text
-        shared_text = self._transaction.session.get_one(Blob, mail.shared.text).content.decode()
-        return shared_text + mail.text
+        return text_of(self._transaction, mail)
 
     def _subject_as_text(self) -> tuple[Passage, ...]:
         """Take the subject for the text, if it is a command such as HELP or SUBSCRIBE that people put there."""

@@ -4,7 +4,7 @@
 `html` and `flowed` turn each into lines, and `new_text` drops the quotations and signatures among them.
 """
 
-from mailgm.post.reading.body import read_body, too_large
+from mailgm.post.reading.body import read_all_text, read_body, too_large
 from mailgm.post.reading.bounces import Bounce, read_bounce
 from mailgm.post.reading.fields import split_header
 from mailgm.post.reading.headers import Heading, read_heading
@@ -17,6 +17,7 @@ __all__ = [
     "Passage",
     "Unreadable",
     "Vocabulary",
+    "read_all_text",
     "read_body",
     "read_bounce",
     "read_heading",

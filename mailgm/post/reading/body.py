@@ -21,6 +21,8 @@ _FORWARD_SUBJECT = re.compile(r"\[?(?:fwd?|wg|tr|rv|enc|vb|doorst) ?:", re.I)
 # Nobody types these. They come of bytes that are damaged, or not in the charset that the letter names: "Ã©" and "â€"
 # are how UTF-8's accents and dashes look under a Western label.
 _UNDECODED = re.compile("[\ufffd\x80-\x84\x86-\x9f]|[ÂÃ][\xa1-\xbf]|â€")
+_SOFT_LINE_END = re.compile(r" \r?\n>* ?")
+_MOST_BYTES_COMPARED = 300_000
 
 _DAMAGED = "Some characters in your letter couldn't be decoded. Please check how I read it."
 _CUT_SHORT = "Your letter's HTML is so long or so intricate that I read only the start. Plain text always works."
@@ -68,6 +70,25 @@ def read_body(raw: bytes, limits: Limits, vocabulary: Vocabulary) -> Body:
         if note:
             notes.append(note)
     return Body(tuple(collector.passages), tuple(dict.fromkeys(notes)))
+
+
+def read_all_text(raw: bytes, limits: Limits) -> str:
+    """Return the start of a letter's text with its quotations left in, for comparing with earlier mail.
+
+    Every version of the text is included. A letter that is past a limit has none.
+    """
+    texts = []
+    try:
+        for part in read_parts(as_sent(raw[:_MOST_BYTES_COMPARED]), limits).leaves():
+            if part.media_type == "text/html":
+                texts += render(part.text(), limits.html_depth).lines
+            elif part.fields.content_option("delsp") == "yes":
+                texts.append(_SOFT_LINE_END.sub("", part.text()))
+            elif is_text(part):
+                texts.append(part.text())
+    except Unreadable:
+        return ""
+    return "\n".join(texts)
 
 
 def too_large(limits: Limits) -> Unreadable:
