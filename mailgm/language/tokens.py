@@ -58,6 +58,8 @@ _SPREADSHEET_ROW = re.compile(r'"?(?:a|f|army|fleet)"?[,;]\S', re.IGNORECASE)
 """One order from a spreadsheet, with a cell for each word."""
 _REQUEST = re.compile(r"(?=.*\bplease\b)(?:please )?(?:can|could|would) you\b", re.IGNORECASE)
 _DITTO_MARKS = re.compile(r'\)?\s+(["“”〃])[\s"“”〃]*')
+_LOST_LINE_END = re.compile(r"(?<=[a-z]{2})(?=[AF] [A-Z][a-z]{2})")
+"""Where a mail program has run two lines together, as in "F Tunis holdsA Venice holds"."""
 _ANGLED = re.compile(r"<(?!-)|(?<![-=])>")
 _CONNECTIVES = frozenset({"and", "or", "not", "&", "but"})
 
@@ -84,7 +86,7 @@ def tidy(line: str) -> str:
     if not line.isascii():
         visible = _INVISIBLE.sub("", line)
         line = unicodedata.normalize("NFKC", visible)
-    return line.strip()
+    return _LOST_LINE_END.sub(", ", line).strip()
 
 
 def split_words(line: str) -> list[Word]:

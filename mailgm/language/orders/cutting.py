@@ -14,8 +14,9 @@ from lark import Token
 
 from mailgm.language.orders.chat import THANKS, Phrase
 from mailgm.language.orders.lexicon import UNIT_TYPES
+from mailgm.language.orders.matches import STRAINED
 from mailgm.language.orders.search import Parse, Search
-from mailgm.language.orders.statements import CHAT, DOUBTFUL, INSIDE_SENTENCE, STRUCTURE, Statement
+from mailgm.language.orders.statements import CHAT, DOUBTFUL, GARBLED, INSIDE_SENTENCE, STRUCTURE, UNREAD, Statement
 from mailgm.language.orders.tree import token_value
 
 BRANCH_WORDS = frozenset({"if", "unless", "else", "elif", "elsif", "otherwise", "endif"})
@@ -33,6 +34,14 @@ _COMMENT = re.compile(r"\s[(\[][^()\[\]\s]+\s[^()\[\]]+[)\]][\s.]*(?:$|[,;])")
 _LABEL = re.compile(r"\w+\s*[-–—(\[]|(?:[^\w:]*\w+){1,3}[^\w:]*:")
 _UNBRACKETED_RESULT = re.compile(r"^[^(*\[]*\w [a-z]+$")
 """A result with no brackets round it is talk: "Par-Bur bounced"."""
+_BRACKETED = re.compile(r"\s*[(\[](?:[^()\[\]]|\([^()]*\))*[)\]]")
+_SET_OFF = re.compile(r"\t| {3}|\*\*| :$")
+_QUALIFIERS = BRANCH_WORDS | {"or", "only", "but", "not", "no", "maybe", "provided", "providing", "assuming", "except"}
+_MORE_OF_AN_ORDER = frozenset({"PLACE", "COAST", "SUPPORT", "CONVOY", "_SUPPORTED_BY", "_CONVOYED_BY", "_RETREAT"})
+_TWO_READINGS = "This can be read in two ways. Please put a dash in each move, and each order on its own line."
+_NO_COMMA = 30
+_WORDS_AHEAD = 12
+"""How far past a statement the line is read, to see where that statement is best ended."""
 _LONGEST_SENTENCE = 60
 """In words. Farther than this, chat isn't searched for an order that it mentions."""
 
@@ -51,6 +60,8 @@ class LineCutter:
         self.search = search
         self.words = search.words
         self.line = search.line
+        self._known_endings: dict[int, list[tuple[Statement, int]]] = {}
+        self._known_strains: dict[tuple[int, int], int] = {}
 
     def whole_line(self) -> Statement | None:
         """Find the one statement that takes up the line, if there is one."""
@@ -72,6 +83,11 @@ class LineCutter:
                 continue
             clause, at = self._clause(at)
             sentence.append(clause)
+            aside_end = self._aside_after(clause.statement, at)
+            if aside_end:
+                first, last = self._characters(at, aside_end)
+                sentence.append(Clause(Statement(CHAT, self.line[first:last], first, last)))
+                at = aside_end
         yield sentence
 
     def orders_within(self, start: int, end: int, bare: bool = False) -> Iterator[Statement]:
@@ -106,16 +122,117 @@ class LineCutter:
         return previous not in _ABBREVIATIONS and ". " in self.words[at].before
 
     def _clause(self, at: int) -> tuple[Clause, int]:
-        """Read the clause that starts at this word, and say where it ends."""
+        """Read the clause that starts at this word, and say where it ends.
+
+        Where it could end at several points, the one is chosen that leaves least to guess in it and in the words that
+        follow. So "F Nth S F Hol, F Hol H" is a support and a hold, though "Nth S" could be short for North Sea.
+        """
+        endings = self._endings(at)
+        if not endings:
+            return self._unread_clause(at)
+        if len(endings) == 1:
+            statement, end = endings[0]
+            return Clause(statement), end
+        horizon = endings[0][1] + _WORDS_AHEAD
+        strains = [self._strain_from(statement, end, horizon) for statement, end in endings]
+        statement, end = endings[strains.index(min(strains))]
+        if self._is_a_toss_up(endings, strains):
+            end = max(end for (_, end), strain in zip(endings, strains, strict=True) if strain == min(strains))
+            statement = statement.refused(GARBLED, _TWO_READINGS)
+        return Clause(statement), end
+
+    def _is_a_toss_up(self, endings: list[tuple[Statement, int]], strains: list[int]) -> bool:
+        """Say whether the two best cuts give the next province to different orders, with nothing to choose by."""
+        best = [statement for (statement, _), strain in zip(endings, strains, strict=True) if strain == min(strains)]
+        guessed = [statement for statement in best if statement.is_order and statement.lacks_dash]
+        return min(strains) < UNREAD and bool(guessed) and len({len(each.names) for each in best}) > 1
+
+    def _endings(self, at: int) -> list[tuple[Statement, int]]:
+        """List the statements that start at this word and may end where they do, each with its end, longest first."""
+        if at not in self._known_endings:
+            endings = []
+            for parse in self.search.parses(at):
+                statement = self._statement(at, parse)
+                if statement is None or not self._may_end(statement, parse.end):
+                    continue
+                runs_on = parse.end < len(self.words) and not self._is_parted(parse.end)
+                if statement.lacks_dash and runs_on:
+                    # With no dash and no comma, only the position shows that the line was cut in the right place.
+                    statement = replace(statement, tokens=(*statement.tokens, ("RUNS_ON", True)))
+                endings.append((statement, parse.end))
+            self._known_endings[at] = endings
+        return self._known_endings[at]
+
+    def _is_parted(self, at: int) -> bool:
+        return self.words[at].text in _ENDINGS or self._opens_sentence(at)
+
+    def _strain_from(self, statement: Statement, end: int, horizon: int) -> int:
+        """Measure the guessing in a statement, in ending it at this word, and in what that leaves."""
+        strain = statement.strain + self._least_strain(end, horizon)
+        if end < len(self.words) and not self._is_parted(end):
+            strain += _NO_COMMA
+        elif end + 1 < len(self.words) and self.line.startswith("..", self.words[end].start):
+            strain += STRAINED  # A row of dots more often leads on than ends an order.
+        return strain
+
+    def _least_strain(self, at: int, horizon: int) -> int:
+        """Measure the guessing that the words from here to the horizon take, when they are cut in the best way."""
+        while at < len(self.words) and self.words[at].text in _SEPARATORS:
+            at += 1
+        if at >= min(horizon, len(self.words)):
+            return 0
+        if (at, horizon) not in self._known_strains:
+            endings = self._endings(at)
+            if not endings:
+                clause, end = self._unread_clause(at)
+                endings = [(clause.statement, end)]
+            strains = [self._strain_from(statement, end, horizon) for statement, end in endings]
+            self._known_strains[at, horizon] = min(strains)
+        return self._known_strains[at, horizon]
+
+    def _aside_after(self, statement: Statement, at: int) -> int | None:
+        """Find the end of the remark that follows a statement, if it is a whole order and one does."""
+        if at >= len(self.words) or not (statement.is_order and statement.is_whole):
+            return None
+        end = self._aside_end(at)
+        if end is None or self._is_order_up_to(at, end):
+            return None
+        # A lone word after a province that has coasts, or after a support for a hold, may be the order's misspelt end.
+        board = self.search.variant.board
+        has_coasts = statement.names and any(board[code].coasts for code in statement.names[-1].provinces)
+        may_go_on = (has_coasts and not statement.value("COAST")) or self._may_lack_destination(statement, at)
+        if end == at + 1 and may_go_on:
+            return None
+        return end
+
+    def _is_order_up_to(self, at: int, end: int) -> bool:
         for parse in self.search.parses(at):
             statement = self._statement(at, parse)
-            if statement is None or not self._may_end(statement, at, parse.end):
-                continue
-            runs_on = parse.end < len(self.words) and self.words[parse.end].text not in _ENDINGS
-            if statement.lacks_dash and runs_on:
-                # With no dash and no comma, only the position shows that the line was cut in the right place.
-                statement = replace(statement, tokens=(*statement.tokens, ("RUNS_ON", True)))
-            return Clause(statement), parse.end
+            if statement and statement.is_order and (parse.end >= end or self.words[parse.end].text in _ENDINGS):
+                return True
+        return False
+
+    def _may_lack_destination(self, statement: Statement, at: int) -> bool:
+        is_for_a_hold = statement.kind == "aid" and not statement.value("_TO")
+        return is_for_a_hold and self.words[at].before.isspace()
+
+    def _aside_end(self, at: int) -> int | None:
+        """Find the end of a remark that begins at this word, just after an order, and is set off from it.
+
+        It is in brackets, or is parted from the order by a wide gap or by decoration. One that opens with a word such
+        as "if" or "or", a province or a support, may change the order, and isn't a remark.
+        """
+        word = self.words[at]
+        if word.text in _QUALIFIERS or not word.text.isalpha() or self._terminals(at) & _MORE_OF_AN_ORDER:
+            return None
+        bracketed = _BRACKETED.match(self.line, self.words[at - 1].end)
+        if bracketed:
+            return sum(each.start < bracketed.end() for each in self.words)
+        if _SET_OFF.search(word.before) and not any(self.orders_within(at, len(self.words))):
+            return len(self.words)
+        return None
+
+    def _unread_clause(self, at: int) -> tuple[Clause, int]:
         end = at + 1
         while end < len(self.words) and not self._ends_phrase(at, end):
             end += 1
@@ -154,11 +271,13 @@ class LineCutter:
             return None
         if parse.tokens[-1][0] == "REMARK" and _UNBRACKETED_RESULT.search(statement.text):
             return statement.refused(DOUBTFUL, INSIDE_SENTENCE)
+        if statement.kind == "bare_aid" and self.words[at].before.rstrip().endswith(("(", "[")):
+            return replace(statement, tokens=(*parse.tokens, ("BRACKETS", True)))
         if label and statement.is_order and parse.tokens[0][0] == "POWER" and _LABEL.match(self.line, start):
             return replace(statement, tokens=(("LABEL", label), *parse.tokens))
         return statement
 
-    def _may_end(self, statement: Statement, start: int, end: int) -> bool:
+    def _may_end(self, statement: Statement, end: int) -> bool:
         """Say whether what follows a statement shows that it is over."""
         if end == len(self.words) or statement.value("THEN"):
             return True
@@ -171,8 +290,10 @@ class LineCutter:
         if following.text in _ENDINGS or comment_follows:
             is_courtesy = statement.kind == "otherwise" and following.text in THANKS
             return following.text != "?" and not is_courtesy
+        if self._aside_after(statement, end):
+            return True
         if following.text == "-" and following.before:
-            return self._remark_follows(statement, end + 1)
+            return self._remark_follows(statement, end + 1) or self._is_dashed_list(statement, end)
         if not statement.is_whole or statement.kind in ("section", "label") or not following.text.isalnum():
             return False
         ends_in_type = statement.tokens[-1][0] in UNIT_TYPES
@@ -181,7 +302,7 @@ class LineCutter:
         if ends_in_type and statement.value("_STOCKED"):  # In "Lon: 2C Lon-Wal", the corps are to move.
             next_parse = self.search.longest(end)
             return next_parse is not None and "_STOCKED" in dict(next_parse.tokens)
-        return self._runs_into_order(statement, end) and not self._is_better_cut_sooner(start, end)
+        return self._runs_into_order(statement, end)
 
     def _remark_follows(self, statement: Statement, at: int) -> bool:
         """Say whether what comes after a dash can't be more of the order, as in "A Par-Gas - to guard the south"."""
@@ -194,6 +315,12 @@ class LineCutter:
         terminals = self._terminals(at) | self._terminals(at, loose=True)
         return terminals.isdisjoint(("PLACE", "COAST"))
 
+    def _is_dashed_list(self, statement: Statement, end: int) -> bool:
+        """Say whether a dash parts two orders, as in "A Tyr - Mun - A Rom - Ven"."""
+        if not statement.is_whole or end + 2 >= len(self.words):
+            return False
+        return self.search.lexicon.is_unit_type(self.words[end + 1].text) and self._runs_into_order(statement, end)
+
     def _runs_into_order(self, statement: Statement, end: int) -> bool:
         """Say whether the next order follows with no comma."""
         parse = self.search.longest(end)
@@ -201,15 +328,6 @@ class LineCutter:
         if following is None or not following.is_order:
             return False
         return following.is_whole or (statement.kind in STRUCTURE and following.has_unit_type)
-
-    def _is_better_cut_sooner(self, start: int, end: int) -> bool:
-        """Say whether its last words belong to the next order, as Nth does in "Bur R Gas, Nth R Edi"."""
-        for shorter in self.search.parses(start):
-            if shorter.end < end and self.words[shorter.end].text in _SEPARATORS:
-                following = self.search.longest(shorter.end + 1)
-                if following and following.end > end:
-                    return True
-        return False
 
     def _characters(self, start: int, end: int) -> tuple[int, int]:
         """Find where these words lie in the line, taking in a bracket that closes just after them."""

@@ -49,7 +49,9 @@ def _other_orders(entries: Sequence[Entry], index: int, on_file: OrderSheet) -> 
     if index + 1 < len(entries) and entries[index + 1].scope == entry.scope:
         following = entries[index + 1].orders(phase)
     filed = on_file.orders if entry.context.is_current(phase) else ()
-    return OtherOrders(letter, filed, entry.orders(phase), preceding, following)
+    ends_line = not following or not entries[index + 1].statement.follows_order
+    refers_back = entry.statement.follows_order and (ends_line or bool(entry.statement.value("BRACKETS")))
+    return OtherOrders(letter, filed, entry.orders(phase), preceding, following, refers_back)
 
 
 def _is_wrapped_half(entry: Entry, following: Entry) -> bool:

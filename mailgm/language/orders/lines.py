@@ -9,6 +9,7 @@ from itertools import groupby
 
 from mailgm.language.orders.chat import Phrase
 from mailgm.language.orders.cutting import LineCutter
+from mailgm.language.orders.matches import LOOSE
 from mailgm.language.orders.search import Search, TangledError
 from mailgm.language.orders.sentences import QUALIFIED, judge_sentence
 from mailgm.language.orders.statements import CHAT, GARBLED, Statement
@@ -73,12 +74,17 @@ def _is_in_notation(statement: Statement) -> bool:
 
 def _read(cutter: LineCutter) -> list[Statement]:
     whole = cutter.whole_line()
-    if whole:
+    if whole and whole.strain < LOOSE:
         return [whole]
     statements = []
     for sentence in cutter.sentences():
         statements += judge_sentence(sentence, cutter)
+    if whole and whole.strain <= sum(statement.strain for statement in statements):
+        return [whole]
     _refuse_if_retracted(statements)
+    for index in range(1, len(statements)):
+        if statements[index - 1].is_order:
+            statements[index] = replace(statements[index], follows_order=True)
     return statements
 
 

@@ -13,6 +13,7 @@ from mailgm.rules.position import UnitKind, UnitType
 _COMPASS_WORDS = frozenset({"n", "northern", "southern", "eastern", "western"})
 _VERBS = frozenset({"_HOLD", "_TO", "SUPPORT", "CONVOY", "_RETREAT", "REMOVED", "_DITTO"})
 _NAMES = frozenset({"POWER", "NATION", "PLACE", "SEA"})
+_SHORTENED = {"supports": "SUPPORT", "convoys": "CONVOY", "retreat": "RETREAT_FIRST", "build": "_BUILD"}
 _KIND_LETTERS = {"a": UnitKind.ARMY, "f": UnitKind.FLEET}
 _STRENGTHS = frozenset("123456789")
 _MISSING_DASH = (("_GAP", ""),)
@@ -51,6 +52,7 @@ class LooseMatcher(Matcher):
             *self._coast_initial(at),
             *self._stroke_for_comma(at),
             *self._misspelt_keywords(at),
+            *self._shortened_verb(at),
             *self._misspelt_power(at),
             *self._missing_mark(at),
             *self._stray_type(at),
@@ -225,6 +227,18 @@ class LooseMatcher(Matcher):
                 meant = Misspelt.of(keyword, self.typed(at))
                 for terminal in sorted(self.lexicon.terminals(keyword) - self.lexicon.ignored - _NAMES):
                     yield Match(at + 1, ((terminal, meant),), LOOSE + SLIGHT)
+
+    def _shortened_verb(self, at: int) -> Iterator[Match]:
+        """Read a verb that is cut short before a unit, as in "F Nth con A Yor-Bel", or an x that means "attacks"."""
+        text = self.text(at)
+        if text == "x" and self._is_place(self.text(at + 1)):
+            yield Match(at + 1, (("_TO", Misspelt.of("to", text)),), LOOSE)
+        if len(text) < 2 or text in self.lexicon.keywords or not self.opens_unit(at + 1):
+            return
+        for verb, terminal in _SHORTENED.items():
+            remaining = iter(verb)
+            if text[0] == verb[0] and all(letter in remaining for letter in text):
+                yield Match(at + 1, ((terminal, Misspelt.of(verb, self.typed(at))),), LOOSE)
 
     def _misspelt_power(self, at: int) -> Iterator[Match]:
         """Read a misspelt power, but only where the order doesn't hang on it."""

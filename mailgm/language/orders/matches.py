@@ -163,7 +163,7 @@ class ExactMatcher(Matcher):
         """Add what a word can be when it has brackets to itself, as in "A Ruh (G)" and "Paris (A)"."""
         text = self.text(at)
         matches = list(plain)
-        for terminal, value in self.lexicon.tokens.get(text, ()):
+        for terminal, value in self.lexicon.tokens.get(text.lstrip("/"), ()):
             if terminal in ("POWER", "NATION"):
                 matches.append(Match(at + 1, (("OWNER", value),), 3 * SLIGHT))
             elif terminal == "TYPE":

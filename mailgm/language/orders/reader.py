@@ -38,6 +38,8 @@ class OtherOrders:
     """Those of the statement before."""
     following: Sequence[Order]
     """Those of the next statement."""
+    refers_back: bool = False
+    """The statement ends a line of orders, or is in brackets after one, so it speaks of the one before it."""
 
     @property
     def orders(self) -> list[Order]:

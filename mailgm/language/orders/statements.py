@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from mailgm.language.orders.lexicon import UNIT_TYPES
+from mailgm.language.orders.matches import STRAINED
 from mailgm.language.orders.names import Name
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, mentions
 from mailgm.language.tokens import TokenPair
@@ -25,6 +26,12 @@ STRUCTURE = frozenset({"heading", "section", "label", "branch", "otherwise", "en
 INSIDE_SENTENCE = (
     "This is inside a sentence, so it wasn't taken as an order. If it is one, send it on a line of its own."
 )
+
+UNREAD = 600
+"""The strain of words that can't be read, which is more than that of any two liberties."""
+_EACH_STATEMENT = 20
+"""Other things being equal, fewer statements are likelier."""
+_UNFINISHED = {"bare_units": 300, "bare_aid": 60}
 
 _COMMON_IN_TALK = frozenset(
     {"_SHALL", "_SHALL_GO", "_KEEP", "_STAY", "_OUT_OF", "_DITTO", "_MAYBE_BUILD", "MAYBE_REMOVE"}
@@ -47,6 +54,7 @@ class Statement:
 
     LABEL    it opens with a power's name that is set apart, as by a colon
     RUNS_ON  it has no dash, and no comma parts it from the next order
+    BRACKETS it has brackets round it
     SUBJECT  it is garbled, and opens with this province
     ORDER    it is an unreadable IF with an order inside
     """
@@ -54,6 +62,8 @@ class Statement:
     """The power that it opens with, as in "France: A Par-Bur"."""
     cost: int = 0
     """That of the liberties which the search took."""
+    follows_order: bool = False
+    """Another order stands before it on its line."""
     message: str = ""
     """Why it can't be taken."""
 
@@ -66,6 +76,16 @@ class Statement:
     def is_whole(self) -> bool:
         """Say whether it was read, and doesn't look cut short."""
         return self.tree is not None and self.kind != DOUBTFUL and not self.kind.startswith("bare_")
+
+    @property
+    def strain(self) -> int:
+        """Measure how much guessing this reading takes, so that two ways to cut the same words can be compared."""
+        if self.tree is None or self.kind == DOUBTFUL:
+            return UNREAD + len(self.text)
+        strain = _EACH_STATEMENT + self.cost + _UNFINISHED.get(self.kind, 0)
+        if self.value("RUNS_ON"):
+            strain += STRAINED
+        return strain
 
     @cached_property
     def has_unit_type(self) -> bool:

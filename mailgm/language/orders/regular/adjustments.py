@@ -31,6 +31,8 @@ def read_build(tree: Node, context: OrderContext) -> Iterator[Candidates]:
             type_in_plural = item.type
         elif item.type:
             type_in_plural = None
+        if item.type and item is not items[0]:
+            type_for_all = None  # In "Build A-Mun, F-Kie", the A is only Munich's.
         if type_for_all and item.type not in (None, type_for_all):
             raise UnreadableError("This names two kinds of unit. Please write BUILD, the kind and the province.")
         yield builds_of(replace(item, type=item.type or type_for_all or type_in_plural), context)

@@ -15,6 +15,7 @@ from mailgm.language.orders.regular.retreats import retreats_of
 from mailgm.language.orders.regular.supports import aids, read_aid, targets_of
 from mailgm.language.orders.regular.units import listed_units
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, token
+from mailgm.rules.board import Place
 from mailgm.rules.orders import Build, Convoy, Disband, Hold, Move, Order, Remove, Retreat, Support
 from mailgm.rules.position import NOBODY, UnitType
 
@@ -88,7 +89,7 @@ def _is_foreign(named: UnitName, context: OrderContext) -> bool:
 
 
 def _repeated(model: Order | None, named: UnitName, verb: str | None, context: OrderContext) -> Candidates:
-    """Give an order to another unit. A verb beside the "ditto" must be that of the order."""
+    """Give an order to another unit. With a verb of its own, the "ditto" stands for what is helped."""
     if isinstance(model, Build):
         return builds_of(replace(named, type=named.type or UnitType(model.unit.kind)), context)
     if isinstance(model, Move | Retreat) and verb is None:
@@ -99,4 +100,9 @@ def _repeated(model: Order | None, named: UnitName, verb: str | None, context: O
         return Candidates(moves)
     if isinstance(model, Support | Convoy | Hold | Disband | Remove) and verb in (None, type(model).__name__.upper()):
         return Candidates([replace(model, unit=unit) for unit in context.own(named)])
+    if isinstance(model, Move | Hold) and verb:
+        target = model.to if isinstance(model, Move) else None
+        return Candidates(aids(context.own(named), [model.unit], [target], convoys=verb == "CONVOY"))
+    if isinstance(model, Convoy) and verb == "SUPPORT":
+        return Candidates(aids(context.own(named), [model.army], [Place(model.to)], convoys=False))
     raise UnreadableError("I can't tell which order this repeats. Please write it in full.")

@@ -1,6 +1,7 @@
 """Reading supports and convoys. The grammar calls either one an aid, and the unit that gives it is the helper."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -37,16 +38,29 @@ def read_aid(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferre
 
 
 def read_bare_aid(tree: Node, context: OrderContext) -> Iterator[Deferred]:
-    """Read "A Mar S", which is for the next order, or else for the only one that it can help."""
+    """Read "A Mar S", which is for an order beside it, or else for the only one that it can help.
+
+    It is for the move before it if it ends their line, has brackets round it, or says "it" or "that". In the middle of
+    a list, "A Mar S" is for the next order, as the zines print it, but "Mar supports" could be for either.
+    """
     convoys = token(tree, "CONVOY") is not None
     verb = "convoy" if convoys else "support"
+    in_words = len(token_value(tree, "CONVOY" if convoys else "SUPPORT")) > 4
 
     def complete(helpers: list[Unit], others: OtherOrders) -> Iterator[Candidates]:
-        next_order = [_for_real_unit(order, context) for order in others.following[:1]]
-        possible = _possible_aids(helpers, next_order, convoys, context)
-        remark = f"it can {verb} the order that follows it"
+        before = _possible_aids(helpers, others.preceding[-1:], convoys, context)
+        after = _aids_for_next(helpers, others, convoys, context)
+        anywhere = _possible_aids(helpers, others.orders, convoys, context)
+        after_a_move = others.refers_back and any(isinstance(order, Move) for order in others.preceding[-1:])
+        if before and (after_a_move or token(tree, "IT")):
+            possible = before if len(anywhere) > 1 else []
+            remark = f"it can {verb} the order before it"
+        elif before and after and in_words:
+            possible, remark = [*before, *after], ""
+        else:
+            possible, remark = after, f"it can {verb} the order that follows it"
         if not possible:
-            possible = _possible_aids(helpers, others.orders, convoys, context)
+            possible = anywhere
             remark = f"that is the only order of yours that it can {verb}"
         if not possible:
             raise UnreadableError(
@@ -56,6 +70,17 @@ def read_bare_aid(tree: Node, context: OrderContext) -> Iterator[Deferred]:
 
     for named in listed_units(tree):
         yield partial(complete, context.own(named))
+
+
+def _aids_for_next(helpers: list[Unit], others: OtherOrders, convoys: bool, context: OrderContext) -> list[Order]:
+    """List the ways to help the next order. In "F Nap S & F Tys S F Adr-Ion", both fleets give the same support."""
+    next_orders = [_for_real_unit(order, context) for order in others.following[:1]]
+    shared: list[Order] = []
+    for order, helper in product(next_orders, helpers):
+        if isinstance(order, Convoy if convoys else Support) and isinstance(order, Convoy | Support):
+            shared.append(replace(order, unit=helper))
+    possible = [order for order in shared if _is_possible(order, context)]
+    return possible or _possible_aids(helpers, next_orders, convoys, context)
 
 
 def read_aid_into(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:

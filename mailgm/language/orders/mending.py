@@ -1,0 +1,151 @@
+"""Joining the lines that a mail program has wrapped in the middle of a statement.
+
+A line's end may part two orders or fall inside one, and nothing marks which. So where either side of it reads badly,
+the lines are read again as one, and whichever reading needs less guessing is kept.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from mailgm.language.orders.lines import statements_in
+from mailgm.language.orders.matches import LOOSE
+from mailgm.language.orders.names import Name
+from mailgm.language.orders.statements import CHAT, Statement
+from mailgm.rules.variant import Variant
+
+_LONGEST_STATEMENT = 300
+_LONGEST_CHAT_TO_JOIN = 20
+_MOST_LINES_JOINED = 8
+_NARROW_LINE = 40
+"""Only lines shorter than this can make a statement run over more than two of them."""
+
+Line = tuple[Statement, ...]
+"""The statements of one line. A blank line has none."""
+
+
+class _Join(NamedTuple):
+    """Holds the end of a line, read together with the next few lines."""
+
+    text: str
+    statements: Line
+    lines_taken: int
+
+
+def mended_line(texts: Sequence[str], at: int, variant: Variant) -> tuple[Line, int]:
+    """Read the line at this index with all that was wrapped from it, and say where the next line is.
+
+    The texts must be tidy, and within the limit on length.
+    """
+    text = texts[at]
+    open_statements = statements_in(variant, text)
+    settled: list[Statement] = []
+    at += 1
+    while open_statements and at < len(texts):
+        first_open = _first_in_doubt(open_statements)
+        is_list = bool(settled) or sum(statement.is_order for statement in open_statements) > 1
+        tail = text[open_statements[first_open].start :]
+        below = texts[at : at + _MOST_LINES_JOINED]
+        join = _best_join(tail, open_statements[first_open:], below, is_list, variant)
+        if join is None:
+            break
+        settled += open_statements[:first_open]
+        text, open_statements = join.text, join.statements
+        at += join.lines_taken
+    return tuple(map(_on_one_line, (*settled, *open_statements))), at
+
+
+def _on_one_line(statement: Statement) -> Statement:
+    if "\n" not in statement.text:
+        return statement
+    return replace(statement, text=statement.text.replace("\n", " "))
+
+
+def _first_in_doubt(line: Line) -> int:
+    """Find where to read again from: the last statement, or the one before if the last may be its loose end."""
+    last = len(line) - 1
+    if last > 0 and not line[last].is_whole and line[last - 1].kind != CHAT:
+        return last - 1
+    return last
+
+
+def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, variant: Variant) -> _Join | None:
+    """Find the fewest lines below that make the end of a line read better than it does alone."""
+    last = ending[-1]
+    next_line = statements_in(variant, below[0])
+    if not next_line:
+        return None
+    first = next_line[0]
+    is_list = is_list or sum(statement.is_order for statement in next_line) > 1
+    belong_together = _belong_together(last, tail, first, is_list)
+    both_plain = last.is_whole and max(first.cost, last.cost) < LOOSE
+    if first.is_whole and (both_plain or last.kind == "bare_aid") and not belong_together:
+        return None
+    if len(tail) > _LONGEST_STATEMENT or (last.kind == CHAT and len(last.text) > _LONGEST_CHAT_TO_JOIN):
+        return None
+    apart = sum(statement.strain for statement in ending)
+    for join in _joins(tail, below, variant):
+        apart += sum(statement.strain for statement in statements_in(variant, below[join.lines_taken - 1]))
+        across = next((each for each in join.statements if each.start < len(tail) < each.end - 1), None)
+        if across is None or not (across.is_whole or across.kind == "bare_aid"):
+            continue
+        if last.kind == CHAT and first.is_whole and not across.has_unit_type and not _is_cut_word(last, across):
+            continue
+        if last.is_whole and (first.kind == CHAT or first.is_lone_name) and _is_signature(variant, last, across, below):
+            return None
+        gain = apart - sum(statement.strain for statement in join.statements)
+        if gain >= (0 if belong_together else LOOSE // 2) or (belong_together and last.kind != "aid"):
+            return join
+    return None
+
+
+def _joins(tail: str, below: Sequence[str], variant: Variant) -> Iterator[_Join]:
+    together = tail
+    for count, text in enumerate(below, 1):
+        if not text or text.startswith(">"):
+            return
+        together += f"\n{text}"
+        yield _Join(together, statements_in(variant, together), count)
+        if len(text) > _NARROW_LINE or len(together) > _LONGEST_STATEMENT:
+            return
+
+
+def _belong_together(last: Statement, tail: str, first: Statement, is_list: bool) -> bool:
+    """Say whether two statements that could each stand alone are more likely one.
+
+    "A Mar S" can be a whole order, for the one below it. But a writer who parts orders with commas or full stops would
+    have put one there, so in such a list the line was wrapped.
+    """
+    if last.kind == "branch":
+        return tail.lower().endswith((" and", " or")) or first.text.lower().startswith("then")
+    if last.kind == "aid" and not last.value("_TO"):
+        return first.text.startswith("-") and not last.text.startswith("-")  # Not a bullet, but the rest of a move.
+    if last.kind != "bare_aid":
+        return False
+    if is_list and not tail.endswith((",", ";", ".")):
+        return True
+    return first.label is not None and not first.value("LABEL")
+
+
+def _is_cut_word(last: Statement, across: Statement) -> bool:
+    """Say whether a word that seemed to be chat is the start of an order's first name."""
+    return across.cost < LOOSE and across.tokens[0][0] == "PLACE" and across.start == 0 and len(last.text.split()) < 3
+
+
+def _is_signature(variant: Variant, last: Statement, across: Statement, below: Sequence[str]) -> bool:
+    """Say whether "- Mark" or "To Berlin!" would only seem to go on with an order that is already whole."""
+    text = below[0]
+    if across.cost > last.cost + LOOSE // 2:
+        return True
+    names = across.names
+    if last.kind == "aid" and last.value("SUPPORT") and (len(last.names), len(names)) == (2, 3):
+        supporter, _, target = names
+        return not _may_border(supporter, target, variant)
+    is_dash_and_name = text.startswith(("-", "–", "—")) and ">" not in text and len(text.strip("-–—> .")) > 3
+    if not is_dash_and_name or across.value("CONVOY"):
+        return False
+    return len(names) < 2 or not _may_border(names[-2], names[-1], variant)
+
+
+def _may_border(one: Name, other: Name, variant: Variant) -> bool:
+    return any(not variant.board[code].borders.isdisjoint(other.provinces) for code in one.provinces)
