@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 _WORD = re.compile(r"[^\W_]+")
+_LONGEST_LINE_CONTINUED = 12  # In words.
 _LONGEST_GAP = 30  # In lines.
 
 
@@ -37,6 +38,22 @@ class AnsweredMail:
     def holds(self, line: str) -> bool:
         """Say whether the mail has these words, one after another."""
         return " " + _words_of(line) in self._words
+
+    def is_quoted_in(self, lines: list[str]) -> bool:
+        """Say whether some of the mail's own prose is among these lines."""
+        return any(len(line.split()) >= 3 and _words_of(line) and self.holds(line) for line in lines)
+
+    def has_line_continued_by(self, line: str) -> bool:
+        """Say whether this is a whole line of the mail with more words after it."""
+        words = _words_of(line).split()
+        for length in range(2, min(len(words), _LONGEST_LINE_CONTINUED)):
+            if " ".join(["", *words[:length], ""]) in self._whole_lines:
+                return True
+        return False
+
+    @cached_property
+    def _whole_lines(self) -> frozenset[str]:
+        return frozenset(self._words_by_line.split("\n"))
 
     def holds_in_one_line(self, text: str) -> bool:
         """Say whether a single line of the mail has these words, one after another."""

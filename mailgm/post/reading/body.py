@@ -44,7 +44,7 @@ def read_body(raw: bytes, limits: Limits, vocabulary: Vocabulary) -> Body:
     skipped: list[MimePart] = []
     ended_in_earlier_mail = False
     follows_skipped_part = False
-    for part in choose_parts(letter, vocabulary):
+    for part in choose_parts(letter, vocabulary, limits):
         if not is_text(part):
             skipped.append(part)
             follows_skipped_part = True
@@ -69,7 +69,7 @@ def read_body(raw: bytes, limits: Limits, vocabulary: Vocabulary) -> Body:
         note = _why_skipped(part, has_new_text=collector.new_lines > 0)
         if note:
             notes.append(note)
-    return Body(tuple(collector.passages), tuple(dict.fromkeys(notes)))
+    return Body(tuple(collector.passages), tuple(dict.fromkeys(notes)), tuple(collector.doubtful))
 
 
 def read_all_text(raw: bytes, limits: Limits) -> str:
@@ -124,7 +124,7 @@ def _read_part(part: MimePart, collector: NewTextCollector, limits: Limits, voca
         page = render(text, limits.html_depth)
         if not page.is_whole:
             collector.notes.append(_CUT_SHORT)
-        return PartText(page.lines, perhaps_indented=page.perhaps_indented)
+        return PartText(page.lines, perhaps_indented=page.perhaps_indented, recoloured=page.recoloured)
     if part.fields.content_option("format") == "flowed":
         delete_space = part.fields.content_option("delsp") == "yes"
         return PartText(unflow(split_lines(text), delete_space, vocabulary))

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
+from itertools import islice, pairwise
 
+from mailgm.limits import Limits
 from mailgm.post.reading.charsets import clean, split_lines
+from mailgm.post.reading.html import render
 from mailgm.post.reading.mime import MimePart
-from mailgm.post.reading.passages import Vocabulary
+from mailgm.post.reading.passages import Unreadable, Vocabulary
 
 _NOT_WRITING = re.compile(r"rtf|calendar|vcard|directory|headers|css|script|xml|json|[-/]html")
 _BINARY = re.compile(r"[\x01-\x08\x0e-\x1a\ufffd]|^%PDF|^\{\\rtf|^-----BEGIN")
@@ -15,6 +18,7 @@ _STUB = re.compile(r"\bhtml\b|\bmime\b|browser|plain[- ]text|text version|(?:e-?
 _RUN_TOGETHER = re.compile(r"-------- ?[^\W\d]+ [^\W\d]+ ?--------\w")
 _LONGEST_STUB = 600
 _LARGEST_CHECKED = 100_000
+_MOST_LINES_COMPARED = 300
 
 
 class _Preference(IntEnum):
@@ -26,15 +30,15 @@ class _Preference(IntEnum):
     UNREADABLE = 3
 
 
-def choose_parts(part: MimePart, vocabulary: Vocabulary) -> Iterator[MimePart]:
+def choose_parts(part: MimePart, vocabulary: Vocabulary, limits: Limits) -> Iterator[MimePart]:
     """Yield the parts that make up the letter, leaving out all but the best of any alternative versions."""
     if not part.children:
         yield part
     elif part.media_type == "multipart/alternative":
-        yield from _choose_version(part, vocabulary)
+        yield from _choose_version(part, vocabulary, limits)
     else:
         for child in part.children:
-            yield from choose_parts(child, vocabulary)
+            yield from choose_parts(child, vocabulary, limits)
 
 
 def is_attached_mail(part: MimePart) -> bool:
@@ -56,9 +60,13 @@ def is_text(part: MimePart) -> bool:
     return part.media_type.startswith("text/") and not _NOT_WRITING.search(part.media_type)
 
 
-def _choose_version(alternatives: MimePart, vocabulary: Vocabulary) -> Iterator[MimePart]:
-    versions = [list(choose_parts(child, vocabulary)) for child in alternatives.children]
+def _choose_version(alternatives: MimePart, vocabulary: Vocabulary, limits: Limits) -> Iterator[MimePart]:
+    versions = [list(choose_parts(child, vocabulary, limits)) for child in alternatives.children]
     best = min(versions, key=lambda version: _preference(version, vocabulary))
+    for version in versions:
+        if _has_lost_line_ends(best, version, vocabulary, limits):
+            best = version
+            break
     yield from best
     # Apple's programs put attachments inside the HTML version alone, so files are taken from every version.
     filenames = {part.filename for part in best}
@@ -67,6 +75,29 @@ def _choose_version(alternatives: MimePart, vocabulary: Vocabulary) -> Iterator[
             if part.filename and part.filename not in filenames:
                 yield part
         filenames |= {part.filename for part in version}
+
+
+def _has_lost_line_ends(plain: list[MimePart], html: list[MimePart], vocabulary: Vocabulary, limits: Limits) -> bool:
+    """Say whether the plain version runs lines together that the HTML version keeps apart, as Hotmail's does."""
+    if not plain or not html or plain[0].media_type != "text/plain" or html[0].media_type != "text/html":
+        return False
+    if max(len(plain[0].content), len(html[0].content)) > _LARGEST_CHECKED:
+        return False
+    try:
+        page = render(html[0].text(), limits.html_depth)
+    except Unreadable:
+        return False
+    plain_text = "\n".join(map(clean, split_lines(plain[0].text())))
+    own_lines = [line for line in map(clean, page.lines) if line and not line.startswith(">")]
+    for above, below in islice(pairwise(own_lines), _MOST_LINES_COMPARED):
+        is_joined = above + below in plain_text or f"{above} {below}" in plain_text
+        if is_joined and any(_is_command_or_order(line, vocabulary) for line in (above, below)):
+            return True
+    return False
+
+
+def _is_command_or_order(line: str, vocabulary: Vocabulary) -> bool:
+    return vocabulary.is_instruction(line) or vocabulary.opens_block(line)
 
 
 def _preference(version: list[MimePart], vocabulary: Vocabulary) -> _Preference:

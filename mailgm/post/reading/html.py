@@ -18,8 +18,10 @@ _HIDDEN = re.compile(r"(?:^|;)(?:display:none|visibility:hidden|mso-hide:all|opa
 _QUOTE_NAME = re.compile(
     r"yahoo_quoted|protonmail_quote|moz-forward-container|zmail_extra|olk_src_body_section|tutanota_quote"
     r"|reference-message-container|aolmsgpart|replybody|iosymail|original-?content|originalmessage|name=quote"
+    r"|reply[-_]?section|original[-_]html|quoted[-_]?(?:text|content|message|reply|e?mail)|missive_quote"
 )
 _REST_IS_QUOTED = re.compile(r"divrplyfwdmsg|stopspelling|zwchr")
+_COLOUR = re.compile(r"(?:^|;)color:([^;]+)")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _NO_MARGIN = re.compile(r"margin(?:-bottom)?:0(?!\.)")
 _MOST_NODES_IN_A_COLUMN = 50
@@ -39,6 +41,8 @@ class RenderedPage:
     lines: list[str]
     perhaps_indented: frozenset[int]
     """The numbers of the lines that are marked as quoted, but that the sender may only have indented."""
+    recoloured: frozenset[int]
+    """The numbers of the quoted lines that change colour part way."""
     is_whole: bool
 
 
@@ -49,6 +53,7 @@ class _Context:
     quoting: _Quoting = _Quoting.NEW
     preformatted: bool = False
     in_column: bool = False  # A table's row is one line, so nothing inside one of its columns ends the line.
+    colour: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,9 @@ def render(html: str, depth_limit: int) -> RenderedPage:
             if len(stack) > depth_limit * _IMPLIED_LEVELS:
                 raise too_deep(depth_limit)
     writer.end_line()
-    return RenderedPage(writer.lines, frozenset(writer.perhaps_indented), is_whole=length == len(html))
+    return RenderedPage(
+        writer.lines, frozenset(writer.perhaps_indented), frozenset(writer.recoloured), is_whole=length == len(html)
+    )
 
 
 class _LineWriter:
@@ -91,7 +98,9 @@ class _LineWriter:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.perhaps_indented: set[int] = set()
+        self.recoloured: set[int] = set()
         self._pieces: list[str] = []  # The line so far.
+        self._colours: set[str] = set()  # Those of its pieces.
         self._quoting = _Quoting.NEW
         self._space_due = False
         self._blank_line_due = False
@@ -116,6 +125,9 @@ class _LineWriter:
                 inner = replace(inner, quoting=quoting)
         if tag == "pre" or "white-space:pre" in style:
             inner = replace(inner, preformatted=True)
+        colour = _colour_of(node, style)
+        if colour:
+            inner = replace(inner, colour=colour)
         if tag in ("td", "th"):
             inner = replace(inner, in_column=_is_column(node))
         if outer.quoting is _Quoting.NEW and _REST_IS_QUOTED.search(names):
@@ -159,6 +171,7 @@ class _LineWriter:
                 line = "-- "  # The space is what makes this a signature line.
             self._append_line(line, self._quoting)
         self._pieces = []
+        self._colours = set()
         self._space_due = False
 
     def _add(self, text: str, context: _Context) -> None:
@@ -170,6 +183,7 @@ class _LineWriter:
         if self._space_due and self._pieces:
             self._pieces.append(" ")
         self._pieces.append(text)
+        self._colours.add(context.colour)
         self._space_due = False
 
     def _break_line(self, context: _Context) -> None:
@@ -190,6 +204,8 @@ class _LineWriter:
             self.perhaps_indented.add(len(self.lines))
         if quoting is not _Quoting.NEW or self._rest_is_quoted:
             line = f"> {line}"
+            if len(self._colours) > 1:
+                self.recoloured.add(len(self.lines))
         self.lines.append(line)
 
 
@@ -201,6 +217,16 @@ def _acts_as(node: LexborNode, context: _Context) -> str:
         if "mso" in looks or _NO_MARGIN.search(looks):
             return "div"
     return tag
+
+
+def _colour_of(node: LexborNode, style: str) -> str:
+    """Return the colour that the element gives its text, if it gives one."""
+    styled = _COLOUR.search(style)
+    if styled:
+        return styled[1]
+    if node.tag == "font":
+        return node.attributes.get("color") or ""
+    return ""
 
 
 def _quoting_of(node: LexborNode, names: str, style: str) -> _Quoting:

@@ -27,6 +27,10 @@ _DATE = re.compile(r"(?<!\d)(?:199\d|20\d\d|\d\d?[./]\d\d?[./]\d\d)(?!\d)")
 _ADDRESS = re.compile(r"\w@\w")
 _LABEL = re.compile(r"\*{0,2}([^\W\d_][\w -]{0,19}?)\*{0,2} ?[:：](?!//)")
 _ONLY_IN_REPLIES = re.compile(r"\W*(?:sent|subject\W+(?:re|fwd?))\*{0,2}:", re.I)
+# Gmail has written attributions with no verb, as in "2027-02-03 17:21 GMT+01:00 Ann" and "2027/2/3 Ann <ann@...>".
+_DATE_FIRST = r"(?:20\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]20\d\d),? "
+_TIME_AND_ZONE = r"\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)? (?:(?:GMT|UTC)(?:[-+−][\d:]+)?|[-+]\d\d:?\d\d),? "
+_VERBLESS = re.compile(rf"{_DATE_FIRST}(?:{_TIME_AND_ZONE}(?P<name>\S+(?: \S+){{0,5}})|[^<>]{{0,60}}<\S+@\S+>:?)")
 _FIRST_PERSON = re.compile(r"\b(?:i|we|ich|je|jeg|jag|ik)\b", re.I)
 
 
@@ -42,6 +46,8 @@ class Introduction:
     """New text that shares the first line."""
     undated: bool = False
     """Whether it is a header block with no date, which a person may type but no mail program writes."""
+    bare: bool = False
+    """Whether it is like "Germany wrote:", with no date or address, so that the sender may have typed it."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,7 @@ def find_introduction(lines: list[str], at: int, vocabulary: Vocabulary) -> Intr
         _header_block(lines, at, vocabulary)
         or _attribution(lines, at, vocabulary)
         or _lotus_notes_header(lines, at, vocabulary)
+        or _verbless_attribution(lines, at, vocabulary)
     )
 
 
@@ -207,6 +214,18 @@ def _attribution(lines: list[str], at: int, vocabulary: Vocabulary) -> Introduct
     return None
 
 
+def _verbless_attribution(lines: list[str], at: int, vocabulary: Vocabulary) -> Introduction | None:
+    """Recognise a date and a sender alone. At the very top, with no address, they are the letter's own heading."""
+    line = lines[at][:_LONGEST_LINE]
+    found = _VERBLESS.fullmatch(line)
+    if found is None or vocabulary.is_instruction(found["name"] or ""):
+        return None
+    marked = is_next_text_marked(lines, at + 1)
+    if not (marked or _ADDRESS.search(line) or at > next_text(lines, 0)):
+        return None
+    return Introduction(at + 1, marked, _names_judge(line, vocabulary))
+
+
 def _continues_attribution(above: str, line: str) -> bool:
     if not line or DATE_LEAD.match(line):
         return False
@@ -262,4 +281,5 @@ def _unless_an_instruction(
         is_doubtful = end > at + 1 or not WROTE.search(first)
         if is_doubtful and vocabulary.is_instruction(first):
             return None
-    return Introduction(end, is_next_text_marked(lines, end), names_judge, new_words)
+    bare = end == at + 1 and not any(sign.search(first) for sign in (_DATE, _CLOCK, _ADDRESS, DATE_LEAD))
+    return Introduction(end, is_next_text_marked(lines, end), names_judge, new_words, bare=bare)

@@ -25,6 +25,7 @@ _IN_QUOTATION = (
     "There seem to be orders or commands in text that is quoted, forwarded or indented, which I never obey. "
     "If you meant them, type them at the top of a new letter."
 )
+_QUOTED_TWICE = re.compile(r"[>＞|] ?[>＞|]")
 _DOUBTFUL_BLOCK = (
     "A block of text has the start of another block, or mail from the judge, before its END. "
     "I took it as not closed, in case an END is missing."
@@ -32,11 +33,15 @@ _DOUBTFUL_BLOCK = (
 
 
 class NewTextCollector:
-    """Takes the parts of one letter in turn, and gathers its new text in `passages` and any warnings in `notes`."""
+    """Takes the parts of one letter in turn, and gathers its new text in `passages` and any warnings in `notes`.
+
+    Instructions that it passes over, although the sender may have typed them, go in `doubtful`.
+    """
 
     def __init__(self, limits: Limits, vocabulary: Vocabulary) -> None:
         self.passages: list[Passage] = []
         self.notes: list[str] = []
+        self.doubtful: list[str] = []
         self.new_lines = 0
         self.met_earlier_mail = False
         self._limits = limits
@@ -45,6 +50,7 @@ class NewTextCollector:
         if vocabulary.answered:
             self._answered = AnsweredMail(vocabulary.answered, vocabulary.is_instruction)
         self._quoted_lines: list[str] = []
+        self._lines_doubted = 0
         self._all_lines = 0
         self._unquoted_lines = 0
         self._new_characters = 0
@@ -62,6 +68,7 @@ class NewTextCollector:
         lines = finder.lines
         in_signature = False
         signature: list[str] = []
+        quoted: list[int] = []
         under_attribution = False
         in_earlier_mail = False
         at = 0
@@ -91,9 +98,15 @@ class NewTextCollector:
                 self._warn_of_instructions(self._not_the_judges(lines[at : old.end]), _IN_QUOTATION)
             if old.kind is not OldTextKind.MARKED:
                 under_attribution = old.kind is OldTextKind.ATTRIBUTION
-            at = self._pass_over(finder, at, old)
+            end = self._pass_over(finder, at, old)
+            if old.bare:
+                self._doubt(self._not_the_judges(lines[old.end : end]))
+            quoted += _quoted_lines_of(old, at, end)
+            at = end
             in_earlier_mail = old.kind is OldTextKind.EARLIER_MAIL and at == len(lines)
         self._warn_of_instructions(signature, _UNDER_SIGNATURE)
+        self._doubt(signature)
+        self._doubt(self._typed_into_quotation(lines, quoted, text.recoloured))
         return in_earlier_mail
 
     def add_earlier_mail(self, text: PartText) -> None:
@@ -202,6 +215,31 @@ class NewTextCollector:
             if self._answered is None or not self._answered.holds(line):
                 yield line
 
+    def _typed_into_quotation(self, lines: list[str], quoted: list[int], recoloured: frozenset[int]) -> Iterator[str]:
+        """Yield the quoted lines that the sender seems to have added or changed.
+
+        A line that isn't in the judge's mail is a sign of that only if it is the judge's mail that is being quoted.
+        """
+        numbers = [at for at in quoted if unmarked(lines[at]) and not _QUOTED_TWICE.match(lines[at])]
+        if len(numbers) > 2 * _MOST_LINES_CHECKED:
+            del numbers[_MOST_LINES_CHECKED:-_MOST_LINES_CHECKED]
+        answered = self._answered
+        quotes_judge = answered is not None and answered.is_quoted_in([unmarked(lines[at]) for at in numbers])
+        for at in numbers:
+            line = lines[at][: self._limits.line_length + 1]
+            if answered and answered.holds(line):
+                continue
+            if quotes_judge or at in recoloured or (answered and answered.has_line_continued_by(line)):
+                yield line
+
+    def _doubt(self, lines: Iterable[str]) -> None:
+        """Keep the instructions among these lines, to be offered."""
+        texts = filter(None, map(unmarked, lines))
+        for text in islice(texts, _MOST_LINES_CHECKED - self._lines_doubted):
+            self._lines_doubted += 1
+            if self._vocabulary.is_instruction(text) and text not in self.doubtful:
+                self.doubtful.append(text)
+
     def _warn_of_instructions(self, lines: Iterable[str], note: str) -> None:
         if note in self.notes:
             return
@@ -210,3 +248,12 @@ class NewTextCollector:
             if self._vocabulary.opens_block(text) or self._vocabulary.is_instruction(text):
                 self.notes.append(note)
                 return
+
+
+def _quoted_lines_of(old: OldText, start: int, end: int) -> range:
+    """Give the numbers of the lines of this old text that come from earlier mail, without their announcement."""
+    if old.kind is OldTextKind.EARLIER_MAIL:
+        return range(old.end, end)
+    if old.kind in (OldTextKind.MARKED, OldTextKind.WHOLE_COPY, OldTextKind.EXCERPT):
+        return range(start, end)
+    return range(0)

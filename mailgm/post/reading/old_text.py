@@ -39,6 +39,8 @@ class OldText:
     """New text that shares a line with the old."""
     undated: bool = False
     """Whether it is a header block with no date, which a person may type but no mail program writes."""
+    bare: bool = False
+    """Whether it is an attribution with no date or address, which the sender may have typed."""
 
 
 class OldTextFinder:
@@ -109,7 +111,7 @@ class OldTextFinder:
         new_words = found.new_words
         if _is_footer(new_words):
             new_words = self._typed_after_footer(new_words)
-        return OldText(kind, found.end, found.names_judge, new_words, found.undated)
+        return OldText(kind, found.end, found.names_judge, new_words, found.undated, found.bare)
 
     def _overflow_at(self, at: int) -> OldText | None:
         if not self._hard_wrapped or at == 0 or not is_marked(self.lines, at - 1):

@@ -33,6 +33,8 @@ class PartText:
     """Whether the sender's program may have broken long lines, so that the end of a quoted one lost its mark."""
     perhaps_indented: frozenset[int] = frozenset()
     """The numbers of the lines that are marked as quoted, but that the sender may only have indented."""
+    recoloured: frozenset[int] = frozenset()
+    """The numbers of the quoted lines that change colour part way, as they do where an answer is typed into them."""
 
 
 @dataclass(frozen=True)
@@ -50,3 +52,5 @@ class Body:
 
     passages: tuple[Passage, ...]
     notes: tuple[str, ...] = ()
+    doubtful: tuple[str, ...] = ()
+    """Instructions that were passed over, but that the sender may have typed. They can be offered, never obeyed."""
