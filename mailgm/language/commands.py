@@ -9,6 +9,7 @@ from lark.lexer import PatternRE, PatternStr, TerminalDef
 
 from mailgm import shipped
 from mailgm.addresses import plain_address
+from mailgm.language.passwords import STRUCK, is_only_talk, mentions_password
 from mailgm.rules.records import record
 
 _FIRST_WORD = re.compile(r"\s*([A-Za-z-]+)(?![^\s:=.!])")
@@ -50,6 +51,8 @@ def read_command(line: str) -> Command | None:
     line = " ".join(line.split())
     if _TALK.match(line) and not line.startswith(verb):
         return None
+    if is_only_talk(line):
+        return None
     if mentions_password(line):  # A password must not linger in the cache.
         return _parse(line)
     return _parse_cached(line)
@@ -64,11 +67,6 @@ def first_word(line: str) -> str:
 def closes_press(line: str) -> bool:
     """Say whether a line is ENDPRESS, however it is spelt."""
     return re.match(r"\s*end ?(of )?(press|broadcast)\b", line, re.IGNORECASE) is not None
-
-
-def mentions_password(text: str) -> bool:
-    """Say whether text has a word that a password may follow."""
-    return re.search(r"pass ?word|sign ?on", text, re.IGNORECASE) is not None
 
 
 def read_address(text: str) -> str:
@@ -110,7 +108,7 @@ def _parse(line: str) -> Command | None:
     arguments = tuple(None if child is None else str(child) for child in tree.children)
     last = tree.children[-1] if tree.children else None
     if isinstance(last, Token) and last.type == "SECRET":
-        struck_out = line[: last.start_pos] + "*****"
+        struck_out = line[: last.start_pos] + STRUCK
         return Command(str(tree.data), arguments, struck_out, opens_block, secret=True)
     return Command(str(tree.data), arguments, line, opens_block)
 

@@ -1,14 +1,15 @@
 """A letter's new text, sorted into commands and runs of other lines, with its passwords taken out."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from mailgm.club.commands import passwords, permissions, stray_press
 from mailgm.club.commands.player import identity
 from mailgm.club.commands.spec import CommandSpec
 from mailgm.club.commands.table import COMMANDS
-from mailgm.language.commands import Command, mentions_password, read_command
+from mailgm.language.commands import Command, read_command
+from mailgm.language.passwords import STRUCK, IsOrder, mentions_password, split_off_orders, without_passwords
 from mailgm.limits import Limits
 from mailgm.post.reading import Passage
 from mailgm.rules.records import record
@@ -82,7 +83,7 @@ def closes_block(line: str) -> bool:
     return command is not None and command.name == identity.end.name
 
 
-def read_script(passages: Iterable[Passage], limits: Limits, free_text: bool = False) -> Script:
+def read_script(passages: Iterable[Passage], limits: Limits, is_order: IsOrder, free_text: bool = False) -> Script:
     """Sort a letter's passages into items, as far as its SIGNOFF.
 
     Set `free_text` for a player in a game judged by hand, where fewer lines count as commands.
@@ -90,13 +91,13 @@ def read_script(passages: Iterable[Passage], limits: Limits, free_text: bool = F
     found: list[CommandItem | list[str]] = []
     given_passwords: list[str] = []
     open_run: list[str] | None = None
-    for passage in stray_press.without_stray_press(passages):
+    for passage in _orders_apart_from_passwords(stray_press.without_stray_press(passages), limits, is_order):
         command = _command_in(passage, limits, free_text)
         if command is None:
             if open_run is None:
                 open_run = []
                 found.append(open_run)
-            open_run.append(_line_without_password(passage.line))
+            open_run.append(passage.line)
             continue
         if command.name == identity.signoff.name:
             break
@@ -106,10 +107,23 @@ def read_script(passages: Iterable[Passage], limits: Limits, free_text: bool = F
         found.append(item)
         if item.spec.divides_orders:
             open_run = None
-    items = [LinesItem(tuple(each)) if isinstance(each, list) else each for each in found]
+    items = [LinesItem(tuple(without_passwords(each, is_order))) if isinstance(each, list) else each for each in found]
     not_blank = tuple(each for each in items if _text(each).strip())
     distinct_passwords = tuple(dict.fromkeys(given_passwords))
     return Script(not_blank, distinct_passwords[:_PASSWORDS_TRIED])
+
+
+def _orders_apart_from_passwords(passages: Iterable[Passage], limits: Limits, is_order: IsOrder) -> Iterator[Passage]:
+    """Give a line of its own to any orders after a PASSWORD or SIGNON, which would take them for the password."""
+    for passage in passages:
+        command = _command_in(passage, limits, free_text=False) if mentions_password(passage.line) else None
+        if command is None or not command.secret or command.name == identity.set_password.name:
+            yield passage
+            continue
+        proof, orders = split_off_orders(passage.line, is_order)
+        yield Passage(proof)
+        if orders:
+            yield Passage(orders)
 
 
 def _command_in(passage: Passage, limits: Limits, free_text: bool) -> Command | None:
@@ -129,7 +143,7 @@ def _take_password(command: Command, given: list[str]) -> Command:
     """Return the command without its password. One offered as proof goes into `given`, and a new one is hashed."""
     if not command.secret:
         if command.name == identity.signon.name:
-            return replace(command, line="SIGNON *****")  # Its one word may be the password.
+            return replace(command, line=f"SIGNON {STRUCK}")  # Its one word may be the password.
         return command
     password = command.arguments[-1] or ""
     if command.name != identity.set_password.name:
@@ -142,13 +156,6 @@ def _take_password(command: Command, given: list[str]) -> Command:
         return replace(command, arguments=("",))
     password = re.sub(r"(?i)^to ", "", password)
     return replace(command, arguments=(passwords.hashed(password),))
-
-
-def _line_without_password(line: str) -> str:
-    """Strike out what follows a mistyped PASSWORD or SIGNON, which would otherwise be echoed as an error."""
-    if not mentions_password(line):
-        return line
-    return re.sub(r"(pass ?word|sign ?on).*", r"\1 *****", line, flags=re.IGNORECASE)
 
 
 def _trim_unclosed(block: str) -> str:

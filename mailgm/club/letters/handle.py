@@ -27,7 +27,7 @@ from mailgm.club.letters import assent, confirm, intended_phase, receipt
 from mailgm.club.letters.confirm import ParsedLetter
 from mailgm.club.letters.read_body import BodyReader
 from mailgm.club.outbox import keys
-from mailgm.language.commands import mentions_password
+from mailgm.language.passwords import STRUCK, may_hold_password
 from mailgm.parts import is_by_hand
 from mailgm.post.reading import Body, Unreadable
 from mailgm.store.games import Game
@@ -54,7 +54,7 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
         receipt.send_unreadable(transaction, envelope, proved_person, str(error))
         return
 
-    written = script.read_script(body.passages, transaction.config.limits)
+    written = script.read_script(body.passages, transaction.config.limits, reader.is_order)
     if earlier_letter and assent.says_yes(written, reader.is_instruction):
         _release(transaction, envelope, earlier_letter)
         _strike_passwords(envelope.letter, written)
@@ -63,7 +63,7 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
     proof = authenticate.prove(transaction, envelope, person, written.passwords)
     game = choose_game.opening_game(transaction, envelope, person, written.items)
     if _writes_free_text(person, game):
-        written = script.read_script(body.passages, transaction.config.limits, free_text=True)
+        written = script.read_script(body.passages, transaction.config.limits, reader.is_order, free_text=True)
     parsed = ParsedLetter(
         written.items,
         intended_phase.from_headers(envelope),
@@ -189,8 +189,8 @@ def _strike_passwords(letter: Letter, written: Script) -> None:
     """Keep only the headers and the new text of a letter that may hold a password, even in what it quotes."""
     headers, *body = re.split(rb"\r?\n\r?\n", letter.raw, maxsplit=1)
     text = written.text()
-    in_new_text = written.passwords or "*****" in text
-    in_raw_body = body and mentions_password(body[0].decode("latin-1"))
+    in_new_text = written.passwords or STRUCK in text
+    in_raw_body = body and may_hold_password(body[0].decode("latin-1"))
     if not (in_new_text or in_raw_body):
         return
     other_headers = re.sub(rb"(?im)^content-[\w-]+:.*\n?(?:[ \t].*\n?)*", b"", headers).rstrip()

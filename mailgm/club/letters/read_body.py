@@ -43,6 +43,10 @@ class BodyReader:
         """Say whether the line is a command, or looks like an order in one of the sender's games."""
         return instructions.is_instruction(line, self._variants, self._limits)
 
+    def is_order(self, line: str) -> bool:
+        """Say whether the line looks like an order in one of the sender's games."""
+        return instructions.is_order(line, self._variants, self._limits)
+
     @cached_property
     def _variants(self) -> list[Variant]:
         addressed = choose_game.addressed_game(self._transaction, self._envelope)
