@@ -13,17 +13,23 @@ from mailgm.cli._options import wait_option
 from mailgm.cli._terminal import echo_escaped, errors_as_messages, start_logging
 from mailgm.club.context import Services
 from mailgm.config import load_config
-from mailgm.host.doctor import CheckResult, Verdict, run_checks
+from mailgm.host.check_result import CheckResult, Verdict
+from mailgm.host.doctor import run_checks
 
 
 @click.command("doctor")
 @wait_option
 @click.pass_obj
 def command(config_path: Path, wait: int) -> None:
-    """Try the database and each connection, and send a letter round the loop. The judge may be running.
+    """Try the database and each connection, send a letter round the loop, and mail the GM. The judge may be running.
 
     The exit status is 1 if anything fails.
     """
+    conclude(check_and_print(config_path, wait))
+
+
+def check_and_print(config_path: Path, wait_seconds: int) -> list[CheckResult]:
+    """Run the checks, printing each result as it comes."""
     start_logging(logging.ERROR)
     with errors_as_messages(), ExitStack() as stack:
         load_config(config_path)  # A bad configuration gets the usual message, and is not shown as a failed check.
@@ -32,7 +38,11 @@ def command(config_path: Path, wait: int) -> None:
         except click.ClickException as error:
             _print_result(_opening_failure(error))
             sys.exit(1)
-        results = asyncio.run(_run_and_print(services, wait))
+        return asyncio.run(_run_and_print(services, wait_seconds))
+
+
+def conclude(results: list[CheckResult]) -> None:
+    """Say what to do next, and exit with 1 if a check failed."""
     if any(result.verdict is Verdict.FAILED for result in results):
         click.echo("Mend that, then run `mailgm doctor` again.")
         sys.exit(1)

@@ -4,45 +4,28 @@ import asyncio
 import tempfile
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, closing
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from enum import StrEnum
 from pathlib import Path
 
 from mailgm.club.context import Services
 from mailgm.club.letters import receive
 from mailgm.club.outbox import keys
 from mailgm.config import Config, Listen, Server
+from mailgm.host.check_result import CheckResult, Verdict
+from mailgm.host.loop_checks import check_loop
 from mailgm.host.providers import provider_of
 from mailgm.host.round_trip import ArrivalWatcher, TrialLetter
+from mailgm.host.server_checks import check_kind_of_tls, explain_failure
 from mailgm.post.imap import MailboxUnreachable
 from mailgm.post.listener import Listener
 from mailgm.post.network import describe
-from mailgm.post.sending import Carrier, TryLater, Undeliverable, open_carrier
+from mailgm.post.sending import Carrier, open_carrier
 from mailgm.store.log import JudgeRow
 from mailgm.store.mail import Via
 
 _GREETING_SECONDS = 5
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 """Where to reach a listener that is on every interface."""
-
-
-class Verdict(StrEnum):
-    """Says how a check came out, in the word that is printed."""
-
-    OK = "ok"
-    NOTE = "note"
-    FAILED = "FAILED"
-
-
-@dataclass(frozen=True)
-class CheckResult:
-    """Holds what one check found, and what the host can do about it."""
-
-    verdict: Verdict
-    subject: str
-    text: str
-    remedy: str = ""
 
 
 async def run_checks(services: Services, wait_seconds: float) -> AsyncIterator[CheckResult]:
@@ -69,16 +52,35 @@ async def run_checks(services: Services, wait_seconds: float) -> AsyncIterator[C
 
         carrier = open_carrier(config)
         cleanup.push_async_callback(carrier.close)
-        if config.outgoing.maildir:
-            yield _check_maildir(config.outgoing.maildir)
-            return
-        trial = TrialLetter.addressed_to(config.judge.address)
-        way_out = await _check_sending(services, carrier, trial)
-        yield way_out
+        can_receive = bool(ways_in) and all(result.verdict is Verdict.OK for result in ways_in)
+        async for result in _check_way_out(services, carrier, watcher if can_receive else None, wait_seconds):
+            yield result
 
-        if ways_in and all(result.verdict is Verdict.OK for result in (*ways_in, way_out)):
-            for result in await _check_round_trip(services, carrier, watcher, trial, wait_seconds):
-                yield result
+
+async def _check_way_out(
+    services: Services, carrier: Carrier, watcher: ArrivalWatcher | None, wait_seconds: float
+) -> AsyncIterator[CheckResult]:
+    """Send a letter to the judge and one to each GM. With a watcher, see what comes back."""
+    config = services.config
+    trial = TrialLetter.addressed_to(config.judge.address)
+    if config.outgoing.maildir:
+        way_out = _check_maildir(config.outgoing.maildir)
+    else:
+        way_out = await _check_sending(services, carrier, trial)
+    yield way_out
+    if way_out.verdict is Verdict.FAILED:
+        return
+
+    gm_letters = [TrialLetter.for_gm(address, config.judge) for address in config.judge.gamemasters]
+    for letter in gm_letters:
+        await letter.send(services, carrier)
+    if watcher and not config.outgoing.maildir:
+        watcher.watch([trial, *gm_letters])
+        async for result in check_loop(services, carrier, watcher, trial, wait_seconds):
+            yield result
+    # This comes last, so that a prompt bounce has had time to arrive.
+    for letter in gm_letters:
+        yield _check_gm_letter(services, letter)
 
 
 def _check_database(services: Services) -> CheckResult:
@@ -94,29 +96,22 @@ def _check_configuration(config: Config) -> Iterator[CheckResult]:
     if not (config.imap or config.listen):
         text = "Letters can come only through `mailgm deliver`."
         yield CheckResult(Verdict.NOTE, "Mail in", text, "Add [imap] or [listen].")
-
-
-def _server_remedy(section: str, server: Server, failure: str) -> str:
-    """Suggest which keys of the configuration to look at, going by the words of the failure."""
-    if "login" in failure or "token" in failure:
-        secret = f"[{section}.oauth]" if server.oauth else "password"
-        remedy = f"Under [{section}], check username and {secret}."
-        provider = provider_of(server.host)
-        if provider:
-            remedy += f" {provider.advice}"
-        return remedy
-    if "folder" in failure:
-        return f"Under [{section}], check mailbox and junk."
-    if "refused mail" in failure or "refused the mail" in failure:
-        return "The account must be allowed to send as the judge's address, and that address must exist."
-    return f"Under [{section}], check host, port and security, and that no firewall blocks port {server.port}."
+    if config.imap and not config.imap.trusted_server:
+        provider = provider_of(config.imap.host)
+        if provider and provider.imap:
+            text = "The provider's own checks of senders aren't used, so more letters will be asked for a YES."
+            remedy = f'Under [imap], set trusted_server = "{provider.imap["trusted_server"]}".'
+            yield CheckResult(Verdict.NOTE, "Proof of senders", text, remedy)
 
 
 async def _check_mailbox(watcher: ArrivalWatcher, server: Server) -> CheckResult:
+    wrong_tls = await check_kind_of_tls("Mailbox", "imap", server)
+    if wrong_tls:
+        return wrong_tls
     try:
         await watcher.read_mailbox()
     except MailboxUnreachable as error:
-        return CheckResult(Verdict.FAILED, "Mailbox", str(error), _server_remedy("imap", server, str(error)))
+        return explain_failure("Mailbox", "imap", server, str(error))
     return CheckResult(Verdict.OK, "Mailbox", f"{server.host} lets {server.username} read mail.")
 
 
@@ -167,66 +162,24 @@ def _check_maildir(folder: Path) -> CheckResult:
     return CheckResult(Verdict.NOTE, "Mail out", text, "To send it, name an SMTP server under [outgoing].")
 
 
-async def _send(services: Services, carrier: Carrier, trial: TrialLetter) -> None:
-    try:
-        await carrier.send(trial.mail.to, services.composer.compose(trial.mail))
-    except (TryLater, Undeliverable) as error:
-        trial.failure = str(error)
-
-
 async def _check_sending(services: Services, carrier: Carrier, trial: TrialLetter) -> CheckResult:
     server = services.config.outgoing
-    await _send(services, carrier, trial)
+    wrong_tls = await check_kind_of_tls("Mail out", "outgoing", server)
+    if wrong_tls:
+        return wrong_tls
+    await trial.send(services, carrier)
     if trial.failure:
-        return CheckResult(Verdict.FAILED, "Mail out", trial.failure, _server_remedy("outgoing", server, trial.failure))
+        return explain_failure("Mail out", "outgoing", server, trial.failure)
     return CheckResult(Verdict.OK, "Mail out", f"{server.host} took a letter for {trial.mail.to}.")
 
 
-async def _check_round_trip(
-    services: Services, carrier: Carrier, watcher: ArrivalWatcher, plain_trial: TrialLetter, wait_seconds: float
-) -> list[CheckResult]:
-    """Wait for the letter that was sent to the judge's plain address, and for a second one sent to a plus-address."""
-    config = services.config
-    plus_address = keys.labelled(config.judge.address, None, keys.new_token())
-    plus_trial = TrialLetter.addressed_to(plus_address)
-    await _send(services, carrier, plus_trial)
-    try:
-        await watcher.wait_for([plain_trial, plus_trial], wait_seconds)
-    except MailboxUnreachable as error:
-        return [CheckResult(Verdict.FAILED, "The loop", str(error), "Try again.")]
-
-    if plain_trial.returned is None:
-        where = "this mailbox, and that no filter files it away" if config.imap else "the listener's port"
-        remedy = f"See that mail for {config.judge.address} reaches {where}. If it is only slow, use --wait."
-        text = plain_trial.failure or f"The letter didn't come back within {wait_seconds:g} seconds."
-        return [CheckResult(Verdict.FAILED, "The loop", text, remedy)]
-    keeps_message_id = plain_trial.returned.message_id == plain_trial.mail.message_id
-    return [
-        CheckResult(Verdict.OK, "The loop", "The letter came back."),
-        _check_reply_keys(config, plus_trial, keeps_message_id),
-    ]
-
-
-def _check_reply_keys(config: Config, plus_trial: TrialLetter, keeps_message_id: bool) -> CheckResult:
-    """See that a reply can bring back the key that proves its sender, in a plus-address or else in a Message-ID."""
-    subject = "Plus-addressing"
-    plus_works = any(recipient.lower() == plus_trial.mail.to for recipient in plus_trial.returned_to)
-    if plus_works:
-        text = "It works."
-    elif plus_trial.failure:
-        text = f"A letter to a plus-address failed. {plus_trial.failure}"
-    elif plus_trial.returned:
-        text = "A letter to a plus-address failed. It came back with its label removed."
-    else:
-        text = "A letter to a plus-address failed. It didn't come back."
-
-    if config.judge.key_in == "address" and plus_works:
-        return CheckResult(Verdict.OK, subject, text)
-    if config.judge.key_in == "message-id" and keeps_message_id:
-        return CheckResult(Verdict.OK, subject, f'{text} The judge does without it, since key_in = "message-id".')
-    if keeps_message_id:
-        return CheckResult(Verdict.FAILED, subject, text, 'Under [judge], set key_in = "message-id".')
-    text += " The server rewrites Message-IDs, so they can't hold keys."
-    if plus_works:
-        return CheckResult(Verdict.FAILED, subject, text, 'Under [judge], set key_in = "address".')
-    return CheckResult(Verdict.FAILED, subject, text, "Turn plus-addressing on, or change provider.")
+def _check_gm_letter(services: Services, letter: TrialLetter) -> CheckResult:
+    """Report on a letter to a GM. A server may take the judge's mail to itself, and yet send none to other people."""
+    subject = "Mail to the GM"
+    address = letter.mail.to
+    if letter.failure:
+        remedy = "Check gamemasters under [judge], and that the account may send mail to other people."
+        return CheckResult(Verdict.FAILED, subject, f"The letter to {address} failed. {letter.failure}", remedy)
+    if services.config.outgoing.maildir:
+        return CheckResult(Verdict.OK, subject, f"A letter to {address} is in the Maildir.")
+    return CheckResult(Verdict.OK, subject, f"A letter has gone to {address}. See that it comes, and not as spam.")

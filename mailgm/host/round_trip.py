@@ -3,15 +3,19 @@
 import asyncio
 import secrets
 import time
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from sqlalchemy import func, select
 
 from mailgm.club.context import Services
+from mailgm.config import JudgeSection
 from mailgm.post.compose import Mail
 from mailgm.post.imap import Cursor, Poller
 from mailgm.post.reading import Heading, read_heading
+from mailgm.post.reading.fields import Fields, as_sent, read_header
+from mailgm.post.sending import Carrier, TryLater, Undeliverable
 from mailgm.store.mail import Letter, MailKind
 
 _SECONDS_BETWEEN_LOOKS = 1.0
@@ -26,17 +30,38 @@ class TrialLetter:
     """Its heading, once it has come back."""
     returned_to: tuple[str, ...] = ()
     """The recipients that it had when it came back."""
+    returned_fields: Fields | None = None
     failure: str | None = None
     """Why it won't come back: it was refused, or it bounced."""
 
     @classmethod
-    def addressed_to(cls, address: str) -> "TrialLetter":
+    def addressed_to(cls, address: str, headers: Mapping[str, str] | None = None) -> "TrialLetter":
         """Write a trial letter, with a subject that no other letter has."""
         token = secrets.token_hex(12)
         _, _, domain = address.rpartition("@")
         subject = f"mailgm-doctor-{token}"
         text = "mailgm doctor sent this to see that mail comes back. You can delete it.\n"
-        return cls(Mail(address, subject, text, MailKind.NOTICE, f"<{token}@{domain}>", datetime.now(UTC)))
+        message_id = f"<{token}@{domain}>"
+        return cls(Mail(address, subject, text, MailKind.NOTICE, message_id, datetime.now(UTC), headers=headers or {}))
+
+    @classmethod
+    def for_gm(cls, address: str, judge: JudgeSection) -> "TrialLetter":
+        """Write the letter that shows a GM how the judge's mail arrives. It comes back only if it bounces."""
+        text = (
+            f"mailgm doctor sent this to see that mail from {judge.title} reaches you.\n\n"
+            "If it was filed as spam, your players' mail will be too. See that its headers show a pass for SPF, DKIM "
+            "and DMARC. The manual's page on setting up mail says how to mend each.\n\n"
+            f"Once the judge is running, write HELP to {judge.address} to see that it hears you.\n"
+        )
+        mail = cls.addressed_to(judge.address).mail
+        return cls(replace(mail, to=address, text=text))
+
+    async def send(self, services: Services, carrier: Carrier) -> None:
+        """Send it, and note the failure if it is refused."""
+        try:
+            await carrier.send(self.mail.to, services.composer.compose(self.mail))
+        except (TryLater, Undeliverable) as error:
+            self.failure = str(error)
 
     @property
     def is_awaited(self) -> bool:
@@ -52,6 +77,7 @@ class TrialLetter:
             self.failure = "It bounced."
         else:
             self.returned = heading
+            self.returned_fields = read_header(as_sent(raw)).fields
             self.returned_to = (*envelope_recipients, *heading.recipients)
 
 
@@ -85,16 +111,21 @@ class ArrivalWatcher:
 
     async def read_mailbox(self) -> None:
         """Read the mailbox once, which also finds where new mail will begin. Raises MailboxUnreachable."""
-        await self.wait_for([], seconds=0)
+        await self.wait_for(None, seconds=0)
 
-    async def wait_for(self, trials: list[TrialLetter], seconds: float) -> None:
-        """Watch until each of these has come back or failed, or the time is up. Raises MailboxUnreachable."""
-        self._trials = trials
+    def watch(self, trials: list[TrialLetter]) -> None:
+        """Take note of these too, if they come back during any wait."""
+        self._trials += trials
+
+    async def wait_for(self, trial: TrialLetter | None, seconds: float) -> None:
+        """Look until a watched letter has come back or failed, or the time is up. Raises MailboxUnreachable."""
+        if trial and not trial.is_awaited:
+            return
         give_up_at = time.monotonic() + seconds
         polling = asyncio.create_task(self._poller.run()) if self._poller else None
         try:
             await self._look()
-            while any(trial.is_awaited for trial in trials) and time.monotonic() < give_up_at:
+            while trial and trial.is_awaited and time.monotonic() < give_up_at:
                 await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
                 await self._look()
         finally:

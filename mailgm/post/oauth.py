@@ -13,7 +13,7 @@ from authlib.integrations.requests_client import OAuth2Session
 from requests import RequestException, Response
 from requests.adapters import HTTPAdapter
 
-from mailgm.config import OAuthSection
+from mailgm.config import OAuthClient, OAuthSection
 from mailgm.config.text import read_text
 from mailgm.files import write_atomically
 from mailgm.post.network import describe, tls_context
@@ -61,10 +61,10 @@ class Tokens:
         self._reread_token_file()
         answer = self._request_tokens()
         refresh_token = answer.get("refresh_token")
-        if _is_token(refresh_token) and refresh_token != self._refresh_token:
+        if is_token(refresh_token) and refresh_token != self._refresh_token:
             self._save_refresh_token(refresh_token)
         access_token = answer.get("access_token")
-        if not _is_token(access_token):
+        if not is_token(access_token):
             raise TokenUnavailable(f"{self._settings.token_url} answered without an access token")
         self._access_token = access_token
         self._expires = time.time() + _lifetime(answer) - _EXPIRY_MARGIN
@@ -100,24 +100,26 @@ class Tokens:
                 # With no redirects, the secrets go only where the configuration says.
                 answer: Mapping[str, Any] = session.refresh_token(url, self._refresh_token, allow_redirects=False)
         except OSError as error:  # The errors of requests are of this kind too.
-            raise TokenUnavailable(f"{url} can't be reached: {_describe_failure(error)}") from None
+            raise TokenUnavailable(f"{url} can't be reached: {describe_failure(error)}") from None
         except (ValueError, TypeError):  # Authlib raises these for an answer that is not a well-formed token.
             return {}
         return answer
 
 
-def open_session(settings: OAuthSection, ca_file: Path | None) -> OAuth2Session:
-    """Make an Authlib client for the provider. It raises TokenUnavailable when the provider refuses a refresh."""
+def open_session(settings: OAuthClient, ca_file: Path | None) -> OAuth2Session:
+    """Make an Authlib client for the provider. It raises TokenUnavailable when the provider refuses a token."""
     session = OAuth2Session(
         settings.client_id,
         settings.client_secret,
         token_endpoint_auth_method="client_secret_post" if settings.client_secret else "none",
         scope=settings.scope,
+        code_challenge_method="S256",
         default_timeout=_TIMEOUT,
     )
     session.trust_env = False  # No proxy or .netrc from the environment may see the secrets.
     session.mount("https://", _TlsAdapter(ca_file))
     session.register_compliance_hook("refresh_token_response", _require_success)
+    session.register_compliance_hook("access_token_response", _require_success)
     return session
 
 
@@ -142,12 +144,12 @@ def _require_success(response: Response) -> Response:
     # Only a standard code is quoted, since anything else in the answer may repeat the secrets that were sent.
     cause = code if _STANDARD_ERROR_CODE.fullmatch(code) else f"HTTP {response.status_code}"
     message = f"{response.url} refused to give an access token ({cause})"
-    if code == "invalid_grant":
+    if code == "invalid_grant" and "grant_type=refresh_token" in str(response.request.body):
         message += ". The refresh token has expired or was revoked: get a new one"
     raise TokenUnavailable(message)
 
 
-def _describe_failure(error: BaseException) -> str:
+def describe_failure(error: BaseException) -> str:
     """Describe the socket's own error, which requests wraps several times over."""
     cause: BaseException | None = error
     while cause is not None:
@@ -157,7 +159,8 @@ def _describe_failure(error: BaseException) -> str:
     return "its answer was not HTTP"
 
 
-def _is_token(value: object) -> TypeGuard[str]:
+def is_token(value: object) -> TypeGuard[str]:
+    """Say whether a value from the provider's answer is fit to be a token."""
     return isinstance(value, str) and re.fullmatch("[ -~]+", value) is not None
 
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.correspondence import JUDGE, Mail, letter
+from tests.correspondence import GM, JUDGE, Mail, letter
 from tests.host.terminal import mailgm, rows, serving
-from tests.post.servers import HOST, PASSWORD, configure, dovecot, free_port, pymap, smtp_sink, table, wait_until
+from tests.post.servers import HOST, PASSWORD, configure, dovecot, free_port, pymap, relay, smtp_sink, table, wait_until
 
 
 class Delivery(list):
@@ -74,6 +74,60 @@ def test_a_server_that_rewrites_message_ids_cannot_carry_keys_in_them(tmp_path):
     assert 'set key_in = "address"' in said
 
 
+def test_a_rewritten_message_id_is_noted(tmp_path):
+    with provider(alter=lambda _, raw: raw.replace(b"Message-ID: <", b"Message-ID: <x")) as (imap, smtp):
+        assert "note    Message-IDs: The server rewrites" in doctor(tmp_path, imap.toml(), smtp.toml(), status=0)
+
+
+@pytest.mark.parametrize(
+    ("alter", "status", "words"),
+    [
+        (lambda _, raw: re.sub(rb"List-Id:.*\n", b"", raw), 0, "strips List-Id"),
+        (lambda _, raw: raw.replace(b"<mailto:", b"<https://relay.example/?"), 0, "rewrites List-Unsubscribe"),
+        (lambda to, raw: _lose(to, re.sub(rb"List-.*\n", b"", raw)), 1, "strips List-Id and strips List-Unsubscribe"),
+        (lambda _, raw: b"List-Post: <mailto:judge@example.org>\r\n" + raw, 1, "with List-Post added"),
+    ],
+)
+def test_list_headers_that_are_stripped_rewritten_or_added(tmp_path, alter, status, words):
+    with provider(alter=alter) as (imap, smtp):
+        assert words in doctor(tmp_path, imap.toml(), smtp.toml(), status=status)
+
+
+def test_the_gm_is_mailed(tmp_path):
+    judge = table("judge", address=JUDGE, gamemasters=[GM])
+    with provider() as (imap, smtp):
+        assert f"A letter has gone to {GM}" in doctor(tmp_path, judge, imap.toml(), smtp.toml(), status=0)
+        assert ["SPF" in Mail.of(raw).text for recipient, raw in smtp.received if recipient == GM] == [True]
+        smtp.refusals[GM] = "554 5.7.1 Relay access denied"
+        assert "FAILED  Mail to the GM" in doctor(tmp_path, judge, imap.toml(), smtp.toml(), status=1)
+
+
+@pytest.mark.parametrize(("actual", "configured"), [("tls", "starttls"), ("starttls", "tls")])
+def test_the_wrong_kind_of_tls_is_named(tmp_path, actual, configured):
+    with dovecot(actual) as imap, smtp_sink(actual) as smtp:
+        said = doctor(tmp_path, imap.toml(security=configured), smtp.toml(security=configured), status=1)
+    assert said.count(f'set security = "{actual}"') == 2 and "did not answer in time" not in said
+
+
+@pytest.mark.parametrize(
+    ("reply", "remedy"),
+    [
+        ("535 5.7.139 Authentication unsuccessful, SmtpClientAuthentication is disabled", "SMTP is switched off"),
+        ("530 5.7.0 Must issue a STARTTLS command first", 'set security = "starttls"'),
+    ],
+)
+def test_a_refusal_that_no_password_would_mend(tmp_path, reply, remedy):
+    with smtp_sink("none", password=None) as smtp:
+        smtp.refusals["MAIL"] = reply
+        assert remedy in doctor(tmp_path, smtp.toml(), status=1)
+
+
+def test_exchanges_riddle_is_explained(tmp_path):
+    with pymap() as imap, relay(imap.port) as wire:
+        wire.replacements[b"OK LIST completed."] = b"BAD User is authenticated but not connected."
+        assert "IMAP is switched off" in doctor(tmp_path, imap.toml(port=wire.port), status=1)
+
+
 def test_each_failure_says_how_to_mend_it(tmp_path):
     with provider(alter=lambda *_: None) as (imap, smtp):
         said = doctor(tmp_path, imap.toml(password="wrong-1"), smtp.toml(password="wrong-1"), status=1)
@@ -109,7 +163,7 @@ def test_the_doctor_takes_no_letter_from_the_judge(open_judge):
         mailgm(judge.config, "doctor")
         judge.tick()
     answered = [recipient for recipient, _ in smtp.received if not recipient.startswith("judge")]
-    assert answered == ["before@example.net", "during@example.net", "during@example.net"]
+    assert answered == [GM, "before@example.net", "during@example.net", "during@example.net"]
 
 
 def test_the_log_holds_no_secret_and_no_order(judge):

@@ -5,8 +5,8 @@ import pytest
 from mailgm.config import load_config
 from tests.correspondence import GM, JUDGE
 from tests.host.terminal import mailgm
-from tests.host.test_doctor import provider
-from tests.post.servers import HOST, PASSWORD
+from tests.host.test_doctor import Delivery, provider
+from tests.post.servers import HOST, PASSWORD, dovecot, smtp_sink
 
 WHO = "--address", JUDGE, "--gamemaster", GM
 
@@ -49,7 +49,7 @@ def test_a_listener_behind_a_local_mail_server(path):
 
 
 def test_a_bad_answer_is_asked_again(path):
-    said = init(path, answers=["\ufeffyahoo\r", "gmail\r", "judge", JUDGE, GM, "a\x1bb", "", "Londn", "", "secret"])
+    said = init(path, answers=["\ufeffprodigy\r", "gmail\r", "judge", JUDGE, GM, "a\x1bb", "", "Londn", "", "secret"])
     assert "Choose one of" in said and "not a mail address" in said and 'Did you mean "Europe/London"' in said
     assert load_config(path).judge.title == "mailgm"
 
@@ -86,3 +86,64 @@ def test_it_tries_the_connections(path, monkeypatch):
         assert "FAILED  Mail out" in mailgm(path, "init", *options, status=1)
         assert "It works" in mailgm(path, "init", *options, "--smtp-security", "starttls", "--replace")
     assert PASSWORD not in path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "smtp", "trusted", "key_in"),
+    [
+        ("gmail", ("smtp.gmail.com", 465, "tls"), "mx.google.com", "address"),
+        ("fastmail", ("smtp.fastmail.com", 465, "tls"), "messagingengine.com", "address"),
+        ("icloud", ("smtp.mail.me.com", 587, "starttls"), "icloud.com", "address"),
+        ("yahoo", ("smtp.mail.yahoo.com", 465, "tls"), "yahoo.com", "message-id"),
+    ],
+)
+def test_what_each_preset_knows(path, name, smtp, trusted, key_in):
+    init(path, answers=[name, JUDGE, GM, "", "", "secret"])
+    config = load_config(path)
+    assert (config.outgoing.host, config.outgoing.port, config.outgoing.security) == smtp
+    assert (config.imap.trusted_server, config.judge.key_in) == (trusted, key_in)
+
+
+def test_gmails_app_password_may_be_copied_with_its_spaces(path):
+    shown = "abcd\xa0efgh ijkl\xa0mnop "
+    init(path, "--imap-host", HOST, answers=["gmail", JUDGE, GM, "", "", shown])
+    assert load_config(path).imap.password == "abcdefghijklmnop"
+    file = path.with_name("password")
+    file.write_text(f"{shown}\n", encoding="utf-8")
+    init(path, "--provider", "gmail", *WHO, "--no-input", "--password-file", file, "--replace")
+    assert load_config(path).outgoing.password == "abcdefghijklmnop"
+    init(path, "--replace", answers=["fastmail", JUDGE, GM, "", "", shown])
+    assert load_config(path).imap.password == shown
+
+
+def test_lmtp_and_a_separate_relay(path):
+    init(path, "--provider", "listener", *WHO, "--no-input", "--listen-protocol", "lmtp")
+    assert load_config(path).listen.protocol == "lmtp"
+    answers = ["gmail", JUDGE, GM, "", "", "relay.example.org", "", "mailbox-secret", "relay-user", "relay-secret"]
+    init(path, "--replace", "--send-by", "relay", answers=answers)
+    config = load_config(path)
+    assert (config.imap.username, config.imap.password) == (JUDGE, "mailbox-secret")
+    relay = config.outgoing
+    assert (relay.host, relay.port, relay.per_day) == ("relay.example.org", 587, None)
+    assert (relay.username, relay.password) == ("relay-user", "relay-secret")
+
+
+def loopback_options(path, imap, smtp):
+    """The options that point `init` at these two servers."""
+    trusted = path.with_name("ca.pem")
+    trusted.write_bytes(imap.ca_file.read_bytes() + smtp.ca_file.read_bytes())
+    options = ["--provider", "imap", *WHO, "--title", "Zine", "--timezone", "UTC", "--username", JUDGE]
+    options += ["--imap-host", HOST, "--imap-port", imap.port, "--smtp-host", HOST, "--smtp-port", smtp.port]
+    return [*options, "--smtp-security", "starttls", "--ca-file", trusted]
+
+
+def test_a_refused_password_is_asked_for_again(path):
+    with dovecot() as imap, smtp_sink(password="for-smtp") as smtp:
+        smtp.received = Delivery(imap)
+        options = loopback_options(path, imap, smtp)
+        assert "Mend that" in mailgm(path, "init", *options, input="wrong\n", status=1)
+        assert load_config(path).imap.password == "wrong"
+        said = mailgm(path, "init", *options, "--replace", input=f"wrong\n{PASSWORD}\nfor-smtp\n")
+    assert said.count("Try again") == 2 and "Nothing failed" in said
+    config = load_config(path)
+    assert (config.imap.password, config.outgoing.password) == (PASSWORD, "for-smtp")

@@ -77,6 +77,13 @@ def why_automatic(fields: Fields, sender: str | None, subject: str, raw: bytes) 
     return None
 
 
+def list_marks(fields: Fields) -> list[str]:
+    """Name the fields for which a letter would be taken to be bulk mail, or mail from a list."""
+    marks = [name for name in _LIST_FIELDS if name in fields]
+    marks += [name for name in _PRECEDENCE_FIELDS if fields.keyword(name) in _MASS_PRECEDENCE]
+    return [name.title() for name in marks]
+
+
 def _has_null_return_path(fields: Fields) -> bool:
     return_path = fields.first("return-path").replace(" ", "").lower()
     return return_path in ("<>", "<mailer-daemon>")
