@@ -4,6 +4,8 @@ import html
 
 import pytest
 
+from mailgm.config import load_config
+from mailgm.service import open_services
 from tests.correspondence import JUDGE, letter
 
 THEIRS = "<DB9PR01MB1234@eurprd01.prod.example.com>"
@@ -95,3 +97,18 @@ def test_only_the_real_message_id_stands_for_a_key(open_judge):
     kept = {"References": f"{old['Message-ID']} {THEIRS}"}
     assert reply(game["FRANCE"], old, "A Par-Pic", headers=kept).kind == "receipt"
     assert "PIC" in on_file(game)
+
+
+def test_after_the_judge_changes_its_address_a_forwarded_reply_is_not_lost(judge):
+    game = judge.game()
+    france = game["FRANCE"]
+    old = france.last()
+    judge.close()
+    judge.config.write_text(judge.config.read_text().replace(JUDGE, "umpire@example.com"))
+    judge.services = open_services(load_config(judge.config))
+    kept_label = {"Delivered-To": old["Reply-To"].replace("judge", "umpire").replace(".org", ".com")}
+    assert france.write("A Par-Bur", replying_to=old, headers=kept_label).kind == "receipt"
+    asked = france.write("A Mar-Spa", replying_to=old)
+    assert asked.kind == "confirm" and "umpire+" in asked["Reply-To"]
+    france.write("YES", replying_to=asked)
+    assert "BUR" in on_file(game) and "SPA" in on_file(game)
