@@ -1,4 +1,4 @@
-"""`python -m benchmarks`: each speed target, as a ratio of two things measured in one run."""
+"""`python -m benchmarks`: each speed target, and the automatic player's figures."""
 
 import argparse
 import os
@@ -7,9 +7,9 @@ import re
 import tempfile
 from pathlib import Path
 
-from benchmarks import adjudication, crowds, letters
+from benchmarks import adjudication, autoplay, balance, crowds, letters
 
-_ROWS = ("adjudicate", "letters", "deadlines", "issue")
+_ROWS = ("adjudicate", "letters", "deadlines", "issue", "autoplay", "balance")
 _CHECKOUT = Path(__file__).resolve().parent.parent
 
 
@@ -30,6 +30,8 @@ def main() -> None:
                 "letters": letters.measure,
                 "deadlines": crowds.measure_deadlines,
                 "issue": crowds.measure_issue,
+                "autoplay": lambda _: autoplay.measure(),
+                "balance": lambda _: balance.measure(),
             }[row](Path(name))
             print(f"\n{row} (load average {os.getloadavg()[0]:.1f})", flush=True)
             for line in lines:

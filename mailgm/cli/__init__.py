@@ -29,6 +29,7 @@ _SUBCOMMAND_MODULES = {
     "serve": "mailgm.cli.serve",
     "site": "mailgm.cli.site",
     "status": "mailgm.cli.status",
+    "suggest": "mailgm.cli.suggest",
     "tick": "mailgm.cli.tick",
     "variant": "mailgm.cli.variant",
     "verify": "mailgm.cli.verify",

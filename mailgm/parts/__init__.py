@@ -11,6 +11,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
+from mailgm.autoplay.tactics import Tactics
 from mailgm.language.orders import regular as regular_reader
 from mailgm.language.orders.reader import Reader
 from mailgm.parts.build_sites import words as build_sites_words
@@ -20,9 +21,11 @@ from mailgm.parts.by_hand.rules import ByHand, NamedTurns, Sealed, is_by_hand
 from mailgm.parts.carried_armies import reader as carried_armies_reader
 from mailgm.parts.carried_armies import words as carried_armies_words
 from mailgm.parts.carried_armies.rules import CarriedArmies
+from mailgm.parts.carried_armies.tactics import CarriedArmiesTactics
 from mailgm.parts.conversion import reader as conversion_reader
 from mailgm.parts.conversion import words as conversion_words
 from mailgm.parts.conversion.rules import Conversion
+from mailgm.parts.conversion.tactics import ConversionTactics
 from mailgm.parts.fleet_limits import words as fleet_limits_words
 from mailgm.parts.fleet_limits.rules import FleetLimits, NoConvoys
 from mailgm.parts.garrison import drawing as garrison_drawing
@@ -34,10 +37,12 @@ from mailgm.parts.homes import words as homes_words
 from mailgm.parts.homes.rules.deal import Deal
 from mailgm.parts.homes.rules.declared import DeclaredHomes
 from mailgm.parts.homes.rules.opening_armies import OpeningArmies
+from mailgm.parts.homes.tactics import DeclaredHomesTactics
 from mailgm.parts.militarism import drawing as militarism_drawing
 from mailgm.parts.militarism import reader as militarism_reader
 from mailgm.parts.militarism.rules.part import Holdings
 from mailgm.parts.militarism.rules.resolver import StackedResolver
+from mailgm.parts.militarism.tactics import MilitarismTactics
 from mailgm.parts.militarism.words import briefing as militarism_briefing_words
 from mailgm.parts.militarism.words import bulletin as militarism_bulletin_words
 from mailgm.parts.militarism.words import outcomes as militarism_outcome_words
@@ -46,6 +51,7 @@ from mailgm.parts.neutrals.rules import NeutralUnits
 from mailgm.parts.ring import drawing as ring_drawing
 from mailgm.parts.ring import reader as ring_reader
 from mailgm.parts.ring.rules import ArtefactDelivered, ArtefactReclaimed, ChampionFalls, HiddenArtefact
+from mailgm.parts.ring.tactics import RingTactics
 from mailgm.parts.ring.words import conditions as ring_condition_words
 from mailgm.parts.ring.words import outcomes as ring_outcome_words
 from mailgm.parts.ring.words import whereabouts as ring_whereabouts_words
@@ -86,6 +92,8 @@ class Feature:
     """The modules that put its orders, reasons and events into words."""
     drawing: tuple[ModuleType, ...] = ()
     """The modules that put it on the map."""
+    tactics: tuple[type[Tactics], ...] = ()
+    """What the automatic player needs to be told, to play it well."""
 
 
 FEATURES = {
@@ -107,11 +115,13 @@ FEATURES = {
         parts=(CarriedArmies,),
         readers=(carried_armies_reader.reader,),
         words=(carried_armies_words,),
+        tactics=(CarriedArmiesTactics,),
     ),
     "conversion": Feature(
         parts=(Conversion,),
         readers=(conversion_reader.reader,),
         words=(conversion_words,),
+        tactics=(ConversionTactics,),
     ),
     "fleet_limits": Feature(
         parts=(FleetLimits, NoConvoys),
@@ -127,6 +137,7 @@ FEATURES = {
         parts=(Deal, DeclaredHomes, OpeningArmies),
         readers=(homes_reader.reader,),
         words=(homes_words,),
+        tactics=(DeclaredHomesTactics,),
     ),
     "militarism": Feature(
         resolvers=(StackedResolver,),
@@ -134,6 +145,7 @@ FEATURES = {
         readers=(militarism_reader.reader,),
         words=(militarism_outcome_words, militarism_briefing_words, militarism_bulletin_words),
         drawing=(militarism_drawing,),
+        tactics=(MilitarismTactics,),
     ),
     "neutrals": Feature(
         parts=(NeutralUnits,),
@@ -144,6 +156,7 @@ FEATURES = {
         readers=(ring_reader.reader,),
         words=(ring_outcome_words, ring_condition_words, ring_whereabouts_words),
         drawing=(ring_drawing,),
+        tactics=(RingTactics,),
     ),
     "strengths": Feature(
         parts=(Strengths,),
@@ -157,6 +170,7 @@ FEATURES = {
 _RESOLVERS = {resolver.name: resolver for feature in FEATURES.values() for resolver in feature.resolvers}
 _PARTS = {part.name: part for feature in FEATURES.values() for part in feature.parts}
 _READERS = {reader.name: reader for feature in FEATURES.values() for reader in feature.readers}
+_TACTICS = {tactics.name: tactics for feature in FEATURES.values() for tactics in feature.tactics}
 
 
 @cache
@@ -168,7 +182,7 @@ def plugins() -> Plugins:
 @cache
 def catalogue() -> Catalogue:
     """Gather the shipped resolvers and parts, and those of installed packages."""
-    return Catalogue(_RESOLVERS, {**_PARTS, **plugins().parts}, _READERS)
+    return Catalogue(_RESOLVERS, {**_PARTS, **plugins().parts}, _READERS, _TACTICS)
 
 
 class InstalledVariant(Variant):

@@ -1,7 +1,7 @@
 """The resolvers and rule parts from which a variant's data may choose."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from mailgm.rules.part import Part, Resolver
@@ -15,3 +15,5 @@ class Catalogue:
     parts: Mapping[str, type[Part]]
     readers: Mapping[str, Any]
     """The `Reader` of each resolver or part that has orders of its own. The rules only carry these for `language`."""
+    tactics: Mapping[str, Any] = field(default_factory=dict)
+    """The `Tactics` of each resolver or part that needs special play. The rules only carry these for `autoplay`."""
