@@ -23,9 +23,10 @@ _RESCUE = 3.0
 _WHIM = 0.2
 """How far chance may raise or lower a move's gain, so that the player is hard to foresee and standoffs end."""
 _RESTLESSNESS = 1.5
-"""The mean gain that chance adds to a lone unit's moves. It shrinks quickly as a side grows.
+"""The mean gain that chance adds to the moves of a lone unit that faces a foe. It shrinks quickly as a side grows.
 
 A power too small to support its attacks must sometimes take a risk, or a board full of such powers would never change.
+It does so only in a season after which it can still win its centre back.
 """
 
 IsLegal = Callable[[Sequence[Order]], bool]
@@ -129,7 +130,9 @@ def _advances(
     if outlook.is_stranded(unit) and not outlook.is_stranded(arrived):
         improvement += _RESCUE
     whim = dice.uniform(1 - _WHIM, 1 + _WHIM)
-    restlessness = dice.expovariate(1) * _RESTLESSNESS / len(units) ** 2
+    restlessness = 0.0
+    if outlook.odds.attack(unit.province) and not outlook.captures_now:
+        restlessness = dice.expovariate(1) * _RESTLESSNESS / len(units) ** 2
     convoy_holds = 1.0
     for convoy in convoys:
         convoy_holds *= 1 - outlook.odds.attack(convoy.slot, 2)

@@ -45,8 +45,9 @@ class Outlook:
         self.units = [unit for unit in by_province(position.units) if unit.power in side]
         self._links = links
         self._errands = errands
-        self._captures_now = _captures_before_next_moves(variant.calendar, position.phase)
-        self._centre_value = _CENTRE_NOW if self._captures_now else _CENTRE_NEXT_SEASON
+        self.captures_now = _captures_before_next_moves(variant.calendar, position.phase)
+        """Centres change hands before the next season of moves."""
+        self._centre_value = _CENTRE_NOW if self.captures_now else _CENTRE_NEXT_SEASON
         self._errand_pulls: dict[str, dict[Station, float]] = {}
         self._distances: dict[str, dict[str, int]] = {}
         self._holding_values: dict[tuple[str, int], float] = {}
@@ -111,7 +112,7 @@ class Outlook:
         owner = self.position.centers.get(unit.province)
         if owner not in self.side or self.odds.foe_in(unit.province):
             return self._centre_value
-        if not self._captures_now:
+        if not self.captures_now:
             return 0.0
         if owner != unit.power:
             return -_CENTRE_NOW
