@@ -19,3 +19,5 @@ class Limits:
     condition_depth: int = 10
     unproved_answers_per_hour: int = 5
     answers_per_day: int = 200
+    stranger_answers_per_day: int = 100
+    press_mails_per_day: int = 200

@@ -24,6 +24,7 @@ _SUBCOMMAND_MODULES = {
     "init": "mailgm.cli.init",
     "letters": "mailgm.cli.letters",
     "map": "mailgm.cli.map",
+    "outbox": "mailgm.cli.outbox",
     "parse": "mailgm.cli.parse",
     "restore": "mailgm.cli.restore",
     "serve": "mailgm.cli.serve",

@@ -164,6 +164,7 @@ class OutgoingSection(Server):
     maildir: Location | None = None
     per_day: Count | None = None
     per_minute: Count | None = None
+    reserve_percent: int = Field(default=30, ge=0, le=90, strict=True)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

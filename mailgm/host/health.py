@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import Session
 
-from mailgm.club.outbox import notices
+from mailgm.club.outbox import blame, notices, quota
 from mailgm.config import Config
+from mailgm.host.outbox import pause_in_words
 from mailgm.store.games import Game, GameState
 from mailgm.store.mail import Letter, LetterState, MailState, Outgoing
 
@@ -50,8 +51,9 @@ def check_health(session: Session, config: Config, now: datetime, patience: time
         "bounced": _count(session, Outgoing.state == MailState.BOUNCED),
     }
     # Issues are held back well before the daily quota is spent, to leave room for results.
-    quota = config.outgoing.per_day
-    may_wait_for_quota = sent_today * 2 >= quota if quota else False
+    per_day = config.outgoing.per_day
+    unreserved_percent = 100 - config.outgoing.reserve_percent
+    may_wait_for_quota = per_day is not None and sent_today >= per_day * min(50, unreserved_percent) // 100
 
     problems = _letter_problems(session, letters["set_aside"], now - patience)
     problems += _mail_problems(session, now, patience, may_wait_for_quota)
@@ -109,6 +111,14 @@ def _mail_problems(session: Session, now: datetime, patience: timedelta, may_wai
     A long queue that is moving is no problem, nor is one recipient's server putting a mail off for some hours.
     """
     long_ago = now - patience
+    paused = pause_in_words(session, outage_began_by=long_ago)
+    if paused:
+        return [paused]
+    in_doubt = _count(session, blame.IN_DOUBT)
+    if in_doubt:
+        said = session.scalar(select(Outgoing.trouble).where(blame.IN_DOUBT).limit(1))
+        return [f"Mails that fail, with no recipient to blame: {in_doubt}. {said}"]
+
     put_off_for_a_day = (Outgoing.tries > 0) & (Outgoing.written < now - _DAY)
     signs_of_trouble: list[ColumnElement[bool]] = [put_off_for_a_day]
     queue_is_moving = _count(session, Outgoing.sent >= long_ago) > 0
@@ -117,7 +127,7 @@ def _mail_problems(session: Session, now: datetime, patience: timedelta, may_wai
         signs_of_trouble.append(failed_before_first_try)
         if not may_wait_for_quota:
             long_due = or_(Outgoing.next_try.is_(None), Outgoing.next_try < long_ago)
-            signs_of_trouble.append(long_due)
+            signs_of_trouble.append(long_due & ~quota.TO_A_STRANGER)
 
     is_stuck = (Outgoing.state == MailState.QUEUED) & (Outgoing.written < long_ago) & or_(*signs_of_trouble)
     count = _count(session, is_stuck)

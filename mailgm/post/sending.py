@@ -1,4 +1,4 @@
-"""Handing one finished mail to a Maildir or an SMTP server, and telling a lasting refusal from a passing one."""
+"""Handing one finished mail to a Maildir or an SMTP server, and saying at which stage it was refused."""
 
 import asyncio
 import mailbox
@@ -7,6 +7,7 @@ import re
 import secrets
 import time
 from contextlib import suppress
+from enum import Enum, auto
 from pathlib import Path
 from typing import IO, Protocol
 
@@ -20,27 +21,44 @@ from mailgm.post.writing import ascii_address
 COMMAND_TIMEOUT = 30.0
 DATA_TIMEOUT = 300.0
 
-# Servers report our own troubles with 5xx too, and Postfix holds back a refusal of the sender until RCPT.
-_OUR_TROUBLE = re.compile(
-    r"\b[45]\.(1\.[78]|4\.5|7\.(8|9|60))\b|relay(ing)?\b.{0,20}\b(denied|not |prohibited)|(to|not|n't) relay"
-    r"|\bsender\b|sendas|client host|authenticat|not logged in|(sending|submission|daily|hourly|rate) ?(quota|limit)"
-    r"|too many (mess|e?mail|conn)|insufficient system storage",
-    re.IGNORECASE,
-)
-_BAD_RECIPIENT = re.compile(r"\b5\.1\.(1|2|3|6|10)\b")
+BAD_ADDRESS = re.compile(r"(?<![\d.])5\.1\.(1|2|3|6|10)(?![\d]|\.\d)")
+"""The status codes for a recipient's address that doesn't exist (RFC 3463 3.2, RFC 7505 4.1)."""
 _FULL_MAILBOX = re.compile(r"\b5\.2\.2\b|quota|mailbox (is )?full", re.IGNORECASE)
 
 
 class Undeliverable(Exception):
-    """This recipient or this message was refused for good."""
+    """The recipient's address is one that can't be given to this server at all."""
 
 
 class TryLater(Exception):
-    """The mail should be tried again. With `whole_server`, any other mail would fail now too."""
+    """The mail didn't go. Unless this is a `Refused`, any other mail would have failed too."""
 
-    def __init__(self, message: str, whole_server: bool = True) -> None:
+
+class LoginRefused(TryLater):
+    """The server wouldn't let the judge log in."""
+
+
+class SenderRefused(TryLater):
+    """The server answered 5xx to the judge's own address."""
+
+
+class Stage(Enum):
+    """Names what the server was being given when it refused."""
+
+    RECIPIENT = auto()
+    MESSAGE = auto()
+
+
+class Refused(TryLater):
+    """The server refused one mail, or hung up on it, after it had been told the recipient.
+
+    That doesn't show whose fault it is, since servers report a blocked account at these stages too, in any words.
+    """
+
+    def __init__(self, message: str, stage: Stage, permanent: bool = False) -> None:
         super().__init__(message)
-        self.whole_server = whole_server
+        self.stage = stage
+        self.permanent = permanent
 
 
 class Carrier(Protocol):
@@ -48,6 +66,9 @@ class Carrier(Protocol):
 
     async def send(self, recipient: str, raw: bytes) -> None:
         """Send one mail, and return once it is safely handed over. Raises Undeliverable or TryLater."""
+
+    async def takes_mail_for(self, recipient: str) -> bool:
+        """Say whether the server would accept this recipient now. No mail is sent."""
 
     async def close(self) -> None:
         """Let go of any connection."""
@@ -83,6 +104,10 @@ class MaildirCarrier:
                 self._add(raw)
         except OSError as error:
             raise TryLater(f"The Maildir {self._folder} can't be written: {describe(error)}") from error
+
+    async def takes_mail_for(self, recipient: str) -> bool:
+        """Say yes, since a Maildir refuses no recipient."""
+        return True
 
     async def close(self) -> None:
         """Do nothing, since nothing is held open between mails."""
@@ -147,10 +172,31 @@ class SmtpCarrier:
                 await self._send(recipient, raw)
             except (aiosmtplib.SMTPException, OSError, TokenUnavailable) as error:
                 self._hang_up()
-                raise TryLater(self._explain(error)) from None
+                raise self._server_failure(error) from None
             except asyncio.CancelledError:
                 self._hang_up()
                 raise
+
+    async def takes_mail_for(self, recipient: str) -> bool:
+        """Go as far as RCPT TO with this recipient, call the mail off, and say whether the server had accepted."""
+        spelling = ascii_address(recipient)
+        if spelling is None:
+            return False
+        async with self._lock:
+            try:
+                client = await self._begin(size=0, international=False)
+                await client.rcpt(spelling)
+            except (aiosmtplib.SMTPRecipientRefused, ValueError):
+                await self._call_off()
+                return False
+            except (aiosmtplib.SMTPException, OSError, TokenUnavailable):
+                self._hang_up()
+                return False
+            except asyncio.CancelledError:
+                self._hang_up()
+                raise
+            await self._call_off()
+            return True
 
     async def close(self) -> None:
         """Say goodbye to the server and hang up."""
@@ -167,18 +213,29 @@ class SmtpCarrier:
         if spelling is None and not _is_international_address(recipient):
             raise Undeliverable(f"{recipient[:100]!r} is not a mail address")
         client = await self._begin(len(raw), international=spelling is None)
+        stage = Stage.RECIPIENT
         try:
             await client.rcpt(spelling or recipient, encoding="utf-8")
+            stage = Stage.MESSAGE
             await client.data(raw, timeout=DATA_TIMEOUT)
         except ValueError:
             self._hang_up()
             raise Undeliverable(f"{recipient[:100]!r} is not a mail address") from None
         except (aiosmtplib.SMTPRecipientRefused, aiosmtplib.SMTPDataError) as refusal:
-            try:
-                await client.rset()
-            except (aiosmtplib.SMTPException, OSError):
-                self._hang_up()
-            raise self._classify(refusal) from None
+            await self._call_off()
+            message = f"{self._name} refused the mail: {self._quote(refusal)}"
+            raise Refused(message, stage, _is_permanent(refusal)) from None
+        except (aiosmtplib.SMTPException, OSError) as error:
+            self._hang_up()
+            raise Refused(self._explain(error), stage) from None
+
+    async def _call_off(self) -> None:
+        """End the mail that has been begun, and keep the connection if the server allows."""
+        try:
+            if self._client:
+                await self._client.rset()
+        except (aiosmtplib.SMTPException, OSError):
+            self._hang_up()
 
     async def _begin(self, size: int, international: bool) -> aiosmtplib.SMTP:
         """Get as far as MAIL FROM. Up to there nothing can be sent twice, so a stale connection is just replaced."""
@@ -197,7 +254,8 @@ class SmtpCarrier:
     async def _send_mail_from(self, client: aiosmtplib.SMTP, size: int, international: bool) -> aiosmtplib.SMTP:
         limit = client.esmtp_extensions.get("size", "").strip()
         if limit.isdecimal() and 0 < int(limit) < size:
-            raise Undeliverable(f"{self._name} takes at most {limit} bytes, and the mail has {size}")
+            message = f"{self._name} takes at most {limit} bytes, and the mail has {size}"
+            raise Refused(message, Stage.MESSAGE, permanent=True)
         if international and not client.supports_extension("smtputf8"):
             raise Undeliverable(f"{self._name} can't send to an address that is not in ASCII")
         await client.mail(self._judge.address, options=["SMTPUTF8"] if international else [])
@@ -232,18 +290,14 @@ class SmtpCarrier:
             self._client.close()
             self._client = None
 
-    def _classify(self, refusal: aiosmtplib.SMTPResponseException) -> Exception:
-        """Decide whether a refusal is for good, for now, or one that every other mail would meet too."""
-        message = f"{self._name} refused the mail: {self._quote(refusal)}"
-        words = re.sub(r"\S*@\S*", "", refusal.message[:1000])  # An address can hold any word.
-        permanent = 500 <= refusal.code < 600
-        if permanent and _BAD_RECIPIENT.search(words):
-            return Undeliverable(message)
-        if refusal.code in (421, 454, 530, 535) or _OUR_TROUBLE.search(words):
-            return TryLater(message, whole_server=True)
-        if permanent and not _FULL_MAILBOX.search(words):
-            return Undeliverable(message)
-        return TryLater(message, whole_server=False)
+    def _server_failure(self, error: Exception) -> TryLater:
+        """Make the error for a failure that came before the server knew the recipient."""
+        message = self._explain(error)
+        if isinstance(error, aiosmtplib.SMTPAuthenticationError | TokenUnavailable):
+            return LoginRefused(message)
+        if isinstance(error, aiosmtplib.SMTPSenderRefused) and error.code >= 500:
+            return SenderRefused(message)
+        return TryLater(message)
 
     def _explain(self, error: Exception) -> str:
         if isinstance(error, aiosmtplib.SMTPAuthenticationError):
@@ -256,6 +310,12 @@ class SmtpCarrier:
 
     def _quote(self, answer: aiosmtplib.SMTPResponseException) -> str:
         return without_secrets(f"{answer.code} {answer.message}", self._server)
+
+
+def _is_permanent(refusal: aiosmtplib.SMTPResponseException) -> bool:
+    """Say whether the refusal is a 5xx, other than for a full mailbox, which its owner may yet empty."""
+    words = re.sub(r"\S*@\S*", "", refusal.message[:1000])  # An address can hold any word.
+    return 500 <= refusal.code < 600 and not _FULL_MAILBOX.search(words)
 
 
 def _is_international_address(address: str) -> bool:

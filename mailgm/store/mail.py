@@ -186,8 +186,10 @@ class PauseCause(StrEnum):
     SERVER = "server"
     """The server can't be reached or is busy, or the Maildir can't be written."""
     LOGIN = "login"
+    SENDER = "sender"
+    """The server refuses the judge's own address."""
     REFUSALS = "refusals"
-    """The server refuses the judge as a sender, or refuses one mail after another."""
+    """The server refuses one mail after another."""
     BOUNCE = "bounce"
     """A bounce was about the judge's own account."""
 

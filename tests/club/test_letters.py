@@ -132,7 +132,7 @@ def test_the_judge_never_answers_itself_or_no_one(judge):
 def test_a_stranger_gets_five_answers_an_hour(judge):
     stranger = judge.person("stranger@example.com")
     assert [bool(stranger.write("HELP", replying_to=None)) for _ in range(7)] == [True] * 5 + [False] * 2
-    judge.tick(hours=1)
+    assert [mail.kind for mail in judge.tick(hours=1)] == ["confirm"] * 2
     assert stranger.write("HELP", replying_to=None)
 
 

@@ -197,9 +197,9 @@ def test_results_have_the_first_claim_on_the_quota(open_judge):
     game = judge.game()
     game.hold()
     judge.now = game.deadline - timedelta(hours=1)
-    assert sum(bool(game["FRANCE"].write("ORDERS")) for _ in range(80)) == 72
+    assert sum(bool(game["FRANCE"].write("ORDERS")) for _ in range(80)) == 56
     assert len(kinds(judge.tick(game.deadline), "results")) == 8
-    assert len(kinds(judge.tick(days=1), "receipt")) == 8
+    assert len(kinds(judge.tick(days=1), "receipt")) == 24
 
 
 def test_short_deadlines_and_absences_keep_their_hour_across_a_change_of_clocks(open_judge):

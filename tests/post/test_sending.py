@@ -7,7 +7,7 @@ import socket
 import pytest
 
 from mailgm.post import sending
-from mailgm.post.sending import TryLater, Undeliverable, open_carrier
+from mailgm.post.sending import LoginRefused, Refused, SenderRefused, Stage, TryLater, Undeliverable, open_carrier
 from tests.post.servers import PASSWORD, configure, free_port, relay, smtp_sink, token_endpoint
 
 ANN = "ann@example.org"
@@ -32,7 +32,6 @@ def send(config, *steps):
 
 def later(outcome, words):
     assert isinstance(outcome, TryLater)
-    assert outcome.whole_server
     assert words in str(outcome)
     assert PASSWORD not in str(outcome)
 
@@ -109,28 +108,32 @@ def test_a_server_that_is_down_or_silent(tmp_path, plain, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("stage", "reply", "whole_server"),
+    ("stage", "reply", "permanent"),
     [
-        (ANN, "550 5.1.1 User unknown in relay recipient table", None),
-        (ANN, "550 <sender@quota.example> is not here", None),
-        ("DATA", "554 5.7.1 Spam", None),
-        ("DATA", "552 5.3.4 Message too big", None),
+        (ANN, "550 5.1.1 User unknown in relay recipient table", True),
+        (ANN, "550 <sender@quota.example> is not here", True),
+        ("DATA", "554 5.7.1 Spam", True),
+        ("DATA", "552 5.3.4 Message too big", True),
         (ANN, "450 4.2.0 Greylisted", False),
         (ANN, "552 5.2.2 Over quota", False),
         ("DATA", "451 Not now", False),
-        (ANN, "421 Closing", True),
+        (ANN, "421 Closing", False),
         (ANN, "554 5.7.1 Relay access denied", True),
         (ANN, "553 5.7.1 Sender address rejected", True),
         ("DATA", "550 5.4.5 Daily user sending limit exceeded", True),
+        ("MAIL", "451 Busy", False),
         ("MAIL", f"550 Not you, {PASSWORD}", True),
     ],
 )
-def test_a_refusal_is_weighed_and_the_next_mail_goes(tmp_path, plain, stage, reply, whole_server):
+def test_a_refusal_is_placed_and_the_next_mail_goes(tmp_path, plain, stage, reply, permanent):
     sink, _ = plain
     sink.refusals[stage] = reply
     refusal, after = send(configure(tmp_path, sink.toml()), ANN, sink.refusals.clear, "bob@example.org")
-    assert type(refusal) is (Undeliverable if whole_server is None else TryLater)
-    assert getattr(refusal, "whole_server", None) is whole_server
+    if stage == "MAIL":
+        assert type(refusal) is (SenderRefused if permanent else TryLater)
+    else:
+        assert type(refusal) is Refused
+        assert (refusal.stage, refusal.permanent) == (Stage.MESSAGE if stage == "DATA" else Stage.RECIPIENT, permanent)
     assert reply.replace(PASSWORD, "***") in str(refusal)
     assert (after, sink.received) == (None, [("bob@example.org", RAW)])
 
@@ -151,10 +154,13 @@ def test_odd_recipients(tmp_path, plain):
     assert sink.received == [("zoë@example.org", RAW)]
 
 
-@pytest.mark.parametrize(("options", "to"), [({"data_size_limit": 9}, ANN), ({"enable_SMTPUTF8": False}, "ë@b.c")])
-def test_what_the_server_says_it_cannot_take_is_undeliverable(tmp_path, options, to):
+@pytest.mark.parametrize(
+    ("options", "to", "outcome"),
+    [({"data_size_limit": 9}, ANN, Refused), ({"enable_SMTPUTF8": False}, "ë@b.c", Undeliverable)],
+)
+def test_what_the_server_says_it_cannot_take_is_not_offered(tmp_path, options, to, outcome):
     with smtp_sink("none", **options) as sink:
-        assert isinstance(send(configure(tmp_path, sink.toml()), to)[0], Undeliverable)
+        assert isinstance(send(configure(tmp_path, sink.toml()), to)[0], outcome)
 
 
 def test_a_refused_token_is_refreshed(tmp_path):
@@ -165,4 +171,6 @@ def test_a_refused_token_is_refreshed(tmp_path):
 
 def test_a_revoked_grant_holds_the_mail(tmp_path):
     with smtp_sink() as sink, token_endpoint((400, {"error": "invalid_grant"})) as endpoint:
-        later(*send(configure(tmp_path, sink.toml(password=None), endpoint.toml("outgoing")), ANN), "invalid_grant")
+        (outcome,) = send(configure(tmp_path, sink.toml(password=None), endpoint.toml("outgoing")), ANN)
+    later(outcome, "invalid_grant")
+    assert type(outcome) is LoginRefused

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mailgm.club import outbox
-from mailgm.club.commands import choose_game, script
+from mailgm.club.commands import choose_game, instructions, script
 from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.obey import unclosed_warning
 from mailgm.club.commands.reply import Reply
@@ -12,7 +12,7 @@ from mailgm.club.commands.request import IntendedPhase, Request
 from mailgm.club.commands.script import Item
 from mailgm.club.context import Transaction
 from mailgm.club.letters import receipt
-from mailgm.club.outbox import Draft, keys
+from mailgm.club.outbox import Draft, keys, quota
 from mailgm.language.orders.read import read_orders
 from mailgm.language.orders.write import print_order
 from mailgm.parts import is_by_hand
@@ -56,7 +56,8 @@ def hold_unproved(
     The From address may be forged, so the question repeats none of the letter's own words.
     """
     game = _hold(transaction, envelope, parsed, "it isn't proved")
-    if not receipt.may_answer_stranger(transaction, envelope.sender):
+    gives_orders = bool(game and person and _may_give_orders(transaction, game, person, parsed))
+    if not (gives_orders or receipt.may_answer_stranger(transaction, envelope.sender)):
         return
     why = "I can't yet be sure that it came from you."
     if tried_password and person and person.password_hash:
@@ -70,7 +71,19 @@ def hold_unproved(
         "From then on, write by replying to any mail from me, and you won't be asked. HELP lists what you can say.",
     ]
     mail = _ask(transaction, envelope, person, game, paragraphs, role=None)
-    mail.to_stranger = True
+    asks_something = gives_orders or bool(script.commands_in(parsed.items))
+    quota.mark_unproved(transaction, mail, asks_something)
+
+
+def _may_give_orders(transaction: Transaction, game: Game, person: Person, parsed: ParsedLetter) -> bool:
+    """Say whether the letter seems to hold a player's orders, so that a move may depend on its `confirm`."""
+    if not (game.seat_of(person) or game.shadowed_by(person)):
+        return False
+    if is_by_hand(game.variant):
+        return True
+    lines = [line for line in script.lines_in(parsed.items) if line and len(line) <= _LONGEST_LINE_READ]
+    limits = transaction.config.limits
+    return any(instructions.is_instruction(line, [game.variant], limits) for line in lines[:_ORDERS_SHOWN])
 
 
 def hold_rest(

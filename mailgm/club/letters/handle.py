@@ -11,7 +11,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
 
 from mailgm.club.commands import authenticate, choose_game, file_orders, script
 from mailgm.club.commands.arguments import plain_name
@@ -23,18 +22,17 @@ from mailgm.club.commands.request import IntendedPhase, Request, Selection
 from mailgm.club.commands.script import Item, Script
 from mailgm.club.commands.table import COMMANDS
 from mailgm.club.context import Transaction
-from mailgm.club.letters import assent, confirm, intended_phase, receipt
+from mailgm.club.letters import assent, confirm, expire, intended_phase, receipt
 from mailgm.club.letters.confirm import ParsedLetter
 from mailgm.club.letters.read_body import BodyReader
 from mailgm.club.outbox import keys
 from mailgm.language.passwords import STRUCK, may_hold_password
 from mailgm.parts import is_by_hand
-from mailgm.post.reading import Body, Unreadable
+from mailgm.post.reading import Body, Unreadable, is_reaction
 from mailgm.store.games import Game
 from mailgm.store.mail import Letter, LetterState, Outgoing
 from mailgm.store.people import Person
 
-_HELD_FOR = timedelta(days=30)
 _STILL_HELD = (
     "Your earlier letter is still held, and doesn't count. If you want it to, reply again to the mail that asked, "
     "with the one word YES. If not, do nothing."
@@ -57,6 +55,14 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
     written = script.read_script(body.passages, transaction.config.limits, reader.is_order)
     if earlier_letter and assent.says_yes(written, reader.is_instruction):
         _release(transaction, envelope, earlier_letter)
+        _strike_passwords(envelope.letter, written)
+        return
+
+    # Someone who gives a thumbs-up to a question may think that they have said YES, so they are told that they haven't.
+    is_asked = earlier_letter is not None and earlier_letter.state is LetterState.HELD
+    if not is_asked and _is_only_a_reaction(envelope.letter, body, reader):
+        envelope.letter.state = LetterState.IGNORED
+        envelope.letter.why = "it is an emoji reaction"
         _strike_passwords(envelope.letter, written)
         return
 
@@ -95,6 +101,11 @@ def _give_key(transaction: Transaction, asked: Outgoing, address: str) -> None:
     transaction.session.flush()
 
 
+def _is_only_a_reaction(letter: Letter, body: Body, reader: BodyReader) -> bool:
+    lines = [passage.line for passage in body.passages if passage.line]
+    return is_reaction(letter.raw, lines) and not any(reader.is_instruction(line) for line in lines)
+
+
 def _writes_free_text(person: Person | None, game: Game | None) -> bool:
     """Say whether the sender gives orders in a game judged by hand, where any words will do."""
     if person is None or game is None or not is_by_hand(game.variant):
@@ -111,7 +122,7 @@ def _notes(body: Body, earlier_letter: Letter | None) -> tuple[str, ...]:
 def _release(transaction: Transaction, envelope: Envelope, letter: Letter) -> None:
     """Obey the held letter that the one in the envelope says YES to, and answer the YES with its receipt."""
     parsed: ParsedLetter | None = letter.held if letter.state is LetterState.HELD else None
-    if parsed is None or transaction.now - letter.arrived > _HELD_FOR:
+    if parsed is None or transaction.now - letter.arrived > expire.HELD_FOR:
         game_name = transaction.game(letter.game_id).name if letter.game_id else None
         nothing = ParsedLetter((), IntendedPhase(), game_name)
         reply = Reply()

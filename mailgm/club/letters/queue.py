@@ -12,7 +12,7 @@ from mailgm.club.context import Services, Transaction
 from mailgm.club.letters import handle, unsubscribe
 from mailgm.club.letters.set_aside import set_aside
 from mailgm.club.outbox import bounces, keys
-from mailgm.post.reading import Heading, read_bounce, read_heading
+from mailgm.post.reading import Heading, read_bounce, read_bounce_reason, read_heading
 from mailgm.store.database import is_temporary
 from mailgm.store.mail import Letter, LetterState
 
@@ -75,7 +75,7 @@ def _is_second_copy(transaction: Transaction, letter: Letter, heading: Heading) 
 def _answer_or_ignore(transaction: Transaction, letter: Letter, heading: Heading, signed: bool) -> None:
     if heading.is_bounce:
         _ignore(letter, "it is a bounce")
-        bounces.record_bounce(transaction, read_bounce(letter.raw))
+        bounces.record_bounce(transaction, read_bounce(letter.raw), read_bounce_reason(letter.raw))
         return
     if not heading.sender:
         _ignore(letter, heading.automatic or "it has no one sender")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import func, select
 
 from mailgm.club import outbox
 from mailgm.club.commands import file_orders
@@ -11,10 +11,10 @@ from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.context import Transaction
-from mailgm.club.outbox import Draft
+from mailgm.club.outbox import Draft, quota
 from mailgm.reports.words import counted
 from mailgm.store.games import Game
-from mailgm.store.mail import Enclosure, Letter, LetterState, MailKind, MailState, Outgoing
+from mailgm.store.mail import Enclosure, LetterState, MailKind, MailState, Outgoing
 from mailgm.store.people import Person
 
 _REFUSALS_SHOWN = 50
@@ -50,9 +50,11 @@ def send_unreadable(transaction: Transaction, envelope: Envelope, person: Person
     if person:
         mail = outbox.send(transaction, person, draft)
         _apply_daily_limit(transaction, mail)
-    elif may_answer_stranger(transaction, envelope.sender):
+        return
+    envelope.letter.state = LetterState.IGNORED
+    if may_answer_stranger(transaction, envelope.sender):
         mail = outbox.send_to_address(transaction, envelope.sender, draft)
-        mail.to_stranger = True
+        quota.mark_unproved(transaction, mail, asks_something=False)
 
 
 def paragraphs(request: Request, reply: Reply) -> list[str]:
@@ -107,19 +109,14 @@ def _subject(game: Game | None) -> str:
 
 
 def may_answer_stranger(transaction: Transaction, address: str) -> bool:
-    """Say whether another unproved letter from this address may be answered this hour.
+    """Say whether another unproved letter from this address may be answered.
 
-    The limit stops a forger from using the judge to flood someone. A `confirm` that got its YES was wanted, and doesn't
-    count towards it.
+    The outbox sends only a few such answers to one address in an hour, and a day's worth may wait their turn.
     """
-    was_wanted = exists().where(Letter.id == Outgoing.confirms, Letter.state == LetterState.HANDLED)
-    unwanted = select(func.count(Outgoing.id)).where(
-        Outgoing.recipient == address,
-        Outgoing.written > transaction.now - timedelta(hours=1),
-        Outgoing.to_stranger,
-        ~was_wanted,
+    waiting = select(func.count(Outgoing.id)).where(
+        Outgoing.recipient == address, Outgoing.to_stranger, Outgoing.state == MailState.QUEUED
     )
-    return transaction.session.scalars(unwanted).one() < transaction.config.limits.unproved_answers_per_hour
+    return transaction.session.scalars(waiting).one() < 24 * transaction.config.limits.unproved_answers_per_hour
 
 
 def _apply_daily_limit(transaction: Transaction, mail: Outgoing) -> None:

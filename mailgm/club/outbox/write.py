@@ -8,17 +8,11 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from mailgm.club.context import Transaction
-from mailgm.club.outbox import keys
+from mailgm.club.outbox import keys, quota
 from mailgm.post.compose import Attachment
 from mailgm.store.games import Game
 from mailgm.store.mail import Blob, Enclosure, MailKind, Outgoing, SharedBody
 from mailgm.store.people import Person, Role
-
-# The priorities of mail. The lowest number is sent first.
-FIRST = 0
-ORDINARY = 1
-BULK = 2
-_PRIORITIES = {MailKind.RESULTS: FIRST, MailKind.REMINDER: FIRST, MailKind.ISSUE: BULK}
 
 
 @dataclass(frozen=True)
@@ -47,7 +41,10 @@ def send(transaction: Transaction, person: Person, draft: Draft, role: Role | No
     """Queue a mail to the person's address on record, with a key that proves a reply."""
     role = role or keys.role_of(transaction, person, draft.game)
     key = keys.key_for(transaction, person, draft.game, role)
-    return send_to_address(transaction, person.address, draft, key=key)
+    priority = quota.priority_for(transaction, person, draft.kind, role)
+    mail = send_to_address(transaction, person.address, draft, key=key)
+    mail.priority = priority
+    return mail
 
 
 def send_to_address(
@@ -79,7 +76,7 @@ def send_to_address(
         html=draft.html,
         enclosures=tuple(draft.enclosures),
         written=transaction.now,
-        priority=_PRIORITIES.get(draft.kind, ORDINARY),
+        priority=quota.usual_priority(draft.kind),
         subject=draft.subject,
         text=draft.text.rstrip("\n") + "\n",
     )

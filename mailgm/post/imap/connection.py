@@ -32,6 +32,10 @@ class MailboxUnreachable(Exception):
     """The mailbox could not be read to its end. The message says why, and holds no secret."""
 
 
+class LoginRefused(MailboxUnreachable):
+    """The server wouldn't let the judge log in, or no token could be had to log in with."""
+
+
 class _Refusal(MailboxUnreachable):
     """The server said no, and the connection is still good."""
 
@@ -113,10 +117,13 @@ class Connection:
             protocol.transport = await self._watch(secured)
             protocol.incomplete_line = b""  # RFC 3501 6.2.1: nothing from before TLS is believed.
         await self._ask_capabilities()
-        if tokens:
-            await self._log_in_by_token(tokens)
-        else:
-            await self._log_in_by_password()
+        try:
+            if tokens:
+                await self._log_in_by_token(tokens)
+            else:
+                await self._log_in_by_password()
+        except _Refusal as refusal:
+            raise LoginRefused(str(refusal)) from None
         protocol.state = aioimaplib.AUTH
         await self._ask_capabilities()
 
@@ -243,7 +250,7 @@ class Connection:
         try:
             token = await tokens.access_token()
         except TokenUnavailable as error:
-            raise self.failure(str(error)) from None
+            raise self.failure(str(error), LoginRefused) from None
         await self._authenticate("XOAUTH2", f"user={self._settings.username}\1auth=Bearer {token}\1\1")
 
     async def _authenticate(self, mechanism: str, credentials: str) -> None:

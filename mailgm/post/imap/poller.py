@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from mailgm.config import Config
 from mailgm.post.imap import replies
-from mailgm.post.imap.connection import Connection, MailboxUnreachable
+from mailgm.post.imap.connection import Connection, LoginRefused, MailboxUnreachable
 from mailgm.post.imap.folders import Inbox, MailboxScan
 from mailgm.post.imap.replies import FolderState
 from mailgm.post.network import tls_context
@@ -21,6 +22,8 @@ FIRST_BACKOFF = 0.5
 _LONGEST_BACKOFF = 120
 _LONGEST_IDLE = 540  # Servers and routers drop a connection that is silent for much longer.
 _STEADY_SECONDS = 30
+LOGIN_WAITS = (0, 15, 60, 240, 960, 1800)
+"""The seconds to wait after each refused login in a row. Providers lock an account that keeps trying."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,8 @@ class Poller:
         self._scans_begun = 0
         self._last_scan: _FinishedScan | None = None
         self._last_failure: MailboxUnreachable | None = None
+        self._refused_logins = 0
+        self._next_login = 0.0  # By the event loop's clock.
 
     async def run(self) -> None:
         """Read the mailbox until cancelled, waiting longer after each failure in a row."""
@@ -71,9 +76,10 @@ class Poller:
                     failed_while_idle = error is not self._last_failure
                     if failed_while_idle and clock() - began > _STEADY_SECONDS:
                         backoff = FIRST_BACKOFF
-                    log.warning("%s. Trying again in %g s", str(error).rstrip("."), backoff)
+                    wait = max(backoff, math.ceil(self._next_login - clock()))
+                    log.warning("%s. Trying again in %g s", str(error).rstrip("."), wait)
                     self._recovered.clear()
-                    await first_of(backoff, self._recovered)
+                    await first_of(wait, self._recovered)
                     backoff = min(backoff * 2, _LONGEST_BACKOFF)
         finally:
             self._running = False
@@ -126,11 +132,19 @@ class Poller:
         if self._connection:
             with suppress(MailboxUnreachable):  # An old connection's failure says little about the server.
                 return await self._scan()
+        clock = asyncio.get_running_loop().time
+        if self._last_failure and clock() < self._next_login:
+            raise self._last_failure.with_traceback(None)
         try:
-            return await self._scan()
+            scanned = await self._scan()
         except MailboxUnreachable as error:
             self._last_failure = error
+            if isinstance(error, LoginRefused):
+                self._next_login = clock() + LOGIN_WAITS[self._refused_logins]
+                self._refused_logins = min(self._refused_logins + 1, len(LOGIN_WAITS) - 1)
             raise
+        self._refused_logins = 0
+        return scanned
 
     async def _scan(self) -> tuple[Connection, _FinishedScan]:
         try:

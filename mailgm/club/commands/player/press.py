@@ -5,6 +5,9 @@ Grey and forged press must give its author away nowhere, so nothing stored or se
 
 import hashlib
 import re
+from datetime import timedelta
+
+from sqlalchemy import func, select
 
 from mailgm.club import outbox
 from mailgm.club.commands import permissions
@@ -19,12 +22,12 @@ from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, command
 from mailgm.club.context import Transaction
 from mailgm.club.games import deadlines, seats
-from mailgm.club.outbox import Draft
+from mailgm.club.outbox import Draft, quota
 from mailgm.reports.words import counted, listed
 from mailgm.rules.spelling import fold
 from mailgm.store.games import Game, GameState, MemberKind
 from mailgm.store.log import CopyKind, GameCopy
-from mailgm.store.mail import MailKind
+from mailgm.store.mail import Letter, MailKind
 from mailgm.store.people import Person
 from mailgm.store.settings import PressColour
 
@@ -268,8 +271,30 @@ def _answers_to(person: Person, name: str) -> bool:
 
 
 def _send(request: Request, game: Game, people: list[Person], heading: str, text: str) -> None:
+    readers = list(dict.fromkeys(people))
+    if not permissions.speaks_as_gm(request, game):
+        _count_towards_daily_limit(request, len(readers))
     request.progress.press_sent += 1
     subject = f"{game.name}: {heading[0].lower()}{heading[1:]}"
     draft = Draft(MailKind.PRESS, subject, f"{heading}:\n\n{text}\n\n-- \n{_HOW_TO_ANSWER}", game)
-    for person in dict.fromkeys(people):
+    for person in readers:
         outbox.send(request.transaction, person, draft)
+
+
+def _count_towards_daily_limit(request: Request, mails: int) -> None:
+    """Count these mails against their sender, or refuse them if that would pass the limit. The day's first always go.
+
+    The count is kept with the letter, so the mails themselves still show nothing of their author.
+    """
+    transaction = request.transaction
+    is_theirs = (Letter.sender == request.person.address) & (Letter.arrived > request.arrived - timedelta(days=1))
+    letter = transaction.session.get_one(Letter, request.letter_id)
+    in_other_letters = select(func.sum(Letter.press_mails)).where(is_theirs, Letter.id != letter.id)
+    used = letter.press_mails + (transaction.session.scalar(in_other_letters) or 0)
+    allowance = quota.press_allowance(transaction.config)
+    if used and used + mails > allowance:
+        raise RefusalError(
+            f"Your press may make {counted(allowance, 'mail')} in 24 hours, one for each reader, and has made {used}. "
+            "So this was not sent. Send it again later, or as a PRESS release, which prints with the next results."
+        )
+    letter.press_mails += mails

@@ -1,0 +1,53 @@
+"""Making a row of the outbox into a whole mail."""
+
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import Row
+
+from mailgm.club.context import Services
+from mailgm.post.compose import Attachment, Mail
+from mailgm.store.mail import Blob, Enclosure
+
+_BLOBS_KEPT = 40
+"""Enough for an issue's text and all of its maps, which thousands of mails in a row may carry."""
+
+
+class Assembler:
+    """Fetches the bodies and attachments that mails share, and remembers the latest."""
+
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self._blob = lru_cache(maxsize=_BLOBS_KEPT)(self._read_blob)
+
+    def assemble(self, mail: Row[Any]) -> Mail:
+        """Put the row together with the stored body and attachments that it refers to."""
+        text = mail.text
+        html = mail.html
+        if mail.shared:
+            text = self._blob(mail.shared.text).decode() + text
+            html = mail.shared.html and self._blob(mail.shared.html).decode() + (html or "")
+        return Mail(
+            to=mail.recipient,
+            subject=mail.subject,
+            text=text,
+            html=html,
+            kind=mail.kind,
+            message_id=mail.message_id,
+            date=mail.written,
+            game=mail.game_name,
+            reply_to=mail.reply_to,
+            in_reply_to=mail.thread[-1] if mail.thread else None,
+            references=mail.thread,
+            attachments=tuple(self._attachment(enclosure) for enclosure in mail.enclosures),
+            headers=mail.headers or {},
+        )
+
+    def _attachment(self, enclosure: Enclosure) -> Attachment:
+        content = self._blob(enclosure.digest)
+        parameters = dict(enclosure.parameters)
+        return Attachment(enclosure.filename, enclosure.media_type, content, enclosure.content_id, parameters)
+
+    def _read_blob(self, digest: str) -> bytes:
+        with self.services.database.reading() as session:
+            return session.get_one(Blob, digest).content
