@@ -46,13 +46,13 @@ def cause_in_force(connection: Connection, now: datetime) -> PauseCause | None:
     return connection.scalar(select(SendingPause.cause).where(_is_in_force(now)))
 
 
-def why_deadline_waits(session: Session, deadline: datetime | None, now: datetime) -> str | None:
+def why_deadline_waits(session: Session, deadline: datetime, now: datetime) -> str | None:
     """Say why a deadline must wait, if a bounce about the judge's account has paused sending.
 
     Other mail may be about to come back too, so this holds every game. But bounces can be forged, so after a day a game
     waits only for mail of its own.
     """
-    if deadline is None or now > deadline + timedelta(days=1):
+    if now > deadline + timedelta(days=1):
         return None
     why = session.scalar(select(SendingPause.why).where(SendingPause.cause == PauseCause.BOUNCE, _is_in_force(now)))
     if why is None:

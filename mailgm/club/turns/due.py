@@ -23,7 +23,7 @@ from sqlalchemy.exc import OperationalError
 from mailgm.club import outbox
 from mailgm.club.context import Services, Transaction
 from mailgm.club.games import anonymity, compute, deadlines, endings
-from mailgm.club.outbox import Draft, join_paragraphs, notices
+from mailgm.club.outbox import Draft, join_paragraphs, notices, pause
 from mailgm.club.turns import by_hand, commit
 from mailgm.parts import is_by_hand
 from mailgm.reports import receipts
@@ -97,6 +97,7 @@ def _take_next_step(transaction: Transaction, game: Game, mailbox_trouble: str |
             _remind(transaction, game, deadline)
         return
     fault = _fault_of_ours(transaction, game, mailbox_trouble)
+    fault = fault or pause.why_deadline_waits(transaction.session, deadline, transaction.now)
     if fault:
         _wait(transaction, game, fault)
         return
