@@ -10,7 +10,7 @@ import pytest
 from mailgm.language.orders.read import read_orders
 from mailgm.language.orders.write import print_order, write_order
 from mailgm.rules import play
-from tests.language.letters import STANDARD, position, written
+from tests.language.letters import STANDARD, position, read, written
 
 RECORDED = Path(__file__).parents[3] / "shared" / "cases" / "games.jsonl"
 
@@ -25,8 +25,8 @@ CASES = (str, str.lower, str.upper)
 
 
 def without_types(text):
-    """A build keeps its type, which is half of what it says."""
-    if text.endswith(" B"):
+    """A build keeps its type, which is half of what it says. So does Tyr, which may also be the Tyrrhenian Sea."""
+    if text.endswith(" B") or "A TYR" in text:
         return text
     return " ".join(word for word in text.split() if word not in ("A", "F"))
 
@@ -86,3 +86,37 @@ def test_a_set_reads_the_same_in_any_layout(text):
     orders = read_orders(text.split("; "), STANDARD, position(), "FRANCE").sheet.orders
     assert len(orders) == 7
     assert list(faults([(position(), "FRANCE", orders)], layouts=150)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "orders"),
+    [
+        ("mar to gas, par supports, bur-bel, bre h", "A MAR - GAS; A PAR S A MAR - GAS; A BUR - BEL; F BRE H"),
+        ("par to gas, mar supports⏎pic-bur", "A PAR - GAS; A MAR S A PAR - GAS; A PIC - BUR"),
+        ("A Par-Gas (A Mar S)⏎A Pic-Bur", "A PAR - GAS; A MAR S A PAR - GAS; A PIC - BUR"),
+        ("A Par-Gas⏎Mar supports that⏎A Pic-Bur", "A PAR - GAS; A MAR S A PAR - GAS; A PIC - BUR"),
+        ("F Eng S & F Nth S A Pic-Bel", "F ENG S A PIC - BEL; F NTH S A PIC - BEL"),
+        ('A Lon-Bel⏎F Nth C "', "A LON - BEL; F NTH C A LON - BEL"),
+        ("A Par-Gas [so that Gas-Spa is on, come the Fall]", "A PAR - GAS"),
+        ("A Par-Gas (bounce, I suppose), F Bre H", "A PAR - GAS; F BRE H"),
+        ("F Nth-Hol\t\twish me luck", "F NTH - HOL"),
+        ("A Bur S A Mun (otm), F Bre H", "A BUR S A MUN; F BRE H"),
+        ("A Bur S (G) A Mun-Ruh", "A BUR S A MUN - RUH"),
+        ("F Nth con A Lon-Bel", "F NTH C A LON - BEL"),
+        ("A Bur x Mun, A Par/Gas", "A BUR - MUN; A PAR - GAS"),
+        ("A Par - Gas - A Mar - Pie", "A PAR - GAS; A MAR - PIE"),
+        ("F Brest holdsA Paris - GasconyA Picardy holds", "F BRE H; A PAR - GAS; A PIC H"),
+    ],
+)
+def test_what_stands_beside_an_order_does_not_change_it(text, orders):
+    assert written(read(text).sheet.orders) == orders
+
+
+def test_a_support_in_words_between_two_orders_that_it_could_help_is_asked_about():
+    (question,) = read("par to gas, mar supports, pic to bur").questions
+    assert written(question.candidates) == "A MAR S A PAR - GAS; A MAR S A PIC - BUR"
+
+
+@pytest.mark.parametrize("remark", ["(or Pic)", "(only if he agrees)", "(Pic)"])
+def test_a_remark_that_may_change_the_order_is_never_passed_over(remark):
+    assert read(f"A Par-Gas {remark}").unread

@@ -1,6 +1,6 @@
 """Each player's results and reliability. An anonymous game counts for nothing until it is over.
 
-A `Showing` is the stored summary of how one person did in one game. The ratings are added up from those, so that they
+A `PlayerResult` is the stored summary of how one person did in one game. The ratings are added up from those, so that they
 never have to read the games' logs.
 """
 

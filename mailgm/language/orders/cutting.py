@@ -14,7 +14,7 @@ from lark import Token
 
 from mailgm.language.orders.chat import THANKS, Phrase
 from mailgm.language.orders.lexicon import UNIT_TYPES
-from mailgm.language.orders.matches import STRAINED
+from mailgm.language.orders.matches import LOOSE, STRAINED
 from mailgm.language.orders.search import Parse, Search
 from mailgm.language.orders.statements import CHAT, DOUBTFUL, GARBLED, INSIDE_SENTENCE, STRUCTURE, UNREAD, Statement
 from mailgm.language.orders.tree import token_value
@@ -168,11 +168,14 @@ class LineCutter:
 
     def _strain_from(self, statement: Statement, end: int, horizon: int) -> int:
         """Measure the guessing in a statement, in ending it at this word, and in what that leaves."""
+        aside_end = self._aside_after(statement, end)
+        if aside_end:
+            return statement.strain + STRAINED + self._least_strain(aside_end, horizon)
         strain = statement.strain + self._least_strain(end, horizon)
         if end < len(self.words) and not self._is_parted(end):
-            strain += _NO_COMMA
+            strain += _NO_COMMA + LOOSE * ("," in self.line)  # A writer who uses commas seldom leaves one out.
         elif end + 1 < len(self.words) and self.line.startswith("..", self.words[end].start):
-            strain += STRAINED  # A row of dots more often leads on than ends an order.
+            strain += STRAINED + _NO_COMMA  # A row of dots more often leads on than ends an order.
         return strain
 
     def _least_strain(self, at: int, horizon: int) -> int:

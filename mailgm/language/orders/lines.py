@@ -9,7 +9,7 @@ from itertools import groupby
 
 from mailgm.language.orders.chat import Phrase
 from mailgm.language.orders.cutting import LineCutter
-from mailgm.language.orders.matches import LOOSE
+from mailgm.language.orders.matches import OVER_A_STOP
 from mailgm.language.orders.search import Search, TangledError
 from mailgm.language.orders.sentences import QUALIFIED, judge_sentence
 from mailgm.language.orders.statements import CHAT, GARBLED, Statement
@@ -74,7 +74,7 @@ def _is_in_notation(statement: Statement) -> bool:
 
 def _read(cutter: LineCutter) -> list[Statement]:
     whole = cutter.whole_line()
-    if whole and whole.strain < LOOSE:
+    if whole and whole.is_whole and whole.cost < OVER_A_STOP:
         return [whole]
     statements = []
     for sentence in cutter.sentences():

@@ -10,6 +10,8 @@ from mailgm.language.tokens import TokenPair, Word
 
 SLIGHT = 1
 """The cost of passing over a word."""
+OVER_A_STOP = 30
+"""The cost of reading on past a full stop, which may only mark a short form."""
 LOOSE = 100
 """The cost of reading a word as something other than it is, such as a misspelt name."""
 STRAINED = 250

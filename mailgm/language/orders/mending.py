@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mailgm.language.orders.lines import statements_in
-from mailgm.language.orders.matches import LOOSE
+from mailgm.language.orders.matches import LOOSE, OVER_A_STOP
 from mailgm.language.orders.names import Name
 from mailgm.language.orders.statements import CHAT, Statement
 from mailgm.rules.variant import Variant
@@ -64,7 +64,10 @@ def _on_one_line(statement: Statement) -> Statement:
 def _first_in_doubt(line: Line) -> int:
     """Find where to read again from: the last statement, or the one before if the last may be its loose end."""
     last = len(line) - 1
-    if last > 0 and not line[last].is_whole and line[last - 1].kind != CHAT:
+    if last == 0 or line[last - 1].kind == CHAT:
+        return last
+    runs_on = line[last].start - line[last - 1].end == 1
+    if runs_on or not line[last].is_whole or line[last - 1].cost >= LOOSE:
         return last - 1
     return last
 
@@ -77,9 +80,12 @@ def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, var
         return None
     first = next_line[0]
     is_list = is_list or sum(statement.is_order for statement in next_line) > 1
-    belong_together = _belong_together(last, tail, first, is_list)
-    both_plain = last.is_whole and max(first.cost, last.cost) < LOOSE
-    if first.is_whole and (both_plain or last.kind == "bare_aid") and not belong_together:
+    # A writer who parts orders with commas or full stops would have put one here, so the line was probably wrapped.
+    breaks_list = is_list and not tail.endswith((",", ";", ".")) and not last.value("BRACKETS")
+    suspect = breaks_list or _opens_with_rest_of_move(last, first)
+    belong_together = _belong_together(last, tail, first, breaks_list)
+    both_plain = last.is_whole and max(first.cost, last.cost) < OVER_A_STOP
+    if first.is_whole and (both_plain or last.kind == "bare_aid") and not (suspect or belong_together):
         return None
     if len(tail) > _LONGEST_STATEMENT or (last.kind == CHAT and len(last.text) > _LONGEST_CHAT_TO_JOIN):
         return None
@@ -92,9 +98,9 @@ def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, var
         if last.kind == CHAT and first.is_whole and not across.has_unit_type and not _is_cut_word(last, across):
             continue
         if last.is_whole and (first.kind == CHAT or first.is_lone_name) and _is_signature(variant, last, across, below):
-            return None
+            continue
         gain = apart - sum(statement.strain for statement in join.statements)
-        if gain >= (0 if belong_together else LOOSE // 2) or (belong_together and last.kind != "aid"):
+        if belong_together or gain >= OVER_A_STOP or (suspect and gain >= 0):
             return join
     return None
 
@@ -110,26 +116,24 @@ def _joins(tail: str, below: Sequence[str], variant: Variant) -> Iterator[_Join]
             return
 
 
-def _belong_together(last: Statement, tail: str, first: Statement, is_list: bool) -> bool:
-    """Say whether two statements that could each stand alone are more likely one.
+def _opens_with_rest_of_move(last: Statement, first: Statement) -> bool:
+    """Say whether the next line's dash may be no bullet, but lead to where a supported unit goes."""
+    lacks_destination = last.kind == "aid" and not last.value("_TO")
+    return lacks_destination and first.text.startswith("-") and not last.text.startswith("-")
 
-    "A Mar S" can be a whole order, for the one below it. But a writer who parts orders with commas or full stops would
-    have put one there, so in such a list the line was wrapped.
-    """
+
+def _belong_together(last: Statement, tail: str, first: Statement, breaks_list: bool) -> bool:
+    """Say whether two statements that could each stand alone are more likely one."""
     if last.kind == "branch":
         return tail.lower().endswith((" and", " or")) or first.text.lower().startswith("then")
-    if last.kind == "aid" and not last.value("_TO"):
-        return first.text.startswith("-") and not last.text.startswith("-")  # Not a bullet, but the rest of a move.
     if last.kind != "bare_aid":
         return False
-    if is_list and not tail.endswith((",", ";", ".")):
-        return True
-    return first.label is not None and not first.value("LABEL")
+    return breaks_list or (first.label is not None and not first.value("LABEL"))
 
 
 def _is_cut_word(last: Statement, across: Statement) -> bool:
     """Say whether a word that seemed to be chat is the start of an order's first name."""
-    return across.cost < LOOSE and across.tokens[0][0] == "PLACE" and across.start == 0 and len(last.text.split()) < 3
+    return across.cost < LOOSE and across.tokens[0][0] == "PLACE" and len(last.text.split()) < 3
 
 
 def _is_signature(variant: Variant, last: Statement, across: Statement, below: Sequence[str]) -> bool:

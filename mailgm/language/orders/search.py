@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from mailgm.language.orders.grammar import END, ParserState, language_of
 from mailgm.language.orders.loose_matches import LooseMatcher
-from mailgm.language.orders.matches import LOOSE, ExactMatcher, Match
+from mailgm.language.orders.matches import LOOSE, OVER_A_STOP, ExactMatcher, Match
 from mailgm.language.tokens import TokenPair, split_words
 from mailgm.rules.variant import Variant
 
@@ -146,10 +146,18 @@ class Search:
             # Loose matches are slow to find, and each costs at least LOOSE. So the looking waits in the queue at that
             # price, and is done only if nothing cheaper has read the whole line by then.
             queue.push(_Attempt(at, cost + LOOSE, state, matches, loose=True))
+        if matches and self._follows_stop(at, matches[-1]):
+            cost += OVER_A_STOP
         for match in self.matches(at, loose):
             next_state = self._state_after(state, match)
             if next_state is not None:
                 queue.push(_Attempt(match.end, cost + match.cost, next_state, (*matches, match), loose=False))
+
+    def _follows_stop(self, at: int, previous: Match) -> bool:
+        """Say whether a full stop stands before this word, other than that of the short form in "Eng. F Nth"."""
+        if ". " not in self.words[at].before and ".\n" not in self.words[at].before:
+            return False
+        return not (previous.terminal == "NATION" and self.lexicon.is_unit_type(self.words[at].text))
 
     def _state_after(self, state: ParserState, match: Match) -> ParserState | None:
         for terminal, _ in match.tokens:

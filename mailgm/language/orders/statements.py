@@ -31,7 +31,8 @@ UNREAD = 600
 """The strain of words that can't be read, which is more than that of any two liberties."""
 _EACH_STATEMENT = 20
 """Other things being equal, fewer statements are likelier."""
-_UNFINISHED = {"bare_units": 300, "bare_aid": 60}
+_BARE_AID = 60
+_UNFINISHED = 300
 
 _COMMON_IN_TALK = frozenset(
     {"_SHALL", "_SHALL_GO", "_KEEP", "_STAY", "_OUT_OF", "_DITTO", "_MAYBE_BUILD", "MAYBE_REMOVE"}
@@ -82,7 +83,11 @@ class Statement:
         """Measure how much guessing this reading takes, so that two ways to cut the same words can be compared."""
         if self.tree is None or self.kind == DOUBTFUL:
             return UNREAD + len(self.text)
-        strain = _EACH_STATEMENT + self.cost + _UNFINISHED.get(self.kind, 0)
+        strain = _EACH_STATEMENT + self.cost
+        if self.kind == "bare_aid":
+            strain += _BARE_AID
+        elif self.kind.startswith("bare_"):
+            strain += _UNFINISHED
         if self.value("RUNS_ON"):
             strain += STRAINED
         return strain
