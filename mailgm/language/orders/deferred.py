@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mailgm.language.orders.entries import Entry
 from mailgm.language.orders.reader import OtherOrders, Refinement
 from mailgm.language.orders.reading import UnreadableError
-from mailgm.rules.orders import Convoy, Order, Support
+from mailgm.rules.orders import Convoy, Move, Order, Support
 from mailgm.rules.position import Unit
 from mailgm.rules.sheet import OrderSheet
 
@@ -28,7 +28,7 @@ def read_deferred(entries: Sequence[Entry], on_file: OrderSheet, refinements: Se
             entry.refuse(str(error))
         if not entry.statement.is_whole and index + 1 < len(entries):
             following = entries[index + 1]
-            if _is_wrapped_half(entry, following):
+            if _is_wrapped_half(entry, following) or _repeats_a_move(entry, entries, index + 1):
                 following.choices = []
                 following.remarks = []
 
@@ -51,7 +51,34 @@ def _other_orders(entries: Sequence[Entry], index: int, on_file: OrderSheet) -> 
     filed = on_file.orders if entry.context.is_current(phase) else ()
     ends_line = not following or not entries[index + 1].statement.follows_order
     refers_back = entry.statement.follows_order and (ends_line or bool(entry.statement.value("BRACKETS")))
+    if following and (following[0].slot not in _own_provinces(entry) or _is_given_elsewhere(entries, index + 1)):
+        refers_back = False  # The next line is no order in its own right, so it is the rest of this one.
     return OtherOrders(letter, filed, entry.orders(phase), preceding, following, refers_back)
+
+
+def _own_provinces(entry: Entry) -> set[str]:
+    context = entry.context
+    return {unit.province for unit in context.position.units if context.may_order(unit)}
+
+
+def _is_given_elsewhere(entries: Sequence[Entry], index: int) -> bool:
+    """Say whether this entry is a move that another entry of the letter gives too."""
+    entry = entries[index]
+    others = [other for other in entries if other is not entry and other.scope == entry.scope]
+    return any(_moves(entry) & _moves(other) for other in others)
+
+
+def _moves(entry: Entry) -> set[tuple[str, str]]:
+    orders = entry.orders(entry.context.phase)
+    return {(order.slot, order.to.province) for order in orders if isinstance(order, Move)}
+
+
+def _repeats_a_move(entry: Entry, entries: Sequence[Entry], following: int) -> bool:
+    """Say whether the next line only named the move that a bare support is for, which is ordered in full elsewhere."""
+    aids = [order for order in entry.orders(entry.context.phase) if isinstance(order, Support | Convoy)]
+    helped = {aid.supported.province if isinstance(aid, Support) else aid.army.province for aid in aids}
+    is_helped = any(origin in helped for origin, _ in _moves(entries[following]))
+    return is_helped and _is_given_elsewhere(entries, following)
 
 
 def _is_wrapped_half(entry: Entry, following: Entry) -> bool:

@@ -4,6 +4,7 @@ A line's end may part two orders or fall inside one, and nothing marks which. So
 the lines are read again as one, and whichever reading needs less guessing is kept.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from mailgm.language.orders.names import Name
 from mailgm.language.orders.statements import CHAT, Statement
 from mailgm.rules.variant import Variant
 
+_PARTING = re.compile(r"[,;]|\. ")
 _LONGEST_STATEMENT = 300
 _LONGEST_CHAT_TO_JOIN = 20
 _MOST_LINES_JOINED = 8
@@ -83,9 +85,13 @@ def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, var
     # A writer who parts orders with commas or full stops would have put one here, so the line was probably wrapped.
     breaks_list = is_list and not tail.endswith((",", ";", ".")) and not last.value("BRACKETS")
     suspect = breaks_list or _opens_with_rest_of_move(last, first)
-    belong_together = _belong_together(last, tail, first, breaks_list)
+    # "Par-Bur, Mar S" may end a line that is complete. It is wrapped only if the list goes on below it.
+    goes_on = breaks_list and (_PARTING.search(below[0]) is not None or "\n" in tail)
+    belong_together = _belong_together(last, tail, first, goes_on)
+    if last.kind == "bare_aid" and first.is_whole and not belong_together:
+        return None
     both_plain = last.is_whole and max(first.cost, last.cost) < OVER_A_STOP
-    if first.is_whole and (both_plain or last.kind == "bare_aid") and not (suspect or belong_together):
+    if first.is_whole and both_plain and not (suspect or belong_together):
         return None
     if len(tail) > _LONGEST_STATEMENT or (last.kind == CHAT and len(last.text) > _LONGEST_CHAT_TO_JOIN):
         return None
@@ -122,13 +128,13 @@ def _opens_with_rest_of_move(last: Statement, first: Statement) -> bool:
     return lacks_destination and first.text.startswith("-") and not last.text.startswith("-")
 
 
-def _belong_together(last: Statement, tail: str, first: Statement, breaks_list: bool) -> bool:
+def _belong_together(last: Statement, tail: str, first: Statement, list_goes_on: bool) -> bool:
     """Say whether two statements that could each stand alone are more likely one."""
     if last.kind == "branch":
         return tail.lower().endswith((" and", " or")) or first.text.lower().startswith("then")
     if last.kind != "bare_aid":
         return False
-    return breaks_list or (first.label is not None and not first.value("LABEL"))
+    return list_goes_on or (first.label is not None and not first.value("LABEL"))
 
 
 def _is_cut_word(last: Statement, across: Statement) -> bool:

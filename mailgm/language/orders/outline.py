@@ -8,8 +8,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from mailgm.language.orders.mending import Line
 from mailgm.language.orders.statements import BAD_BRANCH, BAD_HEADING, CHAT, GARBLED, Statement
-from mailgm.language.orders.wrapping import Line
 from mailgm.language.phases import YEARS_IN_SIGHT
 from mailgm.limits import Limits
 from mailgm.rules.calendar import Calendar, Phase

@@ -52,7 +52,7 @@ def read_bare_aid(tree: Node, context: OrderContext) -> Iterator[Deferred]:
         after = _aids_for_next(helpers, others, convoys, context)
         anywhere = _possible_aids(helpers, others.orders, convoys, context)
         after_a_move = others.refers_back and any(isinstance(order, Move) for order in others.preceding[-1:])
-        if before and (after_a_move or token(tree, "IT")):
+        if before and (after_a_move or token(tree, "IT") or (in_words and not after)):
             possible = before if len(anywhere) > 1 else []
             remark = f"it can {verb} the order before it"
         elif before and after and in_words:
