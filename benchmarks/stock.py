@@ -36,7 +36,7 @@ def orders_for(power: str, dice: random.Random) -> list[str]:
 
 def judge_with(folder: Path, games: int, seasons: int = 0) -> Postbox:
     """Games named g1, g2..., in which every power has written and held its ground for so many seasons."""
-    judge = Postbox(folder, more=f"[listen]\nport = {free_port()}\n")
+    judge = Postbox(folder, judge="redelivery_minutes = 0", more=f"[listen]\nport = {free_port()}\n")
     judge.now = datetime.now(UTC).replace(microsecond=0) - timedelta(days=2 + 7 * seasons)
     table = judge.game(name="g1", settings="SET DEADLINE in 7 days")
     for _ in range(seasons):

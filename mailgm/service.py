@@ -22,7 +22,9 @@ from mailgm.club.outbox.dispatch import Clock, Dispatch
 from mailgm.club.turns import due
 from mailgm.club.zine import register
 from mailgm.config import Config
+from mailgm.heartbeat import Recorder
 from mailgm.parts import catalogue
+from mailgm.post import received
 from mailgm.post.imap import MailboxUnreachable, Poller
 from mailgm.post.listener import Listener
 from mailgm.post.sending import open_carrier
@@ -36,7 +38,7 @@ FOLLOWERS: tuple[Follower, ...] = (fees.update_fees, register.number_game, ratin
 """What is brought up to date, in this order, for each game whose log has grown in a transaction."""
 
 _HEARTBEAT_SECONDS = 15
-"""How often the judge looks for work that nothing woke it for, such as what other processes have left."""
+"""How often the judge records that it is listening, and looks for work that nothing woke it for."""
 _FIRST_RETRY_SECONDS = 0.5
 _FOLLOW_UP_SECONDS = 0.2
 """What may follow from a letter is looked for this much later, so that its receipt goes first."""
@@ -76,6 +78,8 @@ class Judge:
         self.mailbox_trouble: str | None = None
         """Why the mailbox couldn't be read at the last try."""
 
+        self.recorder = Recorder(services)
+        self._time_for_heartbeat = asyncio.Event()
         self._look_for_letters = asyncio.Event()
         self._look_for_deadlines = asyncio.Event()
         self._look_for_mail = asyncio.Event()
@@ -89,14 +93,25 @@ class Judge:
         self._carrier = open_carrier(config)
         self.dispatch = Dispatch(services, self._carrier, now, self.stop)
         inbox = receive.Inbox(services, self._letter_stored)
-        self._poller = Poller(config, inbox) if config.imap else None
+        self._poller = Poller(config, inbox, receive.EarlierMail(services)) if config.imap else None
         self.listener = Listener(config, self._accept, self._is_ours) if config.listen else None
 
     async def deliver(self, messages: Iterable[bytes]) -> None:
         """Store and handle these letters, and send what is waiting."""
+        await self.store(messages)
+        await self.answer()
+
+    async def store(self, messages: Iterable[bytes]) -> None:
+        """Store these letters, which have come from files or by a pipe."""
         for raw in messages:
-            await asyncio.to_thread(receive.receive, self.services, raw, self.now, Via.FILE)
+            taken = received.time_behind_pipe(self.services.config, raw)
+            await asyncio.to_thread(receive.receive, self.services, raw, self._clock_for(taken), Via.FILE)
+
+    async def answer(self) -> None:
+        """Handle the stored letters, and send what is waiting."""
         try:
+            if self.recorder.has_failure_note():
+                await self._beat()
             await self._handle_letters()
             await self._publish()
             await self.dispatch.drain()
@@ -122,11 +137,19 @@ class Judge:
 
         `ready` is called once any letter that is sent will be read.
         """
+        await asyncio.to_thread(self.recorder.start_serving)
+        try:
+            await self._serve(ready)
+        finally:
+            await asyncio.to_thread(self.recorder.stop_serving)
+
+    async def _serve(self, ready: Callable[[], None]) -> None:
         if self.listener:
             await self.listener.start()
         await asyncio.to_thread(self.dispatch.restart)
         self._scheduler.start()
         jobs = (
+            (self._time_for_heartbeat, self._beat),
             (self._look_for_letters, self._handle_letters),
             (self._look_for_deadlines, self._meet_deadlines),
             (self._look_for_mail, self._send_mail),
@@ -139,6 +162,9 @@ class Judge:
             # A first look only finds the mailbox's end, so a letter sent on hearing `ready` must come after it.
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._read_mailbox(), _FIRST_LOOK_SECONDS)
+            # If this fails, the heartbeat's own worker fails too, and logs why.
+            with contextlib.suppress(Exception):
+                await self._beat()
             ready()
             # The heartbeat isn't left to the scheduler, which goes by the wall clock and stalls if that is put back.
             while not await first_of(_HEARTBEAT_SECONDS, self.stop):
@@ -162,6 +188,7 @@ class Judge:
 
     async def _wake(self) -> None:
         """Have every worker look for work. It is a coroutine so that the scheduler runs it in the event loop."""
+        self._time_for_heartbeat.set()
         self._look_for_letters.set()
         self._look_for_deadlines.set()
         self._look_for_mail.set()
@@ -173,7 +200,15 @@ class Judge:
         self._alarms[alarm] = time
         self._scheduler.add_job(self._wake, "date", run_date=time, id=alarm, replace_existing=True)
 
+    async def _beat(self) -> None:
+        mailbox_trouble = self._poller.trouble if self._poller else None
+        await asyncio.to_thread(self.recorder.beat, self.now(), mailbox_trouble)
+
     # Letters
+
+    def _clock_for(self, taken: datetime | None) -> Clock:
+        """Return the clock that dates a letter, given when the host's own server took it, if that is known."""
+        return lambda: received.arrival(taken, self.now())
 
     async def _is_ours(self, address: str) -> bool:
         if keys.read_label(self.services.config.judge.address, address):
@@ -181,7 +216,12 @@ class Judge:
         return await asyncio.to_thread(keys.is_ours, self.services, address)
 
     def _accept(self, raw: bytes, recipients: tuple[str, ...]) -> None:
-        receive.receive(self.services, raw, self.now, Via.LISTENER, recipients)
+        taken = received.time_behind_listener(self.services.config, raw)
+        try:
+            receive.receive(self.services, raw, self._clock_for(taken), Via.LISTENER, recipients)
+        except Exception:
+            self.recorder.turned_away(self.now())
+            raise
         self._letter_stored()
 
     def _letter_stored(self) -> None:
@@ -240,14 +280,25 @@ class Judge:
         await self._read_mailbox()
         await asyncio.to_thread(receive.wait_for_arrivals, self.services)
         await self._handle_letters()
+        cannot_hear = await self._record_listening()
         games = await self._due_games(now)
         for count, game_id in enumerate(games, 1):
             if self.stop.is_set():
                 return
-            await asyncio.to_thread(due.do_what_is_due, self.services, game_id, now, self.mailbox_trouble)
+            await asyncio.to_thread(due.do_what_is_due, self.services, game_id, now, cannot_hear)
             self._look_for_mail.set()
             if count % _PROGRESS_EVERY == 0:
                 log.info("Attended to %d of %d games that are due", count, len(games))
+
+    async def _record_listening(self) -> str | None:
+        """Bring the record of outages up to date, and return why letters aren't reaching the judge, if they aren't."""
+        # A tick that acts as if it were another time can't know whether the listener is open at that time.
+        if self.now is real_time and await asyncio.to_thread(self.recorder.listener_is_down):
+            return "the judge's listener is closed (`mailgm serve` is not running)"
+        await self._beat()
+        if self.mailbox_trouble:
+            return f"the mailbox can't be read ({self.mailbox_trouble})"
+        return None
 
     async def _due_games(self, now: datetime) -> list[int]:
         return await asyncio.to_thread(due.due_games, self.services, now)

@@ -61,7 +61,7 @@ class _Subcommands(click.Group):
 @click.group(cls=_Subcommands)
 @click.option(
     "--config",
-    type=click.Path(path_type=Path),
+    type=click.Path(path_type=Path, readable=False),  # The subcommand reports that, with its own exit status.
     envvar="MAILGM_CONFIG",
     default="mailgm.toml",
     help="The configuration file. If left out: $MAILGM_CONFIG if it is set, or mailgm.toml.",

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from mailgm.cli._terminal import errors_as_messages
 from mailgm.club.context import Services
 from mailgm.config import load_config
+from mailgm.heartbeat import failure_note
 from mailgm.host.configuration import load_with_existing_database
 from mailgm.rules.spelling import suggestion
 from mailgm.service import Judge, open_services, real_time
@@ -28,14 +29,14 @@ def configured_services(config_path: Path, *, create_database: bool = True) -> I
     with errors_as_messages():
         config = load_config(config_path) if create_database else load_with_existing_database(config_path)
         with closing(open_services(config)) as services:
+            services.failure_note = failure_note(config_path)
             yield services
 
 
 def run_judge(services: Services, now: datetime | None, work: Callable[[Judge], Awaitable[None]]) -> Judge:
     """Give a judge one piece of work, and return it once it has closed. With `now`, its clock stands at that time."""
 
-    def clock() -> datetime:
-        return now or real_time()
+    clock = real_time if now is None else lambda: now
 
     async def run() -> Judge:
         judge = Judge(services, clock)

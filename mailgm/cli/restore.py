@@ -18,6 +18,4 @@ def command(config_path: Path, file: Path, replace: bool) -> None:
     with errors_as_messages():
         config = load_config(config_path)
         restore(config.database.url, file, replace)
-    echo_escaped(
-        f"Restored from {file}. Run `mailgm status` before serving: deadlines that have passed will fall at once."
-    )
+    echo_escaped(f"Restored from {file}. Run `mailgm status` before serving: deadlines may have passed.")

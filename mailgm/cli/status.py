@@ -1,17 +1,21 @@
 """`mailgm status`: showing games, deadlines and queues."""
 
 import json
+import sqlite3
 import sys
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import click
+from sqlalchemy.exc import OperationalError
 
 from mailgm.cli._options import now_option
 from mailgm.cli._terminal import echo_escaped, errors_as_messages
+from mailgm.config import Config
+from mailgm.host import machine
 from mailgm.host.configuration import load_with_existing_database
 from mailgm.host.health import Health, check_health
 from mailgm.store import schema
@@ -36,9 +40,7 @@ def command(config_path: Path, as_json: bool, patience: int, now: datetime | Non
         config = load_with_existing_database(config_path)
         # Monitors run this often, so it opens only the database and not the rest of the judge.
         with closing(Database(config.database.url)) as database:
-            schema.upgrade(database.engine)
-            with database.reading() as session:
-                health = check_health(session, config, now or datetime.now(UTC), timedelta(minutes=patience))
+            health = _examine(database, config, now or datetime.now(UTC), timedelta(minutes=patience))
     if as_json:
         report = {"healthy": not health.problems, **asdict(health)}
         click.echo(json.dumps(report, indent=1, default=datetime.isoformat))
@@ -48,9 +50,28 @@ def command(config_path: Path, as_json: bool, patience: int, now: datetime | Non
         sys.exit(1)
 
 
+def _examine(database: Database, config: Config, now: datetime, patience: timedelta) -> Health:
+    full_disk = machine.disk_problems(database)
+    try:
+        damage = machine.damage(database, thorough=False)
+    except (OperationalError, sqlite3.OperationalError):
+        if not full_disk:
+            raise
+        return Health([], {}, {}, full_disk)  # On a full disk SQLite may be unable even to read.
+    if damage:
+        return Health([], {}, {}, [*full_disk, *damage])
+    schema.upgrade(database.engine)
+    with database.reading() as session:
+        health = check_health(session, config, now, patience)
+    stopped = machine.process_problems(database, config, now, patience)
+    return replace(health, problems=[*full_disk, *stopped, *health.problems])
+
+
 def _as_text(health: Health, zone: ZoneInfo) -> str:
     lines = ["UNHEALTHY" if health.problems else "Healthy"]
     lines += [f"  {problem}" for problem in health.problems]
+    if not health.letters:  # The database couldn't be read.
+        return "\n".join(lines)
     lines.append(f"Letters: {_counts_in_words(health.letters)}")
     lines.append(f"Outbox: {_counts_in_words(health.outbox)}")
     lines.append("Games:" if health.games else "Games: none")

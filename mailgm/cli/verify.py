@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from mailgm.cli._judge import configured_services
 from mailgm.cli._terminal import echo_escaped
-from mailgm.host import HostError
+from mailgm.host import HostError, machine
 from mailgm.host.replay import ReplayResult, replay
 from mailgm.rules.spelling import suggestion
 from mailgm.store.games import Game
@@ -18,9 +18,15 @@ from mailgm.store.games import Game
 @click.argument("game", required=False)
 @click.pass_obj
 def command(config_path: Path, game: str | None) -> None:
-    """Play a game again from its log, or every game, and compare. The exit status is 1 if anything differs."""
+    """Check the database, and play a game again from its log, or every game.
+
+    The exit status is 1 if the database is damaged or anything differs.
+    """
     any_differs = False
     with configured_services(config_path, create_database=False) as services:
+        damage = machine.damage(services.database, thorough=True)
+        if damage:
+            raise HostError(damage[0])
         with services.database.reading() as session:
             ids_by_name = dict(session.execute(select(Game.name, Game.id).order_by(Game.name)).all())
         if game and game.lower() not in ids_by_name:

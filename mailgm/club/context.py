@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from enum import Enum, auto
+from pathlib import Path
 
 from sqlalchemy import CompoundSelect, select, union
 from sqlalchemy.orm import Session
@@ -49,6 +50,8 @@ class Services:
         self.database = Database(config.database.url)
         self.dkim_lookup: Callable[..., bytes | None] | None = None
         """Finds DKIM keys in place of the DNS."""
+        self.failure_note: Path | None = None
+        """The file by which `mailgm deliver` says that it has turned a letter away."""
         schema.upgrade(self.database.engine)
 
     @contextmanager

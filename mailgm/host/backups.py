@@ -12,9 +12,10 @@ from mailgm.files import atomic_draft
 from mailgm.host import HostError
 from mailgm.store import schema
 from mailgm.store.database import Database
+from mailgm.store.serving_lock import ServingLock
 
 _ROWS_AT_ONCE = 50
-_TABLES_NEVER_EMPTY = ("zine", "mailboxes")
+_TABLES_NEVER_EMPTY = ("zine", "mailboxes", "listening")
 """A judge that has never had a letter already has rows in these."""
 
 
@@ -47,7 +48,9 @@ def restore(url: str, backup: Path, replace: bool = False) -> None:
         _copy_backup(backup, copy)
         with closing(_open_sqlite(copy)) as saved:
             _upgrade_backup(saved, backup)
-            with closing(Database(url)) as database:
+            with closing(Database(url)) as database, closing(ServingLock(database)) as lock:
+                if not lock.take_alone():
+                    raise HostError("Nothing was restored, because a judge is running. Stop `mailgm serve` first.")
                 _fill(database, saved, replace)
 
 

@@ -52,6 +52,7 @@ def test_only_a_power_with_no_orders_gets_grace(judge, game):
 
 def test_after_the_grace_the_units_hold(judge, game):
     game.hold("FRANCE")
+    judge.tick(game.deadline)
     judge.now = game.deadline + timedelta(days=1, minutes=1)
     assert "grace period is over" in game["FRANCE"].write("A Par-Bur").text
     judge.tick()
@@ -63,7 +64,8 @@ def test_the_first_turn_waits_and_the_gm_is_told(judge):
     game = judge.game()
     game.hold("FRANCE")
     mails = judge.tick(game.deadline, days=5) + judge.tick(days=5)
-    assert [(mail.to, "France" in mail.text) for mail in mails] == [(GM, True)]
+    assert [(mail.to, "France" in mail.text) for mail in mails if mail.kind == "notice"] == [(GM, True)]
+    assert kinds(mails, "reminder") == ["france"]
     game["FRANCE"].write("A Par-Bur")
     assert len(kinds(judge.tick(), "results")) == 8
 

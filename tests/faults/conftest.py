@@ -31,4 +31,5 @@ def on_either(request):
 @pytest.fixture
 def open_trial(open_judge):
     with ExitStack() as stack:
-        yield lambda games=1, **options: Trial(stack, open_judge(**options), games)
+        # The trials' own players try again at once, so there is no queued mail to wait for.
+        yield lambda games=1, **options: Trial(stack, open_judge(judge="redelivery_minutes = 0", **options), games)

@@ -131,5 +131,6 @@ def test_a_newer_database_is_refused(judge, command, monkeypatch):
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     engine.dispose()
     before = rows(judge.config)
-    assert "from a newer mailgm" in mailgm(judge.config, *command.split(), status=1)
+    status = 75 if command == "deliver" else 1
+    assert "from a newer mailgm" in mailgm(judge.config, *command.split(), status=status)
     assert rows(judge.config) == before

@@ -9,7 +9,7 @@ from datetime import timedelta
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.request import Request
 from mailgm.club.games import compute
-from mailgm.club.outbox import notices
+from mailgm.club.turns import nmr
 from mailgm.language.phases import phases_named
 from mailgm.rules.calendar import Phase
 from mailgm.store.games import Game, Seat, TurnHold
@@ -70,9 +70,7 @@ def require_orders_in_time(request: Request, game: Game, seat: Seat) -> None:
         locked = compute.has_orders(seat.sheet) and not seat.used_grace
     if locked:
         raise RefusalError(f"{passed}, so your orders on file are locked.")
-    still_waiting = game.turn == 1 or notices.is_recorded(game, notices.WAITING)
-    grace_ends = deadline + timedelta(seconds=game.settings.grace)
-    if request.arrived > grace_ends and not still_waiting:
+    if nmr.is_after_grace(request.transaction, game, [seat, *compute.silent(game)], request.arrived):
         raise RefusalError(f"{passed}, and the grace period is over too.")
 
 

@@ -95,13 +95,6 @@ def reminder_times(game: Game) -> list[datetime]:
     return possible
 
 
-def end_of_grace(game: Game, deadline: datetime) -> datetime:
-    """Return when the game stops waiting for late players. There is no grace while orders are locked."""
-    if game.lock:
-        return deadline
-    return deadline + timedelta(seconds=game.settings.grace)
-
-
 def in_words(transaction: Transaction, game: Game, reader: Person) -> str:
     """Give the deadline as a sentence, in the reader's own zone. It is empty if the game isn't in play."""
     if game.state is GameState.PAUSED:

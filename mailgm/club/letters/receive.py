@@ -3,13 +3,17 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from sqlalchemy import insert, select
+from sqlalchemy import func, insert, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from mailgm.club.context import Services
+from mailgm.club.outbox import keys
 from mailgm.post.imap import Cursor
+from mailgm.post.reading import read_heading
+from mailgm.store.games import Game, GameState
 from mailgm.store.mail import Letter, Mailbox, Via
+from mailgm.store.people import Person
 
 _OVERSIZE_BYTES_KEPT = 64 * 1024
 _ARRIVALS_LOCK = "arrivals"
@@ -40,6 +44,29 @@ def wait_for_arrivals(services: Services) -> None:
     """Wait until every letter that any process began to receive before this call is stored."""
     with services.database.holding(_ARRIVALS_LOCK):
         pass
+
+
+class EarlierMail:
+    """Picks out the letters for running games in a mailbox that the judge has never read, as after a move."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+
+    def wanted_since(self) -> datetime | None:
+        """Return when the oldest phase that is still open began, or None if no game is in play."""
+        in_play = Game.state.in_((GameState.RUNNING, GameState.PAUSED))
+        with self._services.database.reading() as session:
+            return session.scalar(select(func.min(Game.opened)).where(in_play))
+
+    def is_wanted(self, header: bytes) -> bool:
+        """Say whether a letter is from someone whom the judge knows, or is to an address that names a game or key."""
+        heading = read_heading(header)
+        for address in heading.recipients:
+            label = keys.read_label(self._services.config.judge.address, address)
+            if label and (label.game or label.token):
+                return True
+        with self._services.database.reading() as session:
+            return session.scalar(select(Person.id).where(Person.address == heading.sender)) is not None
 
 
 class Inbox:

@@ -30,6 +30,8 @@ FIRST_TURN = Notice("first turn")
 """The GM has been told that the first turn waits for a player."""
 GRACE = Notice("grace")
 """The players who missed the deadline have been told when the grace period ends."""
+MISSED_REMINDER = Notice("missed reminder")
+"""A reminder didn't leave in time, so there is grace even in a game that gives little or none."""
 LATE_RESULTS = Notice("late results")
 """The deadline has been put off because the last results went out late."""
 REVIEW = Notice("review")

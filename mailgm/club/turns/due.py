@@ -4,10 +4,10 @@ The database is the only record of what is due. Each game has a `wake` time, and
 takes the next step and sets a new one. For one deadline the steps are these:
 
 1. Before the deadline, players who still owe orders are reminded.
-2. At the deadline, the game waits if a fault of the judge's could make a player miss the move. It stays due, so it is
-   tried again at every look, and runs by itself once the fault is mended.
-3. If a player has sent nothing, they are told so, and the game waits for them until the grace period ends. The first
-   turn waits for as long as it takes.
+2. At the deadline, a player who has sent nothing is told so, and given grace.
+3. The game waits for as long as `nmr` says: for grace, and for any fault of the judge's that could cost a player the
+   move. While a fault lasts the game stays due, so it is tried again at every look, and runs by itself once the fault
+   is mended. The first turn waits for as long as it takes.
 4. The phase runs, or goes to the GM to be reviewed or judged by hand.
 
 A game may be looked at any number of times in each step, so whatever must be said only once is kept in `notices`.
@@ -17,14 +17,14 @@ import logging
 import traceback
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy import func, select
 from sqlalchemy.exc import OperationalError
 
 from mailgm.club import outbox
 from mailgm.club.context import Services, Transaction
 from mailgm.club.games import anonymity, compute, deadlines, endings
-from mailgm.club.outbox import Draft, join_paragraphs, notices, pause
-from mailgm.club.turns import by_hand, commit
+from mailgm.club.outbox import Draft, join_paragraphs, notices
+from mailgm.club.turns import by_hand, commit, nmr
 from mailgm.parts import is_by_hand
 from mailgm.reports import receipts
 from mailgm.reports.times import write_moment
@@ -32,12 +32,16 @@ from mailgm.reports.words import listed
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game, GameState, Seat, TurnHold
-from mailgm.store.mail import Letter, LetterState, MailKind, MailState, Outgoing
+from mailgm.store.mail import Letter, LetterState, MailKind
 
 log = logging.getLogger(__name__)
 
 _RETRY_AFTER_FAILURE = timedelta(minutes=10)
 _HELD_LETTERS_LISTED = 50
+_GRACE_ENDS = "The deadline has passed. Grace ends on {when}, or later if this mail was held up."
+_AFTER_AN_OUTAGE = (
+    "The judge has been out of action, so if you have written already, your letter may yet come and count."
+)
 
 
 def next_wake(services: Services, after: datetime) -> datetime | None:
@@ -52,18 +56,19 @@ def due_games(services: Services, now: datetime) -> list[int]:
         return list(session.scalars(select(Game.id).where(Game.wake <= now).order_by(Game.wake, Game.id)))
 
 
-def do_what_is_due(services: Services, game_id: int, now: datetime, mailbox_trouble: str | None = None) -> None:
+def do_what_is_due(services: Services, game_id: int, now: datetime, cannot_hear: str | None = None) -> None:
     """Do what is due in one game, in a transaction of its own.
 
-    The mailbox must have been read up to `now`, or else `mailbox_trouble` must say why it wasn't. A game that another
-    process has locked is left to that process. If the judge fails on a game, its GM is told and other games go on.
+    The mailbox must have been read up to `now`, or else `cannot_hear` must say why letters aren't reaching the
+    judge. A game that another process has locked is left to that process. If the judge fails on a game, its GM is told
+    and other games go on.
     """
     still_due = select(Game).where(Game.id == game_id, Game.wake <= now)
     try:
         with services.transaction(now) as transaction:
             game = transaction.session.scalar(still_due.with_for_update(key_share=True, skip_locked=True))
             if game:
-                _take_next_step(transaction, game, mailbox_trouble)
+                _take_next_step(transaction, game, cannot_hear)
     except OperationalError:
         raise  # The trouble is with the database and not with this game, so the caller tries again.
     except Exception as error:
@@ -81,11 +86,11 @@ def _put_off_after_failure(services: Services, game_id: int, now: datetime, erro
         game.wake = now + _RETRY_AFTER_FAILURE
 
 
-def _take_next_step(transaction: Transaction, game: Game, mailbox_trouble: str | None) -> None:
+def _take_next_step(transaction: Transaction, game: Game, cannot_hear: str | None) -> None:
     if _has_unhandled_letters(transaction):
         return  # One of them may hold orders for this game, which stays due.
     if game.state is GameState.ENDED:
-        if not mailbox_trouble:
+        if not cannot_hear:
             endings.close(transaction, game)
         return
     deadline = game.deadline
@@ -93,11 +98,10 @@ def _take_next_step(transaction: Transaction, game: Game, mailbox_trouble: str |
         game.wake = None
         return
     if transaction.now < deadline and not _can_run_early(game):
-        if not mailbox_trouble:
+        if not cannot_hear:
             _remind(transaction, game, deadline)
         return
-    fault = _fault_of_ours(transaction, game, mailbox_trouble)
-    fault = fault or pause.why_deadline_waits(transaction.session, deadline, transaction.now)
+    fault = nmr.standing_fault(transaction, game, deadline, cannot_hear)
     if fault:
         _wait(transaction, game, fault)
         return
@@ -129,13 +133,16 @@ def _remind(transaction: Transaction, game: Game, deadline: datetime) -> None:
     is_new = notices.record(game, notices.reminder(passed[-1]))
     if is_new and game.lock is None:
         subject = f"orders due for {game.phase_title}"
-        _ask_for_orders(transaction, game, compute.unfinished(game), deadline, subject, "They are due by")
+        _ask_for_orders(transaction, game, compute.unfinished(game), deadline, subject, "They are due by {when}.")
 
 
 def _ask_for_orders(
-    transaction: Transaction, game: Game, seats: list[Seat], by: datetime, subject: str, before_time: str
+    transaction: Transaction, game: Game, seats: list[Seat], by: datetime, subject: str, closing: str
 ) -> None:
-    """Mail these seats' players that orders are wanted by this time. In an anonymous game no country is named."""
+    """Mail these seats' players that orders are wanted by this time, which replaces `{when}` in `closing`.
+
+    In an anonymous game no country is named.
+    """
     if game.settings.anonymous:
         wanted = f"Orders for {game.phase_title} are still wanted in {game.name}. ORDERS shows what you have on file."
         openings = dict.fromkeys(anonymity.to_remind(transaction, game, seats, by), wanted)
@@ -143,7 +150,7 @@ def _ask_for_orders(
         openings = {seat.player: _what_is_lacking(game, seat) for seat in seats if seat.player}
     for person, opening in openings.items():
         when = write_moment(by, transaction.zone(person))
-        text = f"{opening}\n\nReply to this mail with your orders. {before_time} {when}."
+        text = f"{opening}\n\nReply to this mail with your orders. {closing.format(when=when)}"
         outbox.send(transaction, person, Draft(MailKind.REMINDER, f"{game.name}: {subject}", text, game))
 
 
@@ -159,56 +166,46 @@ def _what_is_lacking(game: Game, seat: Seat) -> str:
     return join_paragraphs(*paragraphs)
 
 
-def _fault_of_ours(transaction: Transaction, game: Game, mailbox_trouble: str | None) -> str | None:
-    """Name anything that keeps the judge from hearing a player, or a player from hearing the judge."""
-    if mailbox_trouble:
-        return f"the mailbox can't be read ({mailbox_trouble})"
-    addresses = [player.address for player in game.players]
-    unsent = select(Outgoing.id).where(_is_last_results(game, addresses), Outgoing.state == MailState.QUEUED)
-    if transaction.session.scalar(unsent.limit(1)):
-        return "the last results have not been sent to every player"
-    set_aside = select(Letter.id).where(
-        Letter.state == LetterState.SET_ASIDE,
-        Letter.arrived >= game.opened,
-        Letter.sender.in_(addresses),
+def _wait(transaction: Transaction, game: Game, fault: str, until: datetime | None = None) -> None:
+    """Tell the GM, once for each fault, that the game waits: until this time, or else until the fault is mended."""
+    if until is None:
+        notices.record(game, notices.WAITING)
+    if not notices.record(game, notices.waiting_because(fault)):
+        return
+    when = "once that is mended and the players have had time to answer"
+    if until:
+        when = f"no sooner than {write_moment(until, transaction.config.judge.timezone)}"
+    text = (
+        f"{game.phase_title} is due, but it waits because {fault}. It will run by itself, {when}. "
+        "PROCESS runs it anyway, and EXTEND gives everyone more time."
     )
-    number = transaction.session.scalar(set_aside.limit(1))
-    if number:
-        return f"a player's letter, number {number}, has been set aside"
-    return None
-
-
-def _is_last_results(game: Game, addresses: list[str]) -> ColumnElement[bool]:
-    """Return the condition for a results mail, to one of these addresses, that opened the game's present phase."""
-    return and_(
-        Outgoing.game_id == game.id,
-        Outgoing.turn == game.turn,
-        Outgoing.kind == MailKind.RESULTS,
-        Outgoing.recipient.in_(addresses),
-    )
-
-
-def _wait(transaction: Transaction, game: Game, why: str) -> None:
-    """Tell the GM, once for each reason, that the game waits. It stays due, so each later look tries again."""
-    notices.record(game, notices.WAITING)
-    if notices.record(game, notices.waiting_because(why)):
-        text = (
-            f"{game.phase_title} is due, but it waits because {why}. It will run by itself once that is mended. "
-            "PROCESS runs it anyway, and EXTEND gives everyone more time."
-        )
-        outbox.tell_gm(transaction, game, "the game is waiting", text)
+    outbox.tell_gm(transaction, game, "the game is waiting", text)
 
 
 def _meet_deadline(transaction: Transaction, game: Game, deadline: datetime) -> None:
-    """Run the phase, unless a player who has sent nothing is owed more time."""
+    """Run the phase, unless a player is owed more time."""
     silent = compute.silent(game)
     if silent and _extend_for_late_results(transaction, game, silent, deadline):
         return
-    if notices.record(game, notices.HELD_LETTERS):
+    due = min(deadline, transaction.now)
+    after_outage = nmr.after_outages(transaction, game, nmr.Wait(due))
+    if not after_outage.is_over(transaction.now):
+        _wait(transaction, game, after_outage.fault, after_outage.until)
+    if silent:
+        _begin_grace(transaction, game, silent, deadline, was_out=bool(after_outage.fault))
+
+    wait = nmr.time_owed(transaction, game, silent, due)
+    is_over = wait.is_over(transaction.now)
+    if wait.fault and not is_over:
+        _wait(transaction, game, wait.fault, wait.until)
+    elif notices.record(game, notices.HELD_LETTERS):
         _report_held_letters(transaction, game)
-    if silent and _wait_for_silent_players(transaction, game, silent, deadline):
-        return
-    if is_by_hand(game.variant):
+
+    if not is_over:
+        game.wake = wait.until or game.wake
+    elif silent and game.turn == 1:
+        game.wake = None  # The missing orders will wake the game when they come.
+    elif is_by_hand(game.variant):
         by_hand.hand_over(transaction, game)
     elif game.settings.review:
         _hold_for_review(transaction, game)
@@ -217,40 +214,33 @@ def _meet_deadline(transaction: Transaction, game: Game, deadline: datetime) -> 
 
 
 def _extend_for_late_results(transaction: Transaction, game: Game, silent: list[Seat], deadline: datetime) -> bool:
-    """Start the time allowed again if a silent player's results went out after half of it. Return whether it did."""
-    addresses = [seat.player.address for seat in silent if seat.player]
-    sent = transaction.session.scalar(select(func.max(Outgoing.sent)).where(_is_last_results(game, addresses)))
-    time_allowed = deadline - (game.opened or deadline)
-    if sent is None or sent <= deadline - time_allowed / 2:
+    """Start the time allowed again if a silent player's results went out late. Return whether it did."""
+    new_deadline = nmr.deadline_for_late_results(transaction, game, silent, deadline)
+    if new_deadline is None or notices.is_recorded(game, notices.LATE_RESULTS):
         return False
-    if notices.is_recorded(game, notices.LATE_RESULTS):
-        return False
-    restart = max(sent, transaction.now).replace(microsecond=0)
-    deadlines.set_deadline(transaction, game, restart + time_allowed)
+    deadlines.set_deadline(transaction, game, new_deadline)
     notices.record(game, notices.LATE_RESULTS)  # Only now, because a new deadline empties the record.
     news = "The last results went out late, so the deadline has been put off."
     deadlines.announce(transaction, game, "a new deadline", news)
     return True
 
 
-def _wait_for_silent_players(transaction: Transaction, game: Game, silent: list[Seat], deadline: datetime) -> bool:
-    """Give grace to the players who have sent nothing, and return whether the game still waits for them."""
-    is_first_turn = game.turn == 1
-    if is_first_turn and notices.record(game, notices.FIRST_TURN):
+def _begin_grace(transaction: Transaction, game: Game, silent: list[Seat], deadline: datetime, was_out: bool) -> None:
+    """Tell the players who have sent nothing that they have grace, unless they have been told or there is none."""
+    if game.turn == 1 and notices.record(game, notices.FIRST_TURN):
         names = listed(game.power_name(seat.power) for seat in silent)
         text = f"The first turn waits for orders from {names}. You can also SEAT another player, EXTEND or PROCESS."
         outbox.tell_gm(transaction, game, "the first turn is waiting", text)
-    grace_ends = deadlines.end_of_grace(game, deadline)
-    if transaction.now < grace_ends:
-        game.wake = grace_ends
-        if notices.record(game, notices.GRACE):
-            subject = "you have missed the deadline"
-            _ask_for_orders(transaction, game, silent, grace_ends, subject, "The deadline has passed. Grace ends on")
-        return True
-    if is_first_turn:
-        game.wake = None  # The missing orders will wake the game when they come.
-        return True
-    return False
+    if notices.is_recorded(game, notices.GRACE):
+        return
+    if nmr.missed_the_reminder(transaction, game, silent, deadline):
+        notices.record(game, notices.MISSED_REMINDER)
+    length = nmr.length_of_grace(game)
+    if not length:
+        return
+    notices.record(game, notices.GRACE)
+    closing = f"{_GRACE_ENDS} {_AFTER_AN_OUTAGE}" if was_out else _GRACE_ENDS
+    _ask_for_orders(transaction, game, silent, transaction.now + length, "you have missed the deadline", closing)
 
 
 def _report_held_letters(transaction: Transaction, game: Game) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import heapq
+import logging
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -11,6 +12,8 @@ from mailgm.config import ImapSection
 from mailgm.post.imap import replies
 from mailgm.post.imap.connection import Connection
 from mailgm.post.imap.replies import FolderState, ListedFolder, MessageSummary
+
+log = logging.getLogger(__name__)
 
 _CLOCK_SLACK = timedelta(minutes=5)
 _USUAL_JUNK = re.compile(r"((inbox|\[gmail\]|\[google mail\])/)?(spam|(junk|bulk)( ?(e-?)?mail)?)", re.IGNORECASE)
@@ -45,6 +48,16 @@ class Inbox(Protocol):
         """Commit the letter and the cursor together. Storing the same letter again changes nothing."""
 
 
+class EarlierMail(Protocol):
+    """Picks the letters to read among those that a mailbox held before its first run. Each method may block."""
+
+    def wanted_since(self) -> datetime | None:
+        """Return the earliest arrival that can matter, or None if no letter can."""
+
+    def is_wanted(self, header: bytes) -> bool:
+        """Say whether to read the letter that has this header."""
+
+
 @dataclass(frozen=True)
 class _NewLetter:
     folder: str
@@ -56,10 +69,17 @@ class MailboxScan:
     """One reading of the inbox and the junk folders, to their ends."""
 
     def __init__(
-        self, connection: Connection, inbox: Inbox, settings: ImapSection, message_bytes: int, launched: datetime
+        self,
+        connection: Connection,
+        inbox: Inbox,
+        settings: ImapSection,
+        message_bytes: int,
+        launched: datetime,
+        earlier_mail: EarlierMail | None,
     ) -> None:
         """Begin a scan. `launched` is when the judge began trying to read the mailbox."""
         self._launched = launched
+        self._earlier_mail = earlier_mail
         self._connection = connection
         self._inbox = inbox
         self._settings = settings
@@ -119,13 +139,41 @@ class MailboxScan:
             cursor = Cursor(state.uidvalidity, 0, cursor.arrived)
         elif first_run:
             cursor = Cursor(state.uidvalidity, await self._last_before_launch(state), self.started)
+            if self._earlier_mail and state.exists:
+                await self._store_earlier_mail(folder, cursor, self._earlier_mail)
         else:
             cursor = Cursor(state.uidvalidity, 0, self.started)  # The folder is new, so all that it holds is too.
         await asyncio.to_thread(self._inbox.move_to, folder, cursor)
         return cursor
 
+    async def _store_earlier_mail(self, folder: str, start: Cursor, earlier_mail: EarlierMail) -> None:
+        """Store the wanted letters among those up to `start`, and log the skipping of the rest.
+
+        Each one stored moves the cursor only as far as itself, so a run that is cut short skips no more than this.
+        """
+        since = await asyncio.to_thread(earlier_mail.wanted_since)
+        recent = await self._summaries_after(0, since - _CLOCK_SLACK) if since else []
+        stored = 0
+        for summary in recent:
+            if summary.uid > start.uid:
+                continue
+            header = await self._connection.message(summary.uid, headers_only=True)
+            if header is None:  # It has just been deleted.
+                continue
+            if await asyncio.to_thread(earlier_mail.is_wanted, header):
+                await self._store(_NewLetter(folder, summary, Cursor(start.uidvalidity, summary.uid, start.arrived)))
+                stored += 1
+            else:
+                log.warning(
+                    "Skipped message %d in %s, of %s, which is for no game", summary.uid, folder, summary.arrived
+                )
+        earlier = [uid for uid in await self._connection.search("ALL") if uid <= start.uid]
+        if earlier:
+            message = "First reading of %s: skipped %d earlier messages, and read %d that are for running games"
+            log.warning(message, folder, len(earlier) - stored, stored)
+
     async def _last_before_launch(self, state: FolderState) -> int:
-        """Find the last UID of the mail that was there before the judge, which is never read.
+        """Find the last UID of the mail that was there before the judge, which is mostly skipped.
 
         What came while the first connection was being made, or was failing, is for the judge.
         """

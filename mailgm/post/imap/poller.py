@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from mailgm.config import Config
 from mailgm.post.imap import replies
 from mailgm.post.imap.connection import Connection, LoginRefused, MailboxUnreachable
-from mailgm.post.imap.folders import Inbox, MailboxScan
+from mailgm.post.imap.folders import EarlierMail, Inbox, MailboxScan
 from mailgm.post.imap.replies import FolderState
 from mailgm.post.network import tls_context
 from mailgm.post.oauth import Tokens
@@ -38,13 +38,17 @@ class _FinishedScan:
 class Poller:
     """Stores the letters that come to the mailbox of the `[imap]` section."""
 
-    def __init__(self, config: Config, inbox: Inbox) -> None:
+    def __init__(self, config: Config, inbox: Inbox, earlier_mail: EarlierMail | None = None) -> None:
+        """Prepare to poll. Without `earlier_mail`, a first run skips all that the mailbox already holds."""
         if config.imap is None:
             raise ValueError("The configuration has no [imap] section")
         settings = config.imap
         self._settings = settings
         self._message_bytes = config.limits.message_bytes
         self._inbox = inbox
+        self._earlier_mail = earlier_mail
+        self.trouble: str | None = None
+        """Why the mailbox couldn't be read at the last try."""
         self._launched = datetime.now(UTC)
         self._tls = None if settings.security == "none" else tls_context(settings.ca_file)
         self._tokens = Tokens(settings.oauth, settings.ca_file) if settings.oauth else None
@@ -139,6 +143,7 @@ class Poller:
             scanned = await self._scan()
         except MailboxUnreachable as error:
             self._last_failure = error
+            self.trouble = str(error)
             if isinstance(error, LoginRefused):
                 self._next_login = clock() + LOGIN_WAITS[self._refused_logins]
                 self._refused_logins = min(self._refused_logins + 1, len(LOGIN_WAITS) - 1)
@@ -152,9 +157,12 @@ class Poller:
                 self._connection = Connection(self._settings)
                 await self._connection.open(self._tls, self._tokens)
             self._scans_begun += 1
-            scan = MailboxScan(self._connection, self._inbox, self._settings, self._message_bytes, self._launched)
+            scan = MailboxScan(
+                self._connection, self._inbox, self._settings, self._message_bytes, self._launched, self._earlier_mail
+            )
             state = await scan.store_new_letters()
             self._last_scan = _FinishedScan(self._scans_begun, scan.started, state)
+            self.trouble = None
             return self._connection, self._last_scan
         except BaseException as error:
             self._hang_up()
