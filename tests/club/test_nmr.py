@@ -124,7 +124,7 @@ def test_a_player_gets_time_to_mend_orders_whose_refusal_was_held_up(judge):
     judge.tick(game.deadline)
     judge.now += timedelta(hours=20)
     with sending_fails(judge):
-        game["FRANCE"].write("Everyone stays put, please.")
+        game["FRANCE"].write("My orders are on the back of this card.")
         judge.tick(hours=10)
     judge.tick(hours=1)
     game["FRANCE"].write("A Par-Bur")
