@@ -61,6 +61,11 @@ def phases_named(text: str, variant: Variant, near: Phase) -> tuple[Phase, ...]:
     return tuple(dict.fromkeys(phases))
 
 
+def whole_words(text: str) -> re.Pattern[str]:
+    """Make a pattern that finds this text in any case, but not inside a longer word or name."""
+    return re.compile(rf"(?<!\w)(?<!\w-){re.escape(text)}(?!-?\w)", re.IGNORECASE)
+
+
 def dated_phases(words: Sequence[Word], calendar: Calendar) -> Iterator[tuple[int, int, PhaseName]]:
     """Yield each phase that is named with a year, after the indexes at which its words start and end."""
     at = 0

@@ -1,6 +1,7 @@
 """What a player is told about their own orders. Every position here is that player's view."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from mailgm.language.orders.read import Reading
 from mailgm.language.orders.write import print_order, print_units
@@ -16,6 +17,7 @@ from mailgm.rules.variant import Variant
 
 _LONGEST_EXCERPT = 200
 _MOST_ITEMS_SHOWN = 50
+_NO_ORDERS = OrderSheet()
 
 
 def excerpt(line: str) -> str:
@@ -38,9 +40,18 @@ def listing(heading: str, items: Iterable[str]) -> str:
 
 
 def receipt(
-    variant: Variant, position: Position, power: str, sheet: OrderSheet, readings: Sequence[Reading]
+    variant: Variant,
+    position: Position,
+    power: str,
+    sheet: OrderSheet,
+    readings: Sequence[Reading],
+    replaced: OrderSheet = _NO_ORDERS,
+    has_offers: bool = False,
 ) -> list[str]:
-    """Write a receipt's paragraphs: the verdict, the full set on file, and each line that needs a second look."""
+    """Write a receipt's paragraphs: any doubts, the verdict, the full set on file, and what the letter replaced.
+
+    A question that has answers is left out, since it is put as an offer above all this.
+    """
     on_file = []
     illegal = 0
     for order in sheet.orders:
@@ -51,23 +62,51 @@ def receipt(
             illegal += 1
         on_file.append(item)
 
-    opening = [verdict(variant, position, power, sheet.orders)]
-    if illegal:
-        opening.append(f"{counted(illegal, 'order')} can't work.")
-    unread = sum(len(reading.unread) for reading in readings)
+    not_offered = [_without_offers(reading) for reading in readings]
+    questions, errors, notes = doubts(variant, not_offered)
+    unread = sum(len(reading.unread) for reading in not_offered)
+    warning = ""
     if unread:
         pronoun = "it" if unread == 1 else "them"
-        opening.append(f"{counted(unread, 'line')} didn't count: please send {pronoun} again.")
+        warning = f"{counted(unread, 'line')} didn't count: please send {pronoun} again."
+
+    summary = verdict(variant, position, power, sheet.orders)
+    is_complete = sheet.orders and not variant.resolver.duty(position, power, sheet.orders)
+    if is_complete and (unread or has_offers):
+        title = variant.calendar.title(position.phase)
+        summary = f"Nothing is missing for {title}, but what is on file may not be what you meant."
+    if illegal:
+        summary += f" {counted(illegal, 'order')} can't work."
 
     paragraphs = [
-        " ".join(opening),
+        warning,
+        questions,
+        errors,
+        summary,
         listing(f"On file for {variant.powers[power].name}:", on_file),
         still_to_order(variant, position, power, sheet.orders),
         listing("For later:", describe_plans(sheet, variant)),
-        *doubts(variant, readings),
+        listing("This letter replaced these, which UNDO brings back:", sheet_in_words(variant, replaced)),
+        notes,
         "\n".join(briefings(variant, position, power, sheet.orders)),
     ]
     return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def _without_offers(reading: Reading) -> Reading:
+    return replace(reading, questions=tuple(question for question in reading.questions if not question.answers))
+
+
+def sheet_in_words(variant: Variant, sheet: OrderSheet) -> list[str]:
+    """Print a sheet's orders, and then describe its plans."""
+    orders = [print_order(order, variant) for order in sheet.orders]
+    return orders + describe_plans(sheet, variant)
+
+
+def unused_text(lines: Iterable[str]) -> str:
+    """List what a person wrote that was neither obeyed nor asked about. It is empty if there is nothing."""
+    excerpts = dict.fromkeys(excerpt(line) for line in lines if line.strip())
+    return listing("Unused text:", _capped(list(excerpts)))
 
 
 def verdict(variant: Variant, position: Position, power: str, orders: Sequence[Order]) -> str:

@@ -103,6 +103,20 @@ class OrderSheet:
         plans = sorted(old.plans + new.plans, key=lambda plan: plan.phase)
         return OrderSheet(old.orders + new.orders, tuple(plans))
 
+    def within(self, slots: Set[str]) -> "OrderSheet":
+        """Keep only what is in these slots."""
+        return self._only(lambda slot: slot in slots)
+
+    def without(self, slots: Set[str]) -> "OrderSheet":
+        """Keep only what is in other slots than these."""
+        return self._only(lambda slot: slot not in slots)
+
+    def slots_that_differ(self, other: "OrderSheet") -> frozenset[str]:
+        """Give the slots that the two sheets don't fill alike."""
+        in_both = self.slots & other.slots
+        unlike = {slot for slot in in_both if self.within({slot}) != other.within({slot})}
+        return (self.slots ^ other.slots) | unlike
+
     def without_plans(self) -> "OrderSheet":
         """Keep only the orders for the current phase."""
         return OrderSheet(self.orders)

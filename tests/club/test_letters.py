@@ -19,9 +19,10 @@ def on_file(game, power="FRANCE"):
     return sorted(game.export()["orders"].get(power, []))
 
 
-def test_the_receipt_opens_with_the_verdict_and_good_lines_count(game):
+def test_the_receipt_opens_with_the_doubt_and_good_lines_count(game):
     receipt = game["FRANCE"].write("Hi Bill,\n\nA(Par)–Bur\nA Mar S Par-Bur\nF Bre-Xanadu\n\nThanks, Sam")
-    assert receipt.text.startswith("Only 2 of your 3 units are ordered for Spring 1901. 1 line didn't count")
+    assert receipt.text.startswith("1 line didn't count")
+    assert "Only 2 of your 3 units are ordered for Spring 1901." in receipt.text
     assert "F Bre-Xanadu" in receipt.text
     assert "Thanks" not in receipt.text
     assert receipt.text.endswith("is Monday 11 January 2027, 12:00 UTC.\n")
@@ -75,7 +76,9 @@ def test_the_game_comes_from_a_line_the_address_the_subject_or_being_the_only_on
     other = judge.game(name="other")
     assert "Which game is this for?" in france.send("A Par-Bur", replying_to=None).text
     france.send("A Par-Pic", replying_to=None, subject="Orders for Other")
-    france.send("A Mar-Spa", replying_to=None, to="judge+demo@example.org", subject="other")
+    asked = france.send("A Mar-Spa", replying_to=None, to="judge+demo@example.org", subject="other")
+    assert "1. the game demo" in asked.text
+    france.send("1")
     france.send("GAME other\nF Bre-Mid\nGAME demo\nF Bre-Eng", replying_to=None)
     assert "no game called dmeo" in france.send("GAME dmeo\nA Par-Bur", replying_to=france.last(game="demo")).text
     assert on_file(other) == ["A PAR - PIC", "F BRE - MAO"]

@@ -4,10 +4,12 @@ Letters aren't always obeyed in the order in which they came, since one may be h
 sheet, such as one unit's order, is stamped with the letter that last filled it, and an older letter leaves it alone.
 """
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mailgm.club import outbox
-from mailgm.club.commands import instructions, permissions
+from mailgm.club.commands import instructions, lateness, offering, permissions
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply, SeatOrders
 from mailgm.club.commands.request import Request
@@ -17,6 +19,8 @@ from mailgm.club.outbox import notices
 from mailgm.language.orders.read import Reading, read_orders
 from mailgm.parts import Sealed, is_by_hand
 from mailgm.reports import receipts
+from mailgm.rules import play
+from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.sheet import OrderSheet
 from mailgm.store.games import Seat, TurnHold
 from mailgm.store.people import Person
@@ -24,7 +28,12 @@ from mailgm.store.people import Person
 EVERY_SLOT = "*"
 """The slot that CLEAR ALL stamps, which stands for all the others."""
 
+LATER_ORDERS_STAND = "Where a later letter of yours gave other orders, the later ones stand."
+
 _HEADING_LENGTH = 200
+_RETREAT_WORD = re.compile(r"\b(?:retreat\w*|disband\w*|r|otb)\b", re.IGNORECASE)
+_ONLY_A_COPY = "Your letter is written to someone else, and I only had a copy, so I have not filed its orders."
+_IN_SUBJECT = "That was in your letter's subject, from which I file nothing without asking."
 
 
 def file_orders(request: Request, reply: Reply, lines: Sequence[str]) -> None:
@@ -45,19 +54,91 @@ def file_orders(request: Request, reply: Reply, lines: Sequence[str]) -> None:
         return
 
     reading = _read(request, _orders_of(request, seat), lines)
+    reply.unused.extend(reading.unused)
     if reading.is_empty:
         selection.names_phase |= reading.names_phase
         return
+    if request.offers_only:
+        reading = _only_offered(reading, _ONLY_A_COPY)
+    _file(request, reply, reading, lines)
+
+
+def offer_subject(request: Request, reply: Reply, subject: str) -> None:
+    """Offer any orders in the letter's subject that aren't on file already. Its other words draw no remark.
+
+    They are never filed unasked, because a mail program copies a subject into every later letter of the thread.
+    """
+    game = request.selection.game
+    if game is None or request.selection.failure or not game.in_play or is_by_hand(game.variant):
+        return
+    seat = request.seat_in(game)
+    if seat is None:
+        return
+    orders = _orders_of(request, seat)
+    whole = _read(request, orders, [subject])
+    on_file = orders.on_file()
+    questions = []
+    for question in whole.questions:
+        would_change = [answer.clears or _is_news(answer.sheet, on_file) for answer in question.answers]
+        if would_change and all(would_change):
+            questions.append(question)
+    is_order = instructions.is_order(subject, [game.variant], request.transaction.config.limits)
+    reading = Reading(
+        sheet=whole.sheet.within(whole.sheet.slots_that_differ(on_file)),
+        questions=tuple(questions),
+        errors=whole.errors if is_order else (),
+        names_phase=whole.names_phase,
+    )
+    if not reading.is_empty:
+        _file(request, reply, _only_offered(reading, _IN_SUBJECT, quote=subject), [subject])
+
+
+def _is_news(sheet: OrderSheet, on_file: OrderSheet) -> bool:
+    return bool(sheet.slots & sheet.slots_that_differ(on_file))
+
+
+def _only_offered(reading: Reading, why: str, quote: str = "") -> Reading:
+    """Turn all that the reading would file into one offer, which gives this reason."""
+    if not reading.sheet:
+        return reading
+    offered = reading.only_offered()
+    block, *others = offered.questions
+    return replace(offered, questions=(replace(block, text=quote, message=why), *others))
+
+
+def _file(request: Request, reply: Reply, reading: Reading, lines: Sequence[str]) -> None:
+    """File a reading's orders and make its offers, if the sender may still order."""
+    offered = OrderSheet()
+    for question in reading.questions:
+        for answer in question.answers:
+            offered = offered.amended(answer.sheet)
+    at_stake = offered.amended(reading.sheet)
     # Lines that give no usable order change nothing, so it doesn't matter which phase they were meant for.
-    permissions.require_may_order(request, names_phase=reading.names_phase or not reading.sheet)
+    names_phase = reading.names_phase or not at_stake or _follows_from_subjects_season(request, at_stake, lines)
+    # An offer names its phase, so a letter that only draws offers needn't be held to ask which phase it is for.
+    checked = request if reading.sheet else replace(request, confirmed=True)
+    seat = permissions.require_may_order(checked, names_phase)
     orders = show_orders(request, reply, seat)
-    orders.by_gm |= selection.became is not None
-    orders.readings.append(reading)
-    superseded = ordered_since(request, orders, reading.sheet.slots)
-    if superseded and not game.settings.anonymous:
-        orders.remarks.append("Where a later letter of yours gave other orders, the later ones stand.")
+    orders.by_gm |= request.selection.became is not None
+    superseded = ordered_since(request, orders, at_stake.slots | orders.on_file().slots)
+    if superseded & at_stake.slots and not orders.game.settings.anonymous:
+        orders.remarks.append(LATER_ORDERS_STAND)
     amended = orders.on_file().amended(reading.sheet, superseded)
     put(request, orders, amended, reading.sheet.slots - superseded)
+    orders.readings.append(offering.offer_answers(request, reply, orders, reading, superseded))
+
+
+def _follows_from_subjects_season(request: Request, sheet: OrderSheet, lines: Sequence[str]) -> bool:
+    """Say whether these are retreats or builds under a subject that names the season that led to them."""
+    game = request.require_game()
+    seat = request.seat_in(game)
+    if seat is None or not sheet.orders or not lateness.subject_names_season_that_led_here(request, game):
+        return False
+    # A late move can read as a retreat, so a retreat must call itself one.
+    if game.position.phase.kind is PhaseKind.RETREATS and not any(_RETREAT_WORD.search(line) for line in lines):
+        return False
+    position = _orders_of(request, seat).view()
+    return any(play.check(game.variant, position, order) is None for order in sheet.orders)
 
 
 def show_orders(request: Request, reply: Reply, seat: Seat) -> SeatOrders:
@@ -111,14 +192,15 @@ def put(request: Request, orders: SeatOrders, sheet: OrderSheet, slots: frozense
     """Make this the seat's order sheet, and stamp these slots as this letter's."""
     game = orders.game
     seat = orders.seat
+    orders.change_to(sheet)
+    orders.slots_ordered |= slots
+    offering.overtake(request, orders, slots, everything=EVERY_SLOT in slots)
     if orders.shadow:
-        seat.shadow = sheet
         return
     by_player = not request.selection.became
     late = game.deadline is not None and request.arrived > game.deadline
     if late and by_player and compute.has_orders(sheet):
         seat.used_grace = True
-    seat.sheet = sheet
     new_stamps = dict.fromkeys(slots, _stamp(request))
     seat.stamps = {**(seat.stamps or {}), **new_stamps}
     if game.lock is TurnHold.REVIEW and by_player:
@@ -132,11 +214,26 @@ def in_words(request: Request, orders: SeatOrders) -> list[str]:
     game = orders.game
     if orders.turn != game.turn or not game.in_play:
         return _closed_phase_in_words(orders)
-    paragraphs = receipts.receipt(game.variant, orders.view(), orders.seat.power, orders.on_file(), orders.readings)
+    paragraphs = receipts.receipt(
+        game.variant,
+        orders.view(),
+        orders.seat.power,
+        orders.on_file(),
+        orders.readings,
+        replaced=_replaced(orders),
+        has_offers=orders.has_offers,
+    )
     if orders.shadow and not game.settings.anonymous:
         paragraphs.append("These are shadow orders. They are used only if the player misses this move too.")
     deadline = deadlines.in_words(request.transaction, game, request.person)
     return [*paragraphs, *orders.remarks, f"Game {game.name}. {deadline}"]
+
+
+def _replaced(orders: SeatOrders) -> OrderSheet:
+    """Pick out what the letter took off the file. A decoy has no earlier orders, so an anonymous game shows none."""
+    if orders.before is None or orders.game.settings.anonymous:
+        return OrderSheet()
+    return orders.before.within(orders.before.slots_that_differ(orders.on_file()))
 
 
 def _closed_phase_in_words(orders: SeatOrders) -> list[str]:

@@ -10,8 +10,8 @@ from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.request import Request
 from mailgm.club.games import compute
 from mailgm.club.turns import nmr
-from mailgm.language.phases import phases_named
-from mailgm.rules.calendar import Phase
+from mailgm.language.phases import phases_named, whole_words
+from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.store.games import Game, Seat, TurnHold
 
 _MAY_BE_LATE = timedelta(days=1)
@@ -54,6 +54,18 @@ def require_meant_for_this_phase(request: Request, game: Game, names_phase: bool
         )
 
 
+def subject_names_season_that_led_here(request: Request, game: Game) -> bool:
+    """Say whether the subject names the season whose retreats or builds are now due, as "Fall 1901" does in Winter."""
+    named = _phases_in_subject(request, game)
+    now = game.position.phase
+    if not named or max(named) >= now:
+        return False
+    phase = game.variant.calendar.after(max(named))
+    while phase < now and phase.kind is not PhaseKind.MOVES:
+        phase = game.variant.calendar.after(phase)
+    return phase.kind is not PhaseKind.MOVES
+
+
 def require_orders_in_time(request: Request, game: Game, seat: Seat) -> None:
     """Refuse orders that are locked or late. After the deadline, only a power with no orders may still send some."""
     deadline = game.deadline
@@ -79,7 +91,10 @@ def _answers_this_turn(request: Request, game: Game) -> bool:
 
 
 def _phases_in_subject(request: Request, game: Game) -> tuple[Phase, ...]:
-    subject = request.intended_phase.subject.lower().replace(game.name, " ")
+    subject = request.intended_phase.subject
+    # A game may have a name such as "f1901". Any other name stays, since it may be a word of the phase's.
+    if phases_named(game.name, game.variant, game.position.phase):
+        subject = whole_words(game.name).sub(" ", subject, count=1)
     if not subject.strip():
         return ()
     return phases_named(subject, game.variant, game.position.phase)

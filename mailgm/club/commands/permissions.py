@@ -151,12 +151,19 @@ def require_seat(request: Request) -> Seat:
     return seat
 
 
-def require_may_order(request: Request, names_phase: bool) -> Seat:
-    """Return the seat whose orders the letter may change now. A standby may give shadow orders."""
+def require_seat_to_order(request: Request) -> Seat:
+    """Return the seat whose orders the letter deals with, or refuse. A standby may give shadow orders."""
     game = request.require_game()
     seat = request.seat_in(game) or require_seat(request)
     if not request.selection.became:
         act_as(request, game, Role.PLAYER)
+    return seat
+
+
+def require_may_order(request: Request, names_phase: bool) -> Seat:
+    """Return the seat whose orders the letter may change now, or refuse if it is too late."""
+    game = request.require_game()
+    seat = require_seat_to_order(request)
     lateness.require_meant_for_this_phase(request, game, names_phase)
     # The GM may change orders that are locked, and a decoy's orders are never stored.
     if not (request.selection.became or request.selection.decoy):

@@ -7,7 +7,7 @@ from mailgm.reports.receipts import excerpt
 from mailgm.rules import play
 from mailgm.rules.position import Position
 from mailgm.rules.sheet import OrderSheet
-from mailgm.store.games import Game, Seat
+from mailgm.store.games import EarlierSheet, Game, Seat
 from mailgm.store.mail import Enclosure
 from mailgm.store.offers import ItemsOption, Offer
 
@@ -27,6 +27,43 @@ class SeatOrders:
     remarks: list[str] = field(default_factory=list)
     said_to_gm: list[str] = field(default_factory=list)
     """The answers to the commands that the GM gave as this power."""
+    before: OrderSheet | None = None
+    """What was on file before the letter changed anything. It is None until it does."""
+    slots_ordered: frozenset[str] = frozenset()
+    """The slots that the letter has filled or cleared so far."""
+    has_offers: bool = False
+    """The receipt asks a question about these orders."""
+
+    @property
+    def is_decoy(self) -> bool:
+        """Whether the seat is a make-believe one."""
+        return self.seat not in self.game.seats
+
+    def earlier(self) -> OrderSheet | None:
+        """Return the orders as they were before their last change, if the same person has had any this turn."""
+        earlier = self.seat.earlier_shadow if self.shadow else self.seat.earlier_sheet
+        if earlier is None or (earlier.turn, earlier.holder) != (self.turn, self._holder()):
+            return None
+        return earlier.sheet
+
+    def change_to(self, sheet: OrderSheet) -> None:
+        """Put this sheet on file. If that is a change, what was there before the letter is kept for UNDO."""
+        if sheet.slots_that_differ(self.on_file()):
+            if self.before is None:
+                self.before = self.on_file()
+            earlier = EarlierSheet(self.before, self.turn, self._holder())
+            if self.shadow:
+                self.seat.earlier_shadow = earlier
+            else:
+                self.seat.earlier_sheet = earlier
+        if self.shadow:
+            self.seat.shadow = sheet
+        else:
+            self.seat.sheet = sheet
+
+    def _holder(self) -> int | None:
+        person = self.seat.standby if self.shadow else self.seat.player
+        return person.id if person else None
 
     def on_file(self) -> OrderSheet:
         """Return the orders as they now stand."""
@@ -50,6 +87,8 @@ class Reply:
     orders: list[SeatOrders] = field(default_factory=list)
     offers: list[Offer] = field(default_factory=list)
     """The questions that the receipt asks."""
+    about_answers: list[str] = field(default_factory=list)
+    """Why an answer to an earlier question did nothing. The receipt opens with this."""
     commands_to_offer: list[ItemsOption] = field(default_factory=list)
     """These become offers once the item that is being obeyed is done."""
     unused: list[str] = field(default_factory=list)

@@ -93,6 +93,8 @@ class Request:
     turns_when_held: Mapping[str, int]
     """For a confirmed letter, the turn that each of its games was in when it was held."""
     selection: Selection
+    offers_only: bool = False
+    """The letter is written to someone else, so its orders are offered and not filed."""
     progress: Progress = field(default_factory=Progress)
     line: str = ""
     """The line of the command being obeyed. Each command gets a copy of the request with its own line."""

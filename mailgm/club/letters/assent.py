@@ -36,6 +36,11 @@ def says_yes(script: Script, is_instruction: Callable[[str], bool]) -> bool:
     has_yes = identity.yes in specs or len(other_lines) < len(own_lines)
     if not has_yes or len(other_lines) > _MOST_OTHER_LINES:
         return False
-    if any(_DOUBT.search(line) for line in other_lines):
+    if any(has_doubt(line) for line in other_lines):
         return False
     return not any(is_instruction(line) for line in lines)
+
+
+def has_doubt(text: str) -> bool:
+    """Say whether words beside a YES may take it back or qualify it."""
+    return _DOUBT.search(text) is not None

@@ -12,6 +12,7 @@ from mailgm.club.commands.request import IntendedPhase, Request
 from mailgm.club.commands.script import Item
 from mailgm.club.context import Transaction
 from mailgm.club.letters import receipt
+from mailgm.club.letters.choices import Choices
 from mailgm.club.outbox import Draft, keys, quota
 from mailgm.language.orders.read import read_orders
 from mailgm.language.orders.write import print_order
@@ -46,6 +47,14 @@ class ParsedLetter:
     """The turn that each of its games was in when it was held."""
     notes: tuple[str, ...] = ()
     """Remarks on how it was read, for the foot of its receipt."""
+    choices: Choices = Choices()
+    """Its answers to earlier offers, which are acted on before its items."""
+    subject_orders: str = ""
+    """What its subject has that might be orders."""
+    rival_games: tuple[str, ...] = ()
+    """The sender's other games that its subject names. If there are any, the sender is asked which is meant."""
+    offers_only: bool = False
+    """It is written to someone else, so its orders are offered and not filed."""
 
 
 def hold_unproved(
@@ -91,7 +100,7 @@ def hold_rest(
 ) -> None:
     """Hold the rest of a proved letter, and ask for a YES. The same mail is the receipt for what came before."""
     transaction = request.transaction
-    already_done = receipt.paragraphs(request, reply)
+    already_done = receipt.paragraphs(request, reply, yes_is_taken=True)
     game = _hold(transaction, envelope, rest, "it waits for a YES")
     description = _describe(transaction, envelope, request.person, game, rest)
     what = "the rest of your letter" if already_done else "your letter"
@@ -105,6 +114,7 @@ def hold_rest(
     paragraphs += notes
     mail = _ask(transaction, envelope, request.person, game, paragraphs, request.selection.role)
     mail.enclosures = receipt.enclosures(reply)
+    mail.offers = receipt.offer_ids(reply)
 
 
 def _hold(transaction: Transaction, envelope: Envelope, parsed: ParsedLetter, why: str) -> Game | None:
@@ -153,11 +163,13 @@ def _describe(
     summary = f"It arrived on {write_moment(envelope.letter.arrived, zone)}."
     if named:
         summary += f" It says {listed(dict.fromkeys(named))}."
+    if parsed.choices.made:
+        summary += " It answers a question of mine."
     paragraphs = [summary]
     unclosed = [item for item in commands if not item.closed]
     if unclosed:
         paragraphs.append(unclosed_warning(unclosed[0]))
-    if game and person:
+    if game and person and not (parsed.offers_only or parsed.rival_games):
         orders = _orders_in(transaction, game, person, parsed)
         if orders:
             heading = f"These orders in it don't count yet. YES gives them for {game.phase_title}:"

@@ -4,25 +4,37 @@
 2. If it is a YES to a held letter, that letter is obeyed in its place (`assent`).
 3. Otherwise its game and phase are worked out (`choose_game`, `intended_phase`).
 4. If nothing proves who sent it (`authenticate`), it is held, and the sender is asked for a YES (`confirm`).
-5. Otherwise its items are obeyed in order (`obey`), and a receipt is sent (`receipt`). An item that needs a YES stops
-   this, and is held with all that follows it.
+5. Otherwise its answers to offers are acted on (`choices`, `take_offers`), its items are obeyed in order (`obey`), any
+   orders in its subject are offered (`subject`), and a receipt is sent (`receipt`). A step that needs a YES stops this,
+   and is held with all that follows it.
 """
 
 import re
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mailgm.club.commands import authenticate, choose_game, file_orders, script
+from mailgm.club.commands import authenticate, choose_game, file_orders, offering, script
 from mailgm.club.commands.arguments import plain_name
 from mailgm.club.commands.authenticate import Envelope, Proof
 from mailgm.club.commands.obey import obey
-from mailgm.club.commands.refusal import NeedsYesError
+from mailgm.club.commands.refusal import NeedsYesError, RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import IntendedPhase, Request, Selection
 from mailgm.club.commands.script import Item, Script
 from mailgm.club.commands.table import COMMANDS
 from mailgm.club.context import Transaction
-from mailgm.club.letters import assent, confirm, expire, intended_phase, receipt
+from mailgm.club.letters import (
+    assent,
+    choices,
+    confirm,
+    expire,
+    intended_phase,
+    other_readers,
+    receipt,
+    subject,
+    take_offers,
+)
 from mailgm.club.letters.confirm import ParsedLetter
 from mailgm.club.letters.read_body import BodyReader
 from mailgm.club.outbox import keys
@@ -54,7 +66,7 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
 
     written = script.read_script(body.passages, transaction.config.limits, reader.is_order)
     if earlier_letter and assent.says_yes(written, reader.is_instruction):
-        _release(transaction, envelope, earlier_letter)
+        _release(transaction, envelope, earlier_letter, _replace_shown_keys(transaction, envelope))
         _strike_passwords(envelope.letter, written)
         return
 
@@ -70,12 +82,9 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
     game = choose_game.opening_game(transaction, envelope, person, written.items)
     if _writes_free_text(person, game):
         written = script.read_script(body.passages, transaction.config.limits, reader.is_order, free_text=True)
-    parsed = ParsedLetter(
-        written.items,
-        intended_phase.from_headers(envelope),
-        game.name if game else None,
-        notes=_notes(body, earlier_letter),
-    )
+    parsed = _parse(transaction, envelope, game, written.items, reader)
+    key_notes = _replace_shown_keys(transaction, envelope)
+    parsed = replace(parsed, notes=(*_notes(body, earlier_letter), *key_notes))
     if proof:
         _obey_letter(_make_request(transaction, envelope, proof, envelope.letter, parsed), envelope, parsed)
     else:
@@ -83,10 +92,37 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
     _strike_passwords(envelope.letter, written)
 
 
+def _parse(
+    transaction: Transaction, envelope: Envelope, game: Game | None, items: Sequence[Item], reader: BodyReader
+) -> ParsedLetter:
+    """Put together what the letter's items and its headers ask for."""
+    person = transaction.known(envelope.sender)
+    offers_only = other_readers.is_to_someone_else(transaction, envelope)
+    answers = choices.Choices()
+    if not offers_only:
+        answers, items = choices.take_out(transaction, envelope, person, game, items, reader.is_instruction)
+    return ParsedLetter(
+        tuple(items),
+        intended_phase.from_headers(envelope),
+        game.name if game else None,
+        choices=answers,
+        subject_orders=subject.possible_orders(envelope, game),
+        rival_games=subject.rival_games(transaction, envelope, person, items, reader.is_instruction),
+        offers_only=offers_only,
+    )
+
+
+def _replace_shown_keys(transaction: Transaction, envelope: Envelope) -> tuple[str, ...]:
+    """Replace any key that the letter shows to others, and return the note that says so."""
+    if other_readers.replace_shown_keys(transaction, envelope, transaction.known(envelope.sender)):
+        return (other_readers.KEY_REPLACED,)
+    return ()
+
+
 def _letter_asked_about(transaction: Transaction, envelope: Envelope) -> Letter | None:
     """Find the earlier letter, if this one replies to a mail that asked for a YES to it."""
     asked = envelope.answered.confirm
-    if asked is None or not asked.confirms:
+    if asked is None or not asked.confirms or choices.replies_to_offers(envelope):
         return None
     if asked.key is None:
         _give_key(transaction, asked, envelope.sender)
@@ -119,7 +155,7 @@ def _notes(body: Body, earlier_letter: Letter | None) -> tuple[str, ...]:
     return body.notes
 
 
-def _release(transaction: Transaction, envelope: Envelope, letter: Letter) -> None:
+def _release(transaction: Transaction, envelope: Envelope, letter: Letter, notes: Sequence[str]) -> None:
     """Obey the held letter that the one in the envelope says YES to, and answer the YES with its receipt."""
     parsed: ParsedLetter | None = letter.held if letter.state is LetterState.HELD else None
     if parsed is None or transaction.now - letter.arrived > expire.HELD_FOR:
@@ -127,11 +163,12 @@ def _release(transaction: Transaction, envelope: Envelope, letter: Letter) -> No
         nothing = ParsedLetter((), IntendedPhase(), game_name)
         reply = Reply()
         reply.say("That letter is no longer waiting for a YES, so nothing more was done.")
-        receipt.send(_make_request(transaction, envelope, Proof(), envelope.letter, nothing), reply, envelope)
+        receipt.send(_make_request(transaction, envelope, Proof(), envelope.letter, nothing), reply, envelope, notes)
         return
     letter.state = LetterState.HANDLED
     letter.held = None
     letter.why = ""
+    parsed = replace(parsed, notes=(*parsed.notes, *notes))
     _obey_letter(_make_request(transaction, envelope, Proof(), letter, parsed), envelope, parsed)
 
 
@@ -155,6 +192,7 @@ def _make_request(
         confirmed=letter is not envelope.letter,
         turns_when_held=dict(parsed.turns),
         selection=selection,
+        offers_only=parsed.offers_only,
     )
 
 
@@ -168,15 +206,14 @@ def _note_proved_sender(transaction: Transaction, envelope: Envelope) -> Person:
 
 
 def _obey_letter(request: Request, envelope: Envelope, parsed: ParsedLetter) -> None:
-    """Obey the items in order and send the receipt, or stop at one that needs a YES and ask for it."""
+    """Obey the letter and send the receipt, or stop at a step that needs a YES and ask for it."""
     reply = Reply()
-    for number, item in enumerate(parsed.items):
-        try:
-            obey(request, reply, item)
-        except NeedsYesError as need:
-            rest = _rest_of(parsed, parsed.items[number:], request.selection)
-            confirm.hold_rest(request, reply, envelope, rest, str(need), parsed.notes)
-            break
+    unfinished = _take_steps(request, reply, parsed)
+    asked_before = choices.load(request.transaction, request.person, parsed.choices.asked)
+    offering.settle_questions(request, reply, asked_before)
+    if unfinished:
+        rest, why = unfinished
+        confirm.hold_rest(request, reply, envelope, _rest_of(rest, request.selection, reply), why, parsed.notes)
     else:
         game = request.selection.game
         envelope.letter.game_id = game.id if game else None
@@ -184,15 +221,54 @@ def _obey_letter(request: Request, envelope: Envelope, parsed: ParsedLetter) -> 
     file_orders.copy_to_players(request, reply)
 
 
-def _rest_of(parsed: ParsedLetter, items: Sequence[Item], selection: Selection) -> ParsedLetter:
-    """Make a letter of the items not yet obeyed, which begins with the game and power that are selected now."""
+def _take_steps(request: Request, reply: Reply, parsed: ParsedLetter) -> tuple[ParsedLetter, str] | None:
+    """Act on the letter's answers, its items and its subject. If a step needs a YES, return what is left, and why."""
+    answers = list(parsed.choices.made)
+    items = deque(parsed.items)
+    if parsed.choices.trouble:
+        reply.about_answers.append(parsed.choices.trouble)
+    try:
+        selections: dict[take_offers.Speaker, Selection] = {}
+        while answers:
+            take_offers.act_on(request, reply, answers[0], selections)
+            del answers[0]
+        if parsed.rival_games:
+            subject.ask_which_game(request, reply, parsed.items, parsed.rival_games)
+            return None
+        take_offers.go_on_as_answered(request, selections)
+        opening_game = request.selection.game
+        while items:
+            obey(request, reply, items[0])
+            offering.offer_commands(request, reply)
+            items.popleft()
+        if parsed.subject_orders and request.selection.game is opening_game:
+            _offer_subject(request, reply, parsed.subject_orders)
+    except NeedsYesError as need:
+        left = choices.Choices(tuple(answers), parsed.choices.asked)
+        return replace(parsed, items=tuple(items), choices=left), str(need)
+    return None
+
+
+def _offer_subject(request: Request, reply: Reply, text: str) -> None:
+    try:
+        file_orders.offer_subject(request, reply, text)
+    except RefusalError as refusal:
+        reply.refuse("The orders in your subject", str(refusal))
+
+
+def _rest_of(rest: ParsedLetter, selection: Selection, reply: Reply) -> ParsedLetter:
+    """Have the rest of a letter begin with the game and power that are selected now.
+
+    The confirm can't take a YES for its offers, so the receipt that follows it will ask about them again.
+    """
+    asked = (*rest.choices.asked, *(offer.id for offer in reply.offers))
     return replace(
-        parsed,
-        items=tuple(items),
+        rest,
         game=selection.game.name if selection.game else None,
         became=selection.became,
         decoy=selection.decoy.power if selection.decoy else None,
         notes=(),
+        choices=replace(rest.choices, asked=asked),
     )
 
 

@@ -5,6 +5,7 @@ import re
 from mailgm.club.commands.answered import REPLY_MARK
 from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.request import IntendedPhase
+from mailgm.club.letters.subject import new_text
 
 _REPLY_MARKS = re.compile(f"{REPLY_MARK}+")
 
@@ -18,7 +19,7 @@ def from_headers(envelope: Envelope) -> IntendedPhase:
     marks = _REPLY_MARKS.match(subject)
     answered = envelope.answered.mail
     if answered:
-        inherited = answered.subject in subject or bool(marks and subject[marks.end() :] in answered.subject)
+        inherited = new_text(envelope) != subject
         answers = (answered.game_id, answered.turn or 0) if answered.game_id else None
         return IntendedPhase("" if inherited else subject, answers)
     # A reply to the judge has a second colon, after the game's name, as in "Re: vienna: results".

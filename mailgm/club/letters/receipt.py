@@ -11,7 +11,9 @@ from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.context import Transaction
+from mailgm.club.games import offers
 from mailgm.club.outbox import Draft, quota
+from mailgm.reports.receipts import unused_text
 from mailgm.reports.words import counted
 from mailgm.store.games import Game
 from mailgm.store.mail import Enclosure, LetterState, MailKind, MailState, Outgoing
@@ -24,7 +26,7 @@ _LONGEST_ANSWER = 1_000_000
 _MOST_ENCLOSURES = 60
 _NOTHING_FOUND = "I found no orders or commands in your letter, so nothing has changed."
 _WHAT_TO_WRITE = (
-    "Orders go in the letter's text, not its subject. To write to another player, put your words between a line "
+    "To write to another player, put your words between a line "
     "PRESS TO and their power, and a line ENDPRESS. HELP lists what you can say."
 )
 
@@ -32,14 +34,15 @@ _WHAT_TO_WRITE = (
 def send(request: Request, reply: Reply, envelope: Envelope, notes: Sequence[str] = ()) -> None:
     """Write the receipt, with `notes` on how the letter was read at its foot."""
     body = paragraphs(request, reply)
-    if not body:
-        body = [_NOTHING_FOUND]
+    if body in ([], [unused_text(reply.unused)]):
+        body = [_NOTHING_FOUND, *body]
         notes = notes or [_WHAT_TO_WRITE]
     game = request.selection.game
     text = "\n\n".join([*body, *notes])
     draft = Draft(MailKind.RECEIPT, _subject(game), text, game, enclosures(reply), envelope.thread)
     role = request.selection.role if game else None
     mail = outbox.send(request.transaction, request.person, draft, role)
+    mail.offers = offer_ids(reply)
     _apply_daily_limit(request.transaction, mail)
 
 
@@ -57,17 +60,28 @@ def send_unreadable(transaction: Transaction, envelope: Envelope, person: Person
         quota.mark_unproved(transaction, mail, asks_something=False)
 
 
-def paragraphs(request: Request, reply: Reply) -> list[str]:
-    """Put the reply in order: the verdict on the orders first, then what was refused, then what was done."""
+def paragraphs(request: Request, reply: Reply, yes_is_taken: bool = False) -> list[str]:
+    """Put the reply in order: its questions, the orders, what was refused, what was done, and what went unused.
+
+    Set `yes_is_taken` for a confirm, in which YES can't also take an offer.
+    """
+    questions = [*reply.about_answers, *offers.in_words(request.transaction, reply.offers, yes_is_taken)]
     about_orders: list[str] = []
     for orders in reply.orders:
         about_orders.extend(file_orders.in_words(request, orders))
     about_commands = [*_refusals_shown(reply.refusals), *_within_length(reply.paragraphs)]
+    if reply.unused:
+        about_commands.append(unused_text(reply.unused))
     if len(reply.orders) == 1:
         # With only one seat's orders, their deadline ends the whole receipt.
         *verdict, deadline = about_orders
-        return [*verdict, *about_commands, deadline]
-    return [*about_orders, *about_commands]
+        return [*questions, *verdict, *about_commands, deadline]
+    return [*questions, *about_orders, *about_commands]
+
+
+def offer_ids(reply: Reply) -> tuple[int, ...] | None:
+    """List the offers that the reply asks about, for its mail to keep."""
+    return tuple(offer.id for offer in reply.offers) or None
 
 
 def _refusals_shown(refusals: list[str]) -> list[str]:

@@ -71,6 +71,20 @@ def is_ours(services: Services, address: str) -> bool:
         return session.scalar(select(Game.id).where(Game.name == local_part)) is not None
 
 
+def names_judge(transaction: Transaction, address: str) -> bool:
+    """Say what `is_ours` does, from inside a transaction."""
+    judge = transaction.config.judge
+    if read_label(judge.address, address):
+        return True
+    local_part, _, host = address.lower().rpartition("@")
+    return host == judge.domain and transaction.game_named(local_part) is not None
+
+
+def held_by(transaction: Transaction, person: Person) -> list[Key]:
+    """List all of a person's keys."""
+    return list(transaction.session.scalars(select(Key).where(Key.person_id == person.id)))
+
+
 def role_of(transaction: Transaction, person: Person, game: Game | None) -> Role:
     """Return the role whose key goes in this person's mail about the game. A GM who plays gets a player's key."""
     if game is None:

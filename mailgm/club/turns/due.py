@@ -22,7 +22,7 @@ from sqlalchemy.exc import OperationalError
 
 from mailgm.club import outbox
 from mailgm.club.context import Services, Transaction
-from mailgm.club.games import anonymity, compute, deadlines, endings
+from mailgm.club.games import anonymity, compute, deadlines, endings, offers
 from mailgm.club.outbox import Draft, join_paragraphs, notices
 from mailgm.club.turns import by_hand, commit, nmr
 from mailgm.parts import is_by_hand
@@ -97,7 +97,7 @@ def _take_next_step(transaction: Transaction, game: Game, cannot_hear: str | Non
     if game.state is not GameState.RUNNING or deadline is None:
         game.wake = None
         return
-    if transaction.now < deadline and not _can_run_early(game):
+    if transaction.now < deadline and not _can_run_early(transaction, game):
         if not cannot_hear:
             _remind(transaction, game, deadline)
         return
@@ -116,10 +116,12 @@ def _has_unhandled_letters(transaction: Transaction) -> bool:
     return transaction.session.scalar(unhandled.limit(1)) is not None
 
 
-def _can_run_early(game: Game) -> bool:
+def _can_run_early(transaction: Transaction, game: Game) -> bool:
     if not game.settings.early_runs or game.lock or not game.players:
         return False
-    return not compute.unfinished(game) and not any(seat.waits for seat in game.seats)
+    if compute.unfinished(game) or any(seat.waits for seat in game.seats):
+        return False
+    return not offers.awaits_a_player(transaction, game)
 
 
 def _remind(transaction: Transaction, game: Game, deadline: datetime) -> None:
@@ -141,17 +143,25 @@ def _ask_for_orders(
 ) -> None:
     """Mail these seats' players that orders are wanted by this time, which replaces `{when}` in `closing`.
 
-    In an anonymous game no country is named.
+    In an anonymous game no country is named. Any question that is still open is asked again, and before the deadline
+    a question about orders is reason enough for a reminder.
     """
     if game.settings.anonymous:
         wanted = f"Orders for {game.phase_title} are still wanted in {game.name}. ORDERS shows what you have on file."
         openings = dict.fromkeys(anonymity.to_remind(transaction, game, seats, by), wanted)
     else:
         openings = {seat.player: _what_is_lacking(game, seat) for seat in seats if seat.player}
-    for person, opening in openings.items():
+    open_offers = offers.open_by_person(transaction, game)
+    for person, theirs in open_offers.items():
+        if by == game.deadline and any(offers.is_about_orders(offer) for offer in theirs):
+            openings.setdefault(person, wanted if game.settings.anonymous else "")
+    for person in anonymity.in_address_order(openings):
+        theirs = open_offers.get(person, [])
+        opening = join_paragraphs(*offers.in_words(transaction, theirs), openings[person])
         when = write_moment(by, transaction.zone(person))
         text = f"{opening}\n\nReply to this mail with your orders. {closing.format(when=when)}"
-        outbox.send(transaction, person, Draft(MailKind.REMINDER, f"{game.name}: {subject}", text, game))
+        mail = outbox.send(transaction, person, Draft(MailKind.REMINDER, f"{game.name}: {subject}", text, game))
+        mail.offers = tuple(offer.id for offer in theirs) or None
 
 
 def _what_is_lacking(game: Game, seat: Seat) -> str:

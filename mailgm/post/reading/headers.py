@@ -36,6 +36,8 @@ class Heading:
     is_bounce: bool
     fingerprint: str
     """The same for every copy of one letter, by whatever route each came."""
+    to: tuple[str, ...] = ()
+    cc: tuple[str, ...] = ()
 
 
 def read_heading(raw: bytes) -> Heading:
@@ -59,7 +61,9 @@ def read_heading(raw: bytes) -> Heading:
     return Heading(
         sender=author.address,
         name=readable(author.name, _LONGEST_NAME),
-        recipients=_recipients(fields),
+        recipients=_recipients(fields, _RECIPIENT_FIELDS),
+        to=_recipients(fields, ("to",)),
+        cc=_recipients(fields, ("cc",)),
         subject=subject,
         message_id=message_id,
         in_reply_to=_first_id(fields.first("in-reply-to")),
@@ -85,9 +89,9 @@ def _sole_author(fields: Fields) -> NamedAddress:
     return authors[0]
 
 
-def _recipients(fields: Fields) -> tuple[str, ...]:
+def _recipients(fields: Fields, names: tuple[str, ...]) -> tuple[str, ...]:
     found = []
-    for name in _RECIPIENT_FIELDS:
+    for name in names:
         text_read = 0
         for value in fields.all(name)[:_MOST_FIELDS_OF_A_KIND]:
             text_read += len(value)

@@ -35,6 +35,28 @@ def clear(request: Request, reply: Reply, everything: str | None) -> None:
     orders.remarks.append(f"Your earlier {which} were cleared.")
 
 
+@command("UNDO", when=IN_PLAY, divides_orders=True, in_free_text=InFreeText.ALWAYS)
+def undo(request: Request, reply: Reply) -> None:
+    """Brings back your orders, with the conditional and future ones, as they were before the last letter that changed
+    them. A second UNDO takes back the first."""
+    seat = permissions.require_may_order(request, names_phase=False)
+    orders = file_orders.show_orders(request, reply, seat)
+    orders.by_gm |= request.selection.became is not None
+    earlier = orders.earlier()
+    if earlier is None:
+        # A decoy has no past, so in an anonymous game the answer is the same whether or not there was a change.
+        if not orders.game.settings.anonymous:
+            raise RefusalError(
+                f"Your orders for {orders.game.phase_title} haven't changed, so there is nothing to undo."
+            )
+        earlier = orders.on_file()
+    changed = earlier.slots_that_differ(orders.on_file())
+    if file_orders.ordered_since(request, orders, changed):
+        raise RefusalError("A later letter has changed your orders since, and it stands.")
+    file_orders.put(request, orders, earlier, changed)
+    orders.remarks.append("Your orders are back as they were before the last change.")
+
+
 @command("TRY ... END", when=IN_PLAY, needs_board=True)
 def try_(request: Request, reply: Reply, text: str) -> None:
     """Shows what would come of orders that you make up for any powers, leaving secrets out of account. They aren't
