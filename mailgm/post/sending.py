@@ -20,6 +20,7 @@ from mailgm.post.writing import ascii_address
 
 COMMAND_TIMEOUT = 30.0
 DATA_TIMEOUT = 300.0
+_CLOSING = 421  # RFC 5321 3.8
 
 BAD_ADDRESS = re.compile(r"(?<![\d.])5\.1\.(1|2|3|6|10)(?![\d]|\.\d)")
 """The status codes for a recipient's address that doesn't exist (RFC 3463 3.2, RFC 7505 4.1)."""
@@ -47,6 +48,8 @@ class Stage(Enum):
 
     RECIPIENT = auto()
     MESSAGE = auto()
+    HANG_UP = auto()
+    """It closed the connection at either stage, which may have had nothing to do with this mail."""
 
 
 class Refused(TryLater):
@@ -224,10 +227,12 @@ class SmtpCarrier:
         except (aiosmtplib.SMTPRecipientRefused, aiosmtplib.SMTPDataError) as refusal:
             await self._call_off()
             message = f"{self._name} refused the mail: {self._quote(refusal)}"
+            if refusal.code == _CLOSING:
+                stage = Stage.HANG_UP
             raise Refused(message, stage, _is_permanent(refusal)) from None
         except (aiosmtplib.SMTPException, OSError) as error:
             self._hang_up()
-            raise Refused(self._explain(error), stage) from None
+            raise Refused(self._explain(error), Stage.HANG_UP) from None
 
     async def _call_off(self) -> None:
         """End the mail that has been begun, and keep the connection if the server allows."""

@@ -235,3 +235,10 @@ def test_a_player_who_forges_bounces_is_believed_only_while_no_other_mail_gets_t
 def test_a_notice_that_returns_no_mail_of_ours_pauses_nothing(judge, played):
     judge.deliver(gmail_notice(Outgoing(message_id="<guess@example.org>")))
     assert played["FRANCE"].write("ORDERS")
+
+
+def test_a_closed_connection_is_not_put_down_to_the_recipient(wired, smtp):
+    wired.table["ITALY"].write("ORDERS")
+    smtp.refusals = {"france@example.net": "421 4.7.0 Too many messages on this connection"}
+    wired.table["FRANCE"].write("ORDERS")
+    assert outbox.is_held_up_by_us(rows(wired)[-1])

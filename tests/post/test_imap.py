@@ -371,6 +371,15 @@ def test_mistakes_are_named_and_no_secret_is_logged(box, caplog):
     assert "secret orders" not in caplog.text
 
 
+def test_a_refused_login_is_not_tried_again_until_its_wait_is_over(box):
+    with running(box.poller(password="wrong")) as read_now:
+        for _ in range(10):
+            with pytest.raises(MailboxUnreachable, match="refused the login"):
+                read_now()
+    assert box.wire.connections == 2
+    assert poller.LOGIN_WAITS[-1] == 30 * 60
+
+
 def test_folder_names_outside_ascii(box):
     box.append(folder="Entw&APw-rfe &- Post")
     box.read(mailbox="Entwürfe & Post")

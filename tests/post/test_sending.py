@@ -131,6 +131,8 @@ def test_a_refusal_is_placed_and_the_next_mail_goes(tmp_path, plain, stage, repl
     refusal, after = send(configure(tmp_path, sink.toml()), ANN, sink.refusals.clear, "bob@example.org")
     if stage == "MAIL":
         assert type(refusal) is (SenderRefused if permanent else TryLater)
+    elif reply.startswith("421"):
+        assert (refusal.stage, refusal.permanent) == (Stage.HANG_UP, permanent)
     else:
         assert type(refusal) is Refused
         assert (refusal.stage, refusal.permanent) == (Stage.MESSAGE if stage == "DATA" else Stage.RECIPIENT, permanent)

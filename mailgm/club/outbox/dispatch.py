@@ -266,8 +266,8 @@ class Dispatch:
     ) -> bool:
         if not isinstance(failure, Refused):
             return isinstance(failure, Undeliverable)
-        if mail.recipient_at_fault and not failure.permanent:
-            return True  # They are still putting it off, as was shown before.
+        if mail.recipient_at_fault and failure.stage is not Stage.RECIPIENT and not failure.permanent:
+            return True  # They are still putting it off, as was shown before, and only other mail could show it again.
         config = self.services.config
         if failure.stage is Stage.RECIPIENT:
             for address in blame.addresses_to_compare(connection, config, mail, failure):
