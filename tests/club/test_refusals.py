@@ -94,6 +94,8 @@ def test_a_blocked_account_loses_no_mail_and_runs_no_turn(wired, smtp, refusals)
     wired.tick(minutes=30)
     assert in_state(wired, MailState.QUEUED) == []
     assert mail_problems(wired) == ""
+    (waiting,) = rows(wired, Outgoing.subject == "demo: the game is waiting")
+    assert next(iter(refusals.values())) in waiting.text
 
 
 def test_a_limit_that_lets_a_few_mails_through_at_a_time_blames_no_one(wired, smtp):

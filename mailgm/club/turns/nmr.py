@@ -54,8 +54,10 @@ def standing_fault(transaction: Transaction, game: Game, deadline: datetime, can
         return cannot_hear
     addresses = [player.address for player in game.players]
     results = _mail_of_this_turn(transaction, game, MailKind.RESULTS, addresses)
-    if any(is_held_up_by_us(mail) for mail in results):
-        return "the last results have not been sent to every player"
+    unsent = [mail for mail in results if is_held_up_by_us(mail)]
+    if unsent:
+        said = f" ({unsent[0].trouble})" if unsent[0].trouble else ""
+        return f"the last results have not been sent to every player{said}"
     set_aside = select(Letter.id).where(
         Letter.state == LetterState.SET_ASIDE,
         Letter.arrived >= game.opened,
