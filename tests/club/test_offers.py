@@ -253,3 +253,42 @@ def test_builds_may_stand_under_the_season_that_led_to_them(judge):
     assert on_file(game) == []
     france.write("Build A Paris", subject="France Fall 1901 orders")
     assert on_file(game) == ["A PAR B"]
+
+
+def test_clear_in_a_letter_to_an_ally_is_only_offered(judge):
+    game = judge.game()
+    france = game["FRANCE"]
+    france.send(ALL_THREE)
+    receipt = france.write("Clear all\nA Par-Pic", to=ALLY, headers={"Cc": france.last()["Reply-To"]})
+    assert "1. CLEAR ALL" in receipt.text
+    assert "2. A Paris-Picardy" in receipt.text
+    assert len(on_file(game)) == 3
+    france.write("YES")
+    assert on_file(game) == ["A PAR - PIC"]
+
+
+def test_a_standbys_offer_and_undo_touch_only_the_shadow_orders(judge):
+    game = judge.game()
+    game.run()
+    standby = judge.person("standby@example.net")
+    standby.send("STANDBY demo")
+    game.hold("FRANCE")
+    game.gm.send("PROCESS", replying_to=game.gm.last(game="demo"))
+    offer(standby, text="A Par-Pic")
+    game["FRANCE"].write("F Bre-ENG")
+    taken = standby.write("YES").text
+    assert "F Brest-Mid-Atlantic Ocean" in taken
+    assert "shadow orders" in taken
+    assert "Mid-Atlantic" not in standby.write("UNDO").text.partition("This letter replaced")[0]
+    assert on_file(game) == ["F BRE - ENG"]
+
+
+def test_sealed_orders_in_a_letter_to_an_ally_are_offered(judge):
+    judge.gm.send("CREATE origins manual\nSEATS Britain, France\nTURNS 1935, 1936")
+    players = [judge.person(address) for address in ("france@example.net", ALLY)]
+    for player in players:
+        player.send("JOIN origins")
+    france = players[0]
+    receipt = france.write("Put 5 in Austria", to=ALLY, headers={"Cc": france.last()["Reply-To"]})
+    assert "You have sent no orders" in receipt.text
+    assert "are on file, sealed" in france.write("YES").text

@@ -22,6 +22,9 @@ def obey(request: Request, reply: Reply, item: Item) -> None:
         except RefusalError as refusal:
             reply.refuse("Your orders", str(refusal))
         return
+    if request.offers_only and item.spec.changes_orders:
+        reply.offer_command(item.command.line.upper(), item)
+        return
     try:
         _obey_command(replace(request, line=item.command.line), reply, item)
     except RefusalError as refusal:

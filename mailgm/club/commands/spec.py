@@ -66,6 +66,8 @@ class CommandSpec:
     # How a letter that holds it is read.
     divides_orders: bool = False
     """Orders on its two sides are read apart. Across any other command, they are read as one list."""
+    changes_orders: bool = False
+    """Like an order, it is only offered if the letter is written to someone else."""
     from_subject: bool = False
     """It is obeyed as the subject of a letter that has no text."""
     allowed_with_yes: bool = False

@@ -99,15 +99,17 @@ def _parse(
     person = transaction.known(envelope.sender)
     offers_only = other_readers.is_to_someone_else(transaction, envelope)
     answers = choices.Choices()
+    rival_games: tuple[str, ...] = ()
     if not offers_only:
         answers, items = choices.take_out(transaction, envelope, person, game, items, reader.is_instruction)
+        rival_games = subject.rival_games(transaction, envelope, person, items, reader.is_instruction)
     return ParsedLetter(
         tuple(items),
         intended_phase.from_headers(envelope),
         game.name if game else None,
         choices=answers,
         subject_orders=subject.possible_orders(envelope, game),
-        rival_games=subject.rival_games(transaction, envelope, person, items, reader.is_instruction),
+        rival_games=rival_games,
         offers_only=offers_only,
     )
 

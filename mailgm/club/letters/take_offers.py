@@ -8,9 +8,10 @@ from dataclasses import replace
 
 from mailgm.club.commands import file_orders, offering, permissions
 from mailgm.club.commands.obey import obey
-from mailgm.club.commands.refusal import RefusalError
+from mailgm.club.commands.refusal import NeedsYesError, RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request, Selection
+from mailgm.club.commands.script import commands_in
 from mailgm.club.games import deadlines, offers
 from mailgm.club.letters.choices import Choice
 from mailgm.reports.receipts import excerpt
@@ -74,10 +75,11 @@ def _as_original(request: Request, reply: Reply, offer: Offer, selections: dict[
         letter_id=offer.letter_id,
         arrived=offer.arrived,
         intended_phase=offer.terms.intended_phase,
-        selection=selections.get(speaker) or Selection(game),
+        selection=Selection(game),
     )
-    if speaker in selections:
-        return original
+    shared = selections.get(speaker)
+    if offer.voice is Voice.DECOY and shared and shared.game is game and shared.decoy:
+        return replace(original, selection=shared)
     if offer.voice is Voice.BECOME:
         permissions.admit(original, request.commands["become"])
         original.selection.became = offer.power
@@ -120,7 +122,19 @@ def _take_orders(request: Request, reply: Reply, offer: Offer, option: OrdersOpt
 def _take_items(request: Request, reply: Reply, offer: Offer, option: ItemsOption) -> None:
     if option.game:
         request.selection.select(request.require_game(option.game))
-    for item in option.items:
-        obey(request, reply, item)
+    for number, item in enumerate(option.items):
+        try:
+            obey(request, reply, item)
+        except NeedsYesError:
+            _keep_only_the_rest(offer, option, number)
+            raise
         offering.offer_commands(request, reply)
     offer.state = OfferState.TAKEN
+
+
+def _keep_only_the_rest(offer: Offer, option: ItemsOption, done: int) -> None:
+    """Take out of an option the items that have been obeyed, so that the YES to the confirm doesn't repeat them."""
+    speaking_as = [item for item in commands_in(option.items[:done]) if item.spec.name in ("become", "decoy")]
+    rest = replace(option, items=(*speaking_as, *option.items[done:]))
+    options = tuple(rest if each is option else each for each in offer.terms.options)
+    offer.terms = replace(offer.terms, options=options)

@@ -144,7 +144,7 @@ def _ask_for_orders(
     """Mail these seats' players that orders are wanted by this time, which replaces `{when}` in `closing`.
 
     In an anonymous game no country is named. Any question that is still open is asked again, and before the deadline
-    a question about orders is reason enough for a reminder.
+    a question to a power is reason enough for a reminder.
     """
     if game.settings.anonymous:
         wanted = f"Orders for {game.phase_title} are still wanted in {game.name}. ORDERS shows what you have on file."
@@ -153,7 +153,7 @@ def _ask_for_orders(
         openings = {seat.player: _what_is_lacking(game, seat) for seat in seats if seat.player}
     open_offers = offers.open_by_person(transaction, game)
     for person, theirs in open_offers.items():
-        if by == game.deadline and any(offers.is_about_orders(offer) for offer in theirs):
+        if by == game.deadline and any(offer.power for offer in theirs):
             openings.setdefault(person, wanted if game.settings.anonymous else "")
     for person in anonymity.in_address_order(openings):
         theirs = open_offers.get(person, [])

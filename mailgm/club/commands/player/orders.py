@@ -15,7 +15,7 @@ from mailgm.rules import play
 from mailgm.rules.sheet import OrderSheet
 
 
-@command("CLEAR [ALL]", when=IN_PLAY, divides_orders=True, in_free_text=InFreeText.ALWAYS)
+@command("CLEAR [ALL]", when=IN_PLAY, changes_orders=True, divides_orders=True, in_free_text=InFreeText.ALWAYS)
 def clear(request: Request, reply: Reply, everything: str | None) -> None:
     """Drops your conditional and future orders. CLEAR ALL drops this phase's orders too."""
     seat = permissions.require_may_order(request, names_phase=False)
@@ -35,7 +35,7 @@ def clear(request: Request, reply: Reply, everything: str | None) -> None:
     orders.remarks.append(f"Your earlier {which} were cleared.")
 
 
-@command("UNDO", when=IN_PLAY, divides_orders=True, in_free_text=InFreeText.ALWAYS)
+@command("UNDO", when=IN_PLAY, changes_orders=True, divides_orders=True, in_free_text=InFreeText.ALWAYS)
 def undo(request: Request, reply: Reply) -> None:
     """Brings back your orders, with the conditional and future ones, as they were before the last letter that changed
     them. A second UNDO takes back the first."""
