@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -19,6 +20,12 @@ def pytest_configure(config):
     if MEMORY.is_dir() and shutil.disk_usage(MEMORY).free > 4e9:
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY))
     os.environ["XDG_CACHE_HOME"] = str(config.rootpath / ".pytest_cache" / "drawn")
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from going over every loaded module again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
 
 
 @pytest.fixture

@@ -31,12 +31,14 @@ from mailgm.rules import play
 from mailgm.service import Judge, open_services
 from mailgm.store.games import Game
 from mailgm.store.mail import Letter, LetterState, Outgoing
+from mailgm.variant_library import VariantLibrary
 from tests import snapshots
 
 JUDGE = "judge@example.org"
 GM = "gm@example.org"
 START = datetime(2027, 1, 4, 12, 0, tzinfo=UTC)  # A Monday.
 
+_SHIPPED_VARIANTS = VariantLibrary()
 _serial = itertools.count(1)
 
 
@@ -45,7 +47,6 @@ class Mail:
 
     def __init__(self, raw):
         self.raw = raw
-        self._values = {}
 
     @classmethod
     def of(cls, raw):
@@ -58,13 +59,15 @@ class Mail:
     @cached_property
     def _headers(self):
         block = re.split(rb"\r?\n\r?\n", self.raw, maxsplit=1)[0]
-        return BytesHeaderParser(policy=email.policy.default).parsebytes(block)
+        return BytesHeaderParser().parsebytes(block)
 
     def __getitem__(self, header):
-        if header not in self._values:
-            value = self._headers[header]
-            self._values[header] = None if value is None else str(value)
-        return self._values[header]
+        value = self._headers[header]
+        if value is None:
+            return None
+        if isinstance(value, str) and "=?" not in value and "\n" not in value:
+            return value
+        return str(self.message[header])
 
     @cached_property
     def to(self):
@@ -131,6 +134,8 @@ class Postbox:
         if reuse:
             snapshots.make_empty_database(folder)
         self.services = open_services(load_config(self.config))
+        if reuse and not self.services.config.judge.variants:
+            self.services.library = _SHIPPED_VARIANTS
         self._reuse = reuse and not os.environ.get("MAILGM_TEST_DATABASE")
         self.sent = []
         """Every mail so far, in the order written."""
@@ -195,12 +200,11 @@ class Postbox:
         for file in files:
             file.rename(file.parent.with_name("cur") / file.name)
         with self.services.database.reading() as session:
-            order = session.scalars(
-                select(Outgoing.message_id).where(Outgoing.message_id.in_(mails)).order_by(Outgoing.id)
-            )
-            fresh = [mails[message_id] for message_id in order]
+            stored = select(Outgoing.message_id, Outgoing.text).where(Outgoing.message_id.in_(mails))
+            texts = dict(session.execute(stored.order_by(Outgoing.id)).all())
+            fresh = [mails[message_id] for message_id in texts]
             faults = list(session.scalars(select(Letter.why).where(Letter.state == LetterState.SET_ASIDE)))
-        faults += [mail.text for mail in fresh if "the judge has failed on it" in mail.text]
+        faults += [words for words in texts.values() if "the judge has failed on it" in words]
         assert self.faults_expected or not faults, faults
         self.sent += fresh
         return fresh
