@@ -16,7 +16,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from mailgm.club import archive, zine
 from mailgm.club.accounts import fees, ratings
 from mailgm.club.context import Follower, Services
-from mailgm.club.letters import expire, queue, receive
+from mailgm.club.letters import expire, queue, receive, remarks
 from mailgm.club.outbox import keys
 from mailgm.club.outbox.dispatch import Clock, Dispatch
 from mailgm.club.turns import due
@@ -319,6 +319,7 @@ class Judge:
         while not self.stop.is_set() and await asyncio.to_thread(zine.work, self.services, self.now()):
             self._look_for_mail.set()
         await asyncio.to_thread(expire.expire_letters, self.services, self.now())
+        await asyncio.to_thread(remarks.send_digests, self.services, self.now())
         await asyncio.to_thread(archive.refresh, self.services, self.now())
 
 

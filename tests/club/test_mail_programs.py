@@ -24,7 +24,7 @@ def reply(game, *bodies):
     message = message_from_bytes(raw, policy=email.policy.SMTP)
     for number, (text, is_html) in enumerate(bodies):
         (message.add_alternative if number else message.set_content)(text, subtype="html" if is_html else "plain")
-    (answer,) = game.judge.deliver(message.as_bytes())
+    (answer,) = (mail for mail in game.judge.deliver(message.as_bytes()) if mail.to != game.gm.address)
     assert answer.kind == "receipt"
     return answer
 

@@ -33,6 +33,7 @@ LATER_ORDERS_STAND = "Where a later letter of yours gave other orders, the later
 _HEADING_LENGTH = 200
 _RETREAT_WORD = re.compile(r"\b(?:retreat\w*|disband\w*|r|otb)\b", re.IGNORECASE)
 _ONLY_A_COPY = "Your letter is written to someone else, and I only had a copy, so I have not filed its orders."
+_PASSED_OVER = "These orders were in quoted text or a signature, from which I file nothing without asking."
 _IN_SUBJECT = "That was in your letter's subject, from which I file nothing without asking."
 
 
@@ -68,13 +69,10 @@ def offer_subject(request: Request, reply: Reply, subject: str) -> None:
 
     They are never filed unasked, because a mail program copies a subject into every later letter of the thread.
     """
-    game = request.selection.game
-    if game is None or request.selection.failure or not game.in_play or is_by_hand(game.variant):
+    orders = _orders_to_offer_for(request)
+    if orders is None:
         return
-    seat = request.seat_in(game)
-    if seat is None:
-        return
-    orders = _orders_of(request, seat)
+    game = orders.game
     whole = _read(request, orders, [subject])
     on_file = orders.on_file()
     questions = []
@@ -91,6 +89,28 @@ def offer_subject(request: Request, reply: Reply, subject: str) -> None:
     )
     if not reading.is_empty:
         _file(request, reply, _only_offered(reading, _IN_SUBJECT, quote=subject), [subject])
+
+
+def offer_passed_over(request: Request, reply: Reply, lines: Sequence[str]) -> None:
+    """Offer any orders in these lines, from a quotation or a signature, that aren't on file already."""
+    orders = _orders_to_offer_for(request)
+    if orders is None:
+        return
+    sheet = _read(request, orders, lines).sheet
+    news = sheet.within(sheet.slots_that_differ(orders.on_file()))
+    if news:
+        _file(request, reply, _only_offered(Reading(news), _PASSED_OVER), lines)
+
+
+def _orders_to_offer_for(request: Request) -> SeatOrders | None:
+    """Find the sender's orders in the selected game, if they have a seat in it and the judge reads its orders."""
+    game = request.selection.game
+    if game is None or request.selection.failure or not game.in_play or is_by_hand(game.variant):
+        return None
+    seat = request.seat_in(game)
+    if seat is None:
+        return None
+    return _orders_of(request, seat)
 
 
 def _is_news(sheet: OrderSheet, on_file: OrderSheet) -> bool:

@@ -45,6 +45,9 @@ def unclosed_warning(item: CommandItem) -> str:
 
 def _obey_command(request: Request, reply: Reply, item: CommandItem) -> None:
     spec = item.spec
+    if item.offered:
+        _offer_command(request, reply, item)
+        return
     if not spec.admits_itself:
         permissions.admit(request, spec)
     arguments = list(item.command.arguments)
@@ -57,6 +60,16 @@ def _obey_command(request: Request, reply: Reply, item: CommandItem) -> None:
     if request.selection.became and concerns_player and request.require_game().in_play:
         orders = file_orders.show_orders(request, reply, permissions.require_seat(request))
         orders.said_to_gm.extend(reply.paragraphs[said_before:])
+
+
+def _offer_command(request: Request, reply: Reply, item: CommandItem) -> None:
+    """Ask whether the sender meant this command, and show the whole of any text that it would send."""
+    if item.spec.when is not None:
+        permissions.require_state(request.require_game(), item.spec.when)
+    text = item.command.line
+    if item.block is not None:
+        text += f"\n{_require_block(request, item, item.block)}\nEND"
+    reply.offer_command(text, replace(item, offered=False))
 
 
 def _require_block(request: Request, item: CommandItem, block: str) -> str:

@@ -93,6 +93,8 @@ class Reply:
     """These become offers once the item that is being obeyed is done."""
     unused: list[str] = field(default_factory=list)
     """Text that was neither obeyed nor asked about, and is no courtesy."""
+    passed_on: list[str] = field(default_factory=list)
+    """Sentences that say whether the sender's words go to a GM."""
 
     def say(self, *paragraphs: str) -> None:
         """Add these paragraphs, leaving out any that are empty."""

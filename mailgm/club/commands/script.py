@@ -26,6 +26,8 @@ class CommandItem:
     block: str | None = None
     closed: bool = True
     """This is false for a block that has no END, and so runs on to the end of the letter."""
+    offered: bool = False
+    """It was guessed from the sender's own words, and is to be offered instead of obeyed."""
 
     @property
     def spec(self) -> CommandSpec:
@@ -103,9 +105,9 @@ def read_script(passages: Iterable[Passage], limits: Limits, is_order: IsOrder, 
             break
         command = _take_password(command, given_passwords)
         block = passage.block if passage.closed else _trim_unclosed(passage.block or "")
-        item = CommandItem(command, block, passage.closed)
+        item = CommandItem(command, block, passage.closed, passage.offered)
         found.append(item)
-        if item.spec.divides_orders:
+        if item.spec.divides_orders and not item.offered:
             open_run = None
     items = [LinesItem(tuple(without_passwords(each, is_order))) if isinstance(each, list) else each for each in found]
     not_blank = tuple(each for each in items if _text(each).strip())

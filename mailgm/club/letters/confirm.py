@@ -13,6 +13,7 @@ from mailgm.club.commands.script import Item
 from mailgm.club.context import Transaction
 from mailgm.club.letters import receipt
 from mailgm.club.letters.choices import Choices
+from mailgm.club.letters.gm_answer import GmAnswer
 from mailgm.club.outbox import Draft, keys, quota
 from mailgm.language.orders.read import read_orders
 from mailgm.language.orders.write import print_order
@@ -55,6 +56,10 @@ class ParsedLetter:
     """The sender's other games that its subject names. If there are any, the sender is asked which is meant."""
     offers_only: bool = False
     """It is written to someone else, so its orders are offered and not filed."""
+    passed_over: tuple[str, ...] = ()
+    """Lines of its quotations or signature that the sender may have typed. Any orders in them are offered."""
+    gm_answer: GmAnswer | None = None
+    """The text to pass on, if it is a GM's answer to someone. It then has no items."""
 
 
 def hold_unproved(

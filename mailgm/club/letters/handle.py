@@ -7,6 +7,7 @@
 5. Otherwise its answers to offers are acted on (`choices`, `take_offers`), its items are obeyed in order (`obey`), any
    orders in its subject are offered (`subject`), and a receipt is sent (`receipt`). A step that needs a YES stops this,
    and is held with all that follows it.
+6. What was not obeyed is passed to a GM (`leftovers`, `remarks`), whose reply goes back to the writer (`gm_answer`).
 """
 
 import re
@@ -14,7 +15,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mailgm.club.commands import authenticate, choose_game, file_orders, offering, script
+from mailgm.club.commands import authenticate, choose_game, file_orders, offering, own_words, script
 from mailgm.club.commands.arguments import plain_name
 from mailgm.club.commands.authenticate import Envelope, Proof
 from mailgm.club.commands.obey import obey
@@ -29,6 +30,7 @@ from mailgm.club.letters import (
     choices,
     confirm,
     expire,
+    gm_answer,
     intended_phase,
     other_readers,
     receipt,
@@ -36,9 +38,10 @@ from mailgm.club.letters import (
     take_offers,
 )
 from mailgm.club.letters.confirm import ParsedLetter
+from mailgm.club.letters.leftovers import Leftovers
 from mailgm.club.letters.read_body import BodyReader
 from mailgm.club.outbox import keys
-from mailgm.language.passwords import STRUCK, may_hold_password
+from mailgm.language.passwords import STRUCK, may_hold_password, without_passwords
 from mailgm.parts import is_by_hand
 from mailgm.post.reading import Body, Unreadable, is_reaction
 from mailgm.store.games import Game
@@ -80,16 +83,34 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
 
     proof = authenticate.prove(transaction, envelope, person, written.passwords)
     game = choose_game.opening_game(transaction, envelope, person, written.items)
-    if _writes_free_text(person, game):
-        written = script.read_script(body.passages, transaction.config.limits, reader.is_order, free_text=True)
-    parsed = _parse(transaction, envelope, game, written.items, reader)
+    written = _read_for_game(transaction, envelope, game, body, reader)
+    from_gm = gm_answer.read(transaction, envelope.answered.mail, body.passages)
+    if from_gm and not gm_answer.is_only_commands(written, reader.is_order):
+        parsed = ParsedLetter((), IntendedPhase(), game.name if game else None, gm_answer=from_gm)
+    else:
+        parsed = _parse(transaction, envelope, game, written.items, reader)
+        parsed = replace(parsed, passed_over=tuple(without_passwords(body.doubtful, reader.is_order)))
     key_notes = _replace_shown_keys(transaction, envelope)
     parsed = replace(parsed, notes=(*_notes(body, earlier_letter), *key_notes))
-    if proof:
+    if proof and from_gm and not parsed.gm_answer:
+        request = _make_request(transaction, envelope, proof, envelope.letter, parsed)
+        confirm.hold_rest(request, Reply(), envelope, parsed, gm_answer.ONLY_COMMANDS, parsed.notes)
+    elif proof:
         _obey_letter(_make_request(transaction, envelope, proof, envelope.letter, parsed), envelope, parsed)
     else:
         confirm.hold_unproved(transaction, envelope, person, parsed, tried_password=any(written.passwords))
     _strike_passwords(envelope.letter, written)
+
+
+def _read_for_game(
+    transaction: Transaction, envelope: Envelope, game: Game | None, body: Body, reader: BodyReader
+) -> Script:
+    """Sort the text into items again, now that its game is known: as free text, or with commands in its own words."""
+    limits = transaction.config.limits
+    if _writes_free_text(transaction.known(envelope.sender), game):
+        return script.read_script(body.passages, limits, reader.is_order, free_text=True)
+    reworded = own_words.reword(transaction, envelope.sender, game, body.passages, reader.is_order)
+    return script.read_script(reworded, limits, reader.is_order)
 
 
 def _parse(
@@ -210,7 +231,13 @@ def _note_proved_sender(transaction: Transaction, envelope: Envelope) -> Person:
 def _obey_letter(request: Request, envelope: Envelope, parsed: ParsedLetter) -> None:
     """Obey the letter and send the receipt, or stop at a step that needs a YES and ask for it."""
     reply = Reply()
-    unfinished = _take_steps(request, reply, parsed)
+    if parsed.gm_answer:
+        gm_answer.send(request, reply, parsed.gm_answer)
+    leftovers = Leftovers(request, reply)
+    unfinished = _take_steps(request, reply, parsed, leftovers)
+    if not parsed.offers_only:
+        did_more = bool(unfinished or parsed.choices.made)
+        reply.passed_on = leftovers.pass_on(envelope, is_whole_letter=not did_more)
     asked_before = choices.load(request.transaction, request.person, parsed.choices.asked)
     offering.settle_questions(request, reply, asked_before)
     if unfinished:
@@ -223,7 +250,9 @@ def _obey_letter(request: Request, envelope: Envelope, parsed: ParsedLetter) -> 
     file_orders.copy_to_players(request, reply)
 
 
-def _take_steps(request: Request, reply: Reply, parsed: ParsedLetter) -> tuple[ParsedLetter, str] | None:
+def _take_steps(
+    request: Request, reply: Reply, parsed: ParsedLetter, leftovers: Leftovers
+) -> tuple[ParsedLetter, str] | None:
     """Act on the letter's answers, its items and its subject. If a step needs a YES, return what is left, and why."""
     answers = list(parsed.choices.made)
     items = deque(parsed.items)
@@ -242,7 +271,9 @@ def _take_steps(request: Request, reply: Reply, parsed: ParsedLetter) -> tuple[P
         while items:
             obey(request, reply, items[0])
             offering.offer_commands(request, reply)
-            items.popleft()
+            leftovers.note(items.popleft())
+        if parsed.passed_over and request.selection.game is opening_game:
+            _offer_passed_over(request, reply, parsed.passed_over)
         if parsed.subject_orders and request.selection.game is opening_game:
             _offer_subject(request, reply, parsed.subject_orders)
     except NeedsYesError as need:
@@ -256,6 +287,13 @@ def _offer_subject(request: Request, reply: Reply, text: str) -> None:
         file_orders.offer_subject(request, reply, text)
     except RefusalError as refusal:
         reply.refuse("The orders in your subject", str(refusal))
+
+
+def _offer_passed_over(request: Request, reply: Reply, lines: Sequence[str]) -> None:
+    try:
+        file_orders.offer_passed_over(request, reply, lines)
+    except RefusalError as refusal:
+        reply.refuse("The orders in your quoted text or signature", str(refusal))
 
 
 def _rest_of(rest: ParsedLetter, selection: Selection, reply: Reply) -> ParsedLetter:

@@ -34,7 +34,7 @@ _WHAT_TO_WRITE = (
 def send(request: Request, reply: Reply, envelope: Envelope, notes: Sequence[str] = ()) -> None:
     """Write the receipt, with `notes` on how the letter was read at its foot."""
     body = paragraphs(request, reply)
-    if body in ([], [unused_text(reply.unused)]):
+    if body in (reply.passed_on, [unused_text(reply.unused), *reply.passed_on]):
         body = [_NOTHING_FOUND, *body]
         notes = notes or [_WHAT_TO_WRITE]
     game = request.selection.game
@@ -72,6 +72,7 @@ def paragraphs(request: Request, reply: Reply, yes_is_taken: bool = False) -> li
     about_commands = [*_refusals_shown(reply.refusals), *_within_length(reply.paragraphs)]
     if reply.unused:
         about_commands.append(unused_text(reply.unused))
+    about_commands += reply.passed_on
     if len(reply.orders) == 1:
         # With only one seat's orders, their deadline ends the whole receipt.
         *verdict, deadline = about_orders

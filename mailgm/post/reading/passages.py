@@ -44,6 +44,8 @@ class Passage:
     line: str
     block: str | None = None
     closed: bool = True
+    offered: bool = False
+    """Whether the line is only the judge's guess at a command, which the sender is to be asked about."""
 
 
 @dataclass(frozen=True)

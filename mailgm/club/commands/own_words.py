@@ -1,0 +1,282 @@
+"""Rewriting the commands that a person gave in their own words as the commands that they mean.
+
+A rewritten command is obeyed if it only shows something or is easily undone. Any other is only offered.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+
+from sqlalchemy import select
+
+from mailgm.club.commands import inline_press, permissions
+from mailgm.club.commands.spec import CommandSpec, Who
+from mailgm.club.commands.table import COMMANDS
+from mailgm.club.context import Transaction
+from mailgm.language import everyday
+from mailgm.language.commands import Command, read_command, verbs
+from mailgm.language.dates import read_period, read_zone
+from mailgm.language.powers import read_powers
+from mailgm.post.reading import Passage
+from mailgm.rules.spelling import fold
+from mailgm.rules.tables import VariantError
+from mailgm.rules.variant import Variant
+from mailgm.store.games import Game, GameState
+from mailgm.store.people import Person
+
+# SET PASSWORD is among these because it asks for a YES by itself.
+_OBEYED = frozenset(
+    {"help", "list", "openings", "rules", "status", "orders", "map", "history", "summary", "resend", "rulings"}
+    | {"account", "ratings", "issue", "join", "observe", "subscribe", "create"}
+    | {"set_preference", "set_timezone", "set_nodraw", "set_number", "set_password"}
+)
+_NEVER_GUESSED = frozenset({"yes", "end", "game", "signon", "password", "signoff", "clear", "protest", "decoy"})
+_NAME_A_GAME = frozenset({"join", "observe", "standby", "withdraw", "status", "map", "summary", "list", "subscribe"})
+_NAME_A_VARIANT = frozenset({"rules", "ratings", "create"})
+_ENDS_IN_FREE_TEXT = frozenset({"set_name", "name_country", "poll", "protest", "roll", "credit", "number"})
+_ROUND_A_NAME = re.compile(
+    r"^(?:(?:the|an?|your) )?(?:new )?(?:(?:game|variant)(?: of| called)? )?| (?:game|variant)$", re.I
+)
+_AS_POWER = re.compile(r",? (?:and play |playing |preferably )?as:? ", re.I)
+_LONGEST_REQUEST = 200
+_MOST_NAMES_LOOKED_UP = 50
+
+
+def reword(
+    transaction: Transaction,
+    address: str,
+    game: Game | None,
+    passages: Iterable[Passage],
+    is_order: Callable[[str], bool],
+) -> list[Passage]:
+    """Return the passages with such commands rewritten. `game` is the one that the letter opens with."""
+    rewriter = _Rewriter(transaction, address, game, is_order)
+    reworded: list[Passage] = []
+    for passage in inline_press.gather(list(passages), rewriter.names_readers, is_order):
+        if passage.block is None and len(passage.line) <= transaction.config.limits.line_length:
+            reworded += rewriter.reword_line(passage.line)
+        else:
+            reworded.append(passage)
+    return reworded
+
+
+class _Rewriter:
+    """Rewrites one letter's lines in turn, following the game that they are about. It changes nothing."""
+
+    def __init__(
+        self, transaction: Transaction, address: str, game: Game | None, is_order: Callable[[str], bool]
+    ) -> None:
+        self._transaction = transaction
+        self._address = address
+        self._person: Person | None = transaction.known(address)
+        self._game = game
+        self._is_order = is_order
+        self._names_looked_up = 0
+
+    def names_readers(self, names: str) -> bool:
+        """Say whether press could be addressed so, in the letter's game or any other of the sender's."""
+        games = self._own_games()
+        if self._game:
+            games.append(self._game)
+        return any(_are_powers(names, game.variant) for game in games)
+
+    def reword_line(self, line: str) -> list[Passage]:
+        """Rewrite a line, or those of its sentences that are commands. The others stay together as they were."""
+        command = read_command(line)
+        if command:
+            return self._mend(command) or [Passage(line)]
+        passages: list[Passage] = []
+        others: list[str] = []
+        for sentence in everyday.sentences(line):
+            commands = self._reword_sentence(sentence)
+            if not commands:
+                others.append(sentence)
+                continue
+            if others:
+                passages.append(Passage(" ".join(others)))
+                others = []
+            passages += commands
+        if not passages:
+            return [Passage(line)]
+        if others:
+            passages.append(Passage(" ".join(others)))
+        return passages
+
+    def _mend(self, command: Command) -> list[Passage]:
+        """Rewrite a line that is a command as it stands, but has taken a "please" or a variant for its argument."""
+        if command.name == "game":
+            self._game = self._transaction.game_named(command.arguments[0] or "") or self._game
+        if command.secret or command.name in _ENDS_IN_FREE_TEXT or "BECAUSE" in command.line.upper():
+            return []
+        if command.name in _NAME_A_GAME | _NAME_A_VARIANT:
+            commands = self._reword_sentence(command.line)
+            if commands:
+                return [Passage(each.line) for each in commands]
+        elif command.name in ("set", "extend", "process"):
+            # These take any words, so "Extend the deadline by a day" is read as one before it is understood.
+            commands = self._reword_sentence(command.line)
+            if commands:
+                return commands
+        request = everyday.without_politeness(command.line)
+        if request != everyday.bare(command.line):
+            return self._passages([request])
+        return []
+
+    def _reword_sentence(self, sentence: str) -> list[Passage]:
+        if len(sentence) > _LONGEST_REQUEST:
+            return []
+        request = everyday.without_politeness(sentence)
+        is_polite = request != everyday.bare(sentence)
+        if request.lower() == "help" and sentence.endswith("?"):
+            return []  # "Can you help?" is for a person.
+        if _is_heading(sentence, request):
+            return []
+        for form, blanks in everyday.wordings(request):
+            passages = self._passages(self._lines_for(form, blanks, request))
+            if passages:
+                return passages
+        command = read_command(request) if is_polite else None
+        if command and not _takes_any_word(command) and not self._is_order(request):
+            return self._passages([request])
+        return []
+
+    def _passages(self, lines: list[str]) -> list[Passage]:
+        """Make a passage of each line, or none at all unless each is a command that this sender could mean."""
+        passages = []
+        for line in lines:
+            command = read_command(line)
+            if command is None or command.opens_block or command.name in _NEVER_GUESSED:
+                return []
+            if not self._may_give(COMMANDS[command.name]):
+                return []
+            passages.append(Passage(line, offered=command.name not in _OBEYED))
+        return passages
+
+    def _may_give(self, spec: CommandSpec) -> bool:
+        """Say whether the sender may give the command. A player's "please extend the deadline" is for the GM."""
+        if not permissions.is_for_gms(spec):
+            return True
+        if spec.who is Who.EDITOR or self._game is None:
+            return permissions.is_editors_address(self._transaction, self._address)
+        return self._person in self._transaction.gamemasters(self._game)
+
+    def _lines_for(self, form: str, blanks: dict[str, str], request: str) -> list[str]:
+        """Write the commands that a wording means, or none if the words in its blanks name nothing."""
+        verb = everyday.fill(form, blanks).split()[0].lower()
+        if verb == "join":
+            return self._joining(blanks["name"], says_join="join" in request.lower())
+        if blanks.get("name"):
+            name = self._name_for(verb, blanks["name"])
+            if name is None:
+                return []
+            blanks = {**blanks, "name": name}
+        if not self._are_values(form, blanks):
+            return []
+        return [self._as_vote(everyday.fill(form, blanks), request)]
+
+    def _are_values(self, form: str, blanks: dict[str, str]) -> bool:
+        """Say whether the powers, the zone and the dates in the blanks can be read."""
+        game = self._game
+        if "powers" in blanks:
+            if game is None or not _are_powers(blanks["powers"], game.variant):
+                return False
+            return (game.state is GameState.FORMING) == form.startswith("SET PREFERENCE")
+        try:
+            if "zone" in blanks:
+                read_zone(blanks["zone"])
+            if "dates" in blanks:
+                read_period(blanks["dates"], self._transaction.now, self._transaction.config.judge.timezone)
+        except ValueError:
+            return False
+        return True
+
+    def _as_vote(self, line: str, request: str) -> str:
+        """Take a vote on "the draw" for an answer to the GM's poll, if that is what the poll is about."""
+        poll = self._game.poll if self._game else None
+        if not poll or "draw" not in poll.lower() or "vot" not in request.lower():
+            return line
+        return {"SET NODRAW": "VOTE NO", "SET DRAW": "VOTE YES"}.get(line, line)
+
+    def _joining(self, words: str, says_join: bool) -> list[str]:
+        name, *powers = _AS_POWER.split(words, maxsplit=1)
+        games = self._games_called(name, forming=True)
+        if len(games) == 1 and (says_join or games[0].state is GameState.FORMING):
+            self._game = games[0]
+            return [f"JOIN {games[0].name}", *(f"SET PREFERENCE {each}" for each in powers)]
+        variant_id = self._variant_called(name) if says_join else None
+        if variant_id is None:
+            return []
+        # No one game is meant. The JOIN is refused, and the answer shows what there is to choose from.
+        return [f"JOIN {variant_id}", "OPENINGS"]
+
+    def _name_for(self, verb: str, words: str) -> str | None:
+        if verb in _NAME_A_VARIANT:
+            return self._variant_called(words)
+        if verb not in _NAME_A_GAME:
+            return None
+        if words.lower() in ("the game", "this game", "my game") and self._game:
+            return self._game.name
+        games = self._games_called(words, forming=False)
+        if len(games) > 1:
+            games = [game for game in self._own_games() if game in games]
+        return games[0].name if len(games) == 1 else None
+
+    def _games_called(self, words: str, forming: bool) -> list[Game]:
+        """Find the game of this name, however it is spaced, or else the games of the variant of this name."""
+        transaction = self._transaction
+        name = _ROUND_A_NAME.sub("", words).strip("\"'“”")
+        for spelling in (words, name, name.replace(" ", "-"), name.replace(" ", "_"), name.replace(" ", "")):
+            game = transaction.game_named(spelling)
+            if game:
+                return [game]
+        variant_id = self._variant_called(words)
+        if variant_id is None:
+            return []
+        states = [GameState.FORMING] if forming else [GameState.FORMING, GameState.RUNNING, GameState.PAUSED]
+        games = transaction.session.scalars(select(Game).where(Game.state.in_(states)))
+        return [game for game in games if game.variant.id == variant_id]
+
+    def _variant_called(self, words: str) -> str | None:
+        """Find the ID of the variant that has this ID or this name."""
+        self._names_looked_up += 1
+        if self._names_looked_up > _MOST_NAMES_LOOKED_UP:
+            return None
+        library = self._transaction.services.library
+        spellings = {fold(words), fold(_ROUND_A_NAME.sub("", words))}
+        variant_ids = list(library.folders)
+        for variant_id in variant_ids:
+            if fold(variant_id) in spellings:
+                return variant_id
+        for variant_id in variant_ids:
+            try:
+                if fold(library.by_id(variant_id).name) in spellings:
+                    return variant_id
+            except VariantError:
+                continue  # One faulty variant of the host's must not stop letters from being read.
+        return None
+
+    def _own_games(self) -> list[Game]:
+        return self._transaction.games_of(self._person) if self._person else []
+
+
+def _is_heading(sentence: str, request: str) -> bool:
+    """Say whether the words only introduce what is below them, as "The orders:" and "Orders for demo" do."""
+    return sentence.rstrip().endswith(":") or re.match(r"(?:the |current |latest )*orders\b", request, re.I) is not None
+
+
+def _takes_any_word(command: Command) -> bool:
+    """Say whether the command was read only because any word would do, as in "help me" and "join forces"."""
+    words = [argument for argument in command.arguments if argument]
+    if command.name == "help":
+        return any(word.upper() not in verbs() for word in words)
+    return bool(words) and command.name in _NAME_A_GAME | _NAME_A_VARIANT
+
+
+def _are_powers(text: str, variant: Variant) -> bool:
+    """Say whether the text is a list of powers. Initials count only in capitals, since "eat" is also a word."""
+    if any(word.islower() and len(word) < 3 and word != "or" for word in text.split()):
+        return False
+    try:
+        powers = read_powers(text, variant)
+    except ValueError:
+        return False
+    return text.isupper() or len(powers) <= len(re.findall(r"\w+", text))

@@ -1,0 +1,58 @@
+"""Mail whose replies are passed on to another person.
+
+The judge stands between the two. A reply is matched to the mail by its In-Reply-To, and only its new text travels, in
+a fresh mail of the judge's. So neither person sees the other's key.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import select
+
+from mailgm.club import outbox
+from mailgm.club.commands import passwords
+from mailgm.club.context import Transaction
+from mailgm.club.outbox import Draft
+from mailgm.language.passwords import STRUCK, without_passwords
+from mailgm.store.mail import Outgoing
+from mailgm.store.people import Person
+from mailgm.store.remarks import ReplyRoute
+
+# A reply key, or the Message-ID that may stand for one.
+_KEY = re.compile(r"(?<![a-z0-9])(?:[a-z2-7]{24}|[0-9a-f]{32})(?![a-z0-9])", re.I)
+_LONE_WORDS_TRIED = 3
+
+
+def send(transaction: Transaction, reader: Person, draft: Draft, routes: Sequence[ReplyRoute]) -> None:
+    """Queue a mail, and record where a reply to it goes. The routes are numbered from 1."""
+    mail = outbox.send(transaction, reader, draft)
+    for number, route in enumerate(routes, start=1):
+        route.mail = mail
+        route.number = number
+        transaction.session.add(route)
+
+
+def routes_of(transaction: Transaction, mail: Outgoing | None) -> list[ReplyRoute]:
+    """Find where a reply to this mail goes. For most mail there is nowhere."""
+    if mail is None:
+        return []
+    query = select(ReplyRoute).where(ReplyRoute.mail_id == mail.id).order_by(ReplyRoute.number)
+    return list(transaction.session.scalars(query))
+
+
+def without_secrets(lines: Iterable[str]) -> str:
+    """Join the lines into a text that another person may read, with passwords and keys struck out."""
+    text = "\n".join(without_passwords(lines))
+    return _KEY.sub(STRUCK, text).strip()
+
+
+def without_own_password(text: str, writer: Person) -> str:
+    """Strike out the writer's password where it stands alone on a line. Hashing is slow, so few lines are tried."""
+    stored = writer.password_hash
+    if stored is None:
+        return text
+    lone_words = [line.strip() for line in text.splitlines() if len(line.split()) == 1]
+    for word in lone_words[:_LONE_WORDS_TRIED]:
+        if passwords.matches(word, stored):
+            text = text.replace(word, STRUCK)
+    return text
