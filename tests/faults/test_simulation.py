@@ -32,6 +32,7 @@ def simulate(open_judge, monkeypatch, caplog):
     return run
 
 
+@pytest.mark.timeout(1200)
 def test_a_thousand_faults_wrong_no_one_and_the_game_goes_on(simulate):
     simulation = simulate(1000)
     tally = simulation.tally
