@@ -1,5 +1,6 @@
 """The automatic player's strength against six players that walk to the nearest centre, and the time that it takes."""
 
+import gc
 import statistics
 import time
 from collections import Counter
@@ -17,7 +18,7 @@ from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
 from mailgm.variant_library import VariantLibrary
 
-GAMES = 70
+GAMES = 105
 _TURNS_TO_1910 = 20
 
 
@@ -57,6 +58,9 @@ def measure(games: int = GAMES) -> Iterator[str]:
     """Play each power in turn against the walkers, and report how often it leads and how long its turns take."""
     variant = VariantLibrary().by_id("standard")
     milliseconds = []
+    # Otherwise one unlucky turn would be charged for a full collection over all that the other benchmarks import.
+    gc.collect()
+    gc.freeze()
 
     def timed(variant: Variant, view: Position, power: str, seed: str) -> list[Order]:
         started = time.process_time()

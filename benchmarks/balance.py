@@ -18,7 +18,7 @@ from mailgm.rules.variant import Variant
 from mailgm.variant_library import VariantLibrary
 
 VARIANTS = ("standard", "third-age", "mordor")
-GAMES = 30
+GAMES = 20
 TURNS = 40
 
 

@@ -58,6 +58,9 @@ def build_value(outlook: Outlook, unit: Unit, forces: Sequence[Unit]) -> float:
     if unit.kind is not UnitKind.FLEET:
         shortage = -shortage
     balance = max(1 + _WEIGHT_OF_BALANCE * shortage, 0.1)
+    if outlook.is_stranded(unit):
+        # It would have to wait for a fleet, behind the armies that are waiting already.
+        balance /= 1 + sum(outlook.is_stranded(other) for other in forces)
     return outlook.worth(unit) * balance + outlook.guarding(unit.province, 1)
 
 

@@ -10,7 +10,7 @@ from mailgm.autoplay.tactics import Tactics
 from mailgm.autoplay.travel import Link
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.orders import Order
+from mailgm.rules.orders import Hold, Order
 from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
 
@@ -26,7 +26,7 @@ def suggest(variant: Variant, position: Position, power: str, seed: str, allies:
     if position.ending or not variant.powers[power].played:
         return []
     view = play.view(variant, position, power)
-    side = frozenset({power, *allies})
+    side = frozenset({power, *allies}).intersection(variant.played_powers)
     dice = Random(f"{seed}/autoplay/{variant.calendar.code(view.phase)}/{'+'.join(sorted(side))}")
     all_tactics = list(_tactics(variant, view, power))
     outlook = _outlook(variant, view, side, all_tactics)
@@ -38,13 +38,16 @@ def suggest(variant: Variant, position: Position, power: str, seed: str, allies:
     match view.phase.kind:
         case PhaseKind.MOVES:
             planned = _plan_moves(outlook, view, all_tactics, orders, dice)
-            orders += [order for order in planned if order.power == power]
+            orders += _legal(variant, view, [order for order in planned if order.power == power])
         case PhaseKind.RETREATS:
             orders += adjustments.retreats(outlook, view, power, orders)
         case PhaseKind.ADJUSTMENTS:
             orders += adjustments.builds_and_removals(outlook, view, power, orders, dice)
     for tactics in all_tactics:
         orders += tactics.last_orders(outlook, orders)
+    if view.phase.kind is PhaseKind.MOVES:
+        # Supports are planned unchecked, so a unit whose support a part forbids is still without an order.
+        orders += map(Hold, variant.resolver.duty(view, power, orders).units)
     return _legal(variant, view, orders)
 
 

@@ -6,7 +6,9 @@ from mailgm.autoplay import suggest
 from mailgm.language.orders.write import write_order
 from mailgm.language.positions import read_position
 from mailgm.parts import load_variant
+from mailgm.parts.ring.rules.state import RING_FACT, Ring, RingState
 from mailgm.rules import play
+from mailgm.rules.orders import Hold
 from mailgm.variant_library import VariantLibrary
 
 LIBRARY = VariantLibrary()
@@ -122,3 +124,11 @@ def test_it_uses_the_planes_and_loaded_ships_that_it_takes_over():
     given = suggest(variant, position, "FRANCE", "0")
     assert {"Fly", "StackDisembark", "StackMove"} <= {type(order).__name__ for order in given}
     assert not variant.resolver.duty(position, "FRANCE", given)
+
+
+def test_a_unit_whose_move_is_spent_holds():
+    variant = LIBRARY.by_id("mordor")
+    position = play.opening(variant, "0")
+    wearer = position.occupant["MTI"]
+    position = position.with_fact(RING_FACT, Ring("MTI", RingState.WORN, "GONDOR", owes_move=True))
+    assert Hold(wearer) in suggest(variant, position, "GONDOR", "0")
