@@ -1,12 +1,13 @@
 """Conditional and future orders, played back in plain words."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import singledispatch
 from itertools import groupby
 
 from mailgm.language.orders.write import print_order, print_unit
 from mailgm.rules import conditions
+from mailgm.rules.board import Place
 from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.conditions import Condition, Mention
 from mailgm.rules.orders import Adjustment, Disband, Order, Retreat
@@ -163,13 +164,7 @@ def _compound(condition: conditions.Compound, wording: PlanWording, negated: boo
 @describe_condition.register
 def _present(condition: conditions.Present, wording: PlanWording, negated: bool) -> str:
     unit = wording.unit(condition.unit)
-    if negated:
-        article = "no"
-    elif unit[0] in "aAEIO":
-        article = "an"
-    else:
-        article = "a"
-    return f"there is {article} {unit} in {wording.name(condition.unit.province)}"
+    return f"there is {_article(unit, negated)} {unit} in {wording.name(condition.unit.province)}"
 
 
 @describe_condition.register
@@ -236,6 +231,53 @@ def _counts(condition: conditions.Counts, wording: PlanWording, negated: bool) -
     if condition.what != "centres":
         noun += " due"
     return f"{wording.says(condition.power, 'have', negated)} {amount} {noun}"
+
+
+@describe_condition.register
+def _has_retreated(condition: conditions.HasRetreated, wording: PlanWording, negated: bool) -> str:
+    verb = "has retreated"
+    if condition.to:
+        verb += f" to {wording.name(condition.to)}"
+    return f"{_such_units(condition, 'from', wording, negated)} {verb}"
+
+
+@describe_condition.register
+def _has_built(condition: conditions.HasBuilt, wording: PlanWording, negated: bool) -> str:
+    where = ""
+    if condition.province:
+        where = f" in {wording.variant.board.name(Place(condition.province, condition.coast))}"
+    if condition.least == 1:
+        return f"{_such_units(replace(condition, province=None), '', wording, negated)} has been built{where}"
+    amount = "fewer than" if negated else "at least"
+    unit = wording.unit(Mention("", condition.power, condition.kind))
+    plural = unit.replace("army", "armie") + "s"
+    return f"{amount} {condition.least} {plural} have been built{where}"
+
+
+@describe_condition.register
+def _has_disbanded(condition: conditions.HasDisbanded, wording: PlanWording, negated: bool) -> str:
+    verb = "has been disbanded"
+    if condition.during is PhaseKind.RETREATS:
+        verb = "has retreated off the board"
+    elif condition.during is PhaseKind.ADJUSTMENTS:
+        verb = "has been removed"
+    return f"{_such_units(condition, 'in', wording, negated)} {verb}"
+
+
+def _such_units(news: conditions.News, preposition: str, wording: PlanWording, negated: bool) -> str:
+    """Describe the units that news is about, as in "a Russian army from Galicia" and "no foreign fleet"."""
+    unit = wording.unit(Mention("", news.power, news.kind))
+    if news.province:
+        unit += f" {preposition} {wording.name(news.province)}"
+    elif news.power is None and preposition:
+        unit = f"foreign {unit}"
+    return f"{_article(unit, negated)} {unit}"
+
+
+def _article(noun: str, negated: bool) -> str:
+    if negated:
+        return "no"
+    return "an" if noun[0] in "aAEIO" else "a"
 
 
 def _unit_from(unit: Mention, wording: PlanWording) -> str:

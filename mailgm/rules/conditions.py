@@ -8,7 +8,7 @@ from functools import cached_property, singledispatch
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.orders import Move, Order, Retreat, UnitOrder
+from mailgm.rules.orders import Adjustment, Build, Move, Order, Retreat, UnitOrder
 from mailgm.rules.position import Position, Unit, UnitKind
 from mailgm.rules.records import record
 from mailgm.rules.variant import Variant
@@ -20,6 +20,14 @@ def destination(order: Order) -> str | None:
     if isinstance(order, Move | Retreat):
         return order.to.province
     return None
+
+
+@singledispatch
+def units_ordered(order: Order) -> Sequence[Unit]:
+    """List the units that an order is given to. A part whose orders are for several units registers them."""
+    if isinstance(order, UnitOrder):
+        return (order.unit,)
+    return ()
 
 
 @dataclass(frozen=True)
@@ -84,6 +92,14 @@ class Evidence:
             if unit.province == named.province and named.fits(unit):
                 return unit
         return None
+
+    def carried_out(self, kind: PhaseKind) -> list[Order]:
+        """List the public orders that succeeded in the recent phases of one kind."""
+        orders = []
+        for played in self.recent:
+            if played.phase.kind is kind:
+                orders += [result.order for result in played.results if result.ok and not result.private]
+        return orders
 
     def settled(self, province: str) -> bool:
         """Say whether the province is a centre, and the year's captures have been counted."""
@@ -303,3 +319,92 @@ class Counts(Condition):
             duty = evidence.variant.resolver.duty(winter, self.power)
             count = duty.builds if self.what == "builds" else duty.removals
         return self.least <= count and (self.most is None or count <= self.most)
+
+
+@record("news")
+class News(Condition):
+    """A question about the retreats, builds or removals since the last moves. What is left out can be anything."""
+
+    power: str | None = None
+    kind: UnitKind | None = None
+    province: str | None = None
+
+    @property
+    def looks_back(self) -> bool:
+        """Say that it asks about the last turn."""
+        return True
+
+    def is_about(self, unit: Unit, evidence: Evidence) -> bool:
+        """Say whether a unit is such a one. If neither power nor province is named, it is any but the asker's."""
+        if self.power is None and self.province is None and unit.power == evidence.power:
+            return False
+        return self.province in (None, unit.province) and Mention(unit.province, self.power, self.kind).fits(unit)
+
+
+@record("has-retreated")
+class HasRetreated(News):
+    """Such a unit has retreated, and with `to`, to that province. `province` is where it was dislodged."""
+
+    to: str | None = None
+
+    def holds(self, evidence: Evidence) -> bool:
+        """Look for the retreat among those that succeeded."""
+        for order in evidence.carried_out(PhaseKind.RETREATS):
+            to = destination(order)
+            if to and self.to in (None, to) and any(self.is_about(unit, evidence) for unit in units_ordered(order)):
+                return True
+        return False
+
+
+@record("has-built")
+class HasBuilt(News):
+    """At least so many such units have been built. With `coast`, they are on that coast."""
+
+    coast: str | None = None
+    least: int = 1
+
+    def holds(self, evidence: Evidence) -> bool:
+        """Count the new units."""
+        built = [unit for unit in _adjusted(evidence, built=True) if self.is_about(unit, evidence)]
+        return sum(self.coast in (None, unit.coast) for unit in built) >= self.least
+
+
+@record("has-disbanded")
+class HasDisbanded(News):
+    """Such a unit has left the board. `during` says whether only a failure to retreat counts, or only a removal."""
+
+    during: PhaseKind | None = None
+
+    def holds(self, evidence: Evidence) -> bool:
+        """Look among the units that were removed, and those that were dislodged and didn't retreat."""
+        gone: list[Unit] = []
+        if self.during is not PhaseKind.RETREATS:
+            gone += _adjusted(evidence, built=False)
+        if self.during is not PhaseKind.ADJUSTMENTS:
+            gone += _not_retreated(evidence)
+        return any(self.is_about(unit, evidence) for unit in gone)
+
+
+@singledispatch
+def is_build(order: Order) -> bool:
+    """Say whether an adjustment adds units. A part with another kind of build registers it."""
+    return isinstance(order, Build)
+
+
+def _adjusted(evidence: Evidence, built: bool) -> list[Unit]:
+    units: list[Unit] = []
+    for order in evidence.carried_out(PhaseKind.ADJUSTMENTS):
+        if isinstance(order, Adjustment) and is_build(order) == built:
+            units += units_ordered(order)
+    return units
+
+
+def _not_retreated(evidence: Evidence) -> list[Unit]:
+    safe = {(each.unit.power, each.unit.province) for each in evidence.position.dislodged}
+    for order in evidence.carried_out(PhaseKind.RETREATS):
+        if destination(order):
+            safe.update((unit.power, unit.province) for unit in units_ordered(order))
+    dislodged: list[Unit] = []
+    for played in evidence.recent:
+        dislodged += [each.unit for each in played.dislodged]
+    return [unit for unit in dislodged if (unit.power, unit.province) not in safe]

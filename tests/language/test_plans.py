@@ -146,7 +146,7 @@ def test_moves_for_a_later_season():
         "IF I take Bel⏎BUILD F Bre⏎ELSE IF the moon is full⏎BUILD A Par⏎ENDIF",
         "IF I take Bel⏎AND the moon is full THEN⏎BUILD F Bre⏎ENDIF",
         "IF the moon is full⏎IF I take Bel⏎BUILD F Bre⏎ENDIF⏎BUILD A Par⏎ENDIF",
-        "IF the moon is full THEN⏎⏎BUILD F Bre",
+        "IF the moon is full THEN⏎⏎BUILD F Bre⏎⏎A Mar H⏎⏎Fall 1901",
         "IF Gulf is empty THEN BUILD F Bre",
         "ELSE BUILD A Par",
         "IF I take Bel THEN A Bur-Gas",

@@ -1,20 +1,32 @@
 """The trees of an IF as conditions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.names import Name
 from mailgm.language.orders.reader import ConditionRule, Reader
 from mailgm.language.orders.reading import UnreadableError
-from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, number, token, token_value
+from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, mentions, number, token, token_value
 from mailgm.rules import conditions
+from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.conditions import AllOf, AnyOf, Condition, Mention, Not, Present
 from mailgm.rules.position import UnitKind
 
 reader = Reader("")
-"""Every variant has these conditions, which grammar/common.lark lists under `fact`."""
+"""Every variant has these conditions, which grammar/common.lark and plans/conditions.lark list under `fact`."""
 
+_ORDINALS = {"second": 2, "2nd": 2, "another": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
+_HOW_MANY = {"two": 2, "2": 2, "three": 3, "3": 3}
 _KINDS = {"ARMY": UnitKind.ARMY, "FLEET": UnitKind.FLEET}
+
+
+class _Units(NamedTuple):
+    """Says which units a question about retreats, builds or removals is about. What is None can be anything."""
+
+    power: str | None
+    kind: UnitKind | None
+    province: str | None
 
 
 def read_condition(branch: Node, context: OrderContext, rules: Mapping[str, ConditionRule], depth: int) -> Condition:
@@ -157,16 +169,10 @@ def _dislodged(tree: Node, context: OrderContext) -> Condition:
 @reader.condition("holding")
 def _holding(tree: Node, context: OrderContext) -> Condition:
     power = _power(tree, context)
-    if token(tree, "BOTH") and token(tree, "EITHER"):
-        raise UnreadableError("This mixes “and” with “or”. Please write each part in full, with brackets.")
     verb = token(tree, "TAKES", "OWNS", "LOSES", "KEEPS", "OCCUPIES")
     provinces = [_center(place, context) for place in children(tree, PlaceName)]
     facts = tuple(_holding_one(verb, power, province, context) for province in provinces)
-    if len(facts) == 1:
-        return facts[0]
-    if token(tree, "BOTH"):
-        return AllOf(facts)
-    return AnyOf(facts)
+    return _all_or_any(facts, tree)
 
 
 def _holding_one(verb: str | None, power: str, province: str, context: OrderContext) -> Condition:
@@ -230,3 +236,117 @@ def _bounds(amount: Node) -> tuple[int, int | None]:
         case "SOME":
             return 1, None
     return count, count
+
+
+@reader.condition("further_count")
+def _further_count(tree: Node, context: OrderContext) -> Condition:
+    """Read "if I get a second one" and "if I can build"."""
+    counted = "removals" if token(tree, "REMOVAL_COUNT") else "builds"
+    return conditions.Counts(_power(tree, context), counted, _ORDINALS.get(token_value(tree, "ORDINAL"), 1))
+
+
+@reader.condition("signed_count")
+def _signed_count(tree: Node, context: OrderContext) -> Condition:
+    """Read "+2" and "down one"."""
+    count = number(tree) or 0
+    counted = "builds" if token(tree, "UP") else "removals"
+    return conditions.Counts(_power(tree, context), counted, count, count)
+
+
+@reader.condition("falls")
+def _falls(tree: Node, context: OrderContext) -> Condition:
+    """Read "if Belgium falls", which is a loss to its owner and a gain to anyone else."""
+    province, power = mention_of(tree, context).province, context.sender()
+    if context.position.centers.get(province) == power:
+        return conditions.Loses(power, province)
+    return conditions.Takes(power, province)
+
+
+@reader.condition("all_present")
+def _all_present(tree: Node, context: OrderContext) -> Condition:
+    """Read "if Russia has F Swe and A War". To have a province, with no unit's type, is to own it."""
+    power = _power(tree, context)
+    facts: list[Condition] = []
+    for mention in tree.subtrees("mention"):
+        unit = mention_of(Node("fact", [mention]), context)
+        if unit.kind:
+            facts.append(Present(Mention(unit.province, power, unit.kind)))
+        else:
+            facts.append(_owns(power, unit.province, context))
+    return _joined(facts, AllOf)
+
+
+@reader.condition("retreated")
+def _retreated(tree: Node, context: OrderContext) -> Condition:
+    subject = _news_about(tree, context)
+    places = [province_of(place.name, context, _is_refuge(context)) for place in children(tree, PlaceName)]
+    if token(tree, "GOES_TO") and context.position.phase.kind is not PhaseKind.RETREATS:
+        # With no retreats to be made, it is a move that is spoken of.
+        if subject.province:
+            unit = Mention(subject.province, subject.power, subject.kind)
+            return _joined([conditions.EndsIn(unit, place) for place in places], AnyOf)
+        return _joined([Present(Mention(place, subject.power, subject.kind)) for place in places], AnyOf)
+    refuges: Sequence[str | None] = places or [None]
+    facts = [conditions.HasRetreated(subject.power, subject.kind, subject.province, to) for to in refuges]
+    return _joined(facts, AnyOf)
+
+
+@reader.condition("has_built")
+def _has_built(tree: Node, context: OrderContext) -> Condition:
+    facts = []
+    for thing in tree.subtrees("thing") or [tree]:
+        unit = _news_about(thing, context)
+        coast = next((named.coast for named in mentions(thing)), None)
+        least = _HOW_MANY.get(token_value(thing, "HOW_MANY"), 1)
+        facts.append(conditions.HasBuilt(unit.power or _named_power(tree, context), unit.kind, unit.province, coast, least))
+    built = _all_or_any(facts, tree)
+    return _negated(built) if token(tree, "WAIVES", "NOTHING") else built
+
+
+@reader.condition("disbanded")
+def _disbanded(tree: Node, context: OrderContext) -> Condition:
+    during = None
+    if context.position.phase.kind is PhaseKind.ADJUSTMENTS:
+        during = PhaseKind.ADJUSTMENTS
+    elif token(tree, "RETREATS_TO") or token_value(tree, "TAKEN_OFF") == "otb":
+        during = PhaseKind.RETREATS
+    facts = []
+    for thing in tree.subtrees("thing") or [tree]:
+        unit = _news_about(thing, context)
+        if _HOW_MANY.get(token_value(thing, "HOW_MANY")):
+            raise UnreadableError("Please name the units whose removal you mean.")
+        facts.append(conditions.HasDisbanded(unit.power or _named_power(tree, context), unit.kind, unit.province, during))
+    disbanded = _all_or_any(facts, tree)
+    return _negated(disbanded) if token(tree, "NOTHING") else disbanded
+
+
+def _news_about(tree: Node, context: OrderContext) -> _Units:
+    if tree.subtrees("mention"):
+        unit = mention_of(tree, context)
+        return _Units(unit.power, unit.kind, unit.province)
+    province = None
+    if tree.data == "thing" and children(tree, PlaceName):
+        province = province_of(children(tree, PlaceName)[0].name, context)
+    return _Units(_named_power(tree, context), _KINDS.get(token(tree, *_KINDS) or ""), province)
+
+
+def _named_power(tree: Node, context: OrderContext) -> str | None:
+    return _power(tree, context) if token(tree, "POWER", "ME") else None
+
+
+def _is_refuge(context: OrderContext) -> Callable[[str], bool]:
+    """Make the test of whether a province is next to a dislodged unit."""
+    board = context.variant.board
+    return lambda code: any(code in board[each.unit.province].borders for each in context.position.dislodged)
+
+
+def _all_or_any(facts: Sequence[Condition], tree: Node) -> Condition:
+    if token(tree, "BOTH") and token(tree, "EITHER"):
+        raise UnreadableError("This mixes “and” with “or”. Please write each part in full, with brackets.")
+    return _joined(facts, AllOf if token(tree, "BOTH") else AnyOf)
+
+
+def _joined(facts: Sequence[Condition], join: type[AllOf] | type[AnyOf]) -> Condition:
+    if len(facts) == 1:
+        return facts[0]
+    return join(tuple(facts))

@@ -74,15 +74,15 @@ class Language(NamedTuple):
     lexicon: Lexicon
 
 
-@lru_cache(maxsize=32)
-def language_of(variant: Variant) -> Language:
+@lru_cache(maxsize=64)
+def language_of(variant: Variant, *more_files: str) -> Language:
     """Put together the common grammar, the resolver's and each rule part's, with the variant's names."""
     files = ["common.lark", f"{variant.resolver.name}.lark"]
     for part in variant.parts:
         file = f"parts/{part.name}.lark"
         if (shipped.GRAMMAR / file).is_file():
             files.append(file)
-    grammar = _grammar_of(tuple(files))
+    grammar = _grammar_of((*files, *more_files))
     return Language(grammar, Lexicon(variant, grammar.spellings, grammar.ignored))
 
 

@@ -47,6 +47,8 @@ def statements_in(variant: Variant, line: str) -> tuple[Statement, ...]:
         statements[-1] = replace(last, text=line[last.start :], end=len(line))
     if len(statements) == 1 and last.text != line:
         statements[0] = replace(last, text=line)
+    if len(statements) > 1:
+        statements = [replace(statement, line=line) for statement in statements]
     return tuple(statements)
 
 

@@ -1,18 +1,23 @@
 """The shape of a letter: which heading, list and branch of an IF each of its orders stands under.
 
 People seldom close their IFs. One that has an ENDIF runs to it. One with its orders on the same line ends with that
-line. Any other ends at the first blank line or heading after its orders.
+line. Any other ends at the next IF, heading or blank line after its orders. But if a blank line stands directly under
+the IF, the letter is double-spaced, and only a wider gap ends it. No blank line ends an IF that can't be read.
 """
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from mailgm.language.orders.mending import Line
+from mailgm.language.orders.ahead.pieces import asks_dislodgement, facts_in, is_adjustment, is_retreat, tree_of
+from mailgm.language.orders.ahead.turning import BRANCH_ENDS
 from mailgm.language.orders.statements import BAD_BRANCH, BAD_HEADING, CHAT, GARBLED, Statement
-from mailgm.language.phases import YEARS_IN_SIGHT
+from mailgm.language.orders.tree import Node, token
+from mailgm.language.orders.mending import Line
+from mailgm.language.phases import YEARS_IN_SIGHT, next_of
 from mailgm.limits import Limits
-from mailgm.rules.calendar import Calendar, Phase
+from mailgm.rules.calendar import Calendar, Phase, PhaseKind
 
 _MODEL_CONDITIONS = "A condition looks like these: I take Bel; A Bur-Mun fails; A Ruh is in Bel; I have 2 builds."
 _INTRODUCES_ORDERS = re.compile(r"^IF\b|(?:\b(?:then|this|these|following|follows|below)|[:,])\W*$", re.DOTALL)
@@ -25,6 +30,10 @@ _LISTS = {
     "remove": ("REMOVE", "REMOVALS"),
 }
 """For each order that can begin a list, the terminal of its opening verb and the section that it stands for."""
+_NEWS = frozenset({"retreated", "disbanded", "has_built", "ends_in"})
+"""The conditions on what is done between two seasons of moves."""
+_CASES = _NEWS | {"counts", "signed_count"}
+_MOST_RIVALS = 20
 _LONE_VERBS = (("REMOVALS", "disband"), ("REMOVALS", "remove"))
 
 
@@ -41,6 +50,12 @@ class IfBlock:
     """Why none of its orders can be taken."""
     has_orders: bool = False
     """Its latest branch has had some."""
+    has_moves: bool = False
+    """It has had an order that is no retreat, build or removal."""
+    spacing: int = 0
+    """How many blank lines may stand between its orders."""
+    rivals: tuple["IfBlock", ...] = ()
+    """The IFs just before it that ask the same kind of question. An ELSE after them all answers them all."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +89,12 @@ class Outline:
         self._now = now
         self._scope = TOP_LEVEL
         self._section_has_orders = False
+        self._section_spacing = 0
+        self._blank_lines = 0
+        """How many have come since the last line with words."""
+        self._last_closed: IfBlock | None = None
+        """The IF that has just ended, if no order has come since."""
+        self._is_double_spaced = not any(above and below for above, below in pairwise(lines))
         self._lone_verb: Statement | None = None
         """A "Disband" that no unit has followed."""
         self._blocks_too_deep = 0
@@ -98,62 +119,127 @@ class Outline:
             self._spare_endifs = self._endifs_to_come - sum(map(_claims_endif, lines))
         for line, following in zip(lines, _following_lines(lines), strict=True):
             if line:
+                self._note_spacing()
                 self._read_line(_condition_first(line), following)
+                self._blank_lines = 0
             else:
+                self._blank_lines += 1
                 self._read_blank_line(following)
         if self._lone_verb:
             refused = self._lone_verb.refused(GARBLED, "This doesn't say which unit. Please name it.")
             self.statements.append((refused, TOP_LEVEL))
 
+    def _note_spacing(self) -> None:
+        """Learn from the gap under an IF or a section's heading how far apart its orders stand."""
+        block = self._innermost
+        if block and (not block.has_orders or self._blank_lines == 0):
+            block.spacing = self._blank_lines
+        if self._scope.section and not self._section_has_orders:
+            self._section_spacing = self._blank_lines if self._is_double_spaced else 0
+
     def _read_line(self, line: Line, following: Line) -> None:
         lasting_section = self._scope.section
         for index, statement in enumerate(line):
             if statement.kind in ("branch", BAD_BRANCH, "otherwise"):
-                self._read_branch(statement, line[index + 1 :], following)
+                self._read_branch(statement, line[index + 1 :], following, opens_line=index == 0)
+            elif statement.kind == BRANCH_ENDS:
+                if not _continues_block(line[index + 1 :] or following):
+                    self._close_unless_endif_comes()
+            elif statement.kind == "regardless":
+                self._read_regardless(line[index + 1 :], line[:index])
+            elif statement.kind == "nothing":
+                self._mark_orders(statement)
             elif statement.kind == "end_if":
                 self._read_endif()
             elif statement.kind in ("heading", BAD_HEADING):
-                self._read_heading(statement)
+                self._read_heading(statement, opens_line=index == 0)
                 lasting_section = ""
             elif statement.kind in ("section", "label"):
                 self._read_section(statement)
                 lasting_section = self._scope.section
             else:
+                self._end_plan_before_move(statement, opens_line=index == 0)
                 self._add(statement)
         if self._scope.section != lasting_section:
             self._scope = replace(self._scope, section=lasting_section)
         block = self._innermost
         if block is None:
             return
-        if block.heads[-1] is line[-1] and not line[-1].value("ORDER"):
+        if block.heads[-1].start == line[-1].start and not block.has_orders and not line[-1].value("ORDER"):
             block.inline = False
+        elif block.inline and line[-1].line.endswith(":"):
+            # What looked like its orders was more of its condition, since the colon says that they are still to come.
+            block.inline = False
+            block.fault = block.fault or f"I couldn't read this condition. {_MODEL_CONDITIONS}"
         elif not _continues_block(following):
             while self._innermost and self._innermost.inline:
                 self._close()
 
     def _read_blank_line(self, following: Line) -> None:
-        if self._section_has_orders and self._scope.section:
+        if self._section_has_orders and self._scope.section and self._blank_lines > self._section_spacing:
             self._scope = replace(self._scope, section="")
         if _continues_block(following):
             return
-        while self._innermost and self._innermost.has_orders and not self._innermost.has_endif:
+        while self._innermost and self._ends_at_gap(self._innermost):
             self._close()
+
+    def _ends_at_gap(self, block: IfBlock) -> bool:
+        if block.has_endif or not block.has_orders:
+            return False
+        return block.inline or (not block.fault and self._blank_lines > block.spacing)
+
+    def _read_regardless(self, after: Line, before: Line) -> None:
+        """Read "Whatever happens:", which ends the IFs above it. After an order it only stresses that order."""
+        if before and not after:
+            return
+        while self._innermost and not self._innermost.has_endif:
+            self._close()
+
+    def _end_plan_before_move(self, statement: Statement, opens_line: bool) -> None:
+        """End an IF of retreats or builds at a move for this season, if a full stop or a blank line parts the two."""
+        block = self._innermost
+        if block is None or not block.has_orders or block.has_moves or block.fault or self._scope.heading:
+            return
+        if self._now.kind is not PhaseKind.MOVES or not statement.is_order or _is_for_later(statement, block):
+            return
+        if opens_line:
+            is_parted = self._blank_lines > 0
+        else:
+            is_parted = statement.start == 0
+        if is_parted:
+            self._close_unless_endif_comes()
 
     def _add(self, statement: Statement) -> None:
         if statement.tree is None and self._innermost and _PART_OF_CONDITION.search(statement.text):
             self._innermost.fault = f"I couldn't read “{statement.text[:80]}”. {_MODEL_CONDITIONS}"
         if statement.label and statement.value("LABEL"):
             self._scope = replace(self._scope, power=statement.label)
-        self.statements.append((statement, self._scope))
+        self.statements.append((statement, self._scope_of(statement)))
         if statement.kind != CHAT:
-            self._section_has_orders = True
-            self._lone_verb = None
-            for block, _ in self._scope.branches:
-                block.has_orders = True
+            self._mark_orders(statement)
         if statement.kind in _LISTS and self._scope.section != "RETREATS":
             verb, section = _LISTS[statement.kind]
             if statement.value(verb):  # A list's verb goes for the rest of its line.
                 self._scope = replace(self._scope, section=section)
+
+    def _mark_orders(self, statement: Statement) -> None:
+        self._section_has_orders = True
+        self._lone_verb = None
+        self._last_closed = None
+        for block, _ in self._scope.branches:
+            block.has_orders = True
+            block.has_moves = block.has_moves or not _is_for_later(statement, block)
+
+    def _scope_of(self, statement: Statement) -> Scope:
+        """Give a statement's scope. A move that waits on the present retreats or builds is for the next moves."""
+        scope = self._scope
+        if self._now.kind is PhaseKind.MOVES or scope.heading or not scope.branches or scope.section == "RETREATS":
+            return scope
+        if is_retreat(statement) or is_adjustment(statement):
+            return scope
+        if any(_NEWS & _asked(block.heads[0]) for block, _ in scope.branches):
+            return replace(scope, heading=next_of(self._calendar, self._now, PhaseKind.MOVES))
+        return scope
 
     def _read_section(self, statement: Statement) -> None:
         """Read a line such as "Builds:", or a power's name, which ends any such section."""
@@ -164,8 +250,9 @@ class Outline:
                 self._lone_verb = statement
         self._scope = replace(self._scope, section=section, power=statement.label or self._scope.power)
         self._section_has_orders = False
+        self._section_spacing = 0
 
-    def _read_heading(self, statement: Statement) -> None:
+    def _read_heading(self, statement: Statement, opens_line: bool) -> None:
         phase = self._phase_of(statement)
         now = self._calendar.title(self._now)
         refusal = ""
@@ -179,7 +266,7 @@ class Outline:
         still_open = tuple(
             (block, branch)
             for block, branch in self._scope.branches
-            if block.has_endif or block.inline or not block.has_orders
+            if block.has_endif or not block.has_orders or (block.inline and not opens_line and statement.start > 0)
         )
         power = statement.label or statement.value("POWER") or self._scope.power
         self._scope = Scope(phase, refusal, power=power, branches=still_open)
@@ -198,12 +285,13 @@ class Outline:
             self._close()
         self._close()
 
-    def _read_branch(self, head: Statement, rest: Line, following: Line) -> None:
+    def _read_branch(self, head: Statement, rest: Line, following: Line, opens_line: bool) -> None:
         """Read an IF or an ELSE, which `rest` follows on its line."""
         if not _is_else(head):
-            self._open(head, rest, following)
+            self._open(head, rest, following, opens_line)
         elif not self._scope.branches:
-            self._open(replace(head, kind=BAD_BRANCH, message="There is no IF before this."), rest, following)
+            stray = replace(head, kind=BAD_BRANCH, message="There is no IF before this.")
+            self._open(stray, rest, following, opens_line)
         elif not self._blocks_too_deep:
             self._add_else(head, rest)
 
@@ -214,12 +302,15 @@ class Outline:
             block, _ = outer.pop()
         if not block.fault and (head.kind == BAD_BRANCH or block.heads[-1].kind == "otherwise"):
             block.fault = f"I couldn't place “{head.text[:80]}”. {head.message}".strip()
+        if head.kind == "otherwise" and block.rivals:
+            head = _none_of(block.rivals, head)
+            block.fault = block.fault or next((rival.fault for rival in block.rivals if rival.fault), "")
         block.heads.append(head)
         block.has_orders = False
         block.inline = bool(rest) and not block.has_endif
         self._scope = replace(self._scope, branches=(*outer, (block, len(block.heads) - 1)))
 
-    def _open(self, head: Statement, rest: Line, following: Line) -> None:
+    def _open(self, head: Statement, rest: Line, following: Line, opens_line: bool) -> None:
         holds_order = bool(head.value("ORDER"))
         inline = holds_order or any(statement.kind != CHAT for statement in rest[:20])
         has_endif = self._claim_endif(head, rest, inline)
@@ -230,6 +321,9 @@ class Outline:
                 return
             block.fault = head.message if _is_else(head) else f"I couldn't read this condition. {_MODEL_CONDITIONS}"
             block.has_orders = holds_order
+        self._end_block_before(head, opens_line)
+        if self._last_closed and _are_rivals(self._last_closed, head, opens_line):
+            block.rivals = (*self._last_closed.rivals, self._last_closed)[-_MOST_RIVALS:]
         if len(self._scope.branches) >= self.limits.condition_depth:
             outermost, _ = self._scope.branches[0]
             outermost.fault = f"IFs may be nested {self.limits.condition_depth} deep at most."
@@ -237,6 +331,20 @@ class Outline:
             return
         self.blocks.append(block)
         self._scope = replace(self._scope, branches=(*self._scope.branches, (block, 0)))
+
+    def _end_block_before(self, head: Statement, opens_line: bool) -> None:
+        """End the IF above at a new one, unless the new one is only a rider to one of its orders."""
+        block = self._innermost
+        if block is None or block.has_endif or not block.has_orders:
+            return
+        is_rider = head.value("FOLLOWS") or head.value("BUT_IF") or (asks_dislodgement(head) and block.has_moves)
+        is_same_question = _asked(head) == _asked(block.heads[0])
+        if is_same_question or (not is_rider and (opens_line or block.inline)):
+            self._close()
+
+    def _close_unless_endif_comes(self) -> None:
+        if self._innermost and not self._innermost.has_endif:
+            self._close()
 
     def _claim_endif(self, head: Statement, rest: Line, inline: bool) -> bool:
         """Decide whether one of the ENDIFs to come is this IF's."""
@@ -253,7 +361,47 @@ class Outline:
         if self._blocks_too_deep:
             self._blocks_too_deep -= 1
         else:
+            self._last_closed = self._innermost
             self._scope = replace(self._scope, branches=self._scope.branches[:-1])
+
+
+def _asked(head: Statement) -> frozenset[str]:
+    """Name the kinds of question that a branch asks."""
+    if head.tree is None:
+        return frozenset()
+    return frozenset(str(fact.data) for fact in facts_in(head.tree))
+
+
+def _are_rivals(earlier: IfBlock, head: Statement, opens_line: bool) -> bool:
+    """Say whether two IFs are cases of one question, as "If he retreats to Sil" and "If he retreats to Ukr" are."""
+    if earlier.has_endif or len(earlier.heads) > 1:
+        return False
+    asked = _asked(earlier.heads[0]) | _asked(head)
+    return asked <= _CASES or (opens_line and not earlier.inline)
+
+
+def _none_of(rivals: Sequence[IfBlock], otherwise: Statement) -> Statement:
+    """Make an ELSE into the branch that is taken when none of the earlier cases applies either."""
+    conditions = []
+    for rival in rivals:
+        head = rival.heads[0]
+        if head.kind == "branch":
+            condition = next(child for child in tree_of(head).children if isinstance(child, Node))
+            is_negated = token(tree_of(head), "UNLESS") is not None
+            conditions.append(condition if is_negated else Node("negation", [condition]))
+    if not conditions:
+        return otherwise
+    joined = conditions[0] if len(conditions) == 1 else Node("all_of", conditions)
+    return replace(otherwise, kind="branch", tree=Node("branch", [joined]))
+
+
+def _is_for_later(statement: Statement, block: IfBlock) -> bool:
+    """Say whether an order under an IF is a retreat, a build or a removal."""
+    if is_retreat(statement) or is_adjustment(statement) or statement.kind == "remove_kind":
+        return True
+    if statement.kind != "move" or not asks_dislodgement(block.heads[0]):
+        return False
+    return statement.units[0].name.provinces == block.heads[0].units[0].name.provinces
 
 
 def _checked(statement: Statement) -> Statement:
@@ -277,7 +425,9 @@ def _following_lines(lines: Sequence[Line]) -> list[Line]:
 
 
 def _is_else(statement: Statement) -> bool:
-    return statement.kind == "otherwise" or statement.text.lower().startswith(("el", "otherwise"))
+    if statement.kind == "otherwise" or statement.value("ELSE_IF"):
+        return True
+    return statement.text.lower().startswith(("el", "otherwise"))
 
 
 def _is_if(statement: Statement) -> bool:
@@ -320,6 +470,7 @@ def _condition_first(line: Line) -> Line:
     for index in range(1, len(line)):
         before, head, after = line[index - 1], line[index], line[index + 1 :]
         order_follows = bool(after) and after[0].is_order
-        if _is_if(head) and before.is_order and not head.value("THEN") and not order_follows:
+        was_cut_plainly = bool(head.line)  # A line that was read again has been turned round already.
+        if was_cut_plainly and _is_if(head) and before.is_order and not head.value("THEN") and not order_follows:
             return (*line[: index - 1], head, before, *after)
     return line

@@ -4,7 +4,8 @@
    the words could stand for (`lexicon`, `matches`, `loose_matches`).
 2. `lines` cuts the line into `statements` (`cutting`), and tells orders from chat (`sentences`, `chat`). `wrapping`
    does that for a whole letter, and mends wrapped lines.
-3. `outline` says which heading and which IF each statement stands under.
+3. `ahead` reads again the lines that hold conditions and lists in a player's own words, and `outline` says which
+   heading and which IF each statement stands under.
 4. `gather` hands each statement's `tree` to a `reader`, which looks its names up in a `context` and offers all the
    orders that it might be. The position chooses among them (`entries`, `choose`), and they go on a sheet (`sheets`).
 
@@ -36,6 +37,7 @@ that conditions can follow its units.
 
 from collections.abc import Sequence
 
+from mailgm.language.orders.ahead.reread import reread
 from mailgm.language.orders.gather import OrderGatherer
 from mailgm.language.orders.lines import statements_in
 from mailgm.language.orders.lone_names import read_province, read_unit
@@ -71,6 +73,7 @@ def read_orders(
     nothing is filed, and all that would have been is offered in one question.
     """
     statements = read_lines(lines, variant, limits)
+    statements = reread(statements, variant, position.phase.kind)
     outline = Outline(statements, variant.calendar, position.phase, limits)
     reading = OrderGatherer(variant, position, power, outline).read(on_file)
     if offer_only:

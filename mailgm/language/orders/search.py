@@ -74,9 +74,9 @@ class _Queue:
 class Search:
     """Finds the statements that can be read in one line. A position in the line is an index into `words`."""
 
-    def __init__(self, variant: Variant, line: str) -> None:
+    def __init__(self, variant: Variant, line: str, *more_files: str) -> None:
         self.variant = variant
-        self.grammar, self.lexicon = language_of(variant)
+        self.grammar, self.lexicon = language_of(variant, *more_files)
         self.line = line
         self.words = split_words(line)
         self._exact = ExactMatcher(self.lexicon, line, self.words)

@@ -67,6 +67,8 @@ class Statement:
     """Another order stands before it on its line."""
     message: str = ""
     """Why it can't be taken."""
+    line: str = ""
+    """The line that it was cut from, if that holds other statements too."""
 
     @cached_property
     def is_order(self) -> bool:

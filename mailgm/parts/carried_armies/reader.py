@@ -28,7 +28,12 @@ def _boarding(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     moves = [_move_to_meet(first, second, context) for first, second in pairs if first.kind is not second.kind]
     if not moves:
         raise UnreadableError("Embarking takes an army and a fleet. Please write it as the move of one to the other.")
-    yield Candidates(moves)
+    remark = ""
+    if all(move.unit.province not in first_name.name.provinces for move in moves):
+        remark = "it is the army that moves to a fleet on the coast"
+        if moves[0].unit.kind is UnitKind.FLEET:
+            remark = "an army can't go to sea, so it is the fleet that moves, to fetch it"
+    yield Candidates(moves, remark=remark)
 
 
 def _move_to_meet(first: Unit, second: Unit, context: OrderContext) -> Move:

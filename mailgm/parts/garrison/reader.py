@@ -25,7 +25,7 @@ def _permit(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     if phase != context.position.phase:
         # A permission that is sent ahead waits for the next moves.
         phase = context.next(PhaseKind.MOVES)
-    granted = not token(tree, "FORBID")
+    granted = not token(tree, "FORBID", "REFUSE", "KEEP_OUT", "CLOSE_CITY")
     for guest in _powers(tree):
         yield Candidates([Permit(context.sender(city), guest, granted)], phase)
 

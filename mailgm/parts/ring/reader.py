@@ -83,10 +83,11 @@ def _ring_move(tree: Node, context: OrderContext) -> Iterator[Candidates | Defer
 
 @reader.rule("ring_standing")
 def _standing_order(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    wanted = not token(tree, "NEVER", "LEAVE_IT")
     remark = ""
-    if token(tree, "IF_FOUND"):
+    if wanted and token(tree, "IF_FOUND"):
         remark = "that stands until you write NEVER TAKE THE RING"
-    order = AlwaysTakeRing(context.sender(), wanted=not token(tree, "NEVER"))
+    order = AlwaysTakeRing(context.sender(), wanted=wanted)
     yield Candidates([order], remark=remark)
 
 

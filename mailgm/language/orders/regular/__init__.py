@@ -18,6 +18,7 @@ reader = Reader(
         "build": adjustments.read_build,
         "waive": adjustments.read_waive,
         "remove": adjustments.read_remove,
+        "remove_kind": adjustments.read_remove_kind,
         "bare_units": adjustments.read_bare_units,
         "attended": compound.read_attended,
         "revised": compound.read_revised,

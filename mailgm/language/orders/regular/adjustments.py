@@ -69,6 +69,14 @@ def read_remove(tree: Node, context: OrderContext) -> Iterator[Candidates]:
             yield _removals_of(named, context)
 
 
+def read_remove_kind(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+    """Read "remove the fleet", which may be any of the sender's units of that kind."""
+    unit_type = loose_type(tree)
+    units = [unit for unit in context.position.units_of(context.sender()) if unit_type and unit.kind is unit_type.kind]
+    phase = context.next(PhaseKind.ADJUSTMENTS)
+    yield Candidates([Remove(unit) for unit in units], phase, remark="it is your only unit of that kind")
+
+
 def read_bare_units(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     """Read "A Par" with no verb, which is an order only where a build or a removal is expected."""
     adjusting = context.phase.kind is PhaseKind.ADJUSTMENTS

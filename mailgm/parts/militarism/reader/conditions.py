@@ -20,9 +20,7 @@ def _read_condition(
     read_common: Callable[[Node, OrderContext], Condition], tree: Node, context: OrderContext
 ) -> Condition:
     """Put a plain unit in the place of the force, read the condition as in any game, and make it one about a stack."""
-    (mention,) = tree.subtrees("mention")
-    plain_mention = Node("mention", [*mention.children[:-1], _as_unit_name(mention)])
-    plain_tree = Node(tree.data, [plain_mention if child is mention else child for child in tree.children])
+    plain_tree = _with_plain_units(tree)
     condition = read_common(plain_tree, context)
     return _for_stacks(condition, common.mention_of(plain_tree, context))
 
@@ -48,6 +46,21 @@ def _for_stacks(condition: Condition, unit: Mention) -> Condition:
             return StackIsDislodged(unit)
     return condition
 
+
+def _read_news(read_common: Callable[[Node, OrderContext], Condition], tree: Node, context: OrderContext) -> Condition:
+    """Read a condition that may name several forces, and that needs no other change to be true of stacks."""
+    return read_common(_with_plain_units(tree), context)
+
+
+def _with_plain_units(tree: Node) -> Node:
+    if tree.data == "mention":
+        return Node("mention", [*tree.children[:-1], _as_unit_name(tree)])
+    return Node(tree.data, [_with_plain_units(child) if isinstance(child, Node) else child for child in tree.children])
+
+
+for _name in ("retreated", "has_built", "disbanded", "all_present", "falls"):
+    _register = reader.condition(_name)
+    _register(partial(_read_news, common.reader.conditions[_name]))
 
 for _name in ("present", "empty", "owned", "ends_in", "works", "dislodged"):
     _register = reader.condition(_name)

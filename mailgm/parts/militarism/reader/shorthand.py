@@ -8,14 +8,14 @@ from functools import partial
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.reader import Candidates, Deferred, OtherOrders
 from mailgm.language.orders.reading import UnreadableError
-from mailgm.language.orders.tree import Node, children, token
+from mailgm.language.orders.tree import Node, UnitName, children, token
 from mailgm.parts.militarism.reader import matching, moves
 from mailgm.parts.militarism.reader.on_file import keep_orders_on_file, standing_orders
 from mailgm.parts.militarism.reader.registry import reader
-from mailgm.parts.militarism.reader.written import forces_in
+from mailgm.parts.militarism.reader.written import WrittenForce, forces_in, types_in
 from mailgm.parts.militarism.rules import forces
 from mailgm.parts.militarism.rules.forces import Force, ForceType, force_type
-from mailgm.parts.militarism.rules.orders import Aided, Fly, StackHold, StackMove, StackSupport
+from mailgm.parts.militarism.rules.orders import Aided, Fly, StackHold, StackMove, StackOrder, StackSupport
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Order
@@ -40,6 +40,34 @@ def _hold_unordered_units(tree: Node, context: OrderContext, others: OtherOrders
         types_by_order[unit.place, forces.is_plane(unit)].append(force_type(unit))
     for (place, _), types in types_by_order.items():
         yield Candidates([StackHold(matching.make_force(power, types, place))])
+
+
+@reader.rule("remainder")
+def _read_remainder(tree: Node, context: OrderContext) -> Iterator[Deferred]:
+    if context.phase != context.position.phase or context.phase.kind is not PhaseKind.MOVES:
+        raise UnreadableError("This works only for the current season of moves. Please name each unit.")
+    yield partial(_order_remainder, tree, context)
+
+
+def _order_remainder(tree: Node, context: OrderContext, others: OtherOrders) -> Iterator[Candidates]:
+    """Read "the other corps to Silesia" for the units that have no order yet, and say which those were."""
+    where = next(iter(children(tree, UnitName)), None)
+    if where is None:
+        before = [order.space for order in others.preceding if isinstance(order, StackOrder)]
+        if not before:
+            raise UnreadableError("I can't tell which units these are. Please give their number and their space.")
+        where = UnitName.of((before[-1],))
+    unordered = context.variant.resolver.duty(context.position, context.sender(), others.letter).units
+    left = [force_type(unit) for unit in unordered if unit.province in where.name.provinces]
+    named = types_in(tree)
+    types = [kind for kind in left if kind in named or (not named and kind is not ForceType.PLANE)]
+    if not types:
+        raise UnreadableError("No such unit is left there without an order. Please give the number and the space.")
+    if len(named) > 1 and tree.subtrees("lot")[0].children[0].type in ("NUMBER", "NUMERAL"):
+        types = list(named)
+    clauses = {str(clause.data): clause for clause in tree.subtrees("path", "support", "hold")}
+    for candidates in moves.read_moves(WrittenForce(where, tuple(types)), clauses, context):
+        yield replace(candidates, remark="those are the units there that your other orders leave")
 
 
 @reader.rule("bare_aid")

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mailgm.parts.militarism.rules import forces, outcomes
-from mailgm.parts.militarism.rules.orders import Exchange, Fly, StackMove, StackOrder, StackRetreat
+from mailgm.parts.militarism.rules.orders import Exchange, Fly, StackBuild, StackMove, StackOrder, StackRetreat
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.conditions import AboutAUnit, EndsIn, Evidence, IsDislodged, Journey, Mention, Works, destination
+from mailgm.rules.conditions import AboutAUnit, EndsIn, Evidence, IsDislodged, Journey, Mention, Works, destination, is_build, units_ordered
+from mailgm.rules.position import Unit
 from mailgm.rules.records import record
 
 _NO_SUCH_UNIT = outcomes.NoneThere | outcomes.UsedUp
@@ -21,6 +22,16 @@ def _move_destination(order: StackMove | Exchange | StackRetreat) -> str:
 @destination.register
 def _flight_destination(order: Fly) -> str | None:
     return order.to
+
+
+@units_ordered.register
+def _units_of_stack(order: StackOrder) -> tuple[Unit, ...]:
+    return order.units
+
+
+@is_build.register
+def _stack_is_built(order: StackBuild) -> bool:
+    return True
 
 
 class _AboutAStack(AboutAUnit):

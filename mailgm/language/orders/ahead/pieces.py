@@ -1,0 +1,117 @@
+"""The statements that can begin at each word of a sentence, by the plain grammar and by those of grammar/plans/."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from lark import Token
+
+from mailgm import shipped
+from mailgm.language.orders.matches import STRAINED
+from mailgm.language.orders.search import Parse, Search
+from mailgm.language.orders.statements import Statement
+from mailgm.language.orders.tree import Node, token_value
+from mailgm.rules.variant import Variant
+
+HEADS = frozenset({"branch", "otherwise"})
+"""The kinds of statement that open a branch."""
+
+_STROKE_IN_LIST = re.compile(r"(?:(?<=[\w)]{2})|(?<=[\w)]{2} ))/(?= ?(?:[^\W\d]{3}|[AFaf][ (]))")
+"""A stroke between two choices, and not that of "Spa/nc" or "A/F"."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Holds one way to read some of a sentence's words."""
+
+    statement: Statement
+    end: int
+    """The index of the word after it."""
+    is_plain: bool
+    """The plain grammar read it."""
+
+
+class Sentence:
+    """Finds the pieces of one sentence. A position in it is an index into `words`."""
+
+    def __init__(self, variant: Variant, text: str) -> None:
+        self.variant = variant
+        self.text = text
+        self._with_commas = _STROKE_IN_LIST.sub(",", text)
+        self._plain = Search(variant, self._with_commas)
+        self.words = self._plain.words
+        self._pieces: dict[int, list[Piece]] = {}
+
+    @cached_property
+    def _searches(self) -> list[Search]:
+        files = ["plans/conditions.lark", "plans/retreats.lark"]
+        of_resolver = f"plans/{self.variant.resolver.name}.lark"
+        if (shipped.GRAMMAR / of_resolver).is_file():
+            files.append(of_resolver)
+        return [self._plain, *(Search(self.variant, self._with_commas, file) for file in files)]
+
+    def pieces(self, at: int) -> list[Piece]:
+        """List the pieces that begin at a word. Raises TangledError."""
+        if at not in self._pieces:
+            self._pieces[at] = list(self._find(at))
+        return self._pieces[at]
+
+    def gap(self, at: int) -> str:
+        """Give the spaces and marks that stand before a word, or after the last one."""
+        if at < len(self.words):
+            return self.words[at].before
+        return self.text[self.words[-1].end :]
+
+    def _find(self, at: int) -> Iterator[Piece]:
+        for search in self._searches:
+            is_plain = search is self._plain
+            for parse in search.parses(at):
+                statement = self._statement(search, at, parse)
+                if is_plain and statement.kind in HEADS:
+                    continue  # The grammar of conditions has these too.
+                # With so many more ways to read the words, a guess would too often find one that fits.
+                if statement.value("GUESS") or parse.cost >= STRAINED:
+                    continue
+                yield Piece(statement, parse.end, is_plain)
+
+    def _statement(self, search: Search, at: int, parse: Parse) -> Statement:
+        root = search.grammar.tree(parse.tokens)
+        tree: Node = next(child for child in root.children if not isinstance(child, Token))
+        start, end = self.words[at].start, self.words[parse.end - 1].end
+        if self.text.count("(", start, end) > self.text.count(")", start, end) and self.text.startswith(")", end):
+            end += 1
+        label = token_value(root, "POWER")
+        return Statement(tree.data, self.text[start:end], start, end, tree, parse.tokens, label, parse.cost)
+
+
+def tree_of(statement: Statement) -> Node:
+    """Give the tree of a statement that is known to have been read."""
+    assert statement.tree is not None
+    return statement.tree
+
+
+def facts_in(tree: Node) -> list[Node]:
+    """List the simple conditions of a branch."""
+    if tree.data not in ("branch", "otherwise", "any_of", "all_of", "negation"):
+        return [tree]
+    facts = []
+    for child in tree.children:
+        if isinstance(child, Node):
+            facts += facts_in(child)
+    return facts
+
+
+def asks_dislodgement(head: Statement) -> bool:
+    """Say whether a branch asks only whether a unit is dislodged."""
+    return head.tree is not None and [fact.data for fact in facts_in(head.tree)] == ["dislodged"]
+
+
+def is_retreat(statement: Statement) -> bool:
+    """Say whether a statement gives a retreat and nothing else."""
+    return statement.kind in ("retreat", "retreat_to", "refuge_list", "no_retreat")
+
+
+def is_adjustment(statement: Statement) -> bool:
+    """Say whether a statement gives builds or removals."""
+    return statement.kind in ("build", "remove", "waive", "unit_list", "one_of_kind", "bare_units")

@@ -1,0 +1,142 @@
+"""Filling in what a condition leaves to be understood: "it", "he", "there", "if dislodged", "with two"."""
+
+from dataclasses import replace
+from typing import Any
+
+from lark import Token
+
+from mailgm.language.orders.ahead.lists import first_unit
+from mailgm.language.orders.ahead.pieces import facts_in, is_adjustment, tree_of
+from mailgm.language.orders.reading import UnreadableError
+from mailgm.language.orders.statements import Statement
+from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, mentions, token
+
+_NEWS = ("retreated", "disbanded", "has_built")
+_NOUNS = ("BUILD_COUNT", "REMOVAL_COUNT", "CENTRE_COUNT")
+_NO_UNIT = "I can't tell which unit is meant. Please name it."
+
+
+class Referents:
+    """Remembers what a letter has spoken of so far."""
+
+    def __init__(self) -> None:
+        self.unit: UnitName | None = None
+        """The last unit that was ordered or asked about."""
+        self._place: PlaceName | None = None
+        """Where that unit was sent."""
+        self._power: Token | None = None
+        """The last power that a condition named."""
+        self._fact: Node | None = None
+        self._unit_in_news: Node | None = None
+        """The mention of the last unit whose retreat or removal was asked about."""
+        self._noun = Token("BUILD_COUNT", "builds")
+
+    def note(self, statement: Statement) -> None:
+        """Remember what an order or a heading speaks of."""
+        if statement.kind == "topic":
+            self._power = next((each for each in children(tree_of(statement), Token) if each.type == "POWER"), None)
+        elif statement.kind == "remove":
+            self._noun = Token("REMOVAL_COUNT", "removals")
+        elif statement.kind == "build":
+            self._noun = Token("BUILD_COUNT", "builds")
+        elif statement.is_order and not is_adjustment(statement):
+            self._note_names(tree_of(statement))
+
+    def completed(self, head: Statement, previous: Statement | None, before_retreat: bool) -> Statement:
+        """Give a branch with all its names in place. Raises UnreadableError.
+
+        `previous` is the statement before it in its sentence. `before_retreat` says that a retreat follows it.
+        """
+        if previous and previous.kind == "remove" and head.value("_DISLODGED"):
+            self.unit = first_unit(previous)
+        tree = self._completed(tree_of(head), before_retreat)
+        if any(token(fact, "ELSEWHERE") for fact in facts_in(tree)):
+            return replace(head, kind="otherwise", tree=Node("otherwise", []))
+        return replace(head, tree=tree)
+
+    def _completed(self, tree: Node, before_retreat: bool) -> Node:
+        if tree.data in ("branch", "any_of", "all_of", "negation"):
+            parts = list(tree.children)
+            for index, part in enumerate(parts):
+                if isinstance(part, Node):
+                    parts[index] = self._completed(part, before_retreat)
+            return Node(tree.data, parts)
+        if tree.data == "same_again":
+            return self._last_fact_again(negated=token(tree, "DOES_NOT") is not None)
+        fact = Node(tree.data, [self._named(child, tree) for child in tree.children])
+        if before_retreat and (fact.data == "falls" or (token(fact, "LOSES") and token(fact, "ME"))):
+            fact = _as_dislodgement(fact)
+        if fact.data == "dislodged" and not fact.subtrees("mention"):
+            fact = Node(fact.data, [*fact.children, self._mention()])
+        if fact.data in ("counts", "further_count") and not token(fact, *_NOUNS):
+            fact = Node(fact.data, [*fact.children, self._noun])
+        if token(fact, "TO_ALONE") and self._power:
+            fact = Node(fact.data, [self._power, *fact.children])
+        self._note_fact(fact)
+        return fact
+
+    def _named(self, child: Any, fact: Node) -> Any:
+        """Give what one part of a condition stands for, which is the part itself unless it is a pronoun."""
+        if isinstance(child, Node) and child.data == "thing":
+            return Node("thing", [self._named(each, fact) for each in child.children])
+        if isinstance(child, Node) and child.data == "mention" and token(child, "PRONOUN"):
+            if fact.data in _NEWS:
+                return self._unit_in_news or self._power or Token("HE", "he")
+            return self._mention()
+        if not isinstance(child, Token):
+            return child
+        if child.type == "HE":
+            if fact.data == "dislodged":
+                return child
+            if self._power is None and fact.data not in _NEWS:
+                raise UnreadableError("I can't tell which power is meant. Please name it.")
+            return self._power or child
+        if child.type == "PRONOUN" and token(fact, "LOSES", "KEEPS") and self.unit:
+            return PlaceName(self.unit.name)
+        if child.type in ("PRONOUN", "THERE"):
+            if self._place is None:
+                raise UnreadableError("I can't tell which province is meant. Please name it.")
+            return self._place
+        return child
+
+    def _mention(self) -> Node:
+        if self.unit is None:
+            raise UnreadableError(_NO_UNIT)
+        return Node("mention", [self.unit])
+
+    def _last_fact_again(self, negated: bool) -> Node:
+        """Read "if he does" and "if he doesn't"."""
+        if self._fact is None:
+            raise UnreadableError("I can't tell what this refers to. Please write the condition in full.")
+        parts = [child for child in self._fact.children if not (isinstance(child, Token) and child.type == "NOT")]
+        if negated:
+            parts.append(Token("NOT", "not"))
+        return Node(self._fact.data, parts)
+
+    def _note_fact(self, fact: Node) -> None:
+        self._fact = fact
+        for each in fact.scan_values(lambda value: isinstance(value, Token)):
+            if each.type == "POWER":
+                self._power = each
+            elif each.type in _NOUNS:
+                self._noun = each
+        if fact.data in _NEWS:
+            self._unit_in_news = next(iter(fact.subtrees("mention")), None)
+        elif fact.data in ("dislodged", "works", "ends_in"):
+            self._note_names(fact)
+
+    def _note_names(self, tree: Node) -> None:
+        names = mentions(tree)
+        units = [named for named in names if isinstance(named, UnitName)]
+        if not units:
+            return
+        # In "A Par and A Mar hold" the last unit is the nearest, but in a support it is the first that is ordered.
+        self.unit = units[-1] if tree.data == "hold" else units[0]
+        self._place = next((named for named in names if isinstance(named, PlaceName)), None)
+
+
+def _as_dislodgement(fact: Node) -> Node:
+    """Read "if Venice falls" and "if I lose Venice", before a retreat, as asking whether the unit is dislodged."""
+    first = mentions(fact)[0]
+    unit = first if isinstance(first, UnitName) else UnitName(first.name)
+    return Node("dislodged", [*children(fact, Token), Node("mention", [unit])])
