@@ -17,12 +17,14 @@ Don't let Rohan into Minas Tirith|Bar Rohan from Minas Tirith|I withdraw Rohan's
     "DECLARE WAR ON ROHAN": "I hereby declare war on Rohan|We are at war with Rohan|I go to war against Rohan",
 }
 ERIADOR = {
-    "ALWAYS TAKE THE RING": """If I find the Ring, pick it up|Should I find the Ring, I'll take it|Always pick the Ring up
+    "ALWAYS TAKE THE RING": """If I find the Ring, pick it up|Should I find the Ring, I'll take it
+Always pick the Ring up
 If any of my units finds the Ring, grab it|Pick the Ring up if I find it|If the Ring turns up, keep it""",
     "NEVER TAKE THE RING": "If I find the Ring, leave it alone|If I find the Ring, don't pick it up",
     "SA EVE - LHU": """SA Evendim boards F Lhun|SA Evendim gets aboard F Lhun|Load SA Evendim onto F Lhun
 F Lhun takes on SA Evendim|SA Evendim is picked up by F Lhun""",
-    LANDS: "F Ice Bay puts its army ashore at Arnor|SA Ice Bay goes ashore in Arnor|F Ice Bay drops off the army in Arnor",
+    LANDS: """F Ice Bay puts its army ashore at Arnor|SA Ice Bay goes ashore in Arnor
+F Ice Bay drops off the army in Arnor""",
 }
 
 

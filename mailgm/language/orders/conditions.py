@@ -298,7 +298,9 @@ def _has_built(tree: Node, context: OrderContext) -> Condition:
         unit = _news_about(thing, context)
         coast = next((named.coast for named in mentions(thing)), None)
         least = _HOW_MANY.get(token_value(thing, "HOW_MANY"), 1)
-        facts.append(conditions.HasBuilt(unit.power or _named_power(tree, context), unit.kind, unit.province, coast, least))
+        facts.append(
+            conditions.HasBuilt(unit.power or _named_power(tree, context), unit.kind, unit.province, coast, least)
+        )
     built = _all_or_any(facts, tree)
     return _negated(built) if token(tree, "WAIVES", "NOTHING") else built
 
@@ -315,7 +317,9 @@ def _disbanded(tree: Node, context: OrderContext) -> Condition:
         unit = _news_about(thing, context)
         if _HOW_MANY.get(token_value(thing, "HOW_MANY")):
             raise UnreadableError("Please name the units whose removal you mean.")
-        facts.append(conditions.HasDisbanded(unit.power or _named_power(tree, context), unit.kind, unit.province, during))
+        facts.append(
+            conditions.HasDisbanded(unit.power or _named_power(tree, context), unit.kind, unit.province, during)
+        )
     disbanded = _all_or_any(facts, tree)
     return _negated(disbanded) if token(tree, "NOTHING") else disbanded
 

@@ -12,9 +12,9 @@ from itertools import pairwise
 
 from mailgm.language.orders.ahead.pieces import asks_dislodgement, facts_in, is_adjustment, is_retreat, tree_of
 from mailgm.language.orders.ahead.turning import BRANCH_ENDS
+from mailgm.language.orders.mending import Line
 from mailgm.language.orders.statements import BAD_BRANCH, BAD_HEADING, CHAT, GARBLED, Statement
 from mailgm.language.orders.tree import Node, token
-from mailgm.language.orders.mending import Line
 from mailgm.language.phases import YEARS_IN_SIGHT, next_of
 from mailgm.limits import Limits
 from mailgm.rules.calendar import Calendar, Phase, PhaseKind
@@ -142,15 +142,10 @@ class Outline:
         for index, statement in enumerate(line):
             if statement.kind in ("branch", BAD_BRANCH, "otherwise"):
                 self._read_branch(statement, line[index + 1 :], following, opens_line=index == 0)
-            elif statement.kind == BRANCH_ENDS:
-                if not _continues_block(line[index + 1 :] or following):
-                    self._close_unless_endif_comes()
-            elif statement.kind == "regardless":
-                self._read_regardless(line[index + 1 :], line[:index])
+            elif statement.kind in (BRANCH_ENDS, "regardless", "end_if"):
+                self._read_ending(line, index, following)
             elif statement.kind == "nothing":
                 self._mark_orders(statement)
-            elif statement.kind == "end_if":
-                self._read_endif()
             elif statement.kind in ("heading", BAD_HEADING):
                 self._read_heading(statement, opens_line=index == 0)
                 lasting_section = ""
@@ -162,6 +157,19 @@ class Outline:
                 self._add(statement)
         if self._scope.section != lasting_section:
             self._scope = replace(self._scope, section=lasting_section)
+        self._end_line(line, following)
+
+    def _read_ending(self, line: Line, index: int, following: Line) -> None:
+        """Read something that may end an IF."""
+        kind, rest = line[index].kind, line[index + 1 :]
+        if kind == "end_if":
+            self._read_endif()
+        elif kind == "regardless":
+            self._read_regardless(rest, line[:index])
+        elif not _continues_block(rest or following):
+            self._close_unless_endif_comes()
+
+    def _end_line(self, line: Line, following: Line) -> None:
         block = self._innermost
         if block is None:
             return
@@ -212,6 +220,8 @@ class Outline:
     def _add(self, statement: Statement) -> None:
         if statement.tree is None and self._innermost and _PART_OF_CONDITION.search(statement.text):
             self._innermost.fault = f"I couldn't read “{statement.text[:80]}”. {_MODEL_CONDITIONS}"
+        if self._innermost and is_adjustment(statement) and "has_built" in _asked(self._innermost.heads[0]):
+            self._innermost.fault = "All builds are made at once, so one can't depend on another."
         if statement.label and statement.value("LABEL"):
             self._scope = replace(self._scope, power=statement.label)
         self.statements.append((statement, self._scope_of(statement)))

@@ -52,7 +52,7 @@ class Expectation:
         if statement.tree is None or kind in ("aside", "nothing"):
             return self
         if kind in ("heading", "topic", "regardless", "end_if"):
-            return replace(self, section="", in_branch=False, last="")
+            return replace(self, section="", in_branch=kind == "topic", last="")
         if kind in ("section", "list_heading"):
             in_branch = self.in_branch and self.last == "opening"
             return replace(self, section=lists.section_of(statement), in_branch=in_branch, last="opening")
@@ -162,7 +162,9 @@ def _fits(piece: Piece, sentence: Sentence, expected: Expectation, previous: Sta
         case "nothing" | "both_hold":
             return previous is not None and previous.kind in HEADS
         case "section" | "list_heading":
-            return ":" in gap_after or (is_last and previous is None) or (len(statement.tokens) > 1 and not piece.is_plain)
+            return (
+                ":" in gap_after or (is_last and previous is None) or (len(statement.tokens) > 1 and not piece.is_plain)
+            )
         case "heading":
             return bool(statement.value("WHEN").year) or ":" in gap_after or len(statement.tokens) > 1
         case "label":
@@ -171,6 +173,8 @@ def _fits(piece: Piece, sentence: Sentence, expected: Expectation, previous: Sta
             return statement.has_unit_type and ":" not in gap_after and not lists.is_of_adjustments(expected.section)
         case "build" if expected.has_counted_cases:
             return statement.tokens[0][0] not in ("NUMBER", "NUMERAL")
+    if statement.is_order and ":" in gap_after:
+        return False
     if statement.is_order and statement.label:
         return False  # It may tell of another power's order, which the plain reading knows how to judge.
     return statement.is_whole or statement.kind == "bare_aid"
@@ -245,6 +249,8 @@ def _asides_belong(steps: tuple[Step, ...]) -> bool:
         if step.statement.kind != "aside":
             continue
         follows_list = index > 0 and step.expected.last in ("retreat", "adjustment", "opening")
+        if index > 0 and tree_of(steps[index - 1].statement).subtrees("fallback"):
+            continue
         following = [each.statement for each in steps[index + 1 : index + 2]]
         if not (follows_list or any(is_retreat(each) or is_adjustment(each) for each in following)):
             return False

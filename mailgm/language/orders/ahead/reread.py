@@ -11,11 +11,11 @@ from mailgm.language.orders.ahead.pieces import HEADS, Sentence, is_retreat
 from mailgm.language.orders.ahead.pronouns import Referents
 from mailgm.language.orders.ahead.turning import conditions_first
 from mailgm.language.orders.lines import statements_in
+from mailgm.language.orders.mending import Line
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.search import TangledError
 from mailgm.language.orders.statements import BAD_BRANCH, GARBLED, Statement
 from mailgm.language.orders.tree import Node, UnitName
-from mailgm.language.orders.mending import Line
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.variant import Variant
 
@@ -242,7 +242,15 @@ def _is_unsettled(line: Line, expected: Expectation) -> bool:
         is_whole_order = statement.is_order and statement.kind not in _UNSETTLED_ORDERS
         if not (is_whole_order or statement.kind in _SETTLED_KINDS):
             return True
+        if statement.line and statement.kind in ("retreat", "remove") and _is_part_of_more(statement):
+            return True
     return expected.has_counted_cases and _opens_with_count(line)
+
+
+def _is_part_of_more(statement: Statement) -> bool:
+    """Say whether what reads as an order is the end of a list, as in "Gas/Mar/OTB", or a case, as in "A Bul off:"."""
+    before, after = statement.line[: statement.start], statement.line[statement.end :]
+    return before.rstrip().endswith("/") or after.lstrip().startswith(":")
 
 
 def _opens_with_count(line: Line) -> bool:

@@ -7,7 +7,18 @@ from mailgm.parts.militarism.rules import forces, outcomes
 from mailgm.parts.militarism.rules.orders import Exchange, Fly, StackBuild, StackMove, StackOrder, StackRetreat
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.conditions import AboutAUnit, EndsIn, Evidence, IsDislodged, Journey, Mention, Works, destination, is_build, units_ordered
+from mailgm.rules.conditions import (
+    AboutAUnit,
+    EndsIn,
+    Evidence,
+    IsDislodged,
+    Journey,
+    Mention,
+    Works,
+    destination,
+    is_build,
+    units_ordered,
+)
 from mailgm.rules.position import Unit
 from mailgm.rules.records import record
 

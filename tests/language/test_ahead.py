@@ -1,0 +1,103 @@
+"""Orders sent ahead in the words of postal players. The cases are model-labelled."""
+
+import pytest
+
+from mailgm.language.orders.read import read_orders
+from mailgm.language.positions import read_position
+from mailgm.reports.plans import describe_plans
+from mailgm.rules import play
+from mailgm.rules.plans import follow
+from tests.language.letters import STANDARD, read, written
+from tests.language.test_plans import DISLODGE, outcome
+
+RETREATS = {
+    "phase": "S1902R",
+    "units": {"FRANCE": ["A RUH", "A PIC"]},
+    "dislodged": {"GERMANY": ["A RUH"]},
+}
+WINTER = {
+    "phase": "W1902A",
+    "units": {"FRANCE": ["A RUH", "A PIC"], "GERMANY": ["A SIL"], "ITALY": ["A PIE", "F ION"]},
+    "centers": {"FRANCE": ["PAR", "BRE"], "GERMANY": ["KIE", "MUN"], "ITALY": ["ROM"]},
+}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A Bur H (ret Par/Gas/OTB)",
+        "A Bur H (retreat to Gas if need be)",
+        "A Bur stands. Should it be driven out, Paris, failing that Gascony.",
+        "A Bur H⏎If Burgundy falls, pull back to Paris. Failing that, Gascony.",
+        "A Bur H⏎⏎Conditional retreats:⏎⏎First choice: Par⏎⏎Second choice: Gas",
+        "Retreat options for Bur: Par > Gas > Mar",
+    ],
+)
+def test_retreats(text):
+    assert outcome(text, DISLODGE)["retreats"] == ("A BUR R GAS", True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Two builds: F Bre, F Mar⏎One build: A Mar",
+        "If it works, I'd like an army in Marseilles",
+        "Build F Bre if I take Hol, A Mar if not",
+        "Build F Bre (but if I take Bel, build A Mar)",
+        "Build A Mar, or F Bre if Mar is occupied",
+        "If +2: F Bre, F Mar⏎If +1: A Mar",
+        "If I take Hol:⏎⏎Build F Bre⏎⏎Build F Mar⏎⏎If I take Bel:⏎⏎Build A Mar",
+    ],
+)
+def test_builds(text):
+    assert outcome(f"A Pic-Bel⏎{text}")["winter"] == ("A MAR B", True)
+
+
+def next_moves(start, french, **others):
+    position = read_position(start, STANDARD, "")
+    reading = read_orders(french.split("⏎"), STANDARD, position, "FRANCE")
+    assert not (reading.errors or reading.questions or reading.sheet.orders)
+    assert all(describe_plans(reading.sheet, STANDARD))
+    orders = []
+    for power, text in others.items():
+        orders += read_orders([text], STANDARD, position, power).sheet.orders
+    played = play.play(STANDARD, position, orders)
+    return written(follow(STANDARD, "FRANCE", reading.sheet, played.position, [played]).sheet.orders)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If Germany retreats to Hol, A Pic-Bel, otherwise A Pic-Bur",
+        "A Pic-Bur unless the German army retreats to Hol or Kie, in which case A Pic-Bel",
+        "If A Ruh r Hol: A Pic-Bel⏎If A Ruh r Bur: A Pic-Par⏎Otherwise: A Pic-Bur",
+        "Fall orders depend on the German retreat⏎to Hol: A Pic-Bel⏎anywhere else: A Pic-Bur",
+    ],
+)
+def test_moves_that_wait_on_a_retreat(text):
+    assert next_moves(RETREATS, text, GERMANY="A Ruh-Hol") == "A PIC - BEL"
+    assert next_moves(RETREATS, text, GERMANY="A Ruh-Mun") == "A PIC - BUR"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If Germany builds a fleet, A Pic-Bel. If he doesn't, A Pic-Bur.",
+        "A Pic-Bel provided that Germany builds in Kiel; otherwise A Pic-Bur",
+        "If Italy removes the fleet, A Pic-Bel; if he removes anything else, A Pic-Bur",
+        "F Ion off: A Pic-Bel⏎A Pie off: A Pic-Bur",
+    ],
+)
+def test_moves_that_wait_on_the_winter(text):
+    assert next_moves(WINTER, text, GERMANY="Build F Kie", ITALY="Remove F Ion") == "A PIC - BEL"
+    assert next_moves(WINTER, text, GERMANY="Build A Mun", ITALY="Remove A Pie") == "A PIC - BUR"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["If the moon is full:⏎A Par-Gas⏎⏎A Mar-Pie", "If England builds F Lon, build F Bre", "A Par-Gas if possible"],
+)
+def test_nothing_is_filed_on_a_condition_that_cannot_be_taken(text):
+    reading = read(text)
+    assert not reading.sheet
+    assert reading.errors or reading.questions
