@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from mailgm.language.orders.ahead.pieces import asks_dislodgement, facts_in, is_adjustment, is_retreat, tree_of
+from mailgm.language.orders.ahead.cases import is_for_later, none_of, questions_of
+from mailgm.language.orders.ahead.pieces import asks_dislodgement, is_adjustment, is_retreat
 from mailgm.language.orders.ahead.turning import BRANCH_ENDS
 from mailgm.language.orders.mending import Line
 from mailgm.language.orders.statements import BAD_BRANCH, BAD_HEADING, CHAT, GARBLED, Statement
-from mailgm.language.orders.tree import Node, token
 from mailgm.language.phases import YEARS_IN_SIGHT, next_of
 from mailgm.limits import Limits
 from mailgm.rules.calendar import Calendar, Phase, PhaseKind
@@ -208,7 +208,7 @@ class Outline:
         block = self._innermost
         if block is None or not block.has_orders or block.has_moves or block.fault or self._scope.heading:
             return
-        if self._now.kind is not PhaseKind.MOVES or not statement.is_order or _is_for_later(statement, block):
+        if self._now.kind is not PhaseKind.MOVES or not statement.is_order or is_for_later(statement, block.heads[0]):
             return
         if opens_line:
             is_parted = self._blank_lines > 0
@@ -220,7 +220,7 @@ class Outline:
     def _add(self, statement: Statement) -> None:
         if statement.tree is None and self._innermost and _PART_OF_CONDITION.search(statement.text):
             self._innermost.fault = f"I couldn't read “{statement.text[:80]}”. {_MODEL_CONDITIONS}"
-        if self._innermost and is_adjustment(statement) and "has_built" in _asked(self._innermost.heads[0]):
+        if self._innermost and is_adjustment(statement) and "has_built" in questions_of(self._innermost.heads[0]):
             self._innermost.fault = "All builds are made at once, so one can't depend on another."
         if statement.label and statement.value("LABEL"):
             self._scope = replace(self._scope, power=statement.label)
@@ -238,7 +238,7 @@ class Outline:
         self._last_closed = None
         for block, _ in self._scope.branches:
             block.has_orders = True
-            block.has_moves = block.has_moves or not _is_for_later(statement, block)
+            block.has_moves = block.has_moves or not is_for_later(statement, block.heads[0])
 
     def _scope_of(self, statement: Statement) -> Scope:
         """Give a statement's scope. A move that waits on the present retreats or builds is for the next moves."""
@@ -247,7 +247,7 @@ class Outline:
             return scope
         if is_retreat(statement) or is_adjustment(statement):
             return scope
-        if any(_NEWS & _asked(block.heads[0]) for block, _ in scope.branches):
+        if any(_NEWS & questions_of(block.heads[0]) for block, _ in scope.branches):
             return replace(scope, heading=next_of(self._calendar, self._now, PhaseKind.MOVES))
         return scope
 
@@ -313,7 +313,7 @@ class Outline:
         if not block.fault and (head.kind == BAD_BRANCH or block.heads[-1].kind == "otherwise"):
             block.fault = f"I couldn't place “{head.text[:80]}”. {head.message}".strip()
         if head.kind == "otherwise" and block.rivals:
-            head = _none_of(block.rivals, head)
+            head = none_of([rival.heads[0] for rival in block.rivals], head)
             block.fault = block.fault or next((rival.fault for rival in block.rivals if rival.fault), "")
         block.heads.append(head)
         block.has_orders = False
@@ -348,7 +348,7 @@ class Outline:
         if block is None or block.has_endif or not block.has_orders:
             return
         is_rider = head.value("FOLLOWS") or head.value("BUT_IF") or (asks_dislodgement(head) and block.has_moves)
-        is_same_question = _asked(head) == _asked(block.heads[0])
+        is_same_question = questions_of(head) == questions_of(block.heads[0])
         if is_same_question or (not is_rider and (opens_line or block.inline)):
             self._close()
 
@@ -375,43 +375,12 @@ class Outline:
             self._scope = replace(self._scope, branches=self._scope.branches[:-1])
 
 
-def _asked(head: Statement) -> frozenset[str]:
-    """Name the kinds of question that a branch asks."""
-    if head.tree is None:
-        return frozenset()
-    return frozenset(str(fact.data) for fact in facts_in(head.tree))
-
-
 def _are_rivals(earlier: IfBlock, head: Statement, opens_line: bool) -> bool:
     """Say whether two IFs are cases of one question, as "If he retreats to Sil" and "If he retreats to Ukr" are."""
     if earlier.has_endif or len(earlier.heads) > 1:
         return False
-    asked = _asked(earlier.heads[0]) | _asked(head)
+    asked = questions_of(earlier.heads[0]) | questions_of(head)
     return asked <= _CASES or (opens_line and not earlier.inline)
-
-
-def _none_of(rivals: Sequence[IfBlock], otherwise: Statement) -> Statement:
-    """Make an ELSE into the branch that is taken when none of the earlier cases applies either."""
-    conditions = []
-    for rival in rivals:
-        head = rival.heads[0]
-        if head.kind == "branch":
-            condition = next(child for child in tree_of(head).children if isinstance(child, Node))
-            is_negated = token(tree_of(head), "UNLESS") is not None
-            conditions.append(condition if is_negated else Node("negation", [condition]))
-    if not conditions:
-        return otherwise
-    joined = conditions[0] if len(conditions) == 1 else Node("all_of", conditions)
-    return replace(otherwise, kind="branch", tree=Node("branch", [joined]))
-
-
-def _is_for_later(statement: Statement, block: IfBlock) -> bool:
-    """Say whether an order under an IF is a retreat, a build or a removal."""
-    if is_retreat(statement) or is_adjustment(statement) or statement.kind == "remove_kind":
-        return True
-    if statement.kind != "move" or not asks_dislodgement(block.heads[0]):
-        return False
-    return statement.units[0].name.provinces == block.heads[0].units[0].name.provinces
 
 
 def _checked(statement: Statement) -> Statement:

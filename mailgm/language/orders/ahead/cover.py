@@ -15,6 +15,7 @@ from mailgm.language.orders.ahead.pieces import (
     facts_in,
     is_adjustment,
     is_retreat,
+    tells_of_loss,
     tree_of,
 )
 from mailgm.language.orders.matches import LOOSE
@@ -43,6 +44,8 @@ class Expectation:
     """RETREATS, BUILDS or REMOVALS, if a list with no verb would be one of those."""
     in_branch: bool = False
     """An IF is open that an "otherwise" would answer. One that asks about a dislodgement doesn't count."""
+    after_loss: bool = False
+    """The last IF is like "if Venice falls", which asks about a dislodgement if a retreat follows it."""
     last: str = ""
     """What came last: "opening" for what introduces orders, "retreat", "adjustment" or "order"."""
 
@@ -61,7 +64,7 @@ class Expectation:
         if kind == "branch":
             return self._after_branch(statement)
         if is_retreat(statement) or (kind == "move" and self.section == "RETREATS"):
-            return replace(self, last="retreat")
+            return replace(self, in_branch=self.in_branch and not self.after_loss, last="retreat")
         if is_adjustment(statement):
             return replace(self, section=lists.section_of(statement) or self.section, last="adjustment")
         return replace(self, section="", last="order")
@@ -73,7 +76,7 @@ class Expectation:
         section = _section_implied_by(fact)
         if not (fact.data in _COUNTS and section) and self.section in ("BUILDS", "REMOVALS"):
             section = self.section
-        return replace(self, section=section, in_branch=True, last="opening")
+        return replace(self, section=section, in_branch=True, after_loss=tells_of_loss(fact), last="opening")
 
 
 class Step(NamedTuple):
@@ -132,7 +135,7 @@ def _section_implied_by(fact: Node) -> str:
     is_own = token(fact, "ME", "MINE") is not None
     if is_own and token(fact, "LOSES") and not token(fact, "NOT"):
         return "REMOVALS"
-    if is_own and token(fact, "TAKES", "OWNS", "MINE"):
+    if token(fact, "WORKS") or (is_own and token(fact, "TAKES", "OWNS", "MINE")):
         return "BUILDS"
     return ""
 
@@ -173,10 +176,9 @@ def _fits(piece: Piece, sentence: Sentence, expected: Expectation, previous: Sta
             return statement.has_unit_type and ":" not in gap_after and not lists.is_of_adjustments(expected.section)
         case "build" if expected.has_counted_cases:
             return statement.tokens[0][0] not in ("NUMBER", "NUMERAL")
-    if statement.is_order and ":" in gap_after:
+    # Before a colon it is a case, and after a power's name it may be hearsay, which the plain reading can judge.
+    if piece.is_plain and statement.is_order and (":" in gap_after or statement.label):
         return False
-    if statement.is_order and statement.label:
-        return False  # It may tell of another power's order, which the plain reading knows how to judge.
     return statement.is_whole or statement.kind == "bare_aid"
 
 

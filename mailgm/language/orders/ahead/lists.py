@@ -45,7 +45,7 @@ def subject_and_refuges(statement: Statement) -> tuple[Subject | None, list[Refu
     refuges = _refuges_in(tree)
     named = tree.subtrees("mention")
     if not named:
-        subjects = [*children(tree, UnitName), *tree.subtrees("force")]
+        subjects: list[Subject] = [*children(tree, UnitName), *tree.subtrees("force")]
         return next(iter(subjects), None), refuges
     first: Subject = named[0].children[-1]
     if statement.kind == "no_retreat":
@@ -72,7 +72,7 @@ def as_adjustments(statement: Statement, section: str) -> Statement:
     kinds = [child for child in children(tree, Token) if child.type in ("ARMY", "FLEET")]
     units = Node("units", children(tree, UnitName))
     if statement.kind == "one_of_kind":
-        made = Node("remove_kind", kinds)
+        made = Node("remove_kind", [*kinds])
     elif (section_of(statement) or section) == "BUILDS":
         made = Node("build", [*kinds, units])
     else:

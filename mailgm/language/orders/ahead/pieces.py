@@ -11,7 +11,7 @@ from mailgm import shipped
 from mailgm.language.orders.matches import STRAINED
 from mailgm.language.orders.search import Parse, Search
 from mailgm.language.orders.statements import Statement
-from mailgm.language.orders.tree import Node, token_value
+from mailgm.language.orders.tree import Node, token, token_value
 from mailgm.rules.variant import Variant
 
 HEADS = frozenset({"branch", "otherwise"})
@@ -105,6 +105,11 @@ def facts_in(tree: Node) -> list[Node]:
 def asks_dislodgement(head: Statement) -> bool:
     """Say whether a branch asks only whether a unit is dislodged."""
     return head.tree is not None and [fact.data for fact in facts_in(head.tree)] == ["dislodged"]
+
+
+def tells_of_loss(fact: Node) -> bool:
+    """Say whether a condition is like "Venice falls" or "I lose Venice"."""
+    return fact.data == "falls" or bool(token(fact, "LOSES") and token(fact, "ME"))
 
 
 def is_retreat(statement: Statement) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from lark import Token
 
 from mailgm.language.orders.ahead.lists import first_unit
-from mailgm.language.orders.ahead.pieces import facts_in, is_adjustment, tree_of
+from mailgm.language.orders.ahead.pieces import facts_in, is_adjustment, tells_of_loss, tree_of
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.statements import Statement
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, mentions, token
@@ -64,7 +64,7 @@ class Referents:
         if tree.data == "same_again":
             return self._last_fact_again(negated=token(tree, "DOES_NOT") is not None)
         fact = Node(tree.data, [self._named(child, tree) for child in tree.children])
-        if before_retreat and (fact.data == "falls" or (token(fact, "LOSES") and token(fact, "ME"))):
+        if before_retreat and tells_of_loss(fact):
             fact = _as_dislodgement(fact)
         if fact.data == "dislodged" and not fact.subtrees("mention"):
             fact = Node(fact.data, [*fact.children, self._mention()])
