@@ -197,5 +197,11 @@ class Transaction:
         return gamemasters
 
     def referees(self, game: Game) -> list[Person]:
-        """Return the GMs who may see the game's secrets, because they don't play in it."""
-        return [gm for gm in self.gamemasters(game) if not (game.seat_of(gm) or game.shadowed_by(gm))]
+        """Return the GMs who may see the game's secrets, because they don't play in it.
+
+        A GM doesn't become one by giving up his seat. That takes the guest GM's handing over to him.
+        """
+        unseated = [gm for gm in self.gamemasters(game) if not (game.seat_of(gm) or game.shadowed_by(gm))]
+        if game.guest is None or not game.turn:
+            return unseated
+        return [gm for gm in unseated if gm is game.guest or not game.member(gm, MemberKind.PLAYED)]

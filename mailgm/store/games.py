@@ -118,6 +118,8 @@ class MemberKind(StrEnum):
     STANDBY = "standby"
     PLAYED = "played"
     """Holds a seat in the game, or once did."""
+    SAW_SECRETS = "saw secrets"
+    """Has been shown the game's secrets as its GM, and so can never play in it."""
 
 
 class Member(Base):
@@ -201,6 +203,23 @@ class Game(Base):
     def seat(self, power: str) -> Seat:
         """Find a power's seat."""
         return next(seat for seat in self.seats if seat.power == power)
+
+    def note_secrets_shown(self, person: Person) -> None:
+        """Record that a GM has seen what no player may know. Before the start there is nothing to see."""
+        if self.turn and not self.member(person, MemberKind.SAW_SECRETS):
+            self.members.append(Member(person=person, standing=MemberKind.SAW_SECRETS))
+
+    @property
+    def result_is_final(self) -> bool:
+        """Say whether the game is over for good. A win can be rolled back until the final report."""
+        if self.state is GameState.ENDED:
+            return self.outcome is None or self.outcome.verdict is not Verdict.WON
+        return self.state is GameState.CLOSED
+
+    @property
+    def seats_are_secret(self) -> bool:
+        """Say whether it is still a secret who sits where, and so who has left or lost."""
+        return self.settings.anonymous and bool(self.turn) and not self.result_is_final
 
     def seat_of(self, person: Person) -> Seat | None:
         """Find the seat that a person plays, if any."""

@@ -7,7 +7,7 @@ from decimal import Decimal
 from sqlalchemy import select
 
 from mailgm.club.accounts import ledger
-from mailgm.club.accounts.tenures import Tenure, is_secret, tenures
+from mailgm.club.accounts.tenures import Tenure, tenures
 from mailgm.club.context import Transaction
 from mailgm.club.games import history
 from mailgm.config import Accounts
@@ -49,7 +49,7 @@ def update_fees(transaction: Transaction, game: Game) -> None:
     by_seating = _by_seating(posted)
     # A balance can be forwarded, or seen by a GM who plays. So until an anonymous game is over, the ledger shows only
     # who began it, and nothing of who has left or joined.
-    secret = is_secret(game)
+    secret = game.seats_are_secret
     for tenure in tenures(transaction.session, game):
         postings = by_seating.pop(tenure.seating, [])
         if not postings and (tenure.began_the_game or not secret):

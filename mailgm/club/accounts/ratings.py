@@ -1,7 +1,7 @@
 """Each player's results and reliability. An anonymous game counts for nothing until it is over.
 
-A `PlayerResult` is the stored summary of how one person did in one game. The ratings are added up from those, so that they
-never have to read the games' logs.
+A `PlayerResult` is the stored summary of how one person did in one game. The ratings are added up from those, so that
+they never have to read the games' logs.
 """
 
 from collections import Counter
@@ -12,7 +12,7 @@ from fractions import Fraction
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from mailgm.club.accounts.tenures import is_secret, tenures
+from mailgm.club.accounts.tenures import tenures
 from mailgm.club.context import Transaction
 from mailgm.club.games import history
 from mailgm.club.games.history import Step
@@ -140,7 +140,7 @@ def update_showings(transaction: Transaction, game: Game) -> None:
         showing.sharers = len(game.outcome.powers) if game.outcome else 0
         showing.variant_id = game.variant.id
         showing.variant_name = game.variant.name
-        showing.secret = is_secret(game)
+        showing.secret = game.seats_are_secret
         showing.through = last_entry
         session.add(showing)
     # What is left belongs to people whose seating a rollback has undone.

@@ -28,11 +28,6 @@ class Tenure:
     fate: Fate
 
 
-def is_secret(game: Game) -> bool:
-    """Say whether it is still a secret who sits where, and so who has left or lost."""
-    return game.settings.anonymous and game.in_play
-
-
 def tenures(session: Session, game: Game) -> list[Tenure]:
     """Return every tenure in the game, oldest first."""
     changes: dict[str, list[LogEntry]] = {}

@@ -12,7 +12,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from mailgm.club.accounts.ledger import day
-from mailgm.club.accounts.tenures import is_secret, tenures
+from mailgm.club.accounts.tenures import tenures
 from mailgm.club.archive.writer import PartWriter, SitePart, digest, neighbours
 from mailgm.club.context import Transaction
 from mailgm.club.games import endings, history, maps, reporting, seats, settings, setup
@@ -150,7 +150,7 @@ def _state(transaction: Transaction, game: Game) -> str:
 
 def _players(transaction: Transaction, game: Game) -> Section:
     """List the players. Until it ends, an anonymous game lists only who began it, in the order of the alphabet."""
-    if not is_secret(game):
+    if not game.seats_are_secret:
         return Section("The players", endings.who_played(transaction, game).text)
     names = []
     for tenure in tenures(transaction.session, game):

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mailgm.club.commands import file_orders, mistyped_commands, permissions
-from mailgm.club.commands.refusal import RefusalError
+from mailgm.club.commands import consent, file_orders, mistyped_commands, permissions
+from mailgm.club.commands.refusal import NeedsConsentError, RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.script import CommandItem, Item, LinesItem
@@ -27,6 +27,9 @@ def obey(request: Request, reply: Reply, item: Item) -> None:
         return
     try:
         _obey_command(replace(request, line=item.command.line), reply, item)
+    except NeedsConsentError as need:
+        consent.ask_guest(request, need.command_line, need.what)
+        reply.say(f"You have played in this game, so {item.spec.keywords} needs its guest GM's consent. I have asked.")
     except RefusalError as refusal:
         why = str(refusal)
         if not item.closed:

@@ -120,6 +120,19 @@ def _require_gm(request: Request, impartial: bool) -> None:
     if impartial and (has_entered or not may_see_secrets(request, game)):
         raise RefusalError(f"You play in {game.name}, so only its guest GM can do that.")
     act_as(request, game, Role.GM)
+    if impartial:
+        game.note_secrets_shown(request.person)
+
+
+def needs_guests_consent(request: Request, game: Game) -> bool:
+    """Say whether the sender is a GM with a stake in a game that has begun, and it has a guest GM to ask."""
+    return bool(game.turn and game.guest) and not may_see_secrets(request, game)
+
+
+def require_may_play(game: Game, person: Person) -> None:
+    """Refuse a seat to someone who has been shown the game's secrets."""
+    if game.member(person, MemberKind.SAW_SECRETS):
+        raise RefusalError(f"{person.address} has seen the secrets of {game.name} as its GM, and so can't play in it.")
 
 
 def require_may_change_seats(request: Request, game: Game) -> None:

@@ -1,4 +1,4 @@
-"""The two ways in which a command stops short: it is refused, or it waits for a YES."""
+"""The ways in which a command stops short: it is refused, it waits for a YES, or it needs another's consent."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +15,17 @@ class RefusalError(Exception):
 
 class NeedsYesError(Exception):
     """The rest of the letter waits for the sender's YES. It must be raised before anything has been changed."""
+
+
+class NeedsConsentError(Exception):
+    """Only the guest GM can allow this, and is to be asked. It must be raised before anything has been changed."""
+
+    def __init__(self, command_line: str, what: str) -> None:
+        super().__init__(what)
+        self.command_line = command_line
+        """The command that the guest's YES would give."""
+        self.what = what
+        """What it would do, in words to follow "asks to"."""
 
 
 @contextmanager

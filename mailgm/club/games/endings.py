@@ -119,11 +119,10 @@ def centres_by_year(transaction: Transaction, game: Game) -> Section:
 
 
 def _summing_up(transaction: Transaction, game: Game) -> list[Section]:
-    sections = [
-        Section("The result", outcome_in_words(game)),
-        who_played(transaction, game),
-        centres_by_year(transaction, game),
-    ]
+    sections = [Section("The result", outcome_in_words(game))]
+    if not game.seats_are_secret:
+        sections.append(who_played(transaction, game))
+    sections.append(centres_by_year(transaction, game))
     played = [step.played for step in history.steps(transaction.session, game)]
     secrets: list[str] = []
     for rule in rules_of(game.variant):

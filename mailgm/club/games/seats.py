@@ -153,7 +153,7 @@ def why_not_eligible(transaction: Transaction, game: Game, person: Person) -> st
     """Say why the person can't be a standby in this game, or return None if they can."""
     if game.member(person, MemberKind.PLAYED) or game.seat_of(person) or game.member(person, MemberKind.ENTRANT):
         return f"No past or present player of {game.name} can be its standby."
-    if person in transaction.gamemasters(game):
+    if person in transaction.gamemasters(game) or game.member(person, MemberKind.SAW_SECRETS):
         return f"The GM of {game.name} can't be its standby."
     return None
 

@@ -12,7 +12,7 @@ from sqlalchemy import func, select
 from mailgm.club.context import Services, Transaction
 from mailgm.club.letters import relay
 from mailgm.club.outbox import Draft, join_paragraphs
-from mailgm.store.games import Game, GameState, MemberKind
+from mailgm.store.games import Game, MemberKind
 from mailgm.store.mail import MailKind
 from mailgm.store.people import Person
 from mailgm.store.remarks import Remark, ReplyRoute, RouteKind
@@ -91,10 +91,12 @@ def _impartial(transaction: Transaction, gms: Sequence[Person], writer: Person, 
 
 
 def _may_read_about(transaction: Transaction, gm: Person, game: Game) -> bool:
-    if game.state in (GameState.ENDED, GameState.CLOSED):
+    if game.result_is_final:
         return True
     if game.seat_of(gm) or game.shadowed_by(gm) or game.member(gm, MemberKind.ENTRANT, MemberKind.APPLICANT):
         return False
+    if game.turn and gm in transaction.gamemasters(game):
+        return gm in transaction.referees(game)
     # The text may show who plays which country, and only the game's own GMs may know that.
     return not game.settings.anonymous or gm in transaction.gamemasters(game)
 

@@ -93,9 +93,15 @@ def notify(transaction: Transaction, people: Iterable[Person], game: Game | None
         send(transaction, person, draft)
 
 
-def tell_gm(transaction: Transaction, game: Game | None, subject: str, text: str) -> None:
-    """Send a notice to the game's GMs, except any who play in it. With no game, it goes to the zine's GMs."""
+def tell_gm(transaction: Transaction, game: Game | None, subject: str, text: str, secret: bool = False) -> None:
+    """Send a notice to the game's GMs, except any who play in it. With no game, it goes to the zine's GMs.
+
+    Whoever is sent a `secret` one, such as everyone's orders, can't play in the game afterwards.
+    """
     readers = transaction.referees(game) if game else transaction.editors()
+    if game and (secret or game.settings.anonymous):
+        for reader in readers:
+            game.note_secrets_shown(reader)
     notify(transaction, readers, game, subject, text)
 
 

@@ -22,7 +22,7 @@ def hand_over(transaction: Transaction, game: Game) -> None:
         "A private note goes between a line NOTE TO and a seat's name, and a line END."
     )
     text = f"{how_to_report}\n\n{orders_in_words(game)}"
-    outbox.tell_gm(transaction, game, f"the orders for {game.phase_title}", text)
+    outbox.tell_gm(transaction, game, f"the orders for {game.phase_title}", text, secret=True)
 
 
 def orders_in_words(game: Game) -> str:

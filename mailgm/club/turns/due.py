@@ -272,4 +272,4 @@ def _hold_for_review(transaction: Transaction, game: Game) -> None:
     if notices.record(game, notices.REVIEW):
         opening = f"Orders are locked. Only you have seen this. Reply PROCESS {game.phase_title} to release it."
         text = f"{opening}\n\n{commit.preview(transaction, game)}"
-        outbox.tell_gm(transaction, game, f"{game.phase_title} for your review", text)
+        outbox.tell_gm(transaction, game, f"{game.phase_title} for your review", text, secret=True)

@@ -6,7 +6,7 @@ from mailgm.club.commands import file_orders, lateness, permissions
 from mailgm.club.commands.arguments import (
     require_power,
 )
-from mailgm.club.commands.refusal import RefusalError, require_text
+from mailgm.club.commands.refusal import NeedsConsentError, RefusalError, require_text
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Who, command
@@ -53,6 +53,9 @@ def process(request: Request, reply: Reply, text: str | None) -> None:
             reply.say(f"{game.variant.calendar.title(phase)} has already run, so nothing was done.")
             return
     lateness.require_meant_for_this_phase(request, game, names_phase=phase is not None)
+    if permissions.needs_guests_consent(request, game) and _is_early(request, game):
+        line = f"PROCESS {game.phase_title}" if game.in_play else "PROCESS"
+        raise NeedsConsentError(line, "run the game on now, before its time")
     if not game.in_play:
         endings.close(transaction, game)
         reply.say("The final report has gone out.")
@@ -67,6 +70,13 @@ def process(request: Request, reply: Reply, text: str | None) -> None:
     request.progress.phases_opened.add(game.id)
     deadline = deadlines.in_words(transaction, game, request.person)
     reply.say(f"{title} has run, and the results have gone out. {deadline}".strip())
+
+
+def _is_early(request: Request, game: Game) -> bool:
+    """Say whether PROCESS would cut short anyone's time: for orders, for the guest's review, or for a protest."""
+    if not game.in_play or game.deadline is None or game.lock or compute.silent(game):
+        return True
+    return request.transaction.now < game.deadline
 
 
 def _require_yes_if_orders_are_missing(request: Request, game: Game) -> None:

@@ -148,7 +148,7 @@ def _restore_seats(transaction: Transaction, game: Game, step: Step, reseated_si
         seated_before.extend(person for person in (seat.player, seat.standby) if person)
     changes = history.entries(transaction.session, game, Topic.SEAT, Topic.SUCCESSION)
     holders = _seat_holders(transaction, game, step, changes)
-    busy = {game.guest, *holders.values()}
+    busy = {game.guest, *game.people(MemberKind.SAW_SECRETS), *holders.values()}
     for seat in game.seats:
         was = step.seats[seat.power]
         seat.player = holders[seat.power]
@@ -176,14 +176,14 @@ def _seat_holders(
 ) -> dict[str, Person | None]:
     """Work out who holds each seat by what is left of the log.
 
-    A seat falls empty if that person has since left the game, become its guest GM, or taken another seat.
+    A seat falls empty if that person has since left the game, seen its secrets as a GM, or taken another seat.
     """
     holders = {power: _person(transaction, was.player) for power, was in step.seats.items()}
     last_change = {}
     for change in changes:
         holders[change.data.power] = _person(transaction, change.data.person)
         last_change[change.data.power] = change.id
-    busy = {game.guest}
+    busy = {game.guest, *game.people(MemberKind.SAW_SECRETS)}
     newest_first = sorted(holders, key=lambda power: -last_change.get(power, 0))
     for power in newest_first:
         holder = holders[power]

@@ -7,12 +7,12 @@ from mailgm.club.commands.arguments import (
     require_power,
 )
 from mailgm.club.commands.gm import by_hand
-from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
+from mailgm.club.commands.refusal import NeedsConsentError, RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import FORMING, IN_PLAY, NOT_OVER, Who, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import endings, seats, setup
+from mailgm.club.games import deadlines, endings, history, seats, setup
 from mailgm.club.games.history import SeatChange
 from mailgm.club.outbox import keys
 from mailgm.parts import is_by_hand
@@ -87,6 +87,7 @@ def seat(request: Request, reply: Reply, name: str, address: str) -> None:
         raise RefusalError(f"{person.address} already has a seat in {game.name}.")
     if person is game.guest or (game.in_play and transaction.referees(game) == [person]):
         raise RefusalError("A game needs a GM who doesn't play in it. PROMOTE another first.")
+    permissions.require_may_play(game, person)
     if game.in_play:
         seats.replace_player(transaction, game, chosen, SeatChange.REPLACED, person)
     else:
@@ -193,6 +194,11 @@ def promote(request: Request, reply: Reply, address: str) -> None:
         or game.member(person, MemberKind.ENTRANT, MemberKind.APPLICANT)
     ):
         raise RefusalError("Someone who plays in a game can't be its guest GM.")
+    if permissions.needs_guests_consent(request, game):
+        what = f"make {person.address} the guest GM in your place, who will then see all its secrets"
+        raise NeedsConsentError(f"PROMOTE {person.address}", what)
+    if game.in_play and person is not game.guest:
+        _announce_guest(transaction, game, person)
     game.guest = person
     text = (
         f"You are now the guest GM of {game.name}. Reply to this mail with STATUS to see it, or HELP for the commands."
@@ -201,6 +207,14 @@ def promote(request: Request, reply: Reply, address: str) -> None:
     if game.people(MemberKind.ENTRANT):
         setup.start_if_full(transaction, game)
     reply.say(f"{person.address} is the guest GM of {game.name}.")
+
+
+def _announce_guest(transaction: Transaction, game: Game, guest: Person) -> None:
+    """Tell everyone who will see the game's secrets from now on. The news is public, so it has no address."""
+    history.add_news(transaction, game, f"The game has a new guest GM, {seats.name_of(guest)}.")
+    text = f"{guest.address} is now the guest GM of {game.name}, and can see its secrets."
+    readers = [person for person in deadlines.audience(transaction, game) if person is not guest]
+    deadlines.announce(transaction, game, "a new guest GM", text, readers)
 
 
 @command("TERMINATE", Who.GM, NOT_OVER, needs_yes=True, never_chat=True)

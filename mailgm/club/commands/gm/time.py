@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from mailgm.club.commands import permissions
-from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
+from mailgm.club.commands.refusal import NeedsConsentError, RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, InFreeText, Who, command
@@ -80,6 +80,10 @@ def _move_deadline(request: Request, reply: Reply, game: Game, deadline: datetim
     transaction = request.transaction
     if deadline <= transaction.now:
         raise RefusalError(f"That is {request.local_time(deadline)}, which is already past. PROCESS runs a phase now.")
+    is_sooner = game.deadline is not None and deadline < game.deadline
+    if is_sooner and _players_know_of_start(transaction, game) and permissions.needs_guests_consent(request, game):
+        line = f"SET DEADLINE {deadline.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+        raise NeedsConsentError(line, "bring the deadline forward")
     deadlines.set_deadline(transaction, game, deadline)
     for seat in game.seats:
         seat.used_grace = False

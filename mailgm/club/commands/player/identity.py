@@ -206,6 +206,8 @@ def set_address(request: Request, reply: Reply, text: str) -> None:
     address = require_address(text)
     if permissions.is_editor(request):
         raise RefusalError("A gamemaster's address is in the judge's configuration. Ask the host to change it there.")
+    if address == person.address:
+        raise RefusalError("That is your address already.")
     if _address_in_use(transaction, address):
         raise RefusalError("That address is already in use here.")
 

@@ -227,7 +227,7 @@ def _require_readers(transaction: Transaction, game: Game, names: str) -> dict[s
     gm = {_THE_GM: transaction.referees(game)} if others != names else {}
     if not fold(re.sub(r"(?i)\band\b", "", others)):
         return gm
-    if game.settings.anonymous and game.in_play:
+    if game.seats_are_secret:
         return _require_people(transaction, game, others) | gm
 
     players = {seat.power: seat.player for seat in game.seats if seat.player}

@@ -80,13 +80,16 @@ def _for_the_gm(request: Request, game: Game) -> str:
         return ""
     lines = list(_seats_for_the_gm(game))
     for member in game.members:
-        if member.standing is not MemberKind.PLAYED:
+        if member.standing not in (MemberKind.PLAYED, MemberKind.SAW_SECRETS):
             lines.append(f"{member.standing.capitalize()}: {member.person.address}")
     for override in game.overrides:
         outcome = "succeeds" if override.succeeds else "fails"
         lines.append(f"Override: {print_order(override.order, game.variant)} {outcome}")
     if game.in_play:
-        lines.extend(_secrets(game))
+        secrets = list(_secrets(game))
+        lines.extend(secrets)
+        if secrets or game.settings.anonymous:
+            game.note_secrets_shown(request.person)
     return listing("For the GM only:", lines)
 
 
@@ -216,7 +219,7 @@ def summary(request: Request, reply: Reply, name: str | None) -> None:
     """The centre chart, year by year, and who has played."""
     transaction = request.transaction
     game = _require_started(request, name)
-    if game.settings.anonymous and game.in_play:
+    if game.seats_are_secret:
         players = setup.roster(transaction, game)
     else:
         players = endings.who_played(transaction, game)
