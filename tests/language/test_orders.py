@@ -46,25 +46,26 @@ Paris to Brest is a lovely ride|The London-Paris train was late|My Paris-London 
 
 
 @pytest.mark.parametrize("text", CHAT.replace("\n", "|").split("|"))
-def test_chat_is_passed_over(text):
+def test_chat_is_never_obeyed_and_never_lost(text):
     reading = read(text)
-    assert reading.is_empty
-    assert ", ".join(reading.chat) == text
+    assert not reading.sheet
+    assert {*reading.chat, *reading.unread} >= {text} or ", ".join(reading.chat) == text
 
 
 @pytest.mark.parametrize(
-    ("text", "noted"),
+    ("text", "offered"),
     [
-        ("I hope it works A Par-Gas", ["A Par-Gas"]),
-        ("Should I try A Par-Bur, A Mar-Spa?", ["A Par-Bur", "A Mar-Spa"]),
-        ("Would you support A Pic-Bel", ["A Pic-Bel"]),
-        ("A Par-Bur⏎Maybe Par-Gas is better", ["Par-Gas"]),
+        ("I hope it works A Par-Gas", ["A PAR - GAS"]),
+        ("Should I try A Par-Bur, A Mar-Pie?", ["A MAR - PIE", "A PAR - BUR"]),
+        ("A Par-Bur⏎Maybe Par-Gas is better", ["A PAR - GAS"]),
         ("A Par-Gas⏎I hope A Par-Gas works", []),
     ],
 )
-def test_an_order_inside_chat_is_noted_and_not_taken(text, noted):
+def test_an_order_inside_chat_is_offered_and_not_taken(text, offered):
     reading = read(text)
-    assert [note.text for note in reading.notes if "wasn't taken" in note.message] == noted
+    (question,) = reading.questions
+    likeliest = question.answers[0].sheet.orders if question.answers else ()
+    assert sorted(written([order]) for order in likeliest) == offered
     assert len(reading.sheet.orders) == text.count("⏎")
 
 
@@ -82,9 +83,9 @@ def test_a_hint_uses_the_senders_units(phase, power, hint):
     assert f"Orders look like these: {hint}" in error.message
 
 
-def test_a_unit_named_in_chat_is_noted_when_it_could_be_a_build():
-    assert [note.text for note in read("Surprise me with a fleet in Brest", "builds").notes] == ["a fleet in Brest"]
-    assert read("Surprise me with a fleet in Brest").is_empty
+def test_a_unit_named_in_chat_is_offered_when_it_could_be_a_build():
+    (question,) = read("Surprise me with a fleet in Brest", "builds").questions
+    assert written(question.candidates) == "F BRE B"
 
 
 def test_help_added_to_an_order_is_never_taken_for_chat():
@@ -157,7 +158,7 @@ Before my flight A Par-Gas"""
 def test_a_doubtful_order_is_neither_obeyed_nor_passed_over(text):
     reading = read(text)
     assert not reading.sheet
-    assert reading.errors
+    assert reading.errors or reading.questions
 
 
 def test_good_orders_count_beside_a_bad_one():
@@ -271,9 +272,10 @@ def test_units_and_provinces_for_the_gamesmaster():
         read_province("Liv", STANDARD)
 
 
-def test_a_long_paragraph_is_chat():
+def test_a_long_paragraph_is_one_doubt():
     talk = "It was a fine year for Paris, and the army in the south has my thanks for all that it did in Spain. "
-    assert read(talk * 19).is_empty
+    reading = read(talk * 19)
+    assert (bool(reading.sheet), reading.errors, len(reading.questions)) == (False, (), 1)
 
 
 @pytest.mark.parametrize(

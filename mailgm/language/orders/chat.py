@@ -5,44 +5,21 @@ from collections.abc import Sequence
 from mailgm.language.orders.lexicon import UNIT_TYPES
 from mailgm.language.orders.names import Name
 from mailgm.language.orders.search import Search
+from mailgm.language.orders.vocabulary import GREETINGS, HEDGES, INTRODUCING
 from mailgm.language.tokens import TokenPair
 from mailgm.rules.spelling import suggestion
-from mailgm.rules.variant import Variant
 
 
 def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-HEDGES = _set(
-    """? ~ if unless whether or but except not no never dont wont cant didnt doesnt isnt shouldnt wouldnt maybe perhaps
-    probably possibly might may could should would think thought guess expect suspect suppose wonder fear hope hoping
-    hopefully wish consider considered considering suggest suggests suggested said says told asked promised wants
-    wanted was were had did last previous previously earlier next later he she they his her their him them you your
-    youll youd hell theyll cancel ignore scratch forget"""
-)
-"""Words that make an order beside them something less than an order."""
-
-DANGLING = _set("move moves moving order orders ordered play plays try do with that about to not will is was either or")
-"""Words on which a sentence doesn't end, so that it runs on into the next line."""
-
 EXAMPLES = " Orders look like these: …"
 """Stands in a message until the position is known, and with it the sender's units."""
 
 THANKS = _set("thanks thank thx cheers regards because since so")
-_GREETINGS = _set("hi hello hey dear morning evening greetings thanks cheers regards")
-_COURTESIES = _GREETINGS | _set(
-    """good ok okay right well so sorry oops actually correction change changed of plan plans mind update updated
-    revised new final provisional preliminary here they are is my our the a one more order orders move moves for
-    this turn season as follows following please gm judge all there i we have made make submit submitting enter these go
-    thank you and also then now instead unit units am im late delay first second third thought thoughts on wait"""
-)
-_DAILY_LIFE = _set(
-    """flight flights flew flying train trains eurostar bus coach taxi car drive drove driving ride rode trip
-    journey travel travelled traveled travelling traveling commute commuting holiday holidays vacation airport
-    ticket tickets hotel motorway traffic house job office conference wedding wife husband sister brother son daughter
-    mother father parents family"""
-)
+_GREETINGS = GREETINGS | {"thanks", "cheers", "regards"}
+_COURTESIES = _GREETINGS | INTRODUCING
 _VERBS = _set("_TO _HOLD SUPPORT CONVOY _RETREAT REMOVED _BUILT _SUPPORTED_BY _MUTUAL")
 _HELP = _set("SUPPORT CONVOY _SUPPORTED_BY _CONVOYED_BY")
 _OPENING_VERBS = _set("_MOVE _HOLD_FIRST SUPPORT CONVOY RETREAT_FIRST REMOVE _BUILD WAIVE _ATTACK")
@@ -71,19 +48,11 @@ class Phrase:
         others = [w for w in self.texts[:20] if w not in _COURTESIES and not self._is_power(w)]
         if self.texts[:2] in (["no", "wait"], ["i", "forgot"]) and len(self.texts) <= 3:
             return True
+        if self.texts == ["change", "of", "plan"]:
+            return True
         if len(self.texts) > 20 or self.texts[0] in ("you", "they"):
             return False
         return HEDGES.isdisjoint(others) and len(others) <= (2 if self.texts[0] in _GREETINGS else 0)
-
-    @property
-    def of_daily_life(self) -> bool:
-        """Say whether it is like "the train from Paris to Brest", with no unit's type and no province's code."""
-        span = range(self.start, self.end)
-        if _DAILY_LIFE.isdisjoint(self.texts) or any(
-            self._terminals(at) & UNIT_TYPES and self._typed(at) != "a" for at in span
-        ):
-            return False
-        return not any(len(named[1].text) == 3 for at in span if (named := self._name(at)))
 
     @property
     def announces(self) -> bool:
@@ -228,9 +197,3 @@ class Phrase:
                 unknown.append(at)
             at = max(ends, default=at + 1)
         return unknown
-
-
-def is_courtesy(text: str, variant: Variant) -> bool:
-    """Say whether chat is only a greeting, a sign-off or a signature."""
-    search = Search(variant, text)
-    return len(search.words) <= 2 or Phrase(search, 0, len(search.words)).courteous

@@ -5,23 +5,30 @@ from dataclasses import replace
 from functools import lru_cache
 
 from mailgm.language.orders import conditions
-from mailgm.language.orders.chat import EXAMPLES, is_courtesy
+from mailgm.language.orders.chat import EXAMPLES
+from mailgm.language.orders.clues import UnreadText
 from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.courtesies import mark_courtesies
 from mailgm.language.orders.deferred import read_deferred
+from mailgm.language.orders.doubts import Account, DoubtFinder
 from mailgm.language.orders.entries import Entry, Remark
 from mailgm.language.orders.examples import examples
-from mailgm.language.orders.hearsay import is_chat, is_hearsay, notes_on_chat
+from mailgm.language.orders.frames import Frame, find_frames
+from mailgm.language.orders.hearsay import is_chat, is_hearsay
+from mailgm.language.orders.mending import Line
 from mailgm.language.orders.outline import TOP_LEVEL, IfBlock, Outline, Scope
 from mailgm.language.orders.reader import Reader
-from mailgm.language.orders.reading import Error, Note, Question, Reading, UnreadableError
+from mailgm.language.orders.reading import Answer, Error, Note, Question, Reading, UnreadableError
 from mailgm.language.orders.sheets import SheetBuilder
 from mailgm.language.orders.statements import Statement
+from mailgm.language.orders.stretches import Stretch, number_lines
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.conditions import AllOf, Condition, IsDislodged
 from mailgm.rules.position import Position
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
 
+_IN_FRAME = "This left me unsure of the orders beside it, so I haven't filed them. Did you mean them?"
 _ORDERS_AFTER_MOVES = {
     PhaseKind.RETREATS: ("retreat", "retreat_to", "remove"),
     PhaseKind.ADJUSTMENTS: ("build", "remove", "waive"),
@@ -52,48 +59,71 @@ class OrderGatherer:
         """That of a statement under no heading and no IF."""
         self._outline = outline
         self._reader, self._rules_of_parts = _reader_of(variant)
-        self._chat: list[str] = []
         self._conditions: dict[IfBlock, list[Condition | None]] = {}
 
-    def read(self, on_file: OrderSheet) -> Reading:
-        """Read every statement. The orders on file help to complete those that were left unfinished."""
-        entries = list(self._entries())
+    def read(self, lines: Sequence[Line], on_file: OrderSheet) -> Reading:
+        """Read every statement of these lines. The orders on file help to complete those that were left unfinished."""
+        stretches = list(self._stretches())
+        entries = [stretch.entry for stretch in stretches if stretch.entry]
+        remarks: list[Remark] = list(self._errors_in_ifs(entries, stretches))
+        has_other_words = not all(stretch.gives_orders for stretch in stretches)
+        if has_other_words:
+            number_lines(stretches, lines)
+            mark_courtesies(stretches, self._context)
+            for frame in find_frames(stretches, lines, self._context):
+                remarks += self._offer(frame, on_file)
+            entries = [stretch.entry for stretch in stretches if stretch.entry and not stretch.is_framed]
         read_deferred(entries, on_file, self._reader.refinements)
         builder = SheetBuilder(self._conditions)
         sheet = builder.build(entries)
-        remarks: list[Remark] = list(self._errors_in_ifs(entries))
         for entry in entries:
             remarks += entry.remarks
-        if self._chat:
-            remarks += notes_on_chat(self._chat, sheet.orders, self._context)
-        if not (remarks or self._chat or self._outline.headings):
+        if not (remarks or has_other_words or self._outline.headings):
             return Reading(sheet)
+        account = Account()
+        if has_other_words:
+            account = DoubtFinder(self._context, sheet, on_file).account_for(stretches)
+        remarks += account.questions
         return Reading(
             sheet,
             notes=tuple(remark for remark in remarks if isinstance(remark, Note)),
             questions=tuple(remark for remark in remarks if isinstance(remark, Question)),
             errors=tuple(self._with_examples(remark) for remark in remarks if isinstance(remark, Error)),
-            chat=tuple(self._chat),
-            unused=tuple(text for text in self._chat if not is_courtesy(text, self._context.variant)),
+            chat=tuple(account.chat),
+            unused=tuple(account.unused),
             names_phase=any(phase >= self._context.phase for phase in self._outline.headings),
             replaced=tuple(builder.replaced),
         )
 
-    def _entries(self) -> Iterator[Entry]:
-        """Read each statement as far as it can be read alone, and set the chat aside."""
+    def _offer(self, frame: Frame, on_file: OrderSheet) -> Iterator[Remark]:
+        """Offer the orders in a frame as one block, and report any of them that can't be finished."""
+        entries = [stretch.entry for stretch in frame.orders if stretch.entry]
+        read_deferred(entries, on_file, self._reader.refinements)
+        sheet = SheetBuilder(self._conditions).build(entries)
+        answers = (Answer(sheet),) if sheet else ()
+        message = _IN_FRAME
+        is_on_file = bool(sheet.orders) and set(sheet.all_orders) <= set(on_file.orders)
+        if is_on_file and UnreadText(frame.chat.text, self._context.variant).cancels:
+            message, answers = "Did you mean to take these back?", (Answer(withdraws=sheet.orders),)
+        yield Question(frame.chat.text, sheet.all_orders, message, answers)
+        for entry in entries:
+            yield from (remark for remark in entry.remarks if not isinstance(remark, Note))
+
+    def _stretches(self) -> Iterator[Stretch]:
+        """Read each statement as far as it can be read alone. Chat gets no entry."""
         for statement, scope in self._outline.statements:
             if scope.refusal and self._follows_from_heading(statement, scope):
                 scope = replace(scope, heading=None, refusal="")
             context = self._context_of(statement, scope)
             if is_chat(statement, context, self._reader):
-                self._chat.append(statement.text)
+                yield Stretch(statement, scope)
                 continue
             entry = Entry(statement, scope, context)
             try:
                 self._read_entry(entry)
             except UnreadableError as error:
                 entry.refuse(str(error))
-            yield entry
+            yield Stretch(statement, scope, entry)
 
     def _read_entry(self, entry: Entry) -> None:
         statement, scope = entry.statement, entry.scope
@@ -150,8 +180,8 @@ class OrderGatherer:
             block.fault = block.fault or str(error)
             return None
 
-    def _errors_in_ifs(self, entries: Sequence[Entry]) -> Iterator[Error]:
-        """Report each IF that is at fault or has no orders. One that may be only talk goes with the chat."""
+    def _errors_in_ifs(self, entries: Sequence[Entry], stretches: list[Stretch]) -> Iterator[Error]:
+        """Report each IF that is at fault or has no orders. One that may be only talk joins the stretches as chat."""
         with_orders: set[IfBlock] = set()
         for entry in entries:
             for block, _ in entry.scope.branches:
@@ -164,7 +194,7 @@ class OrderGatherer:
             elif head.text.startswith("IF") or head.value("THEN"):
                 yield Error(head.text, block.fault or "No order follows this condition.")
             else:
-                self._chat.append(head.text)
+                stretches.append(Stretch(head, TOP_LEVEL))
 
     def _with_examples(self, error: Error) -> Error:
         if EXAMPLES not in error.message:

@@ -1,17 +1,11 @@
 """Telling the sender's own orders from talk that reads as an order. Only the position can show which it is."""
 
-from collections.abc import Iterator, Sequence
-
 from mailgm.language.orders import choose
 from mailgm.language.orders.context import OrderContext
-from mailgm.language.orders.lines import orders_in_chat
 from mailgm.language.orders.reader import Candidates, Reader
-from mailgm.language.orders.reading import Note, UnreadableError
+from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.statements import CHAT, DOUBTFUL, Statement
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.orders import Order
-
-_IN_CHAT = "This reads as talk, so it wasn't taken as an order. If it is one, send it on a line of its own."
 
 
 def is_chat(statement: Statement, context: OrderContext, reader: Reader) -> bool:
@@ -20,6 +14,11 @@ def is_chat(statement: Statement, context: OrderContext, reader: Reader) -> bool
         return True
     if statement.is_wordy and (statement.value("_MAYBE_BUILD") or statement.value("MAYBE_REMOVE")):
         return not statement.has_unit_type or context.phase.kind is PhaseKind.MOVES
+    if statement.value("_KEEP") and context.phase.kind is PhaseKind.ADJUSTMENTS:
+        return True
+    is_under_other_power = context.label is not None and context.power not in (None, context.label)
+    if is_under_other_power and statement.is_order and statement.units and not _concerns_sender(statement, context):
+        return True
     subject = statement.value("SUBJECT")
     if subject and context.power:
         has_unit_there = any(context.position.unit_of(context.power, code) for code in subject.provinces)
@@ -42,24 +41,6 @@ def is_hearsay(statement: Statement, context: OrderContext) -> bool:
     if statement.label is None or context.power in (None, statement.label):
         return False
     return not statement.value("LABEL")
-
-
-def notes_on_chat(chat: Sequence[str], taken: Sequence[Order], context: OrderContext) -> Iterator[Note]:
-    """Warn of the sender's own orders that stood in chat, unless the letter gives them properly as well."""
-    mentioned: dict[str, Statement] = {}
-    for text in chat:
-        for statement in orders_in_chat(context.variant, text):
-            mentioned[statement.text] = statement
-    provinces_taken = [choose.provinces_of(order) for order in taken]
-    for statement in mentioned.values():
-        is_order = statement.is_whole or context.phase.kind is PhaseKind.ADJUSTMENTS
-        was_taken = any(_names_only(statement, provinces) for provinces in provinces_taken)
-        if is_order and not was_taken and _concerns_sender(statement, context):
-            yield Note(statement.text, _IN_CHAT)
-
-
-def _names_only(statement: Statement, provinces: set[object]) -> bool:
-    return all(not provinces.isdisjoint(name.provinces) for name in statement.names)
 
 
 def _is_strained(statement: Statement) -> bool:

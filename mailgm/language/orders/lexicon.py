@@ -5,6 +5,7 @@ A spelling of several words is kept under its letters alone, so "north sea" and 
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from mailgm.language.orders.foreign_names import foreign_spellings
 from mailgm.language.orders.names import Name, ProvinceNames, is_one_slip
 from mailgm.language.phases import opening_words
 from mailgm.language.tokens import TokenPair, spelling
@@ -83,7 +84,8 @@ class Lexicon:
         self.tokens[letters] = [*others, (terminal, value)]
 
     def _add_provinces(self) -> None:
-        for words, code in self.provinces.spellings:
+        foreign = [each for each in foreign_spellings(self.provinces) if "".join(each[0]) not in self.keywords]
+        for words, code in (*foreign, *self.provinces.spellings):
             name = self.provinces.exact(words, code)
             for terminal, value in self.place_tokens(name):
                 self._add(words, terminal, value)

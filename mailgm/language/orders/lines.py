@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
-from mailgm.language.orders.chat import Phrase
 from mailgm.language.orders.cutting import LineCutter
 from mailgm.language.orders.matches import OVER_A_STOP
 from mailgm.language.orders.search import Search, TangledError
 from mailgm.language.orders.sentences import QUALIFIED, judge_sentence
 from mailgm.language.orders.statements import CHAT, GARBLED, Statement
-from mailgm.language.tokens import split_words
 from mailgm.rules.variant import Variant
 
 _RETRACTION = re.compile(
@@ -50,28 +47,6 @@ def statements_in(variant: Variant, line: str) -> tuple[Statement, ...]:
     if len(statements) > 1:
         statements = [replace(statement, line=line) for statement in statements]
     return tuple(statements)
-
-
-@lru_cache(maxsize=1024)
-def orders_in_chat(variant: Variant, chat: str) -> tuple[Statement, ...]:
-    """Find the orders that chat mentions in the notation of orders, with a unit's type or a dash."""
-    if chat.startswith(">"):
-        return ()
-    search = Search(variant, chat)
-    word_count = len(search.words)
-    if word_count == 0 or Phrase(search, 0, word_count).of_daily_life:
-        return ()
-    found: list[Statement] = []
-    with suppress(TangledError):
-        found.extend(LineCutter(search).orders_within(0, word_count, bare=True))
-    return tuple(statement for statement in found if _is_in_notation(statement))
-
-
-def _is_in_notation(statement: Statement) -> bool:
-    if statement.lacks_dash or statement.value("GUESS"):
-        return False
-    has_close_dash = any(word.text == "-" and not word.before for word in split_words(statement.text))
-    return statement.has_unit_type or has_close_dash
 
 
 def _read(cutter: LineCutter) -> list[Statement]:

@@ -8,6 +8,8 @@
    heading and which IF each statement stands under.
 4. `gather` hands each statement's `tree` to a `reader`, which looks its names up in a `context` and offers all the
    orders that it might be. The position chooses among them (`entries`, `choose`), and they go on a sheet (`sheets`).
+5. If the letter has any other words, `courtesies` sets the greetings aside and `frames` holds back the orders that
+   the words put in doubt. `doubts` asks about the rest, with `offers` of the legal orders that `fits` their `clues`.
 
 **A rule part adds orders** with a grammar and a reader.
 
@@ -75,7 +77,7 @@ def read_orders(
     statements = read_lines(lines, variant, limits)
     statements = reread(statements, variant, position.phase.kind)
     outline = Outline(statements, variant.calendar, position.phase, limits)
-    reading = OrderGatherer(variant, position, power, outline).read(on_file)
+    reading = OrderGatherer(variant, position, power, outline).read(statements, on_file)
     if offer_only:
         return reading.only_offered()
     return reading

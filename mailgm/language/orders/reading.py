@@ -69,7 +69,8 @@ class Reading:
     @property
     def unread(self) -> list[str]:
         """List the text of each error and question."""
-        return [error.text for error in self.errors] + [question.text for question in self.questions]
+        errors = [error.text for error in self.errors]
+        return errors + [question.text for question in self.questions if question.text not in errors]
 
     @property
     def is_empty(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mailgm.language.orders.chat import HEDGES, Phrase
+from mailgm.language.orders.chat import Phrase
 from mailgm.language.orders.cutting import BRANCH_WORDS, Clause, LineCutter
 from mailgm.language.orders.statements import (
     BAD_BRANCH,
@@ -15,6 +15,7 @@ from mailgm.language.orders.statements import (
     Statement,
 )
 from mailgm.language.orders.tree import Node
+from mailgm.language.orders.vocabulary import HEDGES
 from mailgm.language.phases import PhaseName, dated_phases
 from mailgm.language.tokens import TokenPair
 
@@ -89,8 +90,6 @@ def _classified(chat: Statement, phrase: Phrase, previous: Statement | None, cut
         return replace(chat, kind="heading", tree=Node("heading", []), tokens=(("WHEN", phase_name),))
     if first == "phase" and (cutter.line.startswith("PHASE", chat.start) or len(phrase.texts) <= 4):
         return replace(chat, kind=BAD_HEADING)
-    if phrase.of_daily_life:
-        return chat
     if phrase.garbled or _is_unknown_item(phrase, previous):
         return replace(chat, kind=GARBLED, message=phrase.advice(), tokens=phrase.subject)
     if previous and previous.is_order and phrase.adds_help:

@@ -1,0 +1,259 @@
+"""Picking out of unread words those that bear on orders: provinces, units, verbs, and signs of a change of mind."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+from mailgm.language.orders import vocabulary
+from mailgm.language.orders.grammar import language_of
+from mailgm.language.orders.matches import LONGEST_NAME
+from mailgm.language.orders.sounds import provinces_like
+from mailgm.language.tokens import split_words
+from mailgm.rules.position import UnitKind
+from mailgm.rules.variant import Variant
+
+_VERB_TERMINALS = {
+    "S": ("SUPPORT",),
+    "C": ("CONVOY",),
+    "H": ("_HOLD",),
+    "-": ("_TO", "_MOVE", "_RETREAT"),
+    "B": ("_BUILD",),
+    "D": ("REMOVED", "_GONE"),
+    "WAIVE": ("WAIVE",),
+}
+_DETERMINERS = frozenset({"the", "a", "an", "this", "of", "your"})
+_COASTS = re.compile(r"(?:([nsew])c|/([nsew])|([nsew])(?:orth|outh|ast|est)(?:ern)?)")
+_CANCELLING = re.compile(rf"\b(?:{vocabulary.CANCELLING_PHRASES})\b")
+_CORRECTING = re.compile(rf"\b(?:{vocabulary.CORRECTING_PHRASES})\b")
+_STARRED = re.compile(r"\*[^*]{2,30}|[^*]{2,30}\*")
+"""A correction in the manner of text messages, such as "*MAO"."""
+_INTERJECTION = re.compile(r"\b(?:no|nope|sorry|er|um|edit)\s*[,.!:…-]|~~", re.IGNORECASE)
+_RUN_TOGETHER = re.compile(r"(?<=[A-Za-z])(?=[A-Z][a-z]{2}(?:[A-Z]|\b))")
+"""Where the spaces were left out, as in "AParBur"."""
+_CLAUSE_GAP = 0.35
+_SENTENCE_GAP = 0.9
+_CLUE_GAP = 0.12
+_WORD_GAP = 0.02
+
+
+def _without_doubles(word: str) -> str:
+    return "".join(letter for letter, _ in groupby(word))
+
+
+_MISSPELT_VERBS = {_without_doubles(verb): verb for verb in vocabulary.ORDER_VERBS}
+"""The commonest slip is a letter that is doubled or isn't, as in "suport"."""
+
+
+class Sort(Enum):
+    """Says what a clue tells of."""
+
+    PLACE = auto()
+    COAST = auto()
+    UNIT = auto()
+    """One unit by its kind, as in "the fleet"."""
+    UNITS = auto()
+    """Several, as in "the armies" and "everyone"."""
+    VERB = auto()
+
+
+@dataclass(frozen=True)
+class Clue:
+    """Holds a word, or a name of several words, that bears on orders."""
+
+    sort: Sort
+    values: tuple[str, ...]
+    """The provinces, coast, kind of unit or verb that it may mean. With none, it is a unit of any kind."""
+    is_sure: bool = True
+    """It can hardly be an ordinary word."""
+    offset: float = 0
+    """How far along the text it stands. The end of a clause or a sentence counts for much more than a word."""
+    after: str = ""
+    """The word before it, articles aside."""
+    is_negated: bool = False
+    is_attached: bool = False
+    """It is one of a kind and a province that name a unit together, as in "the army in Paris"."""
+
+
+class UnreadText:
+    """Weighs text that the grammar didn't take. With `by_sound`, a word that is only like a name counts too."""
+
+    def __init__(self, text: str, variant: Variant, by_sound: bool = False) -> None:
+        self.text = _RUN_TOGETHER.sub(" ", text)
+        self._variant = variant
+        self._by_sound = by_sound
+        _, self._lexicon = language_of(variant)
+        self._words = split_words(self.text)
+        self.words = [word.text for word in self._words]
+        self.plain = " ".join(word for word in self.words if word.isalnum())
+        """Its words alone, for patterns to search."""
+
+    def has(self, words: frozenset[str]) -> bool:
+        """Say whether it has any of these words."""
+        return not words.isdisjoint(self.words)
+
+    @cached_property
+    def cancels(self) -> bool:
+        """Say whether it takes something back."""
+        plain = re.sub(r"\b(?:dont|do not|never) forget\b", "", self.plain)
+        return not vocabulary.CANCELLING.isdisjoint(plain.split()) or bool(_CANCELLING.search(plain))
+
+    @cached_property
+    def corrects(self) -> bool:
+        """Say whether it may put one thing in place of another."""
+        is_marked = _CORRECTING.search(self.plain) or _STARRED.fullmatch(self.text) or _INTERJECTION.search(self.text)
+        return self.cancels or self.has(vocabulary.CORRECTING) or bool(is_marked)
+
+    @property
+    def bears_on_orders(self) -> bool:
+        """Say whether it surely names a unit, a province or an order's verb."""
+        return any(clue.is_sure for clue in self.clues)
+
+    @cached_property
+    def clues(self) -> list[Clue]:
+        """List its clues in order."""
+        clues: list[Clue] = []
+        offset = 0.0
+        is_negated = False
+        previous = ""
+        at = 0
+        while at < len(self.words):
+            word = self.words[at]
+            gap = self._gap_before(at)
+            offset += gap
+            if gap > _WORD_GAP:
+                is_negated = False
+            length, clue = self._clue_at(at)
+            if clue:
+                offset += _CLUE_GAP
+                clues.append(replace(clue, offset=offset, after=previous, is_negated=is_negated))
+                _attach_last(clues)
+            if word == "nobody" or (is_negated and word in ("move", "moves", "moving")):
+                clues.append(Clue(Sort.VERB, ("H",), False, offset))
+            if word in vocabulary.NEGATIONS or (previous, word) in (("instead", "of"), ("rather", "than")):
+                is_negated = self.words[at + 1 : at + 2] not in (["wait"], ["make"], ["sorry"])
+            if word not in ("the", "my"):
+                previous = word
+            at += length
+        return clues
+
+    def _gap_before(self, at: int) -> float:
+        word = self._words[at]
+        follows_stop = ". " in word.before and self.words[at - 1] != "st"
+        if word.text in (".", "?") or follows_stop or "\n" in word.before:
+            return _SENTENCE_GAP
+        if word.text in vocabulary.CLAUSE_BREAKS or ":" in word.before or "(" in word.before:
+            return _CLAUSE_GAP
+        return _WORD_GAP
+
+    def _clue_at(self, at: int) -> tuple[int, Clue | None]:
+        """Read the clue that starts at this word, if one does, and count the words that it takes."""
+        length, provinces = self._exact_name(at)
+        if provinces:
+            # After an article, a code is likely an ordinary word, as in "the war".
+            is_word = length == 1 and len(self.words[at]) == 3 and self._typed(at).islower()
+            is_sure = not (is_word and at > 0 and self.words[at - 1] in _DETERMINERS)
+            return length, Clue(Sort.PLACE, provinces, is_sure)
+        clue = self._unit(at) or self._verb(at)
+        if clue:
+            return 1, clue
+        if self._by_sound:
+            likeness = provinces_like(self._unknown_words(at), self._variant)
+            if likeness.provinces:
+                return likeness.length, Clue(Sort.PLACE, likeness.provinces, likeness.is_close)
+        coast = _COASTS.fullmatch(self.words[at])
+        if coast:
+            side = coast[1] or coast[2] or coast[3]
+            return 1, Clue(Sort.COAST, (f"{side.upper()}C",), is_sure=False)
+        return 1, None
+
+    def _exact_name(self, at: int) -> tuple[int, tuple[str, ...]]:
+        longest: tuple[int, tuple[str, ...]] = (0, ())
+        letters = ""
+        for length, word in enumerate(self.words[at : at + LONGEST_NAME + 1], start=1):
+            if word == "-" and letters:
+                continue
+            letters += word
+            name = self._tokens(letters).get("PLACE")
+            if name:
+                longest = (length, name.provinces)
+            if letters not in self._lexicon.prefixes:
+                break
+        return longest
+
+    def _unknown_words(self, at: int) -> tuple[str, ...]:
+        """Take the few words from here on that may together be one badly spelt name."""
+        words: list[str] = []
+        for each in range(at, min(at + 3, len(self.words))):
+            word = self.words[each]
+            is_apart = each > at and (self._gap_before(each) > _WORD_GAP or self._verb(each) or self._unit(each))
+            if is_apart or not word.isalpha() or (each > at and "PLACE" in self._tokens(word)):
+                break
+            words.append(word)
+        return tuple(words)
+
+    def _unit(self, at: int) -> Clue | None:
+        word = self.words[at]
+        tokens = self._tokens(word)
+        sort = Sort.UNITS if word in vocabulary.PLURALS else Sort.UNIT
+        if "FLEET" in tokens or word in vocabulary.FLEETS:
+            return Clue(sort, (UnitKind.FLEET,), is_sure=word.startswith("fleet"))
+        if "ARMY" in tokens or word in vocabulary.ARMIES:
+            return Clue(sort, (UnitKind.ARMY,), is_sure=word in ("army", "armies"))
+        if "UNIT" in tokens:
+            return Clue(sort, ())
+        if "TYPE" in tokens and (len(word) > 2 or self._typed(at).isupper() or self._exact_name(at + 1)[0]):
+            return Clue(sort, (tokens["TYPE"].kind,), is_sure=len(word) > 2)
+        if word == "corps":
+            return Clue(sort, ())
+        following = [each for each in self.words[at + 1 : at + 4] if each not in ("of", "my", "the")]
+        if word in vocabulary.EVERY_UNIT and not (following and self._lexicon.is_unit_type(following[0])):
+            return Clue(Sort.UNITS, (), is_sure=False)
+        return None
+
+    def _verb(self, at: int) -> Clue | None:
+        word = _MISSPELT_VERBS.get(_without_doubles(self.words[at]), self.words[at])
+        tokens = self._tokens(word)
+        following = self.words[at + 1 : at + 3]
+        for sign, terminals in _VERB_TERMINALS.items():
+            if word in vocabulary.VERBS[sign] or not tokens.keys().isdisjoint(terminals):
+                # One can "move the deadline". If it is the fleet that moves, that raises the doubt.
+                is_sure = word in vocabulary.ORDER_VERBS and [word, *following[:1]] != ["move", "the"]
+                return Clue(Sort.VERB, (sign,), is_sure)
+        if word == "back" and following[:1] in (["it"], ["that"], ["him"], ["up"]):
+            return Clue(Sort.VERB, ("S",), is_sure=False)
+        return None
+
+    def _tokens(self, letters: str) -> dict[str, Any]:
+        return dict(self._lexicon.tokens.get(letters, ()))
+
+    def _typed(self, at: int) -> str:
+        word = self._words[at]
+        return self.text[word.start : word.end]
+
+
+def _attach_last(clues: list[Clue]) -> None:
+    """Mark the last two clues if they name one unit, as "A Par" and "the Brest fleet" do."""
+    if len(clues) < 2 or clues[-2].is_attached:
+        return
+    first, second = clues[-2:]
+    words_between = round((second.offset - first.offset - _CLUE_GAP) / _WORD_GAP) - 1
+    if (first.sort, second.sort) == (Sort.UNIT, Sort.PLACE):
+        is_one_unit = words_between == 0 or (words_between <= 2 and second.after in ("in", "at", "from", "on"))
+    else:
+        is_pair = (first.sort, second.sort) == (Sort.PLACE, Sort.UNIT)
+        is_one_unit = is_pair and words_between == 0 and (second.is_sure and first.after not in ("-", "to"))
+    if is_one_unit:
+        clues[-2:] = [replace(first, is_attached=True), replace(second, is_attached=True)]
+
+
+def provinces_named(clues: Sequence[Clue]) -> set[str]:
+    """Gather the provinces that the clues surely name."""
+    provinces: set[str] = set()
+    for clue in clues:
+        if clue.sort is Sort.PLACE and clue.is_sure:
+            provinces.update(clue.values)
+    return provinces

@@ -1,0 +1,115 @@
+"""Recognising the chat that needs no remark: greetings, plain introductions, sign-offs, signatures and quotations."""
+
+import re
+from collections.abc import Sequence
+
+from mailgm.language.orders import vocabulary
+from mailgm.language.orders.clues import Sort, UnreadText
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.stretches import Stretch
+
+_PARTS = re.compile(r"(?<=[.!?:])\s+")
+_FOOTER = re.compile(vocabulary.FOOTERS)
+_ANNOUNCING = re.compile(r"\b(?:(?:my|our) (?:\w+ )?(?:orders?|moves|builds?|retreats?)|here (?:are|is|they)|orders)\b")
+_HARMLESS_HEDGES = frozenset({"they", "you", "your", "next", "thought"})
+_GOING = frozenset({"go", "goes", "going", "to", "in", "north", "south", "east", "west", "down", "a", "one", "it"})
+_SMALL_WORDS = frozenset({"of", "the", "de", "van", "von", "and", "at", "for", "link"})
+_LONGEST_COURTESY = 200
+_LONGEST_SIGNATURE = 8
+"""In lines."""
+
+
+def mark_courtesies(stretches: Sequence[Stretch], context: OrderContext) -> None:
+    """Mark each stretch of chat that is only a courtesy."""
+    order_lines = [stretch.line for stretch in stretches if stretch.entry]
+    last_order = max(order_lines, default=-1)
+    signature_end = -1
+    for stretch in stretches:
+        if stretch.entry:
+            continue
+        if stretch.text.startswith(">") or not any(char.isalnum() for char in stretch.text):
+            stretch.is_courtesy = True
+            if stretch.text == "--":
+                signature_end = stretch.line + _LONGEST_SIGNATURE
+            continue
+        if len(stretch.text) > _LONGEST_COURTESY:
+            continue
+        text = UnreadText(stretch.text, context.variant)
+        if _FOOTER.search(text.plain) and not _names_unit(text):
+            stretch.is_courtesy = True
+            continue
+        if text.cancels:
+            continue
+        parts = [UnreadText(part, context.variant) for part in _PARTS.split(stretch.text)]
+        is_before_orders = stretch.line <= last_order
+        is_introduction = all(_greets(part) or introduces_plainly(part, context) for part in parts)
+        is_sign_off = all(_greets(part) or _is_name(part) for part in parts)
+        if is_sign_off or (is_introduction and is_before_orders):
+            stretch.is_courtesy = True
+        elif not is_before_orders and stretch.line <= signature_end:
+            stretch.is_courtesy = _is_signature(text)
+        if stretch.is_courtesy and not is_before_orders and not text.has(vocabulary.GREETINGS):
+            signature_end = stretch.line + _LONGEST_SIGNATURE
+
+
+def introduces_plainly(text: UnreadText, context: OrderContext) -> bool:
+    """Say whether it does no more than announce the sender's orders, as "Here are France's moves for Spring" does."""
+    if names_other_power(text, context) or any(clue.sort is Sort.PLACE for clue in text.clues):
+        return False
+    if "you" in text.words and "what" in text.words:
+        return False
+    if text.has((vocabulary.HEDGES | vocabulary.TENTATIVE) - _HARMLESS_HEDGES) and "of plan" not in text.plain:
+        return False
+    unknown = [word for word in text.words if len(word) > 1 and word.isalpha() and word not in vocabulary.INTRODUCING]
+    unknown = [word for word in unknown if word != "plan" and not context.variant.find_power(word)]
+    if _ANNOUNCING.search(text.plain) and not text.cancels:
+        return len(unknown) <= 3
+    # With no word of orders, "the fleet goes north" is made of the same words as "Northern fleets:".
+    is_heading = text.text.endswith(":") or not (text.bears_on_orders and text.has(_GOING))
+    return not unknown and is_heading
+
+
+def names_other_power(text: UnreadText, context: OrderContext) -> bool:
+    """Say whether it names a power other than the sender's."""
+    powers = {context.variant.find_power(word) for word in text.words if len(word) > 3}
+    return context.power is not None and bool(powers - {None, context.power})
+
+
+def _names_unit(text: UnreadText) -> bool:
+    """Say whether it has more than a lone province, as a footer has that was run together with an order."""
+    return any(clue.is_attached for clue in text.clues) or sum(clue.is_sure for clue in text.clues) > 1
+
+
+def _greets(text: UnreadText) -> bool:
+    """Say whether it is a greeting or a sign-off, with at most a few words such as a name."""
+    words = text.plain.split()
+    courteous = vocabulary.GREETINGS | vocabulary.SIGN_OFFS
+    if courteous.isdisjoint(words[:3]) or "?" in text.words:
+        return False
+    for clue in text.clues:
+        if clue.is_sure and not (clue.sort is Sort.PLACE and clue.after == "from"):
+            return False
+    others = [word for word in words if word not in courteous and word not in vocabulary.INTRODUCING]
+    return len(others) <= 2 and len(words) <= 6
+
+
+def _is_name(text: UnreadText) -> bool:
+    """Say whether it may be the writer's name or title, and can't be about orders."""
+    words = re.findall(r"[^\W\d_]+", text.text)
+    if text.bears_on_orders or text.corrects or text.has(vocabulary.HEDGES) or text.text.endswith((":", "!")):
+        return False
+    is_capitalised = all(word[0].isupper() or word in _SMALL_WORDS for word in words)
+    return len(words) <= 4 and is_capitalised and not text.clues
+
+
+def _is_signature(text: UnreadText) -> bool:
+    """Say whether a line below a sign-off is a name, a title or an address, and no afterthought."""
+    for clue in text.clues:
+        if clue.sort is not Sort.PLACE and (clue.is_sure or clue.is_attached):
+            return False
+        if clue.sort is Sort.PLACE and clue.after in vocabulary.TOWARDS:
+            return False
+    if text.corrects or text.words[:1] in (["ps"], ["pps"]) or "?" in text.words:
+        return False
+    lowercase = [word for word in text.text.split() if word.isalpha() and word.islower() and word not in _SMALL_WORDS]
+    return len(lowercase) <= (0 if text.bears_on_orders else 1)

@@ -1,0 +1,230 @@
+"""Accounting for the words of a letter that weren't obeyed: each ends as a question, as unused, or as a courtesy."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from mailgm.language.orders import vocabulary
+from mailgm.language.orders.clues import Sort, UnreadText, provinces_named
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.fits import shape_of
+from mailgm.language.orders.offers import OfferFinder
+from mailgm.language.orders.reading import Answer, Error, Question
+from mailgm.language.orders.stretches import Stretch
+from mailgm.rules.orders import Order
+from mailgm.rules.sheet import OrderSheet
+
+_MOST_MATCHED = 16
+"""Past this many passages a doubt is still raised, but nothing is offered for it."""
+_LONGEST_MATCHED = 600
+"""In characters."""
+_WRAPPED_WIDTH = 50
+_NOT_TAKEN = "This wasn't taken as an order. If it is one, please send it on a line of its own."
+_UNDOING = vocabulary.NEGATIONS | {"drop", "off", "leave"}
+_GOES_ON = frozenset({",", ".", ";", "and", "instead", "make", "kidding"})
+"""After taking something back, these may lead to what is wanted in its place."""
+_SUPERSEDING = frozenset({"replace", "replaces", "replacing", "supersede", "supersedes"})
+_POINTING = frozenset({"that", "those", "above", "last"})
+_WHOLE_SET = frozenset({"all", "everything", "orders", "moves", "set", "lot"})
+
+
+@dataclass
+class Account:
+    """Sorts out what a letter said besides its orders."""
+
+    questions: list[Question] = field(default_factory=list)
+    chat: list[str] = field(default_factory=list)
+    unused: list[str] = field(default_factory=list)
+
+
+class DoubtFinder:
+    """Weighs the unread words of one letter, once its orders are on their `sheet`."""
+
+    def __init__(self, context: OrderContext, sheet: OrderSheet, on_file: OrderSheet) -> None:
+        self._context = context
+        self._sheet = sheet
+        self._on_file = on_file
+        self._offer_finder = OfferFinder(context)
+        self._matched = 0
+        self._filed = set(sheet.orders)
+        self._above: dict[Order, None] = {}
+        """The filed orders that stand above the passage in hand, the latest last."""
+
+    def account_for(self, stretches: Sequence[Stretch]) -> Account:
+        """Ask about each passage that may bear on the orders, and list the rest as chat."""
+        account = Account()
+        for passage in _passages(stretches):
+            first = passage[0]
+            if first.gives_orders:
+                self._note_orders(first)
+                continue
+            chat = [stretch.text for stretch in passage if stretch.entry is None]
+            if first.is_courtesy and not first.is_framed:
+                account.chat += chat
+                continue
+            if first.is_framed:
+                continue  # The frame's own question quotes it.
+            question = self._question(passage)
+            if question:
+                account.questions.append(question)
+            else:
+                account.chat += chat
+                account.unused += chat
+        return account
+
+    def _note_orders(self, stretch: Stretch) -> None:
+        assert stretch.entry is not None
+        for order in stretch.entry.orders(self._context.phase):
+            if order in self._filed and not stretch.is_framed:
+                self._above[order] = None
+
+    def _question(self, passage: Sequence[Stretch]) -> Question | None:
+        """Ask about a passage, unless it raises no doubt or its errors have said all that there is to say."""
+        typed = _text_of(passage)
+        variant = self._context.variant
+        scope = passage[0].scope
+        is_for_now = not (scope.branches or scope.refusal) and scope.heading in (None, self._context.phase)
+        text = heard = UnreadText(typed, variant)
+        offers: list[tuple[Order, ...]] = []
+        if is_for_now and self._matched < _MOST_MATCHED:
+            heard = UnreadText(typed[:_LONGEST_MATCHED], variant, by_sound=True)
+            self._matched += sum(clue.sort is not Sort.VERB for clue in heard.clues) > 1 or text.bears_on_orders
+            others = [*self._on_file.orders, *self._sheet.orders]
+            offers = self._offer_finder.offers(heard, list(self._above), others)
+        answers = self._answers(text, offers)
+        has_chat = any(stretch.entry is None for stretch in passage)
+        chat = UnreadText(" ".join(stretch.text for stretch in passage if stretch.entry is None), variant)
+        is_doubt = chat.bears_on_orders or chat.cancels or (heard.bears_on_orders and not text.bears_on_orders)
+        if not answers and not (has_chat and is_doubt):
+            return None
+        if not answers:
+            return Question(typed, (), _NOT_TAKEN)
+        return Question(typed, self._candidates(answers), _introduction(answers), tuple(answers))
+
+    def _answers(self, text: UnreadText, offers: Sequence[tuple[Order, ...]]) -> list[Answer]:
+        """List what the writer may have wanted: other orders, or fewer."""
+        filings = [self._filing(orders) for orders in offers]
+        only_repeats = bool(filings) and filings[0] is None
+        if text.cancels:
+            # "Cancel A Par-Bur" fits A Par-Bur, and is no reason to offer it.
+            if not text.has(_GOES_ON) and ". " not in text.text:
+                filings = []
+        elif only_repeats and not text.corrects and not text.has(_UNDOING):
+            return []
+        answers = [answer for answer in dict.fromkeys(filings) if answer]
+        return answers + self._withdrawals(text, answers)
+
+    def _filing(self, orders: Sequence[Order]) -> Answer | None:
+        """Make the answer that files these orders, but for those that the letter gives or overrules further down."""
+        below = {order.slot for order in self._filed if order not in self._above and not order.shares_slot}
+        new = [order for order in orders if order not in self._filed and order.slot not in below]
+        if not new:
+            return None
+        # A list of builds is replaced as a whole, so the answer repeats the ones that are to stay.
+        slots = {order.slot for order in new if order.shares_slot}
+        origins = {self._origin(order) for order in new}
+        staying = [order for order in self._sheet.orders if order.slot in slots and self._origin(order) not in origins]
+        return Answer(OrderSheet((*staying, *new)))
+
+    def _withdrawals(self, text: UnreadText, filings: Sequence[Answer]) -> list[Answer]:
+        """List the ways in which the text may take orders back."""
+        standing = [order for order in self._on_file.orders if order.slot not in self._sheet.slots]
+        if standing and text.has(_SUPERSEDING) and text.has(vocabulary.EARLIER):
+            return [Answer(clears=True)]
+        if not (text.corrects or text.has(_UNDOING) or text.plain in vocabulary.HESITATIONS):
+            return []
+        replaced = {order.slot for answer in filings for order in answer.sheet.orders}
+        above = list(self._above)
+        named = [order for order in self._named(text, [*standing, *above]) if order.slot not in replaced]
+        if named:
+            answers = [Answer(withdraws=tuple(named))]
+            if len(named) > 1:
+                answers += [Answer(withdraws=(order,)) for order in named[:3]]
+            return answers
+        if filings or provinces_named(text.clues):
+            return []
+        if not text.cancels:
+            is_hesitation = vocabulary.HESITATIONS.issuperset(text.plain.split())
+            is_second_thought = text.has(vocabulary.CORRECTING) and text.has(_POINTING) and len(text.words) <= 10
+            if above and (is_hesitation or is_second_thought):
+                return [Answer(withdraws=(above[-1],))]
+            return []
+        if any(clue.sort is Sort.UNIT for clue in text.clues):
+            return []
+        if text.has(vocabulary.EARLIER) or (text.has(_WHOLE_SET) and not above):
+            return [Answer(clears=True)]
+        if not above or not (text.has(vocabulary.THE_ORDERS) or len(text.words) <= 5):
+            return []
+        withdrawals = [Answer(withdraws=(above[-1],)), Answer(withdraws=tuple(above))]
+        return list(dict.fromkeys(withdrawals))
+
+    def _named(self, text: UnreadText, orders: Sequence[Order]) -> list[Order]:
+        """Pick the orders that the text names: by their unit's province, or another in them, or a kind or a verb."""
+        shapes = [shape_of(order, self._context.variant) for order in orders]
+        provinces = provinces_named(text.clues)
+        if provinces:
+            named = [shape for shape in shapes if shape.origin in provinces]
+            named = named or [shape for shape in shapes if not provinces.isdisjoint(shape.provinces)]
+        else:
+            said = {clue.values[0] for clue in text.clues if clue.is_sure and clue.values} - {"-"}
+            named = [shape for shape in shapes if shape.kind in said or shape.verb in said]
+        return [shape.order for shape in named]
+
+    def _candidates(self, answers: Sequence[Answer]) -> tuple[Order, ...]:
+        """List the orders that the answers would file, and then those that they would undo."""
+        offered: list[Order] = []
+        undone: list[Order] = []
+        for answer in answers:
+            offered += answer.sheet.orders
+            undone += [order for order in self._above if order.slot in answer.sheet.slots]
+            undone += answer.withdraws
+            if answer.clears:
+                undone += self._on_file.orders
+        return tuple(dict.fromkeys(offered + undone))
+
+    def _origin(self, order: Order) -> str:
+        return shape_of(order, self._context.variant).origin
+
+
+def _introduction(answers: Sequence[Answer]) -> str:
+    if len(answers) == 1:
+        return "Did you mean this?"
+    return "Did you mean one of these?"
+
+
+def _passages(stretches: Sequence[Stretch]) -> Iterator[list[Stretch]]:
+    """Group the unread stretches that follow each other on a line, or across a wrapped one. Any other stands alone."""
+    passage: list[Stretch] = []
+    for stretch in stretches:
+        if passage and not (_is_unread(stretch) and _runs_into(passage[-1], stretch)):
+            yield passage
+            passage = []
+        if _is_unread(stretch):
+            passage.append(stretch)
+        elif stretch.gives_orders or stretch.entry is None:
+            yield [stretch]
+    if passage:
+        yield passage
+
+
+def _is_unread(stretch: Stretch) -> bool:
+    if stretch.entry is None:
+        return not (stretch.is_courtesy or stretch.is_framed)
+    return not stretch.gives_orders and any(isinstance(remark, Error) for remark in stretch.entry.remarks)
+
+
+def _runs_into(stretch: Stretch, following: Stretch) -> bool:
+    if following.line == stretch.line:
+        return True
+    is_wrapped = stretch.statement.end > _WRAPPED_WIDTH and stretch.text[-1].isalnum()
+    return is_wrapped and following.line == stretch.line + 1
+
+
+def _text_of(passage: Sequence[Stretch]) -> str:
+    """Put a passage's stretches together again, as they were typed."""
+    text = passage[0].text
+    for previous, stretch in pairwise(passage):
+        left, right = previous.statement, stretch.statement
+        marks = right.line[left.end : right.start] if left.line == right.line else ""
+        text += (marks.replace("\n", " ") or " ") + stretch.text
+    return text

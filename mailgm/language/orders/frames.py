@@ -1,0 +1,163 @@
+"""Finding the orders that read well, but that the words above or below them put in doubt.
+
+"Last turn I ordered:" is such a frame, and so is "Only if England agrees". The orders in a frame are offered together.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from mailgm.language.orders import vocabulary
+from mailgm.language.orders.clues import Sort, UnreadText
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.courtesies import introduces_plainly, names_other_power
+from mailgm.language.orders.mending import Line
+from mailgm.language.orders.stretches import Stretch
+
+_SENTENCES = re.compile(r"(?<=[.!?])\s+")
+_CLAUSES = re.compile(r"[,;]\s+|\s[-–—]\s|\s(?:and|but|so)\s")
+_NOT_ORDERS = re.compile(vocabulary.NOT_ORDERS)
+_CONDITION = re.compile(vocabulary.CONDITIONS)
+_REQUEST = re.compile(r"^(?:please )?(?:can|could|would|will) you (?:please )?(?:enter|file|use|accept|take|put)\b")
+_REPLACING = re.compile(
+    r"\b(?:(?:these|they|which|orders|to) (?:replace|supersede)|replacing|superseding) (?:my|all|any|the)"
+)
+_POINTS_DOWN = frozenset({"these", "following", "below", "follows"})
+_POINTS_UP = re.compile(r"\b(?:that|this|these|those|above|they|it)\b")
+_ABOUT_ORDERS = re.compile(r"\b(?:legal|allowed|valid|work|works|happens?|succeed|possible|think|sensible|wise)\b")
+_DISOWNING = re.compile(
+    r"\b(?:that|those|these|above|they) (?:\w+ )?(?:(?:was|were) (?:\w+ ){0,2}(?:last|old|previous|what|example|idea)"
+    r"|(?:is|are) what (?!i want))|^(?:is|was|were|are|would be) "
+)
+_LONGEST_FRAME = 400
+"""In characters. Only the end of a longer line is weighed."""
+
+
+@dataclass
+class Frame:
+    """Holds some orders, and the chat that puts them in doubt."""
+
+    chat: Stretch
+    orders: list[Stretch] = field(default_factory=list)
+
+
+def find_frames(stretches: Sequence[Stretch], lines: Sequence[Line], context: OrderContext) -> list[Frame]:
+    """Find each frame, and mark its stretches. Orders under an IF are left to their condition."""
+    frames = _frames_from_above(stretches, lines, context)
+    frames += _frames_from_below(stretches, context)
+    return sorted(frames, key=lambda frame: frame.chat.line)
+
+
+def _frames_from_above(stretches: Sequence[Stretch], lines: Sequence[Line], context: OrderContext) -> list[Frame]:
+    frames: list[Frame] = []
+    frame = None
+    is_double_spaced = not any(line and following for line, following in pairwise(lines[1:]))
+    previous_line = -1
+    for stretch, following in pairwise([*stretches, None]):
+        assert stretch is not None
+        between = lines[previous_line + 1 : stretch.line]
+        has_heading = any(between)
+        if frame and frame.orders and (has_heading or (between and not is_double_spaced)):
+            frame = None
+        opens_line = stretch.line != previous_line
+        previous_line = stretch.line
+        if stretch.gives_orders:
+            if frame and not stretch.scope.branches:
+                if not frame.orders:
+                    frames.append(frame)
+                frame.orders.append(stretch)
+                stretch.is_framed = frame.chat.is_framed = True
+            continue
+        ends_line = following is None or following.line != stretch.line
+        if stretch.entry or not ends_line or stretch.text.startswith(">"):
+            continue
+        text = stretch.text[-_LONGEST_FRAME:]
+        if _casts_doubt_below(text, stretch.is_courtesy, context):
+            frame = Frame(stretch)
+        elif frame and (text.endswith(":") or (opens_line and frame.orders)):
+            frame = None
+    return frames
+
+
+def _casts_doubt_below(line: str, is_courtesy: bool, context: OrderContext) -> bool:
+    """Say whether chat introduces the orders below it, and in words that aren't known to be harmless."""
+    variant = context.variant
+    whole = UnreadText(line, variant)
+    if whole.words[:1] in (["dear"], ["hi"], ["hello"], ["hey"]) and len(whole.words) <= 4:
+        return names_other_power(whole, context)
+    if is_courtesy and line.endswith(":"):
+        return False
+    typed = _SENTENCES.split(line)[-1]
+    sentence = UnreadText(typed, variant)
+    clause = UnreadText(_CLAUSES.split(typed)[-1], variant)
+    names_province = any(clue.sort is Sort.PLACE for clue in whole.clues)
+    if names_province and typed.endswith((".", "!")):
+        return False  # It is about the order inside it.
+    if _NOT_ORDERS.search(sentence.plain):
+        return True
+    if not sentence.plain or _REQUEST.match(sentence.plain) or _REPLACING.search(sentence.plain):
+        return False
+    if introduces_plainly(clause, context) and not (sentence.has(vocabulary.TENTATIVE) or "if" in sentence.words):
+        return False
+    if typed.endswith(":"):
+        return True
+    if _NOT_ORDERS.search(whole.plain):
+        return True
+    points_down = sentence.has(_POINTS_DOWN)
+    if typed.endswith("?"):
+        asks_opinion = _ABOUT_ORDERS.search(sentence.plain) and _POINTS_UP.search(sentence.plain)
+        return points_down or bool(asks_opinion) or sentence.words[-2:-1] in (["about"], ["this"])
+    is_tentative = clause.has(vocabulary.TENTATIVE) or clause.cancels or names_other_power(clause, context)
+    if typed.endswith((".", "!", ",")) and not typed.endswith(".."):
+        return points_down and clause.has(_POINTS_DOWN) and is_tentative
+    final = clause.plain.rpartition(" ")[2]
+    is_reported_question = (
+        clause.has(frozenset({"sure", "know", "see", "idea", "wonder", "knows"})) and "what" in clause.words
+    )
+    if (final in vocabulary.DANGLING and not is_reported_question) or (points_down and is_tentative):
+        return True
+    is_heading = len(sentence.words) <= 4 and not (sentence.cancels and sentence.has(vocabulary.EARLIER))
+    return is_heading and (is_tentative or sentence.has(frozenset({"last", "previous", "previously", "maybe"})))
+
+
+def _frames_from_below(stretches: Sequence[Stretch], context: OrderContext) -> list[Frame]:
+    frames = []
+    run: list[Stretch] = []
+    for stretch in stretches:
+        if stretch.gives_orders and not (stretch.is_framed or stretch.scope.branches):
+            run.append(stretch)
+            continue
+        is_own_line = bool(run) and run[-1].line != stretch.line
+        if stretch.entry:
+            continue
+        is_about_orders_below = stretch.is_framed and "all" not in stretch.text.split()
+        may_cast_doubt = bool(run) and not (stretch.is_courtesy or is_about_orders_below)
+        if may_cast_doubt and _casts_doubt_above(stretch.text[:_LONGEST_FRAME], context):
+            if re.search(r"\blast (?:one|order|line|move)\b", stretch.text):
+                run = run[-1:]
+            elif not is_own_line:
+                run = [each for each in run if each.line == stretch.line]
+            frames.append(Frame(stretch, run))
+            for each in (stretch, *run):
+                each.is_framed = True
+        if is_own_line:
+            run = []
+    return frames
+
+
+def _casts_doubt_above(line: str, context: OrderContext) -> bool:
+    """Say whether chat takes back, questions or sets a condition on the orders above it, as a whole."""
+    whole = UnreadText(line, context.variant)
+    typed = _SENTENCES.split(line)[0]
+    first = UnreadText(typed, context.variant)
+    if _CONDITION.search(first.plain) and not re.match(r"only (?!if|when|in case|do|use|apply|once)", first.plain):
+        return True
+    if whole.bears_on_orders or typed.endswith(":"):
+        return False
+    if typed.endswith("?"):
+        return bool(_POINTS_UP.search(first.plain) and _ABOUT_ORDERS.search(first.plain))
+    points_up = bool(_POINTS_UP.search(whole.plain))
+    if whole.cancels and not whole.has(vocabulary.EARLIER):
+        return points_up or len(whole.words) <= 5
+    return bool(_DISOWNING.search(first.plain) or (points_up and _NOT_ORDERS.search(first.plain.replace("press", ""))))

@@ -1,0 +1,164 @@
+"""Matching unread text against a power's legal orders, to find the few sets of orders that it may mean."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from mailgm.language.orders.clues import Sort, UnreadText
+from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.fits import Fit, Fitter, Shape, shape_of
+from mailgm.language.orders.write import write_order
+from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.legal_orders import legal_orders
+from mailgm.rules.orders import Order, Waive
+
+MOST_OFFERS = 5
+_MARGIN = 0.9
+"""A set that scores this much less than the best isn't offered."""
+_FITS_PER_UNIT = 8
+_SETS_KEPT = 40
+_MOST_UNITS = 20
+
+_Fits = tuple[Fit, ...]
+
+
+class OfferFinder:
+    """Finds what the sender of one letter may have meant."""
+
+    def __init__(self, context: OrderContext) -> None:
+        self._context = context
+
+    @cached_property
+    def _alike(self) -> dict[object, list[Shape]]:
+        """Group the legal orders that differ only in what clues don't show, such as the size of a stack."""
+        context = self._context
+        alike: dict[object, list[Shape]] = {}
+        if context.power is not None:
+            for order in legal_orders(context.variant, context.position, context.power):
+                shape = shape_of(order, context.variant)
+                alike.setdefault(_likeness(shape), []).append(shape)
+        return alike
+
+    @cached_property
+    def _legal(self) -> list[Shape]:
+        """List the first legal order of each group."""
+        return [shapes[0] for shapes in self._alike.values()]
+
+    def _as_typed(self, shape: Shape, text: UnreadText) -> Order:
+        """Pick from a group the order whose units are written as in the text, as "2C" may be, or else the first."""
+        typed = text.text.upper().split()
+        for each in self._alike[_likeness(shape)]:
+            if write_order(each.order, self._context.variant).split()[0] in typed:
+                return each.order
+        return shape.order
+
+    def offers(self, text: UnreadText, above: Sequence[Order], others: Sequence[Order]) -> list[tuple[Order, ...]]:
+        """List the likeliest sets of orders, the best first.
+
+        `above` are the letter's orders before the text. `others` are those on file, and then all of the letter's.
+        """
+        if not text.clues:
+            return []
+        variant = self._context.variant
+        actions = {}
+        for order in others:
+            shape = shape_of(order, variant)
+            actions[shape.origin] = shape.action
+        origins = [shape_of(order, variant).origin for order in above]
+        fitter = Fitter(text, origins, is_forced=self._context.phase.kind is not PhaseKind.MOVES)
+        by_unit = self._fits_by_unit(fitter, set(actions.values()))
+        offers = self._removals_of_the_rest(text)
+        if offers:
+            return offers
+        for fits in self._best_sets(by_unit, actions):
+            offers.append(self._with_waives([self._as_typed(fit.shape, text) for fit in fits], above))
+        return list(dict.fromkeys(offers))[:MOST_OFFERS]
+
+    def _fits_by_unit(self, fitter: Fitter, actions: set[tuple[str, ...]]) -> dict[str, list[Fit]]:
+        """Find each unit's best fits. Supports come second, since they may be for a move that the text gives."""
+        fits: list[Fit] = []
+        for shape in self._legal:
+            if not shape.helps:
+                fits += [fit for fit in fitter.fits(shape, actions) if fit.worth > 0]
+        actions = actions | {fit.shape.action for fit in fits}
+        for shape in self._legal:
+            if shape.helps:
+                fits += [fit for fit in fitter.fits(shape, actions) if fit.worth > 0]
+        by_unit: dict[str, list[Fit]] = {}
+        for fit in sorted(fits, key=lambda fit: -fit.worth):
+            kept = by_unit.setdefault(fit.shape.origin, [])
+            # Supports explain more clues than moves do, and would crowd them out.
+            if sum(other.shape.helps == fit.shape.helps for other in kept) < _FITS_PER_UNIT // 2 + fit.shape.helps:
+                kept.append(fit)
+        return dict(list(by_unit.items())[:_MOST_UNITS])
+
+    def _best_sets(self, by_unit: dict[str, list[Fit]], actions: dict[str, tuple[str, ...]]) -> list[_Fits]:
+        """Give each unit in turn one of its fits or none, keeping only the best sets so far."""
+        own = {shape.origin for shape in self._legal}
+        waiting = set(by_unit)
+        scored: list[tuple[float, _Fits]] = [(0, ())]
+        for origin, unit_fits in by_unit.items():
+            waiting.remove(origin)
+            sets = [fits for _, fits in scored]
+            for _, fits in scored:
+                if len(fits) < self._most_orders:
+                    sets += [(*fits, fit) for fit in unit_fits]
+            scored = [(_score(fits, actions, own - waiting), fits) for fits in sets]
+            scored = sorted(scored, key=lambda each: -each[0])[:_SETS_KEPT]
+        best, _ = scored[0]
+        return [fits for score, fits in scored if score > max(0, best - _MARGIN)]
+
+    @cached_property
+    def _most_orders(self) -> int:
+        context = self._context
+        if context.power is None or context.phase.kind is not PhaseKind.ADJUSTMENTS:
+            return _MOST_UNITS
+        duty = context.variant.resolver.duty(context.position, context.power)
+        return max(1, duty.builds + duty.removals)
+
+    def _with_waives(self, orders: list[Order], above: Sequence[Order]) -> tuple[Order, ...]:
+        """Let one waive stand for all the builds that are left."""
+        others = [order for order in orders if not isinstance(order, Waive)]
+        waives = [order for order in orders if isinstance(order, Waive)]
+        return (*others, *waives * max(1, self._most_orders - len(others) - len(above)))
+
+    def _removals_of_the_rest(self, text: UnreadText) -> list[tuple[Order, ...]]:
+        """Offer to remove the other units, if the text names just those that can be kept."""
+        if self._context.phase.kind is not PhaseKind.ADJUSTMENTS:
+            return []
+        removals = [shape for shape in self._legal if shape.verb == "D"]
+        is_keeping = False
+        for clue in text.clues:
+            if clue.sort is Sort.VERB and clue.values in (("H",), ("D",)):
+                is_keeping = (clue.values == ("H",)) != clue.is_negated
+            elif is_keeping and not clue.is_attached and clue.sort is not Sort.PLACE:
+                removals = [shape for shape in removals if shape.kind not in clue.values]
+            elif is_keeping:
+                removals = [shape for shape in removals if shape.origin not in clue.values]
+        if len(removals) != self._most_orders:
+            return []
+        return [tuple(shape.order for shape in removals)]
+
+
+def _likeness(shape: Shape) -> object:
+    coasts = () if shape.helps else shape.coasts
+    return shape.verb, shape.provinces, shape.kind, coasts
+
+
+def _score(fits: _Fits, known_actions: dict[str, tuple[str, ...]], settled: set[str]) -> float:
+    """Score a set of fits. It loses by a support for what one of the sender's `settled` units isn't doing."""
+    gains: dict[int, float] = {}
+    actions = dict(known_actions)
+    destinations: list[str] = []
+    score = 0.0
+    for fit in fits:
+        score -= fit.cost
+        actions[fit.shape.origin] = fit.shape.action
+        destinations += fit.shape.action[1:]
+        for index, gain in fit.gains.items():
+            gains[index] = max(gain, gains.get(index, 0))
+    for fit in fits:
+        helped = fit.shape.provinces[1:]
+        if fit.shape.helps and helped[0] in settled and actions.get(helped[0], helped[:1]) != helped:
+            score -= 2.5
+    clashes = len(destinations) - len(set(destinations))
+    return score + sum(gains.values()) - 0.2 * clashes

@@ -1,0 +1,114 @@
+"""The everyday words by which unread text is weighed. They are written as `split_words` gives them.
+
+No word here makes the judge obey anything that the grammar hasn't read. A word that is missing costs an offer, or
+makes the judge ask where it needn't have.
+"""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ORDER_VERBS = _words(
+    """hold holds holding support supports supporting supported convoy convoys convoying convoyed build builds
+    building retreat retreats retreating disband disbands disbanding remove removes waive waives move moves moving
+    attack attacks"""
+)
+"""The verbs that raise a doubt by themselves."""
+
+VERBS = {
+    "H": _words(
+        "stay stays staying sit sits leave keep keeps remain dig digs put halt halten tient reste tiene blijft"
+    ),
+    "S": _words(
+        """supported backing backed backs help helps helping helped assist assists assisting aid aids cover covers
+        behind unterstutzt soutient appoggia supporta sostiene apoya steunt"""
+    ),
+    "C": _words("convoyed ferry ferries ferrying carry carrying shipping transporting lift convoie convoglia geleitet"),
+    "-": _words("take takes taking towards toward nach vers naar hit hits bounce grab try"),
+    "B": _words("building launch raise baue construis"),
+    "D": _words("disbanding rid scuttle sink sinks scrap lose drop kill die dies farewell goodbye sacrifice off"),
+    "WAIVE": _words("pass skip unused forgo decline save"),
+}
+"""What people say besides the grammar's own verbs, under the sign with which `write_order` writes the verb."""
+
+FLEETS = _words("boat boats ships hull navies flotte flotta flota vloot")
+ARMIES = _words("soldiers lads garrison infantry armee armata esercito ejercito leger")
+PLURALS = _words("armies fleets units boats ships navies")
+EVERY_UNIT = _words("all everyone everybody everything rest others both them nobody other")
+TOWARDS = _words("- to into onto towards toward on against for nach vers naar take attack attacks")
+AWAY = _words("from")
+CLAUSE_BREAKS = _words(", ; and & while but so with then except")
+NEGATIONS = _words("not no never dont doesnt shouldnt mustnt wont nor without")
+
+CANCELLING = _words(
+    """cancel cancels cancelled canceled cancelling scratch scrap scrub strike ignore disregard forget withdraw
+    withdrawn retract rescind revoke undo delete discard void erase wipe bin ditch belay nevermind kidding joking joke
+    jk"""
+)
+CANCELLING_PHRASES = (
+    r"(?:throw|toss|cross|chuck|rub|leave)\w* (?:\w+ ){0,2}(?:out|away)|take (?:\w+ ){1,4}back|take back|never mind"
+    r"|no longer|start(?:ing)? (?:over|again|afresh)|changed? (?:of|my) (?:mind|heart)"
+    r"|decided against|clear (?:my|all)"
+    r"|(?:dont|do not|not to) (?:\w+ )?(?:file|enter|use|send|submit|do|count|process|want|take)|hold off"
+)
+CORRECTING = _words(
+    "actually instead mean meant oops whoops wait correction typo mistake wrong rather better reflection swap switch"
+)
+CORRECTING_PHRASES = r"make (?:that|it)|second thoughts?|should (?:be|read|have|go)|change|after all"
+HESITATIONS = _words("oops whoops wait actually no nope er um hmm correction")
+"""These may take back an order with no other word."""
+EARLIER = _words("before earlier previous previously prior yesterday sent old file far letter email mail message")
+"""These point to the orders of earlier letters."""
+THE_ORDERS = _words("that this these those it them above following below lot all everything orders order moves set")
+"""These point to orders without naming them."""
+
+HEDGES = _words(
+    """? ~ if unless whether or but except not no never dont wont cant didnt doesnt isnt shouldnt wouldnt maybe
+    perhaps probably possibly might may could should would think thought guess expect suspect suppose wonder fear hope
+    hoping hopefully wish consider considered considering suggest suggests suggested said says told asked promised
+    wants wanted was were had did last previous previously earlier next later he she they his her their him them you
+    your youll youd hell theyll cancel ignore scratch forget"""
+)
+"""Words that make an order beside them something less than an order."""
+TENTATIVE = _words(
+    """option alternative alternatively plan idea suggestion proposal old original example scenario assuming thinking
+    nearly almost tempted legal allowed against arent say predict prediction id itll backup fallback wrong"""
+)
+"""More such words, which count only in a line that introduces orders."""
+NOT_ORDERS = (
+    r"\b(?:draft|hypothetical\w*|aloud|rules? (?:question|query)|ruling|forwarded|original message"
+    r"|(?:some|my|the|as|for|is) press|(?<!no )press (?:for|follows|release)"
+    r"|(?:not|arent) (?:\w+ ){0,2}orders|(?:dont|do not) (?:file|enter|submit|process))\b"
+)
+"""This says outright that what follows isn't to be filed."""
+CONDITIONS = (
+    r"^(?:(?:but|and|ps|that|this|all|these|those|is|are) )*"
+    r"(?:only|unless|provided|providing|assuming|as long as|subject to)\b"
+)
+DANGLING = _words(
+    """of with that about to not will is was were be either or against want order ordered play plays played try do did
+    go went like say said says suggests suggested proposed proposes considering if"""
+)
+"""Words on which a sentence doesn't end, so that it runs on into the next line."""
+
+GREETINGS = _words(
+    "hi hello hey hiya howdy dear morning afternoon evening greetings bonjour salut hallo guten ciao hola beste"
+)
+SIGN_OFFS = _words(
+    """thanks thank thx ty ta cheers regards best yours sincerely bye ciao ttfn love wishes luck gl cordially
+    salutations cordialement amities gruss grusse saludos saluti groeten groetjes"""
+)
+FOOTERS = r"^(?:sent (?:from|with|via|using)|get outlook)\b|\bintended recipient\b|^on .*\d.* wrote$"
+INTRODUCING = _words(
+    """good ok okay right well so sorry oops actually correction corrected change changed changes of plans mind update
+    updated revised amended new final real actual provisional preliminary here they are is my our mine the a one more
+    order orders move moves for this turn season year phase as follows follow following below please gm judge all
+    there i we ive have made make submit submitting enter these go goes going thank you and also then now instead unit
+    units am im late delay first second third thought thoughts on wait use file accept find attached just anyway what
+    want set in to it its with game will be ill do time spring summer autumn fall winter north south east west
+    northern southern eastern western front army armies fleet fleets land sea build builds retreat retreats
+    adjustments removals from me kindly put down two three four meanwhile herewith again official latest current
+    decided hence therefore starting over"""
+)
+"""The words of a plain introduction, such as "Here are my revised orders for this turn"."""
