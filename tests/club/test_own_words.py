@@ -44,6 +44,8 @@ def test_a_variant_with_two_games_joins_neither(judge):
     [
         ("I vote no on the draw", "You don't vote to end the game"),
         ("A Par-Bur. I vote against the draw.", "Paris-Burgundy"),
+        ("I vote no.", "You don't vote to end the game"),
+        ("Orders please", "Still to order"),
         ("Status please", "Spring 1901"),
         ("Could you send me the rules of Third Age?", "Mordor"),
         ("My time zone is Asia/Tokyo", "now Asia/Tokyo"),

@@ -128,3 +128,8 @@ def test_a_flood_is_held_back_and_then_stopped(judge, game):
     assert "not passed" in receipts[20]
     judge.tick(days=1)
     assert len(mails_with(game.gm, "complaint")) == 6
+
+
+def test_a_letter_that_is_all_subject_goes_to_the_gm(game):
+    game["FRANCE"].write("", subject="I've sent $10")
+    assert "$10" in game.gm.last().text

@@ -42,8 +42,6 @@ _FORMS_SHOWN = 3
 
 def advice(line: str) -> str | None:
     """Say how to write the command that this line was meant to be. Returns None if it may be an order or chat."""
-    if re.match(r"\s*press to \w+: ", line, re.IGNORECASE):
-        return "It was not sent. Put the text on the lines below PRESS TO and the power, and then a line ENDPRESS."
     word = first_word(line)
     if not _meant_as_command(line, word):
         return None

@@ -169,7 +169,9 @@ class _Rewriter:
             if name is None:
                 return []
             blanks = {**blanks, "name": name}
-        if not self._are_values(form, blanks):
+        # A list that calls itself preferences is refused with advice if it names no power. It isn't taken for talk.
+        is_labelled = re.match(r"(?:my )?pref\w*:", request, re.I) is not None
+        if not (is_labelled or self._are_values(form, blanks)):
             return []
         return [self._as_vote(everyday.fill(form, blanks), request)]
 
@@ -190,8 +192,10 @@ class _Rewriter:
         return True
 
     def _as_vote(self, line: str, request: str) -> str:
-        """Take a vote on "the draw" for an answer to the GM's poll, if that is what the poll is about."""
+        """Take a vote for an answer to the GM's poll if it can be one, and with no poll for a vote on a draw."""
         poll = self._game.poll if self._game else None
+        if not poll and request.lower().endswith(("yes", "no")):
+            return {"VOTE NO": "SET NODRAW", "VOTE YES": "SET DRAW"}.get(line.upper(), line)
         if not poll or "draw" not in poll.lower() or "vot" not in request.lower():
             return line
         return {"SET NODRAW": "VOTE NO", "SET DRAW": "VOTE YES"}.get(line, line)
@@ -260,7 +264,9 @@ class _Rewriter:
 
 def _is_heading(sentence: str, request: str) -> bool:
     """Say whether the words only introduce what is below them, as "The orders:" and "Orders for demo" do."""
-    return sentence.rstrip().endswith(":") or re.match(r"(?:the |current |latest )*orders\b", request, re.I) is not None
+    return (
+        sentence.rstrip().endswith(":") or re.match(r"(?:the |current |latest )*orders\b.", request, re.I) is not None
+    )
 
 
 def _takes_any_word(command: Command) -> bool:

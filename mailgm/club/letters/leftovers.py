@@ -20,11 +20,13 @@ _ONLY_PREPARE = frozenset({"game", "signon", "password", "end", "yes", "become",
 _PRIVATE = frozenset({"press", "press_to", "broadcast", "set_number", "set_password"})
 """Commands that a GM isn't shown, even when they are refused."""
 _FEWEST_WORDS_IN_A_SENTENCE = 6
+_FEWEST_WORDS_IN_A_SUBJECT = 3
+"""A letter with no text may say all that it has to say in its subject."""
 
 _WHOLE_LETTER = "your letter"
 _UNUSED_WORDS = "the words that I didn't use"
 _SAID = {
-    Passed.AT_ONCE: "I have passed {} to the GM, whose answer will come to you by mail.",
+    Passed.AT_ONCE: "I have passed {} to the GM. Any answer will come to you by mail.",
     Passed.IN_DIGEST: "I will pass {} to the GM in the next daily digest.",
     Passed.TOO_MANY: "I have not passed {} to the GM, because so many of your letters have been passed on today.",
     Passed.NO_READER: "I have not passed {} to anyone, because there is no GM outside your games who may read that.",
@@ -47,12 +49,14 @@ class Leftovers:
         self._reply = reply
         self._before = _Counts()
         self._readings_seen: set[int] = set()
+        self._has_items = False
         self._has_obeyed = False
         self._all_lines: dict[Game | None, list[str]] = defaultdict(list)
         self._unused_lines: dict[Game | None, list[str]] = defaultdict(list)
 
     def note(self, item: Item) -> None:
         """Record what came of the item that has just been dealt with."""
+        self._has_items = True
         selection = self._request.selection
         # After a GAME that failed, the lines may be about any of the sender's games.
         game = None if selection.failure else selection.game
@@ -73,6 +77,9 @@ class Leftovers:
         routes = relay.routes_of(transaction, envelope.answered.mail)
         answers_gm = any(route.kind is RouteKind.TO_GM for route in routes)
         nothing_obeyed = is_whole_letter and not self._has_obeyed
+        subject = request.intended_phase.subject
+        if nothing_obeyed and not self._has_items and len(subject.split()) >= _FEWEST_WORDS_IN_A_SUBJECT:
+            self._all_lines[request.selection.game].append(subject)
         lines_by_game = self._all_lines if nothing_obeyed else self._unused_lines
         what = _WHOLE_LETTER if nothing_obeyed else _UNUSED_WORDS
         said = []

@@ -23,6 +23,7 @@ from mailgm.club.commands.spec import IN_PLAY, command
 from mailgm.club.context import Transaction
 from mailgm.club.games import deadlines, seats
 from mailgm.club.outbox import Draft, quota
+from mailgm.language.passwords import without_passwords
 from mailgm.reports.words import counted, listed
 from mailgm.rules.spelling import fold
 from mailgm.store.games import Game, GameState, MemberKind
@@ -157,6 +158,7 @@ def protest(request: Request, reply: Reply, text: str) -> None:
     """Queries a result. It goes to the GM alone. For more than a line, write PROTEST, then the text, then END."""
     game = request.require_game()
     who = _require_protester(request, game)
+    text = "\n".join(without_passwords(text.split("\n")))
     notice = f"{who[0].upper()}{who[1:]} ({request.person.address}) protests:\n\n{text}"
     outbox.tell_gm(request.transaction, game, f"a protest from {who}", notice)
     reply.say("Your protest has gone to the GM. The deadline stands unless the GM moves it.")
