@@ -1,5 +1,6 @@
 """The wording of the questions that a reply can answer with YES, NO or a number."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
 
 _DID_YOU_MEAN = "Did you mean"
+_CLOSING_QUESTION = re.compile(r"(?:Did|Which did) you mean[^.?]*\?$")
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,13 @@ def change_in_words(variant: Variant, sheet: OrderSheet, drops: OrderSheet) -> t
     return tuple(lines) or ("to leave your orders as they are",)
 
 
-def questions(offers: Sequence[WordedOffer], phase_title: str | None, yes_is_taken: bool = False) -> list[str]:
+def questions(
+    offers: Sequence[WordedOffer], phase_title: str | None, yes_is_taken: bool, has_rivals: bool
+) -> list[str]:
     """Write a paragraph for each offer, and say how to answer. The numbers run on from one offer to the next.
 
     Set `yes_is_taken` for a mail in which YES means something else, so that only numbers are asked for.
+    With `has_rivals`, two of the offers are for one unit, and so YES can't take them all.
     """
     if not offers:
         return []
@@ -44,11 +49,13 @@ def questions(offers: Sequence[WordedOffer], phase_title: str | None, yes_is_tak
         paragraphs.append(_numbered(offer, next_number))
         next_number += len(offer.options)
     wanted = "the number that you want"
-    if len(offers) > 1:
+    if len(offers) > 1 and has_rivals:
+        wanted = "the numbers that you want"
+    elif len(offers) > 1:
         wanted = f'the numbers that you want, as in "1 and {len(offers[0].options) + 1}"'
     how = f"Reply with {wanted}. Nothing that is offered here counts{for_phase} until you do."
     if not yes_is_taken:
-        if option_count == len(offers):
+        if option_count == len(offers) and not has_rivals:
             how += " YES takes them all."
         how += " NO takes none."
     return [*paragraphs, how]
@@ -73,13 +80,13 @@ def _numbered(offer: WordedOffer, first_number: int) -> str:
 
 
 def _reasons(offer: WordedOffer) -> list[str]:
-    """Say why the question is asked. A message that would only ask it again is left out."""
+    """Say why the question is asked. A closing sentence that would only ask it again is left out."""
     reasons = []
     if offer.quote:
         reasons.append(f"  You wrote: {excerpt(offer.quote)}")
-    only_asks = offer.message.startswith((_DID_YOU_MEAN, "Which did you mean")) and offer.message.endswith("?")
-    if offer.message and not only_asks:
-        reasons.append(f"  {offer.message}")
+    message = _CLOSING_QUESTION.sub("", offer.message).strip()
+    if message:
+        reasons.append(f"  {message}")
     return reasons
 
 

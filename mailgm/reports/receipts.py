@@ -94,7 +94,10 @@ def receipt(
 
 
 def _without_offers(reading: Reading) -> Reading:
-    return replace(reading, questions=tuple(question for question in reading.questions if not question.answers))
+    offered = {question.text for question in reading.questions if question.answers}
+    questions = tuple(question for question in reading.questions if not question.answers)
+    errors = tuple(error for error in reading.errors if error.text not in offered)
+    return replace(reading, questions=questions, errors=errors)
 
 
 def sheet_in_words(variant: Variant, sheet: OrderSheet) -> list[str]:

@@ -65,7 +65,14 @@ def test_a_correction_in_the_subject_is_offered_and_yes_files_it(judge):
 def test_an_ordinary_subject_draws_no_remark(judge):
     france = judge.game()["FRANCE"]
     plain = france.write(ALL_THREE).text
-    for subject in ("France Spring 1901 orders", "demo", "A Par-Bur", "Off to Munich!", "Re: orders", "Revised orders"):
+    for subject in (
+        "France Spring 1901 orders",
+        "demo",
+        "A Par-Bur",
+        "Attack on Burgundy",
+        "Re: orders",
+        "Revised orders",
+    ):
         assert france.write(ALL_THREE, subject=subject).text == plain, subject
 
 
@@ -77,7 +84,9 @@ def test_words_added_to_our_own_subject_are_read(judge):
 
 def test_no_declines_and_talk_does_not_accept(judge):
     game = judge.game()
+    offer(game["FRANCE"])
     receipt = offer(game["FRANCE"])
+    assert game["FRANCE"].write("ORDERS").text.count("Did you mean") == 1
     game["FRANCE"].write("Yes, but not yet")
     assert "declined" in game["FRANCE"].write("NO", replying_to=receipt).text
     assert on_file(game) == []
@@ -145,7 +154,7 @@ def test_a_reminder_repeats_open_offers_with_numbers_that_run_on(judge):
     assert "couldn't tell" in france.write("4", replying_to=reminder).text
     receipt = france.write("1 and 3", replying_to=reminder)
     assert on_file(game) == ["A MAR - PIE", "A PAR - BUR", "F BRE - MAO"]
-    assert receipt.text.startswith("Did you mean A Paris-Picardy? Reply YES")
+    assert "about an earlier letter.\n\nDid you mean A Paris-Picardy? Reply YES" in receipt.text
 
 
 def test_an_open_offer_stops_an_early_run(judge):
@@ -192,8 +201,8 @@ def test_a_receipt_shows_what_was_replaced_and_undo_brings_it_back(judge):
 def test_doubts_come_first_and_unused_text_has_a_heading(judge):
     france = judge.game()["FRANCE"]
     assert "Unused text" not in france.write(f"Dear judge,\n{ALL_THREE}\nThanks,\nAnn").text
-    receipt = france.write(f"The weather here is dreadful.\n{ALL_THREE}")
-    assert "Unused text:\n  The weather here is dreadful." in receipt.text
+    receipt = france.write(f"It has rained all week.\n{ALL_THREE}")
+    assert "Unused text:\n  It has rained all week." in receipt.text
     doubtful = france.write("F Bre-Qqqqq").text
     assert doubtful.index("Qqqqq") < doubtful.index("On file")
     assert "All 3" not in doubtful
@@ -292,3 +301,33 @@ def test_sealed_orders_in_a_letter_to_an_ally_are_offered(judge):
     receipt = france.write("Put 5 in Austria", to=ALLY, headers={"Cc": france.last()["Reply-To"]})
     assert "You have sent no orders" in receipt.text
     assert "are on file, sealed" in france.write("YES").text
+
+
+def test_a_letter_that_throws_out_earlier_orders_is_asked_about(judge):
+    game = judge.game()
+    france = game["FRANCE"]
+    france.send(ALL_THREE)
+    receipt = france.write("Throw out everything I sent before and use this.\n\nA Par-Pic", subject="Re: orders")
+    assert "to cancel F Brest-English Channel" in receipt.text
+    assert "All 3" not in receipt.text
+    france.write("YES")
+    assert on_file(game) == ["A PAR - PIC"]
+
+
+def test_a_subject_can_introduce_orders_that_are_not_meant(judge):
+    game = judge.game()
+    assert "Did you mean" in game["FRANCE"].write(TWO_WAYS, subject="Is this legal?").text
+    assert on_file(game) == []
+    game["FRANCE"].write(TWO_WAYS, subject="Orders:")
+    assert on_file(game) == ["A MAR - SPA", "F BRE - MAO"]
+
+
+def test_rival_offers_need_a_number(judge):
+    game = judge.game()
+    france = game["FRANCE"]
+    asked = france.write("Option 1:\nA Par-Gas\nOption 2:\nA Par-Pic\nF Bre-MAO")
+    assert "YES" not in asked.text
+    assert "couldn't tell" in france.write("YES").text
+    assert on_file(game) == []
+    assert "Did you mean" not in france.write("2)").text
+    assert on_file(game) == ["A PAR - PIC", "F BRE - MAO"]

@@ -32,8 +32,10 @@ LATER_ORDERS_STAND = "Where a later letter of yours gave other orders, the later
 
 _HEADING_LENGTH = 200
 _RETREAT_WORD = re.compile(r"\b(?:retreat\w*|disband\w*|r|otb)\b", re.IGNORECASE)
+_ORDER_NOTATION = re.compile(r"\b(?:[af]|army|fleet)[ (]\w|\w[-–>]+\w", re.IGNORECASE)
 _ONLY_A_COPY = "Your letter is written to someone else, and I only had a copy, so I have not filed its orders."
 _PASSED_OVER = "These orders were in quoted text or a signature, from which I file nothing without asking."
+_UNDER_SUBJECT = "Your subject leaves me unsure that these are meant as orders, so I have not filed them."
 _IN_SUBJECT = "That was in your letter's subject, from which I file nothing without asking."
 
 
@@ -61,7 +63,18 @@ def file_orders(request: Request, reply: Reply, lines: Sequence[str]) -> None:
         return
     if request.offers_only:
         reading = _only_offered(reading, _ONLY_A_COPY)
+    elif _subject_casts_doubt(request, _orders_of(request, seat), reading, lines):
+        reading = _only_offered(reading, _UNDER_SUBJECT)
     _file(request, reply, reading, lines)
+
+
+def _subject_casts_doubt(request: Request, orders: SeatOrders, reading: Reading, lines: Sequence[str]) -> bool:
+    """Say whether the subject introduces the orders as a line such as "Is this legal?" would, so that none is filed."""
+    subject = request.intended_phase.subject.strip()
+    if not reading.sheet or not subject.endswith(("?", ":")):
+        return False
+    under_subject = _read(request, orders, [subject, *lines])
+    return not under_subject.sheet and any(question.answers for question in under_subject.questions)
 
 
 def offer_subject(request: Request, reply: Reply, subject: str) -> None:
@@ -80,7 +93,9 @@ def offer_subject(request: Request, reply: Reply, subject: str) -> None:
         would_change = [answer.clears or _is_news(answer.sheet, on_file) for answer in question.answers]
         if would_change and all(would_change):
             questions.append(question)
-    is_order = instructions.is_order(subject, [game.variant], request.transaction.config.limits)
+    # "Attack on Burgundy" is a title. Only a subject that is written as an order is worth an error.
+    limits = request.transaction.config.limits
+    is_order = _ORDER_NOTATION.search(subject) and instructions.is_order(subject, [game.variant], limits)
     reading = Reading(
         sheet=whole.sheet.within(whole.sheet.slots_that_differ(on_file)),
         questions=tuple(questions),

@@ -91,17 +91,9 @@ def overtake(request: Request, orders: SeatOrders, slots: Set[str], everything: 
         is_earlier = (offer.arrived, offer.letter_id) < (request.arrived, request.letter_id)
         if not (is_earlier and _is_for(request, offer, orders)):
             continue
-        at_stake = _slots_at_stake(offer)
+        at_stake = offers.slots_at_stake(offer)
         lost = at_stake if everything else at_stake & slots
         offer.overtaken = tuple(sorted({*offer.overtaken, *lost}))
-
-
-def _slots_at_stake(offer: Offer) -> frozenset[str]:
-    slots: frozenset[str] = frozenset()
-    for option in offer.terms.options:
-        if isinstance(option, OrdersOption):
-            slots |= option.sheet.slots | option.drops.slots
-    return slots
 
 
 def _is_for(request: Request, offer: Offer, orders: SeatOrders) -> bool:
@@ -129,6 +121,8 @@ def settle_questions(request: Request, reply: Reply, asked_before: Sequence[Offe
             theirs = offers.open_by_person(transaction, orders.game).get(request.person, [])
             older += [offer for offer in theirs if _is_for(request, offer, orders)]
         asked = [offer for offer in dict.fromkeys(older) if offers.is_open(transaction, offer)]
+        if asked and not reply.about_answers:
+            reply.about_answers.append("I am still waiting for your answer about an earlier letter.")
     reply.offers = asked[: offers.MOST_IN_A_MAIL]
     for orders in reply.orders:
         for offer in reply.offers:

@@ -88,7 +88,7 @@ class Reply:
     offers: list[Offer] = field(default_factory=list)
     """The questions that the receipt asks."""
     about_answers: list[str] = field(default_factory=list)
-    """Why an answer to an earlier question did nothing. The receipt opens with this."""
+    """What there is to say of earlier questions, such as why an answer did nothing. The receipt opens with this."""
     commands_to_offer: list[ItemsOption] = field(default_factory=list)
     """These become offers once the item that is being obeyed is done."""
     unused: list[str] = field(default_factory=list)

@@ -9,6 +9,7 @@ In an anonymous game a decoy's offers are kept, repeated and answered just as re
 
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import combinations
 
 from sqlalchemy import select
 
@@ -30,12 +31,34 @@ def unanswered(transaction: Transaction, game: Game) -> list[Offer]:
 
 
 def open_by_person(transaction: Transaction, game: Game) -> dict[Person, list[Offer]]:
-    """Gather each person's open offers in this game: as many of the latest as one mail may ask about."""
+    """Gather each person's open offers in this game, each question once, and no more than one mail may ask about."""
     found: dict[Person, list[Offer]] = {}
     for offer in unanswered(transaction, game):
-        if is_open(transaction, offer):
-            found.setdefault(offer.person, []).append(offer)
-    return {person: theirs[-MOST_IN_A_MAIL:] for person, theirs in found.items()}
+        if not is_open(transaction, offer):
+            continue
+        others = [earlier for earlier in found.get(offer.person, []) if not asks_the_same(earlier, offer)]
+        found[offer.person] = [*others, offer][-MOST_IN_A_MAIL:]
+    return found
+
+
+def asks_the_same(one: Offer, other: Offer) -> bool:
+    """Say whether two offers in one turn put the same choice to the same person."""
+    same_speaker = (one.person_id, one.voice, one.power) == (other.person_id, other.voice, other.power)
+    return same_speaker and one.terms.options == other.terms.options
+
+
+def slots_at_stake(offer: Offer) -> frozenset[str]:
+    """Gather the slots that any of the offer's options would fill or empty."""
+    slots: frozenset[str] = frozenset()
+    for option in offer.terms.options:
+        if isinstance(option, OrdersOption):
+            slots |= option.sheet.slots | option.drops.slots
+    return slots
+
+
+def has_rivals(offers: Sequence[Offer]) -> bool:
+    """Say whether any two of these offers are about the same unit, so that a bare YES would be ambiguous."""
+    return any(slots_at_stake(one) & slots_at_stake(other) for one, other in combinations(offers, 2))
 
 
 def awaits_a_player(transaction: Transaction, game: Game) -> bool:
@@ -90,7 +113,7 @@ def in_words(transaction: Transaction, offers: Sequence[Offer], yes_is_taken: bo
         if game and is_about_orders(offer):
             phase_titles.add(game.phase_title)
     phase_title = phase_titles.pop() if len(phase_titles) == 1 else None
-    return wording.questions(worded, phase_title, yes_is_taken)
+    return wording.questions(worded, phase_title, yes_is_taken, has_rivals(offers))
 
 
 def option_in_words(transaction: Transaction, offer: Offer, option: Option) -> tuple[str, ...]:

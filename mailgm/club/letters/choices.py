@@ -145,6 +145,8 @@ def _choices(response: Response, asked: Sequence[Offer]) -> tuple[Choice, ...] |
     accepts = set(response.accepts)
     refuses = set(response.refuses)
     if response.yes and not accepts:
+        if not refuses and offers.has_rivals(asked):
+            return None
         accepts = known - refuses
     if response.no and not refuses:
         refuses = known - accepts
@@ -161,4 +163,16 @@ def _choices(response: Response, asked: Sequence[Offer]) -> tuple[Choice, ...] |
         elif refuses.issuperset(numbers):
             made.append(Choice(offer.id, None))
         first = numbers.stop
-    return tuple(made)
+    return (*made, *_passed_over(made, asked))
+
+
+def _passed_over(made: Sequence[Choice], asked: Sequence[Offer]) -> list[Choice]:
+    """Decline each unanswered offer that was only a rival to those that were chosen, as "Option 1" is to "Option 2"."""
+    chosen = {choice.offer for choice in made if choice.option is not None}
+    answered = {choice.offer for choice in made}
+    settled: set[str] = set()
+    for offer in asked:
+        if offer.id in chosen:
+            settled |= offers.slots_at_stake(offer)
+    unanswered = [offer for offer in asked if offer.id not in answered and offers.slots_at_stake(offer)]
+    return [Choice(offer.id, None) for offer in unanswered if offers.slots_at_stake(offer) <= settled]

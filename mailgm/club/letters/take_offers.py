@@ -96,6 +96,9 @@ def _decline(request: Request, reply: Reply, offer: Offer) -> None:
         game = request.require_game()
         seat = permissions.require_seat_to_order(request)
         file_orders.show_orders(request, reply, seat)
+        for other in offers.unanswered(request.transaction, game):
+            if other.id < offer.id and offers.asks_the_same(other, offer):
+                other.state = OfferState.DECLINED
         deadlines.wake_if_it_may_run(request.transaction, game)
     offer.state = OfferState.DECLINED
     declined = "What you have declined won't be done, and I won't ask about it again."

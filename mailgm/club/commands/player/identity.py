@@ -119,8 +119,12 @@ def end(request: Request, reply: Reply) -> None:
 # A YES that releases a letter is dealt with in `letters/handle.py`. Only one that doesn't gets this far.
 @command("YES", allowed_with_yes=True)
 def yes(request: Request, reply: Reply) -> None:
-    """Releases a held letter. It must be all that you write, in a reply to the mail that asked for it."""
-    reply.say("A YES releases a letter only when it is all that you write, in a reply to the mail that asked for it.")
+    """Takes what the judge has offered, or releases a held letter. Send it as a reply to the mail that asked. To
+    release a letter, it must be all that you write."""
+    reply.say(
+        "A YES releases a letter only when it is all that you write, in a reply to the mail that asked for it. "
+        "It takes an offer only in a reply to the mail that made it, and an offer has lapsed once its phase has run."
+    )
 
 
 @command("NEW KEY")
