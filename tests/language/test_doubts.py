@@ -100,6 +100,9 @@ def test_orders_on_file_can_be_taken_back():
         "My cat walked on the keys and produced:⏎{}",
         "I was thinking about⏎{}",
         "Dear Austria,⏎{}",
+        "Should I do this⏎{}",
+        "{}⏎If Austria agrees.",
+        "{}⏎On second thought, no.",
         "{}⏎Would that work?",
         "{}⏎⏎But only if Turkey stays friendly.",
         "{}⏎No, forget all that.",
@@ -130,6 +133,11 @@ def test_a_frame_ends_at_a_plain_introduction():
 def test_a_clean_letter_draws_no_remark(text):
     reading = italian(text.format("A Ven-Pie"))
     assert (written(reading.sheet.orders), reading.unread, reading.unused) == ("A VEN - PIE", [], ())
+
+
+@pytest.mark.parametrize("line", ["I would like to order the following:", "Let's go with:", "Italy in Gunboat 7:"])
+def test_a_wordy_introduction_holds_nothing_back(line):
+    assert written(italian(f"{line}⏎A Ven-Pie").sheet.orders) == "A VEN - PIE"
 
 
 def test_other_talk_is_unused():

@@ -40,7 +40,9 @@ def mark_courtesies(stretches: Sequence[Stretch], context: OrderContext) -> None
             continue
         if text.cancels:
             continue
-        parts = [UnreadText(part, context.variant) for part in _PARTS.split(stretch.text)]
+        # A letter of one word is more likely a misspelt province than a signature.
+        is_alone = len(stretches) == 1
+        parts = [UnreadText(part, context.variant, by_sound=is_alone) for part in _PARTS.split(stretch.text)]
         is_before_orders = stretch.line <= last_order
         is_introduction = all(_greets(part) or introduces_plainly(part, context) for part in parts)
         is_sign_off = all(_greets(part) or _is_name(part) for part in parts)
@@ -62,7 +64,9 @@ def introduces_plainly(text: UnreadText, context: OrderContext) -> bool:
         return False
     unknown = [word for word in text.words if len(word) > 1 and word.isalpha() and word not in vocabulary.INTRODUCING]
     unknown = [word for word in unknown if word != "plan" and not context.variant.find_power(word)]
-    if _ANNOUNCING.search(text.plain) and not text.cancels:
+    opens_with_power = bool(text.words) and len(text.words[0]) > 3 and context.variant.find_power(text.words[0])
+    is_label = opens_with_power and text.text.endswith(":")
+    if (is_label or _ANNOUNCING.search(text.plain)) and not text.cancels:
         return len(unknown) <= 3
     # With no word of orders, "the fleet goes north" is made of the same words as "Northern fleets:".
     is_heading = text.text.endswith(":") or not (text.bears_on_orders and text.has(_GOING))

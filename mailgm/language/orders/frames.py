@@ -23,6 +23,16 @@ _REQUEST = re.compile(r"^(?:please )?(?:can|could|would|will) you (?:please )?(?
 _REPLACING = re.compile(
     r"\b(?:(?:these|they|which|orders|to) (?:replace|supersede)|replacing|superseding) (?:my|all|any|the)"
 )
+_POLITENESS = re.compile(
+    r"\b(?:i would|i['’]d) like to\b|, sorry [^:,]*|\((?:i |they )?(?:may|might|could) change[^)]*\)"
+    r"|\b(?:let['’]s (?:go|do|try)|i['’]ll try|i['’]m doing)\b",
+    re.IGNORECASE,
+)
+"""These words leave an introduction as plain as it would be without them."""
+_ASKING = re.compile(r"^(?:(?:should|shall|can|could|may) i|is th\w+|are these|would th\w+|what if|how about)\b")
+_BARE_IF = re.compile(r"if (?!you\b)(?:(?!then|please|let|i\b)[\w'’]+ ?){2,6}\W*", re.IGNORECASE)
+"""A condition with nothing of its own to govern, such as "If Austria agrees"."""
+_PAST = frozenset({"sent", "were", "last", "previous", "other"})
 _POINTS_DOWN = frozenset({"these", "following", "below", "follows"})
 _POINTS_UP = re.compile(r"\b(?:that|this|these|those|above|they|it)\b")
 _ABOUT_ORDERS = re.compile(r"\b(?:legal|allowed|valid|work|works|happens?|succeed|possible|think|sensible|wise)\b")
@@ -90,7 +100,7 @@ def _casts_doubt_below(line: str, is_courtesy: bool, context: OrderContext) -> b
         return False
     typed = _SENTENCES.split(line)[-1]
     sentence = UnreadText(typed, variant)
-    clause = UnreadText(_CLAUSES.split(typed)[-1], variant)
+    clause = UnreadText(_CLAUSES.split(_POLITENESS.sub("", typed))[-1], variant)
     names_province = any(clue.sort is Sort.PLACE for clue in whole.clues)
     if names_province and typed.endswith((".", "!")):
         return False  # It is about the order inside it.
@@ -98,19 +108,26 @@ def _casts_doubt_below(line: str, is_courtesy: bool, context: OrderContext) -> b
         return True
     if not sentence.plain or _REQUEST.match(sentence.plain) or _REPLACING.search(sentence.plain):
         return False
-    if introduces_plainly(clause, context) and not (sentence.has(vocabulary.TENTATIVE) or "if" in sentence.words):
+    if introduces_plainly(clause, context) and not _is_wary(typed, context):
         return False
     if typed.endswith(":"):
         return True
     if _NOT_ORDERS.search(whole.plain):
         return True
+    return _leads_on(typed, sentence, clause, context)
+
+
+def _leads_on(typed: str, sentence: UnreadText, clause: UnreadText, context: OrderContext) -> bool:
+    """Say whether a sentence with no colon is still about the orders below it. `clause` is its last."""
     points_down = sentence.has(_POINTS_DOWN)
+    if _ASKING.match(sentence.plain) and not typed.endswith(("?", ".")):
+        return True
     if typed.endswith("?"):
         asks_opinion = _ABOUT_ORDERS.search(sentence.plain) and _POINTS_UP.search(sentence.plain)
         return points_down or bool(asks_opinion) or sentence.words[-2:-1] in (["about"], ["this"])
     is_tentative = clause.has(vocabulary.TENTATIVE) or clause.cancels or names_other_power(clause, context)
     if typed.endswith((".", "!", ",")) and not typed.endswith(".."):
-        return points_down and clause.has(_POINTS_DOWN) and is_tentative
+        return clause.has(_POINTS_DOWN) and (is_tentative or clause.has(_PAST))
     final = clause.plain.rpartition(" ")[2]
     is_reported_question = (
         clause.has(frozenset({"sure", "know", "see", "idea", "wonder", "knows"})) and "what" in clause.words
@@ -119,6 +136,12 @@ def _casts_doubt_below(line: str, is_courtesy: bool, context: OrderContext) -> b
         return True
     is_heading = len(sentence.words) <= 4 and not (sentence.cancels and sentence.has(vocabulary.EARLIER))
     return is_heading and (is_tentative or sentence.has(frozenset({"last", "previous", "previously", "maybe"})))
+
+
+def _is_wary(sentence: str, context: OrderContext) -> bool:
+    """Say whether the rest of a sentence takes away from a plain introduction at its end."""
+    text = UnreadText(_POLITENESS.sub("", sentence), context.variant)
+    return text.has(vocabulary.TENTATIVE) or "if" in text.words
 
 
 def _frames_from_below(stretches: Sequence[Stretch], context: OrderContext) -> list[Frame]:
@@ -155,6 +178,8 @@ def _casts_doubt_above(line: str, context: OrderContext) -> bool:
         return True
     if whole.bears_on_orders or typed.endswith(":"):
         return False
+    if _BARE_IF.fullmatch(line) or (whole.corrects and whole.plain.endswith((" no", " not", " dont"))):
+        return True
     if typed.endswith("?"):
         return bool(_POINTS_UP.search(first.plain) and _ABOUT_ORDERS.search(first.plain))
     points_up = bool(_POINTS_UP.search(whole.plain))
