@@ -30,6 +30,7 @@ WINTER = {
         "A Bur stands. Should it be driven out, Paris, failing that Gascony.",
         "A Bur H⏎If Burgundy falls, pull back to Paris. Failing that, Gascony.",
         "A Bur H⏎⏎Conditional retreats:⏎⏎First choice: Par⏎⏎Second choice: Gas",
+        "A Bur H⏎If the Germans dislodge Bur, go to Par or, failing that, to Gas",
         "Retreat options for Bur: Par > Gas > Mar",
     ],
 )
@@ -45,6 +46,7 @@ def test_retreats(text):
         "Build F Bre if I take Hol, A Mar if not",
         "Build F Bre (but if I take Bel, build A Mar)",
         "Build A Mar, or F Bre if Mar is occupied",
+        "Build A Mar first, then F Bre if I have two",
         "If +2: F Bre, F Mar⏎If +1: A Mar",
         "If I take Hol:⏎⏎Build F Bre⏎⏎Build F Mar⏎⏎If I take Bel:⏎⏎Build A Mar",
     ],
@@ -91,6 +93,11 @@ def test_moves_that_wait_on_a_retreat(text):
 def test_moves_that_wait_on_the_winter(text):
     assert next_moves(WINTER, text, GERMANY="Build F Kie", ITALY="Remove F Ion") == "A PIC - BEL"
     assert next_moves(WINTER, text, GERMANY="Build A Mun", ITALY="Remove A Pie") == "A PIC - BUR"
+
+
+def test_a_move_that_stands_whatever_happens_is_for_the_same_season():
+    text = "If Germany retreats to Hol:⏎A Pic-Bel⏎Whatever happens:⏎A Ruh H"
+    assert next_moves(RETREATS, text, GERMANY="A Ruh-Mun") == "A RUH H"
 
 
 @pytest.mark.parametrize(

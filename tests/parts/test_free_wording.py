@@ -3,8 +3,11 @@
 import pytest
 
 from mailgm.language.orders.grammar import language_of
+from mailgm.language.orders.read import read_orders
 from mailgm.language.orders.write import write_order
-from tests.parts.middle_earth.table import THIRD_AGE, third_age
+from mailgm.rules import play
+from mailgm.variant_library import VariantLibrary
+from tests.parts.middle_earth.table import THIRD_AGE, mordor, third_age
 from tests.parts.middle_earth.test_notation import LANDS, eriador, reading
 from tests.parts.militarism.table import VARIANT, Table
 
@@ -44,6 +47,23 @@ def test_permits_and_war(text, meant):
 @pytest.mark.parametrize(("text", "meant"), cases(ERIADOR))
 def test_the_ring_and_fleets(text, meant):
     assert filed(eriador(), "ERIADOR", text) == meant
+
+
+@pytest.mark.parametrize(
+    "text", ["Turn SA Poros into a fleet", "SA Poros is to become a fleet", "SA Poros is converted to a fleet"]
+)
+def test_conversion(text):
+    assert filed(mordor(GONDOR="SA POR"), "GONDOR", text) == "SA POR CONVERTS"
+
+
+@pytest.mark.parametrize(
+    "text", ["I nominate Paris, Brest and Kiel as my homes", "My home centres shall be Par, Bre and Kie"]
+)
+def test_homes(text):
+    anarchy = VariantLibrary().by_id("anarchy-1")
+    position = play.opening(anarchy, "1")
+    read = read_orders([text], anarchy, position, next(iter(anarchy.powers)))
+    assert [write_order(order, anarchy) for order in read.sheet.orders] == ["HOMES BRE, KIE, PAR"]
 
 
 def test_a_boarding_that_moves_the_other_unit_gets_a_note():

@@ -200,6 +200,10 @@ class Outline:
         """Read "Whatever happens:", which ends the IFs above it. After an order it only stresses that order."""
         if before and not after:
             return
+        block = self._innermost or self._last_closed
+        waits_on_news = block is not None and block.has_moves and _NEWS & questions_of(block.heads[0])
+        if waits_on_news and self._now.kind is not PhaseKind.MOVES and not self._scope.heading:
+            self._scope = replace(self._scope, heading=next_of(self._calendar, self._now, PhaseKind.MOVES))
         while self._innermost and not self._innermost.has_endif:
             self._close()
 

@@ -114,6 +114,8 @@ def cover(sentence: Sentence, expected: Expectation) -> tuple[Step, ...]:
             gap = sentence.text[previous.end if previous else 0 : statement.start]
             if not (_may_follow(previous, gap, statement) and _fits(piece, sentence, expected, previous)):
                 continue
+            if _has_condition_on_last_item(piece, sentence):
+                continue
             rest = best_from(piece.end, expected.after(statement), statement)
             if rest is not None:
                 cost = statement.cost + (_PLAIN_COST if piece.is_plain else _FREE_COST)
@@ -147,6 +149,15 @@ def _may_follow(previous: Statement | None, gap: str, statement: Statement) -> b
     if gap.strip() == "-":
         return False
     return bool(gap.strip()) or statement.tokens[0][0] == "RETREAT_WORD"
+
+
+def _has_condition_on_last_item(piece: Piece, sentence: Sentence) -> bool:
+    """Say whether it is like "Build A Par, then F Bre" before "if I have two". Such a list is read in two pieces."""
+    after = [word.text for word in sentence.words[piece.end :]]
+    if not is_adjustment(piece.statement) or after[:1] != ["if"] or not {"else", "otherwise", "not"}.isdisjoint(after):
+        return False
+    items = piece.statement.units
+    return len(items) > 1 and ("," in piece.statement.text or " then " in piece.statement.text)
 
 
 def _fits(piece: Piece, sentence: Sentence, expected: Expectation, previous: Statement | None) -> bool:
