@@ -140,6 +140,10 @@ def test_a_wordy_introduction_holds_nothing_back(line):
     assert written(italian(f"{line}⏎A Ven-Pie").sheet.orders) == "A VEN - PIE"
 
 
+def test_a_no_about_something_else_holds_nothing_back():
+    assert written(italian("A Ven-Pie⏎On the draw I say no.").sheet.orders) == "A VEN - PIE"
+
+
 def test_other_talk_is_unused():
     reading = italian("Hello,⏎A Ven-Pie⏎I have posted my subscription.⏎Jo")
     assert (reading.unused, reading.unread) == (("I have posted my subscription.",), [])

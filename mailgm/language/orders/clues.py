@@ -31,7 +31,7 @@ _CANCELLING = re.compile(rf"\b(?:{vocabulary.CANCELLING_PHRASES})\b")
 _CORRECTING = re.compile(rf"\b(?:{vocabulary.CORRECTING_PHRASES})\b")
 _STARRED = re.compile(r"\*[^*]{2,30}|[^*]{2,30}\*")
 """A correction in the manner of text messages, such as "*MAO"."""
-_INTERJECTION = re.compile(r"\b(?:no|nope|sorry|er|um|edit)\s*[,.!:…-]|~~", re.IGNORECASE)
+_INTERJECTION = re.compile(r"(?:^|[,.(…]\s*)(?:no|nope|sorry|er|um|edit)\s*[,.!:…-]|~~", re.IGNORECASE)
 _RUN_TOGETHER = re.compile(r"(?<=[A-Za-z])(?=[A-Z][a-z]{2}(?:[A-Z]|\b))")
 """Where the spaces were left out, as in "AParBur"."""
 _CLAUSE_GAP = 0.35
