@@ -32,7 +32,18 @@ class Ruleset(Base):
     __tablename__ = "rulesets"
 
     digest: Mapped[str] = mapped_column(primary_key=True)
-    data: Mapped[str]
+    data: Mapped[str] = mapped_column(deferred=True)
+
+    @property
+    def variant(self) -> Variant:
+        """Give the variant that the data describes."""
+        variant = _variants_by_digest.get(self.digest)
+        if variant is None:
+            variant = load_variant(json.loads(self.data)["value"])
+            if len(_variants_by_digest) >= _MOST_VARIANTS_KEPT:
+                _variants_by_digest.clear()
+            _variants_by_digest[self.digest] = variant
+        return variant
 
 
 class GameState(StrEnum):
@@ -183,13 +194,7 @@ class Game(Base):
     @property
     def variant(self) -> Variant:
         """Give the variant that the game's own copy of the data describes."""
-        variant = _variants_by_digest.get(self.ruleset_digest)
-        if variant is None:
-            variant = load_variant(json.loads(self.ruleset.data)["value"])
-            if len(_variants_by_digest) >= _MOST_VARIANTS_KEPT:
-                _variants_by_digest.clear()
-            _variants_by_digest[self.ruleset_digest] = variant
-        return variant
+        return _variants_by_digest.get(self.ruleset_digest) or self.ruleset.variant
 
     def play_by(self, session: Session, data: Mapping[str, Any]) -> None:
         """Keep this copy of a variant's data as the game's own."""

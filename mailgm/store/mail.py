@@ -107,6 +107,8 @@ class Enclosure:
     media_type: str
     content_id: str | None = None
     parameters: tuple[tuple[str, str], ...] = ()
+    is_map_to_draw: bool = False
+    """The blob isn't the picture itself, but says what to draw."""
 
 
 @record("shared-body")

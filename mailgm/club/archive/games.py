@@ -121,7 +121,7 @@ def _turn_picture(
     """Write the GM's own picture of the turn, or else a map of it. Return its path, or "" if there is neither."""
     if report.picture:
         path = _map_path(game, number, report.picture.digest)
-        writer.stored_picture(path, report.picture.digest)
+        writer.stored_picture(path, report.picture)
         return path
     if not run:
         return ""

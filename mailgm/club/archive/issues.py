@@ -31,8 +31,8 @@ def _write(number: int, earlier: Link | None, later: Link | None, writer: PartWr
     issue = writer.transaction.session.get_one(Issue, number)
     layout = issue_to_publish(issue.layout)
     path = _page_path(number)
-    for picture in layout.maps:
-        writer.stored_picture(f"issues/{_picture_path(picture.digest)}", picture.digest)
+    for picture in issue.pictures:
+        writer.stored_picture(f"issues/{_picture_path(picture.digest)}", picture)
     writer.page(
         "issue.html",
         path,

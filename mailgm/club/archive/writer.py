@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from mailgm.club.archive.folder import Folder
 from mailgm.club.context import Transaction
-from mailgm.club.games import maps
+from mailgm.club.outbox import drawing
 from mailgm.reports.site import render
 from mailgm.reports.site.contents import Card, Link, Masthead
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
-from mailgm.store.mail import Blob
+from mailgm.store.mail import Blob, Enclosure
 
 
 class PartWriter:
@@ -37,19 +37,24 @@ class PartWriter:
         """Write a page from a template."""
         self.file(path, render(template, path, self._masthead, **values))
 
-    def stored_picture(self, path: str, blob_digest: str) -> None:
-        """Write a picture that is in the database."""
+    def stored_picture(self, path: str, picture: Enclosure) -> None:
+        """Write a picture that went out with a mail."""
         if self._folder.has(path):
             self.files.append(path)
+            return
+        if picture.is_map_to_draw:
+            content = drawing.draw_stored(self.transaction.services, picture.digest)
         else:
-            self.file(path, self.transaction.session.get_one(Blob, blob_digest).content)
+            content = self.transaction.session.get_one(Blob, picture.digest).content
+        if content is not None:
+            self.file(path, content)
 
     def map(self, path: str, variant: Variant, position: Position, run: Sequence[Adjudication], title: str) -> str:
         """Draw a map and return its path, or "" if there is none. The position and run must be the public's views."""
         if self._folder.has(path):
             self.files.append(path)
             return path
-        picture = maps.draw(path, variant, position, run, title)
+        picture = drawing.draw(path, variant, position, run, title)
         if picture is None:
             return ""
         self.file(path, picture)

@@ -1,11 +1,12 @@
 """Making a row of the outbox into a whole mail."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from sqlalchemy import Row
 
 from mailgm.club.context import Services
+from mailgm.club.outbox.drawing import draw_stored
 from mailgm.post.compose import Attachment, Mail
 from mailgm.store.mail import Blob, Enclosure
 
@@ -14,11 +15,12 @@ _BLOBS_KEPT = 40
 
 
 class Assembler:
-    """Fetches the bodies and attachments that mails share, and remembers the latest."""
+    """Fetches the bodies and attachments that mails share, draws their maps, and remembers the latest of each."""
 
     def __init__(self, services: Services) -> None:
         self.services = services
         self._blob = lru_cache(maxsize=_BLOBS_KEPT)(self._read_blob)
+        self._map = lru_cache(maxsize=_BLOBS_KEPT)(partial(draw_stored, services))
 
     def assemble(self, mail: Row[Any]) -> Mail:
         """Put the row together with the stored body and attachments that it refers to."""
@@ -27,6 +29,7 @@ class Assembler:
         if mail.shared:
             text = self._blob(mail.shared.text).decode() + text
             html = mail.shared.html and self._blob(mail.shared.html).decode() + (html or "")
+        attachments = [self._attachment(enclosure) for enclosure in mail.enclosures]
         return Mail(
             to=mail.recipient,
             subject=mail.subject,
@@ -39,12 +42,15 @@ class Assembler:
             reply_to=mail.reply_to,
             in_reply_to=mail.thread[-1] if mail.thread else None,
             references=mail.thread,
-            attachments=tuple(self._attachment(enclosure) for enclosure in mail.enclosures),
+            attachments=tuple(attachment for attachment in attachments if attachment),
             headers=mail.headers or {},
         )
 
-    def _attachment(self, enclosure: Enclosure) -> Attachment:
-        content = self._blob(enclosure.digest)
+    def _attachment(self, enclosure: Enclosure) -> Attachment | None:
+        fetch = self._map if enclosure.is_map_to_draw else self._blob
+        content = fetch(enclosure.digest)
+        if content is None:
+            return None
         parameters = dict(enclosure.parameters)
         return Attachment(enclosure.filename, enclosure.media_type, content, enclosure.content_id, parameters)
 

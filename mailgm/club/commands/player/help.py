@@ -112,4 +112,4 @@ def rules(request: Request, reply: Reply, name: str | None) -> None:
         reply.say(listing(f"How {game.name} is run:", settings.in_words(game)))
     reply.say(as_text(setup.house_rules(transaction)))
     opening = play.view(variant, play.opening(variant, "rules"), None)
-    reply.enclose(*maps.board_of(transaction, variant, opening))
+    reply.enclose(*maps.board_of(transaction, variant, opening, game))
