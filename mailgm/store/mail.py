@@ -178,6 +178,10 @@ class Outgoing(Base):
     first_returned: Mapped[datetime | None]
     shared: Mapped[SharedBody | None] = mapped_column(Recorded)
     html: Mapped[str | None]
+    text_only: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Its reader wants no HTML part made from its text."""
+    orders_link: Mapped[str | None]
+    """The mailto link that its HTML part offers for writing orders."""
     subject: Mapped[str]
     text: Mapped[str]
 

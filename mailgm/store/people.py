@@ -20,6 +20,13 @@ class Role(StrEnum):
     READER = "reader"
 
 
+class MailFormat(StrEnum):
+    """Says how a person wants their mail set. Every format but TEXT gives the judge's own mail an HTML part."""
+
+    HTML = "html"
+    TEXT = "text"
+
+
 class Person(Base):
     """Records someone whom the judge knows, by their mail address."""
 
@@ -36,6 +43,8 @@ class Person(Base):
     """The start and end of each, in ISO 8601."""
     bounces: Mapped[int] = mapped_column(default=0)
     """Mail that has come back since they last wrote."""
+    mail_format: Mapped[MailFormat | None]
+    """None until they choose, which is the same as HTML."""
 
 
 class Key(Base):
