@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from dataclasses import field
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
@@ -79,6 +80,28 @@ class Outcome:
 
     verdict: Verdict
     powers: tuple[str, ...] = ()
+    because: str = ""
+    """The GM's reason, if it was he who declared the result."""
+    last_year: int | None = None
+    """The game's last year, if it ended by reaching that."""
+
+
+@record("motion")
+class Motion:
+    """Records a poll or a proposal, and the votes on it so far."""
+
+    number: int = 0
+    """What a vote calls it. A proposal has 0 until it is printed."""
+    question: str = ""
+    """A poll's question. A proposal has none."""
+    powers: tuple[str, ...] = ()
+    """Those among whom a proposal would end the game. With none, it is all that survive."""
+    ballots: Mapping[str, bool] = field(default_factory=dict)
+
+    @property
+    def is_proposal(self) -> bool:
+        """Say whether it would end the game, and isn't just the GM's question."""
+        return not self.question
 
 
 @record("earlier-sheet")
@@ -112,8 +135,6 @@ class Seat(Base):
     waits: Mapped[bool] = mapped_column(default=False)
     vote: Mapped[tuple[str, ...] | None] = mapped_column(Recorded)
     """The powers among which this player would end the game."""
-    ballot: Mapped[bool | None]
-    """The answer to the GM's poll."""
 
     player: Mapped[Person | None] = relationship(foreign_keys=[player_id], lazy="joined")
     standby: Mapped[Person | None] = relationship(foreign_keys=[standby_id])
@@ -182,7 +203,7 @@ class Game(Base):
     """The reminders and warnings already sent about this deadline."""
     wake: Mapped[datetime | None] = mapped_column(index=True)
     """When the judge must next look at the game."""
-    poll: Mapped[str | None]
+    motions: Mapped[tuple[Motion, ...]] = mapped_column(Recorded, default=())
     outcome: Mapped[Outcome | None] = mapped_column(Recorded)
 
     ruleset: Mapped[Ruleset] = relationship()

@@ -22,6 +22,14 @@ class PressColour(StrEnum):
     BLACK = "black"
 
 
+class Silence(StrEnum):
+    """Says what a player who doesn't vote on a proposal is counted as."""
+
+    NO = "no"
+    YES = "yes"
+    ABSTAIN = "abstain"
+
+
 @record("settings")
 class Settings:
     """Holds one game's settings."""
@@ -38,3 +46,7 @@ class Settings:
     approval: bool = False
     named_countries: bool = False
     anonymous: bool = False
+    dias: bool = False
+    """A draw must include all survivors."""
+    silence: Silence = Silence.NO
+    last_year: int | None = None

@@ -133,14 +133,14 @@ def test_a_gms_letter_cannot_deadlock_with_a_deadline(on_postgresql, judge):
 
     def as_a_letter():
         with judge.services.transaction(judge.now, alone=True) as transaction:
-            return [game.poll for game in transaction.games_of(transaction.known(GM))]
+            return [game.seed for game in transaction.games_of(transaction.known(GM))]
 
     with ThreadPoolExecutor() as pool:
         with judge.services.transaction(judge.now) as transaction:
-            transaction.game_named("omega").poll = "second"
+            transaction.game_named("omega").seed = "second"
             reading = pool.submit(as_a_letter)
             assert not wait([reading], 0.5).done
-            transaction.game_named("alpha").poll = "first"
+            transaction.game_named("alpha").seed = "first"
         assert reading.result() == ["first", "second"]
 
 

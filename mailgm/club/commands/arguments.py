@@ -5,6 +5,7 @@ from mailgm.club.context import Transaction
 from mailgm.club.outbox import keys
 from mailgm.language.commands import read_address
 from mailgm.language.powers import read_power, read_powers
+from mailgm.rules.spelling import fold
 from mailgm.store.games import Game
 
 _LONGEST_NAME = 60
@@ -49,3 +50,14 @@ def sentence_ending(because: str | None) -> str:
     if because:
         return f", because {because.rstrip('.')}."
     return "."
+
+
+def require_survivors(game: Game, names: str | None) -> tuple[str, ...]:
+    """Read the powers that would share an ending, sorted. None come back for no names, or a word such as ALL."""
+    if not names or fold(names) in ("all", "dias", "allsurvivors", "yes", "on"):
+        return ()
+    powers = require_powers(game, names)
+    for power in powers:
+        if power not in game.variant.played_powers or not game.position.survives(power):
+            raise RefusalError(f"{game.power_name(power)} is not in the game.")
+    return tuple(sorted(powers))

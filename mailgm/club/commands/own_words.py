@@ -12,6 +12,7 @@ from mailgm.club.commands import inline_press, permissions
 from mailgm.club.commands.spec import CommandSpec, Who
 from mailgm.club.commands.table import COMMANDS
 from mailgm.club.context import Transaction
+from mailgm.club.games import motions
 from mailgm.language import everyday
 from mailgm.language.commands import Command, read_command, verbs
 from mailgm.language.dates import read_period, read_zone
@@ -192,13 +193,15 @@ class _Rewriter:
         return True
 
     def _as_vote(self, line: str, request: str) -> str:
-        """Take a vote for an answer to the GM's poll if it can be one, and with no poll for a vote on a draw."""
-        poll = self._game.poll if self._game else None
-        if not poll and request.lower().endswith(("yes", "no")):
+        """Take a vote for an answer to an open motion if it can be one, and with none open for a vote on a draw."""
+        open_motions = motions.open_motions(self._game) if self._game else []
+        if not open_motions and request.lower().endswith(("yes", "no")):
             return {"VOTE NO": "SET NODRAW", "VOTE YES": "SET DRAW"}.get(line.upper(), line)
-        if not poll or "draw" not in poll.lower() or "vot" not in request.lower():
+        on_a_draw = [motion for motion in open_motions if motion.is_proposal or "draw" in motion.question.lower()]
+        if not on_a_draw:
             return line
-        return {"SET NODRAW": "VOTE NO", "SET DRAW": "VOTE YES"}.get(line, line)
+        number = f" {on_a_draw[0].number}" if len(on_a_draw) == 1 < len(open_motions) else ""
+        return {"SET NODRAW": f"VOTE NO{number}", "SET DRAW": f"VOTE YES{number}"}.get(line, line)
 
     def _joining(self, words: str, says_join: bool) -> list[str]:
         name, *powers = _AS_POWER.split(words, maxsplit=1)

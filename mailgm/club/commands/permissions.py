@@ -203,7 +203,13 @@ def require_entrant(request: Request, game: Game) -> None:
 
 
 def require_may_make_statement(request: Request, game: Game) -> None:
-    """Refuse an end-game statement from someone who had no part in the game."""
+    """Refuse an end-game statement from someone who had no part in the game, or is still in it."""
+    seat = request.seat_in(game)
+    is_out = not game.position.survives(seat.power) if seat else game.member(request.person, MemberKind.PLAYED)
+    if game.in_play and not is_out:
+        raise RefusalError(
+            f"The game {game.name} {_STATES[game.state]}, so only those who are out of it can make a statement."
+        )
     if not (game.member(request.person, MemberKind.PLAYED) or is_gm(request, game)):
         raise RefusalError("Only those who played in a game or ran it make statements.")
     act_as_outsider(request, game)

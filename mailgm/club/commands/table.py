@@ -7,7 +7,7 @@ modules. A new module must be added here.
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType, ModuleType
 
-from mailgm.club.commands.gm import adjudication, by_hand, edits, rollback, seats, time
+from mailgm.club.commands.gm import adjudication, by_hand, declarations, edits, rollback, seats, time
 from mailgm.club.commands.player import dice, help, identity, joining, orders, press, views, votes
 from mailgm.club.commands.spec import CommandSpec
 from mailgm.club.commands.zine import accounts, editor, readers
@@ -18,6 +18,7 @@ _MODULES = (
     dice,
     by_hand,
     adjudication,
+    declarations,
     edits,
     rollback,
     seats,

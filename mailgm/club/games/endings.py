@@ -5,30 +5,53 @@ from datetime import timedelta
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines, history, polls, reporting, setup
+from mailgm.club.games import deadlines, history, motions, reporting, setup
 from mailgm.club.games.history import Report, Seating
 from mailgm.club.outbox import Draft, join_paragraphs
 from mailgm.reports import charts
 from mailgm.reports.results import Section, as_text
 from mailgm.reports.times import write_moment
 from mailgm.reports.words import announce, epilogue, listed, rules_of
+from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game, GameState, MemberKind, Outcome, Verdict
 from mailgm.store.log import CopyKind, GameCopy, Topic
 from mailgm.store.mail import Enclosure, MailKind
 from mailgm.store.people import Person
+from mailgm.store.settings import Silence
 
 _TIME_FOR_STATEMENTS = timedelta(days=7)
 
 
 def count_votes(transaction: Transaction, game: Game) -> None:
     """End the game if every surviving player has asked for the same ending."""
-    votes = {seat.vote for seat in polls.voters(game)}
+    votes = {seat.vote for seat in motions.voters(game)}
     if len(votes) != 1 or not game.in_play:
         return
     powers = votes.pop()
     if powers:
         verdict = Verdict.DRAWN if len(powers) > 1 else Verdict.CONCEDED
         end_by_agreement(transaction, game, Outcome(verdict, powers))
+
+
+def end_if_carried(transaction: Transaction, game: Game, silence: Silence) -> bool:
+    """End the game if an open proposal has the votes, counting silence in this way. Returns whether it did."""
+    outcome = motions.carried(game, silence)
+    if outcome:
+        end_by_agreement(transaction, game, outcome)
+    return outcome is not None
+
+
+def at_last_year(game: Game) -> Outcome | None:
+    """Return the draw among the survivors, if the game's last year has no more moves or retreats to come."""
+    year = game.settings.last_year
+    if year is None:
+        return None
+    phase = game.position.phase
+    while phase.year <= year:
+        if phase.kind is PhaseKind.MOVES or (phase == game.position.phase and game.position.dislodged):
+            return None
+        phase = game.variant.calendar.after(phase)
+    return Outcome(Verdict.DRAWN, motions.survivors(game), last_year=year)
 
 
 def end_by_agreement(transaction: Transaction, game: Game, outcome: Outcome) -> None:
@@ -43,7 +66,7 @@ def end(transaction: Transaction, game: Game, outcome: Outcome) -> list[Section]
     game.state = GameState.ENDED
     game.outcome = outcome
     game.lock = None
-    game.poll = None
+    game.motions = ()
     game.deadline = None
     game.wake = transaction.now + _TIME_FOR_STATEMENTS
     history.write(transaction, game, Topic.END, outcome)
@@ -70,6 +93,11 @@ def outcome_in_words(game: Game) -> str:
     if outcome is None or outcome.verdict is Verdict.ABANDONED:
         return "The GM has ended the game, with no result."
     names = listed(map(game.power_name, outcome.powers))
+    if outcome.because:
+        result = f"{names} the winner" if outcome.verdict is Verdict.WON else f"a draw between {names}"
+        return f"The GM declares {result}, because {outcome.because.rstrip('.')}."
+    if outcome.last_year is not None:
+        return f"{game.variant.calendar.year_name(outcome.last_year)} was the last year, so {names} draw."
     if outcome.verdict is Verdict.WON:
         return f"{names} wins." if len(outcome.powers) == 1 else f"{names} share the win."
     if len(outcome.powers) > 1:

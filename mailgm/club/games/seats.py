@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import anonymity, compute, deadlines, history
+from mailgm.club.games import anonymity, compute, deadlines, history, motions
 from mailgm.club.games.history import SeatChange, Seating, Step
 from mailgm.club.outbox import Draft, join_paragraphs, keys
 from mailgm.reports import charts, receipts
@@ -44,7 +44,7 @@ def give_seat(
     seat.shadow = None
     seat.stamps = None
     seat.vote = None
-    seat.ballot = None
+    motions.forget_votes(game, seat)
     seat.waits = False
     seat.used_grace = False
     if person and not game.member(person, MemberKind.PLAYED):

@@ -13,10 +13,10 @@ from mailgm.rules.spelling import fold
 from mailgm.rules.tables import VariantError
 from mailgm.rules.variant import Variant
 from mailgm.store.games import Game
-from mailgm.store.settings import PressColour, Seasons, Settings
+from mailgm.store.settings import PressColour, Seasons, Settings, Silence
 
 _MOST_REMINDERS = 5
-_NOT_FOR_GAMES_BY_HAND = ("seasons", "short_deadline", "review")
+_NOT_FOR_GAMES_BY_HAND = ("seasons", "short_deadline", "review", "last_year")
 _SET_ONLY_BY_VARIANTS = ("named_countries", "anonymous")
 _SEASONS = {
     Seasons.AUTO: "retreats and builds run at once if everyone's conditional orders cover them",
@@ -57,6 +57,7 @@ def _choice_of(options: dict[str, Any]) -> Callable[[str, str], Any]:
 
 _read_on_off = _choice_of({"on": True, "off": False, "yes": True, "no": False, "": True})
 _read_seasons = _choice_of({seasons.value: seasons for seasons in Seasons})
+_read_silence = _choice_of({silence.value: silence for silence in Silence})
 _read_entry = _choice_of({"open": False, "approval": True})
 
 
@@ -87,6 +88,33 @@ def _read_short_deadline(text: str, zone: str) -> int:
 
 def _read_grace(text: str, zone: str) -> int:
     return read_span(text)
+
+
+def _read_last_year(text: str, zone: str) -> int | None:
+    """Read a year as a phase counts it, in which 1 BC is 0."""
+    if fold(text) in ("off", "none", "no"):
+        return None
+    found = re.fullmatch(r"(\d{1,6})(bce?)?(?:ad)?", fold(text))
+    if not found:
+        raise ValueError("Give a year, such as 1912. Or say OFF.")
+    return 1 - int(found[1]) if found[2] else int(found[1])
+
+
+def _say_last_year(year: int | None) -> str:
+    if year is None:
+        return "none"
+    name = str(year) if year > 0 else f"{1 - year} BC"
+    return f"{name}, after which the survivors draw"
+
+
+def _say_dias(all_survivors: bool) -> str:
+    return "a draw includes all survivors" if all_survivors else "a draw may leave survivors out"
+
+
+def _say_silence(silence: Silence) -> str:
+    if silence is Silence.ABSTAIN:
+        return "a player who doesn't vote on a proposal isn't counted"
+    return f"a player who doesn't vote on a proposal is counted as {silence}"
 
 
 def _say_on_off(value: bool) -> str:
@@ -120,6 +148,9 @@ SETTINGS = (
     Setting("early_runs", ("early runs", "early", "earlyruns", "early run"), "ON|OFF", _read_on_off, _say_on_off),
     Setting("review", ("review",), "ON|OFF", _read_on_off, _say_on_off),
     Setting("approval", ("entry",), "OPEN|APPROVAL", _read_entry, _say_entry),
+    Setting("dias", ("DIAS",), "ON|OFF", _read_on_off, _say_dias),
+    Setting("silence", ("silence", "silence counts as", "nvr"), "NO|YES|ABSTAIN", _read_silence, _say_silence),
+    Setting("last_year", ("last year", "final year", "end year"), "1912", _read_last_year, _say_last_year),
 )
 
 
@@ -138,8 +169,9 @@ def find(words: str) -> tuple[Setting, str] | None:
 
 def line(setting: Setting, chosen: Settings) -> str:
     """Give one setting's name and its value in a game."""
+    name = setting.names[0]
     value = getattr(chosen, setting.field)
-    return f"{setting.names[0].capitalize()}: {setting.say(value)}."
+    return f"{name[0].upper()}{name[1:]}: {setting.say(value)}."
 
 
 def option_line(option: str, value: object) -> str:

@@ -2,7 +2,7 @@
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import compute
+from mailgm.club.games import compute, endings, motions
 from mailgm.club.outbox import notices
 from mailgm.language.orders.write import print_order
 from mailgm.reports.results import Section, as_text
@@ -12,6 +12,8 @@ from mailgm.store.games import Game, Seat, TurnHold
 
 def hand_over(transaction: Transaction, game: Game) -> None:
     """Lock the orders and send them to the GM, once. The turn then waits for the GM's report."""
+    if endings.end_if_carried(transaction, game, motions.silence_now(game)):
+        return
     game.lock = TurnHold.REVIEW
     game.wake = None
     if not notices.record(game, notices.SEALED_ORDERS):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import compute, deadlines, endings, history, maps, polls, reporting, seats
+from mailgm.club.games import compute, deadlines, endings, history, maps, motions, reporting, seats
 from mailgm.club.games.compute import Run
 from mailgm.club.games.history import Report, Step
 from mailgm.club.outbox import Draft, join_paragraphs
@@ -37,12 +37,14 @@ def process(transaction: Transaction, game: Game, gm_report: GmReport | None = N
     if transaction.is_deferred(Job.ANNOUNCE_START, game):
         transaction.run_deferred()  # The same letter started the game, and the players must hear of that first.
     transaction.cancel_deferred(Job.ANNOUNCE_DEADLINE, game)
+    if not gm_report and endings.end_if_carried(transaction, game, motions.silence_now(game)):
+        return
 
     run = compute.work_out(transaction, game)
     first_step, *later_steps = run.steps
     entries = [history.write(transaction, game, Topic.STEP, first_step)]
     _report_overrides(transaction, game, run)
-    polls.close(transaction, game)
+    motions.close_all(transaction, game)
     dropped = seats.count_misses(transaction, game, first_step)
     # The later phases are logged after the changes of seat, so that a rollback to one of them leaves those standing.
     entries += [history.write(transaction, game, Topic.STEP, step) for step in later_steps]
@@ -54,10 +56,14 @@ def process(transaction: Transaction, game: Game, gm_report: GmReport | None = N
     title = game.variant.calendar.title(first_step.played.phase)
     sections = [Section(title, gm_report.text)] if gm_report else reporting.of_steps(transaction, game, run.steps)
     winners = _winners(run, gm_report)
+    drawn = endings.at_last_year(game)
     if run.position.ending or winners:
         sections += endings.end(transaction, game, Outcome(Verdict.WON, winners))
+    elif drawn:
+        sections += endings.end(transaction, game, drawn)
     else:
         deadlines.open_phase(transaction, game)
+        sections += motions.open_proposals(game)
     picture = gm_report.picture if gm_report else None
     report = _file_report(transaction, game, title, sections, entries, picture)
 

@@ -22,7 +22,7 @@ from sqlalchemy.exc import OperationalError
 
 from mailgm.club import outbox
 from mailgm.club.context import Services, Transaction
-from mailgm.club.games import anonymity, compute, deadlines, endings, offers
+from mailgm.club.games import anonymity, compute, deadlines, endings, motions, offers
 from mailgm.club.outbox import Draft, join_paragraphs, notices
 from mailgm.club.turns import by_hand, commit, nmr
 from mailgm.parts import is_by_hand
@@ -33,6 +33,7 @@ from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game, GameState, Seat, TurnHold
 from mailgm.store.mail import Letter, LetterState, MailKind
+from mailgm.store.settings import Silence
 
 log = logging.getLogger(__name__)
 
@@ -107,6 +108,8 @@ def _take_next_step(transaction: Transaction, game: Game, cannot_hear: str | Non
         return
     # The one player who was against an ending may have left, with no successor, since the last vote was cast.
     endings.count_votes(transaction, game)
+    # Players who have all voted to end the game may well have sent no orders, and aren't kept waiting for grace.
+    endings.end_if_carried(transaction, game, Silence.NO)
     if game.in_play:
         _meet_deadline(transaction, game, deadline)
 
@@ -121,7 +124,7 @@ def _can_run_early(transaction: Transaction, game: Game) -> bool:
         return False
     if compute.unfinished(game) or any(seat.waits for seat in game.seats):
         return False
-    return not offers.awaits_a_player(transaction, game)
+    return not (offers.awaits_a_player(transaction, game) or motions.awaits_votes(game))
 
 
 def _remind(transaction: Transaction, game: Game, deadline: datetime) -> None:

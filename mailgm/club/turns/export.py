@@ -23,7 +23,7 @@ from mailgm.rules.records import encode, record
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
 from mailgm.store.columns import FORMAT
-from mailgm.store.games import Game, GameState, Member, MemberKind, Outcome, Seat
+from mailgm.store.games import Game, GameState, Member, MemberKind, Motion, Outcome, Seat
 from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
 from mailgm.store.mail import Blob
 from mailgm.store.people import Person
@@ -86,6 +86,7 @@ class Dossier:
     outcome: Outcome | None
     overrides: tuple[Override, ...]
     poll: str | None
+    """The question of an open poll, in a dossier that has no `motions`."""
     guest: int | None
     seats: Mapping[str, Attendee]
     people: tuple[ExportedPerson, ...]
@@ -93,6 +94,7 @@ class Dossier:
     log: tuple[ExportedEntry, ...]
     copy: tuple[ExportedCopy, ...]
     pictures_in_base64: tuple[str, ...]
+    motions: tuple[Motion, ...] = ()
 
     def variant(self) -> Any:
         """Return the data of the variant that the game is played by."""
@@ -128,6 +130,8 @@ def export(session: Session, game: Game) -> dict[str, Any]:
     outcome = game.outcome
     if outcome:
         exported["outcome"] = {"verdict": outcome.verdict.value, "powers": list(outcome.powers)}
+        if outcome.because:
+            exported["outcome"]["because"] = outcome.because
         exported["winner"] = outcome.powers[0] if len(outcome.powers) == 1 else None
     return exported
 
@@ -171,7 +175,8 @@ def dossier(session: Session, game: Game) -> dict[str, Any]:
         state=game.state,
         outcome=game.outcome,
         overrides=game.overrides,
-        poll=game.poll,
+        poll=None,
+        motions=game.motions,
         guest=game.guest_id,
         seats={seat.power: _exported_seat(seat) for seat in game.seats},
         people=_people(session, game, log),

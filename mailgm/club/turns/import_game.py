@@ -7,7 +7,7 @@ from typing import Any
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines, seats, setup
+from mailgm.club.games import deadlines, motions, seats, setup
 from mailgm.club.games.history import Report, SeatChange, Seating, Step
 from mailgm.club.outbox import keys
 from mailgm.club.turns.export import Dossier, written_orders
@@ -106,7 +106,9 @@ def _restore(transaction: Transaction, game: Game, dossier: Dossier) -> None:
     game.overrides = dossier.overrides
     game.state = dossier.state
     game.outcome = dossier.outcome
-    game.poll = dossier.poll
+    game.motions = dossier.motions
+    if dossier.poll:
+        motions.put_poll(game, dossier.poll)
     game.guest = people.get(dossier.guest)
     for seat in game.seats:
         exported = dossier.seats[seat.power]

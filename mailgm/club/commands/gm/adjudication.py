@@ -10,7 +10,7 @@ from mailgm.club.commands.refusal import NeedsConsentError, RefusalError, requir
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Who, command
-from mailgm.club.games import compute, deadlines, endings, history, polls
+from mailgm.club.games import compute, deadlines, endings, history, motions
 from mailgm.club.turns import by_hand, commit
 from mailgm.language.orders.read import read_orders
 from mailgm.language.orders.write import print_order, write_order
@@ -23,6 +23,7 @@ from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.spelling import fold
 from mailgm.store.games import Game, GameState
 from mailgm.store.log import CopyKind, GameCopy, Topic
+from mailgm.store.settings import Silence
 
 _UNTIL_THE_FINAL_REPORT = (*NOT_OVER, GameState.ENDED)
 
@@ -60,7 +61,11 @@ def process(request: Request, reply: Reply, text: str | None) -> None:
         endings.close(transaction, game)
         reply.say("The final report has gone out.")
         return
-    _require_yes_if_orders_are_missing(request, game)
+    if not motions.carried(game, Silence.NO):
+        _require_yes_if_orders_are_missing(request, game)
+    if endings.end_if_carried(transaction, game, motions.silence_now(game)):
+        reply.say(endings.outcome_in_words(game))
+        return
     title = game.phase_title
     if is_by_hand(game.variant):
         by_hand.hand_over(transaction, game)
@@ -215,10 +220,12 @@ def comment(request: Request, reply: Reply, text: str) -> None:
 
 @command("POLL <question>", Who.GM, IN_PLAY)
 def poll(request: Request, reply: Reply, question: str) -> None:
-    """Puts a question to the players. It closes when all have voted or the phase runs, and the totals are printed."""
+    """Puts a question to the players, which binds no one. It closes when all have voted or the phase runs, and the
+    totals are printed."""
     game = request.require_game()
-    polls.close(request.transaction, game)
-    game.poll = question
-    text = f"The GM asks: {question}\n\nReply VOTE YES or VOTE NO before the deadline. Only the totals are told."
+    number = motions.put_poll(game, question).number
+    which = f" {number}" if len(motions.open_motions(game)) > 1 else ""
+    how = f"Reply VOTE YES{which} or VOTE NO{which} before the deadline."
+    text = f"The GM asks: {question}\n\n{how} Only the totals are told."
     deadlines.announce(request.transaction, game, "a question from the GM", text, game.players)
     reply.say("Your question has gone to the players.")

@@ -22,7 +22,7 @@ _NJUDGE_SETTINGS = {
     "Use SET SCHEDULE for moves, and SET SHORT DEADLINE for retreats and builds.": "move moves retreat adjust start",
     "Use SET PRESS WHITE, GREY or BLACK.": "white grey gray nowhite nogrey fake nofake partial nopartial",
     "Use SET GRACE. A late power's units hold when it ends.": "nmr nonmr",
-    "Use SET DRAW with the powers that would share it.": "dias nodias concessions noconcessions",
+    "Use SET DIAS ON or OFF. Players can PROPOSE a DRAW or a CONCESSION.": "nodias concessions noconcessions",
     "Use SET ENTRY APPROVAL.": "access dedication level private public",
     "Choose the variant in CREATE. LIST shows the variants.": "variant gunboat",
     "Use COMMENT ... END, or HOUSE RULES ... END.": "comment comments",
@@ -170,7 +170,10 @@ def _tell_of_change(request: Request, reply: Reply, game: Game, line: str) -> No
 def _change_setting(request: Request, reply: Reply, game: Game, setting: settings.Setting, text: str) -> None:
     with refusing_bad_values():
         change = {setting.field: setting.read(text, request.zone())}
-        game.settings = replace(game.settings, **change)
+    last_year = change.get("last_year")
+    if last_year is not None and last_year < game.position.phase.year:
+        raise RefusalError(f"That year is past. The game is in {game.phase_title}.")
+    game.settings = replace(game.settings, **change)
     deadlines.settings_changed(request.transaction, game)
     _tell_of_change(request, reply, game, settings.line(setting, game.settings))
     if setting.field == "schedule" and game.in_play:

@@ -21,7 +21,7 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines, seats
+from mailgm.club.games import deadlines, history, seats
 from mailgm.club.outbox import Draft, quota
 from mailgm.language.passwords import without_passwords
 from mailgm.reports.words import counted, listed
@@ -125,9 +125,10 @@ def broadcast(
     reply.say(f"Your broadcast has gone to everyone, as from {byline}.")
 
 
-@command("STATEMENT ... END", when=_OVER)
+@command("STATEMENT ... END", when=_STARTED)
 def statement(request: Request, reply: Reply, text: str) -> None:
-    """Your account of a game that is over, for its final report. A late one goes straight to the table."""
+    """Your account of a game that is over, or that you are out of, for its final report. A late one goes straight to
+    the table."""
     transaction = request.transaction
     game = request.require_game()
     require_text(text)
@@ -137,10 +138,8 @@ def statement(request: Request, reply: Reply, text: str) -> None:
         _send(request, game, deadlines.audience(transaction, game), f"End-game statement from {byline}", text)
         reply.say("The final report is out, so your statement has gone straight to the table.")
         return
-    heading = f"From {byline}:"
-    transaction.session.add(
-        GameCopy(game_id=game.id, column=CopyKind.STATEMENT, written=transaction.now, heading=heading, text=text)
-    )
+    if not request.selection.decoy:
+        history.add_news(transaction, game, text, CopyKind.STATEMENT, heading=f"From {byline}:")
     reply.say("Your statement will print in the final report.")
 
 

@@ -11,7 +11,7 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import compute, deadlines, endings, history, maps, reporting, settings, setup
+from mailgm.club.games import compute, deadlines, endings, history, maps, motions, reporting, settings, setup
 from mailgm.language.orders.write import print_order
 from mailgm.post.compose import Attachment
 from mailgm.reports import charts, njudge
@@ -70,8 +70,9 @@ def _own_choices(game: Game, seat: Seat) -> str:
     if seat.vote:
         names = ", ".join(game.power_name(power) for power in seat.vote)
         lines.append(f"You vote to end the game in favour of {names}.")
-    if game.poll:
-        lines.append(f"The GM's poll is open: {game.poll}")
+    for motion in motions.open_motions(game):
+        kind = "This proposal" if motion.is_proposal else "The GM's poll"
+        lines.append(f"{kind} is open: {motions.in_words(game, motion)} (Number {motion.number}.)")
     return "\n".join(lines)
 
 
