@@ -1,4 +1,5 @@
 import gc
+import logging
 import os
 import shutil
 from pathlib import Path
@@ -26,6 +27,13 @@ def pytest_collection_finish():
     """Keep the garbage collector from going over every loaded module again and again."""
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
+
+
+@pytest.fixture(autouse=True)
+def _usual_log_level():
+    """A subcommand that runs in this process sets the level of the log for good."""
+    yield
+    logging.getLogger("mailgm").setLevel(logging.NOTSET)
 
 
 @pytest.fixture

@@ -149,7 +149,8 @@ class _Rewriter:
                 return []
             if not self._may_give(COMMANDS[command.name]):
                 return []
-            passages.append(Passage(line, offered=command.name not in _OBEYED))
+            is_harmless = command.name in _OBEYED or line.upper().startswith("VOTE NO")
+            passages.append(Passage(line, offered=not is_harmless))
         return passages
 
     def _may_give(self, spec: CommandSpec) -> bool:

@@ -129,9 +129,8 @@ def export(session: Session, game: Game) -> dict[str, Any]:
     }
     outcome = game.outcome
     if outcome:
-        exported["outcome"] = {"verdict": outcome.verdict.value, "powers": list(outcome.powers)}
-        if outcome.because:
-            exported["outcome"]["because"] = outcome.because
+        reason = {"because": outcome.because} if outcome.because else {}
+        exported["outcome"] = {"verdict": outcome.verdict.value, "powers": list(outcome.powers), **reason}
         exported["winner"] = outcome.powers[0] if len(outcome.powers) == 1 else None
     return exported
 

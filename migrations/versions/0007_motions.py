@@ -5,8 +5,8 @@ import json
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0006"
-down_revision = "0005"
+revision = "0007"
+down_revision = "0006"
 
 _GAMES = sa.table("games", sa.column("id"), sa.column("poll"), sa.column("motions"))
 _SEATS = sa.table("seats", sa.column("game_id"), sa.column("power"), sa.column("ballot", sa.Boolean()))
