@@ -43,6 +43,7 @@ class JudgeSection(Section):
     key_in: Annotated[Literal["address", "message-id"], AnyCase] = "address"
     variants: Folder | None = None
     drop_from_all_games: bool = False
+    practice: bool = True
     mail_server: Domain | None = None
     redelivery_minutes: int = Field(default=120, ge=0, le=10_000, strict=True)
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, false
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from mailgm.parts import load_variant
@@ -124,6 +124,8 @@ class Seat(Base):
     player_id: Mapped[int | None] = mapped_column(ForeignKey("people.id"), index=True)
     standby_id: Mapped[int | None] = mapped_column(ForeignKey("people.id"), index=True)
     """Who has been asked for shadow orders."""
+    automatic: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It has been given to the automatic player, and so has no person."""
     misses: Mapped[int] = mapped_column(default=0)
     sheet: Mapped[OrderSheet] = mapped_column(Recorded)
     shadow: Mapped[OrderSheet | None] = mapped_column(Recorded)
@@ -182,6 +184,8 @@ class Game(Base):
     created: Mapped[datetime]
     ruleset_digest: Mapped[str] = mapped_column(ForeignKey("rulesets.digest"))
     state: Mapped[GameState] = mapped_column(default=GameState.FORMING)
+    practice: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It is one person's private game against automatic players. `gm` is that person, who has no GM's rights."""
     seed: Mapped[str]
     gm_id: Mapped[int] = mapped_column(ForeignKey("people.id"), index=True)
     guest_id: Mapped[int | None] = mapped_column(ForeignKey("people.id"), index=True)
