@@ -10,7 +10,9 @@ from mailgm.language.orders.stretches import Stretch
 
 _PARTS = re.compile(r"(?<=[.!?:])\s+")
 _FOOTER = re.compile(vocabulary.FOOTERS)
-_ANNOUNCING = re.compile(r"\b(?:(?:my|our) (?:\w+ )?(?:orders?|moves|builds?|retreats?)|here (?:are|is|they)|orders)\b")
+_ANNOUNCING = re.compile(
+    r"\b(?:(?:my|our) (?:\w+ )?(?:orders?|moves|builds?|retreats?)|orders)\b|^(?:\w+ )?here (?:are|is|they)\b"
+)
 _HARMLESS_HEDGES = frozenset({"they", "you", "your", "next", "thought"})
 _GOING = frozenset({"go", "goes", "going", "to", "in", "north", "south", "east", "west", "down", "a", "one", "it"})
 _SMALL_WORDS = frozenset({"of", "the", "de", "van", "von", "and", "at", "for", "link"})

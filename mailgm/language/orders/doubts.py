@@ -94,7 +94,9 @@ class DoubtFinder:
         answers = self._answers(text, offers)
         has_chat = any(stretch.entry is None for stretch in passage)
         chat = UnreadText(" ".join(stretch.text for stretch in passage if stretch.entry is None), variant)
-        is_doubt = chat.bears_on_orders or chat.cancels or (heard.bears_on_orders and not text.bears_on_orders)
+        # In a whole sentence that fits no order, a word that only sounds like a province is an ordinary word.
+        may_be_a_name = heard.bears_on_orders and not text.bears_on_orders and len(text.words) <= 3
+        is_doubt = chat.bears_on_orders or chat.cancels or may_be_a_name
         if not answers and not (has_chat and is_doubt):
             return None
         if not answers:

@@ -84,9 +84,9 @@ def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, var
     is_list = is_list or sum(statement.is_order for statement in next_line) > 1
     # A writer who parts orders with commas or full stops would have put one here, so the line was probably wrapped.
     breaks_list = is_list and not tail.endswith((",", ";", ".")) and not last.value("BRACKETS")
-    suspect = breaks_list or _opens_with_rest_of_move(last, first)
     # "Par-Bur, Mar S" may end a line that is complete. It is wrapped only if the list goes on below it.
     goes_on = breaks_list and (_PARTING.search(below[0]) is not None or "\n" in tail)
+    suspect = goes_on or _opens_with_rest_of_move(last, first)
     belong_together = _belong_together(last, tail, first, goes_on)
     if last.kind == "bare_aid" and first.is_whole and not belong_together:
         return None

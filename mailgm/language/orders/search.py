@@ -157,7 +157,8 @@ class Search:
         """Say whether a full stop stands before this word, other than that of the short form in "Eng. F Nth"."""
         if ". " not in self.words[at].before and ".\n" not in self.words[at].before:
             return False
-        return not (previous.terminal == "NATION" and self.lexicon.is_unit_type(self.words[at].text))
+        is_short_form = previous.terminal == "NATION" and self.line[self.words[at - 1].start].isupper()
+        return not (is_short_form and self.lexicon.is_unit_type(self.words[at].text))
 
     def _state_after(self, state: ParserState, match: Match) -> ParserState | None:
         for terminal, _ in match.tokens:

@@ -87,7 +87,7 @@ class Statement:
             return UNREAD + len(self.text)
         strain = _EACH_STATEMENT + self.cost
         if self.kind == "bare_aid":
-            strain += _BARE_AID
+            strain += 0 if self.value("IT") else _BARE_AID
         elif self.kind.startswith("bare_"):
             strain += _UNFINISHED
         if self.value("RUNS_ON"):

@@ -33,6 +33,8 @@ def conditions_first(steps: Sequence[Step]) -> list[Statement]:
             if not head.is_order:
                 settled = len(turned)
             continue
+        if asks_dislodgement(head) and turned[-1].tree and turned[-1].tree.subtrees("fallback"):
+            continue  # In "F Ion-Eas R Tun if beaten", the IF only repeats what the R says. The move stands anyway.
         count = min(_orders_governed(steps, index), len(turned) - settled)
         turned.insert(len(turned) - count, replace(head, tokens=(*head.tokens, ("FOLLOWS", True))))
         turned.append(_OTHERWISE if head.value("IN_WHICH_CASE") else _END)

@@ -1,7 +1,6 @@
 """Reading supports and convoys. The grammar calls either one an aid, and the unit that gives it is the helper."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -48,12 +47,12 @@ def read_bare_aid(tree: Node, context: OrderContext) -> Iterator[Deferred]:
     in_words = len(token_value(tree, "CONVOY" if convoys else "SUPPORT")) > 4
 
     def complete(helpers: list[Unit], others: OtherOrders) -> Iterator[Candidates]:
-        before = _possible_aids(helpers, others.preceding[-1:], convoys, context)
-        after = _aids_for_next(helpers, others, convoys, context)
+        before = _aids_for(helpers, others.preceding[-1:], convoys, context)
+        after = _aids_for(helpers, others.following[:1], convoys, context)
         anywhere = _possible_aids(helpers, others.orders, convoys, context)
         after_a_move = others.refers_back and any(isinstance(order, Move) for order in others.preceding[-1:])
         if before and (after_a_move or token(tree, "IT") or (in_words and not after)):
-            possible = before if len(anywhere) > 1 else []
+            possible = [] if before == anywhere else before
             remark = f"it can {verb} the order before it"
         elif before and after and in_words:
             possible, remark = [*before, *after], ""
@@ -72,15 +71,16 @@ def read_bare_aid(tree: Node, context: OrderContext) -> Iterator[Deferred]:
         yield partial(complete, context.own(named))
 
 
-def _aids_for_next(helpers: list[Unit], others: OtherOrders, convoys: bool, context: OrderContext) -> list[Order]:
-    """List the ways to help the next order. In "F Nap S & F Tys S F Adr-Ion", both fleets give the same support."""
-    next_orders = [_for_real_unit(order, context) for order in others.following[:1]]
-    shared: list[Order] = []
-    for order, helper in product(next_orders, helpers):
-        if isinstance(order, Convoy if convoys else Support) and isinstance(order, Convoy | Support):
-            shared.append(replace(order, unit=helper))
-    possible = [order for order in shared if _is_possible(order, context)]
-    return possible or _possible_aids(helpers, next_orders, convoys, context)
+def _aids_for(helpers: list[Unit], neighbour: Sequence[Order], convoys: bool, context: OrderContext) -> list[Order]:
+    """List the ways to help the order beside a bare one. If that is a support or a convoy, help what it helps."""
+    orders = [_for_real_unit(order, context) for order in neighbour]
+    helped: list[Order] = []
+    for order in orders:
+        if isinstance(order, Convoy):
+            helped.append(Move(order.army, Place(order.to)))
+        elif isinstance(order, Support):
+            helped.append(Move(order.supported, order.to) if order.to else Hold(order.supported))
+    return _possible_aids(helpers, helped, convoys, context) or _possible_aids(helpers, orders, convoys, context)
 
 
 def read_aid_into(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
