@@ -45,6 +45,8 @@ class Person(Base):
     """Mail that has come back since they last wrote."""
     mail_format: Mapped[MailFormat | None]
     """None until they choose, which is the same as HTML."""
+    receipt_maps: Mapped[bool | None]
+    """Whether their receipts have a map of their orders. None until they choose, which leaves it to the host."""
 
 
 class Key(Base):
