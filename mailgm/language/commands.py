@@ -20,6 +20,8 @@ _TALK = re.compile(
     re.IGNORECASE,
 )
 """Unless its first word is in capitals, a line that begins so is chat: "Join me", "Place your bets"."""
+_HEADINGS = frozenset({"MOVES", "DEADLINE"})
+"""These words also head lists and begin sentences. They take no colon, and an argument only when in capitals."""
 _COLOURS = frozenset({"WHITE", "GREY", "GRAY", "BLACK", "ANONYMOUS"})
 
 
@@ -50,6 +52,8 @@ def read_command(line: str) -> Command | None:
         return None
     line = " ".join(line.split())
     if _TALK.match(line) and not line.startswith(verb):
+        return None
+    if verb in _HEADINGS and (":" in line or (" " in line and not line.startswith(verb))):
         return None
     if is_only_talk(line):
         return None

@@ -13,7 +13,7 @@ _ASKING = (
 )
 _LEAD = re.compile(rf"(?:(?:{_GREETING}|{_ASKING})[,:]? +){{1,5}}", re.I)
 _TRAIL = re.compile(r"(?:[ ,]+(?:please|pls|plz|thanks|thank you|thx|cheers|for me|if possible)){1,3}$", re.I)
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) +(?=[A-Z])")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) +(?=[A-Z]|wh(?:at|en|ere)|did |how )")
 
 _THE_DRAW = r"(?:the |a |this |that |any )?(?:proposed |[\w/-]+ )?draw(?: proposal| vote| offer)?"
 _I_VOTE = r"(?:(?:i|we) (?:will )?vote|vote|(?:i'm |i am )?voting|my vote is|my vote):?"

@@ -45,6 +45,7 @@ from mailgm.parts.militarism.rules.resolver import StackedResolver
 from mailgm.parts.militarism.tactics import MilitarismTactics
 from mailgm.parts.militarism.words import briefing as militarism_briefing_words
 from mailgm.parts.militarism.words import bulletin as militarism_bulletin_words
+from mailgm.parts.militarism.words import legal_moves as militarism_move_words
 from mailgm.parts.militarism.words import outcomes as militarism_outcome_words
 from mailgm.parts.neutrals import words as neutrals_words
 from mailgm.parts.neutrals.rules import NeutralUnits
@@ -143,7 +144,7 @@ FEATURES = {
         resolvers=(StackedResolver,),
         parts=(Holdings,),
         readers=(militarism_reader.reader,),
-        words=(militarism_outcome_words, militarism_briefing_words, militarism_bulletin_words),
+        words=(militarism_outcome_words, militarism_briefing_words, militarism_bulletin_words, militarism_move_words),
         drawing=(militarism_drawing,),
         tactics=(MilitarismTactics,),
     ),

@@ -56,14 +56,14 @@ def file_orders(request: Request, reply: Reply, lines: Sequence[str]) -> None:
             permissions.require_seat(request)
         return
 
-    reading = _read(request, _orders_of(request, seat), lines)
+    reading = _read(request, orders_of(request, seat), lines)
     reply.unused.extend(reading.unused)
     if reading.is_empty:
         selection.names_phase |= reading.names_phase
         return
     if request.offers_only:
         reading = _only_offered(reading, _ONLY_A_COPY)
-    elif _subject_casts_doubt(request, _orders_of(request, seat), reading, lines):
+    elif _subject_casts_doubt(request, orders_of(request, seat), reading, lines):
         reading = _only_offered(reading, _UNDER_SUBJECT)
     _file(request, reply, reading, lines)
 
@@ -125,7 +125,7 @@ def _orders_to_offer_for(request: Request) -> SeatOrders | None:
     seat = request.seat_in(game)
     if seat is None:
         return None
-    return _orders_of(request, seat)
+    return orders_of(request, seat)
 
 
 def _is_news(sheet: OrderSheet, on_file: OrderSheet) -> bool:
@@ -172,16 +172,17 @@ def _follows_from_subjects_season(request: Request, sheet: OrderSheet, lines: Se
     # A late move can read as a retreat, so a retreat must call itself one.
     if game.position.phase.kind is PhaseKind.RETREATS and not any(_RETREAT_WORD.search(line) for line in lines):
         return False
-    position = _orders_of(request, seat).view()
+    position = orders_of(request, seat).view()
     return any(play.check(game.variant, position, order) is None for order in sheet.orders)
 
 
 def show_orders(request: Request, reply: Reply, seat: Seat) -> SeatOrders:
     """Have the receipt show the orders on file for this seat of the selected game."""
-    return reply.show_orders(_orders_of(request, seat))
+    return reply.show_orders(orders_of(request, seat))
 
 
-def _orders_of(request: Request, seat: Seat) -> SeatOrders:
+def orders_of(request: Request, seat: Seat) -> SeatOrders:
+    """Return this seat's orders in the selected game, which for its standby are the shadow orders."""
     game = request.require_game()
     return SeatOrders(game, seat, game.turn, shadow=seat.standby is request.person)
 

@@ -35,6 +35,7 @@ _NO_CHAT = re.compile(
 _CHAT_OR_ORDER_WORDS = {
     *("HOLD", "MOVE", "FLEET", "BUILD", "REMOVE", "RETREAT", "WAIVE", "PHASE", "ELSE", "ENDIF", "PERMIT"),
     *("ORDERS", "PLEASE", "THANKS", "NEW", "YES", "END", "SIGN", "ROLL", "NAME", "HOUSE"),
+    *("MOVES", "MOVED", "DEADLINE"),
 }
 """Capitals that may begin an order or chat, however like a command they look."""
 _FORMS_SHOWN = 3

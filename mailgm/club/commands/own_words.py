@@ -4,7 +4,7 @@ A rewritten command is obeyed if it only shows something or is easily undone. An
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from sqlalchemy import select
 
@@ -16,7 +16,9 @@ from mailgm.club.games import motions
 from mailgm.language import everyday
 from mailgm.language.commands import Command, read_command, verbs
 from mailgm.language.dates import read_period, read_zone
+from mailgm.language.places import find_province
 from mailgm.language.powers import read_powers
+from mailgm.language.questions import Question, read_questions
 from mailgm.post.reading import Passage
 from mailgm.rules.spelling import fold
 from mailgm.rules.tables import VariantError
@@ -27,6 +29,7 @@ from mailgm.store.people import Person
 # SET PASSWORD is among these because it asks for a YES by itself.
 _OBEYED = frozenset(
     {"help", "list", "openings", "rules", "status", "orders", "map", "history", "summary", "resend", "rulings"}
+    | {"moves", "deadline"}
     | {"account", "ratings", "issue", "join", "observe", "subscribe", "create"}
     | {"set_preference", "set_timezone", "set_nodraw", "set_number", "set_password"}
 )
@@ -39,6 +42,7 @@ _ROUND_A_NAME = re.compile(
 )
 _AS_POWER = re.compile(r",? (?:and play |playing |preferably )?as:? ", re.I)
 _LONGEST_REQUEST = 200
+_LINES_UNDER_A_HEADING = 4
 _MOST_NAMES_LOOKED_UP = 50
 
 
@@ -52,12 +56,36 @@ def reword(
     """Return the passages with such commands rewritten. `game` is the one that the letter opens with."""
     rewriter = _Rewriter(transaction, address, game, is_order)
     reworded: list[Passage] = []
-    for passage in inline_press.gather(list(passages), rewriter.names_readers, is_order):
-        if passage.block is None and len(passage.line) <= transaction.config.limits.line_length:
+    gathered = list(inline_press.gather(list(passages), rewriter.names_readers, is_order))
+    for number, passage in enumerate(gathered):
+        if rewriter.heads_orders(passage.line, gathered[number + 1 : number + 1 + _LINES_UNDER_A_HEADING]):
+            reworded.append(Passage(passage.line, is_heading=True))
+        elif passage.block is None and len(passage.line) <= transaction.config.limits.line_length:
             reworded += rewriter.reword_line(passage.line)
         else:
             reworded.append(passage)
     return reworded
+
+
+def reword_questions(
+    transaction: Transaction, address: str, game: Game | None, passages: Sequence[Passage]
+) -> list[Passage]:
+    """Rewrite a letter that only asks plain questions, and return any other as it is.
+
+    This is for a game judged by hand, where a question beside other words may be part of the orders.
+    """
+    rewriter = _Rewriter(transaction, address, game, is_order=lambda line: False)
+    commands: list[Passage] = []
+    others: list[str] = []
+    for passage in passages:
+        for sentence in everyday.sentences(passage.line):
+            answers = rewriter.reword_question(sentence) if sentence.endswith("?") else []
+            commands += answers
+            if not answers:
+                others.append(sentence)
+    if not commands or everyday.says_something(others) or any(passage.block for passage in passages):
+        return list(passages)
+    return commands
 
 
 class _Rewriter:
@@ -79,6 +107,42 @@ class _Rewriter:
         if self._game:
             games.append(self._game)
         return any(_are_powers(names, game.variant) for game in games)
+
+    def heads_orders(self, line: str, below: Sequence[Passage]) -> bool:
+        """Say whether a line that reads as MOVES is only the heading of some orders, or has an order in it."""
+        command = read_command(line) if len(line) <= _LONGEST_REQUEST else None
+        if command is None or command.name != "moves":
+            return False
+        words = command.arguments[0]
+        if words and self._names_province(words):
+            return False
+        if words and self._is_order(words):
+            return True
+        return any(self._is_order(passage.line) and not read_command(passage.line) for passage in below)
+
+    def reword_question(self, sentence: str) -> list[Passage]:
+        """Rewrite a sentence that asks what the judge can answer by itself. The list is empty for any other."""
+        lines = [self._line_that_answers(question) for question in read_questions(sentence)]
+        return self._passages(lines)
+
+    def _line_that_answers(self, question: Question) -> str:
+        """Write the command that answers a question. It is empty if the question names no province or game."""
+        if question.place and not (question.is_about_a_unit or self._names_province(question.place)):
+            return ""
+        if not question.game:
+            return f"{question.verb} {question.place}".strip()
+        game = self._transaction.game_named(question.game)
+        if game is None:
+            return ""
+        if game is self._game:
+            return question.verb
+        # ORDERS takes no game, and STATUS shows the orders too.
+        verb = "STATUS" if question.verb == "ORDERS" else question.verb
+        return f"{verb} {game.name}"
+
+    def _names_province(self, words: str) -> bool:
+        games = [self._game] if self._game else self._own_games()
+        return any(find_province(words, game.variant.board) for game in games)
 
     def reword_line(self, line: str) -> list[Passage]:
         """Rewrite a line, or those of its sentences that are commands. The others stay together as they were."""
@@ -125,6 +189,9 @@ class _Rewriter:
     def _reword_sentence(self, sentence: str) -> list[Passage]:
         if len(sentence) > _LONGEST_REQUEST:
             return []
+        answers = self.reword_question(sentence)
+        if answers:
+            return answers
         request = everyday.without_politeness(sentence)
         is_polite = request != everyday.bare(sentence)
         if request.lower() == "help" and sentence.endswith("?"):

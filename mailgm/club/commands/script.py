@@ -129,7 +129,7 @@ def _orders_apart_from_passwords(passages: Iterable[Passage], limits: Limits, is
 
 
 def _command_in(passage: Passage, limits: Limits, free_text: bool) -> Command | None:
-    if len(passage.line) > limits.line_length:
+    if passage.is_heading or len(passage.line) > limits.line_length:
         return None
     command = read_command(passage.line)
     if command is None:

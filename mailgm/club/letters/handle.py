@@ -108,7 +108,8 @@ def _read_for_game(
     """Sort the text into items again, now that its game is known: as free text, or with commands in its own words."""
     limits = transaction.config.limits
     if _writes_free_text(transaction.known(envelope.sender), game):
-        return script.read_script(body.passages, limits, reader.is_order, free_text=True)
+        passages = own_words.reword_questions(transaction, envelope.sender, game, body.passages)
+        return script.read_script(passages, limits, reader.is_order, free_text=True)
     reworded = own_words.reword(transaction, envelope.sender, game, body.passages, reader.is_order)
     return script.read_script(reworded, limits, reader.is_order)
 

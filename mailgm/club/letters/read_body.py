@@ -9,6 +9,7 @@ from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.table import COMMANDS
 from mailgm.club.context import Transaction
 from mailgm.language.commands import first_word, read_command
+from mailgm.language.questions import read_questions
 from mailgm.post.reading import Body, Passage, Vocabulary, read_body, too_large
 from mailgm.rules.variant import Variant
 from mailgm.store.people import Person
@@ -77,10 +78,12 @@ class BodyReader:
         return text_of(self._transaction, mail)
 
     def _subject_as_text(self) -> tuple[Passage, ...]:
-        """Take the subject for the text, if it is a command such as HELP or SUBSCRIBE that people put there."""
+        """Take the subject for the text, if it is a command such as HELP or SUBSCRIBE, or a plain question."""
         subject = self._envelope.heading.subject
         command = read_command(subject)
         if command and COMMANDS[command.name].from_subject:
+            return (Passage(subject),)
+        if subject.endswith("?") and read_questions(subject):
             return (Passage(subject),)
         return ()
 

@@ -46,6 +46,8 @@ class Passage:
     closed: bool = True
     offered: bool = False
     """Whether the line is only the judge's guess at a command, which the sender is to be asked about."""
+    is_heading: bool = False
+    """Whether the line only heads the orders below it, although it reads as a command."""
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from mailgm.rules import play
 from mailgm.rules.calendar import Phase
 from mailgm.store.games import Game, GameState, MemberKind, Seat
 from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
-from mailgm.store.mail import MailKind, Outgoing
+from mailgm.store.mail import Letter, LetterState, MailKind, Outgoing
 
 
 def _require_started(request: Request, name: str | None = None) -> Game:
@@ -137,6 +137,15 @@ def orders(request: Request, reply: Reply) -> None:
     if game.state not in IN_PLAY or seat is None:
         raise RefusalError(f"You have no orders to give in {game.name} now.")
     file_orders.show_orders(request, reply, seat)
+    held = select(Letter.arrived).where(
+        Letter.sender == request.person.address, Letter.game_id == game.id, Letter.state == LetterState.HELD
+    )
+    arrived = request.transaction.session.scalar(held.order_by(Letter.id.desc()).limit(1))
+    if arrived and game.deadline_set and arrived >= game.deadline_set:
+        reply.say(
+            f"A letter in your name from {request.local_time(arrived)} is still held, so its orders don't count. "
+            "To release it, reply YES to the mail that asked."
+        )
 
 
 @command("MAP [game]")

@@ -1,0 +1,62 @@
+"""The commands that answer a player's plain questions: what the units can do, and when orders are due."""
+
+from mailgm.club.commands import file_orders, permissions
+from mailgm.club.commands.refusal import RefusalError
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import IN_PLAY, InFreeText, command
+from mailgm.club.games import deadlines
+from mailgm.language.places import find_province
+from mailgm.language.questions import place_of_unit
+from mailgm.reports import legal_moves
+from mailgm.rules.board import Board
+from mailgm.rules.spelling import suggestion
+from mailgm.store.games import Game, GameState
+
+
+@command("MOVES [province]", when=IN_PLAY, needs_board=True, from_subject=True, in_free_text=InFreeText.IN_CAPITALS)
+def moves(request: Request, reply: Reply, words: str | None) -> None:
+    """What your units can legally do now, or just the unit in that province."""
+    game = request.require_game()
+    variant = game.variant
+    seat = request.seat_in(game) or permissions.require_seat(request)
+    position = file_orders.orders_of(request, seat).view()
+    power_name = game.power_name(seat.power)
+    if words:
+        province = _require_province(words, variant.board)
+        paragraphs = legal_moves.in_words(variant, position, seat.power, province)
+        if paragraphs:
+            reply.say(f"What {power_name} can order in {game.phase_title}:", *paragraphs)
+            return
+        reply.say(f"You have nothing to order in {variant.board.name(province)} in {game.phase_title}.")
+    paragraphs = legal_moves.in_words(variant, position, seat.power)
+    if paragraphs:
+        reply.say(f"What {power_name} can order in {game.phase_title}:", *paragraphs)
+    elif not words:
+        reply.say(f"{power_name} has nothing to order in {game.phase_title}.")
+
+
+def _require_province(words: str, board: Board) -> str:
+    province = find_province(words, board)
+    if province is None:
+        hint = suggestion(place_of_unit(words), (each.name for each in board.provinces.values()))
+        raise RefusalError(f"I can't tell which province that is.{hint} MOVES by itself lists all your units.")
+    return province
+
+
+@command("DEADLINE [game]", from_subject=True, in_free_text=InFreeText.IN_CAPITALS)
+def deadline(request: Request, reply: Reply, name: str | None) -> None:
+    """When orders are next due, in your own time zone."""
+    games = []
+    if not (name or request.selection.game or request.selection.failure):
+        games = request.transaction.games_of(request.person)
+    for game in games or [request.require_game(name)]:
+        reply.say(_deadline_in_words(request, game))
+
+
+def _deadline_in_words(request: Request, game: Game) -> str:
+    if game.state is GameState.FORMING:
+        return f"The game {game.name} hasn't started yet. You will be told the first deadline when it does."
+    if not game.in_play:
+        return f"The game {game.name} is over, so there is no deadline."
+    return f"Game {game.name}. {deadlines.in_words(request.transaction, game, request.person)}"
