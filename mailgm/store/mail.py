@@ -11,6 +11,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from mailgm.rules.records import record
 from mailgm.store.base import Base
 from mailgm.store.columns import Recorded
+from mailgm.store.press import PressRoute
 
 
 class Via(StrEnum):
@@ -58,6 +59,8 @@ class Letter(Base):
     """What a YES will release."""
     press_mails: Mapped[int] = mapped_column(default=0, server_default="0")
     """How many mails its press made, which count towards its sender's daily limit."""
+    is_press_reply: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Its words were passed on as a reply to press."""
     raw: Mapped[bytes]
 
 
@@ -182,6 +185,10 @@ class Outgoing(Base):
     """Its reader wants no HTML part made from its text."""
     orders_link: Mapped[str | None]
     """The mailto link that its HTML part offers for writing orders."""
+    sender_name: Mapped[str | None]
+    """The name to show beside the judge's address, if it isn't the zine's title."""
+    press_route: Mapped[PressRoute | None] = mapped_column(Recorded)
+    """Where a reply in words goes. With none, as in the press that 0.1.0 sent, it is for the judge."""
     subject: Mapped[str]
     text: Mapped[str]
 
