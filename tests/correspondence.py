@@ -164,7 +164,7 @@ class Postbox:
 
     def game(self, variant="standard", name="demo", settings="", seed=None):
         """A game that the GM has created, seated and started. France is played by france@example.net, and so on."""
-        powers = self.services.library.by_id(variant).played_powers
+        powers = self.services.library.by_id(variant).seats
         players = {power: self.person(f"{power.lower()}@example.net") for power in powers}
         recipe = self.config.read_text(encoding="utf-8"), variant, name, settings, seed
         is_plain = self._reuse and not self.sent and self.now == START and not self.services.config.judge.variants

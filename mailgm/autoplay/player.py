@@ -21,12 +21,13 @@ def suggest(variant: Variant, position: Position, power: str, seed: str, allies:
     Only the power's own view of the position is used, even if the whole of it is passed.
 
     The moves of the power and its `allies` are planned as one side's, and the power's share is returned. So allies
-    that are all played from the same seed support each other, and keep out of each other's way.
+    that are all played from the same seed support each other, and keep out of each other's way. The powers that a
+    variant puts on one side are always allies.
     """
     if position.ending or not variant.powers[power].played:
         return []
     view = play.view(variant, position, power)
-    side = frozenset({power, *allies}).intersection(variant.played_powers)
+    side = frozenset({*variant.side_of(power, view), *allies}).intersection(variant.played_powers)
     dice = Random(f"{seed}/autoplay/{variant.calendar.code(view.phase)}/{'+'.join(sorted(side))}")
     all_tactics = list(_tactics(variant, view, power))
     outlook = _outlook(variant, view, side, all_tactics)

@@ -102,7 +102,7 @@ def _subject_from_game(config_path: Path, name: str, power: str | None, phase: s
         game = find_game(session, name)
         variant = game.variant
         viewer = read_power(power, variant) if power else None
-        whose_view = f", as {game.power_name(viewer)} knows it" if viewer else ""
+        whose_view = f", as {game.country_name(viewer)} knows it" if viewer else ""
         if phase is None:
             position = play.view(variant, game.position, viewer)
             return _MapSubject(variant, position, title=f"{game.name}: {game.phase_title}{whose_view}")

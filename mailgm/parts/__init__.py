@@ -56,6 +56,8 @@ from mailgm.parts.ring.tactics import RingTactics
 from mailgm.parts.ring.words import conditions as ring_condition_words
 from mailgm.parts.ring.words import outcomes as ring_outcome_words
 from mailgm.parts.ring.words import whereabouts as ring_whereabouts_words
+from mailgm.parts.sides import words as sides_words
+from mailgm.parts.sides.rules import Sides
 from mailgm.parts.strengths.rules import Strengths
 from mailgm.parts.victory import words as victory_words
 from mailgm.parts.victory.rules.centres import CentreVictory
@@ -158,6 +160,10 @@ FEATURES = {
         words=(ring_outcome_words, ring_condition_words, ring_whereabouts_words),
         drawing=(ring_drawing,),
         tactics=(RingTactics,),
+    ),
+    "sides": Feature(
+        parts=(Sides,),
+        words=(sides_words,),
     ),
     "strengths": Feature(
         parts=(Strengths,),

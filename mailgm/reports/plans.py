@@ -59,7 +59,9 @@ def describe_plans(sheet: OrderSheet, variant: Variant) -> list[str]:
 
 
 def _describe_plan(plan: Plan, variant: Variant) -> Iterator[str]:
-    wording = PlanWording(variant, _first_order(plan.steps).power, plan.phase)
+    # To a player of several powers, "you" wouldn't say which is meant.
+    power = "" if variant.has_sides else _first_order(plan.steps).power
+    wording = PlanWording(variant, power, plan.phase)
     title = variant.calendar.title(plan.phase)
     for run in _runs(plan.steps):
         if isinstance(run, Choice):

@@ -1,4 +1,7 @@
-"""What a player is told about their own orders. Every position here is that player's view."""
+"""What a player is told about their own orders. Every position here is that player's view.
+
+A power stands for its whole side, in a game where a person plays several.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -7,7 +10,7 @@ from mailgm.language.orders.read import Reading
 from mailgm.language.orders.write import print_order, print_units
 from mailgm.reports.plans import describe_plans
 from mailgm.reports.words import briefing, counted, explain, listed, rules_of
-from mailgm.rules import play
+from mailgm.rules import play, sides
 from mailgm.rules.adjudication import Duty
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Order
@@ -52,7 +55,7 @@ def receipt(
 
     A question that has answers is left out, since it is put as an offer above all this.
     """
-    on_file = []
+    on_file: dict[str, list[str]] = {each: [] for each in variant.side_of(power, position)}
     illegal = 0
     for order in sheet.orders:
         item = print_order(order, variant)
@@ -60,7 +63,7 @@ def receipt(
         if fault:
             item += f"\n  WARNING: this will fail: {explain(fault, variant)}."
             illegal += 1
-        on_file.append(item)
+        on_file.get(order.power, on_file[power]).append(item)
 
     not_offered = [_without_offers(reading) for reading in readings]
     questions, errors, notes = doubts(variant, not_offered)
@@ -71,7 +74,7 @@ def receipt(
         warning = f"{counted(unread, 'line')} didn't count: please send {pronoun} again."
 
     summary = verdict(variant, position, power, sheet.orders)
-    is_complete = sheet.orders and not variant.resolver.duty(position, power, sheet.orders)
+    is_complete = sheet.orders and not sides.duty(variant, position, power, sheet.orders)
     if is_complete and (unread or has_offers):
         title = variant.calendar.title(position.phase)
         summary = f"Nothing is missing for {title}, but what is on file may not be what you meant."
@@ -83,7 +86,7 @@ def receipt(
         questions,
         errors,
         summary,
-        listing(f"On file for {variant.powers[power].name}:", on_file),
+        *(listing(f"On file for {variant.powers[each].name}:", items) for each, items in on_file.items()),
         still_to_order(variant, position, power, sheet.orders),
         listing("For later:", describe_plans(sheet, variant)),
         listing("This letter replaced these, which UNDO brings back:", sheet_in_words(variant, replaced)),
@@ -115,8 +118,8 @@ def unused_text(lines: Iterable[str]) -> str:
 def verdict(variant: Variant, position: Position, power: str, orders: Sequence[Order]) -> str:
     """Say in a sentence how much of what a power must order is ordered."""
     title = variant.calendar.title(position.phase)
-    duty = variant.resolver.duty(position, power)
-    duty_left = variant.resolver.duty(position, power, orders)
+    duty = sides.duty(variant, position, power)
+    duty_left = sides.duty(variant, position, power, orders)
     if not duty:
         return f"You have nothing that must be ordered for {title}."
     if duty.letter:
@@ -154,38 +157,50 @@ def doubts(variant: Variant, readings: Sequence[Reading]) -> list[str]:
 
 def still_to_order(variant: Variant, position: Position, power: str, orders: Sequence[Order]) -> str:
     """List what a power has yet to order. It is empty if nothing is left."""
+    shares = sides.orders_by_power(variant, position, power, orders)
+    paragraphs = []
+    for each, own_orders in shares.items():
+        heading = f"Still to order for {variant.powers[each].name}:" if len(shares) > 1 else "Still to order:"
+        paragraphs.append(_left_to_order(variant, position, each, own_orders, heading))
+    return "\n".join(filter(None, paragraphs))
+
+
+def _left_to_order(variant: Variant, position: Position, power: str, orders: Sequence[Order], heading: str) -> str:
     duty = variant.resolver.duty(position, power, orders)
     if duty.builds:
         points = variant.resolver.allowance(position, power, orders)
         if points is not None:
-            return f"Still to order: builds for up to {counted(points, 'point')}. WAIVE gives up all that are left."
-        return f"Still to order: {counted(duty.builds, 'build')}. WAIVE gives one up."
+            return f"{heading} builds for up to {counted(points, 'point')}. WAIVE gives up all that are left."
+        return f"{heading} {counted(duty.builds, 'build')}. WAIVE gives one up."
     if duty.removals:
-        return f"Still to order: {counted(duty.removals, 'removal')}. If you name no unit, the rules choose."
+        return f"{heading} {counted(duty.removals, 'removal')}. If you name no unit, the rules choose."
 
     # Like units are printed as one, so there is a name for each different unit.
     names = print_units(duty.units, variant)
     if position.phase.kind is not PhaseKind.RETREATS:
-        return listing("Still to order:", names)
+        return listing(heading, names)
     retreats = {each.unit: each.retreats for each in position.dislodged}
     items = []
     for unit, name in zip(dict.fromkeys(duty.units), names, strict=True):
         places = [variant.board.name(place) for place in retreats.get(unit, ())]
         items.append(f"{name}: retreat to {listed(places, 'or')}, or disband")
-    return listing("Still to order:", items)
+    return listing(heading, items)
 
 
 def briefings(variant: Variant, position: Position, power: str, orders: Sequence[Order]) -> list[str]:
     """Gather what the variant's rules have to tell one power."""
-    lines = []
+    lines: list[str] = []
     for rule in rules_of(variant):
-        lines += briefing(rule, position, power, orders)
+        for each, own_orders in sides.orders_by_power(variant, position, power, orders).items():
+            lines += [line for line in briefing(rule, position, each, own_orders) if line not in lines]
     return lines
 
 
 def _verdict_by_count(title: str, duty: Duty, duty_left: Duty) -> str:
     if duty.units:
         noun = "unit"
+    elif duty.builds and duty.removals:
+        noun = "adjustment"
     elif duty.builds:
         noun = "build"
     else:
@@ -204,7 +219,7 @@ def _verdict_by_count(title: str, duty: Duty, duty_left: Duty) -> str:
 
 
 def _orders_needed(duty: Duty) -> int:
-    return len(duty.units) or duty.builds or duty.removals
+    return len(duty.units) or duty.builds + duty.removals
 
 
 def _quoted(line: str, message: str) -> str:

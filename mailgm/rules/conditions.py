@@ -336,7 +336,8 @@ class News(Condition):
 
     def is_about(self, unit: Unit, evidence: Evidence) -> bool:
         """Say whether a unit is such a one. If neither power nor province is named, it is any but the asker's."""
-        if self.power is None and self.province is None and unit.power == evidence.power:
+        askers = evidence.variant.side_of(evidence.power, evidence.position)
+        if self.power is None and self.province is None and unit.power in askers:
             return False
         return self.province in (None, unit.province) and Mention(unit.province, self.power, self.kind).fits(unit)
 

@@ -8,7 +8,7 @@ from mailgm.rules.position import Unit
 from mailgm.rules.records import record
 
 ADJUSTMENTS = "adjustments"
-"""The slot of builds and removals, which are replaced as one list."""
+"""Begins the slot of a power's builds and removals, which are replaced as one list."""
 
 
 class Order:
@@ -106,8 +106,8 @@ class Adjustment(Order):
 
     @property
     def slot(self) -> str:
-        """Give the one slot that all adjustments share."""
-        return ADJUSTMENTS
+        """Give the one slot that all the power's adjustments share."""
+        return f"{ADJUSTMENTS} {self.power}"
 
     @property
     def shares_slot(self) -> bool:

@@ -95,6 +95,10 @@ class Part:
         """Choose those of the data's powers that are in the game."""
         return powers
 
+    def sides(self, position: Position | None, so_far: Sequence[tuple[str, ...]]) -> Sequence[tuple[str, ...]]:
+        """Group the played powers by who plays them, here or with None at the opening. First powers never change."""
+        return so_far
+
     def open(self, position: Position, seed: str) -> Position:
         """Add to the opening position. All chance comes from the seed."""
         return position

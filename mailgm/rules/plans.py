@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mailgm.rules import play
+from mailgm.rules import play, sides
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.classic.landings import Disembark
@@ -27,16 +27,17 @@ class Followed:
 def follow(
     variant: Variant, power: str, sheet: OrderSheet, position: Position, recent: Sequence[Adjudication]
 ) -> Followed:
-    """Make the sheet for a phase that has just opened. The position and the adjudications are the power's own view."""
+    """Make a side's sheet for a phase that has just opened. The position and the adjudications are its own view."""
     steps: list[Step] = []
     for plan in sheet.plans:
         if plan.phase == position.phase:
             steps += plan.steps
     orders: tuple[Order, ...] = ()
     if steps:
-        orders = _orders_from(steps, Evidence(variant, power, position, recent))
+        for each in variant.side_of(power, position):
+            orders += _orders_from(steps, Evidence(variant, each, position, recent))
     to_come = tuple(plan for plan in sheet.plans if plan.phase > position.phase)
-    duty = variant.resolver.duty(position, power, orders)
+    duty = sides.duty(variant, position, power, orders)
     return Followed(OrderSheet(orders, to_come), covered=not duty)
 
 
@@ -57,10 +58,22 @@ def _orders_from(steps: Sequence[Step], evidence: Evidence) -> tuple[Order, ...]
         if not isinstance(alternatives.orders[0], Adjustment):
             others.append(alternatives)
     orders = _first_that_apply(others, evidence)
+    if evidence.variant.has_sides:
+        orders = tuple(order for order in orders if order.power == evidence.power)
+        adjustments = [order for order in adjustments if _adjusting_power(order, evidence) == evidence.power]
     foreseen = evidence.position
     for part in evidence.variant.parts:
         foreseen = part.foresee(foreseen, evidence.power, orders)
     return (*orders, *_needed_adjustments(adjustments, replace(evidence, position=foreseen)))
+
+
+def _adjusting_power(order: Order, evidence: Evidence) -> str:
+    """Find which power of a side an adjustment is for. A removal may name a place that a unit has only now reached."""
+    if isinstance(order, Remove):
+        for power in (order.power, *evidence.variant.side_of(evidence.power, evidence.position)):
+            if _traced(order.unit, replace(evidence, power=power)):
+                return power
+    return order.power
 
 
 def _in_taken_branches(steps: Iterable[Step], evidence: Evidence) -> Iterator[Alternatives]:
@@ -122,7 +135,11 @@ def _real_unit(named: Unit, evidence: Evidence) -> Unit:
     there += [unit.cargo for unit in there if unit.cargo]
     if not there:
         return replace(named, power=NOBODY)
-    return min(there, key=lambda unit: (unit.power != named.power, unit.kind != named.kind))
+    # A side's plan was written before it was known which of its powers would be there.
+    power = named.power
+    if power in evidence.variant.side_of(evidence.power, position):
+        power = evidence.power
+    return min(there, key=lambda unit: (unit.power != power, unit.kind != named.kind))
 
 
 def _needed_adjustments(listed: Sequence[Order], evidence: Evidence) -> list[Order]:

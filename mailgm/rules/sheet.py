@@ -111,6 +111,16 @@ class OrderSheet:
         """Keep only what is in other slots than these."""
         return self._only(lambda slot: slot not in slots)
 
+    def given_by(self, power: str) -> "OrderSheet":
+        """Keep only one power's share of a side's orders."""
+        orders = [order for order in self.orders if order.power == power]
+        plans = []
+        for plan in self.plans:
+            steps = _pruned(plan.steps, lambda alternatives: alternatives.orders[0].power == power)
+            if steps:
+                plans.append(Plan(plan.phase, steps))
+        return OrderSheet(tuple(orders), tuple(plans))
+
     def slots_that_differ(self, other: "OrderSheet") -> frozenset[str]:
         """Give the slots that the two sheets don't fill alike."""
         in_both = self.slots & other.slots

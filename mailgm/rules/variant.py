@@ -1,6 +1,6 @@
 """A variant: a board, a calendar, powers and named rule parts, all built from plain data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -77,6 +77,35 @@ class Variant:
     def played_powers(self) -> tuple[str, ...]:
         """Give the codes of the powers that have players."""
         return tuple(code for code, power in self.powers.items() if power.played)
+
+    def sides(self, position: Position | None = None) -> Sequence[tuple[str, ...]]:
+        """List the powers that each person plays, in this position or else at the opening."""
+        sides: Sequence[tuple[str, ...]] = [(power,) for power in self.played_powers]
+        for part in self.parts:
+            sides = part.sides(position, sides)
+        return sides
+
+    @cached_property
+    def seats(self) -> tuple[str, ...]:
+        """Give the first power of each side, which stands for the side as a seat and as a winner."""
+        return tuple(side[0] for side in self.sides())
+
+    @cached_property
+    def has_sides(self) -> bool:
+        """Say whether a person may play more than one power."""
+        return len(self.seats) < len(self.played_powers)
+
+    def side_of(self, power: str, position: Position | None = None) -> tuple[str, ...]:
+        """Give all the powers that this one's player has. A power that is on no side is alone."""
+        if self.has_sides:
+            for side in self.sides(position):
+                if power in side:
+                    return side
+        return (power,)
+
+    def side_name(self, side: Sequence[str]) -> str:
+        """Name a side, as in "Austria/France", so that it reads as one thing in a list or a sentence."""
+        return "/".join(self.powers[power].name for power in side)
 
     def find_power(self, name: str) -> str | None:
         """Find the code of the power that has exactly this name, adjective, alias or initial."""

@@ -12,6 +12,7 @@ from sqlalchemy import ForeignKey, false
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from mailgm.parts import load_variant
+from mailgm.rules import sides
 from mailgm.rules.orders import Override
 from mailgm.rules.position import Position
 from mailgm.rules.records import record
@@ -115,7 +116,7 @@ class EarlierSheet:
 
 
 class Seat(Base):
-    """Records one power in one game: who plays it, and their orders and votes."""
+    """Records one power, or one side under its first power, in one game: who plays it, and their orders and votes."""
 
     __tablename__ = "seats"
 
@@ -286,5 +287,17 @@ class Game(Base):
         return self.variant.calendar.title(self.position.phase)
 
     def power_name(self, power: str) -> str:
-        """Name the power that has this code."""
+        """Name a power as a seat in the game: with the rest of its side, where a person plays several."""
+        return self.variant.side_name(self.side_of(power))
+
+    def country_name(self, power: str) -> str:
+        """Name one power alone, as the owner of a unit or a centre."""
         return self.variant.powers[power].name
+
+    def side_of(self, power: str) -> tuple[str, ...]:
+        """Give the powers that this one's player has now. The first is the one that their seat is known by."""
+        return self.variant.side_of(power, self.position)
+
+    def survives(self, power: str) -> bool:
+        """Say whether this power, or any other of its side, is still in the game."""
+        return sides.survives(self.variant, self.position, power)

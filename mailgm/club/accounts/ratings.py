@@ -124,7 +124,7 @@ def update_showings(transaction: Transaction, game: Game) -> None:
     if any(number > counted_through for number in history.numbers_in_force(session, game, Topic.ROLLBACK)):
         counted_through = 0
     uncounted = [number for number in history.numbers_in_force(session, game, Topic.STEP) if number > counted_through]
-    moves, missed = _count_moves(entry.data for entry in history.load(session, uncounted))
+    moves, missed = _count_moves(game, (entry.data for entry in history.load(session, uncounted)))
     last_entry = session.scalars(select(func.max(LogEntry.id)).where(LogEntry.game_id == game.id)).one()
 
     # Someone who has had more than one tenure is judged by the last.
@@ -148,7 +148,7 @@ def update_showings(transaction: Transaction, game: Game) -> None:
         session.delete(showing)
 
 
-def _count_moves(steps: Iterable[Step]) -> tuple[Counter[int], Counter[int]]:
+def _count_moves(game: Game, steps: Iterable[Step]) -> tuple[Counter[int], Counter[int]]:
     """Count, for each person, the seasons of moves that they had to order, and those that they missed."""
     moves: Counter[int] = Counter()
     missed: Counter[int] = Counter()
@@ -158,7 +158,8 @@ def _count_moves(steps: Iterable[Step]) -> tuple[Counter[int], Counter[int]]:
         for power, seat in step.seats.items():
             if seat.player is None:
                 continue
-            if seat.missed or step.before.units_of(power):
+            side = game.variant.side_of(power, step.before)
+            if seat.missed or any(step.before.units_of(each) for each in side):
                 moves[seat.player] += 1
             if seat.missed:
                 missed[seat.player] += 1

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from mailgm.club.games import history
 from mailgm.club.games.history import SeatChange
+from mailgm.rules import sides
 from mailgm.rules.position import Position
 from mailgm.store.accounts import Fate
 from mailgm.store.games import Game, Verdict
@@ -48,7 +49,7 @@ def _fate_of_holder(game: Game, power: str) -> Fate:
     outcome = game.outcome
     if outcome and power in outcome.powers:
         return Fate.DREW if outcome.verdict is Verdict.DRAWN else Fate.WON
-    if not game.position.survives(power):
+    if not game.survives(power):
         return Fate.ELIMINATED
     if outcome is None:
         return Fate.PLAYING
@@ -74,7 +75,7 @@ def _survived_until(session: Session, game: Game, leaving: LogEntry) -> bool:
         return True
     last = session.get_one(LogEntry, earlier[-1])
     position: Position = last.data.played.position if last.topic is Topic.STEP else last.data.position
-    return position.survives(leaving.data.power)
+    return sides.survives(game.variant, position, leaving.data.power)
 
 
 def _leaver_was_an_undone_successor(session: Session, leaving: LogEntry) -> bool:

@@ -37,5 +37,5 @@ def _write(variant_id: str, writer: PartWriter) -> tuple[Card, ...]:
     map_path = f"{path.removesuffix('.html')}-{version}.png"
     picture = writer.map(map_path, variant, opening, (), variant.name)
     writer.page("sheet.html", path, variant=variant, picture=picture, game=None, settings="")
-    link = Link(variant.name, path, f"{len(variant.played_powers)} players")
+    link = Link(variant.name, path, f"{len(variant.seats)} players")
     return (Card(link, variant.summary),)

@@ -20,15 +20,25 @@ def plain_name(name: str) -> str:
 
 
 def require_power(game: Game, name: str) -> str:
-    """Read the name of one of the game's powers."""
+    """Read the name of one of the game's powers, and give the power that its seat is known by."""
+    if game.variant.has_sides and "/" in name:  # A side, as the judge prints it.
+        seats = require_powers(game, name)
+        if len(seats) == 1:
+            return seats[0]
+    return game.side_of(require_country(game, name))[0]
+
+
+def require_country(game: Game, name: str) -> str:
+    """Read the name of one power alone, as the owner of a unit or a centre."""
     with refusing_bad_values():
         return read_power(name, game.variant)
 
 
 def require_powers(game: Game, names: str) -> tuple[str, ...]:
-    """Read a list of the game's powers."""
+    """Read a list of the game's powers, and give each of their seats once."""
     with refusing_bad_values():
-        return read_powers(names, game.variant)
+        powers = read_powers(names, game.variant)
+    return tuple(dict.fromkeys(game.side_of(power)[0] for power in powers))
 
 
 def require_address(text: str) -> str:
@@ -58,6 +68,6 @@ def require_survivors(game: Game, names: str | None) -> tuple[str, ...]:
         return ()
     powers = require_powers(game, names)
     for power in powers:
-        if power not in game.variant.played_powers or not game.position.survives(power):
+        if power not in game.variant.seats or not game.survives(power):
             raise RefusalError(f"{game.power_name(power)} is not in the game.")
     return tuple(sorted(powers))

@@ -192,7 +192,7 @@ def _read(request: Request, orders: SeatOrders, lines: Sequence[str]) -> Reading
     if is_by_hand(variant):
         return _seal(request, orders, lines)
     limits = request.transaction.config.limits
-    return read_orders(lines, variant, orders.view(), orders.seat.power, orders.on_file(), limits)
+    return read_orders(lines, variant, orders.view(), orders.seat.power, orders.on_file(), limits, whole_side=True)
 
 
 def _seal(request: Request, orders: SeatOrders, lines: Sequence[str]) -> Reading:

@@ -189,7 +189,7 @@ def require_voter(request: Request) -> Seat:
     seat = require_seat(request)
     game = request.require_game()
     lateness.require_same_phase(request, game)
-    if not game.position.survives(seat.power):
+    if not game.survives(seat.power):
         raise RefusalError("A power that is out of the game has no vote.")
     return seat
 
@@ -205,7 +205,7 @@ def require_entrant(request: Request, game: Game) -> None:
 def require_may_make_statement(request: Request, game: Game) -> None:
     """Refuse an end-game statement from someone who had no part in the game, or is still in it."""
     seat = request.seat_in(game)
-    is_out = not game.position.survives(seat.power) if seat else game.member(request.person, MemberKind.PLAYED)
+    is_out = not game.survives(seat.power) if seat else game.member(request.person, MemberKind.PLAYED)
     if game.in_play and not is_out:
         raise RefusalError(
             f"The game {game.name} {_STATES[game.state]}, so only those who are out of it can make a statement."

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from mailgm.club.context import Transaction
 from mailgm.club.games import history
 from mailgm.club.games.history import Attendee, Step
-from mailgm.rules import plans, play
+from mailgm.rules import plans, play, sides
 from mailgm.rules.adjudication import Adjudication, ImpossibleOverrideError
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Order, Override
@@ -45,14 +46,14 @@ def has_orders(sheet: OrderSheet | None) -> bool:
 
 def silent(game: Game) -> list[Seat]:
     """Return the seats whose players must order in this phase and have sent nothing."""
-    duty = game.variant.resolver.duty
+    duty = partial(sides.duty, game.variant)
     without_orders = [seat for seat in game.seats if seat.player and not has_orders(seat.sheet)]
     return [seat for seat in without_orders if duty(game.position, seat.power)]
 
 
 def unfinished(game: Game) -> list[Seat]:
     """Return the seats whose players still have something to order in this phase."""
-    duty = game.variant.resolver.duty
+    duty = partial(sides.duty, game.variant)
     return [seat for seat in game.seats if seat.player and duty(game.position, seat.power, seat.sheet.orders)]
 
 
@@ -158,7 +159,7 @@ def _needs_deadline(game: Game, position: Position, covered: Mapping[str, bool])
         return True
     if game.settings.seasons is Seasons.POSTAL:
         return False
-    must_order = [power for power in covered if game.variant.resolver.duty(position, power)]
+    must_order = [power for power in covered if sides.duty(game.variant, position, power)]
     if game.settings.seasons is Seasons.SEPARATE:
         return bool(must_order)
     return not all(covered[power] for power in must_order)

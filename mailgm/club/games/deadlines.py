@@ -14,6 +14,7 @@ from mailgm.language.dates import DAY, Schedule
 from mailgm.parts import is_by_hand
 from mailgm.post.compose import Attachment
 from mailgm.reports.times import Method, calendar_entry, write_moment
+from mailgm.rules import sides
 from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game, GameState, MemberKind, TurnHold
 from mailgm.store.mail import Enclosure, MailKind
@@ -190,7 +191,7 @@ def _absences(game: Game) -> list[tuple[datetime, datetime]]:
         if seat.player is None:
             continue
         # In an anonymous game everyone counts, or a deadline that moved would show which country is away.
-        if game.settings.anonymous or game.variant.resolver.duty(game.position, seat.power):
+        if game.settings.anonymous or sides.duty(game.variant, game.position, seat.power):
             for start, end in seat.player.absences:
                 absences.append((datetime.fromisoformat(start), datetime.fromisoformat(end)))
     return absences

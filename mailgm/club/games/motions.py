@@ -24,12 +24,12 @@ _SILENCE = {
 
 def voters(game: Game) -> list[Seat]:
     """Return the seats that have a vote, which are those with a player and a power that survives."""
-    return [seat for seat in game.seats if seat.player and game.position.survives(seat.power)]
+    return [seat for seat in game.seats if seat.player and game.survives(seat.power)]
 
 
 def survivors(game: Game) -> tuple[str, ...]:
     """Return the powers that are still in the game, sorted."""
-    return tuple(sorted(power for power in game.variant.played_powers if game.position.survives(power)))
+    return tuple(sorted(power for power in game.variant.seats if game.survives(power)))
 
 
 def open_motions(game: Game) -> list[Motion]:

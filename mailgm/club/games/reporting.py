@@ -126,13 +126,16 @@ def _with_byline(item: GameCopy) -> str:
 
 
 def _attendance(transaction: Transaction, game: Game, step: Step) -> Attendance:
-    names = {}
+    seats = {}
     for power, seat in step.seats.items():
+        seats.update(dict.fromkeys(game.variant.side_of(power, step.before), seat))
+    names = {}
+    for power, seat in seats.items():
         if seat.player and not game.settings.anonymous:
             names[power] = transaction.session.get_one(Person, seat.player).name
     return Attendance(
         names=names,
-        missed=[power for power, seat in step.seats.items() if seat.missed],
-        late=[power for power, seat in step.seats.items() if seat.late],
-        vacant=[power for power, seat in step.seats.items() if seat.player is None],
+        missed=[power for power, seat in seats.items() if seat.missed],
+        late=[power for power, seat in seats.items() if seat.late],
+        vacant=[power for power, seat in seats.items() if seat.player is None],
     )

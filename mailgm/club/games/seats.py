@@ -172,7 +172,7 @@ def _lacks_a_standby(game: Game) -> bool:
 
 
 def _wants_standby(game: Game, seat: Seat) -> bool:
-    return (seat.player is None or seat.misses > 0) and game.position.survives(seat.power)
+    return (seat.player is None or seat.misses > 0) and game.survives(seat.power)
 
 
 def _pass_to_standby(transaction: Transaction, game: Game, seat: Seat) -> None:
@@ -210,7 +210,7 @@ def _ask_for_shadow_orders(transaction: Transaction, game: Game, seat: Seat) -> 
 
 
 def _next_standby(transaction: Transaction, game: Game, seat: Seat) -> Person | None:
-    if not game.position.survives(seat.power):
+    if not game.survives(seat.power):
         return None
     for person in _eligible_standbys(transaction, game):
         if not game.shadowed_by(person):

@@ -32,7 +32,7 @@ def create(transaction: Transaction, name: str, variant: Variant, gm: Person) ->
     seed = secrets.token_hex(16)
     game = Game(name=name, created=transaction.now, gm=gm, seed=seed, position=play.opening(variant, seed))
     game.settings = settings.defaults(variant, transaction.zone(gm))
-    game.seats = [_empty_seat(power) for power in sorted(variant.played_powers)]
+    game.seats = [_empty_seat(power) for power in sorted(variant.seats)]
     game.play_by(transaction.session, variant.data)
     transaction.session.add(game)
     transaction.session.flush()
@@ -46,7 +46,7 @@ def change_rules(transaction: Transaction, game: Game, data: Mapping[str, Any]) 
     powers are the same.
     """
     variant = load_variant(data)
-    powers = set(variant.played_powers)
+    powers = set(variant.seats)
     was_edited = game.position != play.opening(game.variant, game.seed)
     new_opening = play.opening(variant, game.seed)
     taken = {seat.power for seat in game.seats if seat.player}

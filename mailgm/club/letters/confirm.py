@@ -191,5 +191,7 @@ def _orders_in(transaction: Transaction, game: Game, person: Person, parsed: Par
         return []
     lines = [line for line in script.lines_in(parsed.items) if len(line) <= _LONGEST_LINE_READ]
     position = play.view(game.variant, game.position, seat.power)
-    reading = read_orders(lines[:_LINES_READ], game.variant, position, seat.power, limits=transaction.config.limits)
+    reading = read_orders(
+        lines[:_LINES_READ], game.variant, position, seat.power, limits=transaction.config.limits, whole_side=True
+    )
     return [print_order(order, game.variant) for order in reading.sheet.orders[:_ORDERS_SHOWN]]

@@ -55,7 +55,7 @@ def process(transaction: Transaction, game: Game, gm_report: GmReport | None = N
 
     title = game.variant.calendar.title(first_step.played.phase)
     sections = [Section(title, gm_report.text)] if gm_report else reporting.of_steps(transaction, game, run.steps)
-    winners = _winners(run, gm_report)
+    winners = _winners(game, run, gm_report)
     drawn = endings.at_last_year(game)
     if run.position.ending or winners:
         sections += endings.end(transaction, game, Outcome(Verdict.WON, winners))
@@ -87,12 +87,12 @@ def preview(transaction: Transaction, game: Game) -> str:
     return join_paragraphs(*paragraphs)
 
 
-def _winners(run: Run, gm_report: GmReport | None) -> tuple[str, ...]:
+def _winners(game: Game, run: Run, gm_report: GmReport | None) -> tuple[str, ...]:
     if gm_report:
         return gm_report.winners
     ending = run.position.ending
     if ending and ending.winner:
-        return (ending.winner,)
+        return game.side_of(ending.winner)[:1]
     return ()
 
 
@@ -107,7 +107,7 @@ def _report_overrides(transaction: Transaction, game: Game, run: Run) -> None:
     step = run.steps[0]
     public_orders = {result.order for result in reporting.public(game, step.played).results}
     for override in step.overrides:
-        power = game.power_name(override.order.power)
+        power = game.country_name(override.order.power)
         order = print_order(override.order, game.variant)
         what_became_of_it = explain(reasons.Overridden(override.succeeds, override.because), game.variant)
         column = CopyKind.NEWS if override.order in public_orders else CopyKind.SECRET
@@ -176,7 +176,7 @@ def _personal_part(game: Game, steps: Sequence[Step], person: Person, notes: Seq
         paragraphs.append("You missed this move. If you miss the next one too, you will be dropped.")
 
     position = play.view(game.variant, game.position, seat.power)
-    if game.in_play and position.survives(seat.power):
+    if game.in_play and game.survives(seat.power):
         paragraphs += receipts.receipt(game.variant, position, seat.power, seat.sheet, ())
     text = join_paragraphs(*paragraphs)
     if not text:

@@ -119,8 +119,8 @@ def export(session: Session, game: Game) -> dict[str, Any]:
         "seed": game.seed,
         "seed_sha256": setup.seed_hash(game),
         "gamemaster": game.gm.address,
-        "players": {seat.power: seat.player.address for seat in game.seats if seat.player},
-        "names": {seat.power: game.power_name(seat.power) for seat in game.seats},
+        "players": {power: seat.player.address for power, seat in _seats_by_power(game).items() if seat.player},
+        "names": {power: game.country_name(power) for power in sorted(variant.played_powers)},
         "orders": written_orders(game),
         "conditional_orders": _conditional_orders(game),
         "start": write_position(history.opening(session, game), variant),
@@ -130,9 +130,20 @@ def export(session: Session, game: Game) -> dict[str, Any]:
     outcome = game.outcome
     if outcome:
         reason = {"because": outcome.because} if outcome.because else {}
-        exported["outcome"] = {"verdict": outcome.verdict.value, "powers": list(outcome.powers), **reason}
+        powers: list[str] = []
+        for power in outcome.powers:
+            powers += game.side_of(power)
+        exported["outcome"] = {"verdict": outcome.verdict.value, "powers": powers, **reason}
         exported["winner"] = outcome.powers[0] if len(outcome.powers) == 1 else None
     return exported
+
+
+def _seats_by_power(game: Game) -> dict[str, Seat]:
+    """Give the seat of each power, which in a game of sides it may share with others."""
+    seats: dict[str, Seat] = {}
+    for seat in game.seats:
+        seats.update(dict.fromkeys(game.side_of(seat.power), seat))
+    return seats
 
 
 def written_orders(game: Game) -> dict[str, list[str]]:
@@ -141,15 +152,16 @@ def written_orders(game: Game) -> dict[str, list[str]]:
 
 
 def _orders(sheets: Mapping[str, OrderSheet], variant: Variant) -> dict[str, list[str]]:
-    written = {}
-    for power, sheet in sheets.items():
-        if sheet.orders:
-            written[power] = [write_order(order, variant) for order in sheet.orders]
+    written: dict[str, list[str]] = {}
+    for sheet in sheets.values():
+        for order in sheet.orders:
+            written.setdefault(order.power, []).append(write_order(order, variant))
     return written
 
 
 def _conditional_orders(game: Game) -> dict[str, Any]:
-    described = {seat.power: describe_plans(seat.sheet, game.variant) for seat in game.seats}
+    seats = _seats_by_power(game)
+    described = {power: describe_plans(seat.sheet.given_by(power), game.variant) for power, seat in seats.items()}
     return {power: plans for power, plans in described.items() if plans}
 
 

@@ -190,12 +190,14 @@ def _seat_players(transaction: Transaction, game: Game, data: Mapping[str, Any])
     addresses = data.get("players") or {}
     if not isinstance(addresses, Mapping) or not all(isinstance(address, str) for address in addresses.values()):
         raise ValueError("players must be an object with an address for each power")
-    players = {}
+    players: dict[str, Person] = {}
     for name, address in addresses.items():
-        power = read_power(name, game.variant)
-        players[power] = transaction.person(read_address(address))
+        power = game.side_of(read_power(name, game.variant))[0]
+        person = transaction.person(read_address(address))
+        if players.setdefault(power, person) is not person:
+            raise ValueError(f"players gives {game.power_name(power)} to two people")
     someone_has_two = len(set(players.values())) < len(players)
-    if someone_has_two or not players.keys() <= set(game.variant.played_powers):
+    if someone_has_two or not players.keys() <= set(game.variant.seats):
         raise ValueError("players gives someone two seats, or seats someone at an unplayed power")
     for seat in game.seats:
         player = players.get(seat.power)
@@ -210,17 +212,19 @@ def _read_orders(transaction: Transaction, game: Game, data: Mapping[str, Any]) 
     given = by_power(data, "orders", game.variant)
     on_file = written_orders(game)
     for seat in game.seats:
-        lines = given.get(seat.power, [])
-        if lines == on_file.get(seat.power, []):
-            continue
-        if not game.variant.board.provinces:
-            raise ValueError("the sealed orders of a game judged by hand can't be changed in its export")
-        position = play.view(game.variant, game.position, seat.power)
-        reading = read_orders(lines, game.variant, position, seat.power, limits=transaction.config.limits)
-        unread = [*reading.unread, *reading.chat]
-        if unread:
-            raise ValueError(f"orders of {seat.power}: {unread[0]!r} is unreadable or has two meanings")
-        seat.sheet = replace(seat.sheet, orders=reading.sheet.orders)
+        for power in game.side_of(seat.power):
+            lines = given.get(power, [])
+            if lines == on_file.get(power, []):
+                continue
+            if not game.variant.board.provinces:
+                raise ValueError("the sealed orders of a game judged by hand can't be changed in its export")
+            position = play.view(game.variant, game.position, power)
+            reading = read_orders(lines, game.variant, position, power, limits=transaction.config.limits)
+            unread = [*reading.unread, *reading.chat]
+            if unread:
+                raise ValueError(f"orders of {power}: {unread[0]!r} is unreadable or has two meanings")
+            of_allies = [order for order in seat.sheet.orders if order.power != power]
+            seat.sheet = replace(seat.sheet, orders=(*of_allies, *reading.sheet.orders))
 
 
 def _read_deadline(data: Mapping[str, Any]) -> datetime | None:

@@ -1,6 +1,7 @@
 """The trees of an IF as conditions."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from mailgm.language.orders.context import OrderContext
@@ -34,7 +35,7 @@ def read_condition(branch: Node, context: OrderContext, rules: Mapping[str, Cond
 
     def read(tree: Node, level: int) -> Condition:
         if tree.data not in ("any_of", "all_of", "negation"):
-            fact = rules[tree.data](tree, context)
+            fact = _read_fact(rules[tree.data], tree, context)
             return _negated(fact) if token(tree, "NOT", "ISNT", "NONE") else fact
         if level >= depth:
             raise UnreadableError(f"A condition may be nested {depth} deep at most.")
@@ -47,6 +48,19 @@ def read_condition(branch: Node, context: OrderContext, rules: Mapping[str, Cond
 
     condition = read(children(branch, Node)[0], 0)
     return _negated(condition) if token(branch, "UNLESS") else condition
+
+
+def _read_fact(rule: ConditionRule, tree: Node, context: OrderContext) -> Condition:
+    """Read a simple condition. From a player of several powers, "if I take Belgium" means that any of them does."""
+    first = rule(tree, context)
+    # Builds and centres are counted apart, so a count is that of the power being ordered.
+    if not context.allies or isinstance(first, conditions.Counts):
+        return first
+    for_each_power = [rule(tree, replace(context, label=power)) for power in context.speaks_for]
+    facts = list(dict.fromkeys(for_each_power))
+    if isinstance(first, Not | conditions.Loses):
+        return _joined(facts, AllOf)
+    return _joined(facts, AnyOf)
 
 
 def _negated(condition: Condition) -> Condition:
@@ -257,7 +271,7 @@ def _signed_count(tree: Node, context: OrderContext) -> Condition:
 def _falls(tree: Node, context: OrderContext) -> Condition:
     """Read "if Belgium falls", which is a loss to its owner and a gain to anyone else."""
     province, power = mention_of(tree, context).province, context.sender()
-    if context.position.centers.get(province) == power:
+    if context.position.centers.get(province) in (power, *context.powers):
         return conditions.Loses(power, province)
     return conditions.Takes(power, province)
 

@@ -28,6 +28,26 @@ class OrderContext:
     """The power that the line or its heading names."""
     beaten: str | None = None
     """The province of the unit whose dislodgement the enclosing IF asks about."""
+    allies: tuple[str, ...] = ()
+    """The other powers that the sender plays."""
+
+    @property
+    def powers(self) -> tuple[str, ...]:
+        """Give all the powers that the sender plays."""
+        if self.power is None:
+            return ()
+        return (self.power, *self.allies)
+
+    @property
+    def speaks_for(self) -> tuple[str, ...]:
+        """Give the powers that "I" and "all" stand for: the one that a label names, or else all the sender's."""
+        if self.allies and self.label not in self.powers:
+            return self.powers
+        return (self.sender(),)
+
+    def is_foreign(self, power: str | None) -> bool:
+        """Say whether this names a power that the sender doesn't play."""
+        return power is not None and self.power not in (None, power) and power not in self.allies
 
     def is_current(self, phase: Phase) -> bool:
         """Say whether a phase is the position's own."""
@@ -35,7 +55,7 @@ class OrderContext:
 
     def may_order(self, unit: Unit) -> bool:
         """Say whether a unit takes the sender's orders."""
-        return self.power is None or self.power == unit.power
+        return self.power is None or self.power == unit.power or unit.power in self.allies
 
     def next(self, kind: PhaseKind) -> Phase:
         """Find the first phase of that kind, from this one on."""
@@ -46,6 +66,8 @@ class OrderContext:
 
     def sender(self, province: str | None = None) -> str:
         """Name the power that gives an order, to a unit in this province or for building there."""
+        if self.allies:
+            return self._sender_among_allies(province)
         power = self.power or self.label or self.position.centers.get(province or "")
         if power:
             return power
@@ -53,6 +75,16 @@ class OrderContext:
             if province in homes:
                 return home_power
         raise UnreadableError("I can't tell whose order this is. Please begin it with the power's name.")
+
+    def _sender_among_allies(self, province: str | None) -> str:
+        """Choose among the sender's powers. A home counts for more than a label, which may be an earlier line's."""
+        for power in self.powers:
+            if province in self.position.homes.get(power, ()):
+                return power
+        for likely in (self.label, self.position.centers.get(province or "")):
+            if likely and likely in self.powers:
+                return likely
+        return self.powers[0]
 
     def own(self, named: UnitName, phase: Phase | None = None) -> list[Unit]:
         """List the units that an order may be given to. Where the sender has none, they are imagined."""

@@ -78,7 +78,7 @@ def introduces_plainly(text: UnreadText, context: OrderContext) -> bool:
 def names_other_power(text: UnreadText, context: OrderContext) -> bool:
     """Say whether it names a power other than the sender's."""
     powers = {context.variant.find_power(word) for word in text.words if len(word) > 3}
-    return context.power is not None and bool(powers - {None, context.power})
+    return any(context.is_foreign(power) for power in powers)
 
 
 def _names_unit(text: UnreadText) -> bool:

@@ -19,7 +19,8 @@ def _orders(context: OrderContext) -> list[str]:
             return _retreats(dislodgement, context)
     units = [unit for unit in context.position.units if context.may_order(unit)]
     if context.power and context.position.phase.kind is PhaseKind.ADJUSTMENTS:
-        return _adjustments(context.power, units, context)
+        adjusting = (power for power in context.powers if context.variant.resolver.duty(context.position, power))
+        return _adjustments(next(adjusting, context.power), units, context)
     if not units:
         return ["a unit, a dash and where it goes"]
     return _moves(units, context)
@@ -33,6 +34,7 @@ def _retreats(dislodgement: Dislodgement, context: OrderContext) -> list[str]:
 
 def _adjustments(power: str, units: list[Unit], context: OrderContext) -> list[str]:
     variant, position = context.variant, context.position
+    units = [unit for unit in units if unit.power == power]
     if units and variant.resolver.duty(position, power).removals:
         return [f"Remove {print_unit(units[0], variant)}"]
     for home in position.homes.get(power, ()):

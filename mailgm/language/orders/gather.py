@@ -51,11 +51,27 @@ def _reader_of(variant: Variant) -> tuple[Reader, frozenset[str]]:
     return merged, frozenset(added)
 
 
+def _led_by_power_ordered(statement: Statement, context: OrderContext) -> OrderContext:
+    """Put first, among the sender's powers, the one that this statement orders. "If I have a build" is about it."""
+    if not context.allies or not statement.units:
+        return context
+    named = statement.units[0]
+    power = context.sender(named.name.provinces[0])
+    if statement.kind != "build":
+        power = context.own(named, context.position.phase)[0].power
+    allies = tuple(each for each in context.powers if each != power)
+    # A label that names another of them is left over from earlier lines.
+    label = context.label if context.label == power else None
+    return replace(context, power=power, allies=allies, label=label)
+
+
 class OrderGatherer:
     """Turns the outline of one letter into a `Reading`."""
 
-    def __init__(self, variant: Variant, position: Position, power: str | None, outline: Outline) -> None:
-        self._context = OrderContext(variant, position, power, position.phase)
+    def __init__(
+        self, variant: Variant, position: Position, power: str | None, outline: Outline, allies: tuple[str, ...] = ()
+    ) -> None:
+        self._context = OrderContext(variant, position, power, position.phase, allies=allies)
         """That of a statement under no heading and no IF."""
         self._outline = outline
         self._reader, self._rules_of_parts = _reader_of(variant)
@@ -158,7 +174,8 @@ class OrderGatherer:
         context = replace(self._context, phase=phase, section=scope.section, label=statement.label or scope.power)
         for block, branch in scope.branches:
             if block not in self._conditions:
-                self._conditions[block] = [self._condition(head, block, context) for head in block.heads]
+                asker = _led_by_power_ordered(statement, context)
+                self._conditions[block] = [self._condition(head, block, asker) for head in block.heads]
             condition = self._conditions[block][branch]
             required = condition.conditions if isinstance(condition, AllOf) else [condition]
             for each in required:

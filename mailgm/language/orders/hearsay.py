@@ -16,12 +16,12 @@ def is_chat(statement: Statement, context: OrderContext, reader: Reader) -> bool
         return not statement.has_unit_type or context.phase.kind is PhaseKind.MOVES
     if statement.value("_KEEP") and context.phase.kind is PhaseKind.ADJUSTMENTS:
         return True
-    is_under_other_power = context.label is not None and context.power not in (None, context.label)
+    is_under_other_power = context.is_foreign(context.label)
     if is_under_other_power and statement.is_order and statement.units and not _concerns_sender(statement, context):
         return True
     subject = statement.value("SUBJECT")
     if subject and context.power:
-        has_unit_there = any(context.position.unit_of(context.power, code) for code in subject.provinces)
+        has_unit_there = not _own_provinces(context).isdisjoint(subject.provinces)
         return not has_unit_there and context.phase.kind is not PhaseKind.ADJUSTMENTS
     if statement.may_be_prose and not _could_be_obeyed(statement, context, reader):
         return True
@@ -38,7 +38,7 @@ def is_chat(statement: Statement, context: OrderContext, reader: Reader) -> bool
 
 def is_hearsay(statement: Statement, context: OrderContext) -> bool:
     """Say whether a statement tells what another power does, as "Germany moves Mun-Bur" would from France."""
-    if statement.label is None or context.power in (None, statement.label):
+    if not context.is_foreign(statement.label):
         return False
     return not statement.value("LABEL")
 
@@ -66,15 +66,21 @@ def _could_be_obeyed(statement: Statement, context: OrderContext, reader: Reader
     return False
 
 
+def _own_provinces(context: OrderContext) -> set[str]:
+    """Find the provinces where the sender has a unit, standing or dislodged."""
+    units = [*context.position.units, *(each.unit for each in context.position.dislodged)]
+    return {unit.province for unit in units if context.may_order(unit)}
+
+
 def _concerns_sender(statement: Statement, context: OrderContext) -> bool:
     """Say whether the first unit that it names is the sender's, or could be built by the sender."""
-    power, position = context.power, context.position
-    if power is None:
+    position = context.position
+    if context.power is None:
         return True
     if not statement.units:
         return statement.has_unit_type
-    units = [*position.units, *(each.unit for each in position.dislodged)]
-    provinces = {unit.province for unit in units if unit.power == power}
+    provinces = _own_provinces(context)
     if statement.kind in ("build", "bare_units") or position.phase.kind is PhaseKind.ADJUSTMENTS:
-        provinces.update(position.homes.get(power, ()))
+        for power in context.powers:
+            provinces.update(position.homes.get(power, ()))
     return not provinces.isdisjoint(statement.units[0].name.provinces)

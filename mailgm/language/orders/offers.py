@@ -32,8 +32,8 @@ class OfferFinder:
         """Group the legal orders that differ only in what clues don't show, such as the size of a stack."""
         context = self._context
         alike: dict[object, list[Shape]] = {}
-        if context.power is not None:
-            for order in legal_orders(context.variant, context.position, context.power):
+        for power in context.powers:
+            for order in legal_orders(context.variant, context.position, power):
                 shape = shape_of(order, context.variant)
                 alike.setdefault(_likeness(shape), []).append(shape)
         return alike
@@ -112,8 +112,8 @@ class OfferFinder:
         context = self._context
         if context.power is None or context.phase.kind is not PhaseKind.ADJUSTMENTS:
             return _MOST_UNITS
-        duty = context.variant.resolver.duty(context.position, context.power)
-        return max(1, duty.builds + duty.removals)
+        duties = [context.variant.resolver.duty(context.position, power) for power in context.powers]
+        return max(1, sum(duty.builds + duty.removals for duty in duties))
 
     def _with_waives(self, orders: list[Order], above: Sequence[Order]) -> tuple[Order, ...]:
         """Let one waive stand for all the builds that are left."""

@@ -68,16 +68,21 @@ def read_orders(
     limits: Limits = _USUAL_LIMITS,
     *,
     offer_only: bool = False,
+    whole_side: bool = False,
 ) -> Reading:
     """Read the lines of a letter that aren't commands.
 
     The position is as the power sees it. With None for the power, a line may order any unit. With `offer_only`
-    nothing is filed, and all that would have been is offered in one question.
+    nothing is filed, and all that would have been is offered in one question. With `whole_side` the lines may order
+    every power that this one's player has.
     """
     statements = read_lines(lines, variant, limits)
     statements = reread(statements, variant, position.phase.kind)
     outline = Outline(statements, variant.calendar, position.phase, limits)
-    reading = OrderGatherer(variant, position, power, outline).read(statements, on_file)
+    allies: tuple[str, ...] = ()
+    if power and whole_side:
+        allies = tuple(each for each in variant.side_of(power, position) if each != power)
+    reading = OrderGatherer(variant, position, power, outline, allies).read(statements, on_file)
     if offer_only:
         return reading.only_offered()
     return reading

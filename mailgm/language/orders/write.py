@@ -72,8 +72,9 @@ def print_order(order: Order, variant: Variant) -> str:
     """Write an order with full names, as in `A Marseilles (S) A Paris-Burgundy`."""
     name = variant.board.name
     match order:
-        case Waive():
-            return "Waive a build"
+        case Waive(power):
+            label = f"{variant.powers[power].name}: " if variant.has_sides else ""
+            return f"{label}Waive a build"
         case Build(unit):
             return f"Build {print_unit(unit, variant)}"
         case Remove(unit):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mailgm.parts.victory.rules.centres import WonByCentres
+from mailgm.parts.victory.rules.centres import WonByCentres, WonBySide
 from mailgm.parts.victory.rules.goals import PowerVictory, WonByGoal
 from mailgm.parts.victory.rules.units import WonByUnits
 from mailgm.reports.words import announce, briefing, counted, listed
@@ -14,6 +14,11 @@ from mailgm.rules.variant import Variant
 @announce.register
 def _won_by_centres(ending: WonByCentres, variant: Variant) -> str:
     return _wins_with(ending, counted(ending.centers, "centre"), variant)
+
+
+@announce.register
+def _won_by_side(ending: WonBySide, variant: Variant) -> str:
+    return f"{variant.side_name(ending.side)} wins with {counted(ending.centers, 'centre')}."
 
 
 @announce.register
@@ -37,7 +42,7 @@ def _goal(rule: PowerVictory, position: Position, power: str, orders: Sequence[O
 
 def _wins_with(ending: Ending, achievement: str, variant: Variant) -> str:
     assert ending.winner, "a victory has its winner"
-    return f"{variant.powers[ending.winner].name} wins with {achievement}."
+    return f"{variant.side_name(variant.side_of(ending.winner))} wins with {achievement}."
 
 
 def _centres(count: int, holding: Sequence[str], variant: Variant) -> str:

@@ -112,7 +112,7 @@ def become(request: Request, reply: Reply, name: str) -> None:
         permissions.admit(request, become)
         game = request.require_game()
         power = require_power(game, name)
-        if power not in game.variant.played_powers:
+        if power not in game.variant.seats:
             raise RefusalError("No one plays that power, and its units only hold.")
     except RefusalError:
         selection.failure = selection.failure or "The lines after a BECOME that failed were not used."
@@ -155,7 +155,7 @@ def _require_one_order(request: Request, game: Game, text: str) -> Order:
         problems = [doubt for doubt in doubts(game.variant, [reading]) if doubt]
         raise RefusalError("\n".join(["Name one order.", *problems]))
     order = reading.sheet.orders[0]
-    if order.power not in game.variant.played_powers:
+    if game.side_of(order.power)[0] not in game.variant.seats:
         raise RefusalError("No player has that unit.")
     return order
 
@@ -166,7 +166,7 @@ def _find_on_file(game: Game, written: Order) -> Order | None:
     def spelling(order: Order) -> str:
         return write_order(order, game.variant).removesuffix(" VIA")
 
-    sheet = compute.sheets_to_use(game)[written.power]
+    sheet = compute.sheets_to_use(game)[game.side_of(written.power)[0]]
     same_slot = [order for order in sheet.orders if order.slot == written.slot]
     for order in same_slot:
         if spelling(order) == spelling(written):
@@ -188,7 +188,8 @@ def _require_possible(game: Game, new: Override, others: tuple[Override, ...], i
     order = new.order
     sheets = compute.sheets_to_use(game)
     if not is_on_file:
-        sheets[order.power] = sheets[order.power].amended(OrderSheet((order,)))
+        seat = game.side_of(order.power)[0]
+        sheets[seat] = sheets[seat].amended(OrderSheet((order,)))
     _, in_effect_before = compute.play_with(game.variant, game.position, sheets, others)
     _, in_effect_after = compute.play_with(game.variant, game.position, sheets, (*others, new))
     if in_effect_after == (*in_effect_before, new):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mailgm.club.commands.arguments import (
-    require_power,
+    require_country,
     sentence_ending,
 )
 from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
@@ -37,7 +37,7 @@ def place(request: Request, reply: Reply, text: str, because: str | None) -> Non
     game = request.require_game()
     words = text.split()
     words_in_name, power = leading_power(words, game.variant)
-    power = power or require_power(game, words[0])
+    power = power or require_country(game, words[0])
     placed = _require_units(game, " ".join(words[words_in_name:]), power)
     if not game.variant.can_stand(placed[0]):
         raise RefusalError("That unit can't stand there.")
@@ -69,10 +69,10 @@ def _require_units(game: Game, text: str, power: str, position: Position | None 
 
 
 def _in_words(game: Game, units: Sequence[Unit]) -> str:
-    words = f"{game.power_name(units[0].power)}'s {listed(print_units(units, game.variant))}"
+    words = f"{game.country_name(units[0].power)}'s {listed(print_units(units, game.variant))}"
     for unit in units:
         if unit.cargo and unit.cargo.power != unit.power:
-            return f"{words}, with {game.power_name(unit.cargo.power)}'s troops aboard"
+            return f"{words}, with {game.country_name(unit.cargo.power)}'s troops aboard"
     return words
 
 
@@ -82,7 +82,7 @@ def owner(request: Request, reply: Reply, text: str, because: str | None) -> Non
     game = request.require_game()
     board = game.variant.board
     province_name, power_name = _split_province_and_power(game, text)
-    power = None if fold(power_name) in _NO_OWNER else require_power(game, power_name)
+    power = None if fold(power_name) in _NO_OWNER else require_country(game, power_name)
     with refusing_bad_values():
         center = read_province(province_name, game.variant)
     if center not in board.centers:
@@ -91,7 +91,7 @@ def owner(request: Request, reply: Reply, text: str, because: str | None) -> Non
     centers.pop(center, None)
     if power:
         centers[center] = power
-    new_owner = game.power_name(power) if power else "no one"
+    new_owner = game.country_name(power) if power else "no one"
     edited = replace(game.position, centers=centers)
     _edit(request, reply, edited, f"given {board.name(center)} to {new_owner}", because)
 

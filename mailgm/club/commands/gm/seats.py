@@ -55,7 +55,7 @@ def _create_game(request: Request, name: str, variant_id: str) -> Game:
 
 def _require_named_seat(request: Request, game: Game, name: str) -> Seat:
     power = require_power(game, name)
-    if power not in game.variant.played_powers:
+    if power not in game.variant.seats:
         raise RefusalError(f"No one plays {game.power_name(power)} in this variant.")
     permissions.require_may_change_seats(request, game)
     return game.seat(power)

@@ -85,7 +85,8 @@ def _initial_fits(request: Request, game: Game, seat: Seat | None, initial: str)
         return True
     if seat is None:
         return False
-    return initial in (game.variant.powers[seat.power].initial.upper(), game.power_name(seat.power)[0].upper())
+    powers = [game.variant.powers[power] for power in game.side_of(seat.power)]
+    return any(initial in (power.initial.upper(), power.name[0].upper()) for power in powers)
 
 
 def _refuse_what_follows(request: Request, why: str, quote: str | None = None) -> NoReturn:

@@ -114,7 +114,7 @@ def set_preference(request: Request, reply: Reply, text: str) -> None:
     if game.settings.anonymous or game.settings.named_countries:
         raise RefusalError("In this game the countries are dealt by lot.")
     powers = require_powers(game, re.sub(r"[][*]", "", text))
-    played = tuple(power for power in powers if power in game.variant.played_powers)
+    played = tuple(power for power in powers if power in game.variant.seats)
     unplayed = [game.power_name(power) for power in powers if power not in played]
     left_out = f" No one plays {listed(unplayed, 'or')} in this game." if unplayed else ""
     if not played:

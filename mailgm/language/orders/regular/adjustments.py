@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from lark import Token
 
 from mailgm.language.orders.context import OrderContext
-from mailgm.language.orders.reader import Candidates
+from mailgm.language.orders.reader import Candidates, Deferred, OtherOrders
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.regular.retreats import OFF_THE_BOARD, dislodged_provinces, retreats_of
 from mailgm.language.orders.regular.units import listed_units, loose_type
@@ -18,7 +19,7 @@ from mailgm.rules.position import Unit, UnitKind, UnitType
 _MOST_WAIVED = 50
 
 
-def read_build(tree: Node, context: OrderContext) -> Iterator[Candidates]:
+def read_build(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
     """Read "Build A Par, F Bre", "A Par B" and "Build armies in Paris and Brest"."""
     type_for_all = loose_type(tree)
     type_in_plural = None
@@ -38,10 +39,39 @@ def read_build(tree: Node, context: OrderContext) -> Iterator[Candidates]:
         yield builds_of(replace(item, type=item.type or type_for_all or type_in_plural), context)
 
 
-def read_waive(tree: Node, context: OrderContext) -> Iterator[Candidates]:
-    """Read "Waive", "Waive 2 builds" and "No builds"."""
+def read_waive(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
+    """Read "Waive", "Waive 2 builds" and "No builds". Sent ahead unlabelled, they are for a whole side."""
+    powers = context.speaks_for
+    if len(powers) > 1 and context.is_current(context.next(PhaseKind.ADJUSTMENTS)):
+        yield partial(_waives_of_side, tree, context)
+        return
+    for power in powers:
+        yield from _waives(tree, power, context)
+
+
+def _waives_of_side(tree: Node, context: OrderContext, others: OtherOrders) -> Iterator[Candidates]:
+    """Give a waive to the power that has a build to spare after the letter's other orders, if that is plain."""
+    spare: list[Waive] = []
+    for power in context.powers:
+        orders = [order for order in others.letter if order.power == power]
+        if not orders and not token(tree, "WAIVE_ALL"):
+            # A power whose builds are all on file is not the one that is meant.
+            on_file = [order for order in others.on_file if order.power == power]
+            if not context.variant.resolver.duty(context.position, power, on_file):
+                continue
+        spare += [Waive(power)] * context.variant.resolver.duty(context.position, power, orders).builds
+    count = len(spare) if token(tree, "WAIVE_ALL") else number(tree) or 1
+    if not spare:
+        raise UnreadableError("You have no build left to waive. To waive one that is ordered, name its country first.")
+    if count < len(spare) and len(set(spare)) > 1:
+        name = context.variant.powers[spare[0].power].name
+        raise UnreadableError(f"I can't tell which of your countries waives. Please name it, as in “{name}: waive”.")
+    for waive in spare[:count]:
+        yield Candidates([waive])
+
+
+def _waives(tree: Node, power: str, context: OrderContext) -> Iterator[Candidates]:
     phase = context.next(PhaseKind.ADJUSTMENTS)
-    power = context.sender()
     count = number(tree)
     if token(tree, "WAIVE_ALL") and context.is_current(phase):
         due = len(context.position.centers_of(power)) - len(context.position.units_of(power))
@@ -72,7 +102,11 @@ def read_remove(tree: Node, context: OrderContext) -> Iterator[Candidates]:
 def read_remove_kind(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     """Read "remove the fleet", which may be any of the sender's units of that kind."""
     unit_type = loose_type(tree)
-    units = [unit for unit in context.position.units_of(context.sender()) if unit_type and unit.kind is unit_type.kind]
+    powers = context.speaks_for
+    if len(powers) > 1:
+        powers = tuple(power for power in powers if _owes_removals(power, context)) or powers
+    own_units = [unit for unit in context.position.units if unit.power in powers]
+    units = [unit for unit in own_units if unit_type and unit.kind is unit_type.kind]
     phase = context.next(PhaseKind.ADJUSTMENTS)
     yield Candidates([Remove(unit) for unit in units], phase, remark="it is your only unit of that kind")
 
@@ -83,7 +117,7 @@ def read_bare_units(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     for named in listed_units(tree):
         if context.section == "REMOVALS":
             yield _removals_of(named, context)
-        elif adjusting and _owes_removals(context.sender(named.name.provinces[0]), context):
+        elif adjusting and _owes_removals(context.own(named)[0].power, context):
             yield _removals_of(named, context, "you have a unit to remove")
         elif context.section == "BUILDS":
             yield builds_of(named, context)

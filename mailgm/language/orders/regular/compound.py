@@ -75,7 +75,7 @@ def _helpers_orders(
     if convoys and not places:
         raise UnreadableError("Only a move can be convoyed. Please say where the army goes.")
     units = context.other(helped)
-    own_units = [unit for unit in units if unit.power == context.power]
+    own_units = [unit for unit in units if unit.power in context.powers]
     targets = targets_of(places, context)
     for named in listed_units(tree):
         if not _is_foreign(named, context):
@@ -85,7 +85,7 @@ def _helpers_orders(
 def _is_foreign(named: UnitName, context: OrderContext) -> bool:
     """Say whether a unit is another power's, and so is spoken of and not ordered: "A Par-Bur supported by A Mun"."""
     powers = {unit.power for unit in context.other(named)}
-    return context.power is not None and context.power not in powers and NOBODY not in powers
+    return context.power is not None and powers.isdisjoint(context.powers) and NOBODY not in powers
 
 
 def _repeated(model: Order | None, named: UnitName, verb: str | None, context: OrderContext) -> Candidates:

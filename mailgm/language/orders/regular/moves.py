@@ -27,8 +27,9 @@ def read_all_hold(tree: Node, context: OrderContext) -> Iterator[Deferred]:
     def hold_unordered(others: OtherOrders) -> Iterator[Candidates]:
         standing = others.orders if token(tree, "THE_REST") else others.letter
         ordered = {order.slot for order in standing}
-        for unit in context.position.units_of(context.sender()):
-            if unit.province not in ordered:
+        powers = context.speaks_for
+        for unit in context.position.units:
+            if unit.power in powers and unit.province not in ordered:
                 yield Candidates([Hold(unit)])
 
     yield hold_unordered

@@ -1,11 +1,11 @@
 """Winning by owning enough centres."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.part import Part
-from mailgm.rules.position import Ending
+from mailgm.rules.position import Ending, Position
 from mailgm.rules.records import record
 from mailgm.rules.tables import Table
 from mailgm.rules.variant import Variant
@@ -18,8 +18,15 @@ class WonByCentres(Ending):
     centers: int
 
 
+@record("won-by-side")
+class WonBySide(WonByCentres):
+    """The winner's side owns enough centres between its powers."""
+
+    side: tuple[str, ...]
+
+
 class CentreVictory(Part):
-    """Gives the game to the power that owns enough centres.
+    """Gives the game to the power or side that owns enough centres.
 
     The setting `centers` is a number, "majority" or "all". A tie for the lead wins nothing.
     """
@@ -37,11 +44,22 @@ class CentreVictory(Part):
         return self._win(played)
 
     def _win(self, played: Adjudication) -> Ending | None:
-        counts = Counter(played.position.centers.values())
+        counts = count_by_side(self.variant, played.position, played.position.centers.values())
         winner = sole_leader(counts, self.needed)
         if winner is None:
             return None
+        side = self.variant.side_of(winner, played.position)
+        if len(side) > 1:
+            return WonBySide(winner, counts[winner], side)
         return WonByCentres(winner, counts[winner])
+
+
+def count_by_side(variant: Variant, position: Position, owners: Iterable[str]) -> Counter[str]:
+    """Count things by their owners, with all that a side owns under its first power."""
+    counts: Counter[str] = Counter()
+    for power, count in Counter(owners).items():
+        counts[variant.side_of(power, position)[0]] += count
+    return counts
 
 
 def centres_changed_hands(variant: Variant, played: Adjudication) -> bool:

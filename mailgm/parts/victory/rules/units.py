@@ -1,8 +1,6 @@
 """Winning by having enough units on the board after an adjustment."""
 
-from collections import Counter
-
-from mailgm.parts.victory.rules.centres import sole_leader
+from mailgm.parts.victory.rules.centres import count_by_side, sole_leader
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.part import Part
@@ -35,7 +33,8 @@ class UnitVictory(Part):
         """Look for a winner after the builds and removals."""
         if played.phase.kind is not PhaseKind.ADJUSTMENTS:
             return None
-        counts = Counter(unit.power for unit in played.position.units if unit.power in self.variant.played_powers)
+        owners = [unit.power for unit in played.position.units if unit.power in self.variant.played_powers]
+        counts = count_by_side(self.variant, played.position, owners)
         winner = sole_leader(counts, self.needed)
         if winner is None:
             return None

@@ -1,0 +1,1 @@
+"""Sides, in which one person plays several powers."""

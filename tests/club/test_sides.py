@@ -1,0 +1,189 @@
+"""Games in which a person plays several countries, by mail."""
+
+import json
+
+import pytest
+from sqlalchemy import select
+
+from mailgm.club.turns.import_game import import_game
+from mailgm.host.replay import replay
+from mailgm.store.games import Game
+
+
+def on_file(game):
+    return game.export()["orders"]
+
+
+def faults_in_replay(judge):
+    with judge.services.database.reading() as session:
+        return replay(session, session.scalars(select(Game.id)).one()).faults
+
+
+def test_three_people_fill_the_game_and_get_the_sides_that_they_ask_for(judge):
+    judge.gm.send("CREATE demo three-player")
+    wishes = {"ann": "Turkey, France", "bob": "Austria", "cat": "Italy"}
+    for name, wish in wishes.items():
+        judge.person(f"{name}@example.net").send(f"JOIN demo\nSET PREFERENCE {wish}")
+
+    players = judge.export("demo")["players"]
+    assert {power[0]: address[:3] for power, address in players.items()} == {
+        **dict.fromkeys("FT", "ann"),
+        **dict.fromkeys("EGA", "bob"),
+        **dict.fromkeys("RI", "cat"),
+    }
+    (notice,) = [mail for mail in judge.person("ann@example.net").inbox if "has begun" in mail.subject]
+    assert "You play France/Turkey." in notice.text
+    assert "Still to order for Turkey:\n  F Ankara" in notice.text
+
+
+def test_the_gm_seats_a_side_by_any_of_its_countries(judge):
+    seats = "SEAT England a@example.net\nSEAT France b@example.net\nSEAT Germany/Turkey c@example.net"
+    judge.gm.send(f"CREATE demo four-player\n{seats}\nSEAT Italy d@example.net\nSEAT Russia d@example.net\nSTART")
+    exported = judge.export("demo")
+    assert exported["state"] == "running"
+    assert exported["players"]["AUSTRIA"] == "b@example.net"
+    assert exported["players"]["TURKEY"] == "c@example.net"
+
+
+def test_one_letter_orders_every_country_and_gets_one_receipt(judge):
+    game = judge.game("three-player")
+    player = game["ENGLAND"]
+    receipt = player.send("A Mun-Tyr\nAustria:\nA Vie S A Mun-Tyr\nF Lon-Nth\nGermany moves F Kie-Den\nA Par-Bur")
+    assert on_file(game)["GERMANY"] == ["A MUN - TYR", "F KIE - DEN"]
+    assert on_file(game)["ENGLAND"] == ["F LON - NTH"]
+    assert on_file(game)["AUSTRIA"][0] == "A VIE S A MUN - TYR"
+    assert "FRANCE" not in on_file(game)
+    assert "Only 4 of your 9 units" in receipt.text
+    assert "On file for Germany:" in player.send("ORDERS").text
+
+    assert "All 9 units are ordered" in player.send("The rest hold").text
+    player.send("CLEAR ALL")
+    assert on_file(game) == {}
+    player.send("UNDO")
+    assert on_file(game)["GERMANY"] == ["A MUN - TYR", "F KIE - DEN", "A BER H"]
+
+    game.run()
+    (results,) = [mail for mail in player.inbox if mail.kind == "results"]
+    assert "NMR" not in results.text
+    assert "A TYR" in game.export()["units"]["GERMANY"]
+
+
+def test_an_offer_may_be_for_any_country(judge):
+    game = judge.game("four-player")
+    offer = game["AUSTRIA"].write("I think the lads in Paris would enjoy Burgundy")
+    game["AUSTRIA"].write("YES", replying_to=offer)
+    assert on_file(game) == {"FRANCE": ["A PAR - BUR"]}
+
+
+def test_retreats_and_builds_sent_ahead_go_to_the_right_country(judge):
+    game = judge.game("four-player")
+    game.run(AUSTRIA="A Par-Bur\nA Mar-Spa\nA Bud-Ser", GERMANY="A Mun H\nA Ber-Kie\nF Kie-Hol")
+    game.gm.send("PLACE Germany A Ruh")
+    receipt = game["AUSTRIA"].send(
+        "A Bur H\nIf A Bur is dislodged, retreat to Gas\nIf I take Spain, build A Mar\nIf I have 1 build, build A Bud"
+    )
+    assert "if Austria has" in receipt.text
+    results = game.run(GERMANY="A Mun-Bur\nA Ruh S A Mun-Bur")
+    units = game.export()["units"]
+    assert units["FRANCE"] == ["A GAS", "A MAR", "A SPA", "F BRE"]
+    assert units["AUSTRIA"] == ["A BUD", "A SER", "A VIE", "F TRI"]
+    assert "Centres by side: England 3, Austria/France 8, Germany/Turkey 7, Italy/Russia 7." in results.text
+
+
+def test_each_country_adjusts_by_its_own_count(judge):
+    game = judge.game("three-player", settings="SET SEASONS SEPARATE")
+    game.run(ENGLAND="F Kie-Hol\nA Bud-Ser")
+    game.gm.send("PLACE England A Yor")
+    game.run()
+    player = game["ENGLAND"]
+    assert "can't tell which of your countries waives" in player.send("Waive").text
+    receipt = player.send("Build F Kie")
+    assert "Only 1 of your 3 adjustments" in receipt.text
+    player.send("Waive")
+    player.send("A Yor")
+    assert on_file(game) == {"GERMANY": ["F KIE B"], "AUSTRIA": ["WAIVE"], "ENGLAND": ["A YOR D"]}
+
+
+def test_a_side_is_reminded_misses_and_is_replaced_as_a_whole(judge):
+    game = judge.game("four-player")
+    standby = judge.person("standby@example.net")
+    standby.send("STANDBY demo")
+    game.run()
+    game.hold("AUSTRIA")
+    mails = game.let_the_deadline_pass()
+    reminders = [mail for mail in mails if mail.kind == "reminder"]
+    assert {mail.to for mail in reminders} == {"austria@example.net"}
+    assert "Still to order for France" in reminders[0].text
+    results = game.gm.last("results").text
+    assert "AUSTRIA: NMR" in results
+    assert "FRANCE: NMR" in results
+    assert "TURKEY: NMR" not in results
+
+    standby.send("A Par-Bur\nA Bud-Ser")
+    game.hold("AUSTRIA")
+    game.let_the_deadline_pass()
+    exported = game.export()
+    assert exported["players"]["FRANCE"] == exported["players"]["AUSTRIA"] == standby.address
+    assert "A BUR" in exported["units"]["FRANCE"]
+
+    game["GERMANY"].send("RESIGN")
+    assert game.export()["players"].keys().isdisjoint({"GERMANY", "TURKEY"})
+
+
+def test_press_reaches_a_player_once_and_each_person_has_one_vote(judge):
+    game = judge.game("three-player")
+    game["FRANCE"].send("PRESS TO Austria, Germany\nHello, both.\nEND")
+    assert sum("Hello, both." in mail.text for mail in game["ENGLAND"].inbox) == 1
+    game.order(FRANCE="SET CONCEDE Italy", ENGLAND="SET CONCEDE Russia", RUSSIA="SET CONCEDE Italy")
+    assert game.export()["outcome"] == {"verdict": "conceded", "powers": ["RUSSIA", "ITALY"]}
+    ratings = judge.gm.send("RATINGS three-player").text
+    assert ratings.count("1.00") == 1
+
+
+def test_a_side_plays_on_without_its_first_country_and_wins_on_its_total(judge):
+    game = judge.game("four-player")
+    lost = "".join(f"DELETE {place}\nOWNER {place} France\n" for place in ("Vie", "Bud", "Tri"))
+    neutrals = ("Spa", "Por", "Bel", "Hol", "Den", "Nwy", "Swe", "Tun", "Ser", "Gre", "Rum")
+    game.gm.send(lost + "".join(f"OWNER {place} France\n" for place in neutrals))
+    game.run(AUSTRIA="A Mar-Pie")
+    assert "Still to order for France" in game["AUSTRIA"].last("results").text
+    game.gm.send("OWNER Bul Austria")
+    results = game.run(AUSTRIA="A Par H")
+    assert "Austria/France wins with 18 centres." in results.text
+    assert game.export()["outcome"] == {"verdict": "won", "powers": ["AUSTRIA", "FRANCE"]}
+
+
+@pytest.mark.parametrize(("seed", "winner", "loser"), [("2", "ENGLAND", "AUSTRIA"), ("1", "AUSTRIA", "ENGLAND")])
+def test_italy_is_closed_until_the_toss_gives_it_to_a_side(judge, seed, winner, loser):
+    game = judge.game("two-player", seed=seed)
+    assert game.export()["phase"] == "S1914M"
+    assert "ITALY" not in game.export()["players"]
+    assert "Italy is neutral and closed until 1915" in game["ENGLAND"].send("A Mar-Pie").text
+    game[winner].send("A Rom-Tus")
+    assert "ITALY" not in on_file(game)
+    game.run()
+    assert "A MAR" in game.export()["units"]["FRANCE"]
+    assert not any("The toss gives" in mail.text for mail in judge.sent)
+
+    assert "The toss gives Italy to the player of" in game.run().text
+    assert game.export()["players"]["ITALY"] == game[winner].address
+    assert "Still to order for Italy" in game[winner].last("results").text
+    game[loser].send("A Ven-Tyr")
+    game.run(**{winner: "A Rom-Tus"})
+    assert game.export()["units"]["ITALY"] == ["A TUS", "A VEN", "F NAP"]
+
+    game.gm.send("ROLLBACK F1914M")
+    assert "ITALY" not in game.export()["players"]
+    assert faults_in_replay(judge) == []
+
+
+def test_an_export_is_imported_with_its_sides_and_orders(judge):
+    game = judge.game("four-player")
+    game["AUSTRIA"].send("A Par-Bur\nA Bud-Ser")
+    exported = json.loads(json.dumps(game.export()))
+    exported["orders"]["FRANCE"] = ["A PAR - PIC"]
+    with judge.services.transaction(judge.now) as transaction:
+        import_game(transaction, exported, "copy", None)
+    copy = judge.export("copy")
+    assert copy["players"] == exported["players"]
+    assert copy["orders"] == {"AUSTRIA": ["A BUD - SER"], "FRANCE": ["A PAR - PIC"]}
