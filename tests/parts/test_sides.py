@@ -32,6 +32,8 @@ def test_no_unit_retreats_into_closed_italy():
 def test_the_toss_is_secret_until_it_counts():
     opening = play.opening(TWO, "1")
     assert play.view(TWO, opening, "ENGLAND") == play.view(TWO, play.opening(TWO, "2"), "ENGLAND")
+    winter = play.view(TWO, read_position({"phase": "W1914A"}, TWO, "1"), None)
+    assert play.play(TWO, winter).events == ()
     later = read_position({"phase": "S1915M", "toss": "Russia"}, TWO, "1")
     assert write_position(play.view(TWO, later, None), TWO)["sides"][0] == ["ENGLAND", "FRANCE", "RUSSIA", "ITALY"]
 

@@ -135,9 +135,10 @@ class Sides(Part):
         retreating = [self._kept_out(each) for each in played.position.dislodged]
         position = replace(played.position, dislodged=tuple(each for each in retreating if each.retreats))
         played = replace(played, position=position, dislodged=tuple(map(self._kept_out, played.dislodged)))
-        if self.is_closed(self.variant.calendar.after(played.phase)):
+        toss = position.fact(self.name, str)  # A player's trial is played on a view, which lacks it.
+        if toss is None or self.is_closed(self.variant.calendar.after(played.phase)):
             return played
-        side = next(side for side in self.listed if side[0] == position.fact(self.name, str))
+        side = next(side for side in self.listed if side[0] == toss)
         return played.then(position, JoinedSide(self.neutral, side, self.joins_in))
 
     def _kept_out(self, dislodged: Dislodgement) -> Dislodgement:
