@@ -90,7 +90,7 @@ def _cut_at_last_name(words: str, variant: Variant) -> LegalMove:
 
 def in_words(variant: Variant, position: Position, power: str, province: str | None = None) -> list[str]:
     """Write a paragraph for each unit of the power, or for those in one province, and one for any other orders."""
-    moves = [as_legal_move(order, variant) for order in legal_orders(variant, position, power)]
+    moves = [as_legal_move(order, variant) for order in _orders_of_side(variant, position, power)]
     if province:
         return _paragraphs(variant, position, [move for move in moves if move.concerns(province)])
     shortened = [move.unit for move in moves if move.unit and move.in_short]
@@ -99,6 +99,13 @@ def in_words(variant: Variant, position: Position, power: str, province: str | N
     example = variant.board.name(shortened[0].province)
     advice = f"To see each support and convoy, ask about one unit, as in MOVES {example}."
     return [*_paragraphs(variant, position, [_in_short(move) for move in moves]), advice]
+
+
+def _orders_of_side(variant: Variant, position: Position, power: str) -> list[Order]:
+    orders: list[Order] = []
+    for each in variant.side_of(power, position):
+        orders += legal_orders(variant, position, each)
+    return orders
 
 
 def _in_short(move: LegalMove) -> LegalMove:
@@ -151,7 +158,7 @@ def _lines(moves: Iterable[LegalMove]) -> list[str]:
 
 def sample_orders(variant: Variant, position: Position, power: str) -> list[str]:
     """Write legal orders that can be sent together: moves for a few of the power's units, or else one other order."""
-    orders = legal_orders(variant, position, power)
+    orders = _orders_of_side(variant, position, power)
     taken = {variant.board.name(unit.place) for unit in position.units}
     samples: dict[Unit, Order] = {}
     for order in orders:

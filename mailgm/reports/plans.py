@@ -10,7 +10,7 @@ from mailgm.rules import conditions
 from mailgm.rules.board import Place
 from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.conditions import Condition, Mention
-from mailgm.rules.orders import Adjustment, Disband, Order, Retreat
+from mailgm.rules.orders import Adjustment, Disband, Order, Retreat, Waive
 from mailgm.rules.sheet import Alternatives, Choice, OrderSheet, Plan, Step
 from mailgm.rules.variant import Variant
 
@@ -125,6 +125,8 @@ def _describe_alternatives(alternatives: Alternatives, variant: Variant) -> str:
     if isinstance(first, Retreat | Disband):
         ways = ", or else ".join(_way_of_retreat(order, variant) for order in alternatives.orders)
         return f"{print_unit(first.unit, variant)}, if dislodged, retreats {ways}"
+    if isinstance(first, Waive) and variant.has_sides:
+        return f"waive a build for {variant.powers[first.power].name}"
     text = ", or else ".join(print_order(order, variant) for order in alternatives.orders)
     if isinstance(first, Adjustment):
         return text[0].lower() + text[1:]

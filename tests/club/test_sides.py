@@ -55,6 +55,7 @@ def test_one_letter_orders_every_country_and_gets_one_receipt(judge):
     assert "FRANCE" not in on_file(game)
     assert "Only 4 of your 9 units" in receipt.text
     assert "On file for Germany:" in player.send("ORDERS").text
+    assert "moves to" in player.send("MOVES Budapest").text
 
     assert "All 9 units are ordered" in player.send("The rest hold").text
     player.send("CLEAR ALL")
@@ -83,6 +84,8 @@ def test_retreats_and_builds_sent_ahead_go_to_the_right_country(judge):
         "A Bur H\nIf A Bur is dislodged, retreat to Gas\nIf I take Spain, build A Mar\nIf I have 1 build, build A Bud"
     )
     assert "if Austria has" in receipt.text
+    later = game["ITALY"].send("A Ven H\nBuilds: F Nap, waive").text
+    assert "build F Naples, then waive a build for Italy, then waive a build for Russia" in later
     results = game.run(GERMANY="A Mun-Bur\nA Ruh S A Mun-Bur")
     units = game.export()["units"]
     assert units["FRANCE"] == ["A GAS", "A MAR", "A SPA", "F BRE"]

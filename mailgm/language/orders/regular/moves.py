@@ -28,6 +28,8 @@ def read_all_hold(tree: Node, context: OrderContext) -> Iterator[Deferred]:
         standing = others.orders if token(tree, "THE_REST") else others.letter
         ordered = {order.slot for order in standing}
         powers = context.speaks_for
+        if context.allies and token(tree, "THE_REST"):
+            powers = context.powers  # It often ends a letter, and so stands under the last country's name.
         for unit in context.position.units:
             if unit.power in powers and unit.province not in ordered:
                 yield Candidates([Hold(unit)])
