@@ -26,6 +26,7 @@ class Job(Enum):
     """Work that is put off to the end of a transaction, so that it sees how the whole letter left things."""
 
     START_IF_FULL = auto()
+    ANNOUNCE_ENTRANTS = auto()
     ANNOUNCE_START = auto()
     ANNOUNCE_DEADLINE = auto()
     ANNOUNCE_EDITS = auto()

@@ -135,7 +135,7 @@ def test_the_judge_never_answers_itself_or_no_one(judge):
 def test_a_stranger_gets_five_answers_an_hour(judge):
     stranger = judge.person("stranger@example.com")
     assert [bool(stranger.write("HELP", replying_to=None)) for _ in range(7)] == [True] * 5 + [False] * 2
-    assert [mail.kind for mail in judge.tick(hours=1)] == ["confirm"] * 2
+    assert [mail.kind for mail in judge.tick(hours=1)] == ["receipt"] * 2
     assert stranger.write("HELP", replying_to=None)
 
 
@@ -228,7 +228,7 @@ def test_every_spec_has_a_rule_of_the_grammar():
 
 
 def test_every_command_has_help(game):
-    listing = game["FRANCE"].write("HELP").text
+    listing = game["FRANCE"].write("HELP ALL").text
     assert all(spec.usage in listing and spec.help for spec in COMMANDS.values())
     assert "SET WAIT\n  Stops this phase" in game["FRANCE"].write("help wait").text
 

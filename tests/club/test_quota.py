@@ -21,7 +21,9 @@ def test_spam_crowds_out_neither_a_player_nor_a_newcomer(open_judge):
     game = judge.game()
     judge.tick(days=2)
     assert len(judge.deliver(*spam(60))) == 10
-    assert judge.person("new@example.com").send("HELP").kind == "receipt"
+    newcomer = judge.person("new@example.com")
+    assert newcomer.write("HELP").kind == "receipt"
+    assert newcomer.write("OPENINGS").kind == "receipt"
     assert len(judge.deliver(*spam(30, "HELP"))) == 10
     assert game["FRANCE"].write("A Par-Bur", replying_to=None).kind == "confirm"
     assert mailgm(judge.config, "status", "--patience", 0, "--now", judge.now.isoformat()).startswith("Healthy")

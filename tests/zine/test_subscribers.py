@@ -164,7 +164,7 @@ def test_issues_wait_behind_receipts_within_the_quota(open_judge):
     sent = publish(judge)
     assert len(sent) == 3
     judge.person("ann@example.net").write("HELP")
-    assert sorted(mail.kind for mail in judge.tick(minutes=2)) == ["confirm", *["issue"] * 4]
+    assert sorted(mail.kind for mail in judge.tick(minutes=2)) == [*["issue"] * 4, "receipt"]
     assert len(copies(judge.tick(minutes=2))) == 5
 
 

@@ -20,7 +20,7 @@ from mailgm.club.context import Services, Transaction
 from mailgm.club.outbox import keys
 from mailgm.post import signatures
 from mailgm.post.reading import Heading
-from mailgm.store.mail import Letter, Via
+from mailgm.store.mail import Letter, MailKind, Via
 from mailgm.store.people import Key, Person, Role
 
 _RECIPIENTS_READ = 10
@@ -32,6 +32,8 @@ class Proof:
     """What proved a letter. With no key, it was a signature, a password or a YES, which are good for anything."""
 
     key: Key | None = None
+    answers_issue: bool = False
+    """The letter with that key is a reply to an issue of the zine."""
 
     def covers(self, game_id: int | None, role: Role | None) -> bool:
         """Say whether it is good for this game (None is the zine as a whole) and role (None is any role)."""
@@ -125,7 +127,8 @@ def prove(
     key = _own_key(transaction, envelope, person)
     if key is None:
         return None
-    return Proof(key)
+    answered = envelope.answered.mail
+    return Proof(key, answers_issue=answered is not None and answered.kind is MailKind.ISSUE)
 
 
 def _own_key(transaction: Transaction, envelope: Envelope, person: Person) -> Key | None:

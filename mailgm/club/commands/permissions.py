@@ -68,8 +68,19 @@ def act_as(request: Request, game: Game, role: Role) -> None:
     """Let the sender act in this role in this game, or hold the letter if its key is for another."""
     taken_by_this_letter = (game.id, role) in request.progress.roles_taken
     if not (taken_by_this_letter or request.proof.covers(game.id, role)):
-        raise NeedsYesError("It came to a reply address that is for another game, or another role in this one.")
+        raise NeedsYesError(_why_key_falls_short(request, game))
     request.selection.role = role
+
+
+def _why_key_falls_short(request: Request, game: Game) -> str:
+    advice = f"Next time, reply to a mail about {game.name}, and you won't be asked."
+    if request.proof.answers_issue:
+        return f"It is a reply to an issue of the zine, and issues get passed round. {advice}"
+    if request.proof.covers(None, None):
+        return f"It is a reply to a mail that was about no game. {advice}"
+    if request.proof.covers(game.id, None):
+        return f"It came to a reply address that is for another role in {game.name}."
+    return f"It came to a reply address that is for another game. {advice}"
 
 
 def act_as_outsider(request: Request, game: Game | None) -> None:
@@ -108,6 +119,8 @@ def require_editor(request: Request, advice: str = "") -> None:
     """Refuse anyone but the zine's GMs, adding `advice` on what to do instead."""
     if not is_editor(request):
         raise RefusalError(f"Only the zine's gamesmasters can do that. {advice}".rstrip())
+    if request.proof.answers_issue and not request.proof.covers(None, Role.GM):
+        request.require_yes("It is a reply to an issue of the zine, and issues get passed round.")
     if not request.proof.covers(None, Role.GM):
         request.require_yes("It came to a reply address that is for one game, and it speaks for the whole zine.")
 

@@ -95,6 +95,8 @@ class Reply:
     """Text that was neither obeyed nor asked about, and is no courtesy."""
     passed_on: list[str] = field(default_factory=list)
     """Sentences that say whether the sender's words go to a GM."""
+    welcomes: bool = False
+    """The letter is a stranger's first, so the receipt says what the judge is."""
 
     def say(self, *paragraphs: str) -> None:
         """Add these paragraphs, leaving out any that are empty."""

@@ -1,7 +1,7 @@
 """What the judge knows about one command, and the decorator that writes it down."""
 
 import inspect
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import takewhile
@@ -35,6 +35,36 @@ class InFreeText(Enum):
     ALWAYS = auto()
 
 
+class Situation(Enum):
+    """Where a person stands, which decides the commands that HELP shows them."""
+
+    OUTSIDE = auto()
+    WAITING = auto()
+    PLAYING = auto()
+    FINISHED = auto()
+    RUNNING_A_GAME = auto()
+    EDITING = auto()
+
+
+class Example:
+    """A command as HELP shows it to people in these situations. Those of lowest `rank` come first.
+
+    The text may have blanks, such as `{game}`, which `examples.py` fills in for the reader.
+    """
+
+    def __init__(self, text: str, *situations: Situation, rank: int = 5) -> None:
+        self.text = text
+        self.situations = frozenset(situations)
+        self.rank = rank
+
+    def written_with(self, blanks: Mapping[str, str]) -> str | None:
+        """Fill in the blanks, or return None if the reader has nothing that fits one."""
+        try:
+            return self.text.format_map(blanks)
+        except KeyError:
+            return None
+
+
 @dataclass(frozen=True)
 class CommandSpec:
     """One command: what it does, who may give it and when, and how a letter that holds it is read."""
@@ -52,12 +82,16 @@ class CommandSpec:
     """It is refused in a game judged by hand."""
     needs_yes: bool = False
     """It always waits for a YES, however well the letter is proved."""
+    needs_no_proof: bool = False
+    """It changes nothing and tells no secret, so it is answered even in a letter that nothing proves."""
     looks_only: bool = False
     """It changes no game, so a held letter may still give it after its phase has run."""
     admits_itself: bool = False
     """It has something to do first, such as to see whether the line is only chat, and then calls `admit` itself."""
 
     # Who hears of it.
+    example: Example | None = None
+    """With None, only HELP ALL lists it."""
     copied_to_player: bool = False
     """A player hears when the GM gives it after BECOME. That is always so for a command of `Who.PLAYER`."""
     named_in_confirm: bool = True

@@ -185,10 +185,28 @@ def in_words(game: Game) -> list[str]:
     variant = game.variant
     if is_by_hand(variant):
         return [line(setting, game.settings) for setting in SETTINGS if setting.field not in _NOT_FOR_GAMES_BY_HAND]
+    return [*_rules_in_words(variant), *(line(setting, game.settings) for setting in SETTINGS)]
+
+
+def unusual_in_words(game: Game, original: Variant | None) -> list[str]:
+    """Describe how the game is run, leaving out what is at its default. `original` is its variant, as the GM found it.
+
+    A setting in which the variant itself is unusual is kept, since postal seasons can cost a newcomer a build.
+    """
+    zone = game.settings.schedule.zone
+    plain = Settings(Schedule(WEEK, zone))
+    variants_own = defaults(game.variant, zone)
+    usual = _rules_in_words(original) if original else []
+    for setting in SETTINGS:
+        if line(setting, plain) == line(setting, variants_own):
+            usual.append(line(setting, plain))
+    return [each for each in in_words(game) if each not in usual]
+
+
+def _rules_in_words(variant: Variant) -> list[str]:
     lines = [f"Rulebook: {variant.rulebook.name}."]
     for part, row in zip(variant.parts, variant.data.get("parts", ()), strict=True):
         lines += [option_line(option, row[option]) for option in part.options if option in row]
-    lines += [line(setting, game.settings) for setting in SETTINGS]
     return lines
 
 

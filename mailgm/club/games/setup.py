@@ -1,6 +1,7 @@
 """A game before its first turn: making it, changing its rules, filling it, and starting it."""
 
 import hashlib
+import re
 import secrets
 from collections.abc import Mapping
 from random import Random
@@ -14,7 +15,7 @@ from mailgm.club.games import allotment, deadlines, history, maps, seats, settin
 from mailgm.club.games.history import Edit, SeatChange
 from mailgm.club.outbox import Draft, join_paragraphs
 from mailgm.parts import load_variant
-from mailgm.reports import charts, receipts
+from mailgm.reports import charts, legal_moves, receipts
 from mailgm.reports.results import Section, as_text
 from mailgm.rules import play
 from mailgm.rules.position import Position
@@ -25,6 +26,10 @@ from mailgm.store.games import Game, GameState, MemberKind, Seat
 from mailgm.store.log import JudgeRow, Topic
 from mailgm.store.mail import Enclosure, MailKind
 from mailgm.store.people import Person
+
+NO_OPENINGS = "No game needs players now."
+
+_IN_BRIEF = re.compile(r"^## In brief\n(.*?)(?=^#|\Z)", re.MULTILINE | re.DOTALL)
 
 
 def create(transaction: Transaction, name: str, variant: Variant, gm: Person) -> Game:
@@ -95,14 +100,17 @@ def wanted(game: Game) -> int:
     return len(game.seats) - len(entered(game))
 
 
+def games_wanting_players(transaction: Transaction) -> list[Game]:
+    """Return the forming games that have room, oldest first."""
+    forming = select(Game).where(Game.state == GameState.FORMING).order_by(Game.id)
+    return [game for game in transaction.session.scalars(forming) if wanted(game) > 0]
+
+
 def openings(transaction: Transaction) -> list[str]:
     """Return a line for each game that needs players, with who has signed up, and for each that needs a standby."""
     lines = []
-    forming = select(Game).where(Game.state == GameState.FORMING).order_by(Game.id)
-    for game in transaction.session.scalars(forming):
+    for game in games_wanting_players(transaction):
         needed = wanted(game)
-        if needed <= 0:
-            continue
         line = f"{game.name} ({game.variant.name}) needs {needed} more."
         names = sorted(seats.name_of(person) for person in entered(game))
         if names:
@@ -119,6 +127,16 @@ def house_rules(transaction: Transaction) -> list[Section]:
     """Return the zine's house rules as a list of one section, or of none."""
     text = transaction.session.get_one(JudgeRow, 1).house_rules
     return [Section("House rules", text)] if text else []
+
+
+def how_it_is_run(transaction: Transaction, game: Game) -> list[Section]:
+    """Return the settings that aren't at their default as a list of one section, or of none."""
+    try:
+        original = transaction.services.library.by_id(game.variant.id)
+    except (ValueError, VariantError):
+        original = None  # The host has removed or broken the variant since the game was made.
+    lines = settings.unusual_in_words(game, original)
+    return [Section("How this game is run", "\n".join(lines))] if lines else []
 
 
 def why_not_start(transaction: Transaction, game: Game) -> str | None:
@@ -240,12 +258,20 @@ def _start_sections(transaction: Transaction, game: Game, public: Position) -> l
     board = charts.units_section(variant, public) if public.units else charts.centre_chart(variant, public)
     seed = f"All chance in this game comes from a secret seed, published at the end. Its SHA-256 is\n{seed_hash(game)}"
     return [
+        _rules_in_brief(variant),
         roster(transaction, game),
         board,
-        Section("How this game is run", "\n".join(settings.in_words(game))),
+        *how_it_is_run(transaction, game),
         *house_rules(transaction),
         Section("The seed", seed),
     ]
+
+
+def _rules_in_brief(variant: Variant) -> Section:
+    """Take the "In brief" section of the variant's rules sheet, or if it has none, its summary."""
+    found = _IN_BRIEF.search(variant.sheet)
+    brief = " ".join(found[1].split()) if found else variant.summary
+    return Section("The rules in brief", f"{brief} RULES gives them in full.".strip())
 
 
 def _which_notice_is_real(game: Game, number: int) -> Section:
@@ -293,8 +319,12 @@ def _first_instructions(game: Game, power: str) -> str:
     position = play.view(variant, game.position, power)
     paragraphs = [
         f"Reply to this mail with your orders for {game.phase_title}, in your own words. You will get a receipt. "
-        "HELP lists what else you can say, and RULES gives this game's rules."
+        "HELP shows what else you can say."
     ]
+    samples = legal_moves.sample_orders(variant, position, power)
+    if samples:
+        paragraphs.append(f"For example, you could write: {'; '.join(samples)}")
+        paragraphs.append("MOVES lists all that you can order.")
     if game.settings.named_countries:
         paragraphs.append("Until then, NAME COUNTRY and a name renames your country.")
     paragraphs.append(receipts.still_to_order(variant, position, power, ()))

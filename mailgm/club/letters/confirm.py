@@ -11,10 +11,11 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import IntendedPhase, Request
 from mailgm.club.commands.script import Item
 from mailgm.club.context import Transaction
-from mailgm.club.letters import receipt
+from mailgm.club.letters import receipt, welcome
 from mailgm.club.letters.choices import Choices
 from mailgm.club.letters.gm_answer import GmAnswer
 from mailgm.club.outbox import Draft, keys, quota
+from mailgm.language.everyday import says_something
 from mailgm.language.orders.read import read_orders
 from mailgm.language.orders.write import print_order
 from mailgm.parts import is_by_hand
@@ -58,6 +59,8 @@ class ParsedLetter:
     """It is written to someone else, so its orders are offered and not filed."""
     passed_over: tuple[str, ...] = ()
     """Lines of its quotations or signature that the sender may have typed. Any orders in them are offered."""
+    was_welcomed: bool = False
+    """It is a stranger's, and the mail that asked for its YES offered other replies too."""
     gm_answer: GmAnswer | None = None
     """The text to pass on, if it is a GM's answer to someone. It then has no items."""
 
@@ -65,28 +68,97 @@ class ParsedLetter:
 def hold_unproved(
     transaction: Transaction, envelope: Envelope, person: Person | None, parsed: ParsedLetter, tried_password: bool
 ) -> None:
-    """Hold a whole letter that nothing proves, and ask its supposed sender whether it is theirs.
+    """Answer what needs no proof in a letter that nothing proves, and hold the letter if it has anything more.
 
-    The From address may be forged, so the question repeats none of the letter's own words.
+    Its supposed sender is then asked whether it is theirs. A stranger is welcomed in the same mail. The From address
+    may be forged, so the mail repeats none of the letter's own words.
     """
-    game = _hold(transaction, envelope, parsed, "it isn't proved")
+    is_stranger = welcome.is_stranger(transaction, envelope.sender)
+    game = _hold(transaction, envelope, replace(parsed, was_welcomed=is_stranger), "it isn't proved")
     gives_orders = bool(game and person and _may_give_orders(transaction, game, person, parsed))
     if not (gives_orders or receipt.may_answer_stranger(transaction, envelope.sender)):
         return
+    answers = welcome.answer_unproved(transaction, envelope, game, parsed.items)
+    if answers.paragraphs and not gives_orders and _has_nothing_to_hold(parsed):
+        mail = _answer_without_holding(transaction, envelope, person, game, answers)
+    elif is_stranger:
+        mail = _welcome_and_ask(transaction, envelope, parsed, answers)
+    else:
+        paragraphs = [*_question(transaction, envelope, person, game, parsed, tried_password), *answers.paragraphs]
+        mail = _ask(transaction, envelope, person, game, paragraphs, role=None)
+    mail.enclosures = receipt.enclosures(answers)
+    asks_something = gives_orders or bool(script.commands_in(parsed.items))
+    quota.mark_unproved(transaction, mail, asks_something)
+
+
+def _has_nothing_to_hold(parsed: ParsedLetter) -> bool:
+    """Say whether the letter has only greetings beside the commands that need no proof."""
+    if parsed.choices.made or parsed.passed_over or says_something(script.lines_in(parsed.items)):
+        return False
+    return welcome.only_asks(parsed.items)
+
+
+def _answer_without_holding(
+    transaction: Transaction, envelope: Envelope, person: Person | None, game: Game | None, answers: Reply
+) -> Outgoing:
+    """Write a receipt for an unproved letter. Like a confirm, it has a token by which a reply proves its sender."""
+    letter = envelope.letter
+    letter.state = LetterState.IGNORED
+    letter.why = "it isn't proved, and was answered without proof"
+    letter.held = None
+    if not welcome.is_stranger(transaction, envelope.sender):
+        subject = receipt.subject_for(game)
+        draft = Draft(MailKind.RECEIPT, subject, "\n\n".join(answers.paragraphs), game, thread=envelope.thread)
+        return _send_with_token(transaction, envelope, person, draft, role=None)
+    said = answers.paragraphs
+    paragraphs = [welcome.introduction(transaction), *said, *welcome.how_to_begin(transaction, said)]
+    return _send_welcome(transaction, envelope, MailKind.RECEIPT, paragraphs)
+
+
+def _welcome_and_ask(transaction: Transaction, envelope: Envelope, parsed: ParsedLetter, answers: Reply) -> Outgoing:
+    """Welcome a stranger whose letter is held. The YES comes first if the letter has a command that waits for it."""
+    how_to_begin = welcome.how_to_begin(transaction, answers.paragraphs)
+    description = " ".join(_describe(transaction, envelope, None, None, parsed))
+    if script.commands_in(parsed.items) and not welcome.only_asks(parsed.items):
+        ask = (
+            "Please reply to this mail with the one word YES, and I will act on your letter. I ask because anyone can "
+            f"put your address on one. {description}"
+        )
+        body = [ask, *how_to_begin]
+    else:
+        ask = f"If your letter is for the gamesmaster, reply with the one word YES to pass it on. {description}"
+        body = [*how_to_begin, ask]
+    paragraphs = [welcome.introduction(transaction), *body, *answers.paragraphs, "If you didn't write, do nothing."]
+    return _send_welcome(transaction, envelope, MailKind.CONFIRM, paragraphs)
+
+
+def _send_welcome(transaction: Transaction, envelope: Envelope, kind: MailKind, paragraphs: list[str]) -> Outgoing:
+    """Write a stranger's mail. It is about no game, so that a reply to it may join any."""
+    subject = f"Welcome to {transaction.config.judge.title}"
+    draft = Draft(kind, subject, "\n\n".join(paragraphs), thread=envelope.thread)
+    return _send_with_token(transaction, envelope, None, draft, role=None)
+
+
+def _question(
+    transaction: Transaction,
+    envelope: Envelope,
+    person: Person | None,
+    game: Game | None,
+    parsed: ParsedLetter,
+    tried_password: bool,
+) -> list[str]:
+    """Ask someone whom the judge knows whether an unproved letter is theirs."""
     why = "I can't yet be sure that it came from you."
     if tried_password and person and person.password_hash:
         why += " Its password is not the one on file."
     elif tried_password:
         why += " You have set no password."
-    paragraphs = [
+    return [
         "Please reply to this mail with the one word YES, and I will act on your letter.",
         f"{why} If you didn't send it, do nothing.",
         *_describe(transaction, envelope, person, game, parsed),
         "From then on, write by replying to any mail from me, and you won't be asked. HELP lists what you can say.",
     ]
-    mail = _ask(transaction, envelope, person, game, paragraphs, role=None)
-    asks_something = gives_orders or bool(script.commands_in(parsed.items))
-    quota.mark_unproved(transaction, mail, asks_something)
 
 
 def _may_give_orders(transaction: Transaction, game: Game, person: Person, parsed: ParsedLetter) -> bool:
@@ -143,12 +215,21 @@ def _ask(
     paragraphs: list[str],
     role: Role | None,
 ) -> Outgoing:
-    """Write the mail that asks for a YES. It has a token of its own, so that a YES can mean only this letter."""
+    """Write the mail that asks for a YES."""
     subject = f"{game.name}: reply YES to confirm your letter" if game else "Reply YES to confirm your letter"
+    draft = Draft(MailKind.CONFIRM, subject, "\n\n".join(paragraphs), game, thread=envelope.thread)
+    return _send_with_token(transaction, envelope, person, draft, role)
+
+
+def _send_with_token(
+    transaction: Transaction, envelope: Envelope, person: Person | None, draft: Draft, role: Role | None
+) -> Outgoing:
+    """Answer the letter by a mail with a token of its own, so that a YES can mean only this letter."""
+    game = draft.game
     token = keys.new_token()
     if transaction.config.judge.key_in == "message-id":
-        subject += f" [{token}]"  # The address can't carry it, and a server may replace the Message-ID.
-    draft = Draft(MailKind.CONFIRM, subject, "\n\n".join(paragraphs), game, thread=envelope.thread)
+        # The address can't carry it, and a server may replace the Message-ID.
+        draft = replace(draft, subject=f"{draft.subject} [{token}]")
     key = None
     if person:
         role = role or keys.role_of(transaction, person, game)

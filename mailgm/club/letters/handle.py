@@ -4,6 +4,7 @@
 2. If it is a YES to a held letter, that letter is obeyed in its place (`assent`).
 3. Otherwise its game and phase are worked out (`choose_game`, `intended_phase`).
 4. If nothing proves who sent it (`authenticate`), it is held, and the sender is asked for a YES (`confirm`).
+   HELP and the like are answered even so, and a stranger is told how to begin (`welcome`).
 5. Otherwise its answers to offers are acted on (`choices`, `take_offers`), its items are obeyed in order (`obey`), any
    orders in its subject are offered (`subject`), and a receipt is sent (`receipt`). A step that needs a YES stops this,
    and is held with all that follows it.
@@ -36,6 +37,7 @@ from mailgm.club.letters import (
     receipt,
     subject,
     take_offers,
+    welcome,
 )
 from mailgm.club.letters.confirm import ParsedLetter
 from mailgm.club.letters.leftovers import Leftovers
@@ -45,7 +47,7 @@ from mailgm.language.passwords import STRUCK, may_hold_password, without_passwor
 from mailgm.parts import is_by_hand
 from mailgm.post.reading import Body, Unreadable, is_reaction
 from mailgm.store.games import Game
-from mailgm.store.mail import Letter, LetterState, Outgoing
+from mailgm.store.mail import Letter, LetterState, MailKind, Outgoing
 from mailgm.store.people import Person
 
 _STILL_HELD = (
@@ -91,12 +93,14 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
         parsed = _parse(transaction, envelope, game, written.items, reader)
         parsed = replace(parsed, passed_over=tuple(without_passwords(body.doubtful, reader.is_order)))
     key_notes = _replace_shown_keys(transaction, envelope)
-    parsed = replace(parsed, notes=(*_notes(body, earlier_letter), *key_notes))
+    parsed = replace(parsed, notes=(*_notes(body, earlier_letter, parsed), *key_notes))
     if proof and from_gm and not parsed.gm_answer:
         request = _make_request(transaction, envelope, proof, envelope.letter, parsed)
         confirm.hold_rest(request, Reply(), envelope, parsed, gm_answer.ONLY_COMMANDS, parsed.notes)
     elif proof:
-        _obey_letter(_make_request(transaction, envelope, proof, envelope.letter, parsed), envelope, parsed)
+        is_stranger = welcome.is_stranger(transaction, envelope.sender)
+        request = _make_request(transaction, envelope, proof, envelope.letter, parsed)
+        _obey_letter(request, envelope, parsed, welcomes=is_stranger)
     else:
         confirm.hold_unproved(transaction, envelope, person, parsed, tried_password=any(written.passwords))
     _strike_passwords(envelope.letter, written)
@@ -150,7 +154,12 @@ def _letter_asked_about(transaction: Transaction, envelope: Envelope) -> Letter 
         return None
     if asked.key is None:
         _give_key(transaction, asked, envelope.sender)
-    return transaction.session.get(Letter, asked.confirms)
+    letter = transaction.session.get(Letter, asked.confirms)
+    if letter and letter.state is LetterState.IGNORED and asked.kind is MailKind.RECEIPT:
+        # It was answered without proof. The reply shows that the answer was wanted, so no limit counts it any longer.
+        letter.state = LetterState.HANDLED
+        letter.why = ""
+    return letter
 
 
 def _give_key(transaction: Transaction, asked: Outgoing, address: str) -> None:
@@ -173,10 +182,21 @@ def _writes_free_text(person: Person | None, game: Game | None) -> bool:
     return bool(game.seat_of(person) or game.shadowed_by(person))
 
 
-def _notes(body: Body, earlier_letter: Letter | None) -> tuple[str, ...]:
-    if earlier_letter and earlier_letter.state is LetterState.HELD:
-        return (*body.notes, _STILL_HELD)
-    return body.notes
+def _notes(body: Body, earlier_letter: Letter | None, parsed: ParsedLetter) -> tuple[str, ...]:
+    if earlier_letter is None or earlier_letter.state is not LetterState.HELD:
+        return body.notes
+    if _takes_up_welcome(earlier_letter.held, parsed):
+        return body.notes
+    return (*body.notes, _STILL_HELD)
+
+
+def _takes_up_welcome(held: ParsedLetter | None, parsed: ParsedLetter) -> bool:
+    """Say whether a reply gives commands, as a welcome asks, and leaves out none that the first letter gave."""
+    if held is None or not held.was_welcomed:
+        return False
+    given = {item.command.name for item in script.commands_in(parsed.items)}
+    waiting = {item.command.name for item in script.commands_in(held.items) if not item.spec.needs_no_proof}
+    return bool(given) and waiting <= given
 
 
 def _release(transaction: Transaction, envelope: Envelope, letter: Letter, notes: Sequence[str]) -> None:
@@ -187,7 +207,10 @@ def _release(transaction: Transaction, envelope: Envelope, letter: Letter, notes
         nothing = ParsedLetter((), IntendedPhase(), game_name)
         reply = Reply()
         reply.say("That letter is no longer waiting for a YES, so nothing more was done.")
-        receipt.send(_make_request(transaction, envelope, Proof(), envelope.letter, nothing), reply, envelope, notes)
+        request = _make_request(transaction, envelope, Proof(), envelope.letter, nothing)
+        if welcome.is_in_no_game(request):
+            reply.say(*welcome.how_to_begin(transaction))
+        receipt.send(request, reply, envelope, notes)
         return
     letter.state = LetterState.HANDLED
     letter.held = None
@@ -229,9 +252,9 @@ def _note_proved_sender(transaction: Transaction, envelope: Envelope) -> Person:
     return person
 
 
-def _obey_letter(request: Request, envelope: Envelope, parsed: ParsedLetter) -> None:
+def _obey_letter(request: Request, envelope: Envelope, parsed: ParsedLetter, welcomes: bool = False) -> None:
     """Obey the letter and send the receipt, or stop at a step that needs a YES and ask for it."""
-    reply = Reply()
+    reply = Reply(welcomes=welcomes)
     if parsed.gm_answer:
         gm_answer.send(request, reply, parsed.gm_answer)
     leftovers = Leftovers(request, reply)

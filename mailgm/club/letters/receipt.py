@@ -12,6 +12,7 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.context import Transaction
 from mailgm.club.games import offers
+from mailgm.club.letters import welcome
 from mailgm.club.outbox import Draft, quota
 from mailgm.reports.receipts import unused_text
 from mailgm.reports.words import counted
@@ -35,11 +36,18 @@ def send(request: Request, reply: Reply, envelope: Envelope, notes: Sequence[str
     """Write the receipt, with `notes` on how the letter was read at its foot."""
     body = paragraphs(request, reply)
     if body in (reply.passed_on, [unused_text(reply.unused), *reply.passed_on]):
-        body = [_NOTHING_FOUND, *body]
-        notes = notes or [_WHAT_TO_WRITE]
+        if welcome.is_in_no_game(request):
+            body = [*reply.passed_on, *welcome.how_to_begin(request.transaction)]
+        else:
+            body = [_NOTHING_FOUND, *body]
+            notes = notes or [_WHAT_TO_WRITE]
+    elif reply.welcomes and welcome.is_in_no_game(request):
+        body += welcome.how_to_begin(request.transaction, body)
+    if reply.welcomes:
+        body.insert(0, welcome.introduction(request.transaction))
     game = request.selection.game
     text = "\n\n".join([*body, *notes])
-    draft = Draft(MailKind.RECEIPT, _subject(game), text, game, enclosures(reply), envelope.thread)
+    draft = Draft(MailKind.RECEIPT, subject_for(game), text, game, enclosures(reply), envelope.thread)
     role = request.selection.role if game else None
     mail = outbox.send(request.transaction, request.person, draft, role)
     mail.offers = offer_ids(reply)
@@ -49,6 +57,8 @@ def send(request: Request, reply: Reply, envelope: Envelope, notes: Sequence[str
 def send_unreadable(transaction: Transaction, envelope: Envelope, person: Person | None, why: str) -> None:
     """Tell the sender that their letter couldn't be read. `person` is None when the letter isn't proved."""
     text = f"I couldn't read your letter, so nothing in it was done.\n\n{why}"
+    if welcome.is_stranger(transaction, envelope.sender):
+        text += f"\n\n{welcome.introduction(transaction)} Write HELP, and I will tell you how to begin."
     draft = Draft(MailKind.RECEIPT, "Your letter couldn't be read", text, thread=envelope.thread)
     if person:
         mail = outbox.send(transaction, person, draft)
@@ -114,7 +124,7 @@ def enclosures(reply: Reply) -> tuple[Enclosure, ...]:
     return tuple(distinct.values())[:_MOST_ENCLOSURES]
 
 
-def _subject(game: Game | None) -> str:
+def subject_for(game: Game | None) -> str:
     """Word a subject afresh, since the letter's own may name an old phase or hold a password."""
     if game is None:
         return "Receipt"

@@ -9,7 +9,7 @@ from mailgm.club.commands.arguments import (
 from mailgm.club.commands.refusal import NeedsConsentError, RefusalError, require_text
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Who, command
+from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Example, Situation, Who, command
 from mailgm.club.games import compute, deadlines, endings, history, motions
 from mailgm.club.turns import by_hand, commit
 from mailgm.language.orders.read import read_orders
@@ -28,7 +28,15 @@ from mailgm.store.settings import Silence
 _UNTIL_THE_FINAL_REPORT = (*NOT_OVER, GameState.ENDED)
 
 
-@command("PREVIEW", Who.REFEREE, IN_PLAY, looks_only=True, divides_orders=True, never_chat=True)
+@command(
+    "PREVIEW",
+    Who.REFEREE,
+    IN_PLAY,
+    looks_only=True,
+    divides_orders=True,
+    never_chat=True,
+    example=Example("PREVIEW", Situation.RUNNING_A_GAME, rank=2),
+)
 def preview(request: Request, reply: Reply) -> None:
     """Shows you alone what the results would be if the phase ran now, or in a game judged by hand, the orders."""
     game = request.require_game()
@@ -39,7 +47,13 @@ def preview(request: Request, reply: Reply) -> None:
     reply.say("This is a preview. Nothing has run, and no one else sees it.", results)
 
 
-@command("PROCESS [phase]", Who.GM, (*IN_PLAY, GameState.ENDED), divides_orders=True)
+@command(
+    "PROCESS [phase]",
+    Who.GM,
+    (*IN_PLAY, GameState.ENDED),
+    divides_orders=True,
+    example=Example("PROCESS", Situation.RUNNING_A_GAME, rank=2),
+)
 def process(request: Request, reply: Reply, text: str | None) -> None:
     """Runs the open phase now. If you name a phase that has already run, nothing happens. In a game that is over, it
     sends the final report."""
@@ -96,7 +110,14 @@ def _require_yes_if_orders_are_missing(request: Request, game: Game) -> None:
     )
 
 
-@command("BECOME <power>", Who.REFEREE, IN_PLAY, admits_itself=True, divides_orders=True)
+@command(
+    "BECOME <power>",
+    Who.REFEREE,
+    IN_PLAY,
+    admits_itself=True,
+    divides_orders=True,
+    example=Example("BECOME {power}", Situation.RUNNING_A_GAME, rank=3),
+)
 def become(request: Request, reply: Reply, name: str) -> None:
     """Lets you write as that power from here on, even when orders are locked. Its player gets a copy of the receipt.
     BECOME GM makes the lines after it your own again."""

@@ -10,9 +10,9 @@ from mailgm.club.commands.gm import by_hand
 from mailgm.club.commands.refusal import NeedsConsentError, RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import FORMING, IN_PLAY, NOT_OVER, Who, command
+from mailgm.club.commands.spec import FORMING, IN_PLAY, NOT_OVER, Example, Situation, Who, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines, endings, history, seats, setup
+from mailgm.club.games import deadlines, endings, history, seats, setup, waiting
 from mailgm.club.games.history import SeatChange
 from mailgm.club.outbox import keys
 from mailgm.parts import is_by_hand
@@ -22,7 +22,14 @@ from mailgm.store.log import JudgeRow
 from mailgm.store.people import Person, Role
 
 
-@command("CREATE <game> <variant>", Who.EDITOR, admits_itself=True, divides_orders=True, never_chat=True)
+@command(
+    "CREATE <game> <variant>",
+    Who.EDITOR,
+    admits_itself=True,
+    divides_orders=True,
+    never_chat=True,
+    example=Example("CREATE vienna standard", Situation.EDITING, rank=4),
+)
 def create(request: Request, reply: Reply, name: str, variant_id: str | None) -> None:
     """Opens a game, with you as its GM. The lines after it are for that game. LIST shows the variants."""
     try:
@@ -71,7 +78,13 @@ def _remove_standings(game: Game, person: Person, *standings: MemberKind) -> Non
             game.members.remove(member)
 
 
-@command("SEAT <power> <address>", Who.GM, NOT_OVER, never_chat=True)
+@command(
+    "SEAT <power> <address>",
+    Who.GM,
+    NOT_OVER,
+    never_chat=True,
+    example=Example("SEAT {power} ann@example.net", Situation.RUNNING_A_GAME, rank=3),
+)
 def seat(request: Request, reply: Reply, name: str, address: str) -> None:
     """Gives a power to that person. In a running game they replace its player, whose orders are cleared."""
     transaction = request.transaction
@@ -92,6 +105,8 @@ def seat(request: Request, reply: Reply, name: str, address: str) -> None:
         seats.replace_player(transaction, game, chosen, SeatChange.REPLACED, person)
     else:
         _seat_before_the_start(game, chosen, person)
+        if game.people(MemberKind.ENTRANT):
+            waiting.tell_of_change(transaction, game, request.person)
 
     # Several SEAT lines in a row are answered by one list.
     heading = f"Seated in {game.name}:"
@@ -111,7 +126,7 @@ def _seat_before_the_start(game: Game, chosen: Seat, person: Person) -> None:
     chosen.player = person
 
 
-@command("START", Who.GM, FORMING, divides_orders=True)
+@command("START", Who.GM, FORMING, divides_orders=True, example=Example("START", Situation.RUNNING_A_GAME, rank=3))
 def start(request: Request, reply: Reply) -> None:
     """Begins a game whose seats are filled. Each player is sent their power and the first deadline."""
     game = request.require_game()
@@ -144,6 +159,7 @@ def approve(request: Request, reply: Reply, address: str) -> None:
     text = f"The GM has approved you for {game.name}. You will be told when it starts.\n\n{rules}"
     outbox.notify(transaction, [person], game, "you are in", text.strip())
     setup.start_if_full(transaction, game)
+    waiting.tell_of_change(transaction, game, request.person, person)
     reply.say(f"{person.address} is in {game.name}.")
 
 

@@ -8,7 +8,7 @@ from mailgm.club.commands import permissions
 from mailgm.club.commands.refusal import NeedsConsentError, RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, InFreeText, Who, command
+from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Example, InFreeText, Situation, Who, command
 from mailgm.club.context import Job, Transaction
 from mailgm.club.games import deadlines, history, settings, setup
 from mailgm.language.dates import END_OF_DAY, Schedule, read_moment, read_span
@@ -52,7 +52,13 @@ def set_deadline(request: Request, reply: Reply, text: str) -> None:
     _move_deadline(request, reply, game, deadline)
 
 
-@command("EXTEND <time>", Who.GM, IN_PLAY, never_chat=True)
+@command(
+    "EXTEND <time>",
+    Who.GM,
+    IN_PLAY,
+    never_chat=True,
+    example=Example("EXTEND 2 days", Situation.RUNNING_A_GAME, rank=1),
+)
 def extend(request: Request, reply: Reply, text: str) -> None:
     """Puts the deadline off by that long, such as 3 days. If that would still be in the past, it counts from now.
     EXTEND TO and a date works too."""
@@ -105,7 +111,7 @@ def _announce_deadline(transaction: Transaction, game: Game, subject: str, news:
     transaction.defer(Job.ANNOUNCE_DEADLINE, game, lambda: deadlines.announce(transaction, game, subject, news))
 
 
-@command("PAUSE", Who.GM, (GameState.RUNNING,))
+@command("PAUSE", Who.GM, (GameState.RUNNING,), example=Example("PAUSE", Situation.RUNNING_A_GAME, rank=2))
 def pause(request: Request, reply: Reply) -> None:
     """Stops the clock. Orders and press are still taken."""
     transaction = request.transaction
@@ -121,7 +127,7 @@ def pause(request: Request, reply: Reply) -> None:
     reply.say(f"The game {game.name} is paused, with {write_span(seconds_left)} left.")
 
 
-@command("RESUME", Who.GM, (GameState.PAUSED,))
+@command("RESUME", Who.GM, (GameState.PAUSED,), example=Example("RESUME", Situation.RUNNING_A_GAME, rank=1))
 def resume(request: Request, reply: Reply) -> None:
     """Starts the clock again with the time that was left, or with the short deadline if none was."""
     transaction = request.transaction
@@ -138,7 +144,13 @@ def resume(request: Request, reply: Reply) -> None:
 
 
 @command(
-    "SET <setting> <value>", Who.GM, NOT_OVER, admits_itself=True, in_free_text=InFreeText.IN_CAPITALS, never_chat=True
+    "SET <setting> <value>",
+    Who.GM,
+    NOT_OVER,
+    admits_itself=True,
+    in_free_text=InFreeText.IN_CAPITALS,
+    never_chat=True,
+    example=Example("SET GRACE 24 hours", Situation.RUNNING_A_GAME, rank=3),
 )
 def set_(request: Request, reply: Reply, name: str, value: str | None) -> None:
     """Changes how the game is run. SET RULEBOOK takes 1971 or 2023. A variant's own options are set before it

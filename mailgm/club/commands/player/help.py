@@ -2,11 +2,12 @@
 
 from sqlalchemy import select
 
+from mailgm.club.commands import examples
 from mailgm.club.commands.player import views
 from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import CommandSpec, Who, command
+from mailgm.club.commands.spec import CommandSpec, Example, Situation, Who, command
 from mailgm.club.games import maps, settings, setup
 from mailgm.reports.receipts import listing
 from mailgm.reports.results import as_text
@@ -26,16 +27,21 @@ You can send retreats and builds ahead, in the same letter:
   A Bur-Mun (retreat: Par, Gas, OTB)
   BUILD A Par, F Bre
   IF I take Bel THEN BUILD F Bre ELSE BUILD A Par"""
-_ABOUT_ORDERS = {"ORDER", "ORDERS", "MOVES", "BUILD", "REMOVE", "RETREAT", "IF", "PHASE", "CONDITIONS", "WAIVE"}
+_HOW_TO_WRITE = "Here is what you can do now. Reply with any of these, each on a line of its own."
+_MORE_HELP = "HELP ALL lists the other commands, and HELP with a command's name explains it."
+_ABOUT_ORDERS = {"ORDER", "ORDERS", "BUILD", "REMOVE", "RETREAT", "IF", "PHASE", "CONDITIONS", "WAIVE"}
 _OTHER_NAMES = dict.fromkeys(("ENDPRESS", "POSTAL PRESS", "PRESS RELEASE", "GREY", "GRAY", "AS"), "PRESS")
 
 
-@command("HELP [command]", from_subject=True)
+@command("HELP [ALL|command]", from_subject=True, needs_no_proof=True)
 def help_(request: Request, reply: Reply, *words: str) -> None:
-    """Lists the commands, or explains one."""
+    """Shows what you can do now. HELP ALL lists every command, and HELP with a command's name explains it."""
     topic = " ".join(words).upper()
     specs = [spec for spec in request.commands.values() if spec.usage]
     if topic in ("", "ME", "PLEASE", "ME PLEASE"):
+        reply.say(_HOW_TO_WRITE, *examples.what_you_can_do(request), _MORE_HELP)
+        return
+    if topic == "ALL":
         _list_commands(reply, specs)
         return
     setting = settings.find(topic.removeprefix("SET "))
@@ -63,7 +69,7 @@ def _list_commands(reply: Reply, specs: list[CommandSpec]) -> None:
         reply.say(listing(f"{who.value}:", usages))
 
 
-@command("LIST", from_subject=True)
+@command("LIST", from_subject=True, example=Example("LIST", Situation.OUTSIDE, Situation.EDITING, rank=5))
 def list_(request: Request, reply: Reply, name: str | None) -> None:
     """The games here, and the variants that can be played."""
     if name and name.lower() not in ("games", "all", "full"):
@@ -87,14 +93,24 @@ def _state_of(game: Game) -> str:
     return "over"
 
 
-@command("OPENINGS", from_subject=True)
+@command(
+    "OPENINGS",
+    from_subject=True,
+    needs_no_proof=True,
+    example=Example("OPENINGS", Situation.OUTSIDE, Situation.WAITING, Situation.EDITING, rank=2),
+)
 def openings(request: Request, reply: Reply) -> None:
     """The games that need players or standbys."""
     wanted = listing("Openings:", setup.openings(request.transaction))
-    reply.say(wanted or "No game needs players now. STANDBY offers to fill in.")
+    reply.say(wanted or f"{setup.NO_OPENINGS} STANDBY offers to fill in.")
 
 
-@command("RULES [variant]", from_subject=True)
+@command(
+    "RULES [variant]",
+    from_subject=True,
+    needs_no_proof=True,
+    example=Example("RULES", Situation.OUTSIDE, Situation.WAITING, Situation.PLAYING, rank=5),
+)
 def rules(request: Request, reply: Reply, name: str | None) -> None:
     """A variant's rules sheet, with its map. With no name, the rules and settings of your game."""
     transaction = request.transaction

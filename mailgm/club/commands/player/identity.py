@@ -15,7 +15,7 @@ from mailgm.club.commands.player import joining
 from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import InFreeText, command
+from mailgm.club.commands.spec import Example, InFreeText, Situation, command
 from mailgm.club.context import Transaction
 from mailgm.club.games import deadlines
 from mailgm.club.outbox import Draft, keys
@@ -146,7 +146,12 @@ def set_password(request: Request, reply: Reply, hashed: str) -> None:
     reply.say("Your password is set.")
 
 
-@command("SET NAME <name>", copied_to_player=True, in_free_text=InFreeText.ALWAYS)
+@command(
+    "SET NAME <name>",
+    copied_to_player=True,
+    in_free_text=InFreeText.ALWAYS,
+    example=Example("SET NAME Ann Smith", Situation.OUTSIDE, Situation.WAITING, rank=6),
+)
 def set_name(request: Request, reply: Reply, text: str) -> None:
     """The name that is printed beside your power."""
     name = plain_name(text)
@@ -156,7 +161,20 @@ def set_name(request: Request, reply: Reply, text: str) -> None:
     reply.say(f"Your name is now {name}.")
 
 
-@command("SET TIMEZONE <zone>", copied_to_player=True, in_free_text=InFreeText.ALWAYS, typed_without_set=True)
+@command(
+    "SET TIMEZONE <zone>",
+    copied_to_player=True,
+    in_free_text=InFreeText.ALWAYS,
+    typed_without_set=True,
+    example=Example(
+        "SET TIMEZONE Europe/London",
+        Situation.OUTSIDE,
+        Situation.WAITING,
+        Situation.PLAYING,
+        Situation.RUNNING_A_GAME,
+        rank=7,
+    ),
+)
 def set_timezone(request: Request, reply: Reply, zone: str) -> None:
     """The zone in which you see and write times, such as Europe/London."""
     person = _require_person_meant(request)
@@ -165,7 +183,13 @@ def set_timezone(request: Request, reply: Reply, zone: str) -> None:
     reply.say(f"Your time zone is now {person.timezone}.")
 
 
-@command("SET ABSENCE <date> TO <date>", copied_to_player=True, in_free_text=InFreeText.ALWAYS, typed_without_set=True)
+@command(
+    "SET ABSENCE <date> TO <date>",
+    copied_to_player=True,
+    in_free_text=InFreeText.ALWAYS,
+    typed_without_set=True,
+    example=Example("SET ABSENCE 1 March TO 10 March", Situation.PLAYING, Situation.WAITING, rank=8),
+)
 def set_absence(request: Request, reply: Reply, dates: str) -> None:
     """Later deadlines that fall while you are away are put off, by 21 days at most. The present one doesn't move."""
     person = _require_person_meant(request)

@@ -13,13 +13,12 @@ from mailgm.club.commands.arguments import (
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import FORMING, IN_PLAY, NOT_OVER, InFreeText, command
+from mailgm.club.commands.spec import FORMING, IN_PLAY, NOT_OVER, Example, InFreeText, Situation, command
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import seats, settings, setup
+from mailgm.club.games import seats, setup, waiting
 from mailgm.club.games.history import SeatChange
 from mailgm.language.orders.grammar import language_of
 from mailgm.language.orders.read import looks_like_order
-from mailgm.reports.receipts import listing
 from mailgm.reports.results import as_text
 from mailgm.reports.words import listed
 from mailgm.rules.spelling import fold
@@ -30,7 +29,12 @@ _LONGEST_COUNTRY = 30
 _RESERVED_NAMES = {"all", "gm", "master", "none", "neutral"}
 
 
-@command("JOIN <game>", divides_orders=True, from_subject=True)
+@command(
+    "JOIN <game>",
+    divides_orders=True,
+    from_subject=True,
+    example=Example("JOIN {open_game}", Situation.OUTSIDE, rank=1),
+)
 def join(request: Request, reply: Reply, name: str | None) -> None:
     """Enters a game that is forming. It starts by itself when it is full."""
     transaction = request.transaction
@@ -61,11 +65,13 @@ def join(request: Request, reply: Reply, name: str | None) -> None:
         how_full = f"It needs {wanted} more." if wanted else "It is now full."
         reply.say(f"You have joined {game.name} ({game.variant.name}). {how_full}")
         setup.start_if_full(transaction, game)
+        waiting.tell_of_change(transaction, game, person)
+        if wanted and len(setup.entered(game)) > 1:
+            reply.say(waiting.who_is_waiting(game), waiting.HOW_TO_TALK)
     reply.say(
         accounts.cost_to_play(transaction, game, person),
         _what_to_choose(game),
-        listing("How it is run:", settings.in_words(game)),
-        as_text(setup.house_rules(transaction)),
+        as_text([*setup.how_it_is_run(transaction, game), *setup.house_rules(transaction)]),
     )
 
 
@@ -107,7 +113,13 @@ def _require_entry(request: Request, game: Game) -> Member:
     return entry
 
 
-@command("SET PREFERENCE <powers>", when=FORMING, in_free_text=InFreeText.ALWAYS, typed_without_set=True)
+@command(
+    "SET PREFERENCE <powers>",
+    when=FORMING,
+    in_free_text=InFreeText.ALWAYS,
+    typed_without_set=True,
+    example=Example("SET PREFERENCE {preferences}", Situation.WAITING, rank=1),
+)
 def set_preference(request: Request, reply: Reply, text: str) -> None:
     """The powers that you would like, best first. The judge suits everyone's lists as well as it can."""
     game = request.require_game()
@@ -124,7 +136,12 @@ def set_preference(request: Request, reply: Reply, text: str) -> None:
     reply.say(f"Your preferences, best first: {names}.{left_out}")
 
 
-@command("SET NUMBER <number>", when=FORMING, in_free_text=InFreeText.ALWAYS)
+@command(
+    "SET NUMBER <number>",
+    when=FORMING,
+    in_free_text=InFreeText.ALWAYS,
+    example=Example("SET NUMBER {secret_number}", Situation.WAITING, rank=1),
+)
 def set_number(request: Request, reply: Reply, number: str) -> None:
     """In an anonymous game, which of your numbered opening notices is the real one. The judge never repeats it."""
     try:
@@ -143,7 +160,7 @@ def _keep_number(request: Request, number: int) -> None:
     _require_entry(request, game).number = number
 
 
-@command("NAME COUNTRY <name>", when=NOT_OVER)
+@command("NAME COUNTRY <name>", when=NOT_OVER, example=Example("NAME COUNTRY {country}", Situation.WAITING, rank=1))
 def name_country(request: Request, reply: Reply, text: str) -> None:
     """Names your country, in a game where the players do that. It can be done until the first phase has run."""
     game = request.require_game()
@@ -181,7 +198,7 @@ def _means_something_else(game: Game, name: str, person: Person, own_seat: Seat 
     return fold(name) in language_of(game.variant)[1].keywords
 
 
-@command("STANDBY [game]", in_free_text=InFreeText.IN_CAPITALS)
+@command("STANDBY [game]", in_free_text=InFreeText.IN_CAPITALS, example=Example("STANDBY", Situation.OUTSIDE, rank=4))
 def standby(request: Request, reply: Reply, name: str | None) -> None:
     """Offers to replace a player who drops out of that game, or with no name, of any game."""
     if name:
@@ -222,7 +239,7 @@ def _offers_for_any_game(request: Request) -> list[Member]:
     return list(request.transaction.session.scalars(offers))
 
 
-@command("OBSERVE <game>")
+@command("OBSERVE <game>", example=Example("OBSERVE {open_game}", Situation.OUTSIDE, rank=6))
 def observe(request: Request, reply: Reply, name: str | None) -> None:
     """Sends you one game's results and broadcasts."""
     game = request.require_game(name)
@@ -234,7 +251,11 @@ def observe(request: Request, reply: Reply, name: str | None) -> None:
     reply.say(f"You will get the results of {game.name}. WITHDRAW {game.name} stops them.")
 
 
-@command("WITHDRAW [game]", in_free_text=InFreeText.IN_CAPITALS)
+@command(
+    "WITHDRAW [game]",
+    in_free_text=InFreeText.IN_CAPITALS,
+    example=Example("WITHDRAW {game}", Situation.WAITING, rank=9),
+)
 def withdraw(request: Request, reply: Reply, name: str | None) -> None:
     """Stops observing a game or standing by for it, or leaves it before it starts. A player uses RESIGN."""
     game = request.require_game(name) if name else request.selection.game
@@ -270,6 +291,8 @@ def _leave(request: Request, reply: Reply, game: Game) -> bool:
     shadowed = game.shadowed_by(person)
     if not (ties or seat or shadowed):
         return False
+    if not started and person in setup.entered(game):
+        waiting.tell_of_change(transaction, game, person)
     for member in ties:
         game.members.remove(member)
     if seat:

@@ -5,7 +5,7 @@ from mailgm.club.commands.arguments import require_power
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import NO_SEAT, Request
-from mailgm.club.commands.spec import IN_PLAY, InFreeText, Who, command
+from mailgm.club.commands.spec import IN_PLAY, Example, InFreeText, Situation, Who, command
 from mailgm.club.games import anonymity, deadlines
 from mailgm.language.orders.read import read_orders
 from mailgm.reports import charts
@@ -35,7 +35,14 @@ def clear(request: Request, reply: Reply, everything: str | None) -> None:
     orders.remarks.append(f"Your earlier {which} were cleared.")
 
 
-@command("UNDO", when=IN_PLAY, changes_orders=True, divides_orders=True, in_free_text=InFreeText.ALWAYS)
+@command(
+    "UNDO",
+    when=IN_PLAY,
+    changes_orders=True,
+    divides_orders=True,
+    in_free_text=InFreeText.ALWAYS,
+    example=Example("UNDO", Situation.PLAYING, rank=5),
+)
 def undo(request: Request, reply: Reply) -> None:
     """Brings back your orders, with the conditional and future ones, as they were before the last letter that changed
     them. A second UNDO takes back the first."""
@@ -106,6 +113,7 @@ def set_nowait(request: Request, reply: Reply) -> None:
     looks_only=True,
     divides_orders=True,
     named_in_confirm=False,
+    example=Example("DECOY {decoy}", Situation.PLAYING, rank=3),
 )
 def decoy(request: Request, reply: Reply, name: str) -> None:
     """In an anonymous game, answers the rest of the letter just as if you played that power. None of its orders or

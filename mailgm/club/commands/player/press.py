@@ -19,9 +19,9 @@ from mailgm.club.commands.arguments import (
 from mailgm.club.commands.refusal import RefusalError, require_text
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import IN_PLAY, command
+from mailgm.club.commands.spec import IN_PLAY, Example, Situation, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines, history, seats
+from mailgm.club.games import deadlines, history, seats, waiting
 from mailgm.club.outbox import Draft, quota
 from mailgm.language.passwords import without_passwords
 from mailgm.reports.words import counted, listed
@@ -83,7 +83,12 @@ def _printing_rank(game: Game, byline: str, text: str) -> str:
     return f"{byline}\n{digest}"
 
 
-@command("PRESS TO <powers> ... ENDPRESS", when=_STARTED, copied_to_player=True)
+@command(
+    "PRESS TO <powers> ... ENDPRESS",
+    when=tuple(GameState),
+    copied_to_player=True,
+    example=Example("PRESS TO {reader}\nShall we work together?\nEND", Situation.PLAYING, rank=3),
+)
 def press_to(
     request: Request,
     reply: Reply,
@@ -104,6 +109,8 @@ def press_to(
     if fold(names) in ("all", "everyone", "everybody"):
         broadcast.act(request, reply, None, colour, alias, text)
         return
+    if game.state is GameState.FORMING:
+        raise RefusalError(f"No one has a power until {game.name} starts, so it was not sent. {waiting.HOW_TO_TALK}")
     byline = _require_byline(request, colour, alias, text, unsigned_as=_known_as(request.person))
     readers = _require_readers(request.transaction, game, names)
     addressed = listed(readers)
@@ -114,18 +121,29 @@ def press_to(
     reply.say(f"Your press has gone to {addressed}, as from {byline}.")
 
 
-@command("BROADCAST ... ENDPRESS", when=_STARTED, copied_to_player=True, never_chat=True)
+@command(
+    "BROADCAST ... ENDPRESS",
+    when=tuple(GameState),
+    copied_to_player=True,
+    never_chat=True,
+    example=Example("BROADCAST\nGood luck, everyone!\nEND", Situation.PLAYING, Situation.WAITING, rank=3),
+)
 def broadcast(
     request: Request, reply: Reply, leading_colour: str | None, colour: str | None, alias: str | None, text: str
 ) -> None:
     """A letter to the whole table, sent now. GREY and AS <power> work as for PRESS."""
     game = request.require_game()
+    if game.state is GameState.FORMING:
+        _broadcast_before_the_start(request, reply, leading_colour or colour, alias, text)
+        return
     byline = _require_byline(request, leading_colour or colour, alias, text, unsigned_as=_known_as(request.person))
     _send(request, game, deadlines.audience(request.transaction, game), f"Broadcast from {byline}", text)
     reply.say(f"Your broadcast has gone to everyone, as from {byline}.")
 
 
-@command("STATEMENT ... END", when=_STARTED)
+@command(
+    "STATEMENT ... END", when=_STARTED, example=Example("STATEMENT\nWell played, all.\nEND", Situation.FINISHED, rank=1)
+)
 def statement(request: Request, reply: Reply, text: str) -> None:
     """Your account of a game that is over, or that you are out of, for its final report. A late one goes straight to
     the table."""
@@ -141,6 +159,24 @@ def statement(request: Request, reply: Reply, text: str) -> None:
     if not request.selection.decoy:
         history.add_news(transaction, game, text, CopyKind.STATEMENT, heading=f"From {byline}:")
     reply.say("Your statement will print in the final report.")
+
+
+def _broadcast_before_the_start(
+    request: Request, reply: Reply, colour: str | None, alias: str | None, text: str
+) -> None:
+    """Send a letter to those who are waiting for the game. It bears its writer's name, since no one has a power."""
+    game = request.require_game()
+    byline = _THE_GM
+    if not permissions.speaks_as_gm(request, game):
+        permissions.require_entrant(request, game)
+        byline = seats.name_of(request.person)
+        if request.person not in waiting.audience(request.transaction, game):
+            raise RefusalError("You can write to the others once the GM has approved your entry.")
+    require_text(text)
+    if alias or fold(colour or "white") != "white":
+        raise RefusalError("Until the game starts, a broadcast bears your own name. So this was not sent.")
+    _send(request, game, waiting.audience(request.transaction, game), f"Broadcast from {byline}", text)
+    reply.say(f"Your broadcast has gone to everyone who is waiting for {game.name}, and to the GM, as from {byline}.")
 
 
 def _statement_byline(game: Game, person: Person) -> str:

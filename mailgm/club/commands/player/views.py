@@ -9,9 +9,9 @@ from mailgm.club.commands import file_orders, permissions
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import IN_PLAY, command
+from mailgm.club.commands.spec import IN_PLAY, Example, Situation, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import compute, deadlines, endings, history, maps, motions, reporting, settings, setup
+from mailgm.club.games import compute, deadlines, endings, history, maps, motions, reporting, settings, setup, waiting
 from mailgm.language.orders.write import print_order
 from mailgm.post.compose import Attachment
 from mailgm.reports import charts, njudge
@@ -31,7 +31,11 @@ def _require_started(request: Request, name: str | None = None) -> Game:
     return game
 
 
-@command("STATUS [game]", from_subject=True)
+@command(
+    "STATUS [game]",
+    from_subject=True,
+    example=Example("STATUS {game}", Situation.PLAYING, Situation.WAITING, Situation.RUNNING_A_GAME, rank=4),
+)
 def status(request: Request, reply: Reply, name: str | None) -> None:
     """Your orders on file, the position, the players and the deadline."""
     transaction = request.transaction
@@ -42,7 +46,7 @@ def status(request: Request, reply: Reply, name: str | None) -> None:
     if game.state is GameState.FORMING:
         entered = len(game.players) + len(game.people(MemberKind.ENTRANT))
         reply.say(f"{the_game} is forming, with {entered} of {len(game.seats)} players.")
-        reply.say(_for_the_gm(request, game), listing("How it is run:", settings.in_words(game)))
+        reply.say(waiting.who_is_waiting(game), _for_the_gm(request, game), as_text(_how_it_is_run(request, game)))
         return
 
     seat = request.seat_in(request.require_game()) if game.in_play else None
@@ -58,9 +62,16 @@ def status(request: Request, reply: Reply, name: str | None) -> None:
         charts.units_section(game.variant, position),
         charts.centre_chart(game.variant, position),
         setup.roster(transaction, game),
-        Section("How this game is run", "\n".join(settings.in_words(game))),
+        *_how_it_is_run(request, game),
     ]
     reply.say(_for_the_gm(request, game), as_text(sections))
+
+
+def _how_it_is_run(request: Request, game: Game) -> list[Section]:
+    """Give a GM every setting, and anyone else those that aren't at their default."""
+    if permissions.is_gm(request, game):
+        return [Section("How this game is run", "\n".join(settings.in_words(game)))]
+    return setup.how_it_is_run(request.transaction, game)
 
 
 def _own_choices(game: Game, seat: Seat) -> str:
@@ -129,7 +140,7 @@ def _fact_in_words(fact: object) -> str:
     return str(fact)
 
 
-@command("ORDERS")
+@command("ORDERS", example=Example("ORDERS", Situation.PLAYING, rank=1))
 def orders(request: Request, reply: Reply) -> None:
     """Your orders on file."""
     game = request.require_game()
@@ -148,7 +159,7 @@ def orders(request: Request, reply: Reply) -> None:
         )
 
 
-@command("MAP [game]")
+@command("MAP [game]", example=Example("MAP", Situation.PLAYING, Situation.FINISHED, rank=4))
 def map_(request: Request, reply: Reply, name: str | None) -> None:
     """A picture of the position, with any secret that is yours."""
     game = _require_started(request, name)
@@ -224,7 +235,7 @@ def _history_as_njudge(
         reply.say(text.rstrip())
 
 
-@command("SUMMARY [game]")
+@command("SUMMARY [game]", example=Example("SUMMARY {game}", Situation.FINISHED, rank=3))
 def summary(request: Request, reply: Reply, name: str | None) -> None:
     """The centre chart, year by year, and who has played."""
     transaction = request.transaction

@@ -13,7 +13,7 @@ from mailgm.club.commands.arguments import (
 from mailgm.club.commands.refusal import RefusalError, refusing_bad_values, require_text
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import Who, command
+from mailgm.club.commands.spec import Example, Situation, Who, command
 from mailgm.club.context import Job, Transaction
 from mailgm.club.outbox import Draft, bounces, keys
 from mailgm.club.zine import editing, register, subscriptions, timetable
@@ -31,7 +31,11 @@ _LONGEST_NUMBER = 40
 _EXCERPT_LENGTH = 50
 
 
-@command("EDITORIAL ... END", Who.EDITOR)
+@command(
+    "EDITORIAL ... END",
+    Who.EDITOR,
+    example=Example("EDITORIAL\nWelcome to this issue.\nEND", Situation.EDITING, rank=7),
+)
 def editorial(request: Request, reply: Reply, text: str) -> None:
     """Your column at the head of the next issue. Send it again to replace it, or send it empty to withdraw it."""
     _contribute(request, reply, Department.EDITORIAL, "Your editorial", text)
@@ -105,7 +109,7 @@ def _require_readers_letter(transaction: Transaction, number: str) -> Contributi
     return letter
 
 
-@command("PROOF", Who.EDITOR)
+@command("PROOF", Who.EDITOR, example=Example("PROOF", Situation.EDITING, rank=8))
 def proof(request: Request, reply: Reply) -> None:
     """Shows you the next issue as it would be now, and the letters that wait for your word. No reader sees it."""
     transaction = request.transaction
@@ -139,7 +143,7 @@ def _in_one_line(letter: Contribution) -> str:
     return f"{letter.number}, from {letter.author.name or letter.author.address}: {opening}"
 
 
-@command("PUBLISH", Who.EDITOR)
+@command("PUBLISH", Who.EDITOR, example=Example("PUBLISH", Situation.EDITING, rank=8))
 def publish(request: Request, reply: Reply) -> None:
     """Sends the next issue to every reader now. All that the same letter sends for it is in it."""
     transaction = request.transaction
