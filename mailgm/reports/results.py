@@ -39,6 +39,7 @@ class Attendance:
     missed: Sequence[str] = ()
     late: Sequence[str] = ()
     vacant: Sequence[str] = ()
+    automatic: Sequence[str] = ()
 
 
 def as_text(sections: Sequence[Section]) -> str:
@@ -98,7 +99,9 @@ def _power_paragraph(variant: Variant, power: str, played: Adjudication, attenda
     player = attendance.names.get(power)
     if player:
         heading += f" ({player})"
-    if power in attendance.vacant:
+    if power in attendance.automatic:
+        heading += ": automatic player"
+    elif power in attendance.vacant:
         heading += ": civil disorder"
     elif power in attendance.missed and played.phase.kind is PhaseKind.MOVES:
         heading += ": NMR, no moves received"

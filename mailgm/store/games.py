@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import ForeignKey, false
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
-from mailgm.parts import load_variant
+from mailgm.parts import is_by_hand, load_variant
 from mailgm.rules import sides
 from mailgm.rules.orders import Override
 from mailgm.rules.position import Position
@@ -21,7 +21,7 @@ from mailgm.rules.variant import Variant
 from mailgm.store.base import Base
 from mailgm.store.columns import Recorded, versioned_json
 from mailgm.store.people import Person
-from mailgm.store.settings import Settings
+from mailgm.store.settings import Disorder, Settings
 
 _MOST_VARIANTS_KEPT = 64
 _variants_by_digest: dict[str, Variant] = {}
@@ -142,6 +142,11 @@ class Seat(Base):
     player: Mapped[Person | None] = relationship(foreign_keys=[player_id], lazy="joined")
     standby: Mapped[Person | None] = relationship(foreign_keys=[standby_id])
 
+    @property
+    def is_free(self) -> bool:
+        """Say whether the seat has been given neither to a person nor to the automatic player."""
+        return self.player is None and not self.automatic
+
 
 class MemberKind(StrEnum):
     """Says what a member is to a game."""
@@ -234,6 +239,17 @@ class Game(Base):
     def seat(self, power: str) -> Seat:
         """Find a power's seat."""
         return next(seat for seat in self.seats if seat.power == power)
+
+    def is_automatic(self, seat: Seat) -> bool:
+        """Say whether the automatic player has the seat: because it was given it, or because it is abandoned."""
+        if seat.player:
+            return False
+        return seat.automatic or (self.state is not GameState.FORMING and self.automates_disorder)
+
+    @property
+    def automates_disorder(self) -> bool:
+        """Say whether the automatic player takes any power that loses its player."""
+        return self.settings.disorder is Disorder.AUTO and not is_by_hand(self.variant)
 
     def note_secrets_shown(self, person: Person) -> None:
         """Record that a GM has seen what no player may know. Before the start there is nothing to see."""

@@ -30,6 +30,13 @@ class Silence(StrEnum):
     ABSTAIN = "abstain"
 
 
+class Disorder(StrEnum):
+    """Says what a power does while it has no player."""
+
+    HOLD = "hold"
+    AUTO = "auto"
+
+
 @record("settings")
 class Settings:
     """Holds one game's settings."""
@@ -49,4 +56,5 @@ class Settings:
     dias: bool = False
     """A draw must include all survivors."""
     silence: Silence = Silence.NO
+    disorder: Disorder = Disorder.HOLD
     last_year: int | None = None

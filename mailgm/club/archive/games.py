@@ -15,7 +15,7 @@ from mailgm.club.accounts.ledger import day
 from mailgm.club.accounts.tenures import tenures
 from mailgm.club.archive.writer import PartWriter, SitePart, digest, neighbours
 from mailgm.club.context import Transaction
-from mailgm.club.games import endings, history, maps, reporting, seats, settings, setup
+from mailgm.club.games import automatic, endings, history, maps, reporting, seats, settings, setup
 from mailgm.club.games.history import Report
 from mailgm.parts import is_by_hand
 from mailgm.reports import charts
@@ -156,4 +156,5 @@ def _players(transaction: Transaction, game: Game) -> Section:
     for tenure in tenures(transaction.session, game):
         if tenure.began_the_game:
             names.append(seats.name_of(transaction.session.get_one(Person, tenure.person)))
-    return Section("Who began the game, in no order", "\n".join(sorted(names)))
+    lines = [*sorted(names), automatic.in_words(game, automatic.powers(game))]
+    return Section("Who began the game, in no order", "\n".join(lines).rstrip())

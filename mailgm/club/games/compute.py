@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from mailgm.club.context import Transaction
-from mailgm.club.games import history
+from mailgm.club.games import automatic, history
 from mailgm.club.games.history import Attendee, Step
 from mailgm.rules import plans, play, sides
 from mailgm.rules.adjudication import Adjudication, ImpossibleOverrideError
@@ -76,8 +76,10 @@ def work_out(transaction: Transaction, game: Game) -> Run:
     """Play the open phase with the orders on file, and then each following phase until one needs a deadline."""
     variant = game.variant
     silent_seats = silent(game)
+    sheets = automatic.with_its_orders(game, game.position, sheets_to_use(game), automatic.powers(game))
     attendees = {seat.power: _attendee(seat, missed=seat in silent_seats) for seat in game.seats}
-    sheets = sheets_to_use(game)
+    for power in automatic.powers(game):
+        attendees[power] = replace(attendees[power], sheet=sheets[power], automatic=True)
     played, applied = play_with(variant, game.position, sheets, game.overrides)
     steps = [Step(game.position, played, sheets, attendees, variant.rulebook.name, applied)]
 
@@ -88,6 +90,9 @@ def work_out(transaction: Transaction, game: Game) -> Run:
     this_turn.append(played)
 
     attendees = {power: _after(attendee, played) for power, attendee in attendees.items()}
+    its_powers = _automatic_powers(game, attendees)
+    for power in its_powers:
+        attendees[power] = replace(attendees[power], automatic=True)
     while not played.position.ending:
         position = played.position
         followed = {power: _follow_plans(variant, power, sheet, this_turn) for power, sheet in sheets.items()}
@@ -95,6 +100,7 @@ def work_out(transaction: Transaction, game: Game) -> Run:
         covered = {power: outcome.covered for power, outcome in followed.items() if attendees[power].player}
         if _needs_deadline(game, position, covered):
             break
+        sheets = automatic.with_its_orders(game, position, sheets, its_powers)
         played, _ = play_with(variant, position, sheets, ())
         with_sheets = {power: replace(attendee, sheet=sheets[power]) for power, attendee in attendees.items()}
         steps.append(Step(position, played, sheets, with_sheets, variant.rulebook.name))
@@ -142,6 +148,12 @@ def _after(attendee: Attendee, played: Adjudication) -> Attendee:
     if attendee.missed:
         return Attendee(attendee.player, attendee.standby, attendee.misses + 1)
     return Attendee(attendee.player)
+
+
+def _automatic_powers(game: Game, attendees: Mapping[str, Attendee]) -> list[str]:
+    """Return the automatic player's powers for the later phases of a run, whose first may have dropped a player."""
+    vacant = [power for power, attendee in attendees.items() if attendee.player is None]
+    return [power for power in vacant if game.automates_disorder or game.seat(power).automatic]
 
 
 def _follow_plans(variant: Variant, power: str, sheet: OrderSheet, this_turn: Sequence[Adjudication]) -> plans.Followed:

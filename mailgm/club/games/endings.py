@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines, history, motions, reporting, setup
+from mailgm.club.games import automatic, deadlines, history, motions, reporting, setup
 from mailgm.club.games.history import Report, Seating
 from mailgm.club.outbox import Draft, join_paragraphs
 from mailgm.reports import charts
@@ -129,13 +129,17 @@ def who_played(transaction: Transaction, game: Game) -> Section:
     holders: dict[str, list[str]] = {seat.power: [] for seat in game.seats}
     for entry in history.entries(transaction.session, game, Topic.SEAT, Topic.SUCCESSION):
         change: Seating = entry.data
-        holder = "civil disorder"
+        holder = automatic.NAME if change.automatic else "civil disorder"
         if change.person:
             holder = transaction.session.get_one(Person, change.person).name or "an unnamed player"
         phase = calendar.find(entry.phase)
         if phase and holders[change.power]:
             holder += f" from {calendar.title(phase)}"
         holders[change.power].append(holder)
+    for power in automatic.powers(game):
+        # SET DISORDER AUTO may have come after the power was abandoned.
+        if not any(holder.startswith(automatic.NAME) for holder in holders[power][-1:]):
+            holders[power].append(automatic.NAME)
     lines = [f"{game.power_name(power)}: {', then '.join(names)}" for power, names in holders.items()]
     return Section("Who played", "\n".join(lines))
 

@@ -39,6 +39,7 @@ class Attendee:
     shadow: OrderSheet | None = None
     missed: bool = False
     late: bool = False
+    automatic: bool = False
 
 
 @record("step")
@@ -94,6 +95,8 @@ class Seating:
     power: str
     person: int | None
     why: str
+    automatic: bool = False
+    """It goes to the automatic player."""
 
 
 @record("edit")

@@ -11,7 +11,7 @@ from itertools import groupby
 from sqlalchemy import select
 
 from mailgm.club.context import Transaction
-from mailgm.club.games import history
+from mailgm.club.games import automatic, history
 from mailgm.club.games.history import Report, Step
 from mailgm.reports import charts
 from mailgm.reports.results import Attendance, Section, phase_section, private_news
@@ -60,7 +60,11 @@ def of_steps(transaction: Transaction, game: Game, steps: Sequence[Step]) -> lis
     for step, played in zip(steps, seen, strict=True):
         sections.append(phase_section(variant, played, _attendance(transaction, game, step)))
     position = seen[-1].position
-    return [*sections, charts.centre_chart(variant, position, seen), charts.units_section(variant, position)]
+    sections += [charts.centre_chart(variant, position, seen), charts.units_section(variant, position)]
+    its_powers = [power for power, seat in steps[-1].seats.items() if seat.automatic]
+    if its_powers:
+        sections.append(Section("Automatic players", automatic.in_words(game, its_powers)))
+    return sections
 
 
 def in_force(transaction: Transaction, game: Game, steps: Mapping[int, LogEntry]) -> list[tuple[LogEntry, Report]]:
@@ -138,4 +142,5 @@ def _attendance(transaction: Transaction, game: Game, step: Step) -> Attendance:
         missed=[power for power, seat in seats.items() if seat.missed],
         late=[power for power, seat in seats.items() if seat.late],
         vacant=[power for power, seat in seats.items() if seat.player is None],
+        automatic=[power for power, seat in seats.items() if seat.automatic],
     )

@@ -39,6 +39,7 @@ def give_seat(
     else:
         seat.sheet = OrderSheet()
     seat.player = person
+    seat.automatic = seat.automatic and person is None
     seat.standby = None
     seat.misses = 0
     seat.shadow = None
@@ -50,7 +51,7 @@ def give_seat(
     if person and not game.member(person, MemberKind.PLAYED):
         game.members.append(Member(person=person, standing=MemberKind.PLAYED))
     person_id = person.id if person else None
-    history.write(transaction, game, topic, Seating(seat.power, person_id, why.value))
+    history.write(transaction, game, topic, Seating(seat.power, person_id, why.value, game.is_automatic(seat)))
 
 
 def replace_player(
@@ -61,11 +62,15 @@ def replace_player(
     successor: Person | None = None,
     topic: Topic = Topic.SEAT,
 ) -> None:
-    """Take the seat from its player, give it to the successor or else to a standby, and tell everyone."""
+    """Take the seat from its player, give it to the successor or else to a standby, and tell everyone.
+
+    A seat that is marked as automatic goes to no standby but the successor.
+    """
     leaver = seat.player
     called_standby = seat.standby
     power = game.power_name(seat.power)
-    successor = successor or called_standby or _next_standby(transaction, game, seat)
+    if not seat.automatic:
+        successor = successor or called_standby or _next_standby(transaction, game, seat)
     give_seat(transaction, game, seat, successor, why, topic)
 
     news = _who_takes_over(game, seat)
@@ -140,7 +145,8 @@ def call_standbys(transaction: Transaction, game: Game, ask_again: bool = False)
     """
     if not game.in_play:
         return
-    for seat in game.seats:
+    # A seat that the GM gave to the automatic player needs a standby least.
+    for seat in sorted(game.seats, key=lambda seat: seat.automatic):
         if not _wants_standby(game, seat):
             continue
         if seat.player is None:
@@ -228,6 +234,8 @@ def _eligible_standbys(transaction: Transaction, game: Game) -> list[Person]:
 
 def _who_takes_over(game: Game, seat: Seat) -> str:
     power = game.power_name(seat.power)
+    if game.is_automatic(seat):
+        return f"The automatic player plays {power} until a standby takes it."
     if seat.player is None:
         return f"{power} is in civil disorder until a standby takes it."
     if seat.player.name and not game.settings.anonymous:

@@ -13,15 +13,19 @@ from mailgm.rules.spelling import fold
 from mailgm.rules.tables import VariantError
 from mailgm.rules.variant import Variant
 from mailgm.store.games import Game
-from mailgm.store.settings import PressColour, Seasons, Settings, Silence
+from mailgm.store.settings import Disorder, PressColour, Seasons, Settings, Silence
 
 _MOST_REMINDERS = 5
-_NOT_FOR_GAMES_BY_HAND = ("seasons", "short_deadline", "review", "last_year")
+_NOT_FOR_GAMES_BY_HAND = ("disorder", "seasons", "short_deadline", "review", "last_year")
 _SET_ONLY_BY_VARIANTS = ("named_countries", "anonymous")
 _SEASONS = {
     Seasons.AUTO: "retreats and builds run at once if everyone's conditional orders cover them",
     Seasons.POSTAL: "retreats and builds always run at once, so send them with your moves",
     Seasons.SEPARATE: "retreats and builds have deadlines of their own",
+}
+_DISORDER = {
+    Disorder.HOLD: "a power with no player holds",
+    Disorder.AUTO: "the automatic player plays a power with no player, until a standby comes",
 }
 _COLOURS = {
     PressColour.WHITE: "white only",
@@ -58,6 +62,7 @@ def _choice_of(options: dict[str, Any]) -> Callable[[str, str], Any]:
 _read_on_off = _choice_of({"on": True, "off": False, "yes": True, "no": False, "": True})
 _read_seasons = _choice_of({seasons.value: seasons for seasons in Seasons})
 _read_silence = _choice_of({silence.value: silence for silence in Silence})
+_read_disorder = _choice_of({disorder.value: disorder for disorder in Disorder})
 _read_entry = _choice_of({"open": False, "approval": True})
 
 
@@ -147,6 +152,7 @@ SETTINGS = (
     ),
     Setting("early_runs", ("early runs", "early", "earlyruns", "early run"), "ON|OFF", _read_on_off, _say_on_off),
     Setting("review", ("review",), "ON|OFF", _read_on_off, _say_on_off),
+    Setting("disorder", ("disorder", "civil disorder"), "HOLD|AUTO", _read_disorder, _DISORDER.__getitem__),
     Setting("approval", ("entry",), "OPEN|APPROVAL", _read_entry, _say_entry),
     Setting("dias", ("DIAS",), "ON|OFF", _read_on_off, _say_dias),
     Setting("silence", ("silence", "silence counts as", "nvr"), "NO|YES|ABSTAIN", _read_silence, _say_silence),

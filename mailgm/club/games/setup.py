@@ -11,10 +11,10 @@ from sqlalchemy import select
 
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import allotment, deadlines, history, maps, seats, settings
+from mailgm.club.games import allotment, automatic, deadlines, history, maps, seats, settings
 from mailgm.club.games.history import Edit, SeatChange
 from mailgm.club.outbox import Draft, join_paragraphs
-from mailgm.parts import load_variant
+from mailgm.parts import is_by_hand, load_variant
 from mailgm.reports import charts, legal_moves, receipts
 from mailgm.reports.results import Section, as_text
 from mailgm.rules import play
@@ -55,7 +55,7 @@ def change_rules(transaction: Transaction, game: Game, data: Mapping[str, Any]) 
     was_edited = game.position != play.opening(game.variant, game.seed)
     new_opening = play.opening(variant, game.seed)
     taken = {seat.power for seat in game.seats if seat.player}
-    if len(entered(game)) > len(powers) or not taken <= powers:
+    if len(entered(game)) > len(powers - set(automatic.powers(game))) or not taken <= powers:
         raise VariantError("", "would leave someone who has entered the game without a seat.")
     game.play_by(transaction.session, data)
     if game.state is not GameState.FORMING:
@@ -97,7 +97,7 @@ def entered(game: Game) -> list[Person]:
 
 def wanted(game: Game) -> int:
     """Return how many more players the game needs."""
-    return len(game.seats) - len(entered(game))
+    return len(game.seats) - len(entered(game)) - len(automatic.powers(game))
 
 
 def games_wanting_players(transaction: Transaction) -> list[Game]:
@@ -139,14 +139,17 @@ def how_it_is_run(transaction: Transaction, game: Game) -> list[Section]:
     return [Section("How this game is run", "\n".join(lines))] if lines else []
 
 
-def why_not_start(transaction: Transaction, game: Game) -> str | None:
-    """Say why the game can't start yet, or return None if it can."""
+def why_not_start(transaction: Transaction, game: Game, with_auto: bool = False) -> str | None:
+    """Say why the game can't start yet, or return None if it can. `with_auto`, empty seats are no reason."""
     if not game.seats:
         return "The game has no seats. SEATS and a list of names gives it some."
     needed = wanted(game)
-    if needed > 0:
-        empty = ", ".join(game.power_name(seat.power) for seat in game.seats if seat.player is None)
-        return f"The game needs {needed} more. No player is seated for {empty}."
+    if needed > 0 and not with_auto:
+        empty = ", ".join(game.power_name(seat.power) for seat in game.seats if seat.is_free)
+        why = f"The game needs {needed} more. No player is seated for {empty}."
+        if not is_by_hand(game.variant):
+            why += " START WITH AUTO gives the empty seats to the automatic player."
+        return why
     players = entered(game)
     if all(gm in players for gm in transaction.gamemasters(game)):
         return "The GM plays in this game, so it needs a guest GM first. PROMOTE and an address gives it one."
@@ -172,8 +175,13 @@ def start_if_full(transaction: Transaction, game: Game) -> None:
 
 
 def start(transaction: Transaction, game: Game) -> None:
-    """Seat the entrants and open the first phase. Everyone is told at the end of the transaction."""
+    """Seat the entrants and open the first phase. Everyone is told at the end of the transaction.
+
+    Any seat that is left over goes to the automatic player.
+    """
     _seat_entrants(game)
+    for seat in game.seats:
+        seat.automatic = seat.player is None
     game.state = GameState.RUNNING
     _turn_away_applicants(transaction, game)
     history.write(transaction, game, Topic.START, game.position)
@@ -200,6 +208,8 @@ def roster(transaction: Transaction, game: Game) -> Section:
     lines = []
     for seat in game.seats:
         name = seats.name_of(seat.player) if seat.player else "no player"
+        if game.is_automatic(seat):
+            name = automatic.NAME
         lines.append(f"{game.power_name(seat.power)}: {name}")
     return Section("Players", "\n".join(lines))
 
@@ -208,19 +218,20 @@ def _anonymous_roster(transaction: Transaction, game: Game) -> Section:
     """List only those who began the game, since a newcomer's name would show who took the empty seat."""
     people = []
     for entry in history.entries(transaction.session, game, Topic.SEAT):
-        if entry.data.why == SeatChange.STARTED:
+        if entry.data.why == SeatChange.STARTED and entry.data.person:
             people.append(transaction.session.get_one(Person, entry.data.person))
     names = sorted(person.name or person.address for person in people or game.players)
-    return Section("Players, in no order", "\n".join(names))
+    its_powers = automatic.in_words(game, automatic.powers(game))
+    return Section("Players, in no order", join_paragraphs("\n".join(names), its_powers))
 
 
 def _empty_seat(power: str) -> Seat:
-    return Seat(power=power, sheet=OrderSheet())
+    return Seat(power=power, sheet=OrderSheet(), automatic=False)
 
 
 def _seat_entrants(game: Game) -> None:
     entrants = [member for member in game.members if member.standing is MemberKind.ENTRANT]
-    free_powers = [seat.power for seat in game.seats if seat.player is None]
+    free_powers = [seat.power for seat in game.seats if seat.is_free]
     preferences = [member.preferences for member in entrants]
     allotted = allotment.allot(preferences, free_powers, game.seed)
     for member, power in zip(entrants, allotted, strict=True):

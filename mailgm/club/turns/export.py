@@ -120,6 +120,7 @@ def export(session: Session, game: Game) -> dict[str, Any]:
         "seed_sha256": setup.seed_hash(game),
         "gamemaster": game.gm.address,
         "players": {power: seat.player.address for power, seat in _seats_by_power(game).items() if seat.player},
+        "automatic": [power for power, seat in _seats_by_power(game).items() if seat.automatic],
         "names": {power: game.country_name(power) for power in sorted(variant.played_powers)},
         "orders": written_orders(game),
         "conditional_orders": _conditional_orders(game),
@@ -200,7 +201,7 @@ def dossier(session: Session, game: Game) -> dict[str, Any]:
 
 
 def _exported_seat(seat: Seat) -> Attendee:
-    return Attendee(seat.player_id, seat.standby_id, seat.misses, seat.sheet, seat.shadow)
+    return Attendee(seat.player_id, seat.standby_id, seat.misses, seat.sheet, seat.shadow, automatic=seat.automatic)
 
 
 def _exported_member(member: Member) -> ExportedMember:

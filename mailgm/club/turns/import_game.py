@@ -14,7 +14,7 @@ from mailgm.club.turns.export import Dossier, written_orders
 from mailgm.language.commands import read_address
 from mailgm.language.orders.read import read_orders
 from mailgm.language.positions import by_power, read_position, read_power, read_scalar, write_position
-from mailgm.parts import load_variant
+from mailgm.parts import is_by_hand, load_variant
 from mailgm.rules import play
 from mailgm.rules.records import decode
 from mailgm.rules.variant import Variant
@@ -115,6 +115,7 @@ def _restore(transaction: Transaction, game: Game, dossier: Dossier) -> None:
         seat.player = people.get(exported.player)
         seat.standby = people.get(exported.standby)
         seat.misses = exported.misses
+        seat.automatic = exported.automatic
         seat.sheet = exported.sheet or seat.sheet
         seat.shadow = exported.shadow
     game.members = [
@@ -199,12 +200,25 @@ def _seat_players(transaction: Transaction, game: Game, data: Mapping[str, Any])
     someone_has_two = len(set(players.values())) < len(players)
     if someone_has_two or not players.keys() <= set(game.variant.seats):
         raise ValueError("players gives someone two seats, or seats someone at an unplayed power")
+    automatic_powers = _read_automatic(game, data) - players.keys()
     for seat in game.seats:
         player = players.get(seat.power)
+        was_automatic = seat.automatic
+        seat.automatic = seat.power in automatic_powers
         if game.state is GameState.FORMING:
             seat.player = player
-        elif seat.player is not player:
+        elif seat.player is not player or seat.automatic != was_automatic:
             seats.give_seat(transaction, game, seat, player, SeatChange.REPLACED)
+
+
+def _read_automatic(game: Game, data: Mapping[str, Any]) -> set[str]:
+    names = data.get("automatic") or []
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise ValueError("automatic must be a list of powers")
+    powers = {game.side_of(read_power(name, game.variant))[0] for name in names}
+    if powers and (is_by_hand(game.variant) or not powers <= set(game.variant.seats)):
+        raise ValueError("automatic names a power that the automatic player can't play")
+    return powers
 
 
 def _read_orders(transaction: Transaction, game: Game, data: Mapping[str, Any]) -> None:

@@ -12,7 +12,7 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import FORMING, IN_PLAY, NOT_OVER, Example, Situation, Who, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines, endings, history, seats, setup, waiting
+from mailgm.club.games import automatic, deadlines, endings, history, seats, setup, waiting
 from mailgm.club.games.history import SeatChange
 from mailgm.club.outbox import keys
 from mailgm.parts import is_by_hand
@@ -118,24 +118,55 @@ def seat(request: Request, reply: Reply, name: str, address: str) -> None:
 def _seat_before_the_start(game: Game, chosen: Seat, person: Person) -> None:
     if chosen.player:
         _remove_standings(game, chosen.player, MemberKind.PLAYED)
-    elif setup.wanted(game) <= 0 and not game.member(person, MemberKind.ENTRANT):
+    elif chosen.is_free and setup.wanted(game) <= 0 and not game.member(person, MemberKind.ENTRANT):
         raise RefusalError("The game is already full, with those who have joined it.")
     entry = game.member(person, MemberKind.ENTRANT, MemberKind.APPLICANT)
     if entry:
         entry.standing = MemberKind.PLAYED
     chosen.player = person
+    chosen.automatic = False
+
+
+@command("SEAT <power> AUTO", Who.GM, NOT_OVER, needs_board=True, never_chat=True)
+def seat_auto(request: Request, reply: Reply, name: str) -> None:
+    """Gives a power to the automatic player, in place of any other. A standby or another SEAT takes it back."""
+    game = request.require_game()
+    chosen = _require_named_seat(request, game, name)
+    power = game.power_name(chosen.power)
+    if chosen.automatic:
+        raise RefusalError(f"The automatic player already plays {power}.")
+    if chosen.is_free and not game.in_play and setup.wanted(game) <= 0:
+        raise RefusalError("The game is already full, with those who have joined it.")
+    chosen.automatic = True
+    if game.in_play:
+        seats.replace_player(request.transaction, game, chosen, SeatChange.REPLACED)
+    elif chosen.player:
+        _remove_standings(game, chosen.player, MemberKind.PLAYED)
+        chosen.player = None
+    reply.say(f"The automatic player plays {power} in {game.name}.")
 
 
 @command("START", Who.GM, FORMING, divides_orders=True, example=Example("START", Situation.RUNNING_A_GAME, rank=3))
 def start(request: Request, reply: Reply) -> None:
     """Begins a game whose seats are filled. Each player is sent their power and the first deadline."""
+    _start(request, reply, with_auto=False)
+
+
+@command("START WITH AUTO", Who.GM, FORMING, needs_board=True, divides_orders=True)
+def start_with_auto(request: Request, reply: Reply) -> None:
+    """Begins a game now, with the automatic player in every seat that is left over."""
+    _start(request, reply, with_auto=True)
+
+
+def _start(request: Request, reply: Reply, with_auto: bool) -> None:
     game = request.require_game()
-    why_not = setup.why_not_start(request.transaction, game)
+    why_not = setup.why_not_start(request.transaction, game, with_auto)
     if why_not:
         raise RefusalError(why_not)
     setup.start(request.transaction, game)
     request.progress.phases_opened.add(game.id)
     reply.say(f"The game {game.name} has started, and the players are being told.")
+    reply.say(automatic.in_words(game, automatic.powers(game)))
 
 
 @command("APPROVE <address>", Who.GM, FORMING, never_chat=True)
@@ -176,6 +207,9 @@ def eject(request: Request, reply: Reply, name: str) -> None:
             return
         name = held.power
     chosen = _require_named_seat(request, game, name)
+    if chosen.automatic:
+        _eject_automatic_player(request, reply, game, chosen)
+        return
     if chosen.player is None:
         raise RefusalError(f"No one plays {game.power_name(chosen.power)}.")
     permissions.require_yes_for(request, eject)
@@ -185,6 +219,17 @@ def eject(request: Request, reply: Reply, name: str) -> None:
     else:
         _remove_standings(game, chosen.player, MemberKind.PLAYED)
         chosen.player = None
+
+
+def _eject_automatic_player(request: Request, reply: Reply, game: Game, chosen: Seat) -> None:
+    chosen.automatic = False
+    if game.in_play:
+        seats.replace_player(request.transaction, game, chosen, SeatChange.REMOVED)
+    power = game.power_name(chosen.power)
+    if game.is_automatic(chosen):
+        reply.say(f"{power} has no player, so the automatic player goes on with it. SET DISORDER HOLD stops that.")
+    else:
+        reply.say(f"The automatic player no longer plays {power}.")
 
 
 def _turn_away(request: Request, reply: Reply, game: Game, person: Person) -> None:

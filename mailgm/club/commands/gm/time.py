@@ -12,6 +12,7 @@ from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Example, InFreeText, Si
 from mailgm.club.context import Job, Transaction
 from mailgm.club.games import deadlines, history, settings, setup
 from mailgm.language.dates import END_OF_DAY, Schedule, read_moment, read_span
+from mailgm.parts import is_by_hand
 from mailgm.reports.times import write_span
 from mailgm.rules.rulebook import RULEBOOKS
 from mailgm.rules.spelling import fold, suggestion
@@ -182,6 +183,8 @@ def _tell_of_change(request: Request, reply: Reply, game: Game, line: str) -> No
 def _change_setting(request: Request, reply: Reply, game: Game, setting: settings.Setting, text: str) -> None:
     with refusing_bad_values():
         change = {setting.field: setting.read(text, request.zone())}
+    if setting.field == "disorder" and is_by_hand(game.variant):
+        raise RefusalError(f"The game {game.name} is judged by hand, so the automatic player can't play it.")
     last_year = change.get("last_year")
     if last_year is not None and last_year < game.position.phase.year:
         raise RefusalError(f"That year is past. The game is in {game.phase_title}.")

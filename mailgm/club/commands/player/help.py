@@ -13,7 +13,7 @@ from mailgm.reports.receipts import listing
 from mailgm.reports.results import as_text
 from mailgm.rules import play
 from mailgm.rules.spelling import suggestion
-from mailgm.store.games import Game, GameState, MemberKind
+from mailgm.store.games import Game, GameState
 
 _GAMES_LISTED = 200
 _ORDERS = """\
@@ -84,7 +84,7 @@ def list_(request: Request, reply: Reply, name: str | None) -> None:
 
 def _state_of(game: Game) -> str:
     if game.state is GameState.FORMING:
-        entered = len(game.players) + len(game.people(MemberKind.ENTRANT))
+        entered = len(game.seats) - setup.wanted(game)
         return f"forming, {entered} of {len(game.seats)} players"
     if game.state is GameState.PAUSED:
         return f"{game.phase_title} (paused)"

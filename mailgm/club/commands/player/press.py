@@ -21,7 +21,7 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, Example, Situation, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines, history, seats, waiting
+from mailgm.club.games import automatic, deadlines, history, seats, waiting
 from mailgm.club.outbox import Draft, quota
 from mailgm.language.passwords import without_passwords
 from mailgm.reports.words import counted, listed
@@ -113,12 +113,14 @@ def press_to(
         raise RefusalError(f"No one has a power until {game.name} starts, so it was not sent. {waiting.HOW_TO_TALK}")
     byline = _require_byline(request, colour, alias, text, unsigned_as=_known_as(request.person))
     readers = _require_readers(request.transaction, game, names)
+    answering = [power for power in automatic.powers(game) if readers.get(game.power_name(power)) == []]
     addressed = listed(readers)
     recipients: list[Person] = []
     for people in readers.values():
         recipients.extend(people)
     _send(request, game, recipients, f"Press from {byline} to {addressed}", text)
     reply.say(f"Your press has gone to {addressed}, as from {byline}.")
+    reply.say(*(automatic.answer_to_press(game, power) for power in answering))
 
 
 @command(
@@ -267,16 +269,17 @@ def _require_readers(transaction: Transaction, game: Game, names: str) -> dict[s
     if game.seats_are_secret:
         return _require_people(transaction, game, others) | gm
 
-    players = {seat.power: seat.player for seat in game.seats if seat.player}
+    players = {seat.power: [seat.player] for seat in game.seats if seat.player}
+    players |= {power: [] for power in automatic.powers(game)}
     all_but = _ALL_BUT.match(others)
     if all_but:
         left_out = require_powers(game, others[all_but.end() :])
-        return {game.power_name(power): [player] for power, player in players.items() if power not in left_out}
+        return {game.power_name(power): people for power, people in players.items() if power not in left_out}
     readers = {}
     for power in require_powers(game, others):
         if power not in players:
             raise RefusalError(f"No one plays {game.power_name(power)} now, so the press was not sent.")
-        readers[game.power_name(power)] = [players[power]]
+        readers[game.power_name(power)] = players[power]
     return readers | gm
 
 
@@ -289,6 +292,10 @@ def _require_people(transaction: Transaction, game: Game, names: str) -> dict[st
     readers: dict[str, list[Person]] = {}
     for name in re.split(r"(?i),|&| and ", names):
         if not fold(name):
+            continue
+        power = game.variant.find_power(name.strip())
+        if power and power in automatic.powers(game):
+            readers[game.power_name(power)] = []  # It is no secret which countries the automatic player has.
             continue
         found = [person for person in known if _answers_to(person, name)]
         # A power's name is refused, since a player could call themselves France and be sent what was meant for it.

@@ -11,7 +11,7 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, Example, Situation, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import compute, deadlines, endings, history, maps, motions, reporting, settings, setup, waiting
+from mailgm.club.games import automatic, compute, deadlines, endings, history, maps, motions, reporting, settings, setup, waiting
 from mailgm.language.orders.write import print_order
 from mailgm.post.compose import Attachment
 from mailgm.reports import charts, njudge
@@ -44,8 +44,9 @@ def status(request: Request, reply: Reply, name: str | None) -> None:
         request.selection.select(game)
     the_game = f"The game {game.name} ({game.variant.name})"
     if game.state is GameState.FORMING:
-        entered = len(game.players) + len(game.people(MemberKind.ENTRANT))
+        entered = len(game.seats) - setup.wanted(game)
         reply.say(f"{the_game} is forming, with {entered} of {len(game.seats)} players.")
+        reply.say(automatic.in_words(game, automatic.powers(game)))
         reply.say(waiting.who_is_waiting(game), _for_the_gm(request, game), as_text(_how_it_is_run(request, game)))
         return
 
@@ -110,6 +111,8 @@ def _seats_for_the_gm(game: Game) -> Iterator[str]:
     unfinished = compute.unfinished(game) if game.in_play else []
     for seat in game.seats:
         facts = [seat.player.address if seat.player else "no player"]
+        if game.is_automatic(seat):
+            facts = [automatic.NAME]
         if seat.player and game.in_play:
             if seat in silent:
                 facts.append("no orders")
