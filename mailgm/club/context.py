@@ -35,6 +35,8 @@ class Job(Enum):
     PUBLISH_REPORT = auto()
     SEND_PROOF = auto()
     PUBLISH_ISSUE = auto()
+    RUN_PRACTICE = auto()
+    DELETE_GAME = auto()
 
 
 class Services:
@@ -85,6 +87,8 @@ class Transaction:
         self.config = services.config
         self.session = session
         self.now = now
+        self.sender: str | None = None
+        """The address whose letter is being answered. It is the only one for which its practice game exists."""
         self._alone = alone
         self._deferred: dict[tuple[Job, Game | None], Callable[[], None]] = {}
         self._changed: list[Game] = []
@@ -113,8 +117,11 @@ class Transaction:
             work()
 
     def mark_changed(self, game: Game) -> None:
-        """Note that the game's log has grown, so that the followers see it before the commit."""
-        if game not in self._changed:
+        """Note that the game's log has grown, so that the followers see it before the commit.
+
+        They never see a practice game, which therefore has no fee, number or rating.
+        """
+        if game not in self._changed and not game.practice:
             self._changed.append(game)
 
     def run_followers(self) -> None:
@@ -137,11 +144,32 @@ class Transaction:
         return person
 
     def game_named(self, name: str) -> Game | None:
-        """Return the game with this name, locked until the transaction ends, or None if there is none."""
+        """Return the game with this name, locked until the transaction ends, or None if there is none.
+
+        Someone else's practice game isn't found. The sender's own also answers to "practice".
+        """
         game = self.session.scalar(select(Game).where(Game.name == name.lower()))
-        if game is None:
+        if game is None and name.lower() == "practice" and self.sender:
+            return self.practice_game_of(self.known(self.sender))
+        if game is None or self.is_hidden(game):
             return None
         return self._lock(game)
+
+    def name_is_taken(self, name: str) -> bool:
+        """Say whether any game has this name, even one that is hidden."""
+        return self.session.scalar(select(Game.id).where(Game.name == name.lower())) is not None
+
+    def is_hidden(self, game: Game) -> bool:
+        """Say whether the game is a practice game of anyone but the sender."""
+        return game.practice and game.gm.address != self.sender
+
+    def practice_game_of(self, person: Person | None) -> Game | None:
+        """Return the person's practice game, locked, if they have one. A closed one is about to be deleted."""
+        if person is None:
+            return None
+        theirs = select(Game).where(Game.gm_id == person.id, Game.practice, Game.state != GameState.CLOSED)
+        game = self.session.scalar(theirs)
+        return self._lock(game) if game else None
 
     def game(self, game_id: int) -> Game:
         """Return the game with this number, locked until the transaction ends."""
@@ -150,7 +178,7 @@ class Transaction:
     def games_of(self, person: Person) -> list[Game]:
         """Return the games that the person runs, plays in or has entered, locked and in order of name.
 
-        Closed games are returned only if the person has no other.
+        Closed games are returned only if the person has no other. A practice game never is.
         """
         has_entered = Member.standing.in_((MemberKind.ENTRANT, MemberKind.APPLICANT, MemberKind.INVITED))
         theirs: CompoundSelect[int | None] = union(
@@ -160,7 +188,9 @@ class Transaction:
             select(Game.id).where(Game.gm_id == person.id),
             select(Game.id).where(Game.guest_id == person.id),
         )
-        query = select(Game).where(Game.id.in_(theirs)).order_by(Game.name).with_for_update(key_share=True)
+        query = (
+            select(Game).where(Game.id.in_(theirs), ~Game.practice).order_by(Game.name).with_for_update(key_share=True)
+        )
         games = list(self.session.scalars(query))
         not_closed = [game for game in games if game.state is not GameState.CLOSED]
         return not_closed or games
@@ -190,8 +220,10 @@ class Transaction:
     def gamemasters(self, game: Game) -> list[Person]:
         """Return the game's GMs, who are its creator and any guest.
 
-        When the creator is no longer one of the zine's GMs, those who are take over.
+        When the creator is no longer one of the zine's GMs, those who are take over. A practice game has none.
         """
+        if game.practice:
+            return []
         gamemasters = [game.gm] if self.is_editor(game.gm) else self.editors()
         if game.guest and game.guest not in gamemasters:
             gamemasters.append(game.guest)

@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 
 from mailgm.club import archive
 from mailgm.club.context import Job, Services, Transaction
-from mailgm.club.games import history, seats
+from mailgm.club.games import deletion, history, seats
 from mailgm.club.games.history import Attendee, SeatChange
 from mailgm.club.outbox import keys
 from mailgm.host import HostError
@@ -183,6 +183,9 @@ def _erase_person(transaction: Transaction, person: Person) -> None:
     """Take a person out of every list and game, as if they had resigned, and then empty their row."""
     session = transaction.session
     session.execute(delete(Member).where(Member.person_id == person.id, Member.game_id.is_(None)))
+    practice_game = transaction.practice_game_of(person)
+    if practice_game:
+        deletion.delete_game(transaction, practice_game)
     for game in _games_that_may_name(session, person):
         _leave_game(transaction, transaction.game(game.id), person)
     # What follows from their leaving must be done now, so that anything it writes about them is erased with the rest.

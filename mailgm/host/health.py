@@ -67,7 +67,7 @@ def _count(session: Session, *conditions: ColumnElement[bool]) -> int:
 
 def _game_statuses(session: Session, now: datetime, patience: timedelta) -> list[GameStatus]:
     columns = select(Game.name, Game.state, Game.deadline, Game.wake, Game.told)
-    rows = session.execute(columns.where(Game.state != GameState.CLOSED).order_by(Game.name))
+    rows = session.execute(columns.where(Game.state != GameState.CLOSED, ~Game.practice).order_by(Game.name))
     statuses = []
     for name, state, deadline, wake, told in rows:
         trouble = _game_trouble(wake, told, now, patience)

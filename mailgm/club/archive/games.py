@@ -39,7 +39,7 @@ def parts(session: Session) -> Iterator[SitePart]:
     public_entries = select(LogEntry.id).where(LogEntry.game_id == Game.id, LogEntry.topic != Topic.OVERRIDE)
     last_entry = public_entries.order_by(LogEntry.id.desc()).limit(1).scalar_subquery()
     facts = Game.id, Game.name, Game.seed, Game.state, Game.deadline, Game.ruleset_digest, Game.settings, last_entry
-    for row in session.execute(select(*facts).where(Game.turn > 0).order_by(Game.id.desc())).all():
+    for row in session.execute(select(*facts).where(Game.turn > 0, ~Game.practice).order_by(Game.id.desc())).all():
         stamp = digest(tuple(row), names[row.id])
         yield SitePart(f"game {row.name}", stamp, partial(_write, row.id))
 

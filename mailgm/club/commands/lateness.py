@@ -47,7 +47,7 @@ def require_meant_for_this_phase(request: Request, game: Game, names_phase: bool
         title = game.variant.calendar.title(max(named))
         raise RefusalError(f"Your subject says {title}, which has already run. The game is now in {game.phase_title}.")
     soon_after_a_run = game.last_run is not None and request.arrived < game.last_run + _MAY_BE_LATE
-    if soon_after_a_run and not named and not _answers_this_turn(request, game):
+    if soon_after_a_run and not game.practice and not named and not _answers_this_turn(request, game):
         request.require_yes(
             f"It came soon after the last turn of {game.name} was run, so it may have been meant for that one. "
             f"Say YES only if it is for {game.phase_title}."

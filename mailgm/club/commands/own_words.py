@@ -307,7 +307,7 @@ class _Rewriter:
         if variant_id is None:
             return []
         states = [GameState.FORMING] if forming else [GameState.FORMING, GameState.RUNNING, GameState.PAUSED]
-        games = transaction.session.scalars(select(Game).where(Game.state.in_(states)))
+        games = transaction.session.scalars(select(Game).where(Game.state.in_(states), ~Game.practice))
         return [game for game in games if game.variant.id == variant_id]
 
     def _variant_called(self, words: str) -> str | None:

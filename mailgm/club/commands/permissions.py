@@ -127,6 +127,8 @@ def require_editor(request: Request, advice: str = "") -> None:
 
 def _require_gm(request: Request, impartial: bool) -> None:
     game = request.require_game()
+    if game.practice:
+        raise RefusalError("That is a GM's command, and a practice game has no GM.")
     if not is_gm(request, game):
         raise RefusalError(f"Only the GM of {game.name} can do that.")
     has_entered = game.member(request.person, MemberKind.ENTRANT)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType, ModuleType
 
 from mailgm.club.commands.gm import adjudication, by_hand, declarations, edits, rollback, seats, time
-from mailgm.club.commands.player import dice, help, identity, joining, orders, press, questions, views, votes
+from mailgm.club.commands.player import dice, help, identity, joining, orders, practice, press, questions, views, votes
 from mailgm.club.commands.spec import CommandSpec
 from mailgm.club.commands.zine import accounts, editor, readers
 
@@ -25,6 +25,7 @@ _MODULES = (
     time,
     help,
     joining,
+    practice,
     identity,
     press,
     orders,

@@ -45,7 +45,9 @@ def has_orders(sheet: OrderSheet | None) -> bool:
 
 
 def silent(game: Game) -> list[Seat]:
-    """Return the seats whose players must order in this phase and have sent nothing."""
+    """Return the seats whose players must order in this phase and have sent nothing. In practice, no one must."""
+    if game.practice:
+        return []
     duty = partial(sides.duty, game.variant)
     without_orders = [seat for seat in game.seats if seat.player and not has_orders(seat.sheet)]
     return [seat for seat in without_orders if duty(game.position, seat.power)]

@@ -21,6 +21,7 @@ from mailgm.store.mail import Enclosure, MailKind
 from mailgm.store.people import Person
 
 LONGEST_ABSENCE = timedelta(days=21)
+PRACTICE_KEPT_FOR = timedelta(days=30)
 _WORTH_A_REMINDER = timedelta(hours=2)
 
 
@@ -36,7 +37,15 @@ def open_phase(transaction: Transaction, game: Game, deadline: datetime | None =
         seat.vote = None
         seat.waits = False
         seat.used_grace = False
-    set_deadline(transaction, game, deadline or usual(transaction, game))
+    if game.practice:
+        put_off_deletion(transaction, game)
+    else:
+        set_deadline(transaction, game, deadline or usual(transaction, game))
+
+
+def put_off_deletion(transaction: Transaction, game: Game) -> None:
+    """Start afresh the time for which a practice game may lie idle. It wakes only to be deleted."""
+    game.wake = transaction.now + PRACTICE_KEPT_FOR
 
 
 def set_deadline(transaction: Transaction, game: Game, deadline: datetime) -> None:
@@ -98,6 +107,8 @@ def reminder_times(game: Game) -> list[datetime]:
 
 def in_words(transaction: Transaction, game: Game, reader: Person) -> str:
     """Give the deadline as a sentence, in the reader's own zone. It is empty if the game isn't in play."""
+    if game.practice and game.in_play:
+        return f"There is no deadline: {game.phase_title} runs as soon as all your orders are in."
     if game.state is GameState.PAUSED:
         return "The game is paused, so there is no deadline."
     if game.deadline is None or game.state is not GameState.RUNNING:

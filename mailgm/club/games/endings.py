@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import automatic, deadlines, history, motions, reporting, setup
+from mailgm.club.games import automatic, deadlines, history, lessons, motions, reporting, setup
 from mailgm.club.games.history import Report, Seating
 from mailgm.club.outbox import Draft, join_paragraphs
 from mailgm.reports import charts
@@ -107,6 +107,8 @@ def outcome_in_words(game: Game) -> str:
 
 def what_next(transaction: Transaction, game: Game, reader: Person) -> str:
     """Return the last paragraph of a results mail: the next deadline, or the call for statements."""
+    if game.practice:
+        return lessons.after_results(transaction, game)
     if game.state is GameState.ENDED and game.wake:
         return (
             "Send your end-game statement between a line STATEMENT and a line END. The statements print in the final "

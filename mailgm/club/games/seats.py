@@ -169,7 +169,7 @@ def games_wanting_standbys(transaction: Transaction) -> list[Game]:
     short_of_a_player = Seat.player_id.is_(None) | (Seat.misses > 0)
     with_such_a_seat = select(Seat.game_id).where(Seat.standby_id.is_(None), short_of_a_player)
     in_play = Game.state.in_((GameState.RUNNING, GameState.PAUSED))
-    candidates = select(Game).where(Game.id.in_(with_such_a_seat), in_play).order_by(Game.id)
+    candidates = select(Game).where(Game.id.in_(with_such_a_seat), in_play, ~Game.practice).order_by(Game.id)
     return [game for game in transaction.session.scalars(candidates) if _lacks_a_standby(game)]
 
 
@@ -178,6 +178,8 @@ def _lacks_a_standby(game: Game) -> bool:
 
 
 def _wants_standby(game: Game, seat: Seat) -> bool:
+    if game.practice:
+        return False
     return (seat.player is None or seat.misses > 0) and game.survives(seat.power)
 
 

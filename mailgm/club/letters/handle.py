@@ -20,6 +20,7 @@ from mailgm.club.commands import authenticate, choose_game, file_orders, offerin
 from mailgm.club.commands.arguments import plain_name
 from mailgm.club.commands.authenticate import Envelope, Proof
 from mailgm.club.commands.obey import obey
+from mailgm.club.commands.player import practice
 from mailgm.club.commands.refusal import NeedsYesError, RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import IntendedPhase, Request, Selection
@@ -58,6 +59,7 @@ _STILL_HELD = (
 
 def answer(transaction: Transaction, envelope: Envelope) -> None:
     """Read a letter, do what it asks or hold it for a YES, and write its answer."""
+    transaction.sender = envelope.sender
     earlier_letter = _letter_asked_about(transaction, envelope)
     person = transaction.known(envelope.sender)
     reader = BodyReader(transaction, envelope, person)
@@ -268,6 +270,7 @@ def _obey_letter(request: Request, envelope: Envelope, parsed: ParsedLetter, wel
         rest, why = unfinished
         confirm.hold_rest(request, reply, envelope, _rest_of(rest, request.selection, reply), why, parsed.notes)
     else:
+        practice.follow_up(request, reply)
         game = request.selection.game
         envelope.letter.game_id = game.id if game else None
         receipt.send(request, reply, envelope, parsed.notes)

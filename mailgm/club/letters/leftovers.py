@@ -25,6 +25,7 @@ _FEWEST_WORDS_IN_A_SUBJECT = 3
 
 _WHOLE_LETTER = "your letter"
 _UNUSED_WORDS = "the words that I didn't use"
+_NO_GM = "A practice game has no GM, so no one has read {}. To reach a person, write a new mail to the judge."
 _SAID = {
     Passed.AT_ONCE: "I have passed {} to the GM. Any answer will come to you by mail.",
     Passed.IN_DIGEST: "I will pass {} to the GM in the next daily digest.",
@@ -88,6 +89,9 @@ class Leftovers:
                 continue
             is_only_yes = len(lines) == 1 and lines[0].strip(".!").upper() in ("YES", "NO")
             if is_only_yes and not answers_gm:
+                continue
+            if game and game.practice:
+                said.append(_NO_GM.format(what))
                 continue
             text = relay.without_own_password(relay.without_secrets(lines), request.person)
             passed = remarks.pass_on(transaction, request.person, game, text, at_once=nothing_obeyed or answers_gm)

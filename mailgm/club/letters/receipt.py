@@ -148,8 +148,11 @@ def _apply_daily_limit(transaction: Transaction, mail: Outgoing) -> None:
     """Keep this receipt back if the day's limit is reached. If it isn't, let it carry any that were kept back."""
     limit = transaction.config.limits.answers_per_day
     their_receipts = (Outgoing.recipient == mail.recipient, Outgoing.kind == MailKind.RECEIPT, ~Outgoing.to_stranger)
+    # Practice is counted apart, so that it can't use up the receipts of a real game.
+    is_practice = Outgoing.priority == quota.Priority.PRACTICE
     sent_today = select(func.count()).where(
         *their_receipts,
+        is_practice if mail.priority == quota.Priority.PRACTICE else ~is_practice,
         Outgoing.written > transaction.now - timedelta(days=1),
         Outgoing.state != MailState.DEFERRED,
         Outgoing.state != MailState.MERGED,

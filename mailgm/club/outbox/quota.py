@@ -29,6 +29,8 @@ class Priority(IntEnum):
     BULK = 5
     LIKELY_SPAM = 6
     """The answer to any other letter of a stranger's."""
+    PRACTICE = 7
+    """Any mail of a practice game."""
 
 
 TO_A_STRANGER = Outgoing.priority.in_((Priority.STRANGER, Priority.LIKELY_SPAM))
@@ -71,7 +73,8 @@ def mark_unproved(transaction: Transaction, mail: Outgoing, asks_something: bool
     """
     mail.to_stranger = True
     person = transaction.known(mail.recipient)
-    if person is None or not (transaction.is_editor(person) or transaction.games_of(person)):
+    is_practice = mail.priority == Priority.PRACTICE
+    if person is None or is_practice or not (transaction.is_editor(person) or transaction.games_of(person)):
         mail.priority = Priority.STRANGER if asks_something else Priority.LIKELY_SPAM
     elif asks_something:
         mail.priority = _reserved_if_not_used_up(transaction, person, mail.kind)

@@ -43,7 +43,8 @@ def send(transaction: Transaction, person: Person, draft: Draft, role: Role | No
     key = keys.key_for(transaction, person, draft.game, role)
     priority = quota.priority_for(transaction, person, draft.kind, role)
     mail = send_to_address(transaction, person.address, draft, key=key)
-    mail.priority = priority
+    if mail.priority != quota.Priority.PRACTICE:
+        mail.priority = priority
     return mail
 
 
@@ -80,6 +81,8 @@ def send_to_address(
         subject=draft.subject,
         text=draft.text.rstrip("\n") + "\n",
     )
+    if game and game.practice:
+        mail.priority = quota.Priority.PRACTICE
     transaction.session.add(mail)
     return mail
 

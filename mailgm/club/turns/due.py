@@ -22,7 +22,7 @@ from sqlalchemy.exc import OperationalError
 
 from mailgm.club import outbox
 from mailgm.club.context import Services, Transaction
-from mailgm.club.games import anonymity, compute, deadlines, endings, motions, offers
+from mailgm.club.games import anonymity, compute, deadlines, deletion, endings, motions, offers
 from mailgm.club.outbox import Draft, join_paragraphs, notices
 from mailgm.club.turns import by_hand, commit, nmr
 from mailgm.parts import is_by_hand
@@ -90,6 +90,10 @@ def _put_off_after_failure(services: Services, game_id: int, now: datetime, erro
 def _take_next_step(transaction: Transaction, game: Game, cannot_hear: str | None) -> None:
     if _has_unhandled_letters(transaction):
         return  # One of them may hold orders for this game, which stays due.
+    if game.practice:
+        if not cannot_hear:
+            deletion.delete_game(transaction, game)  # It has been left idle, or has been over for some days.
+        return
     if game.state is GameState.ENDED:
         if not cannot_hear:
             endings.close(transaction, game)

@@ -76,7 +76,7 @@ def _variant(transaction: Transaction, data: Mapping[str, Any], dossier: Dossier
 def _free_name(transaction: Transaction, name: str | None) -> str:
     if not name or not keys.GAME_NAME.fullmatch(name.lower()):
         raise ValueError("the game needs a name of up to 24 letters, digits and hyphens. Give one with --name")
-    if transaction.game_named(name):
+    if transaction.name_is_taken(name):
         raise ValueError(f"there is already a game called {name.lower()}. Give another name with --name")
     return name.lower()
 

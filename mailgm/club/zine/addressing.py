@@ -76,7 +76,7 @@ def _games_played(transaction: Transaction, people: Sequence[int], reported: set
     seats = (
         select(Seat.player_id, Game.id, Game.name, Game.state)
         .join(Game, Game.id == Seat.game_id)
-        .where(Seat.player_id.in_(people))
+        .where(Seat.player_id.in_(people), ~Game.practice)
         .order_by(Game.id)
     )
     by_person = defaultdict(list)

@@ -78,7 +78,9 @@ def _standing_by(for_what: str, people: Sequence[Person], games: Sequence[Game])
 
 
 def _games(transaction: Transaction, *states: GameState) -> list[Game]:
-    return list(transaction.session.scalars(select(Game).where(Game.state.in_(states)).order_by(Game.id)))
+    return list(
+        transaction.session.scalars(select(Game).where(Game.state.in_(states), ~Game.practice).order_by(Game.id))
+    )
 
 
 def _names(people: Iterable[Person]) -> tuple[str, ...]:

@@ -44,7 +44,7 @@ def games_with_news(transaction: Transaction) -> list[Game]:
         LogEntry.id > func.coalesce(printed_to, 0),
         LogEntry.topic.in_(_PRINTED),
     )
-    return list(transaction.session.scalars(select(Game).where(unprinted.exists()).order_by(Game.id)))
+    return list(transaction.session.scalars(select(Game).where(unprinted.exists(), ~Game.practice).order_by(Game.id)))
 
 
 def of_game(transaction: Transaction, game: Game, with_map: bool) -> GameNews:

@@ -6,6 +6,7 @@ from mailgm.club.commands import file_orders, lateness, permissions
 from mailgm.club.commands.arguments import (
     require_power,
 )
+from mailgm.club.commands.player import practice
 from mailgm.club.commands.refusal import NeedsConsentError, RefusalError, require_text
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
@@ -52,13 +53,16 @@ def preview(request: Request, reply: Reply) -> None:
     Who.GM,
     (*IN_PLAY, GameState.ENDED),
     divides_orders=True,
+    admits_itself=True,
     example=Example("PROCESS", Situation.RUNNING_A_GAME, rank=2),
 )
 def process(request: Request, reply: Reply, text: str | None) -> None:
     """Runs the open phase now. If you name a phase that has already run, nothing happens. In a game that is over, it
-    sends the final report."""
+    sends the final report. A player may say it in their own practice game."""
     transaction = request.transaction
     game = request.require_game()
+    if not game.practice:
+        permissions.admit(request, process)
     phase = None
     if text and text.strip(".").lower() not in ("now", game.name):
         phase = game.variant.calendar.find(text, game.position.phase)
@@ -67,6 +71,9 @@ def process(request: Request, reply: Reply, text: str | None) -> None:
         if phase < game.position.phase or not game.in_play:
             reply.say(f"{game.variant.calendar.title(phase)} has already run, so nothing was done.")
             return
+    if game.practice:
+        practice.process(request, reply, game)
+        return
     lateness.require_meant_for_this_phase(request, game, names_phase=phase is not None)
     if permissions.needs_guests_consent(request, game) and _is_early(request, game):
         line = f"PROCESS {game.phase_title}" if game.in_play else "PROCESS"

@@ -53,7 +53,7 @@ def _create_game(request: Request, name: str, variant_id: str) -> Game:
     judges_own_name = transaction.config.judge.address.partition("@")[0]
     if not keys.GAME_NAME.fullmatch(name) or name == judges_own_name:
         raise RefusalError("A game's name is up to 24 letters, digits and hyphens, and isn't the judge's own.")
-    if transaction.game_named(name):
+    if transaction.name_is_taken(name):
         raise RefusalError(f"There is already a game called {name}.")
     with refusing_bad_values():
         variant = transaction.services.library.by_id(variant_id)

@@ -10,6 +10,7 @@ from mailgm.club.commands.arguments import (
     plain_name,
     require_powers,
 )
+from mailgm.club.commands.player import practice
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
@@ -307,8 +308,11 @@ def _leave(request: Request, reply: Reply, game: Game) -> bool:
 
 @command("RESIGN", divides_orders=True, never_chat=True)
 def resign(request: Request, reply: Reply) -> None:
-    """Gives up your seat for good. A standby takes it, if there is one."""
+    """Gives up your seat for good. A standby takes it, if there is one. A practice game is deleted."""
     game = request.require_game()
+    if game.practice:
+        practice.resign(request, reply, game)
+        return
     seat = request.seat_in(game)
     standings = {member.standing for member in game.members if member.person is request.person}
     if not (seat or standings - {MemberKind.PLAYED}):

@@ -194,11 +194,17 @@ def _statement_byline(game: Game, person: Person) -> str:
 def protest(request: Request, reply: Reply, text: str) -> None:
     """Queries a result. It goes to the GM alone. For more than a line, write PROTEST, then the text, then END."""
     game = request.require_game()
+    _require_a_gm(game)
     who = _require_protester(request, game)
     text = "\n".join(without_passwords(text.split("\n")))
     notice = f"{who[0].upper()}{who[1:]} ({request.person.address}) protests:\n\n{text}"
     outbox.tell_gm(request.transaction, game, f"a protest from {who}", notice)
     reply.say("Your protest has gone to the GM. The deadline stands unless the GM moves it.")
+
+
+def _require_a_gm(game: Game) -> None:
+    if game.practice:
+        raise RefusalError("A practice game has no GM, so it was not sent.")
 
 
 def _require_protester(request: Request, game: Game) -> str:
@@ -264,6 +270,8 @@ def _require_readers(transaction: Transaction, game: Game, names: str) -> dict[s
     gm_names = _GM_NAMES_IF_M_IS_A_POWER if game.variant.find_power("M") else _GM_NAMES
     others = gm_names.sub(" ", names)
     gm = {_THE_GM: transaction.referees(game)} if others != names else {}
+    if gm:
+        _require_a_gm(game)
     if not fold(re.sub(r"(?i)\band\b", "", others)):
         return gm
     if game.seats_are_secret:

@@ -36,6 +36,8 @@ def subscribe(request: Request, reply: Reply, name: str | None) -> None:
     transaction = request.transaction
     person = request.person
     game = _require_game_or_zine(request, name)
+    if game and game.practice:
+        raise RefusalError("A practice game is never in the zine. SUBSCRIBE alone sends you every issue.")
     if game and game.state is GameState.CLOSED:
         raise RefusalError(f"The game {game.name} is over. HISTORY {game.name} sends its results.")
     permissions.act_as_outsider(request, game)
