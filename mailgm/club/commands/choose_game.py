@@ -15,7 +15,7 @@ from mailgm.store.people import Person
 
 _SUBJECT_WORDS = 30
 _LINES_TRIED = 40
-_ABOUT_A_GAME = ("status", "orders", "map", "history", "summary", "resend", "resign", "rules")
+_ABOUT_A_GAME = ("status", "orders", "map", "history", "summary", "resend", "resign", "rules", "deadline")
 """The commands that are about the letter's game whatever its state."""
 
 

@@ -51,8 +51,8 @@ def opening(game: Game, power: str) -> list[str]:
         receipts.still_to_order(variant, position, power, ()),
         "\n".join(receipts.briefings(variant, position, power, ())),
         _example(game, power),
-        f"RULES gives the rules, and HELP lists what else you can say. After {deadlines.PRACTICE_KEPT_FOR.days} days "
-        "with no letter, the game is deleted.",
+        f"MOVES lists what your units can do, and HELP what else you can say. After {deadlines.PRACTICE_KEPT_FOR.days} "
+        "days with no letter, the game is deleted.",
     ]
 
 
