@@ -32,6 +32,7 @@ _SUBCOMMAND_MODULES = {
     "status": "mailgm.cli.status",
     "suggest": "mailgm.cli.suggest",
     "tick": "mailgm.cli.tick",
+    "try": "mailgm.cli.try_",
     "variant": "mailgm.cli.variant",
     "verify": "mailgm.cli.verify",
 }

@@ -54,7 +54,7 @@ class MailClient:
 
     def send(self, sender: str, text: str, replying_to: EmailMessage | None = None) -> EmailMessage:
         """Send a letter, say YES if the judge asks for it to be confirmed, and return the receipt."""
-        letter = _write_letter(sender, text, replying_to)
+        letter = write_letter(sender, text, replying_to)
         with smtplib.SMTP("127.0.0.1", self.port, local_hostname="localhost") as smtp:
             smtp.send_message(letter)
         answer = self._wait_for("an answer", lambda: self._find_mail({"In-Reply-To": letter["Message-ID"]}))
@@ -113,7 +113,8 @@ def text_of(mail: EmailMessage) -> str:
     return str(part.get_content()).replace("\r\n", "\n")
 
 
-def _write_letter(sender: str, text: str, replying_to: EmailMessage | None) -> EmailMessage:
+def write_letter(sender: str, text: str, replying_to: EmailMessage | None) -> EmailMessage:
+    """Write a letter to the judge, as a mail program would."""
     letter = EmailMessage()
     letter["From"] = sender
     if replying_to:
