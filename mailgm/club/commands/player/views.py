@@ -11,7 +11,19 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, Example, Situation, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import automatic, compute, deadlines, endings, history, maps, motions, reporting, settings, setup, waiting
+from mailgm.club.games import (
+    automatic,
+    compute,
+    deadlines,
+    endings,
+    history,
+    maps,
+    motions,
+    reporting,
+    settings,
+    setup,
+    waiting,
+)
 from mailgm.language.orders.write import print_order
 from mailgm.post.compose import Attachment
 from mailgm.reports import charts, njudge
