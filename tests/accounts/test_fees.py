@@ -138,3 +138,8 @@ def test_credits_and_who_may_give_or_see_them(open_judge):
     assert "$1.75 in credit" in judge.gm.send("ACCOUNT ann@example.net").text
     judge.gm.send("CREDIT ann@example.net 10c\n" * 60)
     assert (lines(ann)[0], balance(ann)) == (("$2.75", "Brought forward"), Decimal("7.75"))
+
+
+def test_a_player_of_several_countries_pays_once(open_judge):
+    game = open_judge(more=BLOOD_AND_IRON).game("three-player")
+    assert lines(game["ENGLAND"]) == [FEE, DEPOSIT]
