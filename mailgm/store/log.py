@@ -86,3 +86,5 @@ class JudgeRow(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     house_rules: Mapped[str] = mapped_column(default="")
+    next_issue: Mapped[int | None]
+    """The number that the editor has given the next issue. It counts until an issue has had it."""

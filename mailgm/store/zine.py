@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from mailgm.language.dates import Schedule
@@ -34,6 +34,10 @@ class Issue(Base):
     addressed_to: Mapped[int | None] = mapped_column(index=True)
     """The last person whose copy has been written, 0 at first. None once everyone's has."""
     copies: Mapped[int] = mapped_column(default=0)
+    is_free: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It has nothing new in it, so no one is charged for it."""
+    paper: Mapped[Enclosure | None] = mapped_column(Recorded)
+    """The PDF, as it is mailed. An issue that was published before there were PDFs has none."""
 
 
 class SubscriptionKind(StrEnum):
@@ -70,6 +74,15 @@ class OptOut(Base):
     at: Mapped[datetime]
 
 
+class Ban(Base):
+    """Records that the editor has banned a person. Their letters are ignored, and they get no issue."""
+
+    __tablename__ = "bans"
+
+    person_id: Mapped[int] = mapped_column(ForeignKey("people.id"), primary_key=True)
+    at: Mapped[datetime]
+
+
 class Department(StrEnum):
     """Says what kind of contribution a text is."""
 
@@ -97,6 +110,12 @@ class Contribution(Base):
     """The issue that printed it."""
     title: Mapped[str] = mapped_column(default="")
     text: Mapped[str]
+    is_markdown: Mapped[bool] = mapped_column(default=False, server_default=false())
+    byline: Mapped[str] = mapped_column(default="", server_default="")
+    """The guest who wrote it, if its sender didn't."""
+    answer: Mapped[str] = mapped_column(default="", server_default="")
+    """What the editor prints under a reader's letter."""
+    pictures: Mapped[tuple[Enclosure, ...] | None] = mapped_column(Recorded)
 
     author: Mapped[Person] = relationship(lazy="joined")
 
