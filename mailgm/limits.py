@@ -17,6 +17,7 @@ class Limits:
     line_length: int = 2000
     press_length: int = 50_000
     condition_depth: int = 10
+    work_steps: int = 150_000
     unproved_answers_per_hour: int = 5
     answers_per_day: int = 200
     stranger_answers_per_day: int = 100

@@ -1,6 +1,7 @@
 """What all work in the club is done with: the process's `Services`, and one `Transaction` at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+import logging
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from enum import Enum, auto
@@ -14,9 +15,10 @@ from mailgm.post.compose import Composer
 from mailgm.store import schema
 from mailgm.store.database import Database
 from mailgm.store.games import Game, GameState, Member, MemberKind, Seat
-from mailgm.store.log import JudgeRow
 from mailgm.store.people import Person
 from mailgm.variant_library import VariantLibrary
+
+log = logging.getLogger(__name__)
 
 Follower = Callable[["Transaction", Game], None]
 """A function that keeps something, such as the ratings, in step with a game's log."""
@@ -58,21 +60,19 @@ class Services:
         schema.upgrade(self.database.engine)
 
     @contextmanager
-    def transaction(self, now: datetime, alone: bool = False) -> Iterator["Transaction"]:
+    def transaction(self, now: datetime, alone: bool = False, reads_first: bool = False) -> Iterator["Transaction"]:
         """Open a transaction. All that is done in it, with the mail that it writes, commits together or not at all.
 
-        Work that may touch any game, as a letter may, is done `alone`: no other transaction is open meanwhile, in any
-        process. So it sees no stale row and can't deadlock. Other work goes side by side, and locks its own games.
+        Work that may touch any game is done `alone`: no other such transaction is open meanwhile, in any process. So it
+        sees no stale row and can't deadlock. Other work goes side by side on PostgreSQL, and locks its own games. Work
+        that `reads_first` holds up no storing of letters on SQLite until it changes something.
         """
-        with self.database.transaction() as session:
-            if not self.database.has_one_writer:
-                self.database.take_turn(session, alone)
-                if alone:
-                    session.execute(select(JudgeRow.id).with_for_update())
+        with self.database.turn(alone, reads_first) as session:
             transaction = Transaction(self, session, now, alone or self.database.has_one_writer)
             yield transaction
             transaction.run_deferred()
             transaction.run_followers()
+        transaction.write_log()
 
     def close(self) -> None:
         """Close the database's connections."""
@@ -89,10 +89,28 @@ class Transaction:
         self.now = now
         self.sender: str | None = None
         """The address whose letter is being answered. It is the only one for which its practice game exists."""
-        self._alone = alone
+        self.is_alone = alone
         self._deferred: dict[tuple[Job, Game | None], Callable[[], None]] = {}
         self._changed: list[Game] = []
-        self._locked: set[Game] = set()
+        self._locked: set[int] = set()
+        self.log_heading = ""
+        """What the host's log calls this piece of work."""
+        self._done: dict[str, list[str]] = {}
+
+    def log_done(self, game: Game | None, what: str) -> None:
+        """Have the host's log say, after the commit, that this was done. It must give away no secret or order."""
+        place = f"Game {game.name}" if game else "No game"
+        done_there = self._done.setdefault(place, [])
+        if what not in done_there:
+            done_there.append(what)
+
+    def write_log(self) -> None:
+        """Write one line of the host's log about all that was done, if anything was."""
+        sentences = [self.log_heading] if self.log_heading else []
+        for place, done_there in self._done.items():
+            sentences.append(f"{place}: {', '.join(done_there)}")
+        if sentences:
+            log.info("%s", ". ".join(sentences))
 
     def defer(self, job: Job, game: Game | None, work: Callable[[], None]) -> None:
         """Put off `work` until just before the commit. `game` is None for a job that concerns the whole zine.
@@ -195,14 +213,19 @@ class Transaction:
         not_closed = [game for game in games if game.state is not GameState.CLOSED]
         return not_closed or games
 
+    def lock_games(self, game_ids: Collection[int]) -> None:
+        """Lock these games before any is read. They are taken in order, so two who do this can't deadlock."""
+        games = select(Game.id).where(Game.id.in_(game_ids)).order_by(Game.id)
+        self._locked.update(self.session.scalars(games.with_for_update(key_share=True)))
+
     def _lock(self, game: Game) -> Game:
-        if self._alone or game in self._locked:
+        if self.is_alone or game.id in self._locked:
             return game
         self.session.flush()
         self.session.execute(select(Game.id).where(Game.id == game.id).with_for_update(key_share=True))
         # Another process may have changed the game before we had the lock, so it is read again, seats and all.
         self.session.expire(game)
-        self._locked.add(game)
+        self._locked.add(game.id)
         return game
 
     def zone(self, person: Person) -> str:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from lark import Lark, Token, Tree, UnexpectedInput
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
-from mailgm import shipped
+from mailgm import budget, shipped
 from mailgm.addresses import plain_address
 from mailgm.language.passwords import STRUCK, is_only_talk, mentions_password
 from mailgm.rules.records import record
 
 _FIRST_WORD = re.compile(r"\s*([A-Za-z-]+)(?![^\s:=.!])")
 _LINK = re.compile(r" ?[<(]mailto:.*|^<|^mailto:|>$")
+_WORK_PER_PARSE = 15
 _TALK = re.compile(
     r"(join|watch|observe|status|map|summary|history|list|rules|place|delete|owner|extend|create|become) "
     r"(me|us|you|your|my|our|is|was|are|will|has|out|this|that|it|of|quo|forces|attached|repeats|follows)(?![\w-])",
@@ -57,9 +58,9 @@ def read_command(line: str) -> Command | None:
         return None
     if is_only_talk(line):
         return None
-    if mentions_password(line):  # A password must not linger in the cache.
-        return _parse(line)
-    return _parse_cached(line)
+    # A password must not linger in the cache.
+    parse = _parse if mentions_password(line) else _parse_cached
+    return budget.once(("command", line), lambda: (parse(line), _WORK_PER_PARSE))
 
 
 def first_word(line: str) -> str:

@@ -4,18 +4,23 @@ Every lock here goes when its holder dies, so a restart never has to wait for on
 """
 
 import fcntl
+import hashlib
 import os
 import sqlite3
 import threading
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection, Engine, Executable, create_engine, event, exc, func, make_url, select
 from sqlalchemy.orm import Session, sessionmaker
 
+from mailgm import budget
+
 _BUSY_SECONDS = 60
+_STEPS_PER_STATEMENT = 40
 _TEMPORARY_ERRORS = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError, OSError)
 _PERMANENT_ERRORS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
 
@@ -30,6 +35,7 @@ class Database:
 
     def __init__(self, url: str) -> None:
         self.engine = _open_engine(url)
+        event.listen(self.engine, "before_cursor_execute", _count_statement)
         self.has_one_writer = self.engine.dialect.name == "sqlite"
         # SQLite's own lock keeps no queue, so a thread with much to write would starve the others.
         self._write_lock: AbstractContextManager[object] = nullcontext()
@@ -39,6 +45,7 @@ class Database:
         self._readers = sessionmaker(self.engine.execution_options(only_reads=True), expire_on_commit=False)
         # On SQLite these connections begin no transaction, so holding a named lock keeps no writer waiting.
         self._lock_holders = self.engine.execution_options(no_sqlite_transaction=True)
+        self._late_writers = sessionmaker(self._lock_holders, expire_on_commit=False)
 
     @contextmanager
     def transaction(self) -> Iterator[Session]:
@@ -46,16 +53,46 @@ class Database:
         with self._write_lock, self._writers.begin() as session:
             yield session
 
+    @contextmanager
+    def turn(self, alone: bool, reads_first: bool) -> Iterator[Session]:
+        """Open a session that may write, once it has its turn among the others that are opened in this way.
+
+        On PostgreSQL a turn taken `alone` waits for all others to end, and any other waits only for one taken alone.
+        On SQLite every turn is alone. Since the turn keeps the games as they are, a session that `reads_first` can put
+        off SQLite's write lock until its first change, and letters can be stored and mail sent in the meantime.
+        """
+        if not self.has_one_writer:
+            with self.transaction() as session:
+                session.execute(_advisory_lock("turn", shared=not alone))
+                yield session
+            return
+        opening = self._late_transaction() if reads_first else self.transaction()
+        with self._file_lock("turn", shared=False), opening as session:
+            yield session
+
+    @contextmanager
+    def _late_transaction(self) -> Iterator[Session]:
+        """Open a session whose SQLite transaction begins only with its first change."""
+        with ExitStack() as held, self._late_writers.begin() as session:
+            session.connection().execution_options(before_first_change=partial(held.enter_context, self._write_lock))
+            yield session
+
     def reading(self) -> Session:
         """Open a session that changes nothing, and so waits for no writer."""
         return self._readers()
 
-    def take_turn(self, session: Session, alone: bool) -> None:
-        """Wait for a turn on PostgreSQL, which lasts until the session's transaction ends.
+    def claim(self, session: Session, name: str, wait: bool = False) -> bool:
+        """Claim a piece of work until the session's transaction ends. Return False if another process has it.
 
-        A turn taken `alone` waits for all others to end. Any other waits only for one taken alone. The queue is fair.
+        On SQLite the claim is always granted, since work is done there in turns.
         """
-        session.execute(_advisory_lock("turn", shared=not alone))
+        if self.has_one_writer:
+            return True
+        key = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
+        if wait:
+            session.execute(select(func.pg_advisory_xact_lock(key)))
+            return True
+        return bool(session.scalar(select(func.pg_try_advisory_xact_lock(key))))
 
     @contextmanager
     def holding(self, name: str, shared: bool = False) -> Iterator[Connection]:
@@ -121,7 +158,12 @@ def _open_engine(url: str) -> Engine:
     )
     event.listen(engine, "connect", _prepare_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
+    event.listen(engine, "before_cursor_execute", _begin_sqlite_late)
     return engine
+
+
+def _count_statement(*_: object) -> None:
+    budget.spend(_STEPS_PER_STATEMENT)
 
 
 def _prepare_postgresql(connection: Any, _record: Any) -> None:
@@ -149,3 +191,13 @@ def _begin_sqlite(connection: Connection) -> None:
         driver.execute("BEGIN")
     else:
         driver.execute("BEGIN IMMEDIATE")
+
+
+def _begin_sqlite_late(connection: Connection, cursor: sqlite3.Cursor, statement: str, *_: object) -> None:
+    """Begin the transaction of a session that reads first, if this statement is its first change."""
+    if cursor.connection.in_transaction or statement.startswith("SELECT"):
+        return
+    before_first_change = connection.get_execution_options().get("before_first_change")
+    if before_first_change:
+        before_first_change()
+        cursor.connection.execute("BEGIN IMMEDIATE")

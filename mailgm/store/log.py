@@ -80,7 +80,7 @@ class GameCopy(Base):
 
 
 class JudgeRow(Base):
-    """Holds the one row about the judge as a whole. Whoever locks it handles the next letter."""
+    """Holds the one row about the judge as a whole. Whoever locks it does the zine's next piece of work."""
 
     __tablename__ = "zine"
 

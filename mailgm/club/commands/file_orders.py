@@ -160,6 +160,7 @@ def _file(request: Request, reply: Reply, reading: Reading, lines: Sequence[str]
         orders.remarks.append(LATER_ORDERS_STAND)
     amended = orders.on_file().amended(reading.sheet, superseded)
     put(request, orders, amended, reading.sheet.slots - superseded)
+    request.transaction.log_done(orders.game, "orders read")
     orders.readings.append(offering.offer_answers(request, reply, orders, reading, superseded))
 
 

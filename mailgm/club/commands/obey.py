@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mailgm.club.commands import consent, file_orders, mistyped_commands, permissions
+from mailgm.club.commands import consent, effort, file_orders, mistyped_commands, permissions
 from mailgm.club.commands.refusal import NeedsConsentError, RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
@@ -26,7 +26,8 @@ def obey(request: Request, reply: Reply, item: Item) -> None:
         reply.offer_command(item.command.line.upper(), item)
         return
     try:
-        _obey_command(replace(request, line=item.command.line), reply, item)
+        with effort.counted(request, reply, item.spec):
+            _obey_command(replace(request, line=item.command.line), reply, item)
     except NeedsConsentError as need:
         consent.ask_guest(request, need.command_line, need.what)
         reply.say(f"You have played in this game, so {item.spec.keywords} needs its guest GM's consent. I have asked.")
@@ -58,6 +59,8 @@ def _obey_command(request: Request, reply: Reply, item: CommandItem) -> None:
         arguments.append(_require_block(request, item, item.block))
     said_before = len(reply.paragraphs)
     spec.act(request, reply, *arguments)
+    if spec.named_in_confirm and spec.keywords:
+        request.transaction.log_done(request.selection.game, spec.keywords)
 
     concerns_player = spec.who is Who.PLAYER or spec.copied_to_player
     if request.selection.became and concerns_player and request.require_game().in_play:

@@ -106,6 +106,11 @@ class Reply:
         """Say that this line of the letter wasn't obeyed, and why."""
         self.refusals.append(f"Not done: {excerpt(line)}\n  {why}")
 
+    def stop_at(self, line: str, why: str) -> None:
+        """Say that the letter was obeyed no further than this line. That goes first, so no long list can hide it."""
+        self.refuse(line, why)
+        self.refusals.insert(0, self.refusals.pop())
+
     def offer_command(self, text: str, *items: object) -> None:
         """Ask "Did you mean <text>?", and have a YES obey these items of a script, for the game that is selected now.
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mailgm.club import outbox
-from mailgm.club.commands import choose_game, instructions, script
+from mailgm.club.commands import choose_game, effort, instructions, script
 from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.obey import unclosed_warning
 from mailgm.club.commands.reply import Reply
@@ -188,7 +188,7 @@ def hold_rest(
     ]
     if already_done:
         paragraphs += ["The start of your letter needs no YES:", *already_done]
-    paragraphs += notes
+    paragraphs += effort.with_warning(notes)
     mail = _ask(transaction, envelope, request.person, game, paragraphs, request.selection.role)
     mail.enclosures = receipt.enclosures(reply)
     mail.offers = receipt.offer_ids(reply)

@@ -16,7 +16,8 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mailgm.club.commands import authenticate, choose_game, file_orders, offering, own_words, script
+from mailgm import budget
+from mailgm.club.commands import authenticate, choose_game, effort, file_orders, offering, own_words, script
 from mailgm.club.commands.arguments import plain_name
 from mailgm.club.commands.authenticate import Envelope, Proof
 from mailgm.club.commands.obey import obey
@@ -35,6 +36,7 @@ from mailgm.club.letters import (
     gm_answer,
     intended_phase,
     other_readers,
+    reach,
     receipt,
     subject,
     take_offers,
@@ -94,8 +96,10 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
     else:
         parsed = _parse(transaction, envelope, game, written.items, reader)
         parsed = replace(parsed, passed_over=tuple(without_passwords(body.doubtful, reader.is_order)))
+    if proof:
+        effort.read_lines_ahead(parsed.items, game, transaction.config.limits)
     key_notes = _replace_shown_keys(transaction, envelope)
-    parsed = replace(parsed, notes=(*_notes(body, earlier_letter, parsed), *key_notes))
+    parsed = replace(parsed, notes=effort.with_warning([*_notes(body, earlier_letter, parsed), *key_notes]))
     if proof and from_gm and not parsed.gm_answer:
         request = _make_request(transaction, envelope, proof, envelope.letter, parsed)
         confirm.hold_rest(request, Reply(), envelope, parsed, gm_answer.ONLY_COMMANDS, parsed.notes)
@@ -256,6 +260,7 @@ def _note_proved_sender(transaction: Transaction, envelope: Envelope) -> Person:
 
 def _obey_letter(request: Request, envelope: Envelope, parsed: ParsedLetter, welcomes: bool = False) -> None:
     """Obey the letter and send the receipt, or stop at a step that needs a YES and ask for it."""
+    reach.require_alone_unless_everyday(request.transaction, parsed.items)
     reply = Reply(welcomes=welcomes)
     if parsed.gm_answer:
         gm_answer.send(request, reply, parsed.gm_answer)
@@ -296,6 +301,9 @@ def _take_steps(
         take_offers.go_on_as_answered(request, selections)
         opening_game = request.selection.game
         while items:
+            if budget.is_spent():
+                effort.refuse_the_rest(reply, items[0])
+                return None
             obey(request, reply, items[0])
             offering.offer_commands(request, reply)
             leftovers.note(items.popleft())

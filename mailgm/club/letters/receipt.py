@@ -6,7 +6,7 @@ from datetime import timedelta
 from sqlalchemy import func, select
 
 from mailgm.club import outbox
-from mailgm.club.commands import file_orders
+from mailgm.club.commands import effort, file_orders
 from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
@@ -46,7 +46,7 @@ def send(request: Request, reply: Reply, envelope: Envelope, notes: Sequence[str
     if reply.welcomes:
         body.insert(0, welcome.introduction(request.transaction))
     game = request.selection.game
-    text = "\n\n".join([*body, *notes])
+    text = "\n\n".join([*body, *effort.with_warning(notes)])
     draft = Draft(MailKind.RECEIPT, subject_for(game), text, game, enclosures(reply), envelope.thread)
     role = request.selection.role if game else None
     mail = outbox.send(request.transaction, request.person, draft, role)

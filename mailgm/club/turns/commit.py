@@ -56,6 +56,7 @@ def process(transaction: Transaction, game: Game, gm_report: GmReport | None = N
     title = game.variant.calendar.title(first_step.played.phase)
     sections = [Section(title, gm_report.text)] if gm_report else reporting.of_steps(transaction, game, run.steps)
     winners = _winners(game, run, gm_report)
+    transaction.log_done(game, f"{title} has run")
     drawn = endings.at_last_year(game)
     if run.position.ending or winners:
         sections += endings.end(transaction, game, Outcome(Verdict.WON, winners))

@@ -61,13 +61,16 @@ def do_what_is_due(services: Services, game_id: int, now: datetime, cannot_hear:
     """Do what is due in one game, in a transaction of its own.
 
     The mailbox must have been read up to `now`, or else `cannot_hear` must say why letters aren't reaching the
-    judge. A game that another process has locked is left to that process. If the judge fails on a game, its GM is told
-    and other games go on.
+    judge. A game that another process is attending to is left to that process. If the judge fails on a game, its GM is
+    told and other games go on.
     """
     still_due = select(Game).where(Game.id == game_id, Game.wake <= now)
     try:
-        with services.transaction(now) as transaction:
-            game = transaction.session.scalar(still_due.with_for_update(key_share=True, skip_locked=True))
+        with services.transaction(now, reads_first=True) as transaction:
+            if not services.database.claim(transaction.session, f"game {game_id}"):
+                return
+            # A letter that is being handled may have the game locked, and is waited for.
+            game = transaction.session.scalar(still_due.with_for_update(key_share=True))
             if game:
                 _take_next_step(transaction, game, cannot_hear)
     except OperationalError:
@@ -169,6 +172,7 @@ def _ask_for_orders(
         text = f"{opening}\n\nReply to this mail with your orders. {closing.format(when=when)}"
         mail = outbox.send(transaction, person, Draft(MailKind.REMINDER, f"{game.name}: {subject}", text, game))
         mail.offers = tuple(offer.id for offer in theirs) or None
+        transaction.log_done(game, f'reminders written ("{subject}")')
 
 
 def _what_is_lacking(game: Game, seat: Seat) -> str:
@@ -189,6 +193,7 @@ def _wait(transaction: Transaction, game: Game, fault: str, until: datetime | No
         notices.record(game, notices.WAITING)
     if not notices.record(game, notices.waiting_because(fault)):
         return
+    transaction.log_done(game, f"{game.phase_title} waits, and the GM is told why")
     when = "once that is mended and the players have had time to answer"
     if until:
         when = f"no sooner than {write_moment(until, transaction.config.judge.timezone)}"
@@ -277,6 +282,7 @@ def _hold_for_review(transaction: Transaction, game: Game) -> None:
     game.lock = game.lock or TurnHold.REVIEW
     game.wake = None
     if notices.record(game, notices.REVIEW):
+        transaction.log_done(game, f"{game.phase_title} is held for the GM's review")
         opening = f"Orders are locked. Only you have seen this. Reply PROCESS {game.phase_title} to release it."
         text = f"{opening}\n\n{commit.preview(transaction, game)}"
         outbox.tell_gm(transaction, game, f"{game.phase_title} for your review", text, secret=True)

@@ -18,7 +18,7 @@ def work(services: Services, now: datetime) -> bool:
             return False
     with services.transaction(now) as transaction:
         session = transaction.session
-        # Letters are handled under this lock too, so no two processes address one reader or number one issue.
+        # Under this lock, no two processes address one reader or number one issue.
         session.execute(select(JudgeRow.id).with_for_update())
         issue = session.scalar(being_addressed.order_by(Issue.number).limit(1))
         if issue:

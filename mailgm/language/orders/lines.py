@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 
+from mailgm import budget
 from mailgm.language.orders.cutting import LineCutter
 from mailgm.language.orders.matches import OVER_A_STOP
 from mailgm.language.orders.search import Search, TangledError
@@ -21,9 +22,22 @@ _RETRACTION = re.compile(
 _TANGLED = "This line is too tangled. Please put one order on a line."
 
 
-@lru_cache(maxsize=8192)
 def statements_in(variant: Variant, line: str) -> tuple[Statement, ...]:
     """Cut a line into statements. The line must be tidy, and within the limit on length."""
+    return budget.once((variant, line), partial(_statements_and_work, variant, line))
+
+
+def can_afford(variant: Variant, line: str) -> bool:
+    """Say whether the letter's budget allows `statements_in` for this line."""
+    return not budget.is_spent(unless_done=(variant, line))
+
+
+@lru_cache(maxsize=8192)
+def _statements_and_work(variant: Variant, line: str) -> tuple[tuple[Statement, ...], int]:
+    return budget.measure(partial(_cut, variant, line))
+
+
+def _cut(variant: Variant, line: str) -> tuple[Statement, ...]:
     if not line:
         return ()
     all_chat = Statement(CHAT, line, 0, len(line))

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from mailgm import budget
 from mailgm.language.orders.lines import statements_in
 from mailgm.language.orders.matches import LOOSE, OVER_A_STOP
 from mailgm.language.orders.names import Name
@@ -43,7 +44,7 @@ def mended_line(texts: Sequence[str], at: int, variant: Variant) -> tuple[Line, 
     open_statements = statements_in(variant, text)
     settled: list[Statement] = []
     at += 1
-    while open_statements and at < len(texts):
+    while open_statements and at < len(texts) and not budget.is_spent():
         first_open = _first_in_doubt(open_statements)
         is_list = bool(settled) or sum(statement.is_order for statement in open_statements) > 1
         tail = text[open_statements[first_open].start :]

@@ -39,9 +39,10 @@ that conditions can follow its units.
 
 from collections.abc import Sequence
 
+from mailgm import budget
 from mailgm.language.orders.ahead.reread import reread
 from mailgm.language.orders.gather import OrderGatherer
-from mailgm.language.orders.lines import statements_in
+from mailgm.language.orders.lines import can_afford, statements_in
 from mailgm.language.orders.lone_names import read_province, read_unit
 from mailgm.language.orders.outline import Outline
 from mailgm.language.orders.reading import Error, Note, Question, Reading
@@ -76,7 +77,8 @@ def read_orders(
     nothing is filed, and all that would have been is offered in one question. With `whole_side` the lines may order
     every power that this one's player has.
     """
-    statements = read_lines(lines, variant, limits)
+    with budget.up_to(budget.FOR_CUTTING):
+        statements = read_lines(lines, variant, limits)
     statements = reread(statements, variant, position.phase.kind)
     outline = Outline(statements, variant.calendar, position.phase, limits)
     allies: tuple[str, ...] = ()
@@ -89,8 +91,12 @@ def read_orders(
 
 
 def looks_like_order(line: str, variant: Variant) -> bool:
-    """Say whether the line holds an order or a condition, even a garbled one."""
-    for statement in statements_in(variant, tidy(line[: _USUAL_LIMITS.line_length])):
+    """Say whether the line holds an order or a condition, even a garbled one. Past the budget, no new line does."""
+    text = tidy(line[: _USUAL_LIMITS.line_length])
+    with budget.up_to(budget.FOR_LOOKING):
+        if not can_afford(variant, text):
+            return False
+    for statement in statements_in(variant, text):
         if statement.kind in (GARBLED, "branch") or (statement.is_order and not statement.is_lone_name):
             return True
     return False

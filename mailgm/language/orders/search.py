@@ -18,6 +18,7 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
+from mailgm import budget
 from mailgm.language.orders.grammar import END, ParserState, language_of
 from mailgm.language.orders.loose_matches import LooseMatcher
 from mailgm.language.orders.matches import LOOSE, OVER_A_STOP, ExactMatcher, Match
@@ -27,6 +28,12 @@ from mailgm.rules.variant import Variant
 _STEPS_PER_WORD = 40
 _STEPS_PER_LINE = 800
 _MOST_PARSES = 8
+
+# What each kind of work costs of a letter's budget.
+_WORK_PER_LINE = 10
+_WORK_PER_WORD = 3
+_WORK_PER_STEP = 1
+_WORK_PER_LOOSE_LOOK = 20
 
 
 class TangledError(Exception):
@@ -82,6 +89,7 @@ class Search:
         self._exact = ExactMatcher(self.lexicon, line, self.words)
         self._loose = LooseMatcher(self.lexicon, line, self.words)
         self._steps_left = _STEPS_PER_LINE + _STEPS_PER_WORD * len(self.words)
+        budget.spend(_WORK_PER_LINE + _WORK_PER_WORD * len(self.words))
         self._matches: dict[tuple[int, bool], list[Match]] = {}
         self._parses: dict[int, list[Parse]] = {}
 
@@ -90,6 +98,8 @@ class Search:
         if (at, loose) not in self._matches:
             matcher = self._loose if loose else self._exact
             self._matches[at, loose] = matcher.matches(at)
+            if loose:
+                budget.spend(_WORK_PER_LOOSE_LOOK)
         return self._matches[at, loose]
 
     def parses(self, start: int) -> list[Parse]:
@@ -120,6 +130,7 @@ class Search:
             if situation in seen:
                 continue
             seen.add(situation)
+            budget.spend(_WORK_PER_STEP)
             self._steps_left -= 1
             if self._steps_left < 0:
                 raise TangledError

@@ -1,7 +1,9 @@
 """Reading a letter line by line, within the limits on its size."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from mailgm import budget
+from mailgm.language.orders.lines import statements_in
 from mailgm.language.orders.mending import Line, mended_line
 from mailgm.language.orders.statements import GARBLED, Statement
 from mailgm.language.tokens import tidy
@@ -10,6 +12,9 @@ from mailgm.rules.variant import Variant
 
 _STATEMENTS_PER_LINE = 4
 """On average, so that long lines packed with orders can't keep the judge busy for minutes."""
+_WORK_PER_STATEMENT = 20
+"""What it will cost, of the letter's budget, to read a statement against the position and to account for it."""
+_NO_WORK_LEFT = "Your letter needs more work than I can give to one letter, so I stopped here."
 
 
 def read_lines(texts: Iterable[str], variant: Variant, limits: Limits) -> list[Line]:
@@ -33,12 +38,29 @@ def read_lines(texts: Iterable[str], variant: Variant, limits: Limits) -> list[L
             at += 1
             continue
         line, at = mended_line(readable, at, variant)
+        if line and budget.is_spent():  # The line itself is left out, since its end may have been wrapped.
+            return [*lines, stopped_at(typed)]
+        budget.spend(_WORK_PER_STATEMENT * len(line))
         statement_count += len(line)
         lines.append(line)
     for typed in typed_lines[limits.command_lines :]:
         if typed.strip():
             return [*lines, _refused_line(typed, f"Only {limits.command_lines} lines are read, so I stopped here.")]
     return lines
+
+
+def stopped_at(text: str) -> Line:
+    """Make the line that says that reading stopped at this text, because the letter's budget had run out."""
+    return _refused_line(text, _NO_WORK_LEFT)
+
+
+def read_ahead(texts: Sequence[str], variant: Variant, limits: Limits) -> None:
+    """Cut these lines into statements now, as far as the budget allows, so that `read_lines` finds that done."""
+    with budget.up_to(budget.FOR_LOOKING):
+        for typed in texts[: limits.command_lines]:
+            if not budget.has_room():
+                return
+            statements_in(variant, _tidied(typed, limits) or "")
 
 
 def _tidied(typed: str, limits: Limits) -> str | None:

@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from mailgm import budget
 from mailgm.language.orders.ahead import lists
 from mailgm.language.orders.ahead.cover import Expectation, Step, cover
 from mailgm.language.orders.ahead.pieces import HEADS, Sentence, is_retreat
 from mailgm.language.orders.ahead.pronouns import Referents
 from mailgm.language.orders.ahead.turning import conditions_first
-from mailgm.language.orders.lines import statements_in
+from mailgm.language.orders.lines import can_afford, statements_in
 from mailgm.language.orders.mending import Line
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.search import TangledError
 from mailgm.language.orders.statements import BAD_BRANCH, GARBLED, Statement
 from mailgm.language.orders.tree import Node, UnitName
+from mailgm.language.orders.wrapping import stopped_at
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.variant import Variant
 
@@ -47,6 +49,10 @@ def reread(lines: Sequence[Line], variant: Variant, now: PhaseKind) -> list[Line
     return _Rereader(variant, expected).read(lines)
 
 
+class _NoWorkLeftError(Exception):
+    """Says that a sentence needs reading again, and that the letter's budget has run out."""
+
+
 class _Rereader:
     """Goes through one letter, keeping what its statements so far lead a reader to expect."""
 
@@ -64,7 +70,12 @@ class _Rereader:
         index = 0
         while index < len(lines):
             self._lines.append([])
-            index += self._read_line(lines[index : index + 3])
+            try:
+                index += self._read_line(lines[index : index + 3])
+            except _NoWorkLeftError:
+                # The plain reading of what is left might take a conditional order for a firm one, so none is kept.
+                self._lines[-1] = list(stopped_at(_text_of(lines[index])))
+                break
             if self._lines[-1] and self._expected.last != "opening" and self._has_inline_branch():
                 self._expected = replace(self._expected, section=self._section_after_inline_branch())
         return [tuple(line) for line in self._lines]
@@ -100,7 +111,7 @@ class _Rereader:
         text = _text_of(line)
         if text.startswith(">") or line[0].end == 0:
             return False
-        plain_orders = sum(statement.is_order for statement in statements_in(self._variant, text))
+        plain_orders = sum(statement.is_order for statement in self._statements_in(text))
         return plain_orders <= sum(statement.is_order for statement in line)
 
     def _read_text(self, text: str, whole: bool) -> bool:
@@ -111,7 +122,7 @@ class _Rereader:
         for sentence in sentences:
             steps = self._cover(sentence, expected)
             covers.append(steps)
-            statements = [step.statement for step in steps] or statements_in(self._variant, sentence)
+            statements = [step.statement for step in steps] or self._statements_in(sentence)
             if whole and not steps and _is_unsettled(tuple(statements), expected):
                 return False
             for statement in statements:
@@ -124,20 +135,27 @@ class _Rereader:
                 for sentence, steps in pairs:
                     self._take(steps, sentence)
             else:
-                self._keep(statements_in(self._variant, " ".join(sentence for sentence, _ in pairs)))
+                self._keep(self._statements_in(" ".join(sentence for sentence, _ in pairs)))
         return True
 
     def _cover(self, text: str, expected: Expectation) -> tuple[Step, ...]:
         is_awaited = expected.section or expected.in_branch
         if len(text) > _LONGEST_SENTENCE or "?" in text or not (is_awaited or _CUE.search(text)):
             return ()
-        if self._sentences_left == 0 or not _is_unsettled(statements_in(self._variant, text), expected):
+        if self._sentences_left == 0 or not _is_unsettled(self._statements_in(text), expected):
             return ()
+        if budget.is_spent():
+            raise _NoWorkLeftError
         self._sentences_left -= 1
         try:
             return cover(Sentence(self._variant, text), expected)
         except TangledError:
             return ()
+
+    def _statements_in(self, text: str) -> Line:
+        if not can_afford(self._variant, text):
+            raise _NoWorkLeftError
+        return statements_in(self._variant, text)
 
     def _keep(self, line: Sequence[Statement]) -> None:
         """Take statements as the plain grammar read them."""
