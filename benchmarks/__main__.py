@@ -7,9 +7,9 @@ import re
 import tempfile
 from pathlib import Path
 
-from benchmarks import adjudication, autoplay, balance, crowds, letters
+from benchmarks import adjudication, autoplay, balance, crowds, letters, workers
 
-_ROWS = ("adjudicate", "letters", "deadlines", "issue", "autoplay", "balance")
+_ROWS = ("adjudicate", "letters", "workers", "deadlines", "issue", "autoplay", "balance")
 _CHECKOUT = Path(__file__).resolve().parent.parent
 
 
@@ -19,6 +19,7 @@ def main() -> None:
     parser.add_argument("--games", type=Path, default=_CHECKOUT.parent / "shared/cases/games.jsonl")
     parser.add_argument("--peer", type=Path, default=_CHECKOUT / ".venv/peer", help="a venv for the other engine")
     parser.add_argument("--folder", type=Path, help="where to work, which decides the disk that is measured")
+    parser.add_argument("--tiny", action="store_true", help="make letters and workers short, only to see that they run")
     arguments = parser.parse_args()
     if unknown := set(arguments.rows) - set(_ROWS):
         parser.error(f"there is no row called {unknown.pop()}")
@@ -27,7 +28,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory(prefix="mailgm-bench-", dir=arguments.folder) as name:
             lines = {
                 "adjudicate": lambda _: adjudication.measure(arguments.games, arguments.peer),
-                "letters": letters.measure,
+                "letters": lambda folder: letters.measure(folder, arguments.tiny),
+                "workers": lambda folder: workers.measure(folder, arguments.tiny),
                 "deadlines": crowds.measure_deadlines,
                 "issue": crowds.measure_issue,
                 "autoplay": lambda _: autoplay.measure(),

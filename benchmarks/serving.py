@@ -40,16 +40,23 @@ class Server:
 
     def exchange(self, *letters: bytes) -> tuple[float, list[bytes]]:
         """The seconds from the first SMTP command until every letter's answer is in the Maildir, and the answers."""
-        new = self.folder / "outbox/new"
-        with _signalling_new_files(new):
+        with _signalling_new_files(self.folder / "outbox/new"):
             began = time.perf_counter()
             for raw in letters:
                 self.post(raw)
-            while len(os.listdir(new)) < len(letters):  # noqa: PTH208
-                if not signal.sigtimedwait([signal.SIGIO], _PATIENCE_SECONDS):
-                    raise TimeoutError(f"No answer. The server's log ends: {self.log[-1000:]}")
+            self._wait_for_signals(len(letters))
             seconds = time.perf_counter() - began
         return seconds, self.collect()
+
+    def wait_for_answers(self, count: int) -> None:
+        """Wait until there are this many new mails in the Maildir."""
+        with _signalling_new_files(self.folder / "outbox/new"):
+            self._wait_for_signals(count)
+
+    def _wait_for_signals(self, count: int) -> None:
+        while len(os.listdir(self.folder / "outbox/new")) < count:  # noqa: PTH208
+            if not signal.sigtimedwait([signal.SIGIO], _PATIENCE_SECONDS):
+                raise TimeoutError(f"No answer. The server's log ends: {self.log[-1000:]}")
 
     @property
     def log(self) -> str:

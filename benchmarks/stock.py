@@ -68,6 +68,13 @@ def order_letters(judge: Postbox, count: int, *games: str) -> list[bytes]:
     ]
 
 
+def require_orders_taken(answers: list[bytes]) -> None:
+    """Stop the benchmark unless each of these is the receipt for a full set of orders."""
+    for answer in answers:
+        if b"\n\nAll " not in answer:
+            raise RuntimeError(f"Orders were not taken: {answer.decode()}")
+
+
 def _copied() -> list[Table]:
     own = (Person.__table__, Game.__table__)
     return [table for table in Base.metadata.sorted_tables if table in own or "game_id" in table.c]
