@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import Enum, auto
 from pathlib import Path
 
-from sqlalchemy import CompoundSelect, select, union
+from sqlalchemy import CompoundSelect, bindparam, select, union
 from sqlalchemy.orm import Session
 
 from mailgm.config import Config
@@ -22,6 +22,10 @@ log = logging.getLogger(__name__)
 
 Follower = Callable[["Transaction", Game], None]
 """A function that keeps something, such as the ratings, in step with a game's log."""
+
+# Building a statement takes longer than running it, so those that every letter needs are built once.
+_PERSON_AT = select(Person).where(Person.address == bindparam("address"))
+_GAME_NAMED = select(Game).where(Game.name == bindparam("name"))
 
 
 class Job(Enum):
@@ -93,6 +97,8 @@ class Transaction:
         self._deferred: dict[tuple[Job, Game | None], Callable[[], None]] = {}
         self._changed: list[Game] = []
         self._locked: set[int] = set()
+        self._people: dict[str, Person] = {}
+        self._games: dict[str, Game] = {}
         self.log_heading = ""
         """What the host's log calls this piece of work."""
         self._done: dict[str, list[str]] = {}
@@ -150,7 +156,17 @@ class Transaction:
 
     def known(self, address: str) -> Person | None:
         """Return the person with this address, or None if the judge has no record of them."""
-        return self.session.scalar(select(Person).where(Person.address == address))
+        person = self._people.get(address)
+        # Since we last looked, the person may have moved to another address, or their record may have been deleted.
+        if person and person.address == address and self._still_exists(person):
+            return person
+        person = self.session.scalar(_PERSON_AT, {"address": address})
+        if person:
+            self._people[address] = person
+        return person
+
+    def _still_exists(self, row: Person | Game) -> bool:
+        return row in self.session and row not in self.session.deleted
 
     def person(self, address: str) -> Person:
         """Return the person with this address, making a record of them if there is none."""
@@ -166,11 +182,15 @@ class Transaction:
 
         Someone else's practice game isn't found. The sender's own also answers to "practice".
         """
-        game = self.session.scalar(select(Game).where(Game.name == name.lower()))
-        if game is None and name.lower() == "practice" and self.sender:
+        name = name.lower()
+        game = self._games.get(name)
+        if game is None or not self._still_exists(game):
+            game = self.session.scalar(_GAME_NAMED, {"name": name})
+        if game is None and name == "practice" and self.sender:
             return self.practice_game_of(self.known(self.sender))
         if game is None or self.is_hidden(game):
             return None
+        self._games[name] = game
         return self._lock(game)
 
     def name_is_taken(self, name: str) -> bool:

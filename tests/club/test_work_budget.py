@@ -51,8 +51,8 @@ def test_a_flood_of_commands_stops_and_the_receipt_says_so(game, command):
 
 
 def test_nothing_after_the_point_where_a_letter_stops_is_done(game):
-    receipt = game.gm.send("PREVIEW\n" * 100 + "PAUSE")
-    assert "Not done: PREVIEW\n  Nothing from there on was done." in receipt.text
+    receipt = game.gm.send("SET TIMEZONE UTC\n" * 1000 + "PAUSE")
+    assert "Not done: SET TIMEZONE UTC\n  Nothing from there on was done." in receipt.text
     assert "paused" not in game.gm.send("STATUS").text
 
 
@@ -98,7 +98,7 @@ def test_a_long_press_never_meets_the_budget(judge):
 
 @pytest.mark.trial
 def test_a_gms_orders_for_34_powers_never_meet_the_budget(judge):
-    game = judge.game("chaos")
+    game = judge.game("anarchy-1")
     units = game.export()["units"]
     receipt = game.gm.send("\n".join(f"BECOME {power}\n{owned[0]} holds" for power, owned in units.items()))
     assert WARNING not in receipt.text

@@ -12,7 +12,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from mailgm.club.context import Transaction
 from mailgm.post.reading import Heading, read_all_text
@@ -27,6 +27,10 @@ _WORDS_IN_A_PHRASE = 5
 _MOST_CANDIDATES = 100
 _MOST_OF_A_MAIL = 4000
 _MOST_OF_A_LETTER = 100_000
+
+_TO_SENDER = select(Outgoing).where(Outgoing.recipient == bindparam("sender"))
+_WITH_MESSAGE_ID = _TO_SENDER.where(Outgoing.message_id == bindparam("message_id"))
+_WITH_TOKEN = _TO_SENDER.where(Outgoing.token.in_(bindparam("tokens", expanding=True)))
 
 _Phrase = tuple[str, ...]
 
@@ -73,8 +77,7 @@ def find_answered(
 
     confirm = None
     if tokens:
-        with_token = select(Outgoing).where(Outgoing.token.in_(tokens), Outgoing.recipient == heading.sender)
-        confirm = transaction.session.scalar(with_token)
+        confirm = transaction.session.scalar(_WITH_TOKEN, {"sender": heading.sender, "tokens": list(tokens)})
     if mail and mail.confirms and is_sure and (is_named or confirm is None):
         confirm = mail
     return Answered(mail, is_named, confirm)
@@ -97,8 +100,7 @@ def _ancestors(heading: Heading) -> list[str]:
 def _named_mail(transaction: Transaction, heading: Heading) -> Outgoing | None:
     """Find the mail by its Message-ID. A server that replaces one may keep ours in the References, just before it."""
     for message_id in _ancestors(heading)[:2]:
-        query = select(Outgoing).where(Outgoing.message_id == message_id, Outgoing.recipient == heading.sender)
-        mail = transaction.session.scalar(query)
+        mail = transaction.session.scalar(_WITH_MESSAGE_ID, {"sender": heading.sender, "message_id": message_id})
         if mail:
             return mail
     return None

@@ -229,9 +229,9 @@ def put(request: Request, orders: SeatOrders, sheet: OrderSheet, slots: frozense
     """Make this the seat's order sheet, and stamp these slots as this letter's."""
     game = orders.game
     seat = orders.seat
+    offering.overtake(request, orders, slots, everything=EVERY_SLOT in slots)
     orders.change_to(sheet)
     orders.slots_ordered |= slots
-    offering.overtake(request, orders, slots, everything=EVERY_SLOT in slots)
     if orders.shadow:
         return
     by_player = not request.selection.became

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from itertools import combinations
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from mailgm.club.context import Transaction
 from mailgm.reports import offers as wording
@@ -22,12 +22,16 @@ from mailgm.store.people import Person
 MOST_IN_A_MAIL = 30
 
 _COMMANDS_OPEN_FOR = timedelta(days=30)
+_UNANSWERED = (
+    select(Offer)
+    .where(Offer.game_id == bindparam("game"), Offer.turn == bindparam("turn"), Offer.state == OfferState.OPEN)
+    .order_by(Offer.id)
+)
 
 
 def unanswered(transaction: Transaction, game: Game) -> list[Offer]:
     """List everyone's offers in the game's present turn that have had no answer, oldest first."""
-    query = select(Offer).where(Offer.game_id == game.id, Offer.turn == game.turn, Offer.state == OfferState.OPEN)
-    return list(transaction.session.scalars(query.order_by(Offer.id)))
+    return list(transaction.session.scalars(_UNANSWERED, {"game": game.id, "turn": game.turn}))
 
 
 def open_by_person(transaction: Transaction, game: Game) -> dict[Person, list[Offer]]:

@@ -75,14 +75,16 @@ class Leftovers:
         """Pass on the letter if none of it was obeyed, or else its unused words. Returns what to tell the sender."""
         request = self._request
         transaction = request.transaction
-        routes = relay.routes_of(transaction, envelope.answered.mail)
-        answers_gm = any(route.kind is RouteKind.TO_GM for route in routes)
         nothing_obeyed = is_whole_letter and not self._has_obeyed
         subject = request.intended_phase.subject
         if nothing_obeyed and not self._has_items and len(subject.split()) >= _FEWEST_WORDS_IN_A_SUBJECT:
             self._all_lines[request.selection.game].append(subject)
         lines_by_game = self._all_lines if nothing_obeyed else self._unused_lines
         what = _WHOLE_LETTER if nothing_obeyed else _UNUSED_WORDS
+        if not any(lines_by_game.values()):
+            return []
+        routes = relay.routes_of(transaction, envelope.answered.mail)
+        answers_gm = any(route.kind is RouteKind.TO_GM for route in routes)
         said = []
         for game, lines in lines_by_game.items():
             if not says_something(lines) or self._is_own_gm(game):

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.exc import IntegrityError
 
 from mailgm import budget
@@ -30,6 +30,7 @@ _Reaches = dict[int, Reach | None]
 
 _IS_WAITING = Letter.state == LetterState.WAITING
 _OLDEST = select(Letter).where(_IS_WAITING).order_by(Letter.arrived, Letter.id).limit(1)
+_COPIES = select(Letter.id).where(Letter.fingerprint == bindparam("fingerprint"), Letter.id != bindparam("own"))
 _FIRST_IN_LINE = select(Letter.id).where(_IS_WAITING).order_by(Letter.arrived, Letter.id).limit(_LETTERS_LOOKED_AT)
 
 
@@ -166,8 +167,7 @@ def _handle(transaction: Transaction, letter_id: int, heading: Heading, signed: 
 
 
 def _is_second_copy(transaction: Transaction, letter: Letter, heading: Heading) -> bool:
-    copies = select(Letter.id).where(Letter.fingerprint == heading.fingerprint, Letter.id != letter.id)
-    return transaction.session.scalar(copies.limit(1)) is not None
+    return transaction.session.scalar(_COPIES, {"fingerprint": heading.fingerprint, "own": letter.id}) is not None
 
 
 def _answer_or_ignore(transaction: Transaction, letter: Letter, heading: Heading, signed: bool) -> None:

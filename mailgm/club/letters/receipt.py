@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from mailgm.club import outbox
 from mailgm.club.commands import effort, file_orders
@@ -30,6 +30,22 @@ _WHAT_TO_WRITE = (
     "To write to another player, put your words between a line "
     "PRESS TO and their power, and a line ENDPRESS. HELP lists what you can say."
 )
+
+_THEIR_RECEIPTS = (
+    Outgoing.recipient == bindparam("recipient"),
+    Outgoing.kind == MailKind.RECEIPT,
+    ~Outgoing.to_stranger,
+)
+_COUNT_SENT = select(func.count()).where(
+    *_THEIR_RECEIPTS,
+    Outgoing.written > bindparam("since"),
+    Outgoing.state != MailState.DEFERRED,
+    Outgoing.state != MailState.MERGED,
+    Outgoing.message_id != bindparam("own"),
+)
+_COUNT_PRACTICE = _COUNT_SENT.where(Outgoing.priority == quota.Priority.PRACTICE)
+_COUNT_REAL = _COUNT_SENT.where(Outgoing.priority != quota.Priority.PRACTICE)
+_KEPT_BACK = select(Outgoing).where(Outgoing.state == MailState.DEFERRED, *_THEIR_RECEIPTS).order_by(Outgoing.id)
 
 
 def send(request: Request, reply: Reply, envelope: Envelope, notes: Sequence[str] = ()) -> None:
@@ -147,22 +163,13 @@ def may_answer_stranger(transaction: Transaction, address: str) -> bool:
 def _apply_daily_limit(transaction: Transaction, mail: Outgoing) -> None:
     """Keep this receipt back if the day's limit is reached. If it isn't, let it carry any that were kept back."""
     limit = transaction.config.limits.answers_per_day
-    their_receipts = (Outgoing.recipient == mail.recipient, Outgoing.kind == MailKind.RECEIPT, ~Outgoing.to_stranger)
+    today = {"recipient": mail.recipient, "since": transaction.now - timedelta(days=1), "own": mail.message_id}
     # Practice is counted apart, so that it can't use up the receipts of a real game.
-    is_practice = Outgoing.priority == quota.Priority.PRACTICE
-    sent_today = select(func.count()).where(
-        *their_receipts,
-        is_practice if mail.priority == quota.Priority.PRACTICE else ~is_practice,
-        Outgoing.written > transaction.now - timedelta(days=1),
-        Outgoing.state != MailState.DEFERRED,
-        Outgoing.state != MailState.MERGED,
-        Outgoing.message_id != mail.message_id,
-    )
-    if transaction.session.scalars(sent_today).one() >= limit:
+    count = _COUNT_PRACTICE if mail.priority == quota.Priority.PRACTICE else _COUNT_REAL
+    if transaction.session.scalars(count, today).one() >= limit:
         mail.state = MailState.DEFERRED
         return
-    deferred = select(Outgoing).where(Outgoing.state == MailState.DEFERRED, *their_receipts).order_by(Outgoing.id)
-    kept_back = transaction.session.scalars(deferred).all()
+    kept_back = transaction.session.scalars(_KEPT_BACK, {"recipient": mail.recipient}).all()
     if not kept_back:
         return
     for earlier in kept_back:

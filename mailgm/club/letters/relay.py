@@ -7,7 +7,7 @@ a fresh mail of the judge's. So neither person sees the other's key.
 import re
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from mailgm.club import outbox
 from mailgm.club.commands import passwords
@@ -21,6 +21,8 @@ from mailgm.store.remarks import ReplyRoute
 # A reply key, or the Message-ID that may stand for one.
 _KEY = re.compile(r"(?<![a-z0-9])(?:[a-z2-7]{24}|[0-9a-f]{32})(?![a-z0-9])", re.I)
 _LONE_WORDS_TRIED = 3
+
+_ROUTES = select(ReplyRoute).where(ReplyRoute.mail_id == bindparam("mail")).order_by(ReplyRoute.number)
 
 
 def send(transaction: Transaction, reader: Person, draft: Draft, routes: Sequence[ReplyRoute]) -> None:
@@ -36,8 +38,7 @@ def routes_of(transaction: Transaction, mail: Outgoing | None) -> list[ReplyRout
     """Find where a reply to this mail goes. For most mail there is nowhere."""
     if mail is None:
         return []
-    query = select(ReplyRoute).where(ReplyRoute.mail_id == mail.id).order_by(ReplyRoute.number)
-    return list(transaction.session.scalars(query))
+    return list(transaction.session.scalars(_ROUTES, {"mail": mail.id}))
 
 
 def without_secrets(lines: Iterable[str]) -> str:

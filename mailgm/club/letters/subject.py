@@ -59,6 +59,8 @@ def rival_games(
     if addressed is None or person is None or any(choose_game.named_game(transaction, item) for item in items):
         return ()
     text = new_text(envelope)
+    if not text:
+        return ()
     named = [game for game in transaction.games_of(person) if whole_words(game.name).search(text)]
     if not named or addressed in named:
         return ()

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, func, or_, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, func, or_, select, update
 
 from mailgm.club.context import Services
 from mailgm.club.outbox import blame, bounces, pause, quota
@@ -48,6 +48,16 @@ _SECONDS_BETWEEN_CHECKS = 0.2
 _PROGRESS_EVERY = 1000
 
 _QUEUED = Outgoing.state == MailState.QUEUED
+_WAIT_IS_OVER = or_(
+    Outgoing.next_try.is_(None),
+    Outgoing.next_try <= bindparam("now"),
+    Outgoing.next_try > bindparam("too_far_off"),
+)
+_READY = select(Outgoing.__table__).where(_QUEUED, _WAIT_IS_OVER)
+_FIRST_IN_LINE = _READY.order_by(Outgoing.priority, Outgoing.id).limit(1).with_for_update(skip_locked=True)
+_IN_DOUBT = select(Outgoing.id, Outgoing.recipient).where(blame.IN_DOUBT)
+_LONGEST_IN_DOUBT = _IN_DOUBT.order_by(Outgoing.tried, Outgoing.id).limit(_TRIED_AGAIN_FIRST)
+_UPDATE_MAIL = update(Outgoing).where(Outgoing.id == bindparam("mail"))
 
 
 class _CannotComposeError(Exception):
@@ -122,13 +132,12 @@ class Dispatch:
     def _mails_to_try_first(self) -> list[int]:
         """Choose some mails in doubt to go just ahead of a new one, whose fate will then say whose fault they are."""
         with self.services.database.reading() as session:
-            in_doubt = select(Outgoing.id, Outgoing.recipient).where(blame.IN_DOUBT)
-            mails = session.execute(in_doubt.order_by(Outgoing.tried, Outgoing.id).limit(_TRIED_AGAIN_FIRST)).all()
+            mails = session.execute(_LONGEST_IN_DOUBT).all()
             if not mails:
                 return []
             recipients = [mail.recipient for mail in mails]
-            new_mail = self._in_line(Outgoing.tries == 0, Outgoing.recipient.not_in(recipients))
-            first_new = session.execute(new_mail).first()
+            new_mail = _FIRST_IN_LINE.where(Outgoing.tries == 0, Outgoing.recipient.not_in(recipients))
+            first_new = session.execute(new_mail, self._times_in_line()).first()
             if first_new is None:
                 return []
             if not quota.has_room(session.connection(), self.services.config, first_new.priority, self.clock()):
@@ -150,7 +159,7 @@ class Dispatch:
             overtaker = this_round.overtaken_by.pop(mail.id, None)
             is_theirs = self._is_recipients_fault(connection, mail, failure, overtaker)
             changes = self._changes_after_try(mail, failure, is_theirs)
-            database.write(connection, update(Outgoing).where(Outgoing.id == mail.id), changes)
+            database.write(connection, _UPDATE_MAIL, {"mail": mail.id, **changes})
             ends_trouble = failure is None and pause.is_recorded(connection)
         this_round.last_priority = mail.priority
         if failure is None:
@@ -164,17 +173,11 @@ class Dispatch:
         elif isinstance(failure, TryLater):
             self._pause(_cause_of(failure), failure, this_round)
 
-    def _in_line(self, *conditions: ColumnElement[bool]) -> Select[Any]:
-        """Make the query for the first in line of the mails that meet the conditions and whose wait is over."""
+    def _times_in_line(self) -> dict[str, datetime]:
+        """Give the values for `_FIRST_IN_LINE`."""
         now = self.clock()
         # A try that is much further off than the longest wait was fixed before the clock was put back, and goes now.
-        is_ready = or_(
-            Outgoing.next_try.is_(None),
-            Outgoing.next_try <= now,
-            Outgoing.next_try > now + 2 * _LONGEST_WAIT,
-        )
-        ready = select(Outgoing.__table__).where(_QUEUED, is_ready, *conditions)
-        return ready.order_by(Outgoing.priority, Outgoing.id).limit(1)
+        return {"now": now, "too_far_off": now + 2 * _LONGEST_WAIT}
 
     def _claim_next(self, connection: Connection, this_round: _Round, paused_by: PauseCause | None) -> Row[Any] | None:
         """Lock and return the row of the next mail to send, or None if no mail can go now."""
@@ -186,20 +189,19 @@ class Dispatch:
             if mail and not paused_by:
                 return mail
         for query in self._queries_for_next(this_round, paused_by):
-            mail = connection.execute(query.with_for_update(skip_locked=True)).first()
+            mail = connection.execute(query, self._times_in_line()).first()
             if mail:
                 return mail
         return None
 
     def _queries_for_next(self, this_round: _Round, paused_by: PauseCause | None) -> list[Select[Any]]:
         """List the queries for the next mail, of which the first that finds one decides."""
-        conditions: list[ColumnElement[bool]] = []
+        first_in_line = _FIRST_IN_LINE
         if this_round.over_quota:
-            conditions.append(Outgoing.priority.not_in(this_round.over_quota))
+            first_in_line = first_in_line.where(Outgoing.priority.not_in(this_round.over_quota))
         if paused_by:
             # The refusals may have been only those recipients' own, so a new mail that matters still gets one try.
-            conditions += [Outgoing.tries == 0, Outgoing.priority < Priority.BULK]
-        first_in_line = self._in_line(*conditions)
+            first_in_line = first_in_line.where(Outgoing.tries == 0, Outgoing.priority < Priority.BULK)
         if this_round.refused:
             # Mail to someone else is the best test of the server, and bad addresses mustn't keep it waiting.
             refused = [mail.recipient for mail in this_round.refused]

@@ -9,7 +9,7 @@ import re
 import secrets
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 
 from mailgm.club.context import Services, Transaction
 from mailgm.store.games import Game, MemberKind
@@ -18,6 +18,11 @@ from mailgm.store.people import Key, Person, Role
 GAME_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,23}")
 _TOKEN = re.compile(r"[a-z2-7]{24}")
 _LONGEST_LOCAL_PART = 64  # RFC 5321 4.5.3.1.1
+_THEIR_KEY = select(Key.token).where(
+    Key.person_id == bindparam("person"),
+    Key.game_id.is_not_distinct_from(bindparam("game", type_=Key.game_id.type)),
+    Key.role == bindparam("role"),
+)
 
 
 @dataclass(frozen=True)
@@ -101,8 +106,7 @@ def role_of(transaction: Transaction, person: Person, game: Game | None) -> Role
 def key_for(transaction: Transaction, person: Person, game: Game | None, role: Role) -> str:
     """Return the person's key for this game and role, making one if they have none."""
     game_id = game.id if game else None
-    theirs = select(Key.token).where(Key.person_id == person.id, Key.game_id == game_id, Key.role == role)
-    token = transaction.session.scalar(theirs)
+    token = transaction.session.scalar(_THEIR_KEY, {"person": person.id, "game": game_id, "role": role})
     if token is None:
         token = new_token()
         transaction.session.add(Key(token=token, person_id=person.id, game_id=game_id, role=role))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -11,6 +11,9 @@ from mailgm.store.mail import MailState, Outgoing, PauseCause, SendingPause
 
 _ONLY_ROW = 1
 _LONGEST_PAUSE = timedelta(minutes=30)
+_IS_IN_FORCE = (SendingPause.until > bindparam("now")) & (SendingPause.until <= bindparam("latest"))
+_CAUSE_IN_FORCE = select(SendingPause.cause).where(_IS_IN_FORCE)
+_ANY = select(SendingPause.id)
 
 
 @dataclass(frozen=True)
@@ -38,12 +41,12 @@ def current(session: Session) -> SendingPause | None:
 
 def is_recorded(connection: Connection) -> bool:
     """Say whether there has been a pause since a mail last left."""
-    return connection.scalar(select(SendingPause.id)) is not None
+    return connection.scalar(_ANY) is not None
 
 
 def cause_in_force(connection: Connection, now: datetime) -> PauseCause | None:
     """Return why sending is paused at this moment, or None if it isn't."""
-    return connection.scalar(select(SendingPause.cause).where(_is_in_force(now)))
+    return connection.scalar(_CAUSE_IN_FORCE, _times_in_force(now))
 
 
 def why_deadline_waits(session: Session, deadline: datetime, now: datetime) -> str | None:
@@ -54,7 +57,8 @@ def why_deadline_waits(session: Session, deadline: datetime, now: datetime) -> s
     """
     if now > deadline + timedelta(days=1):
         return None
-    why = session.scalar(select(SendingPause.why).where(SendingPause.cause == PauseCause.BOUNCE, _is_in_force(now)))
+    after_bounce = select(SendingPause.why).where(SendingPause.cause == PauseCause.BOUNCE, _IS_IN_FORCE)
+    why = session.scalar(after_bounce, _times_in_force(now))
     if why is None:
         return None
     return f"sending is paused ({why})"
@@ -80,8 +84,8 @@ def begin(session: Session, cause: PauseCause, why: str, now: datetime) -> datet
 
 def end(session: Session, now: datetime) -> None:
     """Forget the pause, now that a mail has left. One for a bounce that came in the meantime stands."""
-    stands = (SendingPause.cause == PauseCause.BOUNCE) & _is_in_force(now)
-    session.execute(delete(SendingPause).where(~stands))
+    stands = (SendingPause.cause == PauseCause.BOUNCE) & _IS_IN_FORCE
+    session.execute(delete(SendingPause).where(~stands), _times_in_force(now))
 
 
 def cut_short(session: Session, now: datetime) -> None:
@@ -110,9 +114,9 @@ def release(session: Session, condition: ColumnElement[bool]) -> None:
     session.execute(update(Outgoing).where(Outgoing.id.in_(unclaimed)).values(next_try=None))
 
 
-def _is_in_force(now: datetime) -> ColumnElement[bool]:
+def _times_in_force(now: datetime) -> dict[str, datetime]:
     # A pause that ends much later than the longest was begun before the clock was put back.
-    return (SendingPause.until > now) & (SendingPause.until <= now + 2 * _LONGEST_PAUSE)
+    return {"now": now, "latest": now + 2 * _LONGEST_PAUSE}
 
 
 def _lock_or_create(session: Session, cause: PauseCause, now: datetime) -> SendingPause:

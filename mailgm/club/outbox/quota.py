@@ -7,7 +7,7 @@ may be spent before it has to wait. The last part of the quota is a reserve, for
 from datetime import datetime, timedelta
 from enum import IntEnum
 
-from sqlalchemy import ColumnElement, Connection, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select, update
 
 from mailgm.club.context import Services, Transaction
 from mailgm.config import Config
@@ -48,6 +48,15 @@ _RESERVED_PER_DAY = 10
 _STRANGERS_WAIT = timedelta(days=3)
 _WAS_WANTED = exists().where(Letter.id == Outgoing.confirms, Letter.state == LetterState.HANDLED)
 """The condition for a `confirm` that got its YES. It counts towards no limit on answers to unproved letters."""
+
+
+_STALE = select(Outgoing.id).where(
+    Outgoing.state == MailState.QUEUED,
+    TO_A_STRANGER,
+    Outgoing.written < bindparam("before"),
+    Outgoing.trouble == "",
+)
+_FIRST_STALE = _STALE.limit(1)
 
 
 def usual_priority(kind: MailKind) -> Priority:
@@ -134,22 +143,19 @@ def end_of_hourly_limit(connection: Connection, config: Config, address: str, no
 
 def drop_stale_answers(services: Services, now: datetime) -> None:
     """Give up on answers to strangers that have found no room for days, so that a flood of spam leaves no backlog."""
-    stale = select(Outgoing.id).where(
-        Outgoing.state == MailState.QUEUED,
-        TO_A_STRANGER,
-        Outgoing.written < now - _STRANGERS_WAIT,
-        Outgoing.trouble == "",
-    )
+    before = {"before": now - _STRANGERS_WAIT}
     with services.database.reading() as session:
-        if session.scalar(stale.limit(1)) is None:
+        if session.scalar(_FIRST_STALE, before) is None:
             return
         # Mail that has waited only because the judge couldn't send is kept.
         sent_to_strangers = _count_sent(session.connection(), _STRANGERS_WAIT, now, TO_A_STRANGER)
     if sent_to_strangers < _strangers_allowance(services.config, Priority.LIKELY_SPAM):
         return
     with services.database.transaction() as session:
-        dropping = update(Outgoing).where(Outgoing.id.in_(stale.with_for_update(skip_locked=True)))
-        session.execute(dropping.values(state=MailState.DROPPED, trouble="There were too many answers to strangers"))
+        dropping = update(Outgoing).where(Outgoing.id.in_(_STALE.with_for_update(skip_locked=True)))
+        session.execute(
+            dropping.values(state=MailState.DROPPED, trouble="There were too many answers to strangers"), before
+        )
 
 
 def _percent_of_the_day(reserve_percent: int, priority: int) -> int:
