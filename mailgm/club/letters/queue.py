@@ -125,8 +125,7 @@ def _handle_one(services: Services, now: datetime, unlocked_copy: Letter, reach:
         signed = authenticate.is_signed(services, unlocked_copy, heading)
         if reach and _handle_beside_others(services, now, unlocked_copy.id, heading, signed, reach):
             return
-        # A bounce changes rows that the outbox changes too, so it needs SQLite's write lock from the start.
-        with services.transaction(now, alone=True, reads_first=not heading.is_bounce) as transaction:
+        with services.transaction(now, alone=True, reads_first=True) as transaction:
             _handle(transaction, unlocked_copy.id, heading, signed)
     except Exception as error:
         if is_temporary(error):
@@ -172,8 +171,12 @@ def _is_second_copy(transaction: Transaction, letter: Letter, heading: Heading) 
 
 def _answer_or_ignore(transaction: Transaction, letter: Letter, heading: Heading, signed: bool) -> None:
     if heading.is_bounce:
+        bounce = read_bounce(letter.raw)
+        reason = read_bounce_reason(letter.raw)
         _ignore(letter, "it is a bounce")
-        bounces.record_bounce(transaction, read_bounce(letter.raw), read_bounce_reason(letter.raw))
+        # This takes SQLite's write lock, so that the outbox can't change the rows that are about to be read.
+        transaction.session.flush()
+        bounces.record_bounce(transaction, bounce, reason)
         return
     if not heading.sender:
         _ignore(letter, heading.automatic or "it has no one sender")
