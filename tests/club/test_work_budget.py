@@ -99,8 +99,8 @@ def test_a_long_press_never_meets_the_budget(judge):
 @pytest.mark.trial
 def test_a_gms_orders_for_34_powers_never_meet_the_budget(judge):
     game = judge.game("anarchy-1")
-    units = game.export()["units"]
-    receipt = game.gm.send("\n".join(f"BECOME {power}\n{owned[0]} holds" for power, owned in units.items()))
+    centres = game.export()["centers"]
+    receipt = game.gm.send("\n".join(f"BECOME {power}\nBuild A {owned[0]}" for power, owned in centres.items()))
     assert WARNING not in receipt.text
     assert len(game.export()["orders"]) == 34
 
