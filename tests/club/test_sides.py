@@ -190,3 +190,26 @@ def test_an_export_is_imported_with_its_sides_and_orders(judge):
     copy = judge.export("copy")
     assert copy["players"] == exported["players"]
     assert copy["orders"] == {"AUSTRIA": ["A BUD - SER"], "FRANCE": ["A PAR - PIC"]}
+
+
+def test_the_automatic_player_takes_a_whole_side(judge):
+    judge.gm.send("CREATE demo three-player\nSEAT Italy ann@example.net\nSEAT Turkey AUTO\nSTART WITH AUTO")
+    judge.person("ann@example.net").send("A Rom-Apu\nA War-Ukr")
+    judge.gm.send("PROCESS")
+    (step,) = judge.export("demo")["steps"]
+    assert len(step["orders"]) == 7
+    results = judge.gm.last("results").text
+    assert "TURKEY: automatic player" in results
+    assert "ILLEGAL" not in results
+
+
+def test_a_practice_game_for_two_runs_when_every_country_is_ordered(judge):
+    ann = judge.person("ann@example.net")
+    ann.send("PRACTICE two-player Russia")
+    assert "You play England/France/Russia" in ann.last().text
+    ann.send("England: all hold")
+    assert ann.last("results") is None
+    ann.send("The rest hold")
+    assert "Spring 1914 results" in ann.last("results").subject
+    ann.send("All hold")
+    assert "The toss gives Italy" in ann.last("results").text
