@@ -27,6 +27,7 @@ from sqlalchemy import create_engine, make_url, select, text
 
 from mailgm.club.turns.export import export
 from mailgm.config import load_config
+from mailgm.post.added_lines import FOOTER
 from mailgm.rules import play
 from mailgm.service import Judge, open_services
 from mailgm.store.games import Game
@@ -82,8 +83,18 @@ class Mail:
         return self["Subject"]
 
     @cached_property
-    def text(self):
+    def whole_text(self):
         return self.message.get_body(("plain",)).get_content().replace("\r\n", "\n")
+
+    @cached_property
+    def text(self):
+        """The text part, without the footer that every mail has."""
+        return self.whole_text.removesuffix("\n".join(["", *FOOTER, ""]))
+
+    @cached_property
+    def html(self):
+        part = self.message.get_body(("html",))
+        return part.get_content().replace("\r\n", "\n") if part else ""
 
     @property
     def attachments(self):

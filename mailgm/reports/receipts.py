@@ -42,6 +42,15 @@ def listing(heading: str, items: Iterable[str]) -> str:
     return "\n".join([heading, *lines])
 
 
+def place_in_sequence(variant: Variant, order: Order) -> tuple[str, str]:
+    """Give the key that lists orders by the names of their units' provinces, however they were typed."""
+    if not variant.board.provinces:
+        return "", ""  # These are sealed letters, of which the GM must see which came last.
+    printed = print_order(order, variant)
+    _, _, after_symbol = printed.partition(" ")
+    return after_symbol.casefold(), printed
+
+
 def receipt(
     variant: Variant,
     position: Position,
@@ -57,7 +66,11 @@ def receipt(
     """
     on_file: dict[str, list[str]] = {each: [] for each in variant.side_of(power, position)}
     illegal = 0
-    for order in sheet.orders:
+    orders = sheet.orders
+    # Builds and removals are tried in the order in which they were written, so their player must see that order.
+    if position.phase.kind is not PhaseKind.ADJUSTMENTS:
+        orders = tuple(sorted(orders, key=lambda order: place_in_sequence(variant, order)))
+    for order in orders:
         item = print_order(order, variant)
         fault = play.check(variant, position, order)
         if fault:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mailgm.language.orders.write import print_order, print_units
-from mailgm.reports.receipts import listing
+from mailgm.reports.receipts import listing, place_in_sequence
 from mailgm.reports.words import announce, bulletin, explain, listed, rules_of, sentence, the_unit
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Result
@@ -109,8 +109,9 @@ def _power_paragraph(variant: Variant, power: str, played: Adjudication, attenda
         heading += ": no orders received"
     elif power in attendance.late:
         heading += ": orders came in the grace period"
-    lines = [result_line(variant, result) for result in played.results if result.order.power == power]
-    return listing(heading, lines)
+    results = [result for result in played.results if result.order.power == power]
+    results.sort(key=lambda result: place_in_sequence(variant, result.order))
+    return listing(heading, [result_line(variant, result) for result in results])
 
 
 def _dislodged_line(variant: Variant, dislodged: Dislodgement, count: int) -> str:

@@ -1,6 +1,6 @@
 """Times, lengths of time and schedules in words, and a deadline as a calendar entry."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -10,6 +10,8 @@ from mailgm.language.dates import DAY, HOUR, MINUTE, WEEK, WEEKDAYS, Schedule
 from mailgm.reports.words import counted, listed
 
 Method = Literal["PUBLISH", "CANCEL"]
+
+_ALARM_BEFORE = timedelta(hours=3)
 
 
 def write_moment(moment: datetime, zone: str) -> str:
@@ -64,6 +66,12 @@ def calendar_entry(
     event.add("summary", " ".join(summary.split()))
     event.add("status", "CANCELLED" if method == "CANCEL" else "CONFIRMED")
     event.add("transp", "TRANSPARENT")
+    if method != "CANCEL":
+        alarm = icalendar.Alarm()
+        alarm.add("action", "DISPLAY")
+        alarm.add("description", event["summary"])
+        alarm.add("trigger", -_ALARM_BEFORE)
+        event.add_component(alarm)
 
     calendar = icalendar.Calendar()
     calendar.add("version", "2.0")

@@ -48,6 +48,11 @@ class Person(Base):
     receipt_maps: Mapped[bool | None]
     """Whether their receipts have a map of their orders. None until they choose, which leaves it to the host."""
 
+    @property
+    def wants_text_only(self) -> bool:
+        """Say whether they have opted out of HTML parts."""
+        return self.mail_format is MailFormat.TEXT
+
 
 class Key(Base):
     """Records a reply key, which is good for one person, game and role. A revoked key is deleted."""

@@ -38,7 +38,8 @@ def shown(mail, *, but=()):
     headers = [(name, "" if name in ids else _keyless(str(value))) for name, value in mail.message.items()]
     files = {name: hashlib.sha256(content).hexdigest() for name, content in mail.attachments.items()}
     parts = [part.get_content_type() for part in mail.message.walk()]
-    return [header for header in headers if header[0] not in ("Content-Type", *but)], mail.text, parts, files
+    compared = [header for header in headers if header[0] not in ("Content-Type", *but)]
+    return compared, mail.whole_text, mail.html, parts, files
 
 
 def _keyless(text):
@@ -46,4 +47,4 @@ def _keyless(text):
 
 
 def names_a_country(mail):
-    return any(country.lower() in f"{mail.subject} {mail.text}".lower() for country in COUNTRIES)
+    return any(country.lower() in f"{mail.subject} {mail.text} {mail.html}".lower() for country in COUNTRIES)

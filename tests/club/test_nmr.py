@@ -61,7 +61,8 @@ def test_a_judge_that_was_down_until_grace_ended_gives_the_grace_then(judge):
     game = second_turn(judge)
     game.hold("FRANCE")
     mails = judge.tick(game.deadline, days=3)
-    assert [(mail.to, mail.kind) for mail in mails] == [("france@example.net", "reminder")]
+    others = [mail for mail in mails if mail.subject != "demo: the results will be late"]
+    assert [(mail.to, mail.kind) for mail in others] == [("france@example.net", "reminder")]
     assert judge.tick(hours=23) == []
     game["FRANCE"].write("A Par-Bur")
     judge.tick()

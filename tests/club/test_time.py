@@ -64,7 +64,9 @@ def test_the_first_turn_waits_and_the_gm_is_told(judge):
     game = judge.game()
     game.hold("FRANCE")
     mails = judge.tick(game.deadline, days=5) + judge.tick(days=5)
-    assert [(mail.to, "France" in mail.text) for mail in mails if mail.kind == "notice"] == [(GM, True)]
+    notices = [mail for mail in mails if mail.kind == "notice"]
+    assert [mail.to for mail in notices if "France" in mail.text] == [GM]
+    assert ["will be late" in mail.text for mail in notices if mail.to != GM] == [True] * 6
     assert kinds(mails, "reminder") == ["france"]
     game["FRANCE"].write("A Par-Bur")
     assert len(kinds(judge.tick(), "results")) == 8

@@ -106,7 +106,7 @@ def outcome_in_words(game: Game) -> str:
 
 
 def what_next(transaction: Transaction, game: Game, reader: Person) -> str:
-    """Return the last paragraph of a results mail: the next deadline, or the call for statements."""
+    """Say what follows a results mail: the next deadline, or the call for statements."""
     if game.practice:
         return lessons.after_results(transaction, game)
     if game.state is GameState.ENDED and game.wake:
@@ -190,5 +190,5 @@ def _publish(
     body = as_text(report.sections)
     readers = [*deadlines.audience(transaction, game), *game.people(MemberKind.PLAYED)]
     for person in dict.fromkeys(readers):
-        text = join_paragraphs(masthead, body, what_next(transaction, game, person))
+        text = join_paragraphs(masthead, what_next(transaction, game, person), body)
         outbox.send(transaction, person, Draft(MailKind.RESULTS, f"{game.name}: {subject}", text, game, enclosures))

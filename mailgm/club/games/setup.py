@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import allotment, automatic, deadlines, history, maps, seats, settings
+from mailgm.club.games import allotment, automatic, deadlines, history, maps, orders_link, seats, settings
 from mailgm.club.games.history import Edit, SeatChange
 from mailgm.club.outbox import Draft, join_paragraphs
 from mailgm.parts import is_by_hand, load_variant
@@ -322,7 +322,8 @@ def _send_start_notice(
         opening += f" You play {game.power_name(power)}."
         instructions = _first_instructions(game, power)
     text = join_paragraphs(opening, instructions, deadlines.in_words(transaction, game, person), as_text(sections))
-    outbox.send(transaction, person, Draft(MailKind.NOTICE, subject, text, game, enclosures))
+    link = orders_link.for_power(transaction, game, power) if power else None
+    outbox.send(transaction, person, Draft(MailKind.NOTICE, subject, text, game, enclosures, orders_link=link))
 
 
 def _first_instructions(game: Game, power: str) -> str:

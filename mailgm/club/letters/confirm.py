@@ -236,6 +236,7 @@ def _send_with_token(
         key = keys.key_for(transaction, person, game, role)
     mail = outbox.send_to_address(transaction, envelope.sender, draft, key, token)
     mail.confirms = envelope.letter.id
+    mail.text_only = person is not None and person.wants_text_only
     return mail
 
 

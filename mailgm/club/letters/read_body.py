@@ -9,6 +9,7 @@ from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.table import COMMANDS
 from mailgm.club.context import Transaction
 from mailgm.language.commands import first_word, read_command
+from mailgm.language.orders.blank_form import as_filled_in
 from mailgm.language.questions import read_questions
 from mailgm.post.reading import Body, Passage, Vocabulary, read_body, too_large
 from mailgm.rules.variant import Variant
@@ -37,7 +38,7 @@ class BodyReader:
         if self._has_heading_taken_for_block(body):
             body = read_body(letter.raw, self._limits, replace(vocabulary, opens_block=self._opens_players_block))
         if any(passage.line for passage in body.passages):
-            return body
+            return replace(body, passages=self._without_unfilled_lines(body.passages))
         return replace(body, passages=self._subject_as_text())
 
     def is_instruction(self, line: str) -> bool:
@@ -52,6 +53,31 @@ class BodyReader:
     def _variants(self) -> list[Variant]:
         addressed = choose_game.addressed_game(self._transaction, self._envelope)
         return instructions.likely_variants(self._transaction, self._person, addressed)
+
+    def _without_unfilled_lines(self, passages: tuple[Passage, ...]) -> tuple[Passage, ...]:
+        """Drop the units that the orders link listed and the sender gave no order.
+
+        A letter that is sent just as the link wrote it is answered with the orders on file.
+        """
+        lines_below = [*(passage.line for passage in passages[1:]), ""]
+        kept = []
+        for passage, below in zip(passages, lines_below, strict=True):
+            line = self._as_filled_in(passage.line, below)
+            if line is not None:
+                kept.append(replace(passage, line=line))
+        says_nothing = all(first_word(passage.line) == "GAME" for passage in kept if passage.line)
+        if says_nothing and len(kept) < len(passages):
+            kept.append(Passage("ORDERS"))
+        return tuple(kept)
+
+    def _as_filled_in(self, line: str, line_below: str) -> str | None:
+        if ":" not in line:
+            return line
+        for variant in self._variants:
+            filled_in = as_filled_in(line, line_below, variant)
+            if filled_in != line:
+                return filled_in
+        return line
 
     def _opens_block(self, line: str) -> bool:
         if not script.opens_block(line):

@@ -7,6 +7,7 @@ from sqlalchemy import Row
 
 from mailgm.club.context import Services
 from mailgm.club.outbox.drawing import draw_stored
+from mailgm.club.outbox.finish import finished
 from mailgm.post.compose import Attachment, Mail
 from mailgm.store.mail import Blob, Enclosure
 
@@ -30,7 +31,7 @@ class Assembler:
             text = self._blob(mail.shared.text).decode() + text
             html = mail.shared.html and self._blob(mail.shared.html).decode() + (html or "")
         attachments = [self._attachment(enclosure) for enclosure in mail.enclosures]
-        return Mail(
+        assembled = Mail(
             to=mail.recipient,
             subject=mail.subject,
             text=text,
@@ -45,6 +46,7 @@ class Assembler:
             attachments=tuple(attachment for attachment in attachments if attachment),
             headers=mail.headers or {},
         )
+        return finished(assembled, mail, self.services.config)
 
     def _attachment(self, enclosure: Enclosure) -> Attachment | None:
         fetch = self._map if enclosure.is_map_to_draw else self._blob

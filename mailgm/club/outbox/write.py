@@ -30,6 +30,8 @@ class Draft:
     shared: SharedBody | None = None
     """A body that is stored once for many mails. `text` and `html` are put after it."""
     html: str | None = None
+    """Without this, the HTML part is made from the text when the mail is composed."""
+    orders_link: str | None = None
 
 
 def join_paragraphs(*paragraphs: str) -> str:
@@ -45,6 +47,7 @@ def send(transaction: Transaction, person: Person, draft: Draft, role: Role | No
     mail = send_to_address(transaction, person.address, draft, key=key)
     if mail.priority != quota.Priority.PRACTICE:
         mail.priority = priority
+    mail.text_only = person.wants_text_only
     return mail
 
 
@@ -75,6 +78,7 @@ def send_to_address(
         headers=draft.headers,
         shared=draft.shared,
         html=draft.html,
+        orders_link=draft.orders_link,
         enclosures=tuple(draft.enclosures),
         written=transaction.now,
         priority=quota.usual_priority(draft.kind),

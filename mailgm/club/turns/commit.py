@@ -5,20 +5,19 @@ from dataclasses import dataclass
 
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import compute, deadlines, endings, history, maps, motions, reporting, seats
+from mailgm.club.games import compute, deadlines, endings, history, motions, reporting, seats
 from mailgm.club.games.compute import Run
-from mailgm.club.games.history import Report, Step
-from mailgm.club.outbox import Draft, join_paragraphs
+from mailgm.club.games.history import Report
+from mailgm.club.outbox import join_paragraphs
+from mailgm.club.turns import results_mail
 from mailgm.language.orders.write import print_order
 from mailgm.reports import receipts
 from mailgm.reports.results import Section, as_text
 from mailgm.reports.words import explain
-from mailgm.rules import play, reasons
-from mailgm.rules.calendar import PhaseKind
+from mailgm.rules import reasons
 from mailgm.store.games import Game, Outcome, Verdict
-from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
-from mailgm.store.mail import Enclosure, MailKind
-from mailgm.store.people import Person
+from mailgm.store.log import CopyKind, LogEntry, Topic
+from mailgm.store.mail import Enclosure
 
 PRINTED_WITH_RESULTS = (CopyKind.NEWS, CopyKind.RULING, CopyKind.COMMENT, CopyKind.PRESS)
 
@@ -68,7 +67,7 @@ def process(transaction: Transaction, game: Game, gm_report: GmReport | None = N
     picture = gm_report.picture if gm_report else None
     report = _file_report(transaction, game, title, sections, entries, picture)
 
-    _mail_results(transaction, game, report, run.steps)
+    results_mail.send(transaction, game, report, run.steps)
     for person in dropped:
         seats.drop(transaction, game, person)
     seats.call_standbys(transaction, game, ask_again=True)
@@ -135,51 +134,3 @@ def _file_report(
     report = Report(title, (*sections, *reporting.of_copy(copy)), numbers, picture)
     endings.file_report(transaction, game, report, copy)
     return report
-
-
-def _mail_results(transaction: Transaction, game: Game, report: Report, steps: Sequence[Step]) -> None:
-    public_position = play.view(game.variant, game.position, None)
-    public_run = [reporting.public(game, step.played) for step in steps]
-    enclosures = [report.picture] if report.picture else []
-    enclosures += maps.map_of(transaction, game, public_position, public_run)
-    enclosures += deadlines.as_calendar_entry(transaction, game)
-
-    subject = f"{game.name}: {report.title} results"
-    if not game.in_play:
-        subject += ", and the end of the game"
-    masthead = reporting.masthead(transaction, game)
-    body = as_text(report.sections)
-    notes = reporting.unprinted(transaction, game, CopyKind.NOTE)
-    for person in deadlines.audience(transaction, game):
-        personal = _personal_part(game, steps, person, notes)
-        text = join_paragraphs(masthead, body, personal, endings.what_next(transaction, game, person))
-        outbox.send(transaction, person, Draft(MailKind.RESULTS, subject, text, game, enclosures))
-    for note in notes:
-        transaction.session.delete(note)
-
-
-def _personal_part(game: Game, steps: Sequence[Step], person: Person, notes: Sequence[GameCopy]) -> str:
-    """Write what only this reader's copy of the results says.
-
-    In an anonymous game that is nothing, since any difference between the copies would prove who holds which country.
-    """
-    seat = game.seat_of(person)
-    if seat is None or game.settings.anonymous:
-        return ""
-    power = game.power_name(seat.power)
-    paragraphs = [receipts.listing("Only you are told:", reporting.for_one_power(game, steps, seat.power))]
-    paragraphs += [f"A note from the GM:\n{note.text}" for note in notes if note.heading == seat.power]
-
-    attendee = steps[0].seats[seat.power]
-    if attendee.player != person.id:
-        paragraphs.append(f"You now play {power}.")
-    elif attendee.missed and steps[0].played.phase.kind is PhaseKind.MOVES:
-        paragraphs.append("You missed this move. If you miss the next one too, you will be dropped.")
-
-    position = play.view(game.variant, game.position, seat.power)
-    if game.in_play and game.survives(seat.power):
-        paragraphs += receipts.receipt(game.variant, position, seat.power, seat.sheet, ())
-    text = join_paragraphs(*paragraphs)
-    if not text:
-        return ""
-    return as_text([Section(f"For you, as {power}", text)])

@@ -4,7 +4,7 @@ The database is the only record of what is due. Each game has a `wake` time, and
 takes the next step and sets a new one. For one deadline the steps are these:
 
 1. Before the deadline, players who still owe orders are reminded.
-2. At the deadline, a player who has sent nothing is told so, and given grace.
+2. At the deadline, a player who has sent nothing is told so, and given grace. The others hear of the delay.
 3. The game waits for as long as `nmr` says: for grace, and for any fault of the judge's that could cost a player the
    move. While a fault lasts the game stays due, so it is tried again at every look, and runs by itself once the fault
    is mended. The first turn waits for as long as it takes.
@@ -22,7 +22,7 @@ from sqlalchemy.exc import OperationalError
 
 from mailgm.club import outbox
 from mailgm.club.context import Services, Transaction
-from mailgm.club.games import anonymity, compute, deadlines, deletion, endings, motions, offers
+from mailgm.club.games import anonymity, compute, deadlines, deletion, endings, motions, offers, orders_link
 from mailgm.club.outbox import Draft, join_paragraphs, notices
 from mailgm.club.turns import by_hand, commit, nmr
 from mailgm.parts import is_by_hand
@@ -33,6 +33,7 @@ from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game, GameState, Seat, TurnHold
 from mailgm.store.mail import Letter, LetterState, MailKind
+from mailgm.store.people import Person
 from mailgm.store.settings import Silence
 
 log = logging.getLogger(__name__)
@@ -150,9 +151,10 @@ def _remind(transaction: Transaction, game: Game, deadline: datetime) -> None:
 
 def _ask_for_orders(
     transaction: Transaction, game: Game, seats: list[Seat], by: datetime, subject: str, closing: str
-) -> None:
-    """Mail these seats' players that orders are wanted by this time, which replaces `{when}` in `closing`.
+) -> list[Person]:
+    """Mail these seats' players that orders are wanted by this time, and return those who were mailed.
 
+    The time replaces `{when}` in `closing`.
     In an anonymous game no country is named. Any question that is still open is asked again, and before the deadline
     a question to a power is reason enough for a reminder.
     """
@@ -170,9 +172,12 @@ def _ask_for_orders(
         opening = join_paragraphs(*offers.in_words(transaction, theirs), openings[person])
         when = write_moment(by, transaction.zone(person))
         text = f"{opening}\n\nReply to this mail with your orders. {closing.format(when=when)}"
-        mail = outbox.send(transaction, person, Draft(MailKind.REMINDER, f"{game.name}: {subject}", text, game))
+        link = orders_link.for_reader(transaction, game, person)
+        draft = Draft(MailKind.REMINDER, f"{game.name}: {subject}", text, game, orders_link=link)
+        mail = outbox.send(transaction, person, draft)
         mail.offers = tuple(offer.id for offer in theirs) or None
         transaction.log_done(game, f'reminders written ("{subject}")')
+    return list(openings)
 
 
 def _what_is_lacking(game: Game, seat: Seat) -> str:
@@ -262,7 +267,27 @@ def _begin_grace(transaction: Transaction, game: Game, silent: list[Seat], deadl
         return
     notices.record(game, notices.GRACE)
     closing = f"{_GRACE_ENDS} {_AFTER_AN_OUTAGE}" if was_out else _GRACE_ENDS
-    _ask_for_orders(transaction, game, silent, transaction.now + length, "you have missed the deadline", closing)
+    if game.settings.anonymous:
+        closing += " So the results will be late."
+    ends = transaction.now + length
+    told = _ask_for_orders(transaction, game, silent, ends, "you have missed the deadline", closing)
+    if game.turn == 1:
+        told += transaction.referees(game)
+    _tell_of_late_results(transaction, game, ends, told)
+
+
+def _tell_of_late_results(transaction: Transaction, game: Game, grace_ends: datetime, told: list[Person]) -> None:
+    """Tell the rest of the game's audience that grace has begun. The notice doesn't say whose orders are missing."""
+    for person in deadlines.audience(transaction, game):
+        if person in told:
+            continue
+        text = f"The results of {game.phase_title} will be late, because some orders are missing. "
+        if game.turn == 1:
+            text += "The first turn waits until they come."
+        else:
+            when = write_moment(grace_ends, transaction.zone(person))
+            text += f"The phase will run when they come, or else when grace ends, on {when}."
+        outbox.notify(transaction, [person], game, "the results will be late", text)
 
 
 def _report_held_letters(transaction: Transaction, game: Game) -> None:

@@ -9,6 +9,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from mailgm.post import added_lines
+from mailgm.post.reading.quotes import unmarked
+
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_LINE_CONTINUED = 12  # In words.
 _LONGEST_GAP = 30  # In lines.
@@ -37,7 +40,7 @@ class AnsweredMail:
 
     def holds(self, line: str) -> bool:
         """Say whether the mail has these words, one after another."""
-        return " " + _words_of(line) in self._words
+        return " " + _words_of(line) in self._words or added_lines.is_added(unmarked(line))
 
     def is_quoted_in(self, lines: list[str]) -> bool:
         """Say whether some of the mail's own prose is among these lines."""
@@ -92,8 +95,13 @@ class AnsweredMail:
         end = at
         for number in range(at, len(lines)):
             words = _words_of(lines[number])
-            if not self._words.startswith(words, position) or number - end > _LONGEST_GAP:
+            if number - end > _LONGEST_GAP:
                 break
+            if not self._words.startswith(words, position):
+                if not added_lines.is_added(lines[number]):
+                    break
+                end = number + 1
+                continue
             if words:
                 end = number + 1
                 position += len(words)

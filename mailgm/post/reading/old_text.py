@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from mailgm.post import added_lines
 from mailgm.post.reading.answered_mail import AnsweredMail
 from mailgm.post.reading.charsets import clean
 from mailgm.post.reading.introductions import find_groupwise_introduction, find_introduction
@@ -76,6 +77,8 @@ class OldTextFinder:
             return OldText(OldTextKind.MARKED, end)
 
         self._count_unquoted_line()
+        if added_lines.is_added(lines[at]):
+            return OldText(OldTextKind.FOOTER, at + 1)
         if lines[at] == "--" and self._divides_a_list(at):
             return None
         if lines[at] in ("--", "-----BEGIN PGP SIGNATURE-----"):

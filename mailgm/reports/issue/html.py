@@ -12,23 +12,24 @@ from mailgm.reports.issue.layout import Layout
 
 def body_html(layout: Layout, picture_url: Callable[[str], str]) -> str:
     """Render the issue as one table, for a page to embed. `picture_url` turns a picture's digest into its address."""
-    template = _templates().get_template("body.html")
+    template = templates().get_template("body.html")
     return template.render(issue=layout, chapters=chapters(layout), picture_url=picture_url, own_numbers=OWN_NUMBERS)
 
 
 def opening_html(layout: Layout, picture_url: Callable[[str], str]) -> str:
     """Render all of a mail but its footer, which closes the document."""
-    head = _templates().get_template("head.html").render(issue=layout)
+    head = templates().get_template("head.html").render(issue=layout)
     return head + body_html(layout, picture_url)
 
 
 def footer_html(footer: Sequence[str], leave: str = "") -> str:
     """Render one reader's footer. `leave` is the mailto link that unsubscribes them."""
-    return _templates().get_template("footer.html").render(paragraphs=footer, leave=leave)
+    return templates().get_template("footer.html").render(paragraphs=footer, leave=leave)
 
 
 @cache
-def _templates() -> Environment:
+def templates() -> Environment:
+    """Return the issue's templates and filters, on which other mail's are built."""
     environment = Environment(
         loader=PackageLoader("mailgm.reports.issue"),
         autoescape=True,

@@ -115,7 +115,9 @@ def without_ids_and_keys(mail):
     headers = [(name, re.sub(secret, "", str(value))) for name, value in mail.message.items()]
     ids = ("message-id", "in-reply-to", "references", "content-type")
     files = {name: re.sub(rb"UID:.*", b"", content) for name, content in mail.attachments.items()}
-    return mail.to, [each for each in headers if each[0].lower() not in ids], re.sub(secret, "", mail.text), files
+    bodies = [re.sub(secret, "", body) for body in (mail.whole_text, mail.html)]
+    assert mail.html or mail.kind == "press"
+    return mail.to, [each for each in headers if each[0].lower() not in ids], bodies, files
 
 
 def play_third_age(game):

@@ -24,10 +24,16 @@ from mailgm.language.dates import read_period, read_zone
 from mailgm.store.base import Base
 from mailgm.store.games import Game, Seat
 from mailgm.store.mail import MailKind
-from mailgm.store.people import Key, Person
+from mailgm.store.people import Key, MailFormat, Person
 
 _GAME_AS_CHAT = {"on", "over", "time", "plan", "up", "changer", "face", "theory"}
 _MOST_ABSENCES = 10
+_FORMATS = {
+    "html": MailFormat.HTML,
+    "text": MailFormat.TEXT,
+    "plain": MailFormat.TEXT,
+    "plain text": MailFormat.TEXT,
+}
 _NO_SUCH_SIGNON = (
     "That SIGNON names no game here. Join your power's initial to the game's name, and then give your password, as in "
     "SIGNON Fname password. LIST shows the games."
@@ -183,6 +189,19 @@ def set_timezone(request: Request, reply: Reply, zone: str) -> None:
     reply.say(f"Your time zone is now {person.timezone}.")
 
 
+@command("SET FORMAT <TEXT or HTML>", copied_to_player=True, in_free_text=InFreeText.ALWAYS, typed_without_set=True)
+def set_format(request: Request, reply: Reply, name: str) -> None:
+    """TEXT makes your results, notices, reminders and receipts plain text only. HTML is the default."""
+    mail_format = _FORMATS.get(name.lower().rstrip(".!"))
+    if mail_format is None:
+        raise RefusalError("The formats are TEXT and HTML.")
+    _require_person_meant(request).mail_format = mail_format
+    if mail_format is MailFormat.TEXT:
+        reply.say("Your mail is now plain text, with any maps attached. SET FORMAT HTML changes it back.")
+    else:
+        reply.say("Your mail now has an HTML part as well as plain text.")
+
+
 @command(
     "SET ABSENCE <date> TO <date>",
     copied_to_player=True,
@@ -241,7 +260,9 @@ def set_address(request: Request, reply: Reply, text: str) -> None:
         raise RefusalError("That address is already in use here.")
 
     news = f"Your mail from {transaction.config.judge.title} now goes to {address}, in place of {person.address}."
-    outbox.send_to_address(transaction, person.address, Draft(MailKind.NOTICE, "Your address has changed", news))
+    draft = Draft(MailKind.NOTICE, "Your address has changed", news)
+    notice = outbox.send_to_address(transaction, person.address, draft)
+    notice.text_only = person.wants_text_only
     unused_record = transaction.known(address)
     if unused_record:
         keys.revoke(transaction, unused_record)
