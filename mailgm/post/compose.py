@@ -53,6 +53,8 @@ class Mail:
     html: str | None = None
     attachments: tuple[Attachment, ...] = ()
     headers: Mapping[str, str] = field(default_factory=dict)
+    sender_name: str | None = None
+    """The name to show beside the judge's address, if it isn't the zine's title."""
 
 
 class Composer:
@@ -60,7 +62,8 @@ class Composer:
 
     def __init__(self, config: Config) -> None:
         """Prepare to compose. Raises ConfigError if the DKIM key can't sign."""
-        self._from = writing.address_value("From", config.judge.address, config.judge.title)
+        self._address = config.judge.address
+        self._title = config.judge.title
         self._domain = config.judge.domain
         self._signer = Signer(config.dkim) if config.dkim else None
 
@@ -78,7 +81,7 @@ class Composer:
         return self._signer.sign(raw, message.keys())
 
     def _headers(self, mail: Mail) -> Iterator[tuple[str, str]]:
-        yield "From", self._from
+        yield "From", writing.address_value("From", self._address, mail.sender_name or self._title)
         yield "To", writing.address_value("To", mail.to)
         if mail.reply_to:
             yield "Reply-To", writing.address_value("Reply-To", mail.reply_to)

@@ -26,7 +26,7 @@ class PressRoute:
     """The subject that the conversation has for this mail's reader, with no "Re:"."""
     author: Party
     parties: tuple[Party, ...] = ()
-    """Everyone in a private conversation. A broadcast has none."""
+    """Everyone in a private conversation, or the one who began a thread of broadcasts."""
     reader: Party | None = None
     """The party that this copy is for, in a private conversation."""
 
@@ -34,6 +34,15 @@ class PressRoute:
     def is_broadcast(self) -> bool:
         """Whether the mail went to the whole table."""
         return self.reader is None
+
+    def own_party(self, person_id: int) -> Party | None:
+        """Find the party that this copy's reader replies as. Most readers of a broadcast aren't yet one."""
+        if self.reader:
+            return self.reader
+        for party in (*self.parties, self.author):
+            if party.person_id == person_id:
+                return party
+        return None
 
     @property
     def answered_parties(self) -> tuple[Party, ...]:

@@ -17,6 +17,7 @@ class Seasons(StrEnum):
 class PressColour(StrEnum):
     """Names the colours of press. Each allows those before it."""
 
+    NONE = "none"
     WHITE = "white"
     GREY = "grey"
     BLACK = "black"

@@ -156,3 +156,33 @@ def test_the_order_in_which_mail_goes_out(open_judge):
 
 def test_votes_show_nothing_until_the_last_one_ends_the_game(unchanged):
     assert "You vote for" in unchanged(lambda game: game.order(**dict.fromkeys(list(SEATS)[1:], "SET DRAW")))
+
+
+def test_negotiating_by_reply(unchanged):
+    def story(game):
+        ann, ben, gus = (person(game.judge, name) for name in ("Ann", "Ben", "Gus"))
+        ann.send("PRESS TO Gus, Ben AS France\nI am France.\nENDPRESS")
+        gus.write("Prove it.", replying_to=gus.last("press"))
+        for writer in (ann, ben):
+            writer.write("I will play A Par-Bur, you will see.", replying_to=writer.last("press"))
+            question = writer.write("My moves, honestly\nA Par-Bur\nA Con-Bul", replying_to=writer.last("press"))
+            writer.write("SEND", replying_to=question)
+        ann.send("RESIGN")
+        gus.write("Still there?", replying_to=gus.last("press"))
+        ben.send("BROADCAST GREY\nGuess who.\nENDPRESS")
+        gus.write("ALL\nNo idea.", replying_to=gus.last("press"))
+
+    told = unchanged(story)
+    assert "Press from France to Gus and Ben:\n\nMy moves, honestly" in told
+    assert "Broadcast from Gus:\n\nNo idea." in told
+
+
+def test_the_writer_of_a_reply_can_show_nothing_of_their_seat(unchanged):
+    def story(game):
+        ann = person(game.judge, "Ann")
+        person(game.judge, "Gus").send("PRESS TO Ann\nWho are you?\nENDPRESS")
+        for text in ("No one.", "Look\nA Par-Bur\nA Con-Bul"):
+            ann.write(text, replying_to=ann.last("press"))
+        ann.write("SEND")
+
+    assert "SEND passes this to Gus" in unchanged(story, but=())

@@ -49,6 +49,9 @@ class Answered:
 class _Likeness(NamedTuple):
     """What a letter has of one mail. These compare in order, so the strongest evidence comes first."""
 
+    fits_conversation: int
+    """For press, this is 1 if the letter has its conversation's subject, and otherwise -1. It outweighs copied text,
+    since a player may paste a receipt to an ally, and a reply to a receipt may quote press."""
     phrases_copied: int
     is_whole_copy: bool
     has_its_token: bool
@@ -59,7 +62,8 @@ class _Likeness(NamedTuple):
     @property
     def is_enough(self) -> bool:
         """Whether it shows the letter to answer the mail. A key doesn't, since many mails carry the same one."""
-        return self.phrases_copied > 0 or self.has_its_token or self.follows_in_thread or self.has_its_subject
+        has_subject = self.has_its_subject or self.fits_conversation > 0
+        return self.phrases_copied > 0 or self.has_its_token or self.follows_in_thread or has_subject
 
 
 def find_answered(
@@ -74,6 +78,11 @@ def find_answered(
         mail, has_no_rival = _most_alike(transaction, raw, heading, tokens)
         # A forger could have had a second confirm sent, with the same subject, so a YES must leave no doubt.
         is_sure = signed and has_no_rival
+    elif mail.press_route and not names_as_parent(heading, mail):
+        # Press refers to the press before it, so the mail that is named may be only the one before the parent.
+        likeliest, _ = _most_alike(transaction, raw, heading, tokens)
+        if likeliest and likeliest.press_route and likeliest is not mail:
+            mail, is_named = likeliest, False
 
     confirm = None
     if tokens:
@@ -81,6 +90,11 @@ def find_answered(
     if mail and mail.confirms and is_sure and (is_named or confirm is None):
         confirm = mail
     return Answered(mail, is_named, confirm)
+
+
+def names_as_parent(heading: Heading, mail: Outgoing) -> bool:
+    """Say whether the letter gives this mail's Message-ID as that of the very mail which it answers."""
+    return _ancestors(heading)[:1] == [mail.message_id]
 
 
 def text_of(transaction: Transaction, mail: Outgoing) -> str:
@@ -110,7 +124,7 @@ def _most_alike(
     transaction: Transaction, raw: bytes, heading: Heading, tokens: Collection[str]
 ) -> tuple[Outgoing | None, bool]:
     """Find the mail that the letter has most of, if it has enough of any, and say whether no other fits as well."""
-    subjects = _inherited_subjects(heading)
+    subjects = inherited_subjects(heading)
     candidates = _candidates(transaction, heading, subjects)
     if not candidates:
         return None, False
@@ -124,6 +138,7 @@ def _most_alike(
         phrases = _phrases(text_of(transaction, mail)[:_MOST_OF_A_MAIL]) if letter_phrases else []
         copied = _count_copied(phrases, letter_phrases, is_reply)
         likeness = _Likeness(
+            fits_conversation=_fit_with_conversation(mail, subjects),
             phrases_copied=copied,
             is_whole_copy=0 < copied == len(phrases),
             # Mail programs remember a reply address and offer it for a fresh letter, which answers nothing.
@@ -144,7 +159,13 @@ def _most_alike(
     return earliest, len(equals) == 1
 
 
-def _inherited_subjects(heading: Heading) -> list[str]:
+def _fit_with_conversation(mail: Outgoing, subjects: list[str]) -> int:
+    if mail.press_route is None:
+        return 0
+    return 1 if mail.press_route.subject in subjects else -1
+
+
+def inherited_subjects(heading: Heading) -> list[str]:
     """List the parent's possible subjects, by taking off each mark in turn. A game's name may look like one."""
     subject = heading.subject
     subjects = [subject] if _ancestors(heading) else []

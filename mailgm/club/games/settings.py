@@ -28,6 +28,7 @@ _DISORDER = {
     Disorder.AUTO: "the automatic player plays a power with no player, until a standby comes",
 }
 _COLOURS = {
+    PressColour.NONE: "none, except to and from the GM (gunboat)",
     PressColour.WHITE: "white only",
     PressColour.GREY: "white, or grey (unsigned)",
     PressColour.BLACK: "white, grey or black (forged)",
@@ -70,8 +71,10 @@ def _read_colour(text: str, zone: str) -> PressColour:
     """Return the darkest colour of press that the text names."""
     words = set(re.findall(r"[a-z]+", text.lower().replace("gray", "grey")))
     words -= {"and", "only"}
-    if not words or not words <= set(PressColour):
-        raise ValueError("Say WHITE, GREY or BLACK. Each allows those before it.")
+    if words and words <= {"none", "off", "no", "gunboat"}:
+        return PressColour.NONE
+    if not words or not words <= set(PressColour) - {PressColour.NONE}:
+        raise ValueError("Say WHITE, GREY or BLACK. Each allows those before it. NONE makes a gunboat game.")
     named = [colour for colour in PressColour if colour in words]
     return named[-1]
 
@@ -148,7 +151,7 @@ SETTINGS = (
     Setting("grace", ("grace", "grace period"), "24 hours", _read_grace, write_span),
     Setting("reminders", ("reminders", "reminder"), "3 days, 12 hours", _read_reminders, _say_reminders),
     Setting(
-        "press", ("press", "press colours", "press colors"), "WHITE|GREY|BLACK", _read_colour, _COLOURS.__getitem__
+        "press", ("press", "press colours", "press colors"), "NONE|WHITE|GREY|BLACK", _read_colour, _COLOURS.__getitem__
     ),
     Setting("early_runs", ("early runs", "early", "earlyruns", "early run"), "ON|OFF", _read_on_off, _say_on_off),
     Setting("review", ("review",), "ON|OFF", _read_on_off, _say_on_off),

@@ -11,9 +11,10 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import IntendedPhase, Request
 from mailgm.club.commands.script import Item
 from mailgm.club.context import Transaction
-from mailgm.club.letters import receipt, welcome
+from mailgm.club.letters import press_reply, receipt, welcome
 from mailgm.club.letters.choices import Choices
 from mailgm.club.letters.gm_answer import GmAnswer
+from mailgm.club.letters.press_reply import PressReply
 from mailgm.club.outbox import Draft, keys, quota
 from mailgm.language.everyday import says_something
 from mailgm.language.orders.read import read_orders
@@ -63,6 +64,10 @@ class ParsedLetter:
     """It is a stranger's, and the mail that asked for its YES offered other replies too."""
     gm_answer: GmAnswer | None = None
     """The text to pass on, if it is a GM's answer to someone. It then has no items."""
+    press_reply: PressReply | None = None
+    """The words to pass on, if it replies to press. Its items are then obeyed only if the sender says FILE."""
+    answers_press: bool = False
+    """It replies to press, so words that go unused were not meant for the GM."""
 
 
 def hold_unproved(
@@ -248,6 +253,13 @@ def _describe(
     named = [item.spec.keywords for item in commands if item.spec.named_in_confirm and item.spec.keywords]
     zone = transaction.zone(person) if person else transaction.config.judge.timezone
     summary = f"It arrived on {write_moment(envelope.letter.arrived, zone)}."
+    if parsed.press_reply and parsed.press_reply.doubt:
+        return [f"{summary} It replies to press, and after your YES I will ask whether to send it or to file it."]
+    if parsed.press_reply:
+        readers = press_reply.destination(transaction, parsed.press_reply)
+        return [f"{summary} It replies to press, and YES passes its words to {readers}."]
+    if parsed.gm_answer and parsed.gm_answer.doubt:
+        return [summary, parsed.gm_answer.doubt]
     if named:
         summary += f" It says {listed(dict.fromkeys(named))}."
     if parsed.choices.made:

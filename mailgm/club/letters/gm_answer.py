@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from mailgm.club.commands import script
+from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.script import Script
@@ -14,6 +15,7 @@ from mailgm.club.outbox import Draft, join_paragraphs
 from mailgm.language.everyday import says_something
 from mailgm.language.passwords import IsOrder
 from mailgm.post.reading import Passage
+from mailgm.reports.words import listed
 from mailgm.rules.records import record
 from mailgm.store.mail import MailKind, Outgoing
 from mailgm.store.people import FORGOTTEN
@@ -39,10 +41,13 @@ class GmAnswer:
 
     mail_id: int
     text: str
+    doubt: str = ""
+    """Why the GM must say YES before it goes, if it isn't certain which mail it answers."""
 
 
-def read(transaction: Transaction, answered: Outgoing | None, passages: Iterable[Passage]) -> GmAnswer | None:
+def read(transaction: Transaction, envelope: Envelope, passages: Iterable[Passage]) -> GmAnswer | None:
     """Take a letter as a GM's answer, if it replies to words that were passed on."""
+    answered = envelope.answered.mail
     routes = relay.routes_of(transaction, answered)
     if answered is None or not routes or routes[0].kind is not RouteKind.TO_WRITER:
         return None
@@ -54,7 +59,11 @@ def read(transaction: Transaction, answered: Outgoing | None, passages: Iterable
         # A quotation that has lost its marks would show one writer's words to another.
         digest = " ".join(answered.text.split())
         lines = [line for line in lines if len(line.split()) < _FEWEST_WORDS_COPIED or line not in digest]
-    return GmAnswer(answered.id, relay.without_secrets(lines))
+    doubt = ""
+    if not relay.is_sure_of_route(transaction, envelope):
+        writers = listed([route.known_as for route in routes])
+        doubt = f"It doesn't show for certain which mail it answers. YES sends it as your answer to {writers}."
+    return GmAnswer(answered.id, relay.without_secrets(lines), doubt)
 
 
 def is_only_commands(written: Script, is_order: IsOrder) -> bool:

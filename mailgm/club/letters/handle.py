@@ -9,6 +9,8 @@
    orders in its subject are offered (`subject`), and a receipt is sent (`receipt`). A step that needs a YES stops this,
    and is held with all that follows it.
 6. What was not obeyed is passed to a GM (`leftovers`, `remarks`), whose reply goes back to the writer (`gm_answer`).
+
+The words of a reply to press go to its conversation instead (`talk`, `send_or_file`, `press_reply`).
 """
 
 import re
@@ -38,6 +40,7 @@ from mailgm.club.letters import (
     other_readers,
     reach,
     receipt,
+    send_or_file,
     subject,
     take_offers,
     welcome,
@@ -74,8 +77,9 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
         return
 
     written = script.read_script(body.passages, transaction.config.limits, reader.is_order)
-    if earlier_letter and assent.says_yes(written, reader.is_instruction):
-        _release(transaction, envelope, earlier_letter, _replace_shown_keys(transaction, envelope))
+    word = send_or_file.word_in(written, reader.is_instruction)
+    if earlier_letter and (assent.says_yes(written, reader.is_instruction) or _is_settled_by(earlier_letter, word)):
+        _release(transaction, envelope, earlier_letter, _replace_shown_keys(transaction, envelope), word)
         _strike_passwords(envelope.letter, written)
         return
 
@@ -90,19 +94,26 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
     proof = authenticate.prove(transaction, envelope, person, written.passwords)
     game = choose_game.opening_game(transaction, envelope, person, written.items)
     written = _read_for_game(transaction, envelope, game, body, reader)
-    from_gm = gm_answer.read(transaction, envelope.answered.mail, body.passages)
+    from_gm = gm_answer.read(transaction, envelope, body.passages)
     if from_gm and not gm_answer.is_only_commands(written, reader.is_order):
         parsed = ParsedLetter((), IntendedPhase(), game.name if game else None, gm_answer=from_gm)
     else:
         parsed = _parse(transaction, envelope, game, written.items, reader)
         parsed = replace(parsed, passed_over=tuple(without_passwords(body.doubtful, reader.is_order)))
+        parsed = send_or_file.read(transaction, envelope, body, reader, parsed)
     if proof:
         effort.read_lines_ahead(parsed.items, game, transaction.config.limits)
     key_notes = _replace_shown_keys(transaction, envelope)
-    parsed = replace(parsed, notes=effort.with_warning([*_notes(body, earlier_letter, parsed), *key_notes]))
-    if proof and from_gm and not parsed.gm_answer:
+    notes = [*parsed.notes, *_notes(body, earlier_letter, parsed), *key_notes]
+    parsed = replace(parsed, notes=effort.with_warning(notes))
+    waiting = send_or_file.latest_waiting(transaction, envelope.sender) if word else None
+    if proof and waiting:
+        # The word isn't in a reply to the question, so it may be about another letter. The question is put again.
+        send_or_file.ask(_make_request(transaction, envelope, proof, envelope.letter, parsed), envelope, waiting)
+    elif proof and from_gm and (from_gm.doubt or not parsed.gm_answer):
         request = _make_request(transaction, envelope, proof, envelope.letter, parsed)
-        confirm.hold_rest(request, Reply(), envelope, parsed, gm_answer.ONLY_COMMANDS, parsed.notes)
+        why = from_gm.doubt if parsed.gm_answer else gm_answer.ONLY_COMMANDS
+        confirm.hold_rest(request, Reply(), envelope, parsed, why, parsed.notes)
     elif proof:
         is_stranger = welcome.is_stranger(transaction, envelope.sender)
         request = _make_request(transaction, envelope, proof, envelope.letter, parsed)
@@ -168,6 +179,11 @@ def _letter_asked_about(transaction: Transaction, envelope: Envelope) -> Letter 
     return letter
 
 
+def _is_settled_by(letter: Letter, word: str | None) -> bool:
+    """Say whether this SEND or FILE answers the question about the letter, even if it comes too late."""
+    return word is not None and (letter.state is not LetterState.HELD or send_or_file.is_waiting(letter))
+
+
 def _give_key(transaction: Transaction, asked: Outgoing, address: str) -> None:
     """Let the token of a mail to a stranger stand for a key, now that a reply shows the address to be theirs."""
     person = transaction.person(address)
@@ -191,6 +207,8 @@ def _writes_free_text(person: Person | None, game: Game | None) -> bool:
 def _notes(body: Body, earlier_letter: Letter | None, parsed: ParsedLetter) -> tuple[str, ...]:
     if earlier_letter is None or earlier_letter.state is not LetterState.HELD:
         return body.notes
+    if send_or_file.is_waiting(earlier_letter):
+        return (*body.notes, send_or_file.STILL_HELD)
     if _takes_up_welcome(earlier_letter.held, parsed):
         return body.notes
     return (*body.notes, _STILL_HELD)
@@ -205,14 +223,16 @@ def _takes_up_welcome(held: ParsedLetter | None, parsed: ParsedLetter) -> bool:
     return bool(given) and waiting <= given
 
 
-def _release(transaction: Transaction, envelope: Envelope, letter: Letter, notes: Sequence[str]) -> None:
-    """Obey the held letter that the one in the envelope says YES to, and answer the YES with its receipt."""
+def _release(
+    transaction: Transaction, envelope: Envelope, letter: Letter, notes: Sequence[str], word: str | None
+) -> None:
+    """Obey the held letter that the one in the envelope says YES, SEND or FILE to, and send its receipt."""
     parsed: ParsedLetter | None = letter.held if letter.state is LetterState.HELD else None
     if parsed is None or transaction.now - letter.arrived > expire.HELD_FOR:
         game_name = transaction.game(letter.game_id).name if letter.game_id else None
         nothing = ParsedLetter((), IntendedPhase(), game_name)
         reply = Reply()
-        reply.say("That letter is no longer waiting for a YES, so nothing more was done.")
+        reply.say(f"That letter is no longer waiting for a {word or 'YES'}, so nothing more was done.")
         request = _make_request(transaction, envelope, Proof(), envelope.letter, nothing)
         if welcome.is_in_no_game(request):
             reply.say(*welcome.how_to_begin(transaction))
@@ -221,7 +241,7 @@ def _release(transaction: Transaction, envelope: Envelope, letter: Letter, notes
     letter.state = LetterState.HANDLED
     letter.held = None
     letter.why = ""
-    parsed = replace(parsed, notes=(*parsed.notes, *notes))
+    parsed = send_or_file.settle(replace(parsed, notes=(*parsed.notes, *notes)), word)
     _obey_letter(_make_request(transaction, envelope, Proof(), letter, parsed), envelope, parsed)
 
 
@@ -260,13 +280,16 @@ def _note_proved_sender(transaction: Transaction, envelope: Envelope) -> Person:
 
 def _obey_letter(request: Request, envelope: Envelope, parsed: ParsedLetter, welcomes: bool = False) -> None:
     """Obey the letter and send the receipt, or stop at a step that needs a YES and ask for it."""
+    if parsed.press_reply:
+        send_or_file.carry_out(request, envelope, parsed, parsed.press_reply)
+        return
     reach.require_alone_unless_everyday(request.transaction, parsed.items)
     reply = Reply(welcomes=welcomes)
     if parsed.gm_answer:
         gm_answer.send(request, reply, parsed.gm_answer)
     leftovers = Leftovers(request, reply)
     unfinished = _take_steps(request, reply, parsed, leftovers)
-    if not parsed.offers_only:
+    if not (parsed.offers_only or parsed.answers_press):
         did_more = bool(unfinished or parsed.choices.made)
         reply.passed_on = leftovers.pass_on(envelope, is_whole_letter=not did_more)
     asked_before = choices.load(request.transaction, request.person, parsed.choices.asked)

@@ -11,6 +11,8 @@ from sqlalchemy import bindparam, select
 
 from mailgm.club import outbox
 from mailgm.club.commands import passwords
+from mailgm.club.commands.answered import inherited_subjects, names_as_parent
+from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.context import Transaction
 from mailgm.club.outbox import Draft
 from mailgm.language.passwords import STRUCK, without_passwords
@@ -21,6 +23,7 @@ from mailgm.store.remarks import ReplyRoute
 # A reply key, or the Message-ID that may stand for one.
 _KEY = re.compile(r"(?<![a-z0-9])(?:[a-z2-7]{24}|[0-9a-f]{32})(?![a-z0-9])", re.I)
 _LONE_WORDS_TRIED = 3
+_FORWARD = re.compile(r"\[?(?:fwd?|wg|tr|rv|enc|vb) ?:", re.I)
 
 _ROUTES = select(ReplyRoute).where(ReplyRoute.mail_id == bindparam("mail")).order_by(ReplyRoute.number)
 
@@ -39,6 +42,38 @@ def routes_of(transaction: Transaction, mail: Outgoing | None) -> list[ReplyRout
     if mail is None:
         return []
     return list(transaction.session.scalars(_ROUTES, {"mail": mail.id}))
+
+
+def is_sure_of_route(transaction: Transaction, envelope: Envelope) -> bool:
+    """Say whether a reply can be passed on without asking who it is for.
+
+    Unless the letter names its parent, the mail that it answers is a guess. That will do only if the letter has that
+    mail's subject, and a reply to any other mail with the subject would go to the same people.
+    """
+    mail = envelope.answered.mail
+    if mail is None or _FORWARD.match(envelope.heading.subject):
+        return False
+    if names_as_parent(envelope.heading, mail):
+        return True
+    subject = mail.press_route.subject if mail.press_route else mail.subject
+    if subject not in inherited_subjects(envelope.heading):
+        return False
+    alike = select(Outgoing).where(
+        Outgoing.recipient == mail.recipient, Outgoing.subject.in_((subject, f"Re: {subject}"))
+    )
+    destinations = {_destination(transaction, each) for each in transaction.session.scalars(alike)}
+    return len(destinations) == 1
+
+
+def _destination(transaction: Transaction, mail: Outgoing) -> object:
+    """Sum up where a reply to the mail goes, in no more detail than its reader has been shown."""
+    route = mail.press_route
+    if route is None:
+        return tuple((each.person_id, each.game_id) for each in routes_of(transaction, mail))
+    if route.is_broadcast:
+        # Two broadcasts under one name may have different authors, and being asked or not must not show that.
+        return mail.id
+    return route.conversation, route.reader
 
 
 def without_secrets(lines: Iterable[str]) -> str:

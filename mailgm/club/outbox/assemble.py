@@ -45,6 +45,7 @@ class Assembler:
             references=mail.thread,
             attachments=tuple(attachment for attachment in attachments if attachment),
             headers=mail.headers or {},
+            sender_name=mail.sender_name,
         )
         return finished(assembled, mail, self.services.config)
 

@@ -1,6 +1,6 @@
 """Press: releases that print with the results, and letters sent at once through the judge.
 
-Grey and forged press must give its author away nowhere, so nothing stored or sent here depends on who wrote it.
+Grey and forged press must give its author away nowhere, so nothing that is sent or printed depends on who wrote it.
 """
 
 import hashlib
@@ -21,28 +21,29 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, Example, Situation, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import automatic, deadlines, history, seats, waiting
-from mailgm.club.outbox import Draft, quota
+from mailgm.club.games import automatic, conversations, deadlines, history, seats, waiting
+from mailgm.club.outbox import quota
 from mailgm.language.passwords import without_passwords
-from mailgm.reports.words import counted, listed
+from mailgm.reports.words import counted
 from mailgm.rules.spelling import fold
 from mailgm.store.games import Game, GameState, MemberKind
 from mailgm.store.log import CopyKind, GameCopy
-from mailgm.store.mail import Letter, MailKind
+from mailgm.store.mail import Letter
 from mailgm.store.people import Person
+from mailgm.store.press import Party, PressRoute
 from mailgm.store.settings import PressColour
 
 _OVER = (GameState.ENDED, GameState.CLOSED)
 _STARTED = (*IN_PLAY, *_OVER)
 _MOST_IN_A_LETTER = 40
-_UNNAMED = "someone unnamed"
+UNNAMED = "someone unnamed"
+_NO_PERSON = 0
+"""Stands for the automatic player, which can be addressed, but is sent no mail and joins no conversation."""
 _THE_GM = "the GM"
 _ALL_BUT = re.compile(r"(?i)\s*(?:all|everyone|everybody),? (?:but|except) ")
 _GM_NAMES = re.compile(r"(?i)(?:^|(?<=[\s,]))(?:the )?(?:gm|m|master|gamesmaster|gamemaster)(?=[\s,]|$)")
 _GM_NAMES_IF_M_IS_A_POWER = re.compile(r"(?i)\b(the )?(gm|master)\b")
-_HOW_TO_ANSWER = (
-    "A reply goes to the judge. To answer, put your words between a line PRESS TO and a name, and a line ENDPRESS."
-)
+_GUNBOAT = "This is a gunboat game, with no press between players, so it was not sent. PRESS TO GM and PROTEST work."
 
 
 @command("PRESS ... ENDPRESS", when=_STARTED, copied_to_player=True)
@@ -65,7 +66,8 @@ def press(
             raise RefusalError("The game is over, and end-game statements are signed, so it was not taken.")
         statement.act(request, reply, text)
         return
-    byline = _require_byline(request, colour, alias, text, unsigned_as=_UNNAMED)
+    require_may_reach_players(request, game)
+    byline = _require_byline(request, colour, alias, text, unsigned_as=UNNAMED)
     heading = f"From {byline}, datelined {plain_name(dateline)}:" if dateline else f"From {byline}:"
     rank = _printing_rank(game, byline, text)
     transaction.session.add(
@@ -111,14 +113,19 @@ def press_to(
         return
     if game.state is GameState.FORMING:
         raise RefusalError(f"No one has a power until {game.name} starts, so it was not sent. {waiting.HOW_TO_TALK}")
-    byline = _require_byline(request, colour, alias, text, unsigned_as=_known_as(request.person))
-    readers = _require_readers(request.transaction, game, names)
-    answering = [power for power in automatic.powers(game) if readers.get(game.power_name(power)) == []]
-    addressed = listed(readers)
-    recipients: list[Person] = []
-    for people in readers.values():
-        recipients.extend(people)
-    _send(request, game, recipients, f"Press from {byline} to {addressed}", text)
+    byline = _require_byline(request, colour, alias, text, unsigned_as=known_as(request.person))
+    addressees = list(dict.fromkeys(_require_readers(request.transaction, game, names)))
+    if not addressees:
+        raise RefusalError("There is no one by that name to read it, so the press was not sent.")
+    if not all(party.is_gm for party in addressees):
+        require_may_reach_players(request, game)
+    addressed = conversations.names_of(addressees)
+    readers = [party for party in addressees if party.person_id != _NO_PERSON]
+    answering = [party.power for party in addressees if party.power and party.person_id == _NO_PERSON]
+    count_mails(request, game, len(readers))
+    author = _party(request, game, byline)
+    route = PressRoute(conversations.new_conversation(), "", author, tuple(dict.fromkeys((author, *readers))))
+    conversations.send_private(request.transaction, game, route, readers, f"Press from {byline} to {addressed}", text)
     reply.say(f"Your press has gone to {addressed}, as from {byline}.")
     reply.say(*(automatic.answer_to_press(game, power) for power in answering))
 
@@ -138,8 +145,9 @@ def broadcast(
     if game.state is GameState.FORMING:
         _broadcast_before_the_start(request, reply, leading_colour or colour, alias, text)
         return
-    byline = _require_byline(request, leading_colour or colour, alias, text, unsigned_as=_known_as(request.person))
-    _send(request, game, deadlines.audience(request.transaction, game), f"Broadcast from {byline}", text)
+    require_may_reach_players(request, game)
+    byline = _require_byline(request, leading_colour or colour, alias, text, unsigned_as=known_as(request.person))
+    _broadcast(request, game, byline, f"Broadcast from {byline}", text)
     reply.say(f"Your broadcast has gone to everyone, as from {byline}.")
 
 
@@ -155,7 +163,7 @@ def statement(request: Request, reply: Reply, text: str) -> None:
     permissions.require_may_make_statement(request, game)
     byline = _statement_byline(game, request.person)
     if game.state is GameState.CLOSED:
-        _send(request, game, deadlines.audience(transaction, game), f"End-game statement from {byline}", text)
+        _broadcast(request, game, byline, f"End-game statement from {byline}", text)
         reply.say("The final report is out, so your statement has gone straight to the table.")
         return
     if not request.selection.decoy:
@@ -168,17 +176,21 @@ def _broadcast_before_the_start(
 ) -> None:
     """Send a letter to those who are waiting for the game. It bears its writer's name, since no one has a power."""
     game = request.require_game()
-    byline = _THE_GM
-    if not permissions.speaks_as_gm(request, game):
-        permissions.require_entrant(request, game)
-        byline = seats.name_of(request.person)
-        if request.person not in waiting.audience(request.transaction, game):
-            raise RefusalError("You can write to the others once the GM has approved your entry.")
+    byline = _require_name_before_the_start(request, game)
     require_text(text)
     if alias or fold(colour or "white") != "white":
         raise RefusalError("Until the game starts, a broadcast bears your own name. So this was not sent.")
-    _send(request, game, waiting.audience(request.transaction, game), f"Broadcast from {byline}", text)
+    _broadcast(request, game, byline, f"Broadcast from {byline}", text)
     reply.say(f"Your broadcast has gone to everyone who is waiting for {game.name}, and to the GM, as from {byline}.")
+
+
+def _require_name_before_the_start(request: Request, game: Game) -> str:
+    if permissions.speaks_as_gm(request, game):
+        return _THE_GM
+    permissions.require_entrant(request, game)
+    if request.person not in waiting.audience(request.transaction, game):
+        raise RefusalError("You can write to the others once the GM has approved your entry.")
+    return seats.name_of(request.person)
 
 
 def _statement_byline(game: Game, person: Person) -> str:
@@ -241,13 +253,13 @@ def _require_byline(request: Request, colour: str | None, alias: str | None, tex
     if shade == "black" and not alias:
         raise RefusalError("Black press is signed falsely, so it needs AS and a power. It was not sent.")
     grey = shade not in ("white", "black")
-    if grey and game.settings.press is PressColour.WHITE and not anonymous:
+    if grey and game.settings.press in (PressColour.NONE, PressColour.WHITE) and not anonymous:
         raise RefusalError("This game doesn't allow grey press, so it was not sent.")
     signature = game.power_name(require_power(game, alias)) if alias else author
     if signature != author and game.settings.press is not PressColour.BLACK and not anonymous:
         raise RefusalError("This game doesn't allow press signed with another power's name, so it was not sent.")
     if grey:
-        return _UNNAMED
+        return UNNAMED
     if anonymous and not alias and author != _THE_GM:
         return unsigned_as
     return signature
@@ -257,53 +269,63 @@ def _require_author(request: Request, game: Game) -> str:
     if permissions.speaks_as_gm(request, game):
         return _THE_GM
     if permissions.passes_for_a_player(request, game):
-        return _UNNAMED
+        return UNNAMED
     return game.power_name(permissions.require_seat(request).power)
 
 
-def _known_as(person: Person) -> str:
+def known_as(person: Person) -> str:
+    """Give the name that a person's press bears when it bears no country."""
     return person.name or person.address
 
 
-def _require_readers(transaction: Transaction, game: Game, names: str) -> dict[str, list[Person]]:
-    """Return each addressee as the press will name them, with the people who read that mail."""
+def _require_readers(transaction: Transaction, game: Game, names: str) -> list[Party]:
+    """Return the addressees, as the press will name them."""
     gm_names = _GM_NAMES_IF_M_IS_A_POWER if game.variant.find_power("M") else _GM_NAMES
     others = gm_names.sub(" ", names)
-    gm = {_THE_GM: transaction.referees(game)} if others != names else {}
-    if gm:
+    referees = transaction.referees(game) if others != names else []
+    gm = [Party(referee.id, _THE_GM, is_gm=True) for referee in referees]
+    if others != names:
         _require_a_gm(game)
     if not fold(re.sub(r"(?i)\band\b", "", others)):
         return gm
     if game.seats_are_secret:
-        return _require_people(transaction, game, others) | gm
+        return _require_people(transaction, game, others) + gm
 
-    players = {seat.power: [seat.player] for seat in game.seats if seat.player}
-    players |= {power: [] for power in automatic.powers(game)}
+    players = {}
+    for seat in game.seats:
+        if seat.player:
+            players[seat.power] = Party(seat.player.id, game.power_name(seat.power), seat.power)
+    players |= {power: _automatic_party(game, power) for power in automatic.powers(game)}
     all_but = _ALL_BUT.match(others)
     if all_but:
         left_out = require_powers(game, others[all_but.end() :])
-        return {game.power_name(power): people for power, people in players.items() if power not in left_out}
-    readers = {}
+        return [party for power, party in players.items() if power not in left_out]
+    readers = []
     for power in require_powers(game, others):
         if power not in players:
             raise RefusalError(f"No one plays {game.power_name(power)} now, so the press was not sent.")
-        readers[game.power_name(power)] = players[power]
-    return readers | gm
+        readers.append(players[power])
+    return readers + gm
 
 
-def _require_people(transaction: Transaction, game: Game, names: str) -> dict[str, list[Person]]:
+def _automatic_party(game: Game, power: str) -> Party:
+    return Party(_NO_PERSON, game.power_name(power), power)
+
+
+def _require_people(transaction: Transaction, game: Game, names: str) -> list[Party]:
     """Find the addressees in an anonymous game.
 
     Anyone who has played or offered to will do, seated or not, so that a refusal never shows who has a seat.
     """
     known = permissions.members_in_reach(transaction, game, MemberKind.PLAYED, MemberKind.STANDBY)
-    readers: dict[str, list[Person]] = {}
+    readers = []
     for name in re.split(r"(?i),|&| and ", names):
         if not fold(name):
             continue
         power = game.variant.find_power(name.strip())
         if power and power in automatic.powers(game):
-            readers[game.power_name(power)] = []  # It is no secret which countries the automatic player has.
+            # It is no secret which countries the automatic player has.
+            readers.append(_automatic_party(game, power))
             continue
         found = [person for person in known if _answers_to(person, name)]
         # A power's name is refused, since a player could call themselves France and be sent what was meant for it.
@@ -312,7 +334,7 @@ def _require_people(transaction: Transaction, game: Game, names: str) -> dict[st
                 "In an anonymous game, press goes to people and never to a country. "
                 "Give each one's whole name or address, with commas between."
             )
-        readers.setdefault(_known_as(found[0]), []).extend(found)
+        readers.append(Party(found[0].id, known_as(found[0])))
     return readers
 
 
@@ -322,15 +344,51 @@ def _answers_to(person: Person, name: str) -> bool:
     return any(fold(name) == fold(own) for own in (person.name, *person.name.split()))
 
 
-def _send(request: Request, game: Game, people: list[Person], heading: str, text: str) -> None:
-    readers = list(dict.fromkeys(people))
+def _party(request: Request, game: Game, byline: str) -> Party:
+    """Describe the author as the one whom replies will go to. After BECOME, that is the power's player."""
+    person = request.person
+    if permissions.is_gm(request, game) and not request.seat_in(game):
+        return Party(person.id, byline, is_gm=True)
+    if game.state is GameState.FORMING:
+        return Party(person.id, byline)
+    if game.settings.anonymous:
+        return Party(person.id, byline, is_hidden=True)
+    is_hidden = byline == UNNAMED or game.settings.press is PressColour.BLACK
+    seat = request.seat_in(game)
+    if seat is None or seat.player is None:
+        return Party(person.id, byline, is_hidden=is_hidden)
+    return Party(seat.player.id, byline, seat.power, is_hidden=is_hidden)
+
+
+def require_own_party(request: Request, game: Game) -> Party:
+    """Check that the sender may write press, and describe them under the name that their white press bears."""
+    if game.state is GameState.FORMING:
+        return _party(request, game, _require_name_before_the_start(request, game))
+    author = _require_author(request, game)
+    if game.settings.anonymous and author != _THE_GM:
+        author = known_as(request.person)
+    return _party(request, game, author)
+
+
+def require_may_reach_players(request: Request, game: Game) -> None:
+    """Refuse press for the players of a gunboat game, unless it is the GM's."""
+    if conversations.is_gunboat(game) and not permissions.speaks_as_gm(request, game):
+        raise RefusalError(_GUNBOAT)
+
+
+def _broadcast(request: Request, game: Game, byline: str, heading: str, text: str) -> None:
+    readers = conversations.everyone(request.transaction, game)
+    count_mails(request, game, len(readers))
+    author = _party(request, game, byline)
+    route = PressRoute(conversations.new_conversation(), "", author, (author,))
+    conversations.send_broadcast(request.transaction, game, route, readers, heading, text)
+
+
+def count_mails(request: Request, game: Game, mails: int) -> None:
+    """Count one item of press that makes this many mails, or refuse it if its sender has had their day's share."""
     if not permissions.speaks_as_gm(request, game):
-        _count_towards_daily_limit(request, len(readers))
+        _count_towards_daily_limit(request, mails)
     request.progress.press_sent += 1
-    subject = f"{game.name}: {heading[0].lower()}{heading[1:]}"
-    draft = Draft(MailKind.PRESS, subject, f"{heading}:\n\n{text}\n\n-- \n{_HOW_TO_ANSWER}", game)
-    for person in readers:
-        outbox.send(request.transaction, person, draft)
 
 
 def _count_towards_daily_limit(request: Request, mails: int) -> None:
