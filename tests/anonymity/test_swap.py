@@ -167,9 +167,9 @@ def test_negotiating_by_reply(unchanged):
             writer.write("I will play A Par-Bur, you will see.", replying_to=writer.last("press"))
             question = writer.write("My moves, honestly\nA Par-Bur\nA Con-Bul", replying_to=writer.last("press"))
             writer.write("SEND", replying_to=question)
-        ann.send("RESIGN")
+        game.gm.send("EJECT France")
         gus.write("Still there?", replying_to=gus.last("press"))
-        ben.send("BROADCAST GREY\nGuess who.\nENDPRESS")
+        person(game.judge, "Eve").send("BROADCAST GREY\nGuess who.\nENDPRESS")
         gus.write("ALL\nNo idea.", replying_to=gus.last("press"))
 
     told = unchanged(story)

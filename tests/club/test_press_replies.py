@@ -48,6 +48,7 @@ def test_a_three_way_negotiation_by_reply_alone(judge):
         ("GERMANY", "Yes", True),
         ("FRANCE", "Belgium is England's.\nI'll move Paris to Burgundy.", True),
         ("ENGLAND", "No", False),
+        ("FRANCE", "Take Belgium.", False),
         ("GERMANY", "Help me take Warsaw\nWatch out", False),
     ]
     for power, text, gets_receipt in talk:
@@ -172,7 +173,8 @@ def test_someone_who_has_left_is_out_of_the_conversation(judge):
     game.gm.send("SEAT Germany new@example.net")
     receipt, sent = answer(game["ENGLAND"], "Are you there?")
     assert list(sent) == ["france"] and "did not go to Germany" in receipt.text
-    receipt, sent = answer(game["GERMANY"], "I am.", replying_to=old)
+    confirm, _ = answer(game["GERMANY"], "I am.", replying_to=old)
+    receipt, sent = answer(game["GERMANY"], "YES", replying_to=confirm)
     assert "passed on to no one" in receipt.text and not sent
 
 

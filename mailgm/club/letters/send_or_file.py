@@ -135,12 +135,14 @@ def ask(request: Request, envelope: Envelope, letter: Letter) -> None:
     )
     subject = f"{game.name}: reply SEND or FILE"
     token = keys.new_token()
-    if transaction.config.judge.key_in == "message-id":
+    judge = transaction.config.judge
+    if judge.key_in == "message-id":
         subject += f" [{token}]"
-    key = keys.key_for(transaction, request.person, game, keys.role_of(transaction, request.person, game))
     draft = Draft(MailKind.RECEIPT, subject, text, game, thread=envelope.thread)
-    mail = outbox.send_to_address(transaction, envelope.sender, draft, key, token)
-    mail.text_only = request.person.wants_text_only
+    mail = outbox.send(transaction, request.person, draft)
+    if judge.key_in == "address":
+        mail.reply_to = keys.labelled(judge.address, game, token)
+    mail.token = token
     mail.confirms = letter.id
 
 

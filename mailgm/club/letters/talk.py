@@ -14,7 +14,7 @@ from mailgm.club.commands.table import COMMANDS
 from mailgm.language.commands import Command, first_word, read_command
 from mailgm.language.everyday import says_something
 from mailgm.language.orders.lines import statements_in
-from mailgm.language.orders.statements import CHAT, GARBLED, STRUCTURE
+from mailgm.language.orders.statements import CHAT, GARBLED, STRUCTURE, Statement
 from mailgm.language.tokens import tidy
 from mailgm.limits import Limits
 from mailgm.post.reading import Passage
@@ -29,6 +29,7 @@ _CONVERSATIONAL = re.compile(
     r"\?|\b(?:i|we|you|your|us|let|will|shall|would|should|could|ok|okay|yes|no|sure|agreed|fine)\b(?!:)", re.I
 )
 _ORDER_NOTATION = re.compile(r"[AF] \w+ ?(?:-|[SCH]\b)")
+_ORDER_VERB = re.compile(r"\b(?:h|b|r|d|hold\w*|stand\w*|build\w*|remove\w*|disband\w*|waive\w*|retreat\w*)\b", re.I)
 _CONDITION = re.compile(r"(?:if|unless|else|otherwise)\b", re.I)
 _SMALL_PRINT = re.compile(
     r"\bthis (?:e-?mail|message|communication)\b.{0,120}\b(?:attachments?|intended (?:solely|only|for)|privileged)"
@@ -182,7 +183,7 @@ def _sort_of_line(line: str, variant: Variant) -> Sort:
         return Sort.UNCLEAR  # It may be mistyped press for someone else.
     statements = statements_in(variant, tidy(line))
     is_conversational = _CONVERSATIONAL.search(line) is not None
-    orders = [statement for statement in statements if statement.is_order and not statement.is_lone_name]
+    orders = [statement for statement in statements if _is_whole_order(statement)]
     others = [statement for statement in statements if statement not in orders and statement.kind not in STRUCTURE]
     if not orders:
         if statements and not others and not is_conversational and not line.endswith(","):
@@ -199,6 +200,13 @@ def _sort_of_line(line: str, variant: Variant) -> Sort:
     if has_notation and all(statement.kind in (CHAT, GARBLED) for statement in others):
         return Sort.UNCLEAR
     return Sort.TALK
+
+
+def _is_whole_order(statement: Statement) -> bool:
+    """Say whether it is written as an order. "Take Belgium" can be read as one, but to an ally it is only talk."""
+    if not statement.is_order or statement.is_lone_name:
+        return False
+    return statement.has_unit_type or len(statement.names) != 1 or _ORDER_VERB.search(statement.text) is not None
 
 
 def without_signature(lines: Sequence[str], writer: Person | None, is_masked: bool) -> list[str]:
