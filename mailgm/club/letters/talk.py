@@ -37,7 +37,9 @@ _SMALL_PRINT = re.compile(
     re.I,
 )
 _CONTACT_DETAILS = re.compile(r"\S@\S|\bwww\.|\d[\d ().-]{7,}\d")
-_ONLY_SHOW = frozenset({"status", "orders", "map", "history", "summary", "help", "rules", "rulings", "resend", "moves"})
+_ONLY_SHOW = frozenset(
+    {"status", "orders", "map", "history", "summary", "help", "rules", "rulings", "resend", "moves", "deadline"}
+)
 _SHORTEST_WRAPPED_LINE = 60
 _LONGEST_SIGNATURE = 8
 _MOST_WORDS_IN_A_SIGNATURE_LINE = 7
