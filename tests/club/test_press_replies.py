@@ -266,3 +266,13 @@ def test_a_gunboat_game_has_press_only_with_the_gm(judge):
     assert "gunboat" in answer(game["FRANCE"], "ALL\nPsst.")[0].text
     game.run()
     assert not any("Psst" in mail.text for mail in judge.sent)
+
+
+def test_those_who_wait_for_a_game_can_talk_by_reply(judge):
+    judge.gm.send("CREATE demo standard")
+    ann, ben = judge.person("ann@example.net", "Ann"), judge.person("ben@example.net", "Ben")
+    ann.send("JOIN demo")
+    ben.send("JOIN demo")
+    ann.send("BROADCAST\nHello, all.\nEND")
+    assert list(answer(ben, "Hello, Ann.")[1]) == ["ann"]
+    assert set(answer(ben, "ALL\nHello, everyone.")[1]) == {"ann", "ben", "gm"}

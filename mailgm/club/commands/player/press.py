@@ -21,7 +21,7 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, Example, Situation, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import automatic, conversations, deadlines, history, seats, waiting
+from mailgm.club.games import automatic, conversations, history, seats, waiting
 from mailgm.club.outbox import quota
 from mailgm.language.passwords import without_passwords
 from mailgm.reports.words import counted
