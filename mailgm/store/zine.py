@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint, false
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, false, literal_column
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from mailgm.language.dates import Schedule
@@ -111,9 +111,9 @@ class Contribution(Base):
     title: Mapped[str] = mapped_column(default="")
     text: Mapped[str]
     is_markdown: Mapped[bool] = mapped_column(default=False, server_default=false())
-    byline: Mapped[str] = mapped_column(default="", server_default="")
+    byline: Mapped[str] = mapped_column(default="", server_default=literal_column("''"))
     """The guest who wrote it, if its sender didn't."""
-    answer: Mapped[str] = mapped_column(default="", server_default="")
+    answer: Mapped[str] = mapped_column(default="", server_default=literal_column("''"))
     """What the editor prints under a reader's letter."""
     pictures: Mapped[tuple[Enclosure, ...] | None] = mapped_column(Recorded)
 

@@ -19,6 +19,6 @@ def upgrade() -> None:
         "bans",
         sa.Column("person_id", sa.Integer(), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
-        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_bans_person_id_people")),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_bans_person_id")),
         sa.PrimaryKeyConstraint("person_id", name=op.f("pk_bans")),
     )
