@@ -194,6 +194,8 @@ def in_words(game: Game) -> list[str]:
     variant = game.variant
     if is_by_hand(variant):
         return [line(setting, game.settings) for setting in SETTINGS if setting.field not in _NOT_FOR_GAMES_BY_HAND]
+    if game.practice:
+        return [*_rules_in_words(variant), "It is a practice game, with no deadlines."]
     return [*_rules_in_words(variant), *(line(setting, game.settings) for setting in SETTINGS)]
 
 

@@ -56,7 +56,7 @@ def how_to_begin(transaction: Transaction, already_said: Sequence[str] = ()) -> 
         replies.append(f"JOIN {open_games[0].name} - to enter that game")
     else:
         replies.append("STANDBY - to be asked when a seat falls empty")
-    if transaction.config.judge.practice and "practice" in COMMANDS:
+    if transaction.config.judge.practice:
         replies.append("PRACTICE - to try a game now, against the computer")
     replies += ["RULES - to learn how to play", "HELP - to see what else you can say"]
     paragraphs.append(listing("To begin, reply to this mail with one of these commands:", replies))
