@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from datetime import datetime, timedelta
+from importlib import import_module
 from pathlib import Path
 
 import click
@@ -54,6 +55,9 @@ def command(variant_id: str, power: str | None, folder: Path | None) -> None:
     Letters can also be piped in, with an empty line between them. Orders that are still on file at the end are run.
     """
     variant, power = _choose_power(variant_id, power)
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import_module("readline")  # Loading it gives `input` line editing and a history.
     with errors_as_messages(), closing(ScratchJudge(_empty_folder(folder))) as judge:
         session = _Session(judge, is_typed=sys.stdin.isatty())
         session.start(variant, power)

@@ -69,6 +69,18 @@ def test_it_plays_an_abandoned_power_until_a_standby_comes(judge):
     assert "the automatic player from Spring 1901, then" in judge.gm.send("SUMMARY").text
 
 
+def test_it_builds_for_a_player_who_has_just_been_dropped(judge):
+    game = judge.game(settings="SET DISORDER AUTO")
+    game.run(TURKEY="A Con-Bul")
+    game.gm.send("OWNER Serbia Turkey\nDELETE A Smy")
+    game.players.pop("TURKEY")
+    with judge.services.transaction(judge.now) as transaction:
+        transaction.game_named("demo").seat("TURKEY").misses = 1
+    results = game.run()
+    assert "TURKEY: NMR" in results.text
+    assert len(game.export()["units"]["TURKEY"]) == 4
+
+
 def test_seat_gives_a_power_to_it_and_takes_it_back(judge):
     game = judge.game()
     judge.gm.send("SEAT Turkey AUTO")
@@ -92,6 +104,13 @@ def test_it_accepts_a_proposal(judge):
     game.run()
     judge.tick(game.deadline)
     assert game.export()["outcome"] == {"verdict": "drawn", "powers": ["FRANCE", "ITALY"]}
+
+
+def test_it_plays_every_country_of_a_side(judge):
+    judge.gm.send("CREATE demo four-player\nSEAT England ann@example.net\nSTART WITH AUTO\nPROCESS")
+    exported = judge.export("demo")
+    assert len(exported["automatic"]) == 6
+    assert set(exported["steps"][0]["orders"]) == set(exported["automatic"])
 
 
 def test_an_anonymous_game_says_which_powers_it_plays(judge):

@@ -108,6 +108,17 @@ def test_its_mail_is_last_in_the_queue(judge):
     assert priorities == [max(Priority)] * 2
 
 
+def test_its_mail_leaves_the_reserve_for_players(tmp_path):
+    judge = Postbox(tmp_path, outgoing='[outgoing]\nmaildir = "outbox"\nper_day = 10\nreserve_percent = 50\n')
+    judge.gm.send("LIST\nSET NAME The GM")
+    ann, _ = begin(judge)
+    for _ in range(4):
+        ann.write("PROCESS")
+    assert len(judge.sent) == 5
+    assert "is created" in judge.gm.send("CREATE demo standard").text
+    judge.close()
+
+
 def test_a_second_replaces_the_first_after_a_yes(judge):
     ann, first = begin(judge)
     question = ann.write("PRACTICE Italy")

@@ -78,6 +78,8 @@ def _situations(request: Request, game: Game | None, seat: Seat | None) -> set[S
 def _blanks(request: Request, game: Game | None, seat: Seat | None) -> dict[str, str]:
     """Gather what an example may name. One that names something missing here doesn't apply, and is left out."""
     blanks = {}
+    if request.transaction.config.judge.practice:
+        blanks["practice_variant"] = "standard"
     open_games = setup.games_wanting_players(request.transaction)
     if open_games:
         blanks["open_game"] = open_games[0].name

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from mailgm.club import outbox
-from mailgm.club.context import Transaction
+from mailgm.club.context import Job, Transaction
 from mailgm.club.outbox import Draft, join_paragraphs, notices
 from mailgm.language.dates import DAY, Schedule
 from mailgm.parts import is_by_hand
@@ -107,6 +107,8 @@ def reminder_times(game: Game) -> list[datetime]:
 
 def in_words(transaction: Transaction, game: Game, reader: Person) -> str:
     """Give the deadline as a sentence, in the reader's own zone. It is empty if the game isn't in play."""
+    if transaction.is_deferred(Job.RUN_PRACTICE, game):
+        return f"{game.phase_title} runs now, and its results follow in another mail."
     if game.practice and game.in_play:
         return f"There is no deadline: {game.phase_title} runs as soon as all your orders are in."
     if game.state is GameState.PAUSED:

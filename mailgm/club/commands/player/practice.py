@@ -6,7 +6,7 @@ from mailgm.club.commands import lateness, permissions
 from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import InFreeText, command
+from mailgm.club.commands.spec import Example, InFreeText, Situation, command
 from mailgm.club.context import Job, Transaction
 from mailgm.club.games import compute, deadlines, deletion, lessons, maps, offers, practice
 from mailgm.club.turns import commit
@@ -22,7 +22,13 @@ _FILLERS = ("a", "game", "as", "please", "with")
 _MOST_RUNS_AT_ONCE = 6
 
 
-@command("PRACTICE [variant] [power]", divides_orders=True, from_subject=True, in_free_text=InFreeText.IN_CAPITALS)
+@command(
+    "PRACTICE [variant] [power]",
+    divides_orders=True,
+    from_subject=True,
+    in_free_text=InFreeText.IN_CAPITALS,
+    example=Example("PRACTICE {practice_variant}", Situation.OUTSIDE, Situation.WAITING, rank=2),
+)
 def practice_(request: Request, reply: Reply, text: str | None) -> None:
     """Starts a private game against automatic players, in place of any that you have. Each phase runs as soon as your
     orders are in, or when you say PROCESS. RESIGN deletes it."""
