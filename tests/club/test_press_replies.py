@@ -253,6 +253,12 @@ def test_replies_keep_to_the_limits_on_press(open_judge):
     assert "in 24 hours" in receipt.text and not sent
 
 
+def test_a_long_letter_to_an_ally_goes_without_a_question(judge):
+    text = "\n\n".join(f"In year {n} I would take Belgium, while you move on Munich with support." for n in range(60))
+    _, sent = answer(opening(judge)["ENGLAND"], text)
+    assert words(sent["france"]) == text
+
+
 def test_a_gunboat_game_has_press_only_with_the_gm(judge):
     game = judge.game(settings="SET PRESS NONE")
     for line in ("PRESS", "BROADCAST", "PRESS TO England", "PRESS TO ALL", "PRESS TO England and the GM"):

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
+from mailgm import budget
 from mailgm.club import outbox
 from mailgm.club.commands import instructions, script
 from mailgm.club.commands.authenticate import Envelope
@@ -70,7 +71,8 @@ def read(
     text = relay.without_secrets(talk.without_signature(lines.for_readers(), person, is_masked))
     items: tuple[Item, ...] = ()
     doubt = ""
-    if not lines.is_only_talk:
+    # A line that there was no work left to read may be an order.
+    if not lines.is_only_talk or budget.has_run_short():
         doubt = _MIXED
         items = script.read_script(lines.for_judge(), limits, reader.is_order).items
     elif not to_all and _has_inline_press(as_letter.items):
