@@ -20,7 +20,7 @@ from sqlalchemy.orm import Session, sessionmaker
 from mailgm import budget
 
 _BUSY_SECONDS = 60
-_STEPS_PER_STATEMENT = 40
+_STEPS_PER_STATEMENT = 55
 _TEMPORARY_ERRORS = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, sqlite3.OperationalError, OSError)
 _PERMANENT_ERRORS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
 

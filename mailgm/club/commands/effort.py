@@ -31,6 +31,7 @@ _ONLY_SHOW = frozenset(
 _PLAY_A_PHASE = frozenset({"try", "preview", "process", "override"})
 
 _STEPS_PER_COMMAND = 30
+_STEPS_OF_SLOW_COMMANDS = {"create": 4000, "practice": 4000, "process": 2000}
 _STEPS_PER_UNIT_PLAYED = 15
 _STEPS_PER_MAP = 12_000
 _CHARACTERS_PER_STEP = 20
@@ -72,7 +73,7 @@ def counted(request: Request, reply: Reply, spec: CommandSpec) -> Iterator[None]
     """Count the work of the command that is obeyed in the block. Refuse one that only shows, if work is short."""
     said_before = len(reply.paragraphs)
     enclosed_before = len(reply.enclosures)
-    budget.spend(_STEPS_PER_COMMAND)
+    budget.spend(_STEPS_OF_SLOW_COMMANDS.get(spec.name, _STEPS_PER_COMMAND))
     with budget.up_to(budget.FOR_SHOWING) if spec.name in _ONLY_SHOW else nullcontext():
         if spec.name in _ONLY_SHOW and budget.is_spent():
             raise RefusalError(_NO_WORK_LEFT)

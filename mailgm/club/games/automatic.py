@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from mailgm import budget
 from mailgm.autoplay import suggest
 from mailgm.reports.words import listed
 from mailgm.rules.orders import Order
@@ -11,6 +12,9 @@ from mailgm.rules.variant import Variant
 from mailgm.store.games import Game
 
 NAME = "the automatic player"
+
+_STEPS_PER_UNIT = 30
+"""What choosing one power's orders costs of a letter's budget, for each unit on the board."""
 
 
 def powers(game: Game) -> list[str]:
@@ -37,6 +41,7 @@ def orders_for_seat(variant: Variant, position: Position, power: str, seed: str)
     side = variant.side_of(power, position)
     orders: list[Order] = []
     for each in side:
+        budget.spend(_STEPS_PER_UNIT * len(position.units))
         orders += suggest(variant, position, each, seed, allies=side)
     return tuple(orders)
 
