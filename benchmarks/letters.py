@@ -13,6 +13,7 @@ from benchmarks.targets import at_most
 
 _ROUNDS, _LETTERS = 10, 60
 _BARE, _NEW, _SIGNED = "a bare server", "10 new games", "10 new games, signed with DKIM"
+_WITH_MAPS = "10 new games, with a map on each receipt"
 _LARGER = {"1,000 games": (1000, 0), "10 games in their 20th year": (10, 38)}
 
 
@@ -21,6 +22,9 @@ def measure(folder: Path, tiny: bool = False) -> Iterator[str]:
     rounds, count, larger = (2, 20, {}) if tiny else (_ROUNDS, _LETTERS, _LARGER)
     sizes = {_NEW: (10, 0), _SIGNED: (10, 0), **larger}
     judges = {name: stock.judge_with(folder / str(n), *size) for n, (name, size) in enumerate(sizes.items())}
+    judges[_WITH_MAPS] = stock.judge_with(folder / "maps", *sizes[_NEW])
+    config = judges[_WITH_MAPS].config
+    config.write_text(config.read_text("utf-8").replace("receipt_maps = false", "receipt_maps = true"), "utf-8")
     post = {name: stock.order_letters(judge, (rounds + 1) * count) for name, judge in judges.items()}
     post[_BARE] = post[_NEW]
     signer = Signer()
@@ -40,6 +44,7 @@ def measure(folder: Path, tiny: bool = False) -> Iterator[str]:
                     stock.require_orders_taken([answer for _, (answer,) in timed])
                 times[name] += [seconds for seconds, _ in timed] if start else []  # The first round warms up.
                 time.sleep(0.3)
+    yield "Receipts have no map, as after SET MAPS OFF, except where a line says so."
     for name, each in times.items():
         yield f"{name}: mean {mean(each) * 1000:.2f} ms, median {median(each) * 1000:.2f} ms, {len(each)} letters"
     yield at_most(f"{_NEW} over {_BARE}", mean(times[_NEW]) / mean(times[_BARE]), 5.5)

@@ -140,6 +140,8 @@ class Postbox:
     def __init__(self, folder, *, judge="", more="", outgoing='[outgoing]\nmaildir = "outbox"\n', reuse=False):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.config, self.now = folder, folder / "mailgm.toml", START
+        if "receipt_maps" not in judge:
+            judge += "\nreceipt_maps = false"  # Drawing one for every letter would slow the whole suite.
         own = f'[judge]\naddress = "{JUDGE}"\ntitle = "The Zine"\ngamemasters = ["{GM}"]\n{judge}\n'
         self.config.write_text(f"{own}{fresh_database()}{outgoing}\n{more}\n", encoding="utf-8")
         if reuse:

@@ -44,6 +44,7 @@ class JudgeSection(Section):
     variants: Folder | None = None
     drop_from_all_games: bool = False
     practice: bool = True
+    receipt_maps: bool = True
     mail_server: Domain | None = None
     redelivery_minutes: int = Field(default=120, ge=0, le=10_000, strict=True)
 

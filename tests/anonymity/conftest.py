@@ -1,4 +1,5 @@
 import hashlib
+from functools import partial
 
 import pytest
 
@@ -11,3 +12,10 @@ def small_maps(monkeypatch):
         return hashlib.sha256(repr((variant.id, shown)).encode()).digest()
 
     monkeypatch.setattr("mailgm.reports.maps.draw_png", digest)
+    monkeypatch.setattr("mailgm.reports.maps.draw_orders_png", digest)
+
+
+@pytest.fixture
+def open_judge(open_judge):
+    """Receipts have their maps here, so that every comparison of two mails covers them."""
+    return partial(open_judge, judge="receipt_maps = true")

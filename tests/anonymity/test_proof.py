@@ -79,6 +79,15 @@ def test_a_decoy_receipt_is_the_real_one(game, text):
     assert_forgeable(game["FRANCE"].send(text), game["TURKEY"].send(f"DECOY France\n{text}"))
 
 
+def test_a_decoy_has_the_real_receipts_map_and_nothing_of_the_real_orders(game, monkeypatch):
+    monkeypatch.undo()
+    real = game["FRANCE"].send("A Par-Bur\nF Bre-Mid")
+    game["FRANCE"].send("A Par-Pic\nA Mar-Spa")
+    decoy = game["TURKEY"].send("DECOY France\nA Par-Bur\nF Bre-Mid")
+    assert decoy.attachments["demo-orders-france.png"].startswith(b"\x89PNG")
+    assert_forgeable(real, decoy)
+
+
 def test_a_decoy_has_the_same_reply_address(game):
     assert len({game["TURKEY"].send(text)["Reply-To"] for text in ("ORDERS", "DECOY France\nORDERS")}) == 1
 

@@ -177,6 +177,6 @@ def test_history_in_njudges_layout(game):
 def test_resend_and_map(game):
     game.run(**STANDOFF)
     again = game["FRANCE"].write("RESEND")
-    assert ("stood off" in again.text, list(again.attachments)) == (True, ["demo-map.png"])
+    assert ("stood off" in again.text, list(again.attachments)) == (True, ["demo-map.png", "demo-position.png"])
     assert game["FRANCE"].write("MAP").attachments["demo-map.png"].startswith(b"\x89PNG")
     assert "mordor-map.png" in game["FRANCE"].write("RULES mordor").attachments

@@ -103,7 +103,7 @@ def test_the_map_shows_the_dislodgement_the_retreat_and_the_builds(battle):
     svg = draw_svg(STANDARD, winter.position, battle, later=[retreats, winter])
     assert sorted(words_near(svg, STANDARD, "GAL", 33)) == ["A", "R"]
     assert (words_near(svg, STANDARD, "BOH", 2), words_near(svg, STANDARD, "MOS", 2)) == (["A"], ["R"])
-    assert {"Dislodged", "Retreat", "Retreated or built"} <= set(words(svg))
+    assert {"Dislodged", "Retreat", "Retreated", "Built"} <= set(words(svg))
     assert away(lines(STANDARD, battle, [retreats, winter])[-1].points[-1], "BOH") < 20
 
 

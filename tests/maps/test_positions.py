@@ -10,9 +10,11 @@ import pytest
 import resvg_py
 from PIL import ImageChops
 
-from mailgm.reports.maps import draw_png, draw_svg
+from mailgm.parts.ring.drawing import RING
+from mailgm.reports.maps import _picture, draw_png, draw_svg
 from mailgm.reports.maps.choose_drawing import drawing_of
 from mailgm.reports.maps.colours import power_styles
+from mailgm.reports.maps.geometry import Box
 from mailgm.reports.maps.lettering import FONT_FILES, width_of
 from mailgm.rules import play
 from mailgm.rules.position import Dislodgement
@@ -166,7 +168,11 @@ def test_a_private_map_shows_only_that_players_secret(state):
     here, elsewhere = with_ring("Edoras", state), with_ring("Dunland", "lying")
     assert any(line.startswith("The Ring") and line.endswith("in Edoras") for line in words(seen(here, "ROHAN")))
     left, top, right, bottom = changed(THIRD_AGE, seen(here, "ROHAN", draw_png), seen(here, None, draw_png))
-    assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx(spot(THIRD_AGE, "Edoras"), abs=40)
+    x, y = spot(THIRD_AGE, "Edoras")
+    layers = _picture(THIRD_AGE, play.view(THIRD_AGE, here, "ROHAN"), None, "", ()).layers
+    assert [(each.x, each.y) for each in layers if each.svg == RING] == [pytest.approx((x, y), abs=40)]
+    # All that changes is the Ring beside Edoras, and any name that steps aside for it.
+    assert Box(x - 120, y - 120, x + 120, y + 120).holds(Box(left, top, right, bottom))
     for reader in {None, *THIRD_AGE.powers} - {"ROHAN"}:
         assert seen(here, reader) == seen(elsewhere, reader) == seen(elsewhere, "ROHAN")
 

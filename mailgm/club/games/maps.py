@@ -6,6 +6,7 @@ from mailgm.club.context import Transaction
 from mailgm.club.outbox.drawing import MapToDraw, enclose_map
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.orders import Order
 from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
 from mailgm.store.games import Game
@@ -28,6 +29,38 @@ def map_of(
     return [enclose_map(transaction, f"{game.name}-map.png", to_draw)]
 
 
+def results_maps(
+    transaction: Transaction, game: Game, position: Position, run: Sequence[Adjudication]
+) -> list[Enclosure]:
+    """Return the maps for a results mail: what happened, and then, after moves, the position with no arrows on it."""
+    enclosures = map_of(transaction, game, position, run)
+    if not enclosures or not any(played.phase.kind is PhaseKind.MOVES for played in run):
+        return enclosures
+    calendar = game.variant.calendar
+    # Retreats and builds that ran just before the moves would be lost among the arrows, so they get a map of their own.
+    before_moves = run[: len(run) - len(phases_to_draw(run))]
+    if any(played.results for played in before_moves):
+        title = f"{game.name}: {calendar.title(before_moves[-1].phase)}"
+        to_draw = MapToDraw(title, before_moves[-1].position, tuple(before_moves), game.ruleset_digest)
+        enclosures.append(enclose_map(transaction, f"{game.name}-before-moves.png", to_draw))
+    title = f"{game.name}: the position for {calendar.title(position.phase)}"
+    if not game.in_play:
+        title = f"{game.name}: the final position"
+    to_draw = MapToDraw(title, position, ruleset=game.ruleset_digest)
+    return [*enclosures, enclose_map(transaction, f"{game.name}-position.png", to_draw)]
+
+
+def orders_map(
+    transaction: Transaction, game: Game, position: Position, power: str, orders: Sequence[Order]
+) -> list[Enclosure]:
+    """Return a map of one power's orders as a list of one attachment or of none. The position is that power's view."""
+    if not game.variant.board.provinces:
+        return []
+    title = f"{game.power_name(power)}'s orders, {game.phase_title}"
+    to_draw = MapToDraw(title, position, ruleset=game.ruleset_digest, power=power, orders=tuple(orders))
+    return [enclose_map(transaction, f"{game.name}-orders-{power.lower()}.png", to_draw)]
+
+
 def board_of(transaction: Transaction, variant: Variant, position: Position, game: Game | None) -> list[Enclosure]:
     """Return the map of a variant as a list of one attachment or of none. With a game, it is that game's copy."""
     if not variant.board.provinces:
@@ -38,7 +71,6 @@ def board_of(transaction: Transaction, variant: Variant, position: Position, gam
 
 
 def phases_to_draw(run: Sequence[Adjudication]) -> Sequence[Adjudication]:
-    """Return the phases whose orders a map shows. After builds alone, it shows only the new position."""
-    if run and run[0].phase.kind is PhaseKind.ADJUSTMENTS:
-        return ()
-    return run
+    """Return the phases whose orders a map shows: those from the last moves on, or all if there were no moves."""
+    moves = [place for place, played in enumerate(run) if played.phase.kind is PhaseKind.MOVES]
+    return run[max(moves, default=0) :]

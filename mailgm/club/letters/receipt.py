@@ -12,7 +12,7 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.context import Transaction
 from mailgm.club.games import offers
-from mailgm.club.letters import welcome
+from mailgm.club.letters import receipt_maps, welcome
 from mailgm.club.outbox import Draft, quota
 from mailgm.reports.receipts import unused_text
 from mailgm.reports.words import counted
@@ -63,6 +63,7 @@ def send(request: Request, reply: Reply, envelope: Envelope, notes: Sequence[str
         body.insert(0, welcome.introduction(request.transaction))
     game = request.selection.game
     text = "\n\n".join([*body, *effort.with_warning(notes)])
+    reply.enclose(*receipt_maps.maps_of_orders(request, reply))
     draft = Draft(MailKind.RECEIPT, subject_for(game), text, game, enclosures(reply), envelope.thread)
     role = request.selection.role if game else None
     mail = outbox.send(request.transaction, request.person, draft, role)

@@ -13,6 +13,7 @@ from mailgm.club.context import Services, Transaction
 from mailgm.club.outbox.write import keep
 from mailgm.reports import maps
 from mailgm.rules.adjudication import Adjudication
+from mailgm.rules.orders import Order
 from mailgm.rules.position import Position
 from mailgm.rules.records import decode, encode, record
 from mailgm.rules.variant import Variant
@@ -34,6 +35,9 @@ class MapToDraw:
     """The digest of a game's own copy of its variant."""
     variant: str = ""
     """For a map outside any game, the ID of a variant in the library."""
+    power: str = ""
+    """For a receipt's map, the power whose `orders` it shows."""
+    orders: tuple[Order, ...] = ()
 
 
 def enclose_map(transaction: Transaction, filename: str, to_draw: MapToDraw) -> Enclosure:
@@ -53,6 +57,8 @@ def draw_stored(services: Services, digest: str) -> bytes | None:
             # The host may have removed the variant, or the package of one of its parts, since the mail was written.
             log.error("Map %s couldn't be drawn: %s", digest, type(error).__name__)
             return None
+    if to_draw.power:
+        return _draw_orders(variant, to_draw)
     return draw(to_draw.title, variant, to_draw.position, to_draw.run, to_draw.title)
 
 
@@ -65,6 +71,14 @@ def draw(name: str, variant: Variant, position: Position, run: Sequence[Adjudica
         return maps.draw_png(variant, position, first, title, run[1:])
     except Exception as error:
         log.error("%s couldn't be drawn: %s", name, type(error).__name__)
+        return None
+
+
+def _draw_orders(variant: Variant, to_draw: MapToDraw) -> bytes | None:
+    try:
+        return maps.draw_orders_png(variant, to_draw.position, to_draw.power, to_draw.orders, to_draw.title)
+    except Exception as error:
+        log.error("A receipt's map couldn't be drawn: %s", type(error).__name__)
         return None
 
 

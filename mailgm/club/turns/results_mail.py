@@ -31,7 +31,7 @@ def send(transaction: Transaction, game: Game, report: Report, steps: Sequence[S
     public_position = play.view(game.variant, game.position, None)
     public_run = [reporting.public(game, step.played) for step in steps]
     enclosures = [report.picture] if report.picture else []
-    enclosures += maps.map_of(transaction, game, public_position, public_run)
+    enclosures += maps.results_maps(transaction, game, public_position, public_run)
     enclosures += deadlines.as_calendar_entry(transaction, game)
 
     subject = f"{game.name}: {report.title} results"

@@ -3,10 +3,19 @@
 import math
 from collections.abc import Sequence
 
-from mailgm.parts.militarism.rules.orders import Exchange, Fly, StackConvoy, StackMove, StackRetreat, StackSupport
+from mailgm.parts.militarism.rules.orders import (
+    Exchange,
+    Fly,
+    StackBuild,
+    StackConvoy,
+    StackMove,
+    StackRemove,
+    StackRetreat,
+    StackSupport,
+)
 from mailgm.parts.militarism.rules.outcomes import Flew, InPart
 from mailgm.reports.maps.arrows import OrderLine
-from mailgm.reports.maps.drawn_as import drawn_as
+from mailgm.reports.maps.drawn_as import UnitChanges, adjustment_of, drawn_as
 from mailgm.reports.maps.geometry import Point, along, length_of, simplified, stretch
 from mailgm.reports.maps.legend import key_entry
 from mailgm.reports.maps.moves import TurnRoutes, draw_order
@@ -35,6 +44,16 @@ def _as_convoy(order: StackConvoy) -> Order:
 @drawn_as.register
 def _as_retreat(order: StackRetreat) -> Order:
     return Retreat(order.units[0], order.to)
+
+
+@adjustment_of.register
+def _stack_built(order: StackBuild) -> UnitChanges:
+    return UnitChanges(built=order.units)
+
+
+@adjustment_of.register
+def _stack_removed(order: StackRemove) -> UnitChanges:
+    return UnitChanges(removed=order.units)
 
 
 @draw_order.register
@@ -80,6 +99,5 @@ def _flight_line(route: Sequence[Point], color: str, *, ok: bool) -> OrderLine:
         f'<path d="{PLANE}" transform="translate({x:.1f} {y:.1f}) rotate({bearing:.0f}) scale(.52)" '
         f'fill="{color}" stroke="{INK}" stroke-width="2"/>'
     )
-    if ok:
-        return OrderLine(svg, line)
-    return OrderLine(svg, line, cross=along(line, length_of(line) * 0.65))
+    cross = None if ok else along(line, length_of(line) * 0.65)
+    return OrderLine(svg, line, cross, ends=(route[0], route[-1]))

@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 
-from mailgm.reports.maps import ground, legend, moves
+from mailgm.reports.maps import ground, legend, names
+from mailgm.reports.maps.board import draw_board
 from mailgm.reports.maps.choose_drawing import drawing_of
 from mailgm.reports.maps.colours import power_styles
 from mailgm.reports.maps.contents import MapContents
-from mailgm.reports.maps.part_marks import part_mark_layers, part_mark_notes
+from mailgm.reports.maps.own_orders import own_orders_panels
+from mailgm.reports.maps.part_marks import part_mark_notes
 from mailgm.reports.maps.picture import Picture, stacked
-from mailgm.reports.maps.raster import png_of
-from mailgm.reports.maps.units import unit_layers
+from mailgm.reports.maps.raster import png_of, png_of_panels
 from mailgm.rules.adjudication import Adjudication
+from mailgm.rules.orders import Order
 from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
 
-__all__ = ["draw_png", "draw_svg"]
+__all__ = ["draw_orders_png", "draw_png", "draw_svg"]
 
 
 def draw_svg(
@@ -42,24 +44,21 @@ def draw_png(
     return png_of(_picture(variant, position, played, title, later))
 
 
+def draw_orders_png(variant: Variant, position: Position, power: str, orders: Sequence[Order], title: str) -> bytes:
+    """Draw one power's orders, before they are played, on a map that is cropped to its units."""
+    return png_of_panels(own_orders_panels(variant, position, power, orders, title))
+
+
 def _picture(
     variant: Variant, position: Position, played: Adjudication | None, title: str, later: Sequence[Adjudication]
 ) -> Picture:
     drawing = drawing_of(variant)
     contents = MapContents(variant, drawing, power_styles(variant, drawing), position, played, tuple(later))
-    lines = moves.order_lines(contents)
-    # The layers are listed from the bottom up. Each mark keeps clear of those that were given room before it.
+    board = draw_board(contents)
     layers = (
-        ground.ground_layer(drawing),
-        *ground.ownership_layers(contents),
-        *ground.untinted_layers(drawing),
-        *ground.centre_layers(contents),
-        *moves.line_layers(lines),
-        *ground.name_layers(drawing),
-        *moves.head_layers(lines, contents),
-        *unit_layers(contents),
-        *moves.cross_layers(lines),
-        *part_mark_layers(contents),
+        *board.layers,
+        *names.name_layers(drawing, board.labels),
+        *ground.rule_layers(drawing.width, drawing.height),
     )
     if not title:
         phase = (played or position).phase

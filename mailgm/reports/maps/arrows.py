@@ -23,7 +23,9 @@ class OrderLine:
     cross: Point | None = None
     """Where its failure is marked."""
     head: Layer | None = None
-    """An arrow's head by itself, to be drawn again if a name covers it."""
+    """An arrow's head by itself, which names keep well clear of."""
+    ends: tuple[Point, ...] = ()
+    """The spots at which its route begins and ends, though the line may stop short."""
 
 
 def arrow_length(route: Sequence[Point], *, ok: bool) -> float:
@@ -40,14 +42,14 @@ def move(route: Sequence[Point], color: str, *, ok: bool, dashes: str = "none") 
     if not ok:
         shaft = stretch(route, 0, length)
         svg = _arrow_svg(route[0], shaft, color, dashes, width=3, head="")
-        return OrderLine(svg, [*shaft, tip], cross=tip)
+        return OrderLine(svg, [*shaft, tip], cross=tip, ends=(route[0], route[-1]))
 
     shaft = stretch(route, 0, max(length - _HEAD_LENGTH + 1, 1))
     half_width = _HEAD_LENGTH * 0.58
     corners = [tip, toward(tip, shaft[-1], _HEAD_LENGTH, half_width), toward(tip, shaft[-1], _HEAD_LENGTH, -half_width)]
     head = f'<path d="{area_path([corners])}" fill="{color}" stroke="{INK}" stroke-width="1.3"/>'
     svg = _arrow_svg(route[0], shaft, color, dashes, width=5, head=head)
-    return OrderLine(svg, [*shaft, tip], head=layer(head, box_round(corners, 1)))
+    return OrderLine(svg, [*shaft, tip], head=layer(head, box_round(corners, 1)), ends=(route[0], route[-1]))
 
 
 def retreat(route: Sequence[Point], color: str, *, ok: bool) -> OrderLine:
@@ -66,9 +68,8 @@ def support(route: Sequence[Point], color: str, *, ok: bool, short_by: float = 0
         f'<circle cx="{x:.1f}" cy="{y:.1f}" r="5.5" fill="#fff" stroke="{INK}" stroke-width="2"/>'
         f'<circle cx="{x:.1f}" cy="{y:.1f}" r="2.8" fill="{color}"/>'
     )
-    if ok:
-        return OrderLine(svg, line)
-    return OrderLine(svg, line, cross=along(line, length_of(line) * 0.58))
+    cross = None if ok else along(line, length_of(line) * 0.58)
+    return OrderLine(svg, line, cross, ends=(route[0], route[-1]))
 
 
 def convoy(route: Sequence[Point], *, ok: bool) -> OrderLine:

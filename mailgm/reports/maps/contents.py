@@ -17,7 +17,7 @@ _OUTSIDE_COST = 260
 """How many square pixels of overlap are as bad as standing outside the province."""
 _OFF_PAGE_WEIGHT = 5
 _SMALL_MARK_WEIGHT = 3
-"""A name can lose a letter and still be read, but a centre or a tag is hidden whole."""
+"""A name can step aside, but a centre or a tag would be hidden."""
 
 
 @dataclass
@@ -38,6 +38,13 @@ class MapContents:
         self._small_marks = [box_at(centre, 2 * CENTRE_RADIUS, 2 * CENTRE_RADIUS) for centre in centres]
         self.taken: list[Box] = [*self.drawing.name_boxes, *self._small_marks]
         """The room that names, centres, lines and marks have used so far."""
+
+    @property
+    def phases(self) -> tuple[Adjudication, ...]:
+        """List all the phases that are drawn."""
+        if self.played is None:
+            return ()
+        return self.played, *self.later
 
     def take_room_beside(self, province: str, spot: Point, radii: Point, size: Point) -> Point:
         """Take the clearest place for a mark of this size, on an ellipse round the spot."""

@@ -16,6 +16,7 @@ from mailgm.rules.tables import Table, VariantError
 NAME_SIZE = 14
 CENTRE_RADIUS = 8
 _LARGER_NAME_SIZES = (20, 18, 16)
+_WITH_TAILS = "gjpqyQ,()"
 _SHORTEST_SIDE = 200
 _LONGEST_SIDE = 4000
 _LEAST_COORDINATE = -400
@@ -40,6 +41,28 @@ class Label:
         if abs(self.angle) < 45:
             return box_at(self.at, width, height)
         return box_at(self.at, height, width)
+
+    @cached_property
+    def pieces(self) -> list[Box]:
+        """Cover the letters more closely than `box` does: a box for each line, or squares along a slanted one."""
+        cosine = math.cos(math.radians(self.angle))
+        sine = math.sin(math.radians(self.angle))
+        pieces = []
+        for number, line in enumerate(self.lines):
+            width = width_of(line, self.size)
+            down = (number - (len(self.lines) - 1) / 2) * self.size
+            height = self.size
+            if not self.angle:
+                # Capitals stand 0.4 of the size above and below the middle, and only some letters have tails.
+                tail = 0.2 * self.size if any(letter in _WITH_TAILS for letter in line) else 0
+                height = 0.8 * self.size + tail
+                down += tail / 2
+            count = math.ceil(width / self.size) if self.angle else 1
+            for place in range(count):
+                across = (place + 0.5) * width / count - width / 2
+                middle = shifted(self.at, (across * cosine - down * sine, across * sine + down * cosine))
+                pieces.append(box_at(middle, width / count, height))
+        return pieces
 
 
 @dataclass(frozen=True)

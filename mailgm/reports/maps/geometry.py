@@ -28,6 +28,16 @@ class Box(NamedTuple):
         height = min(self.bottom, other.bottom) - max(self.top, other.top)
         return width * height
 
+    def holds(self, other: "Box") -> bool:
+        """Tell whether the other box lies wholly within this one."""
+        fits_across = self.left <= other.left and other.right <= self.right
+        return fits_across and self.top <= other.top and other.bottom <= self.bottom
+
+    def moved(self, by: Point) -> "Box":
+        """Move the box so far across and so far down."""
+        across, down = by
+        return Box(self.left + across, self.top + down, self.right + across, self.bottom + down)
+
 
 def touching(boxes: Iterable[Box], area: Box) -> list[Box]:
     """Pick out the boxes that overlap an area."""
@@ -45,6 +55,12 @@ def box_round(points: Iterable[Point], margin: float = 0) -> Box:
     """Make the smallest box that holds the points, with a margin on each side."""
     xs, ys = zip(*points, strict=True)
     return Box(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
+
+
+def joined(boxes: Iterable[Box], margin: float = 0) -> Box:
+    """Make the smallest box that holds these boxes, with a margin on each side."""
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts) - margin, min(tops) - margin, max(rights) + margin, max(bottoms) + margin)
 
 
 def shifted(point: Point, by: Point) -> Point:

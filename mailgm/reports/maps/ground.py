@@ -1,17 +1,14 @@
-"""The board itself: land and sea, the names, and who owns each centre."""
+"""The board itself: land and sea, and who owns each centre."""
 
-import cmath
-import math
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, groupby, pairwise, product
+from itertools import chain, groupby, pairwise
 
 from mailgm.reports.maps import symbols
 from mailgm.reports.maps.colours import PowerStyle
 from mailgm.reports.maps.contents import MapContents
-from mailgm.reports.maps.drawing import Drawing, Label
+from mailgm.reports.maps.drawing import Drawing
 from mailgm.reports.maps.geometry import Box, Outline, Point, box_round
-from mailgm.reports.maps.lettering import text, width_of
 from mailgm.reports.maps.picture import INK, PAPER, Layer, area_path, layer, line_path, stamp
 from mailgm.reports.maps.scenery import LAKE, feature_svg, peaks
 
@@ -63,17 +60,10 @@ def centre_layers(contents: MapContents) -> Iterator[Layer]:
             yield stamp(symbol, region.center, 12, reusable=True)
 
 
-@lru_cache(maxsize=8)
-def name_layers(drawing: Drawing) -> tuple[Layer, ...]:
-    """Draw the provinces' names, and the rules above and below the board.
-
-    Each name is a layer of its own, since one large layer that is mostly clear is slow to paste.
-    """
-    layers = [_name_layer(region.label, region.surface) for region in drawing.regions.values() if region.label]
-    rule = f'<rect width="{drawing.width}" height="2" fill="{INK}"/>'
-    for y in (0, drawing.height - 2):
-        layers.append(layer(rule, Box(0, 0, drawing.width, 2), (0, y)))
-    return tuple(layers)
+def rule_layers(width: int, height: int) -> list[Layer]:
+    """Draw the rules above and below a board of this size."""
+    rule = f'<rect width="{width}" height="2" fill="{INK}"/>'
+    return [layer(rule, Box(0, 0, width, 2), (0, y)) for y in (0, height - 2)]
 
 
 def _background(drawing: Drawing, color: str) -> str:
@@ -117,32 +107,3 @@ def _tint_layer(drawing: Drawing, code: str, style: PowerStyle) -> Layer:
     border = f'<path d="{path}" fill="none" stroke="{_LAND_BORDER}" stroke-width="1.3"/>'
     box = box_round(chain.from_iterable(shapes), 2)
     return layer(style.tint(path) + border, box, reusable=True)
-
-
-def _name_layer(label: Label, surface: str) -> Layer:
-    if surface == "open":
-        color, halo, face = INK, LAND, "regular"
-    elif surface in ("sea", "lake"):
-        color, halo, face = "#1f4e70", SEA, "italic"
-    else:
-        color, halo, face = "#463d31", "#d5cfc0", "italic"
-    top = -(len(label.lines) - 1) * label.size / 2
-    lines = ""
-    for number, line in enumerate(label.lines):
-        lines += text(line, (0, top + number * label.size), label.size, color, face)
-    svg = (
-        f'<g transform="rotate({label.angle:g})" stroke="{halo}" stroke-width="3" stroke-opacity=".75" '
-        f'paint-order="stroke">{lines}</g>'
-    )
-    return layer(svg, _box_round_turned_name(label, face), label.at, reusable=True)
-
-
-def _box_round_turned_name(label: Label, face: str) -> Box:
-    half_width = max(width_of(line, label.size, face) for line in label.lines) / 2
-    half_height = len(label.lines) * label.size / 2
-    rotation = cmath.rect(1, math.radians(label.angle))
-    corners = []
-    for x, y in product((-half_width, half_width), (-half_height, half_height)):
-        corner = complex(x, y) * rotation
-        corners.append((corner.real, corner.imag))
-    return box_round(corners, 6)

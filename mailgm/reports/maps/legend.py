@@ -13,7 +13,7 @@ from mailgm.reports.maps.lettering import fitted, text, width_of
 from mailgm.reports.maps.moves import drawn_results
 from mailgm.reports.maps.picture import INK, PAPER, Layer, Picture, layer, placed
 from mailgm.reports.maps.scenery import STROKES
-from mailgm.reports.maps.units import arrived_units, departed_units, dislodged_units, group_units
+from mailgm.reports.maps.units import arrived_units, built_units, departed_units, dislodged_units, group_units
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Convoy, Order, Retreat
 from mailgm.rules.position import UnitKind
@@ -43,11 +43,19 @@ def key_entry(order: Order, route: Sequence[Point], color: str) -> KeyEntry | No
 
 def heading(title: str, width: int) -> Picture:
     """Draw the panel above the board."""
-    words, size = fitted(title, width - 2 * _MARGIN, 32, "bold")
-    svg = text(words, (_MARGIN, _HEADING_HEIGHT / 2), size, INK, "bold", "start")
+    return _heading(title, width, _HEADING_HEIGHT, 32)
+
+
+def small_heading(title: str, width: int) -> Picture:
+    """Draw the panel above a part of the board."""
+    return _heading(title, width, 36, 19)
+
+
+def _heading(title: str, width: int, height: int, largest_size: float) -> Picture:
+    words, size = fitted(title, width - 2 * _MARGIN, largest_size, "bold")
+    svg = text(words, (_MARGIN, height / 2), size, INK, "bold", "start")
     right = min(width, 2 * _MARGIN + width_of(words, size, "bold") * 1.1)
-    layers = _paper(width, _HEADING_HEIGHT), layer(svg, Box(0, 0, right, _HEADING_HEIGHT))
-    return Picture(width, _HEADING_HEIGHT, layers)
+    return Picture(width, height, (_paper(width, height), layer(svg, Box(0, 0, right, height))))
 
 
 def legend(contents: MapContents, notes: Sequence[KeyEntry]) -> Picture:
@@ -159,13 +167,15 @@ def _move_entries(contents: MapContents) -> Iterator[KeyEntry]:
             yield arrows.convoy(_SAMPLE_LINE, ok=True).svg, "Convoy"
         from_parts = {key_entry(order, _SAMPLE_ARROW, color) for order in orders}
         yield from sorted(entry for entry in from_parts if entry)
-    if contents.played:
+    if contents.played and contents.played.phase.kind is not PhaseKind.ADJUSTMENTS:
         yield placed(symbols.CROSS, (8, 0)), "Failed"
     if dislodged_units(contents):
         yield placed(symbols.dislodged(UnitKind.ARMY, _SAMPLE_STYLE), (0, 0), 0.9), "Dislodged"
     if Retreat in order_types:
         yield arrows.retreat(_SAMPLE_ARROW, color, ok=True).svg, "Retreat"
     if arrived_units(contents):
-        yield placed(symbols.ARRIVED, (0, 0), 0.75), "Retreated or built"
+        yield placed(symbols.ARRIVED, (0, 0), 0.75), "Retreated"
+    if built_units(contents):
+        yield placed(symbols.BUILT + placed(symbols.PLUS, symbols.PLUS_OFFSET), (0, 0), 0.75), "Built"
     if departed_units(contents):
         yield symbols.removed(UnitKind.ARMY, _SAMPLE_STYLE), "Removed"

@@ -9,7 +9,7 @@ from mailgm.reports.maps import arrows
 from mailgm.reports.maps.arrows import OrderLine
 from mailgm.reports.maps.contents import MapContents
 from mailgm.reports.maps.drawn_as import drawn_as
-from mailgm.reports.maps.geometry import Box, Point, along, box_round, stretch, touching
+from mailgm.reports.maps.geometry import Point, along, box_round, stretch
 from mailgm.reports.maps.picture import Layer, layer, stamp
 from mailgm.reports.maps.routes import Router
 from mailgm.reports.maps.symbols import CROSS, UNIT_RADIUS
@@ -18,16 +18,11 @@ from mailgm.rules.board import spread
 from mailgm.rules.orders import Convoy, Move, Order, Retreat, Support
 from mailgm.rules.reasons import Illegal
 
-_MOST_HIDDEN = 150
-"""The square pixels of an arrow's head that names may cover."""
-
 
 def drawn_results(contents: MapContents) -> list[Result]:
     """List the results that the map draws. An illegal order is left out, since it may name a unit that isn't there."""
-    if not contents.played:
-        return []
     drawn = []
-    for played in (contents.played, *contents.later):
+    for played in contents.phases:
         for result in played.results:
             if not isinstance(result.reason, Illegal):
                 drawn.append(replace(result, order=drawn_as(result.order)))
@@ -95,17 +90,6 @@ def line_layers(lines: Iterable[OrderLine]) -> Iterator[Layer]:
     """Make a layer of each line."""
     for line in lines:
         yield layer(line.svg, box_round(line.points, 12))
-
-
-def head_layers(lines: Iterable[OrderLine], contents: MapContents) -> Iterator[Layer]:
-    """Draw again each arrow's head that a name hides, since the arrow would not say which way it goes."""
-    names = contents.drawing.name_boxes
-    for line in lines:
-        if line.head:
-            box = Box(*line.head.box)
-            hidden = sum(box.overlap(name) for name in touching(names, box))
-            if hidden > _MOST_HIDDEN:
-                yield line.head
 
 
 def cross_layers(lines: Iterable[OrderLine]) -> Iterator[Layer]:

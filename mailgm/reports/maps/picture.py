@@ -80,6 +80,16 @@ def stacked(title: str, *panels: Picture) -> Picture:
     return Picture(width, top, tuple(layers), title)
 
 
+def cropped(picture: Picture, window: Box) -> Picture:
+    """Cut out the part of a picture that is within a window, whose edges are on whole pixels."""
+    left, top, right, bottom = map(round, window)
+    layers = []
+    for each in picture.layers:
+        if Box(*each.box).moved((each.x, each.y)).overlap(window):
+            layers.append(replace(each, x=each.x - left, y=each.y - top))
+    return Picture(right - left, bottom - top, tuple(layers))
+
+
 def line_path(points: Iterable[Point]) -> str:
     """Write the SVG path of a line through these points."""
     return "M" + " ".join(f"{round(x, 1):g} {round(y, 1):g}" for x, y in points)

@@ -1,6 +1,7 @@
 """Turning a picture into a PNG that is small enough to mail."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from io import BytesIO
 
@@ -14,8 +15,22 @@ MOST_BYTES = 195_000
 
 @lru_cache(maxsize=16)
 def png_of(picture: Picture) -> bytes:
-    """Render a picture as a PNG of at most `MOST_BYTES`. One too large loses colours first, and then size."""
-    page = _paste_layers(picture)
+    """Render a picture as a PNG of at most `MOST_BYTES`."""
+    return _small_png(_paste_layers(picture))
+
+
+def png_of_panels(panels: Sequence[Picture]) -> bytes:
+    """Render pictures of one width as one PNG, each below the last and cut off at its own edges."""
+    page = Image.new("RGB", (panels[0].width, sum(panel.height for panel in panels)))
+    top = 0
+    for panel in panels:
+        page.paste(_paste_layers(panel), (0, top))
+        top += panel.height
+    return _small_png(page)
+
+
+def _small_png(page: Image.Image) -> bytes:
+    """Encode a page. One that is too large loses colours first, and then size."""
     png = _encode(page, colors=80, compress_level=4)
     scale = 1.0
     while len(png) > MOST_BYTES:

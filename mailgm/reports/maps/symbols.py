@@ -11,6 +11,7 @@ from mailgm.rules.position import UnitKind
 UNIT_RADIUS = 16
 BADGE_HEIGHT = 17
 _BADGE_TEXT_SIZE = 14
+_GREEN = "#0a7d2c"
 PLANE = "M0-19Q5-16 6-9L21 2V7L7 5 6 11 11 17H-11L-6 11-7 5-21 7V2L-6-9Q-5-16 0-19Z"
 _UNIT_SHAPES = {
     UnitKind.ARMY: ("M-13-14H13V2Q13 12 0 17Q-13 12-13 2Z", 0),
@@ -24,7 +25,15 @@ CROSS = (
     f'<path d="M-6-6L6 6M6-6L-6 6" stroke="{RED}" stroke-width="3.6"/>'
 )
 ARRIVED = f'<circle r="22" fill="none" stroke="{INK}" stroke-width="2" stroke-dasharray="4 5"/>'
-"""The circle round a unit that has retreated or been built."""
+"""The circle round a unit that has retreated."""
+BUILT = (
+    '<circle r="23" fill="#fff" fill-opacity=".75" stroke="#fff" stroke-width="6"/>'
+    f'<circle r="23" fill="none" stroke="{_GREEN}" stroke-width="4"/>'
+)
+"""The ring behind a unit that has been built."""
+PLUS = f'<circle r="8" fill="{_GREEN}" stroke="#fff"/><path d="M-4 0H4M0-4V4" stroke="#fff" stroke-width="2.4"/>'
+PLUS_OFFSET = 18, -17
+"""Where the plus sign stands on that ring."""
 
 
 def unit(kind: UnitKind, style: PowerStyle) -> str:
@@ -49,9 +58,10 @@ def dislodged(kind: UnitKind, style: PowerStyle) -> str:
 
 
 def removed(kind: UnitKind, style: PowerStyle) -> str:
-    """Draw a faded unit that is struck out."""
+    """Draw a faded unit that is struck out, in a red ring."""
     faded = f'<g opacity=".75">{placed(unit(kind, style), (0, 0), 0.8)}</g>'
-    return faded + f'<path d="M-15 14L15-14" stroke="{RED}" stroke-width="3"/>'
+    ring = f'<circle r="19" fill="#fff" fill-opacity=".75" stroke="{RED}" stroke-width="3"/>'
+    return ring + faded + f'<path d="M-13 13L13-13" stroke="{RED}" stroke-width="3"/>'
 
 
 def centre(owner: PowerStyle | None) -> str:

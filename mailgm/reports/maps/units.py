@@ -8,8 +8,10 @@ from itertools import product
 
 from mailgm.reports.maps import symbols
 from mailgm.reports.maps.contents import MapContents
+from mailgm.reports.maps.drawn_as import UnitChanges, adjustment_of
 from mailgm.reports.maps.geometry import Box, Point, box_at, shifted
 from mailgm.reports.maps.picture import Layer, placed, stamp
+from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.position import Unit
 
 _UNIT_WIDTH = 2 * symbols.UNIT_RADIUS
@@ -46,18 +48,28 @@ def dislodged_units(contents: MapContents) -> list[Unit]:
     return [each.unit for each in (contents.played or contents.position).dislodged]
 
 
+def built_units(contents: MapContents) -> list[Unit]:
+    """List the units that the drawn phases built."""
+    built: list[Unit] = []
+    for played in contents.phases:
+        built += _changes(played).built
+    # An order may have succeeded only in part, so the position has the last word.
+    return _without(built, _without(built, contents.position.units))
+
+
 def arrived_units(contents: MapContents) -> list[Unit]:
-    """List the units that have retreated or been built since the drawn moves ended."""
+    """List the units that have come since the drawn moves ended, other than by being built."""
     if not contents.played:
         return []
-    return _without(contents.position.units, contents.played.position.units)
+    return _without(contents.position.units, [*contents.played.position.units, *built_units(contents)])
 
 
 def departed_units(contents: MapContents) -> list[Unit]:
-    """List the units that have been removed since the drawn moves ended."""
+    """List the units that the first of the drawn phases removed, and those that have gone since."""
     if not contents.played:
         return []
-    return _without(contents.played.position.units, contents.position.units)
+    gone_since = _without(contents.played.position.units, contents.position.units)
+    return [*_changes(contents.played).removed, *gone_since]
 
 
 def unit_layers(contents: MapContents) -> Iterator[Layer]:
@@ -73,6 +85,9 @@ def unit_layers(contents: MapContents) -> Iterator[Layer]:
 
     for spot in dict.fromkeys(drawing.spot(unit.place) for unit in arrived_units(contents)):
         yield stamp(symbols.ARRIVED, spot)
+    built_spots = dict.fromkeys(drawing.spot(unit.place) for unit in built_units(contents))
+    for spot in built_spots:
+        yield stamp(symbols.BUILT, spot)
     yield from _dislodged_layers(contents, stacks)
     yield from _departed_layers(contents, stacks)
     for spot, stack in stacks.items():
@@ -82,6 +97,19 @@ def unit_layers(contents: MapContents) -> Iterator[Layer]:
         if len(stack) == 1:
             yield stamp(_symbol(contents, stack[0].unit), spot, 24, reusable=True)
             yield from _caption_layers(contents, stack[0], spot)
+    for spot in built_spots:
+        yield stamp(symbols.PLUS, shifted(spot, symbols.PLUS_OFFSET), 10)
+
+
+def _changes(played: Adjudication) -> UnitChanges:
+    built: list[Unit] = []
+    removed: list[Unit] = []
+    for result in played.results:
+        if result.ok:
+            changes = adjustment_of(result.order)
+            built += changes.built
+            removed += changes.removed
+    return UnitChanges(tuple(built), tuple(removed))
 
 
 def _caption(contents: MapContents, unit: Unit, count: int) -> str:

@@ -150,7 +150,7 @@ def play_mordor(game):
 def test_all_but_the_finder_get_the_same_mail_wherever_the_ring_is(open_judge, variant, script, finder, places):
     others, own, rings = [], [], []
     for place in places:
-        judge = open_judge()
+        judge = open_judge(judge="receipt_maps = true")
         game = game_with_the_ring_in(judge, variant, place)
         observer = judge.person("observer@example.net")
         observer.send("OBSERVE demo")
@@ -166,6 +166,7 @@ def test_all_but_the_finder_get_the_same_mail_wherever_the_ring_is(open_judge, v
     assert own[0]
     assert not own[1]
     assert len(others[0]) > 40
+    assert {"demo-orders-rohan.png", "demo-position.png"} <= {name for *_, files in others[0] for name in files}
     for one, other in zip(*others, strict=True):
         assert one == other
 

@@ -202,6 +202,17 @@ def set_format(request: Request, reply: Reply, name: str) -> None:
         reply.say("Your mail now has an HTML part as well as plain text.")
 
 
+@command("SET MAPS <ON or OFF>", copied_to_player=True, in_free_text=InFreeText.ALWAYS)
+def set_maps(request: Request, reply: Reply, switch: str) -> None:
+    """Whether each receipt has a map of your orders. The results have their maps either way."""
+    wanted = switch.lower() in ("on", "yes")
+    _require_person_meant(request).receipt_maps = wanted
+    if wanted:
+        reply.say("Your receipts now have a map of your orders. SET MAPS OFF stops it.")
+    else:
+        reply.say("Your receipts now have no map of your orders. SET MAPS ON brings it back.")
+
+
 @command(
     "SET ABSENCE <date> TO <date>",
     copied_to_player=True,
