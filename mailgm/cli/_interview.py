@@ -53,6 +53,9 @@ class Interview:
             "gamemasters": [gamemaster],
             **provider.judge,
         }
+        question = f"Show {address} on the zine's web site, so that visitors can write to join"
+        shows_address = self._questions.ask_choice("show_address", question, ["yes", "no"]) == "yes"
+        self._tables["site"] = {"show_judge_address": shows_address}
         self._tables["database"] = {"url": "sqlite:///mailgm.db"}
         if self._options["database_env"]:
             self._tables["database"] = {"url_env": self._options["database_env"]}

@@ -26,6 +26,11 @@ _FILE = click.Path(exists=True, dir_okay=False, resolve_path=True)
 @click.option("--gamemaster", help="The GM's own address.")
 @click.option("--title", help="The zine's title.")
 @click.option("--timezone", help="Such as Europe/London.")
+@click.option(
+    "--show-address",
+    type=click.Choice(["yes", "no"], case_sensitive=False),
+    help="Whether the web site shows the judge's address. By default it does.",
+)
 @click.option("--username", help="The login, if it isn't the judge's address.")
 @click.option("--password-env", metavar="VARIABLE", help="The judge is to read its password from this variable.")
 @click.option("--password-file", type=_FILE, help="The judge is to read its password from this file.")

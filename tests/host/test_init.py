@@ -1,7 +1,10 @@
 """A preset's hosts are real, so its tests all say --no-check."""
 
+from collections import defaultdict
+
 import pytest
 
+from mailgm.cli._interview import Interview
 from mailgm.config import load_config
 from tests.correspondence import GM, JUDGE
 from tests.host.terminal import mailgm
@@ -147,3 +150,20 @@ def test_a_refused_password_is_asked_for_again(path):
     assert said.count("Try again") == 2 and "Nothing failed" in said
     config = load_config(path)
     assert (config.imap.password, config.outgoing.password) == (PASSWORD, "for-smtp")
+
+
+def test_the_site_shows_the_judges_address_unless_the_host_declines(path):
+    init(path, answers=["gmail", JUDGE, GM, "", "", "password"])
+    assert load_config(path).site.show_judge_address
+    init(path, "--replace", "--show-address", "no", answers=["gmail", JUDGE, GM, "", "", "password"])
+    assert not load_config(path).site.show_judge_address
+
+
+def test_at_a_terminal_the_host_is_asked_about_showing_the_address(monkeypatch):
+    asked = []
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("click.prompt", lambda question, default, **_: asked.append(question) or default)
+    given = {"provider": "listener", "address": JUDGE, "gamemaster": GM}
+    tables = Interview(defaultdict(lambda: None, given), no_input=False).run()
+    assert any(question.startswith(f"Show {JUDGE} on the zine's web site") for question in asked)
+    assert tables["site"] == {"show_judge_address": True}

@@ -53,7 +53,7 @@ class Init:
 @contextmanager
 def running(path, endpoint, *options, terminal=False):
     command = [sys.executable, "-m", "mailgm", "--config", path, "init", "--client-id", "client-1", *options]
-    command += ["--token-url", endpoint.url, "--authorize-url", f"{endpoint.url}/page"]
+    command += ["--show-address", "no", "--token-url", endpoint.url, "--authorize-url", f"{endpoint.url}/page"]
     if terminal:
         ours, theirs = pty.openpty()
     else:

@@ -3,6 +3,9 @@ import shutil
 
 import pytest
 
+from mailgm.reports.results import Section
+from mailgm.reports.site import render, stylesheet
+from mailgm.reports.site.contents import Card, Chart, Link, Masthead
 from tests.post.servers import missing
 from tests.site.browser import Browser
 
@@ -54,3 +57,26 @@ def test_an_issue_prints_as_pages_without_the_sites_furniture(browser, site):
     browser.ask("Emulation.setEmulatedMedia", media="")
     assert printed.strip().startswith("THE ZINE\n\nA journal")
     assert "All issues" not in printed and "Atom feed" not in printed
+
+
+@pytest.mark.parametrize("width", WIDTHS)
+def test_a_long_games_chart_opens_at_its_latest_year_with_whole_bars(browser, tmp_path, width):
+    years = ["Start", *map(str, range(1901, 1921))]
+    chart = Chart(years, [("Austria-Hungary", [3] * 20 + [11]), ("Italy", [3] * 20 + [4])])
+    values = {"card": Card(Link("demo", "")), "turns": [], "players": Section("", ""), "present": [], "chart": chart}
+    (tmp_path / "style.css").write_bytes(stylesheet())
+    (tmp_path / "game.html").write_bytes(render("game.html", "game.html", Masthead("The Zine", "", ""), **values))
+    browser.resize(width)
+    browser.visit(tmp_path / "game.html")
+
+    def boxes(selector):
+        return browser.value(
+            f"[...document.querySelectorAll('{selector}')].map(e => e.getBoundingClientRect().toJSON())"
+        )
+
+    (frame,), (name, _) = boxes(".chart .wide"), boxes(".chart tbody th")
+    most, fewer = boxes(".bar span")
+    latest = boxes(".chart thead th")[-1]
+    assert frame["left"] - 1 <= name["left"] < name["right"] <= latest["left"]
+    assert latest["right"] <= most["left"] < most["right"] <= frame["right"]
+    assert fewer["width"] / most["width"] == pytest.approx(4 / 11, abs=0.02)

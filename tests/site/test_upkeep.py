@@ -1,6 +1,7 @@
 """Keeping the site current, as the judge does after each letter."""
 
 import logging
+import re
 from datetime import timedelta
 
 import pytest
@@ -62,7 +63,8 @@ def test_only_what_changed_is_written_and_a_map_is_drawn_once(judge, drawn):
     changed = {path for path, stamp in snapshot(site).items() if before.get(path) != stamp}
     assert {"games/demo/turn-2.html", "games/demo/index.html", "feed.xml"} <= changed
     assert not changed & {"games/demo/turn-0.html", "games/demo/rules.html", "style.css", "openings.html"}
-    assert [title for title, *_ in drawn] == ["demo: Fall 1901"] * 2  # For the mail, and for the site.
+    # Each is drawn once for the mail, and once for the site.
+    assert [title for title, *_ in drawn] == ["demo: Fall 1901", "demo: the position for Winter 1901"] * 2
     game["FRANCE"].send("SET NAME Ann")
     assert "France: Ann" in words(site, "games/demo/index.html") and "Ann" in words(site, "ratings.html")
 
@@ -72,8 +74,8 @@ def test_a_rollback_takes_its_turn_away_and_nothing_that_is_not_ours(judge):
     game.run(FRANCE="A Par-Bur")
     (site / "games/demo/notes.html").write_text("mine")
     judge.gm.send("ROLLBACK")
-    assert sorted(file.name[:6] for file in (site / "games/demo").iterdir()) == [
-        *("index.", "map-0-", "notes.", "rules.", "turn-0")
+    assert sorted(re.sub("now-.*", "now-", file.name[:6]) for file in (site / "games/demo").iterdir()) == [
+        *("index.", "map-0-", "notes.", "now-", "rules.", "turn-0")
     ]
     assert "Spring 1901" not in (site / "feed.xml").read_text()
 
@@ -93,7 +95,7 @@ def test_the_ring_and_the_seed_wait_for_the_end(judge, drawn):
     game.run()
     with judge.services.transaction(judge.now) as transaction:
         assert find_ring(transaction.game_named("demo").position)
-    assert [find_ring(position) for _, position, _ in drawn] == [None] * 4
+    assert [find_ring(position) for _, position, _ in drawn] == [None] * 8
     assert [find_ring(played.position) for *_, played in drawn if played] == [None] * 2
     assert "0123456789abcdef" not in all_text(site)
     judge.gm.send("TERMINATE")
@@ -106,7 +108,7 @@ def test_an_anonymous_game_ties_no_name_to_a_country_until_it_is_over(judge):
     judge.person("standby@example.net", "Newcomer").send("STANDBY demo")
     game.run()
     game["FRANCE"].send("RESIGN")
-    roster = [item.text() for item in page(site, "games/demo/index.html").css(".rows li")]
+    roster = [item.text() for item in page(site, "games/demo/index.html").css(".beside .rows li")]
     assert roster == ["Zed", *["a player who has given no name"] * (len(game.players) - 1)]
     assert all_text(site).count("Zed") == 1 and "Newcomer" not in all_text(site)
     judge.gm.send("TERMINATE")

@@ -6,6 +6,7 @@ could try guesses at a secret against it. So the game's secret seed goes into ea
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from sqlalchemy import select
@@ -13,18 +14,19 @@ from sqlalchemy.orm import Session
 
 from mailgm.club.accounts.ledger import day
 from mailgm.club.accounts.tenures import tenures
-from mailgm.club.archive.writer import PartWriter, SitePart, digest, neighbours
+from mailgm.club.archive.writer import PartWriter, SitePart, digest, game_rules_path, neighbours
 from mailgm.club.context import Transaction
 from mailgm.club.games import automatic, endings, history, maps, reporting, seats, settings, setup
 from mailgm.club.games.history import Report
 from mailgm.parts import is_by_hand
 from mailgm.reports import charts
 from mailgm.reports.results import Section
-from mailgm.reports.site.contents import Card, Link, TurnPage, chart
+from mailgm.reports.site.contents import Card, Chart, Link, TurnPage, chart
 from mailgm.reports.times import write_moment
 from mailgm.rules import play
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.position import Position
+from mailgm.rules.records import encode
 from mailgm.store.games import Game, GameState, Member, MemberKind
 from mailgm.store.log import LogEntry, Topic
 from mailgm.store.people import Person
@@ -64,15 +66,52 @@ def _write(game_id: int, writer: PartWriter) -> tuple[Card, ...]:
         earlier, later = neighbours(turn_links, place)
         writer.page("turn.html", turn.link.path, turn=turn, earlier=earlier, later=later, game=link, all=all_turns)
 
-    latest_picture = next((turn.picture for turn in reversed(turns) if turn.picture), "")
-    news = tuple(_feed_item(game, turn) for turn in turns[-_TURNS_IN_THE_FEED:])
-    card = Card(link, _state(transaction, game), not game.in_play, latest_picture, news)
-    writer.page("game.html", link.path, card=card, turns=turns, players=_players(transaction, game))
+    now = play.view(game.variant, game.position, None)
+    picture = _present_picture(writer, game, now, turns)
+    card = Card(link, _state(transaction, game), not game.in_play, picture, _feed_items(game, turns))
+    writer.page(
+        "game.html",
+        link.path,
+        card=card,
+        turns=turns,
+        players=_players(transaction, game),
+        present=_present_sections(transaction, game, now),
+        chart=turns[-1].chart.with_now(game.variant, now),
+    )
 
     how_it_is_run = "\n".join(settings.in_words(game))
-    rules_path = f"games/{game.name}/rules.html"
-    writer.page("sheet.html", rules_path, game=link, variant=game.variant, picture="", settings=how_it_is_run)
+    writer.page(
+        "sheet.html",
+        game_rules_path(game.name),
+        game=link,
+        variant=game.variant,
+        picture=turns[0].picture,
+        opening="",
+        settings=how_it_is_run,
+    )
     return (card,)
+
+
+def _present_picture(writer: PartWriter, game: Game, now: Position, turns: Sequence[TurnPage]) -> str:
+    """Draw the position as it stands. In a game judged by hand only the GM knows it, so take the latest picture."""
+    if is_by_hand(game.variant):
+        return next((turn.picture for turn in reversed(turns) if turn.picture), "")
+    title = maps.position_title(game, now)
+    path = f"games/{game.name}/now-{digest(game.seed, game.ruleset_digest, title, encode(now))[:10]}.png"
+    return writer.map(path, game.variant, now, (), title)
+
+
+def _present_sections(transaction: Transaction, game: Game, now: Position) -> list[Section]:
+    """List what the GM has changed since the last turn, and the units and centres as they stand."""
+    if is_by_hand(game.variant):
+        return []
+    changes = "\n".join(history.edits_since_last_phase(transaction.session, game))
+    sections = [
+        Section("Since the last turn", changes),
+        charts.units_section(game.variant, now),
+        charts.centre_chart(game.variant, now),
+    ]
+    return [section for section in sections if section.text]
 
 
 def _turns(writer: PartWriter, game: Game) -> list[TurnPage]:
@@ -92,7 +131,7 @@ def _turns(writer: PartWriter, game: Game) -> list[TurnPage]:
         phase_count = 0 if is_by_hand(game.variant) else len(run)
         phases = report.sections[:phase_count]
         other_sections = report.sections[phase_count:]
-        turns.append(TurnPage(link, picture, phases, other_sections, chart(game.variant, opening, played_so_far)))
+        turns.append(TurnPage(link, picture, phases, other_sections, _chart(game, opening, played_so_far)))
     return turns
 
 
@@ -107,7 +146,14 @@ def _start(writer: PartWriter, game: Game, entry: LogEntry, opening: Position) -
         Section("The seed", seed),
     ]
     with_text = [section for section in sections if section.text]
-    return TurnPage(link, picture, (), with_text, chart(variant, opening, ()))
+    return TurnPage(link, picture, (), with_text, _chart(game, opening, ()))
+
+
+def _chart(game: Game, opening: Position, played: Sequence[Adjudication]) -> Chart:
+    """Chart the centres, or give an empty chart if the judge doesn't count them in this game."""
+    if is_by_hand(game.variant) or not game.variant.board.centers:
+        return Chart((), ())
+    return chart(game.variant, opening, played)
 
 
 def _turn_link(transaction: Transaction, game: Game, number: int, title: str, entry: LogEntry) -> Link:
@@ -131,6 +177,14 @@ def _turn_picture(
 
 def _map_path(game: Game, number: int, version: object) -> str:
     return f"games/{game.name}/map-{number}-{digest(game.seed, version)[:10]}.png"
+
+
+def _feed_items(game: Game, turns: Sequence[TurnPage]) -> tuple[Link, ...]:
+    """Make the feed's entries for the latest turns. The last of a finished game begins with the result."""
+    *earlier, last = [_feed_item(game, turn) for turn in turns[-_TURNS_IN_THE_FEED:]]
+    if not game.in_play:
+        last = replace(last, note=f"{endings.outcome_in_words(game)} {last.note}".strip())
+    return *earlier, last
 
 
 def _feed_item(game: Game, turn: TurnPage) -> Link:

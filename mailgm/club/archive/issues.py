@@ -37,7 +37,7 @@ def _write(number: int, earlier: Link | None, later: Link | None, writer: PartWr
         "issue.html",
         path,
         numbering=layout.numbering,
-        body=Markup(body_html(layout, _picture_path)),
+        body=Markup(body_html(layout, _picture_path, link_pictures=True)),
         earlier=earlier,
         later=later,
         all=Link("All issues", "issues.html"),

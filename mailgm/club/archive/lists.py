@@ -4,16 +4,13 @@ import uuid
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from sqlalchemy import select
-from sqlalchemy.orm import selectinload
-
 from mailgm.club.accounts import ratings
-from mailgm.club.archive.writer import PartWriter, SitePart, digest, sheet_path
+from mailgm.club.archive import openings
+from mailgm.club.archive.writer import PartWriter, SitePart, digest, game_rules_path
 from mailgm.club.context import Transaction
 from mailgm.club.games import seats, setup
 from mailgm.reports.site import stylesheet
 from mailgm.reports.site.contents import Card, Link, Vacancy
-from mailgm.store.games import Game, GameState
 from mailgm.store.log import JudgeRow
 
 _FEED_LENGTH = 50
@@ -31,17 +28,12 @@ def parts(
 
 
 def _vacancies(transaction: Transaction) -> Iterator[Vacancy]:
-    forming = select(Game).where(Game.state == GameState.FORMING).order_by(Game.id)
-    for game in transaction.session.scalars(forming.options(selectinload(Game.seats), selectinload(Game.members))):
-        needed = setup.wanted(game)
-        if needed <= 0:
-            continue
+    for game in openings.games_wanting_players(transaction.session):
         names = sorted(seats.name_of(person) for person in setup.entered(game))
-        has_sheet = game.variant.id in transaction.services.library.folders
-        rules = sheet_path(game.variant.id) if has_sheet else "rules.html"
-        yield Vacancy(game.name, game.variant.name, rules, needed, names, game.settings.approval)
+        rules = game_rules_path(game.name)
+        yield Vacancy(game.name, game.variant.name, rules, setup.wanted(game), names, game.settings.approval)
     for game in seats.games_wanting_standbys(transaction):
-        yield Vacancy(game.name, game.variant.name, f"games/{game.name}/rules.html", 0)
+        yield Vacancy(game.name, game.variant.name, game_rules_path(game.name), 0)
 
 
 def _write_lists(

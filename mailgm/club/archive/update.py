@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable
 from importlib.metadata import version
 
-from mailgm.club.archive import games, issues, lists, variants
+from mailgm.club.archive import games, issues, lists, openings, variants
 from mailgm.club.archive.folder import Folder
 from mailgm.club.archive.writer import PartWriter, SitePart, digest
 from mailgm.club.context import Transaction
@@ -64,6 +64,7 @@ class SiteUpdate:
         variant_cards = self._update_parts(variants.parts(transaction.services.library))
         # The lists are written however late it is, so that they link to whatever pages there now are.
         self._until = math.inf
+        self._update_parts(openings.parts(transaction.session))
         self._update_parts(lists.parts(transaction, games_stamp, game_cards, issue_cards, variant_cards))
 
         if self._new_parts != self._old_parts:

@@ -36,6 +36,6 @@ def _write(variant_id: str, writer: PartWriter) -> tuple[Card, ...]:
     version = digest(json.dumps(variant.data, default=str))[:10]
     map_path = f"{path.removesuffix('.html')}-{version}.png"
     picture = writer.map(map_path, variant, opening, (), variant.name)
-    writer.page("sheet.html", path, variant=variant, picture=picture, game=None, settings="")
+    writer.page("sheet.html", path, variant=variant, picture=picture, game=None, opening="", settings="")
     link = Link(variant.name, path, f"{len(variant.seats)} players")
     return (Card(link, variant.summary),)

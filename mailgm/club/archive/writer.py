@@ -84,6 +84,11 @@ def sheet_path(variant_id: str) -> str:
     return f"rules/{name}.html"
 
 
+def game_rules_path(name: str) -> str:
+    """Return the path of the page with one game's own settings, rules and map."""
+    return f"games/{name}/rules.html"
+
+
 def neighbours(links: Sequence[Link], place: int) -> tuple[Link | None, Link | None]:
     """Return the links before and after the one in this place. Either is None at its end of the list."""
     before = links[place - 1] if place > 0 else None

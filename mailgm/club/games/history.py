@@ -174,6 +174,13 @@ def steps(session: Session, game: Game) -> list[Step]:
     return [entry.data for entry in entries(session, game, Topic.STEP)]
 
 
+def edits_since_last_phase(session: Session, game: Game) -> list[str]:
+    """Read the sentences that say how the GM has changed the position since a phase was last played."""
+    last_step = max(numbers_in_force(session, game, Topic.STEP), default=0)
+    numbers = [number for number in numbers_in_force(session, game, Topic.EDIT) if number > last_step]
+    return [entry.data.what for entry in load(session, numbers)]
+
+
 def last_turn(session: Session, game: Game) -> list[LogEntry]:
     """Read the steps from the last season of moves onward."""
     numbers = []

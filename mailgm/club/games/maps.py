@@ -43,11 +43,22 @@ def results_maps(
         title = f"{game.name}: {calendar.title(before_moves[-1].phase)}"
         to_draw = MapToDraw(title, before_moves[-1].position, tuple(before_moves), game.ruleset_digest)
         enclosures.append(enclose_map(transaction, f"{game.name}-before-moves.png", to_draw))
-    title = f"{game.name}: the position for {calendar.title(position.phase)}"
+    return [*enclosures, *position_map(transaction, game, position)]
+
+
+def position_map(transaction: Transaction, game: Game, position: Position) -> list[Enclosure]:
+    """Return a map of the position with no arrows, to go beside another map, as a list of one attachment or of none."""
+    if not game.variant.board.provinces:
+        return []
+    to_draw = MapToDraw(position_title(game, position), position, ruleset=game.ruleset_digest)
+    return [enclose_map(transaction, f"{game.name}-position.png", to_draw)]
+
+
+def position_title(game: Game, position: Position) -> str:
+    """Word the heading of a map of the game as it stands."""
     if not game.in_play:
-        title = f"{game.name}: the final position"
-    to_draw = MapToDraw(title, position, ruleset=game.ruleset_digest)
-    return [*enclosures, enclose_map(transaction, f"{game.name}-position.png", to_draw)]
+        return f"{game.name}: the final position"
+    return f"{game.name}: the position for {game.variant.calendar.title(position.phase)}"
 
 
 def orders_map(

@@ -60,8 +60,8 @@ def lay_out(transaction: Transaction) -> NextIssue:
     for place, game in enumerate(game_news.games_with_news(transaction)):
         news = game_news.of_game(transaction, game, with_map=place < MOST_MAPS)
         games.append(news)
-        if news.picture:
-            pictures.append(replace(news.picture, content_id=_content_id(news.picture.digest)))
+        for picture in news.pictures:
+            pictures.append(replace(picture, content_id=_content_id(picture.digest)))
     layout = Layout(
         title=judge.title,
         volume=_volume(transaction),

@@ -17,12 +17,14 @@ from mailgm.reports.times import write_moment
 from mailgm.rules import play
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.position import Position
 from mailgm.store.games import Game, GameState
 from mailgm.store.log import GameCopy, LogEntry, Topic
 from mailgm.store.mail import Enclosure
 from mailgm.store.zine import GameNumber
 
 _PRINTED = (Topic.START, Topic.REPORT, Topic.ROLLBACK)
+_NEWS = (*_PRINTED, Topic.EDIT)
 
 
 @dataclass(frozen=True)
@@ -31,18 +33,18 @@ class GameNews:
 
     game: Game
     pages: GamePages
-    picture: Enclosure | None
+    pictures: tuple[Enclosure, ...]
     last_entry: int
     """The last entry of the game's log that this covers."""
 
 
 def games_with_news(transaction: Transaction) -> list[Game]:
-    """Return the games that have started, run or been rolled back since an issue last reported them."""
+    """Return the games that have started, run, been rolled back or been edited since an issue last reported them."""
     printed_to = select(GameNumber.printed_to).where(GameNumber.game_id == Game.id).correlate(Game).scalar_subquery()
     unprinted = select(LogEntry.id).where(
         LogEntry.game_id == Game.id,
         LogEntry.id > func.coalesce(printed_to, 0),
-        LogEntry.topic.in_(_PRINTED),
+        LogEntry.topic.in_(_NEWS),
     )
     return list(transaction.session.scalars(select(Game).where(unprinted.exists(), ~Game.practice).order_by(Game.id)))
 
@@ -54,7 +56,7 @@ def of_game(transaction: Transaction, game: Game, with_map: bool) -> GameNews:
     """
     line = register.designation(transaction, game)
     unprinted = select(LogEntry).where(
-        LogEntry.game_id == game.id, LogEntry.id > line.printed_to, LogEntry.topic.in_(_PRINTED)
+        LogEntry.game_id == game.id, LogEntry.id > line.printed_to, LogEntry.topic.in_(_NEWS)
     )
     new_entries = list(transaction.session.scalars(unprinted.order_by(LogEntry.id)))
     in_force = set(history.numbers_in_force(transaction.session, game, *_PRINTED))
@@ -62,18 +64,39 @@ def of_game(transaction: Transaction, game: Game, with_map: bool) -> GameNews:
     turns = [_turn(transaction, game, entry) for entry in entries]
 
     with_phases = [entry for entry in entries if entry.topic is Topic.REPORT and entry.data.steps]
-    picture = _picture(transaction, game, [entry.data for entry in with_phases]) if with_map else None
-    if picture:
+    edits = history.edits_since_last_phase(transaction.session, game)
+    pictures = []
+    picture = None
+    if with_map and (with_phases or not edits):
+        picture = _picture(transaction, game, [entry.data for entry in with_phases])
+    if picture and turns:
+        pictures.append(picture)
         # The map goes with the last turn in which a phase was played, or else with the last of all.
         place = entries.index(with_phases[-1]) if with_phases else -1
         turn = turns[place]
         turns[place] = replace(turn, map=Map(picture.digest, f"{game.name}, {turn.title}"))
 
+    if edits:
+        now = play.view(game.variant, game.position, None)
+        drawn = maps.position_map(transaction, game, now) if with_map else []
+        pictures += drawn
+        turns.append(_present_position(game, now, edits, drawn))
+
     closing = _what_next(transaction, game)
-    if game.variant.board.provinces and not picture:
+    if game.variant.board.provinces and not pictures:
         closing += f" For a map, write MAP {game.name} to the judge."
     pages = GamePages(game.name, game.variant.name, register.in_words(line), tuple(turns), closing)
-    return GameNews(game, pages, picture, new_entries[-1].id)
+    return GameNews(game, pages, tuple(pictures), new_entries[-1].id)
+
+
+def _present_position(game: Game, now: Position, edits: Sequence[str], drawn: Sequence[Enclosure]) -> TurnReport:
+    """Lay out the position as the GM's changes have left it, since that is what the next orders are for."""
+    passages = [Passage("", "\n".join(edits))]
+    for section in (charts.units_section(game.variant, now), charts.centre_chart(game.variant, now)):
+        if section.text:
+            passages.append(Passage(section.heading, section.text, PassageStyle.ROWS))
+    picture = Map(drawn[0].digest, f"{game.name}, the position now") if drawn else None
+    return TurnReport("The position now", tuple(passages), picture)
 
 
 def _turn(transaction: Transaction, game: Game, entry: LogEntry) -> TurnReport:

@@ -10,10 +10,19 @@ from mailgm.reports.issue.contents import OWN_NUMBERS, chapters
 from mailgm.reports.issue.layout import Layout
 
 
-def body_html(layout: Layout, picture_url: Callable[[str], str]) -> str:
-    """Render the issue as one table, for a page to embed. `picture_url` turns a picture's digest into its address."""
+def body_html(layout: Layout, picture_url: Callable[[str], str], link_pictures: bool = False) -> str:
+    """Render the issue as one table, for a page to embed. `picture_url` turns a picture's digest into its address.
+
+    With `link_pictures`, each map is a link to itself, which only a browser can follow.
+    """
     template = templates().get_template("body.html")
-    return template.render(issue=layout, chapters=chapters(layout), picture_url=picture_url, own_numbers=OWN_NUMBERS)
+    return template.render(
+        issue=layout,
+        chapters=chapters(layout),
+        picture_url=picture_url,
+        link_pictures=link_pictures,
+        own_numbers=OWN_NUMBERS,
+    )
 
 
 def opening_html(layout: Layout, picture_url: Callable[[str], str]) -> str:
@@ -43,5 +52,6 @@ def templates() -> Environment:
         "split_label": typesetting.split_label,
         "with_line_breaks": typesetting.with_line_breaks,
     }
+    environment.tests["right_to_left"] = typesetting.reads_right_to_left
     environment.tests["columns"] = typesetting.has_columns
     return environment

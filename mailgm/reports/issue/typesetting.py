@@ -1,12 +1,17 @@
 """Finding the shape of plain text, so that HTML can show it: a phase's orders, paragraphs, and columns."""
 
 import re
+import unicodedata
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from markupsafe import Markup
 
 _COLUMN_GAP = re.compile(r"\S(?: {3}|\t)[ \t]*+\S")
+_CELL = re.compile(r"(?:\S++ ?+)++")
+_SENTENCE_END = re.compile(r"\w\w[.!?,;][\"')]? *$")
+_WIDEST_CHART = 120
 _LABELLED_LINE = re.compile(r"([^:]{1,40}):( .*|)")
 _INDENT_OR_BULLET = re.compile(r"\s|[-*•>]|\w{1,2}[.)] ")
 _WRAPPING_WIDTHS = range(62, 81)
@@ -72,9 +77,44 @@ def with_line_breaks(text: str) -> Markup:
 
 
 def has_columns(text: str) -> bool:
-    """Tell whether text is a chart, or a drawing made of letters, which only type of one width can show."""
-    lines_with_gaps = [line for line in text.split("\n") if _COLUMN_GAP.search(line)]
-    return len(lines_with_gaps) >= 2
+    """Tell whether text is a chart, or a drawing made of letters, which only type of one width can show.
+
+    Runs of spaces aren't enough, since people put them in prose too. They must be tabs, line up, or lie among symbols.
+    """
+    lines = text.split("\n")
+    with_gaps = [line for line in lines if _COLUMN_GAP.search(line)]
+    if len(with_gaps) < 2 or max(map(len, lines)) > _WIDEST_CHART:
+        return False
+    if all("\t" in line.strip() for line in with_gaps):
+        return True
+    ink = "".join(text.split())
+    is_mostly_symbols = sum(letter.isalpha() for letter in ink) < len(ink) / 2
+    lines_at_edge: Counter[tuple[str, int]] = Counter()
+    for line in with_gaps:
+        lines_at_edge.update(_column_edges(line.expandtabs()))
+    most_in_line = max(lines_at_edge.values(), default=0)
+    return is_mostly_symbols or most_in_line >= max(2, len(with_gaps) * 0.6)
+
+
+def reads_right_to_left(text: str) -> bool:
+    """Tell whether most of the letters are of a script such as Arabic or Hebrew."""
+    if text.isascii():
+        return False
+    directions = Counter(map(unicodedata.bidirectional, text))
+    return directions["R"] + directions["AL"] > directions["L"]
+
+
+def _column_edges(line: str) -> set[tuple[str, int]]:
+    """Find where a line's cells begin, and where its numbers end. A gap between two sentences makes no cell."""
+    edges = set()
+    for before, cell in pairwise(_CELL.finditer(line)):
+        words = cell[0].rstrip()
+        is_number = not any(letter.isalpha() for letter in words)
+        if is_number:
+            edges.add(("end", cell.start() + len(words)))
+        if is_number or not _SENTENCE_END.search(before[0]):
+            edges.add(("start", cell.start()))
+    return edges
 
 
 def split_label(line: str) -> tuple[str, str]:

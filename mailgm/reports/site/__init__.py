@@ -57,5 +57,6 @@ def _templates() -> Environment:
         "labelled_rows": typesetting.labelled_rows,
         "result_groups": result_groups,
         "sheet": typesetting.sheet,
+        "typed": typesetting.typed,
     }
     return environment

@@ -11,6 +11,8 @@ from mailgm.rules.position import Position
 from mailgm.rules.records import record
 from mailgm.rules.variant import Variant
 
+_NOW = "Now"
+
 
 @dataclass(frozen=True)
 class Masthead:
@@ -70,6 +72,16 @@ class Chart:
         latest_counts = [counts[-1] for _, counts in self.rows]
         return max([1, *latest_counts])
 
+    def with_now(self, variant: Variant, now: Position) -> "Chart":
+        """End the chart with the present counts, if the GM has changed them since its last column."""
+        totals = Counter(variant.powers[owner].name for owner in now.centers.values())
+        if all(counts[-1] == totals[name] for name, counts in self.rows):
+            return self
+        years = [year for year in self.years if year != _NOW]
+        rows = [(name, [*counts[: len(years)], totals[name]]) for name, counts in self.rows]
+        rows.sort(key=lambda row: -totals[row[0]])
+        return Chart([*years, _NOW], rows)
+
 
 @dataclass(frozen=True)
 class TurnPage:
@@ -98,7 +110,7 @@ def chart(variant: Variant, opening: Position, played: Sequence[Adjudication]) -
             headings.append(calendar.year_name(each.phase.year))
         owners.append(each.position.centers)
     if played and played[-1].position.centers != owners[-1]:
-        headings.append("Now")
+        headings.append(_NOW)
         owners.append(played[-1].position.centers)
 
     totals = [Counter(centers.values()) for centers in owners]

@@ -6,10 +6,13 @@ from mailgm.reports.issue.layout import Layout
 from mailgm.reports.issue.redaction import strike_out
 
 _LOCAL = r"""[^\s<>()\[\],;:"@＠]"""
-# Wider than the addresses that the judge accepts: a quoted name, a bare host, and the @ of a link or a wide font.
+_NAME = rf"""(?:(?<!{_LOCAL}){_LOCAL}++|"[^"\n]{{1,64}}")"""
+_AT = r"[@＠][\u200b-\u200d\u2060]*+"
+# Wider than the addresses that the judge accepts: a quoted name, and the @ of a link or a wide font. A host with no dot
+# counts only in angle brackets or as localhost, since "my army@Warsaw" is no address.
 _ADDRESS = re.compile(
-    rf"""(?:(?<!{_LOCAL}){_LOCAL}++|"[^"\n]{{1,64}}")"""
-    r"""[@＠][\u200b-\u200d\u2060]*+(?:\[[\w.:]++\]|[\w-]++(?:\.[\w-]++)*+)"""
+    rf"{_NAME}{_AT}(?:\[[\w.:]++\]|[\w-]++(?:\.[\w-]++)++|(?i:localhost)\b)"
+    rf"|(?<=<){_NAME}{_AT}[\w-]++(?=>)"
     r"|(?<![\w.+-])[\w.+-]++%40[\w-]++(?:\.[\w-]++)++"
 )
 # A reply key is 24 characters of base 32. One digit is asked for, so that a long word isn't taken for a key.

@@ -3,8 +3,9 @@
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
+from mailgm.reports.issue.typesetting import reads_right_to_left
 from mailgm.reports.site.privacy import fit_to_publish
 
 
@@ -14,6 +15,17 @@ def sheet(text: str) -> Markup:
     if first_line.startswith("# "):
         text = rest
     return Markup(_markdown().render(fit_to_publish(text)))
+
+
+def typed(text: str) -> Markup:
+    """Escape text that keeps its own line ends, and turn round each line that reads from right to left."""
+    lines = []
+    for line in fit_to_publish(text).split("\n"):
+        if reads_right_to_left(line):
+            lines.append(Markup('<span dir="rtl">{}</span>').format(line))
+        else:
+            lines.append(escape(line))
+    return Markup("\n").join(lines)
 
 
 def labelled_rows(text: str) -> list[tuple[str, str]]:

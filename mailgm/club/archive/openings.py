@@ -1,0 +1,53 @@
+"""The page of each game that needs players: its own settings, rules and map."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, selectinload
+
+from mailgm.club.archive.writer import PartWriter, SitePart, digest, game_rules_path
+from mailgm.club.games import settings, setup
+from mailgm.reports.site.contents import Card
+from mailgm.rules import play
+from mailgm.rules.position import Position
+from mailgm.rules.records import encode
+from mailgm.store.games import Game, GameState
+
+
+def games_wanting_players(session: Session) -> list[Game]:
+    """Return the forming games that aren't full yet, oldest first."""
+    forming = select(Game).where(Game.state == GameState.FORMING).order_by(Game.id)
+    games = session.scalars(forming.options(selectinload(Game.seats), selectinload(Game.members)))
+    return [game for game in games if setup.wanted(game) > 0]
+
+
+def parts(session: Session) -> Iterator[SitePart]:
+    """Yield a part for each of those games. When one starts, its own pages take over at the same address."""
+    for game in games_wanting_players(session):
+        map_version = digest(game.seed, game.ruleset_digest, encode(_position_to_show(game)))
+        stamp = digest(map_version, game.settings)
+        yield SitePart(f"opening {game.name}", stamp, partial(_write, game, map_version))
+
+
+def _position_to_show(game: Game) -> Position:
+    """Return the position that the GM has set up. If there is none, whatever the seed has drawn stays unseen."""
+    position = game.position
+    if position == play.opening(game.variant, game.seed):
+        position = play.opening(game.variant, "rules")
+    return play.view(game.variant, position, None)
+
+
+def _write(game: Game, map_version: str, writer: PartWriter) -> tuple[Card, ...]:
+    map_path = f"games/{game.name}/opening-{map_version[:10]}.png"
+    picture = writer.map(map_path, game.variant, _position_to_show(game), (), f"{game.name}: the start")
+    writer.page(
+        "sheet.html",
+        game_rules_path(game.name),
+        variant=game.variant,
+        picture=picture,
+        game=None,
+        opening=game.name,
+        settings="\n".join(settings.in_words(game)),
+    )
+    return ()
