@@ -109,6 +109,8 @@ def read_questions(sentence: str) -> list[Question]:
         return []
     if sentence.startswith(("the ", "my ", "our ")):
         return []  # It is the end of a sentence that a mail program has wrapped, such as "Can you move/the deadline?"
+    if sentence.strip().lower() == "moves?":
+        return [Question("MOVES")]
     parts = _JOINT.split(without_politeness(sentence))
     questions = [_read_question(part) for part in parts]
     if len(parts) == 1 or not all(questions):

@@ -82,13 +82,14 @@ def test_questions_are_answered_with_no_doubt_and_no_word_to_the_gm(judge):
     for question, answer in {
         "What can my fleet in London do?": LONDON,
         "Hi,\n\nwhere can F Lon go this turn?\n\nThanks,\nAnn": LONDON,
+        "Moves?": LONDON,
         "when is the deadline?": deadline,
         "Sorry, when are orders due for demo?": deadline,
         "did you get my orders?": "F Edinburgh-Norwegian Sea",
         "Did you get my orders? when's the deadline": "F Edinburgh-Norwegian Sea",
     }.items():
         text = england.send(question).text
-        assert answer in text, question
+        assert answer in text and text.count(deadline) <= 1, question
         assert not any(word in text for word in ("Not understood", "Unused", "Did you mean", "GM")), text
     assert deadline in england.send("", subject="When is the deadline?").text
     judge.tick(days=2)

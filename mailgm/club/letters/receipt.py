@@ -96,7 +96,9 @@ def paragraphs(request: Request, reply: Reply, yes_is_taken: bool = False) -> li
     about_orders: list[str] = []
     for orders in reply.orders:
         about_orders.extend(file_orders.in_words(request, orders))
-    about_commands = [*_refusals_shown(reply.refusals), *_within_length(reply.paragraphs)]
+    # The answer to DEADLINE is already at the end of a seat's orders.
+    said = [paragraph for paragraph in reply.paragraphs if paragraph not in about_orders]
+    about_commands = [*_refusals_shown(reply.refusals), *_within_length(said)]
     if reply.unused:
         about_commands.append(unused_text(reply.unused))
     about_commands += reply.passed_on
