@@ -39,7 +39,7 @@ class Story:
             self.table(name).let_the_deadline_pass()
 
 
-@pytest.mark.parametrize("guide", ["players.md", "gamesmasters.md", "by-hand.md"])
+@pytest.mark.parametrize("guide", ["players.md", "player-reference.md", "gamesmasters.md", "by-hand.md"])
 def test_the_guides_exchanges_are_real(judge, guide):
     story, checked, answer = Story(judge), 0, None
     for kind, address, text, action in STEP.findall((DOCS / guide).read_text("utf-8")):

@@ -31,7 +31,7 @@ def assert_forgeable(real, decoy):
 
 
 def notices(player):
-    mails = [mail for mail in player.inbox if mail.kind == "notice"]
+    mails = [mail for mail in player.inbox if mail.kind == "notice" and "has begun" in mail.subject]
     return [(int(re.search(r"notice (\d) of 7", m.text)[1]), re.search(r"You play (\w+)", m.text)[1]) for m in mails]
 
 

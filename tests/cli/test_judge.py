@@ -34,7 +34,7 @@ def test_deliver_tick_and_export(judge, tmp_path):
 def test_deliver_reads_standard_input(judge):
     assert mailgm("--config", judge.config, "deliver", input=letter(GM, "HELP")).exit_code == 0
     (file,) = (judge.folder / "outbox" / "new").iterdir()
-    assert Mail.of(file.read_bytes()).kind == "confirm"
+    assert Mail.of(file.read_bytes()).kind == "receipt"
 
 
 @pytest.mark.parametrize(

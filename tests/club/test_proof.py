@@ -203,6 +203,16 @@ def test_an_aligned_signature_proves_a_letter_to_the_judge_only(judge, game, res
     assert on_file(game) == ["A PAR - BUR"]
 
 
+def test_a_signed_first_letter_gets_the_welcome_too(judge, resolver):
+    judge.gm.send("CREATE demo standard")
+    judge.deliver(signed(letter("ann@example.net", "Hello there")))
+    (welcome,) = judge.person("ann@example.net").inbox
+    assert welcome.kind == "receipt" and welcome.text.startswith("Welcome to The Zine!") and "JOIN demo" in welcome.text
+    judge.deliver(signed(letter("ann@example.net", "JOIN demo", replying_to=welcome)))
+    receipt = judge.person("ann@example.net").last()
+    assert receipt.text.startswith("You have joined demo")
+
+
 def test_a_key_is_not_enough_for_someone_who_always_signs(judge, game, resolver):
     france = game["FRANCE"]
     judge.deliver(signed(letter(france.address, "A Par-Bur")))

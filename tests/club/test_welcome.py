@@ -28,6 +28,7 @@ def test_any_first_letter_gets_one_welcome_and_the_second_joins(ann, text, kind)
     assert ann.inbox == [welcome] and welcome.kind == kind
     assert welcome.text.startswith("Welcome to The Zine!")
     assert "demo (Diplomacy) needs 7 more" in welcome.text and "JOIN demo" in welcome.text
+    assert "PRACTICE" in welcome.text
     assert b"xyzzy" not in welcome.raw
     receipt = ann.write("JOIN demo")
     assert receipt.kind == "receipt" and "You have joined demo" in receipt.text
@@ -88,6 +89,11 @@ def test_help_suits_its_reader_and_its_examples_work(judge):
             assert "Not done" not in person.send(example).text or example == "UNDO", example
     assert "PROCESS" in game.gm.send("GAME demo\nHELP").text
     assert "RESIGN" in game["FRANCE"].send("HELP ALL").text
+
+
+def test_help_offers_no_press_in_a_gunboat_game(judge):
+    text = judge.game(settings="SET PRESS NONE")["FRANCE"].send("HELP").text
+    assert "MOVES" in text and "PRESS TO" not in text and "BROADCAST" not in text
 
 
 def test_the_start_notice_has_a_sample_the_rules_and_only_unusual_settings(judge):

@@ -6,7 +6,7 @@ from mailgm.club.commands import permissions
 from mailgm.club.commands.reply import SeatOrders
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import CommandSpec, Situation
-from mailgm.club.games import setup
+from mailgm.club.games import conversations, setup
 from mailgm.parts import is_by_hand
 from mailgm.reports import legal_moves
 from mailgm.reports.receipts import listing
@@ -90,13 +90,15 @@ def _blanks(request: Request, game: Game | None, seat: Seat | None) -> dict[str,
     if not others:
         return blanks
     blanks["power"] = others[0]
+    if not conversations.is_gunboat(game):
+        blanks["greeting"] = "Good luck, everyone!"
+        if not game.settings.anonymous:
+            blanks["reader"] = others[0]
     if game.settings.anonymous:
         blanks["decoy"] = others[0]
         blanks["secret_number"] = "3"
     elif game.settings.named_countries:
-        blanks["reader"] = others[0]
         blanks["country"] = "Ruritania"
     else:
-        blanks["reader"] = others[0]
         blanks["preferences"] = ", ".join(others[:3])
     return blanks

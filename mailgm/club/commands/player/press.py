@@ -135,7 +135,7 @@ def press_to(
     when=tuple(GameState),
     copied_to_player=True,
     never_chat=True,
-    example=Example("BROADCAST\nGood luck, everyone!\nEND", Situation.PLAYING, Situation.WAITING, rank=3),
+    example=Example("BROADCAST\n{greeting}\nEND", Situation.PLAYING, Situation.WAITING, rank=3),
 )
 def broadcast(
     request: Request, reply: Reply, leading_colour: str | None, colour: str | None, alias: str | None, text: str
