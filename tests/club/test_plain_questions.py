@@ -65,7 +65,7 @@ def test_every_variant_has_a_list_and_samples_that_read_back(variant_id):
         view = play.view(variant, position, power)
         assert legal_moves.in_words(variant, view, power)
         samples = legal_moves.sample_orders(variant, view, power)
-        orders = read_orders(samples, variant, view, power).sheet.orders
+        orders = read_orders(samples, variant, view, power, whole_side=True).sheet.orders
         assert len(orders) == len(samples) > 0
         assert set(orders) <= set(legal_orders(variant, view, power))
         position = play.play(variant, position, orders).position
