@@ -158,7 +158,7 @@ def test_reminders_are_alike_and_name_no_country(game):
 def test_everyone_is_reminded_of_one_powers_missed_deadline_or_build(game):
     game.run()
     game.hold("FRANCE")
-    assert [mail.kind for mail in game.judge.tick(game.deadline)] == ["reminder"] * 7
+    assert [mail.kind for mail in game.judge.tick(game.deadline)] == ["reminder"] * 7 + ["notice"]
     game.run(FRANCE="A Mar-Spa")
     assert [mail.kind for mail in game.judge.tick(game.deadline, hours=-1)] == ["reminder"] * 7
 
