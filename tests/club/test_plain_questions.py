@@ -67,7 +67,8 @@ def test_every_variant_has_a_list_and_samples_that_read_back(variant_id):
         samples = legal_moves.sample_orders(variant, view, power)
         orders = read_orders(samples, variant, view, power, whole_side=True).sheet.orders
         assert len(orders) == len(samples) > 0
-        assert set(orders) <= set(legal_orders(variant, view, power))
+        assert all(order in legal_orders(variant, view, order.power) for order in orders)
+        assert {order.power for order in orders} <= set(variant.side_of(power, view))
         position = play.play(variant, position, orders).position
         if play.is_idle(variant, position):
             break
