@@ -91,7 +91,7 @@ def test_another_letter_is_obeyed_while_a_receipts_map_is_being_drawn(game, monk
     assert obeyed == ["demo"]
 
 
-@pytest.mark.parametrize("variant", [each for each in BOARDS if each.id in ("standard", "mordor", "third-age")])
+@pytest.mark.parametrize("variant", BOARDS, ids=lambda variant: variant.id)
 def test_an_empire_is_shown_in_parts_with_every_name_readable_on_a_phone(variant):
     position = unit_in_every_province(variant)
     _, *parts = own_orders_panels(variant, position, position.units[0].power, [], "")

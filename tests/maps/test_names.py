@@ -23,7 +23,18 @@ from mailgm.rules.position import Dislodgement, UnitKind
 from mailgm.rules.reasons import Done, NotSoOrdered
 from tests.maps.pictures import LIBRARY, STANDARD, with_units
 
-BOARDS = [variant for variant in map(LIBRARY.by_id, sorted(LIBRARY.folders)) if variant.board.provinces]
+
+def one_variant_for_each_board():
+    """Variants are drawn alike if they have the same drawing, the same names, and the same kinds of unit."""
+    variants = {}
+    for variant in map(LIBRARY.by_id, sorted(LIBRARY.folders)):
+        names = tuple(province.name for province in variant.board.provinces.values())
+        if names:
+            variants.setdefault((repr(variant.drawing), names, tuple(variant.unit_types)), variant)
+    return list(variants.values())
+
+
+BOARDS = one_variant_for_each_board()
 
 
 def board_of(variant, position, played=None):
