@@ -56,6 +56,8 @@ def _save_mail(results: EmailMessage, issue: EmailMessage) -> None:
     (_FOLDER / "issue.eml").write_bytes(issue.as_bytes())
     (_FOLDER / "issue.txt").write_text(text_of(issue), "utf-8")
     (_FOLDER / "report.txt").write_text(text_of(results), "utf-8")
-    for part in results.iter_attachments():
+    for part in results.walk():
         if part.get_content_type() == "image/png":
+            # The first picture has the moves, and the second only the position after them.
             (_FOLDER / "map.png").write_bytes(part.get_content())
+            break

@@ -4,6 +4,9 @@ import threading
 
 import pytest
 
+from mailgm.club.games import history
+from mailgm.club.games.maps import results_maps
+from mailgm.club.outbox.drawing import draw_stored
 from mailgm.reports import maps
 from mailgm.reports.maps.choose_drawing import drawing_of
 from mailgm.reports.maps.own_orders import LEAST_READABLE_SIZE, PHONE_WIDTH, own_orders_panels
@@ -37,6 +40,21 @@ def test_after_moves_the_clean_position_comes_too_and_winter_marks_builds_and_re
     winter = game.run(FRANCE="BUILD A Par", GERMANY="REMOVE A Ruh").attachments
     assert [name for name in winter if name.endswith(".png")] == ["demo-map.png"]
     assert {"demo: Winter 1901", "Built", "Removed"} <= set(words(winter["demo-map.png"]))
+
+
+def test_builds_that_ran_just_before_the_moves_get_a_map_of_their_own(judge, as_svg):
+    game = judge.game()
+    game.run(FRANCE="A Mar-Spa")
+    game.run()
+    game.run(FRANCE="BUILD A Mar")
+    game.run(FRANCE="A Mar-Pie")
+    with judge.services.transaction(judge.now) as transaction:
+        stored = transaction.game_named("demo")
+        run = [step.played for step in history.steps(transaction.session, stored)][-3:]
+        enclosures = results_maps(transaction, stored, stored.position, run)
+    drawn = {each.filename: set(words(draw_stored(judge.services, each.digest))) for each in enclosures}
+    assert {"demo: Winter 1901", "Built"} <= drawn["demo-before-moves.png"]
+    assert {"demo: Spring 1902", "Move"} <= drawn["demo-map.png"]
 
 
 def test_militarisms_builds_are_marked(judge, as_svg):

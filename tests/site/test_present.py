@@ -80,6 +80,7 @@ def test_right_to_left_press_is_turned_round_and_prose_stays_prose(judge):
     game = judge.game()
     game["FRANCE"].send(f"PRESS\n{ARABIC}\n\n{PROSE}\n\nMy army@Warsaw waits.\nENDPRESS")
     game.run()
+    assert ARABIC in LexborHTMLParser(judge.gm.last("results").html).css_first("[dir=rtl]").text()
     judge.gm.send("PUBLISH")
     site = site_of(judge)
     mailed = LexborHTMLParser(judge.gm.last("issue").message.get_body(("html",)).get_content())
