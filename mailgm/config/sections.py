@@ -45,6 +45,7 @@ class JudgeSection(Section):
     drop_from_all_games: bool = False
     practice: bool = True
     receipt_maps: bool = True
+    paper: Annotated[Literal["a4", "letter"], AnyCase] = "a4"
     mail_server: Domain | None = None
     redelivery_minutes: int = Field(default=120, ge=0, le=10_000, strict=True)
 

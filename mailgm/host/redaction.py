@@ -2,6 +2,7 @@
 
 import email
 import html
+import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass, replace
@@ -13,12 +14,14 @@ from typing import Any
 
 from mailgm.post.reading.charsets import decode
 from mailgm.post.reading.fields import readable
+from mailgm.rules import records
 from mailgm.rules.adjudication import Adjudication, Event
 from mailgm.rules.dice import Throw
 from mailgm.rules.orders import Order, Override
 from mailgm.rules.position import Ending, Position
 from mailgm.rules.reasons import Reason
 from mailgm.rules.sheet import OrderSheet
+from mailgm.store.columns import versioned_json
 
 REPLACEMENT = "[forgotten]"
 
@@ -36,6 +39,7 @@ _AT_SIGN = "(?:@|%40|&#0?64;|&#x40;)"
 _SPACE_IN_NAME = r"(?:\s|&nbsp;)[\s>]*"
 """A name may be wrapped over two lines, and the second may begin with the marks of a quotation."""
 _NOTHING = "(?!)"
+_STORED_RECORD = re.compile(rb'\{"format":\d+,"value":\{"\$":"(?:issue-to-typeset|map-to-draw)"')
 
 
 class Redactor:
@@ -62,6 +66,8 @@ class Redactor:
             return value
         if isinstance(value, str):
             return self._without_address(value) if in_game_data else self.text(value)
+        if isinstance(value, bytes) and _STORED_RECORD.match(value):
+            return self._stored_record(value)
         if isinstance(value, bytes) and _is_utf8(value):
             return self.text(value.decode()).encode()
         if isinstance(value, tuple):
@@ -86,6 +92,14 @@ class Redactor:
 
     def _without_address(self, text: str) -> str:
         return self._address.sub(lambda found: found["other"] or REPLACEMENT, text)
+
+    def _stored_record(self, stored: bytes) -> bytes:
+        """Redact a blob that says what to draw or typeset. Its JSON is read first, since escapes could hide a name."""
+        old = records.decode(json.loads(stored)["value"])
+        new = self.value(old)
+        if new == old:
+            return stored
+        return versioned_json(records.encode(new)).encode()
 
     def _record(self, record: Any, is_game_data: bool) -> Any:
         changes = {}

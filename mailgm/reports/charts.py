@@ -11,6 +11,8 @@ from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
 
+UNITS_HEADING = "Units"
+CENTRES_HEADING = "Supply centres"
 _YEARLY_HEADING = "Centres, year by year"
 _CHART_WIDTH = 60
 """The characters that the yearly chart's columns may take, beside the powers' names."""
@@ -27,7 +29,7 @@ def units_section(variant: Variant, position: Position) -> Section:
             lines.append(f"{power.name}: {', '.join(units)}")
     if variant.board.provinces and not lines:
         lines.append("There are no units on the board.")
-    return Section("Units", "\n".join(lines))
+    return Section(UNITS_HEADING, "\n".join(lines))
 
 
 def centre_chart(variant: Variant, position: Position, played: Sequence[Adjudication] = ()) -> Section:
@@ -39,7 +41,7 @@ def centre_chart(variant: Variant, position: Position, played: Sequence[Adjudica
     neutral = sorted(variant.board.name(centre) for centre in variant.board.centers - position.centers.keys())
     if neutral:
         lines.append(f"Neutral ({len(neutral)}): {', '.join(neutral)}.")
-    return Section("Supply centres", "\n".join(filter(None, lines)))
+    return Section(CENTRES_HEADING, "\n".join(filter(None, lines)))
 
 
 def yearly_chart(variant: Variant, opening: Position, history: Sequence[Adjudication]) -> Section:

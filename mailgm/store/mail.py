@@ -20,6 +20,8 @@ class Via(StrEnum):
     IMAP = "imap"
     LISTENER = "listener"
     FILE = "file"
+    SHELL = "shell"
+    """The host gave its commands with `mailgm gm`, which is all the proof that it needs."""
 
 
 class LetterState(StrEnum):
@@ -112,6 +114,8 @@ class Enclosure:
     parameters: tuple[tuple[str, str], ...] = ()
     is_map_to_draw: bool = False
     """The blob isn't the picture itself, but says what to draw."""
+    is_issue_to_typeset: bool = False
+    """The blob isn't the PDF itself, but says what to typeset."""
 
 
 @record("shared-body")

@@ -25,6 +25,8 @@ class MailFormat(StrEnum):
 
     HTML = "html"
     TEXT = "text"
+    PDF = "pdf"
+    """Like HTML, and each issue comes with its PDF."""
 
 
 class Person(Base):

@@ -45,4 +45,4 @@ def files(site):
 
 
 def all_text(site):
-    return "\n".join(file.read_text("utf-8") for file in files(site).values() if file.suffix != ".png")
+    return "\n".join(file.read_text("utf-8") for file in files(site).values() if file.suffix not in (".png", ".pdf"))

@@ -60,7 +60,9 @@ def test_a_proof_goes_to_the_gm_alone_and_uses_nothing_up(judge):
     assert {mail.to for mail in judge.sent[before:]} == {GM}
     assert "Draft." in receipt.text and "1, from Ann: A question of rules." in receipt.text
     proof, issue = judge.gm.last("notice"), publish(judge)[GM]
-    assert proof.subject == f"Proof of {issue.subject}" and proof.attachments == issue.attachments
+    attached = proof.attachments
+    assert attached.pop("the-zine-1.pdf").startswith(b"%PDF")
+    assert proof.subject == f"Proof of {issue.subject}" and attached == issue.attachments
     assert proof.text.partition("This is a proof")[0] == issue.text.partition("You get this copy")[0]
 
 

@@ -171,7 +171,10 @@ def test_past_the_limit_a_game_is_printed_without_its_map(judge, monkeypatch):
 def test_html_runs_on_wrapped_prose_and_keeps_the_lines_of_verse_and_lists(judge):
     prose = "The Sultan wishes it to be known that he has no designs on anyone at all. " * 3
     verse, listed = "Three rings for the kings,\nSeven for the lords.", f"- {'x' * 66}\n- and more"
-    issue = publish(judge, f"EDITORIAL\n{textwrap.fill(prose, 72)}\n\n{verse}\n\n{listed}\nEND")[GM]
+    issue = publish(
+        judge, f"EDITORIAL\n{textwrap.fill(prose, 72)}\n\n{verse}\n\n{listed}\nEND\nLISTING\n{listed}\nEND"
+    )[GM]
+    assert len(LexborHTMLParser(html_of(issue)).css("ul li")) == 2
     for kept in (prose.strip(), verse.replace("\n", "<br>"), listed.replace("\n", "<br>")):
         assert kept in html_of(issue)
     assert textwrap.fill(prose, 72) in issue.text

@@ -148,9 +148,10 @@ def test_a_paid_subscription_runs_out_and_a_trade_is_never_charged(open_judge):
     ann, rod = subscriber(judge), subscriber(judge, "Rod")
     assert "0.15 an issue" in ann.last().text
     judge.gm.send(f"CREDIT {ann.address} 0.30\nCREDIT {rod.address} 0.30\nTRADE {rod.address}")
-    assert "0.15" in publish(judge)[ann.address].text
-    assert "ends here" in publish(judge)[ann.address].text
-    assert set(publish(judge)) == {GM, rod.address}
+    news = "EDITORIAL\nNews.\nEND"
+    assert "0.15" in publish(judge, news)[ann.address].text
+    assert "ends here" in publish(judge, news)[ann.address].text
+    assert set(publish(judge, news)) == {GM, rod.address}
     assert "0.30" in rod.send("ACCOUNT").text
 
 

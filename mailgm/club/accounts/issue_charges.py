@@ -57,10 +57,13 @@ def price_in_words(prices: Accounts) -> str:
     return f"The zine costs {listed(choices, 'or')}."
 
 
-def take_copy(transaction: Transaction, subscription: Subscription, issue_number: int) -> PaidCopy:
+def take_copy(
+    transaction: Transaction, subscription: Subscription, issue_number: int, is_free: bool = False
+) -> PaidCopy:
     """Charge a subscriber for their copy of an issue, and say whether it is to be sent. No issue is charged twice.
 
-    If nothing is paid in advance, the longest subscription that their credit covers is bought.
+    If nothing is paid in advance, the longest subscription that their credit covers is bought. A free issue goes
+    to everyone who would have had it for money.
     """
     prices = transaction.config.accounts
     if prices is None or not offers(prices):
@@ -69,6 +72,9 @@ def take_copy(transaction: Transaction, subscription: Subscription, issue_number
         return PaidCopy(True, "Your game fee covers the issues that report your game.")
     person_id = subscription.person_id
     totals = ledger.totals(transaction, person_id)
+    must_subscribe = prices.players_must_subscribe and _is_playing(transaction, person_id)
+    if is_free and (must_subscribe or is_paid_up(transaction, prices, totals)):
+        return PaidCopy(True, "This issue has nothing new in it, so it isn't charged for.")
     if totals.last_issue == issue_number or _in_paid_year(transaction, totals):
         return PaidCopy(True, how_long(transaction, prices, totals))
     if totals.copies:
@@ -80,7 +86,7 @@ def take_copy(transaction: Transaction, subscription: Subscription, issue_number
     if offer:
         totals = _buy(transaction, person_id, totals, offer, issue_number)
         return PaidCopy(True, how_long(transaction, prices, totals))
-    if prices.players_must_subscribe and _is_playing(transaction, person_id):
+    if must_subscribe:
         shortest = offers(prices)[-1]
         totals = _buy(transaction, person_id, totals, shortest, issue_number)
         owing = ledger.balance_in_words(prices, totals.balance)

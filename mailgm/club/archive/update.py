@@ -60,7 +60,7 @@ class SiteUpdate:
         transaction = self._transaction
         game_cards = self._update_parts(games.parts(transaction.session))
         games_stamp = digest([part.stamp for part in self._new_parts.values()])
-        issue_cards = self._update_parts(issues.parts(transaction.session))
+        issue_cards = self._update_parts(issues.parts(transaction.session, transaction.config.judge.paper))
         variant_cards = self._update_parts(variants.parts(transaction.services.library))
         # The lists are written however late it is, so that they link to whatever pages there now are.
         self._until = math.inf

@@ -26,7 +26,7 @@ class PartWriter:
         self.transaction = transaction
         self.files: list[str] = []
         self._folder = folder
-        self._masthead = masthead
+        self.masthead = masthead
 
     def file(self, path: str, content: bytes) -> None:
         """Write a file of this part."""
@@ -35,7 +35,7 @@ class PartWriter:
 
     def page(self, template: str, path: str, **values: object) -> None:
         """Write a page from a template."""
-        self.file(path, render(template, path, self._masthead, **values))
+        self.file(path, render(template, path, self.masthead, **values))
 
     def stored_picture(self, path: str, picture: Enclosure) -> None:
         """Write a picture that went out with a mail."""
@@ -48,6 +48,12 @@ class PartWriter:
             content = self.transaction.session.get_one(Blob, picture.digest).content
         if content is not None:
             self.file(path, content)
+
+    def content_of(self, path: str) -> bytes | None:
+        """Read back a file of this part, or return None if it has none at that path."""
+        if path not in self.files:
+            return None
+        return (self._folder.top / path).read_bytes()
 
     def map(self, path: str, variant: Variant, position: Position, run: Sequence[Adjudication], title: str) -> str:
         """Draw a map and return its path, or "" if there is none. The position and run must be the public's views."""

@@ -9,6 +9,8 @@ Anyone can write any From line, so a letter is obeyed only if one of four things
   of a person's letters have been signed, a key alone no longer proves one of theirs.
 - A YES. A letter with none of these is held, and the judge writes to the address in its From line. That mail has a
   token of its own, and a reply of YES to it releases the letter.
+
+A letter that the host makes with `mailgm gm` needs none of them.
 """
 
 from collections.abc import Sequence
@@ -115,7 +117,7 @@ def prove(
     transaction: Transaction, envelope: Envelope, person: Person | None, given_passwords: Sequence[str] = ()
 ) -> Proof | None:
     """Find the best proof that the letter is this person's: a signature, then a password, then a key."""
-    if envelope.signed:
+    if envelope.signed or envelope.letter.via is Via.SHELL:
         return Proof()
     if person is None:
         return None

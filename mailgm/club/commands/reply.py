@@ -11,6 +11,8 @@ from mailgm.store.games import EarlierSheet, Game, Seat
 from mailgm.store.mail import Enclosure
 from mailgm.store.offers import ItemsOption, Offer
 
+NOT_DONE = "Not done:"
+
 
 @dataclass
 class SeatOrders:
@@ -104,7 +106,7 @@ class Reply:
 
     def refuse(self, line: str, why: str) -> None:
         """Say that this line of the letter wasn't obeyed, and why."""
-        self.refusals.append(f"Not done: {excerpt(line)}\n  {why}")
+        self.refusals.append(f"{NOT_DONE} {excerpt(line)}\n  {why}")
 
     def stop_at(self, line: str, why: str) -> None:
         """Say that the letter was obeyed no further than this line. That goes first, so no long list can hide it."""

@@ -70,6 +70,8 @@ class Progress:
     roles_taken: set[tuple[int, Role]] = field(default_factory=set)
     """The games that this letter created or joined, for which its sender can have had no key."""
     press_sent: int = 0
+    has_filed_copy: bool = False
+    """An editorial or an article has taken the pictures that none of the letter's pieces names."""
     winners: tuple[str, ...] = ()
     """Those whom the GM has named in a game judged by hand."""
     edits: dict[int, list[str]] = field(default_factory=dict)

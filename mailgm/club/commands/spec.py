@@ -110,6 +110,8 @@ class CommandSpec:
     """For a command that says which game a letter is about, this gives the names that its line could mean."""
     in_free_text: InFreeText | None = None
     """With None, a GM's command is `NEVER` read among a player's free text, and any other is `BARE_OR_IN_CAPITALS`."""
+    takes_pictures: bool = False
+    """It uses the letter's pictures, so the receipt doesn't say that they went unread."""
     never_chat: bool = False
     """A line all in capitals that begins with its first word is a mistyped command, and not someone shouting."""
     typed_without_set: bool = False

@@ -10,7 +10,7 @@ from types import MappingProxyType, ModuleType
 from mailgm.club.commands.gm import adjudication, by_hand, declarations, edits, rollback, seats, time
 from mailgm.club.commands.player import dice, help, identity, joining, orders, practice, press, questions, views, votes
 from mailgm.club.commands.spec import CommandSpec
-from mailgm.club.commands.zine import accounts, editor, readers
+from mailgm.club.commands.zine import accounts, editor, readers, readership
 
 # When HELP or a piece of advice shows several commands, they come in this order.
 _MODULES = (
@@ -34,6 +34,7 @@ _MODULES = (
     votes,
     editor,
     readers,
+    readership,
 )
 
 

@@ -52,8 +52,9 @@ from mailgm.club.outbox import keys
 from mailgm.language.passwords import STRUCK, may_hold_password, without_passwords
 from mailgm.parts import is_by_hand
 from mailgm.post.reading import Body, Unreadable, is_reaction
+from mailgm.post.reading.body import UNREAD_PICTURE
 from mailgm.store.games import Game
-from mailgm.store.mail import Letter, LetterState, MailKind, Outgoing
+from mailgm.store.mail import Letter, LetterState, MailKind, Outgoing, Via
 from mailgm.store.people import Person
 
 _STILL_HELD = (
@@ -205,6 +206,8 @@ def _writes_free_text(person: Person | None, game: Game | None) -> bool:
 
 
 def _notes(body: Body, earlier_letter: Letter | None, parsed: ParsedLetter) -> tuple[str, ...]:
+    if any(item.spec.takes_pictures for item in script.commands_in(parsed.items)):
+        body = replace(body, notes=tuple(note for note in body.notes if note != UNREAD_PICTURE))
     if earlier_letter is None or earlier_letter.state is not LetterState.HELD:
         return body.notes
     if send_or_file.is_waiting(earlier_letter):
@@ -274,7 +277,8 @@ def _note_proved_sender(transaction: Transaction, envelope: Envelope) -> Person:
     person = transaction.person(envelope.sender)
     person.name = person.name or plain_name(envelope.heading.name)
     person.bounces = 0
-    person.always_signs = envelope.signed and person.always_signs is not False
+    if envelope.letter.via is not Via.SHELL:
+        person.always_signs = envelope.signed and person.always_signs is not False
     return person
 
 

@@ -19,6 +19,7 @@ from mailgm.club.letters import handle, unsubscribe
 from mailgm.club.letters.reach import MustBeAloneError, Reach, reach_of
 from mailgm.club.letters.set_aside import set_aside
 from mailgm.club.outbox import bounces, keys
+from mailgm.club.zine import bans
 from mailgm.post.reading import Heading, read_bounce, read_bounce_reason, read_heading
 from mailgm.store.database import is_temporary
 from mailgm.store.mail import Letter, LetterState
@@ -189,6 +190,8 @@ def _answer_or_ignore(transaction: Transaction, letter: Letter, heading: Heading
         letter.why = "it unsubscribes"
     elif keys.read_label(transaction.config.judge.address, heading.sender):
         _ignore(letter, "it is from the judge")
+    elif bans.ignores_letters_from(transaction, heading.sender):
+        _ignore(letter, "its sender is banned")
     elif heading.automatic:
         _ignore(letter, heading.automatic)
     else:

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, func, select
 from mailgm.club import outbox
 from mailgm.club.commands import effort, file_orders
 from mailgm.club.commands.authenticate import Envelope
-from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.reply import NOT_DONE, Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.context import Transaction
 from mailgm.club.games import offers
@@ -25,6 +25,7 @@ _MERGED_SHOWN = 50
 _SHORT_PARAGRAPH = 400
 _LONGEST_ANSWER = 1_000_000
 _MOST_ENCLOSURES = 60
+_UNREADABLE = "I couldn't read your letter, so nothing in it was done."
 _NOTHING_FOUND = "I found no orders or commands in your letter, so nothing has changed."
 _WHAT_TO_WRITE = (
     "To write to another player, put your words between a line "
@@ -73,7 +74,7 @@ def send(request: Request, reply: Reply, envelope: Envelope, notes: Sequence[str
 
 def send_unreadable(transaction: Transaction, envelope: Envelope, person: Person | None, why: str) -> None:
     """Tell the sender that their letter couldn't be read. `person` is None when the letter isn't proved."""
-    text = f"I couldn't read your letter, so nothing in it was done.\n\n{why}"
+    text = f"{_UNREADABLE}\n\n{why}"
     if welcome.is_stranger(transaction, envelope.sender):
         text += f"\n\n{welcome.introduction(transaction)} Write HELP, and I will tell you how to begin."
     draft = Draft(MailKind.RECEIPT, "Your letter couldn't be read", text, thread=envelope.thread)
@@ -107,6 +108,13 @@ def paragraphs(request: Request, reply: Reply, yes_is_taken: bool = False) -> li
         *verdict, deadline = about_orders
         return [*questions, *verdict, *about_commands, deadline]
     return [*questions, *about_orders, *about_commands]
+
+
+def tells_of_failure(text: str) -> bool:
+    """Say whether a receipt tells of a line that was refused or unused, or of a letter with nothing to obey."""
+    unused_heading, _, _ = unused_text(["text"]).partition("\n")
+    openings = (NOT_DONE, _NOTHING_FOUND, _UNREADABLE, unused_heading)
+    return any(line.startswith(openings) for line in text.split("\n"))
 
 
 def offer_ids(reply: Reply) -> tuple[int, ...] | None:

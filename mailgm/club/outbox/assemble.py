@@ -8,11 +8,13 @@ from sqlalchemy import Row
 from mailgm.club.context import Services
 from mailgm.club.outbox.drawing import draw_stored
 from mailgm.club.outbox.finish import finished
+from mailgm.club.outbox.paper import typeset_stored
 from mailgm.post.compose import Attachment, Mail
 from mailgm.store.mail import Blob, Enclosure
 
-_BLOBS_KEPT = 40
-"""Enough for an issue's text and all of its maps, which thousands of mails in a row may carry."""
+_BLOBS_KEPT = 50
+"""Enough for an issue's text and all of its maps and pictures, which thousands of mails in a row may carry."""
+_PAPERS_KEPT = 3
 
 
 class Assembler:
@@ -22,6 +24,7 @@ class Assembler:
         self.services = services
         self._blob = lru_cache(maxsize=_BLOBS_KEPT)(self._read_blob)
         self._map = lru_cache(maxsize=_BLOBS_KEPT)(partial(draw_stored, services))
+        self._paper = lru_cache(maxsize=_PAPERS_KEPT)(self._typeset)
 
     def assemble(self, mail: Row[Any]) -> Mail:
         """Put the row together with the stored body and attachments that it refers to."""
@@ -50,12 +53,21 @@ class Assembler:
         return finished(assembled, mail, self.services.config)
 
     def _attachment(self, enclosure: Enclosure) -> Attachment | None:
-        fetch = self._map if enclosure.is_map_to_draw else self._blob
-        content = fetch(enclosure.digest)
+        content = self._content(enclosure)
         if content is None:
             return None
         parameters = dict(enclosure.parameters)
         return Attachment(enclosure.filename, enclosure.media_type, content, enclosure.content_id, parameters)
+
+    def _content(self, enclosure: Enclosure) -> bytes | None:
+        if enclosure.is_map_to_draw:
+            return self._map(enclosure.digest)
+        if enclosure.is_issue_to_typeset:
+            return self._paper(enclosure.digest)
+        return self._blob(enclosure.digest)
+
+    def _typeset(self, digest: str) -> bytes | None:
+        return typeset_stored(self._read_blob(digest), self._content)
 
     def _read_blob(self, digest: str) -> bytes:
         with self.services.database.reading() as session:

@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from mailgm.club import accounts
 from mailgm.club.context import Transaction
@@ -13,7 +13,7 @@ from mailgm.club.zine import copies
 from mailgm.reports.words import listed
 from mailgm.store.games import Game, GameState, Seat
 from mailgm.store.people import Person
-from mailgm.store.zine import Issue, OptOut, Subscription, SubscriptionKind
+from mailgm.store.zine import Ban, Issue, OptOut, Subscription, SubscriptionKind
 
 log = logging.getLogger(__name__)
 
@@ -40,18 +40,19 @@ def address_batch(transaction: Transaction, issue: Issue) -> None:
         log.info("Issue %d: %d copies addressed in all", issue.number, issue.copies)
 
 
+def takes_issues() -> ColumnElement[bool]:
+    """Return the SQL condition that a person hasn't left, isn't banned, and has an address that works."""
+    has_left = select(OptOut.person_id).where(OptOut.person_id == Person.id).exists()
+    is_banned = select(Ban.person_id).where(Ban.person_id == Person.id).exists()
+    return ~has_left & ~is_banned & (Person.bounces < bounces.SUSPENDED_AFTER)
+
+
 def _next_readers(transaction: Transaction, issue: Issue) -> list[Person]:
     """Return the next batch of those who may have a claim to a copy."""
     subscribes = select(Subscription.id).where(Subscription.person_id == Person.id, Subscription.active).exists()
     plays = select(Seat.game_id).where(Seat.player_id == Person.id).exists()
     edits = Person.address.in_(transaction.config.judge.gamemasters)
-    has_left = select(OptOut.person_id).where(OptOut.person_id == Person.id).exists()
-    readers = select(Person).where(
-        subscribes | plays | edits,
-        ~has_left,
-        Person.bounces < bounces.SUSPENDED_AFTER,
-        Person.id > issue.addressed_to,
-    )
+    readers = select(Person).where(subscribes | plays | edits, takes_issues(), Person.id > issue.addressed_to)
     return list(transaction.session.scalars(readers.order_by(Person.id).limit(BATCH)))
 
 
@@ -113,7 +114,7 @@ def _claim_copy(
         reasons.append("you trade with this zine")
         ends = "The trade lasts until you or the editor end it."
     elif paid and not samples:
-        copy = accounts.take_copy(transaction, paid[0], issue.number)
+        copy = accounts.take_copy(transaction, paid[0], issue.number, issue.is_free)
         if copy.sent:
             reasons.append(_as_subscriber(paid))
             ends = copy.ends

@@ -8,15 +8,13 @@ from sqlalchemy import func, select
 from mailgm.club.context import Transaction
 from mailgm.club.games import endings, history, maps, reporting, setup
 from mailgm.club.games.history import Report
-from mailgm.club.zine import register
+from mailgm.club.zine import game_maps, register
 from mailgm.parts import is_by_hand
 from mailgm.reports import charts
 from mailgm.reports.issue.layout import GamePages, Map, Passage, PassageStyle, TurnReport
 from mailgm.reports.issue.redaction import without_addresses
 from mailgm.reports.times import write_moment
 from mailgm.rules import play
-from mailgm.rules.adjudication import Adjudication
-from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.position import Position
 from mailgm.store.games import Game, GameState
 from mailgm.store.log import GameCopy, LogEntry, Topic
@@ -49,7 +47,7 @@ def games_with_news(transaction: Transaction) -> list[Game]:
     return list(transaction.session.scalars(select(Game).where(unprinted.exists(), ~Game.practice).order_by(Game.id)))
 
 
-def of_game(transaction: Transaction, game: Game, with_map: bool) -> GameNews:
+def of_game(transaction: Transaction, game: Game, most_maps: int) -> GameNews:
     """Lay out what has happened in a game since the last issue that reported it.
 
     A report that was rolled back before any issue printed it is left out. Its press goes with the next.
@@ -63,29 +61,23 @@ def of_game(transaction: Transaction, game: Game, with_map: bool) -> GameNews:
     entries = [entry for entry in new_entries if entry.id in in_force]
     turns = [_turn(transaction, game, entry) for entry in entries]
 
-    with_phases = [entry for entry in entries if entry.topic is Topic.REPORT and entry.data.steps]
     edits = history.edits_since_last_phase(transaction.session, game)
+    now = play.view(game.variant, game.position, None)
+    map_of_now = maps.position_map(transaction, game, now) if edits and most_maps else []
+    has_phases = any(entry.topic is Topic.REPORT and entry.data.steps for entry in entries)
     pictures = []
-    picture = None
-    if with_map and (with_phases or not edits):
-        picture = _picture(transaction, game, [entry.data for entry in with_phases])
-    if picture and turns:
-        pictures.append(picture)
-        # The map goes with the last turn in which a phase was played, or else with the last of all.
-        place = entries.index(with_phases[-1]) if with_phases else -1
-        turn = turns[place]
-        turns[place] = replace(turn, map=Map(picture.digest, f"{game.name}, {turn.title}"))
-
+    if has_phases or not edits:
+        for placed in game_maps.of_entries(transaction, game, entries, most_maps - len(map_of_now)):
+            turns[placed.place] = replace(turns[placed.place], map=placed.map)
+            pictures.append(placed.picture)
     if edits:
-        now = play.view(game.variant, game.position, None)
-        drawn = maps.position_map(transaction, game, now) if with_map else []
-        pictures += drawn
-        turns.append(_present_position(game, now, edits, drawn))
+        pictures += map_of_now
+        turns.append(_present_position(game, now, edits, map_of_now))
 
     closing = _what_next(transaction, game)
     if game.variant.board.provinces and not pictures:
         closing += f" For a map, write MAP {game.name} to the judge."
-    pages = GamePages(game.name, game.variant.name, register.in_words(line), tuple(turns), closing)
+    pages = GamePages(game.name, game.variant.name, register.in_words(line), tuple(_without_repeats(turns)), closing)
     return GameNews(game, pages, tuple(pictures), new_entries[-1].id)
 
 
@@ -144,22 +136,20 @@ def _copy_passages(copy: Sequence[GameCopy]) -> list[Passage]:
     return passages
 
 
-def _picture(transaction: Transaction, game: Game, reports: Sequence[Report]) -> Enclosure | None:
-    """Return the GM's own picture, or else a map of the latest moves and what followed them, or of the position."""
-    if reports and reports[-1].picture:
-        return reports[-1].picture
-    numbers: list[int] = []
-    for report in reports:
-        numbers += report.steps
-    run: list[Adjudication] = []
-    for number in reversed(numbers):
-        played = transaction.session.get_one(LogEntry, number).data.played
-        run.insert(0, reporting.public(game, played))
-        if played.phase.kind is PhaseKind.MOVES:
-            break
-    position = run[-1].position if run else play.view(game.variant, game.position, None)
-    drawn = maps.map_of(transaction, game, position, run)
-    return drawn[0] if drawn else None
+def _without_repeats(turns: Sequence[TurnReport]) -> list[TurnReport]:
+    """Keep only the last list of units, and leave out a centre chart that the next one repeats."""
+    later: dict[str, str] = {}
+    trimmed: list[TurnReport] = []
+    for turn in reversed(turns):
+        kept = []
+        for passage in turn.passages:
+            is_outdated = passage.heading == charts.UNITS_HEADING and passage.heading in later
+            is_repeated = passage.heading == charts.CENTRES_HEADING and later.get(passage.heading) == passage.text
+            if not (is_outdated or is_repeated):
+                kept.append(passage)
+            later[passage.heading] = passage.text
+        trimmed.insert(0, replace(turn, passages=tuple(kept)))
+    return trimmed
 
 
 def _what_next(transaction: Transaction, game: Game) -> str:

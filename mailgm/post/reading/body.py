@@ -28,7 +28,7 @@ _DAMAGED = "Some characters in your letter couldn't be decoded. Please check how
 _CUT_SHORT = "Your letter's HTML is so long or so intricate that I read only the start. Plain text always works."
 _ATTACHED_MAIL = "I didn't read the attached mail, since forwarded mail is never obeyed."
 _UNREAD_FILE = "I didn't read an attached file. I read plain text (.txt), but not PDF, Word or other documents."
-_UNREAD_PICTURE = "I can't read pictures. If one shows orders, please type them."
+UNREAD_PICTURE = "I can't read pictures. If one shows orders, please type them."
 _ENCRYPTED = "I can't read encrypted mail."
 
 
@@ -141,7 +141,7 @@ def _why_skipped(part: MimePart, has_new_text: bool) -> str | None:
     if part.media_type.startswith("image/"):
         if has_new_text and "content-id" in part.fields:
             return None  # A picture that the HTML refers to is usually a logo.
-        return _UNREAD_PICTURE
+        return UNREAD_PICTURE
     if _NEEDS_NO_NOTE.search(part.media_type):
         return None
     return _UNREAD_FILE

@@ -1,6 +1,9 @@
-"""The picture that a letter carries, made safe to send on."""
+"""The pictures that a letter carries, made safe to send on."""
 
 import io
+import re
+from dataclasses import dataclass
+from urllib.parse import quote
 
 from PIL import Image, ImageOps
 
@@ -15,6 +18,45 @@ _MOST_PIXELS = 60_000_000
 _LONGEST_SIDE = 1600
 _LARGEST_PNG = 600_000
 _FEWER_COLOURS = 128
+_LARGEST_ILLUSTRATION_PNG = 250_000
+_JPEG_QUALITY = 80
+_LONGEST_NAME = 80
+
+
+@dataclass(frozen=True)
+class AttachedPicture:
+    """One of a letter's pictures, as it came."""
+
+    name: str
+    """Its file's name in lower case, which no other picture of the letter has."""
+    content: bytes
+    is_spoken_for: bool
+    """The letter's text places it by name, or it is one of the judge's own maps that a reply has carried back."""
+
+    def redrawn(self) -> tuple[str, bytes]:
+        """Draw it afresh, and return the media type and the file. A photograph becomes a JPEG. Raises `Unreadable`."""
+        picture = _on_white(self.content)
+        png = _as_png(picture)
+        if len(png) <= _LARGEST_ILLUSTRATION_PNG:
+            return "image/png", png
+        file = io.BytesIO()
+        picture.save(file, "JPEG", quality=_JPEG_QUALITY)
+        return "image/jpeg", file.getvalue()
+
+
+def attached_pictures(raw: bytes, limits: Limits) -> list[AttachedPicture]:
+    """List the letter's pictures, in its order. None is opened."""
+    parts = list(read_parts(as_sent(raw), limits).leaves())
+    text = "".join(part.text() for part in parts if part.media_type.startswith("text/")).lower()
+    pictures: dict[str, AttachedPicture] = {}
+    for number, part in enumerate(filter(_is_picture, parts), 1):
+        name = re.sub(r"[\\/<>@]", "_", part.filename)[-_LONGEST_NAME:] or "picture"
+        if name in pictures:
+            name = f"{number}-{name}"
+        is_named = f"]({name}" in text or f"]({quote(name).lower()}" in text
+        is_quoted_map = "content-id" in part.fields and name.endswith("-map.png")
+        pictures[name] = AttachedPicture(name, part.content, is_named or is_quoted_map)
+    return list(pictures.values())
 
 
 def read_picture(raw: bytes, limits: Limits) -> bytes | None:
@@ -26,14 +68,19 @@ def read_picture(raw: bytes, limits: Limits) -> bytes | None:
     pictures = [part.content for part in letter.leaves() if _is_picture(part)]
     if not pictures:
         return None
-    picture = _open_upright(max(pictures, key=len))
-    picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-    redrawn = Image.new("RGB", picture.size, "white")
-    redrawn.paste(picture, mask=picture)
+    redrawn = _on_white(max(pictures, key=len))
     png = _as_png(redrawn)
     if len(png) > _LARGEST_PNG:
         png = _as_png(redrawn.quantize(_FEWER_COLOURS), optimize=True)
     return png
+
+
+def _on_white(content: bytes) -> Image.Image:
+    picture = _open_upright(content)
+    picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    redrawn = Image.new("RGB", picture.size, "white")
+    redrawn.paste(picture, mask=picture)
+    return redrawn
 
 
 def _is_picture(part: MimePart) -> bool:

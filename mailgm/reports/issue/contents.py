@@ -30,6 +30,16 @@ class Chapter:
     articles: tuple[Article, ...] = ()
     game: GamePages | None = None
 
+    @property
+    def digests(self) -> set[str]:
+        """Name the chapter's maps and pictures."""
+        digests: set[str] = set()
+        for article in self.articles:
+            digests.update(picture.digest for picture in article.pictures)
+        if self.game:
+            digests.update(turn.map.digest for turn in self.game.turns if turn.map)
+        return digests
+
 
 def chapters(layout: Layout) -> list[Chapter]:
     """List an issue's chapters in order. No heading is a command, since a reply may quote the issue unmarked."""

@@ -5,8 +5,8 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from mailgm.reports.issue import typesetting
-from mailgm.reports.issue.contents import OWN_NUMBERS, chapters
+from mailgm.reports.issue import blocks, typesetting
+from mailgm.reports.issue.contents import OWN_NUMBERS, Chapter, chapters
 from mailgm.reports.issue.layout import Layout
 
 
@@ -15,20 +15,31 @@ def body_html(layout: Layout, picture_url: Callable[[str], str], link_pictures: 
 
     With `link_pictures`, each map is a link to itself, which only a browser can follow.
     """
+    return _body(layout, picture_url, chapters(layout), link_pictures=link_pictures)
+
+
+def opening_html(layout: Layout, picture_url: Callable[[str], str], shown: Sequence[Chapter], note: str = "") -> str:
+    """Render all of a mail but its footer, which closes the document. `note` says what isn't among those `shown`."""
+    head = templates().get_template("head.html").render(issue=layout)
+    return head + _body(layout, picture_url, shown, note)
+
+
+def _body(
+    layout: Layout,
+    picture_url: Callable[[str], str],
+    shown: Sequence[Chapter],
+    note: str = "",
+    link_pictures: bool = False,
+) -> str:
     template = templates().get_template("body.html")
     return template.render(
         issue=layout,
-        chapters=chapters(layout),
+        chapters=shown,
+        note=note,
         picture_url=picture_url,
         link_pictures=link_pictures,
         own_numbers=OWN_NUMBERS,
     )
-
-
-def opening_html(layout: Layout, picture_url: Callable[[str], str]) -> str:
-    """Render all of a mail but its footer, which closes the document."""
-    head = templates().get_template("head.html").render(issue=layout)
-    return head + body_html(layout, picture_url)
 
 
 def footer_html(footer: Sequence[str], leave: str = "") -> str:
@@ -47,6 +58,7 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {
+        "blocks": blocks.of_article,
         "paragraphs": typesetting.paragraphs,
         "result_groups": typesetting.result_groups,
         "split_label": typesetting.split_label,

@@ -105,6 +105,14 @@ class GameOpening:
         return " ".join(sentences)
 
 
+@record("issue-picture")
+class Picture:
+    """Names an article's picture, by its digest and by the name of the file that it was attached as."""
+
+    digest: str
+    name: str
+
+
 @record("issue-article")
 class Article:
     """Holds an editorial, an article, a letter or a listing."""
@@ -112,6 +120,10 @@ class Article:
     title: str
     author: str
     text: str
+    is_markdown: bool = False
+    pictures: tuple[Picture, ...] = ()
+    answer: str = ""
+    """What the editor says to a letter."""
 
 
 @record("issue-registration")

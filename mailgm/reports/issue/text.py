@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from mailgm.reports.issue.blocks import as_plain_text
 from mailgm.reports.issue.contents import OWN_NUMBERS, Chapter, ChapterKind, chapters
 from mailgm.reports.issue.layout import Article, GamePages, Layout, Passage, Registration
 from mailgm.reports.results import underlined
@@ -72,9 +73,12 @@ def _register(register: Sequence[Registration]) -> Iterator[str]:
 
 
 def _article(article: Article) -> str:
+    paragraphs = [as_plain_text(article)]
     if article.author:
-        return f"{article.text}\n\n    - {article.author}"
-    return article.text
+        paragraphs.append(f"    - {article.author}")
+    if article.answer:
+        paragraphs.append(f"The editor replies: {article.answer}")
+    return "\n\n".join(paragraphs)
 
 
 def _game(game: GamePages) -> Iterator[str]:

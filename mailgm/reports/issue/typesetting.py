@@ -69,7 +69,7 @@ def paragraphs(text: str) -> list[str]:
 def with_line_breaks(text: str) -> Markup:
     """Escape a paragraph, and spell out its line ends and indents, since Outlook ignores `white-space`."""
     lines = []
-    for line in _unwrapped(text.expandtabs().split("\n")):
+    for line in unwrapped(text.expandtabs().split("\n")):
         words = line.lstrip(" ")
         indent = min(len(line) - len(words), _DEEPEST_INDENT)
         lines.append(_NO_BREAK_SPACE * indent + words)
@@ -125,7 +125,7 @@ def split_label(line: str) -> tuple[str, str]:
     return f"{found[1]}:", found[2]
 
 
-def _unwrapped(lines: list[str]) -> list[str]:
+def unwrapped(lines: list[str]) -> list[str]:
     """Join the lines that broke only because the next word wouldn't fit. A phone would break them a second time."""
     width = max(map(len, lines))
     if width not in _WRAPPING_WIDTHS:

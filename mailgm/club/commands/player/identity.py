@@ -30,6 +30,7 @@ _GAME_AS_CHAT = {"on", "over", "time", "plan", "up", "changer", "face", "theory"
 _MOST_ABSENCES = 10
 _FORMATS = {
     "html": MailFormat.HTML,
+    "pdf": MailFormat.PDF,
     "text": MailFormat.TEXT,
     "plain": MailFormat.TEXT,
     "plain text": MailFormat.TEXT,
@@ -189,15 +190,20 @@ def set_timezone(request: Request, reply: Reply, zone: str) -> None:
     reply.say(f"Your time zone is now {person.timezone}.")
 
 
-@command("SET FORMAT <TEXT or HTML>", copied_to_player=True, in_free_text=InFreeText.ALWAYS, typed_without_set=True)
+@command(
+    "SET FORMAT <TEXT, HTML or PDF>", copied_to_player=True, in_free_text=InFreeText.ALWAYS, typed_without_set=True
+)
 def set_format(request: Request, reply: Reply, name: str) -> None:
-    """TEXT makes your results, notices, reminders and receipts plain text only. HTML is the default."""
+    """TEXT makes your results, notices, reminders and receipts plain text only. HTML is the default. PDF is HTML
+    with each issue of the zine attached, typeset for printing."""
     mail_format = _FORMATS.get(name.lower().rstrip(".!"))
     if mail_format is None:
-        raise RefusalError("The formats are TEXT and HTML.")
+        raise RefusalError("The formats are TEXT, HTML and PDF.")
     _require_person_meant(request).mail_format = mail_format
     if mail_format is MailFormat.TEXT:
         reply.say("Your mail is now plain text, with any maps attached. SET FORMAT HTML changes it back.")
+    elif mail_format is MailFormat.PDF:
+        reply.say("Each issue now comes with its PDF attached. SET FORMAT HTML stops that.")
     else:
         reply.say("Your mail now has an HTML part as well as plain text.")
 

@@ -14,14 +14,16 @@ from mailgm.club.commands.refusal import RefusalError, refusing_bad_values, requ
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import Example, Situation, Who, command
+from mailgm.club.commands.zine import pictures
 from mailgm.club.context import Job, Transaction
-from mailgm.club.outbox import Draft, bounces, keys
-from mailgm.club.zine import editing, register, subscriptions, timetable
+from mailgm.club.outbox import Draft, bounces, keys, paper
+from mailgm.club.zine import bans, editing, register, subscriptions, timetable
 from mailgm.language.dates import read_schedule
 from mailgm.reports.issue import body_text, footer_html, footer_text
 from mailgm.reports.receipts import listing
 from mailgm.reports.times import write_schedule
 from mailgm.rules.spelling import fold
+from mailgm.store.log import JudgeRow
 from mailgm.store.mail import MailKind
 from mailgm.store.people import Person
 from mailgm.store.zine import Contribution, Department, GameNumber, SubscriptionKind
@@ -34,21 +36,43 @@ _EXCERPT_LENGTH = 50
 @command(
     "EDITORIAL ... END",
     Who.EDITOR,
+    takes_pictures=True,
     example=Example("EDITORIAL\nWelcome to this issue.\nEND", Situation.EDITING, rank=7),
 )
 def editorial(request: Request, reply: Reply, text: str) -> None:
-    """Your column at the head of the next issue. Send it again to replace it, or send it empty to withdraw it."""
+    """Your column at the head of the next issue, in Markdown and with any pictures that you attach. Send it again to
+    replace it, or send it empty to withdraw it."""
     _contribute(request, reply, Department.EDITORIAL, "Your editorial", text)
 
 
-@command("ARTICLE <title> ... END", Who.EDITOR, admits_itself=True)
+@command("EDITORIAL BY <name> ... END", Who.EDITOR, takes_pictures=True)
+def guest_editorial(request: Request, reply: Reply, name: str, text: str) -> None:
+    """An editorial over a guest's name, in place of your own."""
+    byline = _require_byline(name)
+    _contribute(request, reply, Department.EDITORIAL, f"The editorial by {byline}", text, byline=byline)
+
+
+@command("ARTICLE <title> [BY <name>] ... END", Who.EDITOR, takes_pictures=True, admits_itself=True)
 def article(request: Request, reply: Reply, title: str, text: str) -> None:
-    """An article for the next issue. One with the same title replaces it, or withdraws it if it is empty."""
+    """An article for the next issue, in Markdown and with any pictures that you attach. BY, in capitals, names a guest.
+    One with the same title replaces it, or withdraws it if it is empty."""
     permissions.require_editor(request, advice="Offer yours between a line LETTER and a line END.")
     permissions.admit(request, article)
+    byline = ""
+    if " BY " in title:
+        title, _, name = title.rpartition(" BY ")
+        byline = _require_byline(name)
     if len(title) > _LONGEST_TITLE:
         raise RefusalError(f"A title can have {_LONGEST_TITLE} characters. The text begins on the line below it.")
-    _contribute(request, reply, Department.ARTICLE, f'Your article "{title}"', text, title)
+    what = f'The article "{title}", by {byline},' if byline else f'Your article "{title}"'
+    _contribute(request, reply, Department.ARTICLE, what, text, title, byline)
+
+
+def _require_byline(name: str) -> str:
+    byline = plain_name(name)
+    if not byline:
+        raise RefusalError("Give the guest's name after BY, with no address.")
+    return byline
 
 
 @command("LISTING ... END", Who.EDITOR)
@@ -58,24 +82,42 @@ def listing_(request: Request, reply: Reply, text: str) -> None:
 
 
 def _contribute(
-    request: Request, reply: Reply, department: Department, what: str, text: str, title: str = "", replaces: bool = True
+    request: Request,
+    reply: Reply,
+    department: Department,
+    what: str,
+    text: str,
+    title: str = "",
+    byline: str = "",
+    replaces: bool = True,
 ) -> None:
     """File a piece for the next issue, in place of the sender's own of the same title. No text only withdraws those."""
     transaction = request.transaction
     earlier = _own_pieces(request, department, title) if replaces else []
     if not earlier:
         require_text(text)
+    is_markdown = department is not Department.LISTING and bool(text.strip())
+    illustrations = pictures.for_piece(request, text, earlier) if is_markdown else ()
     for piece in earlier:
         piece.accepted = False
     if not text.strip():
         reply.say(f"{what} is withdrawn.")
         return
     piece = Contribution(
-        department=department, author=request.person, written=transaction.now, accepted=True, title=title, text=text
+        department=department,
+        author=request.person,
+        written=transaction.now,
+        accepted=True,
+        title=title,
+        text=text,
+        is_markdown=is_markdown,
+        byline=byline,
+        pictures=illustrations,
     )
     transaction.session.add(piece)
     instead = ", in place of the one you sent before" if earlier else ""
-    reply.say(f"{what} will print in the next issue{instead}.")
+    about_pictures = pictures.in_words(text, illustrations) if is_markdown else ""
+    reply.say(f"{what} will print in the next issue{instead}. {about_pictures}".rstrip())
 
 
 def _own_pieces(request: Request, department: Department, title: str) -> list[Contribution]:
@@ -99,6 +141,20 @@ def reject(request: Request, reply: Reply, number: str) -> None:
     reply.say(f"Letter {letter.number} won't be printed.")
 
 
+@command("ANSWER <number> ... END", Who.EDITOR)
+def answer_letter(request: Request, reply: Reply, number: str, text: str) -> None:
+    """Prints a reader's letter in the next issue, with your answer under it. An empty one withdraws the answer."""
+    letter = _require_readers_letter(request.transaction, number)
+    if letter.answer and not text.strip():
+        letter.answer = ""
+        reply.say(f"Your answer to letter {letter.number} is withdrawn.")
+        return
+    require_text(text)
+    letter.answer = text
+    letter.accepted = True
+    reply.say(f"Letter {letter.number} will print in the next issue, with your answer under it.")
+
+
 def _require_readers_letter(transaction: Transaction, number: str) -> Contribution:
     query = select(Contribution).where(Contribution.number == editing.read_serial(number))
     letter = transaction.session.scalar(query)
@@ -117,12 +173,14 @@ def proof(request: Request, reply: Reply) -> None:
         return
     next_issue = editing.lay_out(transaction)
     footer = ["This is a proof, and no reader has had it. PUBLISH sends the issue."]
+    body, enclosures = editing.store_body(transaction, next_issue)
+    pdf = paper.enclose_issue(transaction, next_issue.layout, next_issue.pictures, transaction.now)
     draft = Draft(
         MailKind.NOTICE,
         f"Proof of {next_issue.layout.name}",
         footer_text(footer),
-        enclosures=next_issue.pictures,
-        shared=editing.store_body(transaction, next_issue.layout),
+        enclosures=(*enclosures, pdf),
+        shared=body,
         html=footer_html(footer),
     )
 
@@ -132,7 +190,8 @@ def proof(request: Request, reply: Reply) -> None:
     transaction.defer(Job.SEND_PROOF, None, send)
     waiting = [_in_one_line(letter) for letter in editing.unprinted(transaction, accepted=None)]
     reply.say(
-        "Here is the proof as plain text. Another mail shows it as HTML, with its maps. PUBLISH sends the issue.",
+        "Here is the proof as plain text. Another mail has it as HTML and as a PDF. PUBLISH sends the issue.",
+        "" if next_issue.has_news else "It has nothing new in it, so no one would be charged for it.",
         listing("These letters wait for ACCEPT or REJECT, and aren't in it:", waiting),
         body_text(next_issue.layout),
     )
@@ -150,7 +209,7 @@ def publish(request: Request, reply: Reply) -> None:
     if transaction.is_deferred(Job.PUBLISH_ISSUE, None):
         return
     transaction.defer(Job.PUBLISH_ISSUE, None, lambda: editing.publish(transaction))
-    reply.say(f"Issue {editing.latest_number(transaction) + 1} is published, and the copies are going out.")
+    reply.say(f"Issue {editing.next_number(transaction)} is published, and the copies are going out.")
 
 
 @command("SET ISSUES <schedule>", Who.EDITOR)
@@ -168,6 +227,19 @@ def set_issues(request: Request, reply: Reply, text: str) -> None:
         schedule = read_schedule(text, request.zone())
     due = timetable.set_schedule(transaction, schedule)
     reply.say(f"Issues now come out {write_schedule(schedule)}. The next is due on {request.local_time(due)}.")
+
+
+@command("SET NEXT ISSUE <number>", Who.EDITOR)
+def set_next_issue(request: Request, reply: Reply, text: str) -> None:
+    """Gives the next issue this number, to carry on an old zine's numbering."""
+    transaction = request.transaction
+    number = editing.read_serial(text)
+    latest = editing.latest_number(transaction)
+    if number <= latest:
+        why = f"Issue {latest} is out already" if latest else "Issues are numbered from 1"
+        raise RefusalError(f"{why}, so the next must be {latest + 1} or more.")
+    transaction.session.get_one(JudgeRow, 1).next_issue = number
+    reply.say(f"The next issue will be number {number}.")
 
 
 @command("TRADE <address> [OFF]", Who.EDITOR)
@@ -206,6 +278,8 @@ def _require_recipient(transaction: Transaction, text: str) -> Person:
     if keys.is_ours(transaction.services, address):
         raise RefusalError("That is the judge's own address.")
     person = transaction.person(address)
+    if bans.is_banned(transaction, person):
+        raise RefusalError(f"{address} is banned. UNBAN lifts that.")
     if subscriptions.has_left(transaction, person):
         raise RefusalError(f"{address} has unsubscribed, and gets no issue until they themselves say SUBSCRIBE.")
     if person.bounces >= bounces.SUSPENDED_AFTER:

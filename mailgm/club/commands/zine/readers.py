@@ -115,7 +115,8 @@ def letter(request: Request, reply: Reply, text: str) -> None:
     author = f"{person.name} ({person.address})" if person.name else person.address
     quoted = "\n".join(f"> {line}".rstrip() for line in text.split("\n"))
     notice = (
-        f"Reply ACCEPT {number} to print this letter in the next issue, or REJECT {number} to turn it down.\n\n"
+        f"Reply ACCEPT {number} to print this letter in the next issue, or REJECT {number} to turn it down. "
+        f"To answer it in print, put your words between a line ANSWER {number} and a line END.\n\n"
         f"It is from {author}:\n\n{quoted}"
     )
     outbox.tell_gm(transaction, None, f"Letter {number} for the zine", notice)
