@@ -46,7 +46,7 @@ def command(
         raise click.UsageError("Give a command, as in: mailgm gm --all-games PAUSE")
 
     all_done = True
-    with configured_services(config_path, create_database=not (games or all_games)) as services:
+    with configured_services(config_path) as services:
         names = gm_letters.games_for(services, text) if all_games else list(dict.fromkeys(games))
         if all_games and not names:
             raise click.ClickException("No game is in a state to take that command.")

@@ -39,7 +39,7 @@ def shown(mail, *, but=()):
     files = {name: hashlib.sha256(content).hexdigest() for name, content in mail.attachments.items()}
     parts = [part.get_content_type() for part in mail.message.walk()]
     compared = [header for header in headers if header[0] not in ("Content-Type", *but)]
-    return compared, mail.whole_text, mail.html, parts, files
+    return compared, mail.whole_text, _keyless(mail.html or ""), parts, files
 
 
 def _keyless(text):
