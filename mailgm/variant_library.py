@@ -12,7 +12,7 @@ from typing import Any
 from mailgm import shipped
 from mailgm.parts import load_variant
 from mailgm.plaintext import read_text
-from mailgm.rules import borders
+from mailgm.rules import borders, neighbours
 from mailgm.rules.spelling import fold, suggestion
 from mailgm.rules.tables import Table, VariantError
 from mailgm.rules.variant import Variant
@@ -114,7 +114,10 @@ class VariantLibrary:
             _remove_keys(data, layer.pop("remove", []), folder, on_fault)
             border_edits = layer.pop("borders", {})
             data.pop("regular", None)  # An edit of the regular game is a variant.
+            neighbours.forget_inherited(_table_at(data, ["provinces"]), _table_at(layer, ["provinces"]))
             data = _merged(data, layer)
+            for border in neighbours.work_out(_table_at(data, ["provinces"])):
+                on_fault(FolderFault(folder, border.where, border.problem, border.to))
             _edit_borders(data, border_edits, folder, on_fault)
         return data, list(layers)
 

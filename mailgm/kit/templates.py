@@ -42,16 +42,12 @@ units = ["F WST"]
 """
 
 _SMALL_BOARD = """\
+# A border need be listed from one side only. The kinds of the two provinces say which units can cross it.
 [provinces]
-BAY = { name = "The Bay", kind = "sea" }
+BAY = { name = "The Bay", kind = "sea", neighbours = ["EST", "WST"] }
 EST = { name = "Eastport", kind = "coast", center = true }
-MID = { name = "Midland", kind = "land", center = true }
+MID = { name = "Midland", kind = "land", center = true, neighbours = ["EST", "WST"] }
 WST = { name = "Westport", kind = "coast", center = true }
-
-# Each border is written once, and works both ways.
-[borders]
-army = ["EST-MID", "MID-WST"]
-fleet = ["BAY-EST", "BAY-WST"]
 """
 
 
