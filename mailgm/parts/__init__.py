@@ -17,7 +17,7 @@ from mailgm.language.orders.reader import Reader
 from mailgm.parts.build_sites import words as build_sites_words
 from mailgm.parts.build_sites.rules import BuildAnywhere, BuildSites
 from mailgm.parts.by_hand import words as by_hand_words
-from mailgm.parts.by_hand.rules import ByHand, NamedTurns, Sealed, is_by_hand
+from mailgm.parts.by_hand.rules import ByHand, NamedTurns, Sealed, is_by_hand, mover, waits_for_its_move
 from mailgm.parts.carried_armies import reader as carried_armies_reader
 from mailgm.parts.carried_armies import words as carried_armies_words
 from mailgm.parts.carried_armies.rules import CarriedArmies
@@ -80,7 +80,9 @@ __all__ = [
     "catalogue",
     "is_by_hand",
     "load_variant",
+    "mover",
     "plugins",
+    "waits_for_its_move",
 ]
 
 

@@ -17,7 +17,7 @@ from mailgm.club.commands.spec import IN_PLAY
 from mailgm.club.games import compute, deadlines
 from mailgm.club.outbox import notices
 from mailgm.language.orders.read import Reading, read_orders
-from mailgm.parts import Sealed, is_by_hand
+from mailgm.parts import Sealed, is_by_hand, waits_for_its_move
 from mailgm.reports import receipts
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
@@ -199,6 +199,11 @@ def _read(request: Request, orders: SeatOrders, lines: Sequence[str]) -> Reading
 def _seal(request: Request, orders: SeatOrders, lines: Sequence[str]) -> Reading:
     """Keep the lines as they were written, for a GM who judges by hand."""
     text = "\n".join(lines).strip("\n")
+    variant = orders.game.variant
+    position = orders.view()
+    if waits_for_its_move(variant, position.phase, orders.seat.power):
+        whose_move = " ".join(receipts.briefings(variant, position, orders.seat.power, ()))
+        raise RefusalError(f"It isn't your move, so I have not filed that. {whose_move}")
     on_file = orders.on_file().orders
     length_on_file = sum(len(order.text) for order in on_file if isinstance(order, Sealed))
     limit = request.transaction.config.limits.press_length

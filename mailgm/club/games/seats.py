@@ -7,6 +7,7 @@ from mailgm.club.context import Transaction
 from mailgm.club.games import anonymity, compute, deadlines, history, motions
 from mailgm.club.games.history import SeatChange, Seating, Step
 from mailgm.club.outbox import Draft, join_paragraphs, keys
+from mailgm.parts import waits_for_its_move
 from mailgm.reports import charts, receipts
 from mailgm.reports.results import as_text
 from mailgm.rules import play
@@ -97,6 +98,8 @@ def count_misses(transaction: Transaction, game: Game, step: Step) -> list[Perso
         return []
     dropped = []
     for seat in game.seats:
+        if waits_for_its_move(game.variant, step.played.phase, seat.power):
+            continue  # Another's move neither counts against this player nor wipes out a miss.
         attendee = step.seats[seat.power]
         power = game.power_name(seat.power)
         if seat.player and compute.is_dropped(attendee, step.played):
@@ -208,7 +211,8 @@ def _topic_of_last_change(transaction: Transaction, game: Game, seat: Seat) -> T
 
 def _ask_for_shadow_orders(transaction: Transaction, game: Game, seat: Seat) -> None:
     seat.standby = seat.standby or _next_standby(transaction, game, seat)
-    if seat.standby and game.position.phase.kind is PhaseKind.MOVES:
+    phase = game.position.phase
+    if seat.standby and phase.kind is PhaseKind.MOVES and not waits_for_its_move(game.variant, phase, seat.power):
         opening = (
             f"{game.power_name(seat.power)} missed the last move in {game.name}. "
             "Please reply with shadow orders for it. "

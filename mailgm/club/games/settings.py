@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mailgm.language.dates import WEEK, Schedule, read_schedule, read_span
-from mailgm.parts import is_by_hand
+from mailgm.parts import NamedTurns, is_by_hand
 from mailgm.reports.times import write_schedule, write_span
 from mailgm.reports.words import listed
 from mailgm.rules.spelling import fold
@@ -17,6 +17,7 @@ from mailgm.store.settings import Disorder, PressColour, Seasons, Settings, Sile
 
 _MOST_REMINDERS = 5
 _NOT_FOR_GAMES_BY_HAND = ("disorder", "seasons", "short_deadline", "review", "last_year")
+_ALL_AT_ONCE = "Sequence: off, so everyone moves at once."
 _SET_ONLY_BY_VARIANTS = ("named_countries", "anonymous")
 _SEASONS = {
     Seasons.AUTO: "retreats and builds run at once if everyone's conditional orders cover them",
@@ -189,11 +190,21 @@ def option_line(option: str, value: object) -> str:
     return f"{name}: {_as_written(value)}."
 
 
+def sequence_line(variant: Variant) -> str:
+    """Say in what order the seats of a game judged by hand move."""
+    turns = variant.part(NamedTurns)
+    if turns is None or not turns.sequence:
+        return _ALL_AT_ONCE
+    names = ", ".join(variant.powers[power].name for power in turns.sequence)
+    return f"Sequence: {names}. Each move is published before the next is due."
+
+
 def in_words(game: Game) -> list[str]:
     """Describe how the game is run, with a line for its rulebook, for each option and for each setting."""
     variant = game.variant
     if is_by_hand(variant):
-        return [line(setting, game.settings) for setting in SETTINGS if setting.field not in _NOT_FOR_GAMES_BY_HAND]
+        settings = [setting for setting in SETTINGS if setting.field not in _NOT_FOR_GAMES_BY_HAND]
+        return [sequence_line(variant), *(line(setting, game.settings) for setting in settings)]
     if game.practice:
         return [*_rules_in_words(variant), "It is a practice game, with no deadlines."]
     return [*_rules_in_words(variant), *(line(setting, game.settings) for setting in SETTINGS)]
@@ -208,6 +219,7 @@ def unusual_in_words(game: Game, original: Variant | None) -> list[str]:
     plain = Settings(Schedule(WEEK, zone))
     variants_own = defaults(game.variant, zone)
     usual = _rules_in_words(original) if original else []
+    usual.append(_ALL_AT_ONCE)
     for setting in SETTINGS:
         if line(setting, plain) == line(setting, variants_own):
             usual.append(line(setting, plain))

@@ -14,7 +14,7 @@ from mailgm.club.context import Job, Transaction
 from mailgm.club.games import allotment, automatic, deadlines, history, maps, orders_link, seats, settings
 from mailgm.club.games.history import Edit, SeatChange
 from mailgm.club.outbox import Draft, join_paragraphs
-from mailgm.parts import is_by_hand, load_variant
+from mailgm.parts import is_by_hand, load_variant, waits_for_its_move
 from mailgm.reports import charts, legal_moves, receipts
 from mailgm.reports.results import Section, as_text
 from mailgm.rules import play
@@ -333,6 +333,8 @@ def _first_instructions(game: Game, power: str) -> str:
         f"Reply to this mail with your orders for {game.phase_title}, in your own words. You will get a receipt. "
         "HELP shows what else you can say."
     ]
+    if waits_for_its_move(variant, position.phase, power):
+        paragraphs = ["To write to me, reply to any of my mail. HELP shows what you can say."]
     samples = legal_moves.sample_orders(variant, position, power)
     if samples:
         paragraphs.append(f"For example, you could write: {'; '.join(samples)}")

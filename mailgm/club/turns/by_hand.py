@@ -5,6 +5,7 @@ from mailgm.club.context import Transaction
 from mailgm.club.games import compute, endings, motions
 from mailgm.club.outbox import notices
 from mailgm.language.orders.write import print_order
+from mailgm.parts import mover, waits_for_its_move
 from mailgm.reports.results import Section, as_text
 from mailgm.rules.sheet import OrderSheet
 from mailgm.store.games import Game, Seat, TurnHold
@@ -23,15 +24,18 @@ def hand_over(transaction: Transaction, game: Game) -> None:
         "Reply with your report between a line REPORT and a line END, and attach a picture if you like. "
         "A private note goes between a line NOTE TO and a seat's name, and a line END."
     )
+    if mover(game.variant, game.position.phase):
+        how_to_report += " The move is printed above your report, and the next player's time begins then."
     text = f"{how_to_report}\n\n{orders_in_words(game)}"
     outbox.tell_gm(transaction, game, f"the orders for {game.phase_title}", text, secret=True)
 
 
 def orders_in_words(game: Game) -> str:
-    """Write out every seat's orders for the open turn, for the GM alone."""
+    """Write out the orders of every seat that moves in the open phase, for the GM alone."""
     silent = compute.silent(game)
     sheets = compute.sheets_to_use(game)
-    sections = [_seat_section(game, seat, sheets[seat.power], missed=seat in silent) for seat in game.seats]
+    moving = [seat for seat in game.seats if not waits_for_its_move(game.variant, game.position.phase, seat.power)]
+    sections = [_seat_section(game, seat, sheets[seat.power], missed=seat in silent) for seat in moving]
     return as_text(sections)
 
 

@@ -7,10 +7,11 @@ from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
 from mailgm.club.games import compute, deadlines, endings, history, motions, reporting, seats
 from mailgm.club.games.compute import Run
-from mailgm.club.games.history import Report
+from mailgm.club.games.history import Report, Step
 from mailgm.club.outbox import join_paragraphs
 from mailgm.club.turns import results_mail
 from mailgm.language.orders.write import print_order
+from mailgm.parts import mover
 from mailgm.reports import receipts
 from mailgm.reports.results import Section, as_text
 from mailgm.reports.words import explain
@@ -53,7 +54,10 @@ def process(transaction: Transaction, game: Game, gm_report: GmReport | None = N
         seat.sheet = run.sheets[seat.power]
 
     title = game.variant.calendar.title(first_step.played.phase)
-    sections = [Section(title, gm_report.text)] if gm_report else reporting.of_steps(transaction, game, run.steps)
+    if gm_report:
+        sections = [Section(title, join_paragraphs(_move_in_sequence(game, first_step), gm_report.text))]
+    else:
+        sections = reporting.of_steps(transaction, game, run.steps)
     winners = _winners(game, run, gm_report)
     transaction.log_done(game, f"{title} has run")
     drawn = endings.at_last_year(game)
@@ -85,6 +89,16 @@ def preview(transaction: Transaction, game: Game) -> str:
     if run.position.ending:
         paragraphs.append("This would end the game.")
     return join_paragraphs(*paragraphs)
+
+
+def _move_in_sequence(game: Game, step: Step) -> str:
+    """Quote the move that was made, if the seats move one after another. Orders given at once stay sealed."""
+    power = mover(game.variant, step.played.phase)
+    if power is None:
+        return ""
+    name = game.power_name(power)
+    letters = [print_order(order, game.variant) for order in step.sheets[power].orders]
+    return receipts.listing(f"The move of {name}:", letters) or f"{name} sent no move."
 
 
 def _winners(game: Game, run: Run, gm_report: GmReport | None) -> tuple[str, ...]:

@@ -1,7 +1,8 @@
 """The GM's commands in a game judged by hand."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from mailgm.club import outbox
 from mailgm.club.commands import lateness
@@ -9,12 +10,12 @@ from mailgm.club.commands.arguments import (
     plain_name,
     require_powers,
 )
-from mailgm.club.commands.refusal import RefusalError, require_text
+from mailgm.club.commands.refusal import RefusalError, refusing_bad_values, require_text
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import FORMING, IN_PLAY, NOT_OVER, Who, command
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import history, setup
+from mailgm.club.games import history, settings, setup
 from mailgm.club.turns import commit
 from mailgm.club.turns.commit import GmReport
 from mailgm.parts import NamedTurns, is_by_hand
@@ -45,10 +46,15 @@ def seats(request: Request, reply: Reply, names: str) -> None:
     name_seats(request.transaction, game, names.split(","))
     seat_names = listed(game.power_name(power) for power in game.variant.powers)
     reply.say(f"The seats are {seat_names}. Players can JOIN, or you can SEAT them.")
+    if _sequence(game):
+        reply.say(settings.sequence_line(game.variant))
 
 
 def name_seats(transaction: Transaction, game: Game, names: Sequence[str]) -> None:
-    """Give the game these seats in place of its present ones. A seat that keeps its name keeps its player."""
+    """Give the game these seats in place of its present ones.
+
+    A seat that keeps its name keeps its player, and its place in any sequence of moves. A new one moves last.
+    """
     names = _require_names(names, _MOST_SEATS, "seats")
     powers = {}
     for name in names:
@@ -60,7 +66,55 @@ def name_seats(transaction: Transaction, game: Game, names: Sequence[str]) -> No
     seats_needed = len(filled) + len(game.people(MemberKind.ENTRANT))
     if any(seat.power not in powers for seat in filled) or len(powers) < seats_needed:
         raise RefusalError("That would leave someone who has entered the game without a seat.")
-    setup.change_rules(transaction, game, {**game.variant.data, "powers": powers})
+    data = {**game.variant.data, "powers": powers}
+    if _sequence(game):
+        in_order = dict.fromkeys([*_sequence(game), *powers])
+        data = _with_turns(data, sequence=[power for power in in_order if power in powers])
+    setup.change_rules(transaction, game, data)
+
+
+@command("SET SEQUENCE <seats>", Who.GM, FORMING)
+def set_sequence(request: Request, reply: Reply, names: str) -> None:
+    """Has the seats of a game judged by hand move one after another, in this order. OFF has them move at once."""
+    game = _require_game_by_hand(request)
+    if not game.seats:
+        raise RefusalError("The game has no seats yet. Name them first, with SEATS.")
+    sequence: Sequence[str] = ()
+    if fold(names) not in ("off", "no", "none"):
+        sequence = _require_every_seat(game, names)
+    with refusing_bad_values():
+        setup.change_rules(request.transaction, game, _with_turns(game.variant.data, sequence=list(sequence)))
+    reply.say(settings.sequence_line(game.variant))
+
+
+def _require_every_seat(game: Game, names: str) -> Sequence[str]:
+    every_seat = ", ".join(game.power_name(power) for power in game.variant.seats)
+    advice = f"Name every seat once, in the order in which they move, as in SET SEQUENCE {every_seat}"
+    if fold(names) in ("on", "yes"):
+        raise RefusalError(advice)
+    sequence: list[str] = []
+    for name in names.split(","):
+        sequence += require_powers(game, name)
+    if sorted(sequence) != sorted(game.variant.seats):
+        raise RefusalError(advice)
+    return sequence
+
+
+def _sequence(game: Game) -> tuple[str, ...]:
+    turns = game.variant.part(NamedTurns)
+    return turns.sequence if turns else ()
+
+
+def _with_turns(data: Mapping[str, Any], **changes: list[str]) -> dict[str, Any]:
+    """Copy a variant's data, with these settings for the part that names its turns."""
+    parts = [dict(part) for part in data.get("parts", ())]
+    for part in parts:
+        if part["use"] == NamedTurns.name:
+            part.update(changes)
+            break
+    else:
+        parts.append({"use": NamedTurns.name, **changes})
+    return {**data, "parts": parts}
 
 
 @command("TURNS <names>", Who.GM, NOT_OVER)
@@ -74,15 +128,13 @@ def turns(request: Request, reply: Reply, text: str) -> None:
 
 def _name_turns(transaction: Transaction, game: Game, names: Sequence[str]) -> None:
     """Give these names to the turns that haven't opened yet."""
-    calendar = game.variant.calendar
+    turns = game.variant.part(NamedTurns)
+    if turns is None:
+        raise RefusalError("This variant names its turns by a calendar of its own.")
     turns_opened = game.position.phase.year if game.in_play else 0
-    earlier = [calendar.title(calendar.phase(number, 0)) for number in range(1, turns_opened + 1)]
+    earlier = [turns.turn_name(number) for number in range(1, turns_opened + 1)]
     every_name = _require_names([*earlier, *names], _MOST_TURNS, "turns")
-    parts = [dict(part) for part in game.variant.data["parts"]]
-    for part in parts:
-        if part["use"] == NamedTurns.name:
-            part["names"] = every_name
-    setup.change_rules(transaction, game, {**game.variant.data, "parts": parts})
+    setup.change_rules(transaction, game, _with_turns(game.variant.data, names=every_name))
 
 
 def _require_names(written: Sequence[str], most: int, what: str) -> list[str]:

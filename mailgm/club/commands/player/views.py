@@ -25,6 +25,7 @@ from mailgm.club.games import (
     waiting,
 )
 from mailgm.language.orders.write import print_order
+from mailgm.parts import waits_for_its_move
 from mailgm.post.compose import Attachment
 from mailgm.reports import charts, njudge
 from mailgm.reports.receipts import listing
@@ -126,7 +127,9 @@ def _seats_for_the_gm(game: Game) -> Iterator[str]:
         if game.is_automatic(seat):
             facts = [automatic.NAME]
         if seat.player and game.in_play:
-            if seat in silent:
+            if waits_for_its_move(game.variant, game.position.phase, seat.power):
+                facts.append("not to move")
+            elif seat in silent:
                 facts.append("no orders")
             elif seat in unfinished:
                 facts.append("some orders")
