@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from sqlalchemy import select
 
 from mailgm.club.commands import inline_press, permissions
-from mailgm.club.commands.spec import CommandSpec, Who
+from mailgm.club.commands.spec import Argument, CommandSpec, InOwnWords, Who
 from mailgm.club.commands.table import COMMANDS
 from mailgm.club.context import Transaction
 from mailgm.club.games import motions
@@ -26,17 +26,7 @@ from mailgm.rules.variant import Variant
 from mailgm.store.games import Game, GameState
 from mailgm.store.people import Person
 
-# SET PASSWORD is among these because it asks for a YES by itself.
-_OBEYED = frozenset(
-    {"help", "list", "openings", "rules", "status", "orders", "map", "history", "summary", "resend", "rulings"}
-    | {"moves", "deadline"}
-    | {"account", "ratings", "issue", "join", "observe", "subscribe", "create"}
-    | {"set_preference", "set_timezone", "set_nodraw", "set_number", "set_password"}
-)
-_NEVER_GUESSED = frozenset({"yes", "end", "game", "signon", "password", "signoff", "clear", "protest", "decoy"})
-_NAME_A_GAME = frozenset({"join", "observe", "standby", "withdraw", "status", "map", "summary", "list", "subscribe"})
-_NAME_A_VARIANT = frozenset({"rules", "ratings", "create"})
-_ENDS_IN_FREE_TEXT = frozenset({"set_name", "name_country", "poll", "protest", "roll", "credit", "number"})
+_NAMES = (Argument.GAME, Argument.VARIANT)
 _ROUND_A_NAME = re.compile(
     r"^(?:(?:the|an?|your) )?(?:new )?(?:(?:game|variant)(?: of| called)? )?| (?:game|variant)$", re.I
 )
@@ -170,14 +160,14 @@ class _Rewriter:
         """Rewrite a line that is a command as it stands, but has taken a "please" or a variant for its argument."""
         if command.name == "game":
             self._game = self._transaction.game_named(command.arguments[0] or "") or self._game
-        if command.secret or command.name in _ENDS_IN_FREE_TEXT or "BECAUSE" in command.line.upper():
+        argument = COMMANDS[command.name].argument
+        if command.secret or argument is Argument.FREE_TEXT or "BECAUSE" in command.line.upper():
             return []
-        if command.name in _NAME_A_GAME | _NAME_A_VARIANT:
+        if argument in _NAMES:
             commands = self._reword_sentence(command.line)
             if commands:
                 return [Passage(each.line) for each in commands]
-        elif command.name in ("set", "extend", "process"):
-            # These take any words, so "Extend the deadline by a day" is read as one before it is understood.
+        elif argument is Argument.ANY_WORDS:
             commands = self._reword_sentence(command.line)
             if commands:
                 return commands
@@ -212,11 +202,12 @@ class _Rewriter:
         passages = []
         for line in lines:
             command = read_command(line)
-            if command is None or command.opens_block or command.name in _NEVER_GUESSED:
+            if command is None or command.opens_block:
                 return []
-            if not self._may_give(COMMANDS[command.name]):
+            spec = COMMANDS[command.name]
+            if spec.in_own_words is InOwnWords.NEVER or not self._may_give(spec):
                 return []
-            is_harmless = command.name in _OBEYED or line.upper().startswith("VOTE NO")
+            is_harmless = spec.in_own_words is InOwnWords.OBEYED or line.upper().startswith("VOTE NO")
             passages.append(Passage(line, offered=not is_harmless))
         return passages
 
@@ -284,9 +275,10 @@ class _Rewriter:
         return [f"JOIN {variant_id}", "OPENINGS"]
 
     def _name_for(self, verb: str, words: str) -> str | None:
-        if verb in _NAME_A_VARIANT:
+        argument = COMMANDS[verb].argument if verb in COMMANDS else None
+        if argument is Argument.VARIANT:
             return self._variant_called(words)
-        if verb not in _NAME_A_GAME:
+        if argument is not Argument.GAME:
             return None
         if words.lower() in ("the game", "this game", "my game") and self._game:
             return self._game.name
@@ -345,7 +337,7 @@ def _takes_any_word(command: Command) -> bool:
     words = [argument for argument in command.arguments if argument]
     if command.name == "help":
         return any(word.upper() not in verbs() for word in words)
-    return bool(words) and command.name in _NAME_A_GAME | _NAME_A_VARIANT
+    return bool(words) and COMMANDS[command.name].argument in _NAMES
 
 
 def _are_powers(text: str, variant: Variant) -> bool:

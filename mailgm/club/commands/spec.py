@@ -35,6 +35,27 @@ class InFreeText(Enum):
     ALWAYS = auto()
 
 
+class InOwnWords(Enum):
+    """What comes of the command when a person gives it in their own words."""
+
+    OBEYED = auto()
+    """It only shows something, is easily undone, or asks for a YES by itself."""
+    OFFERED = auto()
+    NEVER = auto()
+    """No other wording is taken for it."""
+
+
+class Argument(Enum):
+    """What the words after a command's keywords are, where everyday words could be mistaken for them."""
+
+    GAME = auto()
+    VARIANT = auto()
+    FREE_TEXT = auto()
+    """They are kept as typed, a "please" included."""
+    ANY_WORDS = auto()
+    """The grammar takes any, so "Extend the deadline by a day" is read as the command before it is understood."""
+
+
 class Situation(Enum):
     """Where a person stands, which decides the commands that HELP shows them."""
 
@@ -110,6 +131,8 @@ class CommandSpec:
     """For a command that says which game a letter is about, this gives the names that its line could mean."""
     in_free_text: InFreeText | None = None
     """With None, a GM's command is `NEVER` read among a player's free text, and any other is `BARE_OR_IN_CAPITALS`."""
+    in_own_words: InOwnWords = InOwnWords.OFFERED
+    argument: Argument | None = None
     takes_pictures: bool = False
     """It uses the letter's pictures, so the receipt doesn't say that they went unread."""
     never_chat: bool = False

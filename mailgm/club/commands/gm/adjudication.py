@@ -10,7 +10,7 @@ from mailgm.club.commands.player import practice
 from mailgm.club.commands.refusal import NeedsConsentError, RefusalError, require_text
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Example, Situation, Who, command
+from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Argument, Example, Situation, Who, command
 from mailgm.club.games import compute, deadlines, endings, history, motions
 from mailgm.club.turns import by_hand, commit
 from mailgm.language.orders.read import read_orders
@@ -55,6 +55,7 @@ def preview(request: Request, reply: Reply) -> None:
     divides_orders=True,
     admits_itself=True,
     example=Example("PROCESS", Situation.RUNNING_A_GAME, rank=2),
+    argument=Argument.ANY_WORDS,
 )
 def process(request: Request, reply: Reply, text: str | None) -> None:
     """Runs the open phase now. If you name a phase that has already run, nothing happens. In a game that is over, it
@@ -247,7 +248,7 @@ def comment(request: Request, reply: Reply, text: str) -> None:
     reply.say("Your comment will print with the next results.")
 
 
-@command("POLL <question>", Who.GM, IN_PLAY)
+@command("POLL <question>", Who.GM, IN_PLAY, argument=Argument.FREE_TEXT)
 def poll(request: Request, reply: Reply, question: str) -> None:
     """Puts a question to the players, which binds no one. It closes when all have voted or the phase runs, and the
     totals are printed."""

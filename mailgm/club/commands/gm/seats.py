@@ -10,7 +10,7 @@ from mailgm.club.commands.gm import by_hand
 from mailgm.club.commands.refusal import NeedsConsentError, RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import FORMING, IN_PLAY, NOT_OVER, Example, Situation, Who, command
+from mailgm.club.commands.spec import FORMING, IN_PLAY, NOT_OVER, Argument, Example, InOwnWords, Situation, Who, command
 from mailgm.club.context import Transaction
 from mailgm.club.games import automatic, deadlines, endings, history, seats, setup, waiting
 from mailgm.club.games.history import SeatChange
@@ -29,6 +29,8 @@ from mailgm.store.people import Person, Role
     divides_orders=True,
     never_chat=True,
     example=Example("CREATE vienna standard", Situation.EDITING, rank=4),
+    in_own_words=InOwnWords.OBEYED,
+    argument=Argument.VARIANT,
 )
 def create(request: Request, reply: Reply, name: str, variant_id: str | None) -> None:
     """Opens a game, with you as its GM. The lines after it are for that game. LIST shows the variants."""

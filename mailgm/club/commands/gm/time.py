@@ -8,7 +8,7 @@ from mailgm.club.commands import permissions
 from mailgm.club.commands.refusal import NeedsConsentError, RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Example, InFreeText, Situation, Who, command
+from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Argument, Example, InFreeText, Situation, Who, command
 from mailgm.club.context import Job, Transaction
 from mailgm.club.games import deadlines, history, settings, setup
 from mailgm.language.dates import END_OF_DAY, Schedule, read_moment, read_span
@@ -59,6 +59,7 @@ def set_deadline(request: Request, reply: Reply, text: str) -> None:
     IN_PLAY,
     never_chat=True,
     example=Example("EXTEND 2 days", Situation.RUNNING_A_GAME, rank=1),
+    argument=Argument.ANY_WORDS,
 )
 def extend(request: Request, reply: Reply, text: str) -> None:
     """Puts the deadline off by that long, such as 3 days. If that would still be in the past, it counts from now.
@@ -152,6 +153,7 @@ def resume(request: Request, reply: Reply) -> None:
     in_free_text=InFreeText.IN_CAPITALS,
     never_chat=True,
     example=Example("SET GRACE 24 hours", Situation.RUNNING_A_GAME, rank=3),
+    argument=Argument.ANY_WORDS,
 )
 def set_(request: Request, reply: Reply, name: str, value: str | None) -> None:
     """Changes how the game is run. SET RULEBOOK takes 1971 or 2023. A variant's own options are set before it

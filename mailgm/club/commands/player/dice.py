@@ -8,7 +8,7 @@ from mailgm.club.commands import permissions
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import IN_PLAY, InFreeText, command
+from mailgm.club.commands.spec import IN_PLAY, Argument, InFreeText, command
 from mailgm.club.games import history
 from mailgm.reports.receipts import excerpt
 from mailgm.rules.dice import throw
@@ -19,7 +19,7 @@ _MOST_DICE = 100
 _MOST_SIDES = 1000
 
 
-@command("ROLL 2d6 [FOR <reason>]", when=IN_PLAY, in_free_text=InFreeText.ALWAYS)
+@command("ROLL 2d6 [FOR <reason>]", when=IN_PLAY, in_free_text=InFreeText.ALWAYS, argument=Argument.FREE_TEXT)
 def roll(request: Request, reply: Reply, dice: str, reason: str | None) -> None:
     """Throws dice for a player or the GM. Each throw is numbered, printed with the next results, and can be checked
     against the game's seed at the end."""

@@ -7,7 +7,7 @@ from mailgm.club.commands.player import views
 from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import CommandSpec, Example, Situation, Who, command
+from mailgm.club.commands.spec import Argument, CommandSpec, Example, InOwnWords, Situation, Who, command
 from mailgm.club.games import maps, settings, setup
 from mailgm.reports.receipts import listing
 from mailgm.reports.results import as_text
@@ -33,7 +33,7 @@ _ABOUT_ORDERS = {"ORDER", "ORDERS", "BUILD", "REMOVE", "RETREAT", "IF", "PHASE",
 _OTHER_NAMES = dict.fromkeys(("ENDPRESS", "POSTAL PRESS", "PRESS RELEASE", "GREY", "GRAY", "AS"), "PRESS")
 
 
-@command("HELP [ALL|command]", from_subject=True, needs_no_proof=True)
+@command("HELP [ALL|command]", from_subject=True, needs_no_proof=True, in_own_words=InOwnWords.OBEYED)
 def help_(request: Request, reply: Reply, *words: str) -> None:
     """Shows what you can do now. HELP ALL lists every command, and HELP with a command's name explains it."""
     topic = " ".join(words).upper()
@@ -69,7 +69,13 @@ def _list_commands(reply: Reply, specs: list[CommandSpec]) -> None:
         reply.say(listing(f"{who.value}:", usages))
 
 
-@command("LIST", from_subject=True, example=Example("LIST", Situation.OUTSIDE, Situation.EDITING, rank=5))
+@command(
+    "LIST",
+    from_subject=True,
+    example=Example("LIST", Situation.OUTSIDE, Situation.EDITING, rank=5),
+    in_own_words=InOwnWords.OBEYED,
+    argument=Argument.GAME,
+)
 def list_(request: Request, reply: Reply, name: str | None) -> None:
     """The games here, and the variants that can be played."""
     if name and name.lower() not in ("games", "all", "full"):
@@ -100,6 +106,7 @@ def _state_of(game: Game) -> str:
     from_subject=True,
     needs_no_proof=True,
     example=Example("OPENINGS", Situation.OUTSIDE, Situation.WAITING, Situation.EDITING, rank=2),
+    in_own_words=InOwnWords.OBEYED,
 )
 def openings(request: Request, reply: Reply) -> None:
     """The games that need players or standbys."""
@@ -112,6 +119,8 @@ def openings(request: Request, reply: Reply) -> None:
     from_subject=True,
     needs_no_proof=True,
     example=Example("RULES", Situation.OUTSIDE, Situation.WAITING, Situation.PLAYING, rank=5),
+    in_own_words=InOwnWords.OBEYED,
+    argument=Argument.VARIANT,
 )
 def rules(request: Request, reply: Reply, name: str | None) -> None:
     """A variant's rules sheet, with its map. With no name, the rules and settings of your game."""

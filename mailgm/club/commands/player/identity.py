@@ -15,7 +15,7 @@ from mailgm.club.commands.player import joining
 from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import Example, InFreeText, Situation, command
+from mailgm.club.commands.spec import Argument, Example, InFreeText, InOwnWords, Situation, command
 from mailgm.club.context import Transaction
 from mailgm.club.games import deadlines
 from mailgm.club.outbox import Draft, keys
@@ -51,7 +51,13 @@ def _names_in_signon_line(line: Command) -> list[str]:
     return [word[1:], word]
 
 
-@command("GAME <name>", divides_orders=True, game_names=_name_in_game_line, in_free_text=InFreeText.ALWAYS)
+@command(
+    "GAME <name>",
+    divides_orders=True,
+    game_names=_name_in_game_line,
+    in_free_text=InFreeText.ALWAYS,
+    in_own_words=InOwnWords.NEVER,
+)
 def game_(request: Request, reply: Reply, name: str) -> None:
     """Says which game the lines after it are for. You need it only if you aren't replying to mail about that game."""
     game = request.transaction.game_named(name)
@@ -61,7 +67,12 @@ def game_(request: Request, reply: Reply, name: str) -> None:
         _refuse_what_follows(request, f"There is no game called {name}. LIST shows the games.")
 
 
-@command("SIGNON <initial><game> <password>", divides_orders=True, game_names=_names_in_signon_line)
+@command(
+    "SIGNON <initial><game> <password>",
+    divides_orders=True,
+    game_names=_names_in_signon_line,
+    in_own_words=InOwnWords.NEVER,
+)
 def signon(request: Request, reply: Reply, initial_and_game: str, _password: str | None) -> None:
     """As in njudge: your power's initial (or M for the GM) joined to the game's name, then your password."""
     game = request.transaction.game_named(initial_and_game[1:])
@@ -104,17 +115,17 @@ def _refuse_what_follows(request: Request, why: str, quote: str | None = None) -
 # The next two do their work while the letter is read, in `script.py`, and have nothing left to do here.
 
 
-@command("PASSWORD <password>", allowed_with_yes=True)
+@command("PASSWORD <password>", allowed_with_yes=True, in_own_words=InOwnWords.NEVER)
 def password(request: Request, reply: Reply, _password: str) -> None:
     """Proves that a letter is yours, when it isn't a reply to the judge. SET PASSWORD chooses one."""
 
 
-@command("SIGNOFF")
+@command("SIGNOFF", in_own_words=InOwnWords.NEVER)
 def signoff(request: Request, reply: Reply) -> None:
     """Nothing after this line is read."""
 
 
-@command("")
+@command("", in_own_words=InOwnWords.NEVER)
 def end(request: Request, reply: Reply) -> None:
     """Closes a block of text. Alone, it does nothing."""
     if closes_press(request.line):
@@ -125,7 +136,7 @@ def end(request: Request, reply: Reply) -> None:
 
 
 # A YES that releases a letter is dealt with in `letters/handle.py`. Only one that doesn't gets this far.
-@command("YES", allowed_with_yes=True)
+@command("YES", allowed_with_yes=True, in_own_words=InOwnWords.NEVER)
 def yes(request: Request, reply: Reply) -> None:
     """Takes what the judge has offered, or releases a held letter. Send it as a reply to the mail that asked. To
     release a letter, it must be all that you write."""
@@ -143,7 +154,7 @@ def new_key(request: Request, reply: Reply) -> None:
     reply.say("Your old reply addresses no longer prove a letter. From now on, reply to this mail or a later one.")
 
 
-@command("SET PASSWORD <password>", needs_yes=True)
+@command("SET PASSWORD <password>", needs_yes=True, in_own_words=InOwnWords.OBEYED)
 def set_password(request: Request, reply: Reply, hashed: str) -> None:
     """Chooses your password, for all your games. Its case doesn't matter."""
     permissions.require_own_behalf(request)
@@ -158,6 +169,7 @@ def set_password(request: Request, reply: Reply, hashed: str) -> None:
     copied_to_player=True,
     in_free_text=InFreeText.ALWAYS,
     example=Example("SET NAME Ann Smith", Situation.OUTSIDE, Situation.WAITING, rank=6),
+    argument=Argument.FREE_TEXT,
 )
 def set_name(request: Request, reply: Reply, text: str) -> None:
     """The name that is printed beside your power."""
@@ -181,6 +193,7 @@ def set_name(request: Request, reply: Reply, text: str) -> None:
         Situation.RUNNING_A_GAME,
         rank=7,
     ),
+    in_own_words=InOwnWords.OBEYED,
 )
 def set_timezone(request: Request, reply: Reply, zone: str) -> None:
     """The zone in which you see and write times, such as Europe/London."""

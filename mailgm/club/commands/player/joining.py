@@ -14,7 +14,17 @@ from mailgm.club.commands.player import practice
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import FORMING, IN_PLAY, NOT_OVER, Example, InFreeText, Situation, command
+from mailgm.club.commands.spec import (
+    FORMING,
+    IN_PLAY,
+    NOT_OVER,
+    Argument,
+    Example,
+    InFreeText,
+    InOwnWords,
+    Situation,
+    command,
+)
 from mailgm.club.context import Job, Transaction
 from mailgm.club.games import seats, setup, waiting
 from mailgm.club.games.history import SeatChange
@@ -35,6 +45,8 @@ _RESERVED_NAMES = {"all", "gm", "master", "none", "neutral"}
     divides_orders=True,
     from_subject=True,
     example=Example("JOIN {open_game}", Situation.OUTSIDE, rank=1),
+    in_own_words=InOwnWords.OBEYED,
+    argument=Argument.GAME,
 )
 def join(request: Request, reply: Reply, name: str | None) -> None:
     """Enters a game that is forming. It starts by itself when it is full."""
@@ -120,6 +132,7 @@ def _require_entry(request: Request, game: Game) -> Member:
     in_free_text=InFreeText.ALWAYS,
     typed_without_set=True,
     example=Example("SET PREFERENCE {preferences}", Situation.WAITING, rank=1),
+    in_own_words=InOwnWords.OBEYED,
 )
 def set_preference(request: Request, reply: Reply, text: str) -> None:
     """The powers that you would like, best first. The judge suits everyone's lists as well as it can."""
@@ -142,6 +155,7 @@ def set_preference(request: Request, reply: Reply, text: str) -> None:
     when=FORMING,
     in_free_text=InFreeText.ALWAYS,
     example=Example("SET NUMBER {secret_number}", Situation.WAITING, rank=1),
+    in_own_words=InOwnWords.OBEYED,
 )
 def set_number(request: Request, reply: Reply, number: str) -> None:
     """In an anonymous game, which of your numbered opening notices is the real one. The judge never repeats it."""
@@ -161,7 +175,12 @@ def _keep_number(request: Request, number: int) -> None:
     _require_entry(request, game).number = number
 
 
-@command("NAME COUNTRY <name>", when=NOT_OVER, example=Example("NAME COUNTRY {country}", Situation.WAITING, rank=1))
+@command(
+    "NAME COUNTRY <name>",
+    when=NOT_OVER,
+    example=Example("NAME COUNTRY {country}", Situation.WAITING, rank=1),
+    argument=Argument.FREE_TEXT,
+)
 def name_country(request: Request, reply: Reply, text: str) -> None:
     """Names your country, in a game where the players do that. It can be done until the first phase has run."""
     game = request.require_game()
@@ -199,7 +218,12 @@ def _means_something_else(game: Game, name: str, person: Person, own_seat: Seat 
     return fold(name) in language_of(game.variant)[1].keywords
 
 
-@command("STANDBY [game]", in_free_text=InFreeText.IN_CAPITALS, example=Example("STANDBY", Situation.OUTSIDE, rank=4))
+@command(
+    "STANDBY [game]",
+    in_free_text=InFreeText.IN_CAPITALS,
+    example=Example("STANDBY", Situation.OUTSIDE, rank=4),
+    argument=Argument.GAME,
+)
 def standby(request: Request, reply: Reply, name: str | None) -> None:
     """Offers to replace a player who drops out of that game, or with no name, of any game."""
     if name:
@@ -240,7 +264,12 @@ def _offers_for_any_game(request: Request) -> list[Member]:
     return list(request.transaction.session.scalars(offers))
 
 
-@command("OBSERVE <game>", example=Example("OBSERVE {open_game}", Situation.OUTSIDE, rank=6))
+@command(
+    "OBSERVE <game>",
+    example=Example("OBSERVE {open_game}", Situation.OUTSIDE, rank=6),
+    in_own_words=InOwnWords.OBEYED,
+    argument=Argument.GAME,
+)
 def observe(request: Request, reply: Reply, name: str | None) -> None:
     """Sends you one game's results and broadcasts."""
     game = request.require_game(name)
@@ -256,6 +285,7 @@ def observe(request: Request, reply: Reply, name: str | None) -> None:
     "WITHDRAW [game]",
     in_free_text=InFreeText.IN_CAPITALS,
     example=Example("WITHDRAW {game}", Situation.WAITING, rank=9),
+    argument=Argument.GAME,
 )
 def withdraw(request: Request, reply: Reply, name: str | None) -> None:
     """Stops observing a game or standing by for it, or leaves it before it starts. A player uses RESIGN."""

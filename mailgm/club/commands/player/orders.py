@@ -5,7 +5,7 @@ from mailgm.club.commands.arguments import require_power
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import NO_SEAT, Request
-from mailgm.club.commands.spec import IN_PLAY, Example, InFreeText, Situation, Who, command
+from mailgm.club.commands.spec import IN_PLAY, Example, InFreeText, InOwnWords, Situation, Who, command
 from mailgm.club.games import anonymity, deadlines
 from mailgm.language.orders.read import read_orders
 from mailgm.reports import charts
@@ -15,7 +15,14 @@ from mailgm.rules import play
 from mailgm.rules.sheet import OrderSheet
 
 
-@command("CLEAR [ALL]", when=IN_PLAY, changes_orders=True, divides_orders=True, in_free_text=InFreeText.ALWAYS)
+@command(
+    "CLEAR [ALL]",
+    when=IN_PLAY,
+    changes_orders=True,
+    divides_orders=True,
+    in_free_text=InFreeText.ALWAYS,
+    in_own_words=InOwnWords.NEVER,
+)
 def clear(request: Request, reply: Reply, everything: str | None) -> None:
     """Drops your conditional and future orders. CLEAR ALL drops this phase's orders too."""
     seat = permissions.require_may_order(request, names_phase=False)
@@ -114,6 +121,7 @@ def set_nowait(request: Request, reply: Reply) -> None:
     divides_orders=True,
     named_in_confirm=False,
     example=Example("DECOY {decoy}", Situation.PLAYING, rank=3),
+    in_own_words=InOwnWords.NEVER,
 )
 def decoy(request: Request, reply: Reply, name: str) -> None:
     """In an anonymous game, answers the rest of the letter just as if you played that power. None of its orders or

@@ -19,7 +19,7 @@ from mailgm.club.commands.arguments import (
 from mailgm.club.commands.refusal import RefusalError, require_text
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import IN_PLAY, Example, Situation, command
+from mailgm.club.commands.spec import IN_PLAY, Argument, Example, InOwnWords, Situation, command
 from mailgm.club.context import Transaction
 from mailgm.club.games import automatic, conversations, history, seats, waiting
 from mailgm.club.outbox import quota
@@ -202,7 +202,9 @@ def _statement_byline(game: Game, person: Person) -> str:
     return f"{game.power_name(seat.power)} ({person.name})"
 
 
-@command("PROTEST <text>", when=_STARTED, copied_to_player=True)
+@command(
+    "PROTEST <text>", when=_STARTED, copied_to_player=True, in_own_words=InOwnWords.NEVER, argument=Argument.FREE_TEXT
+)
 def protest(request: Request, reply: Reply, text: str) -> None:
     """Queries a result. It goes to the GM alone. For more than a line, write PROTEST, then the text, then END."""
     game = request.require_game()

@@ -4,7 +4,7 @@ from mailgm.club.commands import file_orders, permissions
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import IN_PLAY, Example, InFreeText, Situation, command
+from mailgm.club.commands.spec import IN_PLAY, Example, InFreeText, InOwnWords, Situation, command
 from mailgm.club.games import deadlines
 from mailgm.language.places import find_province
 from mailgm.language.questions import place_of_unit
@@ -21,6 +21,7 @@ from mailgm.store.games import Game, GameState
     from_subject=True,
     in_free_text=InFreeText.IN_CAPITALS,
     example=Example("MOVES", Situation.PLAYING, rank=1),
+    in_own_words=InOwnWords.OBEYED,
 )
 def moves(request: Request, reply: Reply, words: str | None) -> None:
     """What your units can legally do now, or just the unit in that province."""
@@ -56,6 +57,7 @@ def _require_province(words: str, board: Board) -> str:
     from_subject=True,
     in_free_text=InFreeText.IN_CAPITALS,
     example=Example("DEADLINE", Situation.PLAYING, rank=2),
+    in_own_words=InOwnWords.OBEYED,
 )
 def deadline(request: Request, reply: Reply, name: str | None) -> None:
     """When orders are next due, in your own time zone."""

@@ -9,7 +9,7 @@ from mailgm.club.commands import file_orders, permissions
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import IN_PLAY, Example, Situation, command
+from mailgm.club.commands.spec import IN_PLAY, Argument, Example, InOwnWords, Situation, command
 from mailgm.club.context import Transaction
 from mailgm.club.games import (
     automatic,
@@ -48,6 +48,8 @@ def _require_started(request: Request, name: str | None = None) -> Game:
     "STATUS [game]",
     from_subject=True,
     example=Example("STATUS {game}", Situation.PLAYING, Situation.WAITING, Situation.RUNNING_A_GAME, rank=4),
+    in_own_words=InOwnWords.OBEYED,
+    argument=Argument.GAME,
 )
 def status(request: Request, reply: Reply, name: str | None) -> None:
     """Your orders on file, the position, the players and the deadline."""
@@ -158,7 +160,7 @@ def _fact_in_words(fact: object) -> str:
     return str(fact)
 
 
-@command("ORDERS", example=Example("ORDERS", Situation.PLAYING, rank=1))
+@command("ORDERS", example=Example("ORDERS", Situation.PLAYING, rank=1), in_own_words=InOwnWords.OBEYED)
 def orders(request: Request, reply: Reply) -> None:
     """Your orders on file."""
     game = request.require_game()
@@ -177,7 +179,12 @@ def orders(request: Request, reply: Reply) -> None:
         )
 
 
-@command("MAP [game]", example=Example("MAP", Situation.PLAYING, Situation.FINISHED, rank=4))
+@command(
+    "MAP [game]",
+    example=Example("MAP", Situation.PLAYING, Situation.FINISHED, rank=4),
+    in_own_words=InOwnWords.OBEYED,
+    argument=Argument.GAME,
+)
 def map_(request: Request, reply: Reply, name: str | None) -> None:
     """A picture of the position, with any secret that is yours."""
     game = _require_started(request, name)
@@ -195,7 +202,7 @@ def map_(request: Request, reply: Reply, name: str | None) -> None:
         reply.say(f"There is no map of {game.name}.")
 
 
-@command("HISTORY [phase] [NJUDGE]")
+@command("HISTORY [phase] [NJUDGE]", in_own_words=InOwnWords.OBEYED)
 def history_(
     request: Request, reply: Reply, leading_njudge: str | None, text: str | None, trailing_njudge: str | None
 ) -> None:
@@ -253,7 +260,12 @@ def _history_as_njudge(
         reply.say(text.rstrip())
 
 
-@command("SUMMARY [game]", example=Example("SUMMARY {game}", Situation.FINISHED, rank=3))
+@command(
+    "SUMMARY [game]",
+    example=Example("SUMMARY {game}", Situation.FINISHED, rank=3),
+    in_own_words=InOwnWords.OBEYED,
+    argument=Argument.GAME,
+)
 def summary(request: Request, reply: Reply, name: str | None) -> None:
     """The centre chart, year by year, and who has played."""
     transaction = request.transaction
@@ -268,7 +280,7 @@ def summary(request: Request, reply: Reply, name: str | None) -> None:
     reply.say(as_text([endings.centres_by_year(transaction, game), chart, players]))
 
 
-@command("RESEND")
+@command("RESEND", in_own_words=InOwnWords.OBEYED)
 def resend(request: Request, reply: Reply) -> None:
     """The last results again, with their map."""
     session = request.transaction.session
@@ -294,7 +306,7 @@ def resend(request: Request, reply: Reply) -> None:
     reply.say(deadlines.in_words(request.transaction, game, request.person))
 
 
-@command("RULINGS")
+@command("RULINGS", in_own_words=InOwnWords.OBEYED)
 def rulings(request: Request, reply: Reply) -> None:
     """The GM's numbered rulings in this game."""
     game = request.require_game()

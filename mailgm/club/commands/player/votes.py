@@ -5,7 +5,7 @@ from mailgm.club.commands.arguments import require_survivors
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import IN_PLAY, InFreeText, Who, command
+from mailgm.club.commands.spec import IN_PLAY, InFreeText, InOwnWords, Who, command
 from mailgm.club.context import Job
 from mailgm.club.games import endings, motions
 from mailgm.reports.words import listed
@@ -92,7 +92,7 @@ def _vote_to_end(request: Request, reply: Reply, powers: tuple[str, ...]) -> Non
     transaction.defer(Job.COUNT_VOTES, game, lambda: endings.count_votes(transaction, game))
 
 
-@command("SET NODRAW", Who.PLAYER, IN_PLAY, typed_without_set=True)
+@command("SET NODRAW", Who.PLAYER, IN_PLAY, typed_without_set=True, in_own_words=InOwnWords.OBEYED)
 def set_nodraw(request: Request, reply: Reply) -> None:
     """Takes back your vote for a draw or a concession."""
     seat = permissions.require_seat(request)

@@ -12,7 +12,7 @@ from mailgm.club.commands.arguments import (
 from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import Who, command
+from mailgm.club.commands.spec import Argument, InOwnWords, Who, command
 from mailgm.club.context import Transaction
 from mailgm.config import Accounts
 from mailgm.config.money import read_money, write_money
@@ -39,7 +39,7 @@ def _require_address(transaction: Transaction, text: str) -> str:
     return require_outside_address(transaction, text.rstrip(":"))
 
 
-@command("ACCOUNT [address]", looks_only=True)
+@command("ACCOUNT [address]", looks_only=True, in_own_words=InOwnWords.OBEYED)
 def account(request: Request, reply: Reply, text: str | None) -> None:
     """Your balance, and the lines that make it up. The zine's GMs can ask for anyone's."""
     transaction = request.transaction
@@ -83,7 +83,7 @@ def _account_in_words(transaction: Transaction, prices: Accounts, person: Person
     return [" ".join(sentences), about_issues.strip(), listing("The account:", lines)]
 
 
-@command("CREDIT <address> <amount> [FOR <note>]", Who.EDITOR)
+@command("CREDIT <address> <amount> [FOR <note>]", Who.EDITOR, argument=Argument.FREE_TEXT)
 def credit(request: Request, reply: Reply, address: str, text: str | None) -> None:
     """Records money that you have received, as in CREDIT ann@example.org $2.25. A minus sign makes it a charge, or
     takes back a mistake. The person is told."""
@@ -140,7 +140,7 @@ def member(request: Request, reply: Reply, address: str, text: str | None) -> No
     reply.say(f"{person.address} pays the ordinary fees.")
 
 
-@command("RATINGS [variant]", looks_only=True)
+@command("RATINGS [variant]", looks_only=True, in_own_words=InOwnWords.OBEYED, argument=Argument.VARIANT)
 def ratings_(request: Request, reply: Reply, name: str | None) -> None:
     """The players' results and reliability, over all games and by variant."""
     tables = ratings.tables(request.transaction.session)

@@ -13,7 +13,7 @@ from mailgm.club.commands.arguments import (
 from mailgm.club.commands.refusal import RefusalError, refusing_bad_values, require_text
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import Example, Situation, Who, command
+from mailgm.club.commands.spec import Argument, Example, Situation, Who, command
 from mailgm.club.commands.zine import pictures
 from mailgm.club.context import Job, Transaction
 from mailgm.club.outbox import Draft, bounces, keys, paper
@@ -287,7 +287,7 @@ def _require_recipient(transaction: Transaction, text: str) -> Person:
     return person
 
 
-@command("NUMBER <game> <text>", Who.EDITOR, admits_itself=True)
+@command("NUMBER <game> <text>", Who.EDITOR, admits_itself=True, argument=Argument.FREE_TEXT)
 def number_(request: Request, reply: Reply, name: str, text: str) -> None:
     """Enters a game's official Boardman or Miller number in the register. OFF brings back the zine's own."""
     transaction = request.transaction

@@ -9,7 +9,7 @@ from mailgm.club.commands import permissions
 from mailgm.club.commands.refusal import RefusalError, require_text
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import Example, Situation, command
+from mailgm.club.commands.spec import Argument, Example, InOwnWords, Situation, command
 from mailgm.club.zine import copies, editing, subscriptions, timetable
 from mailgm.store.games import Game, GameState
 from mailgm.store.mail import MailKind, Outgoing
@@ -30,7 +30,13 @@ def _require_game_or_zine(request: Request, name: str | None) -> Game | None:
     return request.require_game(name)
 
 
-@command("SUBSCRIBE [game]", from_subject=True, example=Example("SUBSCRIBE", Situation.OUTSIDE, rank=6))
+@command(
+    "SUBSCRIBE [game]",
+    from_subject=True,
+    example=Example("SUBSCRIBE", Situation.OUTSIDE, rank=6),
+    in_own_words=InOwnWords.OBEYED,
+    argument=Argument.GAME,
+)
 def subscribe(request: Request, reply: Reply, name: str | None) -> None:
     """Sends you every issue of the zine. With a game's name, only the issues that report that game."""
     transaction = request.transaction
@@ -75,7 +81,7 @@ def unsubscribe(request: Request, reply: Reply, name: str | None) -> None:
     reply.say(f"Your subscription to the issues that report {game.name} has ended.")
 
 
-@command("ISSUE [number]")
+@command("ISSUE [number]", in_own_words=InOwnWords.OBEYED)
 def issue(request: Request, reply: Reply, number: str | None) -> None:
     """Sends you a back issue, or with no number the latest."""
     transaction = request.transaction
