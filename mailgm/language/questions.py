@@ -89,6 +89,14 @@ _QUESTIONS = (
     ("OPENINGS", r"how (?:do|can) i (?:join(?: a game)?|sign up)"),
 )
 _COMPILED = tuple((verb, re.compile(pattern, re.I)) for verb, pattern in _QUESTIONS)
+_MAY_IT = re.compile(
+    rf"(?:can|could|may|is) {_THE_UNIT}"
+    rf"(?:(?: (?:allowed|able) to)? {_ACT} [^,.?]+| ?(?:-+>?|to |[sc] )[^,.?]+ (?:legal|allowed|possible))\?",
+    re.I,
+)
+"""A question such as "Can A Paris move to Burgundy?" or "Is A Par-Bur legal?", which the unit's moves answer."""
+_WISH = re.compile(r"\b(?:please|pls|instead|you|i|we)\b", re.I)
+"""With one of these, such a question may be a polite order."""
 _ABOUT_A_UNIT = re.compile(rf"\b(?:my|our) {_KIND} (?:in|at|on) ", re.I)
 _UNIT = re.compile(_THE_UNIT, re.I)
 
@@ -111,6 +119,9 @@ def read_questions(sentence: str) -> list[Question]:
         return []  # It is the end of a sentence that a mail program has wrapped, such as "Can you move/the deadline?"
     if sentence.strip().lower() == "moves?":
         return [Question("MOVES")]
+    may_it = _MAY_IT.fullmatch(_LEAD.sub("", sentence.strip(), count=1))
+    if may_it and not _WISH.search(sentence):
+        return [Question("MOVES", may_it["place"])]
     parts = _JOINT.split(without_politeness(sentence))
     questions = [_read_question(part) for part in parts]
     if len(parts) == 1 or not all(questions):
