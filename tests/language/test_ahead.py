@@ -108,3 +108,20 @@ def test_nothing_is_filed_on_a_condition_that_cannot_be_taken(text):
     reading = read(text)
     assert not reading.sheet
     assert reading.errors or reading.questions
+
+
+@pytest.mark.parametrize(
+    ("text", "filed"),
+    [
+        ("If the sun shines I'll be at the beach. A Par-Gas. A Mar-Pie.", "A PAR - GAS; A MAR - PIE"),
+        ("If England is sneaky, F Bre-Eng. A Mar-Pie.", "A MAR - PIE"),
+        ("If Munich gets cheeky, retreat somewhere sensible. A Mar-Pie.", "A MAR - PIE"),
+        ("If England is sneaky: A Par-Gas. A Mar-Pie.", ""),
+        ("If England agrees. A Mar-Pie.", ""),
+        ("If England is sneaky, A Par-Gas. A Mar-Pie. Otherwise A Par H.", ""),
+    ],
+)
+def test_an_unreadable_if_ends_with_its_sentence_if_that_is_complete(text, filed):
+    reading = read(text)
+    assert written(reading.sheet.orders) == filed
+    assert reading.errors or reading.questions or reading.unused

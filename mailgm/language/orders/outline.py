@@ -2,7 +2,8 @@
 
 People seldom close their IFs. One that has an ENDIF runs to it. One with its orders on the same line ends with that
 line. Any other ends at the next IF, heading or blank line after its orders. But if a blank line stands directly under
-the IF, the letter is double-spaced, and only a wider gap ends it. No blank line ends an IF that can't be read.
+the IF, the letter is double-spaced, and only a wider gap ends it. No blank line ends an IF that can't be read,
+but one with its orders in its own sentence ends with that sentence.
 """
 
 import re
@@ -10,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from mailgm.language.orders import if_lines
 from mailgm.language.orders.ahead.cases import is_for_later, none_of, questions_of
 from mailgm.language.orders.ahead.pieces import asks_dislodgement, is_adjustment, is_retreat
 from mailgm.language.orders.ahead.turning import BRANCH_ENDS
@@ -20,9 +22,7 @@ from mailgm.limits import Limits
 from mailgm.rules.calendar import Calendar, Phase, PhaseKind
 
 _MODEL_CONDITIONS = "A condition looks like these: I take Bel; A Bur-Mun fails; A Ruh is in Bel; I have 2 builds."
-_INTRODUCES_ORDERS = re.compile(r"^IF\b|(?:\b(?:then|this|these|following|follows|below)|[:,])\W*$", re.DOTALL)
-_OPENS_WITH_IF = re.compile(r"if\s", re.IGNORECASE)
-_COMPARISON = re.compile(r"(?:[<≤≥]|[!<]=|<>)\s*\d")
+_UNREADABLE = f"I couldn't read this condition. {_MODEL_CONDITIONS}"
 _PART_OF_CONDITION = re.compile(r"^(?:and|or)\b|\bthen\W*$", re.IGNORECASE)
 _LISTS = {
     "retreat": ("RETREAT_FIRST", "RETREATS"),
@@ -102,7 +102,7 @@ class Outline:
         self._endifs_to_come = 0
         self._spare_endifs = 0
         """Those that no IF on a line of its own will claim."""
-        self._read([tuple(map(_checked, line)) for line in lines])
+        self._read([tuple(map(if_lines.checked, line)) for line in lines])
 
     @property
     def _innermost(self) -> IfBlock | None:
@@ -116,11 +116,11 @@ class Outline:
             for statement in line:
                 self._endifs_to_come += statement.kind == "end_if"
         if self._endifs_to_come:
-            self._spare_endifs = self._endifs_to_come - sum(map(_claims_endif, lines))
+            self._spare_endifs = self._endifs_to_come - sum(map(if_lines.claims_endif, lines))
         for line, following in zip(lines, _following_lines(lines), strict=True):
             if line:
                 self._note_spacing()
-                self._read_line(_condition_first(line), following)
+                self._read_line(if_lines.condition_first(line), following)
                 self._blank_lines = 0
             else:
                 self._blank_lines += 1
@@ -140,6 +140,9 @@ class Outline:
     def _read_line(self, line: Line, following: Line) -> None:
         lasting_section = self._scope.section
         for index, statement in enumerate(line):
+            block = self._innermost
+            if index and block and block.fault and block.inline and if_lines.outlasts_if(line, index, block.heads[-1]):
+                self._close()
             if statement.kind in ("branch", BAD_BRANCH, "otherwise"):
                 self._read_branch(statement, line[index + 1 :], following, opens_line=index == 0)
             elif statement.kind in (BRANCH_ENDS, "regardless", "end_if"):
@@ -166,7 +169,7 @@ class Outline:
             self._read_endif()
         elif kind == "regardless":
             self._read_regardless(rest, line[:index])
-        elif not _continues_block(rest or following):
+        elif not if_lines.continues_block(rest or following):
             self._close_unless_endif_comes()
 
     def _end_line(self, line: Line, following: Line) -> None:
@@ -178,15 +181,15 @@ class Outline:
         elif block.inline and line[-1].line.endswith(":"):
             # What looked like its orders was more of its condition, since the colon says that they are still to come.
             block.inline = False
-            block.fault = block.fault or f"I couldn't read this condition. {_MODEL_CONDITIONS}"
-        elif not _continues_block(following):
+            block.fault = block.fault or _UNREADABLE
+        elif not if_lines.continues_block(following):
             while self._innermost and self._innermost.inline:
                 self._close()
 
     def _read_blank_line(self, following: Line) -> None:
         if self._section_has_orders and self._scope.section and self._blank_lines > self._section_spacing:
             self._scope = replace(self._scope, section="")
-        if _continues_block(following):
+        if if_lines.continues_block(following):
             return
         while self._innermost and self._ends_at_gap(self._innermost):
             self._close()
@@ -301,7 +304,7 @@ class Outline:
 
     def _read_branch(self, head: Statement, rest: Line, following: Line, opens_line: bool) -> None:
         """Read an IF or an ELSE, which `rest` follows on its line."""
-        if not _is_else(head):
+        if not if_lines.is_else(head):
             self._open(head, rest, following, opens_line)
         elif not self._scope.branches:
             stray = replace(head, kind=BAD_BRANCH, message="There is no IF before this.")
@@ -330,10 +333,10 @@ class Outline:
         has_endif = self._claim_endif(head, rest, inline)
         block = IfBlock([head], inline and not has_endif, has_endif)
         if head.kind == BAD_BRANCH:
-            if not (inline or has_endif or _governs_lines_below(head, rest, following)):
+            if not (inline or has_endif or if_lines.governs_lines_below(head, rest, following)):
                 self.statements.append((head.refused(CHAT), self._scope))
                 return
-            block.fault = head.message if _is_else(head) else f"I couldn't read this condition. {_MODEL_CONDITIONS}"
+            block.fault = head.message if if_lines.is_else(head) else _UNREADABLE
             block.has_orders = holds_order
         self._end_block_before(head, opens_line)
         if self._last_closed and _are_rivals(self._last_closed, head, opens_line):
@@ -387,14 +390,11 @@ def _are_rivals(earlier: IfBlock, head: Statement, opens_line: bool) -> bool:
     return asked <= _CASES or (opens_line and not earlier.inline)
 
 
-def _checked(statement: Statement) -> Statement:
-    """Refuse an IF that was read as something else, or that lost a sign such as "<", lest it let its orders through."""
-    if statement.kind == "branch":
-        is_misread = bool(_COMPARISON.search(statement.text))
-    else:
-        opens_with_lead = bool(statement.tokens) and statement.tokens[0][0] == "_LEAD"
-        is_misread = opens_with_lead and bool(_OPENS_WITH_IF.match(statement.text))
-    return statement.refused(BAD_BRANCH) if is_misread else statement
+def _is_complete(block: IfBlock, else_stands_alone: bool) -> bool:
+    """Say whether an ELSE belongs to the IF around this one. An ELSE on a line of its own isn't for a one-line IF."""
+    if block.has_endif:
+        return False
+    return block.heads[-1].kind == "otherwise" or (else_stands_alone and block.inline)
 
 
 def _following_lines(lines: Sequence[Line]) -> list[Line]:
@@ -405,55 +405,3 @@ def _following_lines(lines: Sequence[Line]) -> list[Line]:
         following.append(nearest)
         nearest = line or nearest
     return following[::-1]
-
-
-def _is_else(statement: Statement) -> bool:
-    if statement.kind == "otherwise" or statement.value("ELSE_IF"):
-        return True
-    return statement.text.lower().startswith(("el", "otherwise"))
-
-
-def _is_if(statement: Statement) -> bool:
-    return statement.kind == "branch" and not _is_else(statement)
-
-
-def _is_complete(block: IfBlock, else_stands_alone: bool) -> bool:
-    """Say whether an ELSE belongs to the IF around this one. An ELSE on a line of its own isn't for a one-line IF."""
-    if block.has_endif:
-        return False
-    return block.heads[-1].kind == "otherwise" or (else_stands_alone and block.inline)
-
-
-def _claims_endif(line: Line) -> bool:
-    """Say whether a line ends in an IF, or has an IF and ends in an ENDIF."""
-    return any(map(_is_if, line)) and (_is_if(line[-1]) or line[-1].kind == "end_if")
-
-
-def _continues_block(line: Line) -> bool:
-    """Say whether a line begins with an ELSE or an ENDIF."""
-    if not line:
-        return False
-    first = line[0]
-    return first.kind == "end_if" or (first.kind in ("otherwise", "branch", BAD_BRANCH) and _is_else(first))
-
-
-def _governs_lines_below(head: Statement, rest: Line, following: Line) -> bool:
-    """Say whether an unreadable IF with no order beside it is a condition, and not just chat."""
-    if not following or following[0].kind == CHAT or (_is_else(head) and rest):
-        return False
-    text = " ".join(statement.text for statement in (head, *rest))
-    if _INTRODUCES_ORDERS.search(text) or text.lower().endswith("then"):
-        return True
-    is_about_game = bool(head.tokens)
-    return is_about_game and not text.endswith((".", "!", "?"))
-
-
-def _condition_first(line: Line) -> Line:
-    """Turn "BUILD F Bre IF I take Bel" round."""
-    for index in range(1, len(line)):
-        before, head, after = line[index - 1], line[index], line[index + 1 :]
-        order_follows = bool(after) and after[0].is_order
-        was_cut_plainly = bool(head.line)  # A line that was read again has been turned round already.
-        if was_cut_plainly and _is_if(head) and before.is_order and not head.value("THEN") and not order_follows:
-            return (*line[: index - 1], head, before, *after)
-    return line
