@@ -95,7 +95,9 @@ def _translated(all_tactics: Sequence[Tactics], orders: Sequence[Order]) -> list
 
 
 def _is_legal(variant: Variant, view: Position, all_tactics: Sequence[Tactics], orders: Sequence[Order]) -> bool:
-    return all(play.check(variant, view, order) is None for order in _translated(all_tactics, orders))
+    orders = _translated(all_tactics, orders)
+    each_is_legal = all(play.check(variant, view, order) is None for order in orders)
+    return each_is_legal and not variant.conflicts(view, orders)
 
 
 def _legal(variant: Variant, view: Position, orders: Sequence[Order]) -> list[Order]:

@@ -35,7 +35,7 @@ class Manoeuvre:
 
 def claims_of(orders: Sequence[Order], others: Iterable[str]) -> frozenset[str]:
     """Claim the units of these orders, and these provinces or borders."""
-    units = [_unit_claim(order.slot) for order in orders]
+    units = [_unit_claim(order.unit_slot) for order in orders]
     return frozenset((*units, *others))
 
 
@@ -52,7 +52,7 @@ def best_set(units: Sequence[Unit], candidates: Iterable[Manoeuvre], reserved: S
     by_unit: dict[str, list[Manoeuvre]] = {_unit_claim(unit.province): [] for unit in units}
     for manoeuvre in ranked:
         for order in manoeuvre.orders:
-            by_unit[_unit_claim(order.slot)].append(manoeuvre)
+            by_unit[_unit_claim(order.unit_slot)].append(manoeuvre)
 
     chosen = holds
     best_total = 0.0
@@ -90,7 +90,7 @@ def _worked_in(chosen: list[Manoeuvre], trial: Manoeuvre, by_unit: dict[str, lis
             kept.append(manoeuvre)
             taken |= manoeuvre.claims
         else:
-            freed += [_unit_claim(order.slot) for order in manoeuvre.orders]
+            freed += [_unit_claim(order.unit_slot) for order in manoeuvre.orders]
 
     for unit in freed:
         if unit in taken:

@@ -112,7 +112,7 @@ def _read_dislodged(data: Mapping[str, Any], variant: Variant, position: Positio
         raise ValueError(f"dislodged: {variant.calendar.code(position.phase)} is not a phase of retreats")
     for unit in units:
         empty = (place for place in unit.moves(variant.board) if place.province not in position.occupant)
-        yield Dislodgement(unit, tuple(sorted(empty, key=str)))
+        yield Dislodgement(unit, variant.refuges(position, unit, empty))
 
 
 def write_position(position: Position, variant: Variant) -> dict[str, Any]:

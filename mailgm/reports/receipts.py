@@ -13,7 +13,7 @@ from mailgm.reports.words import briefing, counted, explain, listed, rules_of
 from mailgm.rules import play, sides
 from mailgm.rules.adjudication import Duty
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.orders import Order
+from mailgm.rules.orders import Disband, Order
 from mailgm.rules.position import Position
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
@@ -70,9 +70,11 @@ def receipt(
     # Builds and removals are tried in the order in which they were written, so their player must see that order.
     if position.phase.kind is not PhaseKind.ADJUSTMENTS:
         orders = tuple(sorted(orders, key=lambda order: place_in_sequence(variant, order)))
+    faults = {order: play.check(variant, position, order) for order in orders}
+    faults.update(variant.conflicts(position, [order for order in orders if faults[order] is None]))
     for order in orders:
         item = print_order(order, variant)
-        fault = play.check(variant, position, order)
+        fault = faults[order]
         if fault:
             item += f"\n  WARNING: this will fail: {explain(fault, variant)}."
             illegal += 1
@@ -196,7 +198,10 @@ def _left_to_order(variant: Variant, position: Position, power: str, orders: Seq
     items = []
     for unit, name in zip(dict.fromkeys(duty.units), names, strict=True):
         places = [variant.board.name(place) for place in retreats.get(unit, ())]
-        items.append(f"{name}: retreat to {listed(places, 'or')}, or disband")
+        item = f"{name}: retreat to {listed(places, 'or')}"
+        if variant.retreat_objection(position, Disband(unit)) is None:
+            item += ", or disband"
+        items.append(item)
     return listing(heading, items)
 
 

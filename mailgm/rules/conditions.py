@@ -69,6 +69,8 @@ class Evidence:
         for played in self.recent:
             if played.phase.kind is PhaseKind.MOVES:
                 journeys = _after_moves(played)
+                for part in self.variant.parts:
+                    journeys = part.trace(played, journeys)
             elif played.phase.kind is PhaseKind.RETREATS:
                 journeys = _after_retreats(journeys, played)
         return journeys
@@ -78,6 +80,9 @@ class Evidence:
         began = self.journeys.get(named.province)
         if began and named.fits(began.unit):
             return began
+        for journey in self.journeys.values():
+            if journey.unit.province == named.province and named.fits(journey.unit):
+                return journey  # It began aboard another unit.
         standing = self.standing(named)
         if standing is None:
             return None

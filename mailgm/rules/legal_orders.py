@@ -16,6 +16,8 @@ def legal_orders(variant: Variant, position: Position, power: str) -> list[Order
         return []
     view = play.view(variant, position, power)
     proposed = list(variant.resolver.possible_orders(view, power))
+    # A regular order that works only together with one of a part's is for that part to propose.
+    proposed = [order for order in proposed if not variant.conflicts(view, [order])]
     for part in variant.parts:
         proposed += part.possible_orders(view, power)
     return [order for order in proposed if play.check(variant, view, order) is None]

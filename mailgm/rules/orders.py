@@ -28,6 +28,11 @@ class Order:
         """Name its slot, usually its unit's province. A later letter's orders replace those in the same slot."""
 
     @property
+    def unit_slot(self) -> str:
+        """Name the slot of the unit that it counts as an order for. That is its own, unless a unit may have two."""
+        return self.slot
+
+    @property
     def shares_slot(self) -> bool:
         """Say whether it joins the same letter's other orders in its slot. If not, it replaces them."""
         return False

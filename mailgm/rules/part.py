@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from mailgm.rules.adjudication import Adjudication, Duty
-from mailgm.rules.orders import Order, Override
-from mailgm.rules.position import Ending, Garrison, Position, Unit, UnitKind, UnitType
+from mailgm.rules.board import Place
+from mailgm.rules.orders import Order, Override, Retreat
+from mailgm.rules.position import Dislodgement, Ending, Garrison, Position, Unit, UnitKind, UnitType
 from mailgm.rules.reasons import Illegal
 from mailgm.rules.tables import Table
 
 if TYPE_CHECKING:  # A variant holds its rules, and each rule is handed its variant.
-    from mailgm.rules.conditions import Evidence
+    from mailgm.rules.conditions import Evidence, Journey
     from mailgm.rules.variant import Power, Variant
 
 
@@ -130,6 +131,14 @@ class Part:
         """Say why the part forbids an order that isn't its own. The answer is public, so it must rest on no secret."""
         return None
 
+    def conflicts(self, position: Position, orders: Sequence[Order]) -> Mapping[Order, Illegal]:
+        """Say which of one power's orders can't work with its others, or without them. Each is legal by itself."""
+        return {}
+
+    def may_stand(self, unit: Unit) -> bool:
+        """Say whether the part lets such a unit be in such a place."""
+        return True
+
     def foresee(self, position: Position, power: str, orders: Sequence[Order]) -> Position:
         """Give the position in which a power will build, after its orders of the part's own. It only guides advice."""
         return position
@@ -137,6 +146,28 @@ class Part:
     def begin(self, played: Adjudication, orders: Sequence[Order]) -> tuple[Adjudication, Sequence[Order]]:
         """Act before the resolver, and return the orders that are left for it."""
         return played, orders
+
+    def resolve_moves(
+        self, position: Position, orders: Sequence[Order], overrides: Sequence[Override]
+    ) -> Adjudication | None:
+        """Play a season of moves for the classic resolver, by a subclass of its `MoveSeason`. One part at most may."""
+        return None
+
+    def retreat_objection(self, position: Position, order: Order) -> Illegal | None:
+        """Say why the part forbids a retreat or a disbandment. The position may still be in the season of moves."""
+        return None
+
+    def refuges(self, unit: Unit, places: Sequence[Place]) -> Sequence[Place]:
+        """Choose, among the places that are open to a dislodged unit, those to which it may retreat."""
+        return places
+
+    def default_retreats(self, unordered: Sequence[Dislodgement], ordered: Sequence[Retreat]) -> Sequence[Retreat]:
+        """Give retreats to dislodged units that have no legal order, and would otherwise be disbanded."""
+        return ()
+
+    def reluctance(self, position: Position, unit: Unit) -> int:
+        """Rank a unit for a removal that wasn't ordered. The lowest goes, and the rulebook breaks a tie."""
+        return 0
 
     def strength(self, position: Position, unit: Unit, against: Unit, so_far: int) -> int:
         """Say what the unit counts for, fighting or supporting, in a comparison with another."""
@@ -161,6 +192,10 @@ class Part:
     def conclude(self, before: Position, orders: Sequence[Order], played: Adjudication) -> Adjudication:
         """Act once the units have moved and the centres have changed hands."""
         return played
+
+    def trace(self, played: Adjudication, journeys: dict[str, "Journey"]) -> dict[str, "Journey"]:
+        """Correct, for conditional orders, where the units went in a season of moves. Each key is an order's slot."""
+        return journeys
 
     def ending(self, played: Adjudication) -> Ending | None:
         """Say how this phase ended the game, if it did. The first part that answers decides."""

@@ -1,6 +1,6 @@
 """A variant: a board, a calendar, powers and named rule parts, all built from plain data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from mailgm.rules.board import Place, Terrain, read_board
 from mailgm.rules.calendar import read_calendar
 from mailgm.rules.catalogue import Catalogue
-from mailgm.rules.orders import Order
+from mailgm.rules.orders import Order, Retreat
 from mailgm.rules.part import Part
 from mailgm.rules.position import Garrison, Position, Unit, UnitKind, UnitType
 from mailgm.rules.reasons import Illegal
@@ -171,6 +171,8 @@ class Variant:
     def can_stand(self, unit: Unit) -> bool:
         """Say whether the unit's place is one that its kind can occupy."""
         province = self.board[unit.province]
+        if not all(part.may_stand(unit) for part in self.parts):
+            return False
         if unit.kind is UnitKind.FLEET:
             return unit.coast in province.fleet
         return unit.coast is None and province.terrain in (Terrain.LAND, Terrain.COAST)
@@ -189,6 +191,29 @@ class Variant:
             if fault:
                 return fault
         return None
+
+    def conflicts(self, position: Position, orders: Sequence[Order]) -> dict[Order, Illegal]:
+        """Gather the parts' reasons why some of these orders, each legal by itself, can't work together."""
+        conflicts: dict[Order, Illegal] = {}
+        for part in self.parts:
+            conflicts.update(part.conflicts(position, orders))
+        return conflicts
+
+    def retreat_objection(self, position: Position, order: Order) -> Illegal | None:
+        """Give the first part's reason to forbid a retreat or a disbandment, if any has one."""
+        for part in self.parts:
+            fault = part.retreat_objection(position, order)
+            if fault:
+                return fault
+        return None
+
+    def refuges(self, position: Position, unit: Unit, empty: Iterable[Place]) -> tuple[Place, ...]:
+        """Keep those of the empty places to which the parts let a dislodged unit retreat."""
+        places: Sequence[Place] = sorted(empty, key=str)
+        places = [place for place in places if self.retreat_objection(position, Retreat(unit, place)) is None]
+        for part in self.parts:
+            places = part.refuges(unit, places)
+        return tuple(places)
 
     def garrisons(self, position: Position) -> dict[str, Garrison]:
         """Give every part's garrisons, by province."""

@@ -161,13 +161,14 @@ def _default_removal(variant: Variant, position: Position, power: str) -> Unit:
         ports += [Place(base, coast) for coast in board[base].fleet]
     fleet_distances = spread(ports, board.fleet_moves)
 
-    def rank(unit: Unit) -> tuple[int, float, bool, str]:
+    def rank(unit: Unit) -> tuple[int, int, float, bool, str]:
         is_fleet = unit.kind is UnitKind.FLEET
         if is_fleet and from_homes:
             distance = fleet_distances.get(unit.place, math.inf)
         else:
             distance = distances.get(unit.province, math.inf)
-        return unit.strength, -distance, not is_fleet, board[unit.province].name.casefold()
+        reluctance = sum(part.reluctance(position, unit) for part in variant.parts)
+        return reluctance, unit.strength, -distance, not is_fleet, board[unit.province].name.casefold()
 
     # A fleet with an army aboard is passed over, since removing it would cost two units.
     candidates = [unit for unit in position.forces_of(power) if unit.cargo is None]

@@ -36,6 +36,10 @@ class Battle:
         """Say whether the move takes its destination."""
         return advance.unopposed or self._answer((SUCCEEDS, advance), guess)
 
+    def leaves(self, advance: Advance, guess: bool = False) -> bool:
+        """Say whether the move empties the province that it starts in."""
+        return self.succeeds(advance, guess)
+
     def sails(self, advance: Advance, guess: bool = False) -> bool:
         """Say whether the move has a convoy that survives."""
         return bool(advance.fleets) and self._answer((SAILS, advance), guess)
@@ -107,7 +111,7 @@ class Battle:
         defender = index.units.get(to)
         leaving = index.advances.get(to)
         head_on = leaving and self.head_on(advance, not guess)
-        if advance.becomes or (leaving and not head_on and self.succeeds(leaving, guess)):
+        if advance.becomes or (leaving and not head_on and self.leaves(leaving, guess)):
             defender = None
         if defender and defender.power == unit.power:
             return reasons.OwnUnitInTheWay(defender)
@@ -213,10 +217,13 @@ class Battle:
             return forced
         return self.dislodger(fleet, not guess) is None
 
-    def _settle(self) -> None:
+    def _questions(self) -> list[Question]:
         advances = [*self.index.advances.values(), *self.index.landings.values()]
-        waiting = [(SAILS, advance) for advance in advances if advance.fleets]
-        waiting += [(SUCCEEDS, advance) for advance in advances if not advance.unopposed]
+        questions = [(SAILS, advance) for advance in advances if advance.fleets]
+        return questions + [(SUCCEEDS, advance) for advance in advances if not advance.unopposed]
+
+    def _settle(self) -> None:
+        waiting = self._questions()
         while waiting:
             needs = {}
             for question in waiting:
@@ -224,7 +231,9 @@ class Battle:
                 if waits_for:
                     needs[question] = waits_for
             if len(needs) == len(waiting):
-                self._break_circle(needs)
+                # The circle must wait for nothing outside itself. The smallest closed set of questions is such a one.
+                circle = min((spread([question], needs.__getitem__) for question in needs), key=len)
+                self._break_circle(list(circle))
             waiting = [question for question in needs if question not in self._answers]
 
     def _try(self, question: Question) -> set[Question]:
@@ -236,12 +245,8 @@ class Battle:
         self._answers[question] = at_best
         return set()
 
-    def _break_circle(self, needs: dict[Question, set[Question]]) -> None:
-        """Settle one circle of questions by a rule of last resort.
-
-        The circle must wait for nothing outside itself. The smallest closed set of questions is such a circle.
-        """
-        circle = min((spread([question], needs.__getitem__) for question in needs), key=len)
+    def _break_circle(self, circle: list[Question]) -> None:
+        """Settle one circle of questions by a rule of last resort."""
         convoys = [advance for ask, advance in circle if ask is SAILS]
         moves = [advance for ask, advance in circle if ask is SUCCEEDS]
         on_supporters = [advance for advance in moves if advance.to.province in self.index.supports]

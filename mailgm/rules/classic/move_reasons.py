@@ -12,7 +12,7 @@ def reason_for(battle: Battle, unit: Unit, order: Order) -> Reason:
     """Give the reason for the outcome of a unit's legal order."""
     advance = battle.index.sent_from(unit.province)
     if advance:
-        return _move_reason(battle, advance)
+        return move_reason(battle, advance)
     if isinstance(order, Support):
         return _support_reason(battle, unit, order)
     victor = battle.dislodger(unit)
@@ -25,7 +25,8 @@ def reason_for(battle: Battle, unit: Unit, order: Order) -> Reason:
     return reasons.Held(tuple(attackers))
 
 
-def _move_reason(battle: Battle, advance: Advance) -> Reason:
+def move_reason(battle: Battle, advance: Advance) -> Reason:
+    """Give the reason for the outcome of a move or a landing."""
     if battle.succeeds(advance):
         return _why_it_moved(battle, advance)
     if not battle.arrives(advance):
@@ -46,7 +47,7 @@ def _why_it_moved(battle: Battle, advance: Advance) -> Reason:
         return reasons.Embarked(army=waiting, fleet=advance.unit)
     beaten = battle.index.units.get(to)
     leaving = battle.index.advances.get(to)
-    if leaving and battle.succeeds(leaving):
+    if leaving and battle.leaves(leaving):
         beaten = None
     return reasons.Moved(beaten, battle.sails(advance))
 

@@ -1,6 +1,6 @@
 """A season of moves: checks the orders, has the battle settled, and gathers the results."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, ImpossibleOverrideError, Result
@@ -15,51 +15,74 @@ from mailgm.rules.reasons import Illegal, Reason
 from mailgm.rules.variant import Variant
 
 
-def resolve(
-    variant: Variant, position: Position, orders: Sequence[Order], overrides: Sequence[Override]
-) -> Adjudication:
-    """Play a season of moves. Raises `ImpossibleOverrideError` if the GM's rulings can't all come true."""
-    latest = {(order.power, order.slot): order for order in orders}
-    rulings = {override.order: override for override in overrides}
+class MoveSeason:
+    """Plays a season of moves. A rule part whose orders take part in the battle overrides its steps."""
 
-    checked: list[tuple[str, Order, Illegal | None]] = []
-    legal: dict[str, Order] = {}
-    ruled: dict[str, Override] = {}
-    for (_, slot), order in latest.items():
-        fault = legality.check(variant, position, order)
-        ruling = rulings.get(order) if rulings else None
-        if ruling and _excuses(ruling, fault):
-            fault = None
-        checked.append((slot, order, fault))
-        if fault is None:
-            legal[slot] = order
-            if ruling:
-                ruled[slot] = ruling
+    def __init__(self, variant: Variant, position: Position) -> None:
+        self.variant = variant
+        self.position = position
 
-    forced = {slot: ruling.succeeds for slot, ruling in ruled.items()}
-    battle = Battle(OrderIndex(variant, position, legal, forced))
-    for slot, ruling in ruled.items():
-        if not _came_true(battle, position.occupant[slot], ruling):
-            raise ImpossibleOverrideError(ruling)
+    def resolve(self, orders: Sequence[Order], overrides: Sequence[Override]) -> Adjudication:
+        """Play the season. Raises `ImpossibleOverrideError` if the GM's rulings can't all come true."""
+        latest = {(order.power, order.slot): order for order in orders}
+        rulings = {override.order: override for override in overrides}
 
-    results = []
-    for slot, order, fault in checked:
-        reason: Reason
-        if fault:
-            reason = fault
-        elif slot in ruled:
-            reason = reasons.Overridden(ruled[slot].succeeds, ruled[slot].because)
-        else:
-            reason = reason_for(battle, position.occupant[slot], order)
-        results.append(Result(order, reason))
-    for unit in position.units:
-        if (unit.power, unit.province) not in latest:
-            hold = Hold(unit)
-            results.append(Result(hold, reason_for(battle, unit, hold), given=False))
+        checked: list[tuple[str, Order, Illegal | None]] = []
+        legal: dict[str, Order] = {}
+        ruled: dict[str, Override] = {}
+        for order, fault in self.check(list(latest.values())):
+            ruling = rulings.get(order) if rulings else None
+            if ruling and _excuses(ruling, fault):
+                fault = None
+            slot = order.slot
+            checked.append((slot, order, fault))
+            if fault is None:
+                legal[slot] = order
+                if ruling:
+                    ruled[slot] = ruling
 
-    units, dislodged = place_units(battle)
-    retreating = tuple(dislodgement for dislodgement in dislodged if dislodgement.retreats)
-    return Adjudication(position.phase, position.standing(units, retreating), tuple(results), dislodged)
+        battle = self.fight(legal, {slot: ruling.succeeds for slot, ruling in ruled.items()})
+        for ruling in ruled.values():
+            if not self.came_true(battle, ruling):
+                raise ImpossibleOverrideError(ruling)
+
+        results = []
+        for slot, order, fault in checked:
+            reason: Reason
+            if fault:
+                reason = fault
+            elif slot in ruled:
+                reason = reasons.Overridden(ruled[slot].succeeds, ruled[slot].because)
+            else:
+                reason = self.reason(battle, order)
+            results.append(Result(order, reason))
+        for unit in self.position.units:
+            if (unit.power, unit.province) not in latest:
+                hold = Hold(unit)
+                results.append(Result(hold, reason_for(battle, unit, hold), given=False))
+        return self.outcome(battle, tuple(results))
+
+    def check(self, orders: Sequence[Order]) -> list[tuple[Order, Illegal | None]]:
+        """Pair each order with the reason why it can't work, if there is one."""
+        return [(order, legality.check(self.variant, self.position, order)) for order in orders]
+
+    def fight(self, legal: Mapping[str, Order], forced: Mapping[str, bool]) -> Battle:
+        """Settle the battle. The legal orders and the GM's rulings both go by slot."""
+        return Battle(OrderIndex(self.variant, self.position, legal, forced))
+
+    def came_true(self, battle: Battle, ruling: Override) -> bool:
+        """Say whether the battle came out as the GM ruled for one order."""
+        return _came_true(battle, self.position.occupant[ruling.order.unit_slot], ruling)
+
+    def reason(self, battle: Battle, order: Order) -> Reason:
+        """Give the reason for the outcome of a legal order."""
+        return reason_for(battle, self.position.occupant[order.slot], order)
+
+    def outcome(self, battle: Battle, results: tuple[Result, ...]) -> Adjudication:
+        """Put the units in their new places."""
+        units, dislodged = place_units(battle)
+        retreating = tuple(dislodgement for dislodgement in dislodged if dislodgement.retreats)
+        return Adjudication(self.position.phase, self.position.standing(units, retreating), results, dislodged)
 
 
 def _excuses(ruling: Override, fault: Illegal | None) -> bool:
@@ -74,7 +97,7 @@ def _came_true(battle: Battle, unit: Unit, ruling: Override) -> bool:
         return held == ruling.succeeds
     if not ruling.succeeds:
         return True
-    advance = battle.index.sent_from(unit.province)
+    advance = battle.index.sent_from(ruling.order.slot)
     if advance is None:
         return reason_for(battle, unit, ruling.order).ok
     if _blocked_by_own_unit(battle, advance) or battle.index.ruled_winner(advance):
@@ -88,5 +111,5 @@ def _blocked_by_own_unit(battle: Battle, advance: Advance) -> bool:
     if occupant is None or occupant.power != advance.unit.power or advance.becomes:
         return False
     leaving = battle.index.advances.get(advance.to.province)
-    has_left = leaving and battle.succeeds(leaving) and not battle.head_on(advance)
+    has_left = leaving and battle.leaves(leaving) and not battle.head_on(advance)
     return not has_left

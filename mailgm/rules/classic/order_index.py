@@ -102,12 +102,16 @@ class OrderIndex:
             return other
         return None
 
+    def slot_of(self, advance: Advance) -> str:
+        """Name the slot of the order that a move or a landing carries out."""
+        return advance.unit.province
+
     def ruling(self, advance: Advance) -> bool | None:
         """Give the outcome that the GM forces on a move, directly or by giving its destination to another unit."""
         if not self.forced:
             return None
-        if advance.unit.province in self.forced:
-            return self.forced[advance.unit.province]
+        if self.slot_of(advance) in self.forced:
+            return self.forced[self.slot_of(advance)]
         if self.ruled_winner(advance):
             return False
         return None
@@ -115,14 +119,14 @@ class OrderIndex:
     def ruled_winner(self, advance: Advance) -> Unit | None:
         """Find a unit whose order the GM has ruled to succeed, and that this move would get in the way of."""
         to = advance.to.province
-        rivals = [rival.unit for rival in self.attacks.get(to, ()) if rival is not advance]
+        rivals = {self.slot_of(rival): rival.unit for rival in self.attacks.get(to, ()) if rival is not advance}
         oncoming = self.oncoming(advance)
         if isinstance(self.orders.get(to), Hold | Convoy) and not advance.becomes:
-            rivals.append(self.units[to])
+            rivals[to] = self.units[to]
         elif oncoming and not advance.fleets and not oncoming.fleets:
-            rivals.append(oncoming.unit)
-        for unit in rivals:
-            if self.forced.get(unit.province):
+            rivals[to] = oncoming.unit
+        for slot, unit in rivals.items():
+            if self.forced.get(slot):
                 return unit
         return None
 
@@ -140,7 +144,7 @@ class OrderIndex:
         supported = support.supported.province
         if support.to is not None:
             advance = self.sent_from(supported)
-            if advance and _same_way(support.to, advance.to):
+            if advance and same_way(support.to, advance.to):
                 advance.supporters.append(supporter)
                 self.supports[supporter.province] = support
             return
@@ -205,7 +209,7 @@ class OrderIndex:
                 attacks[0].unopposed = attacks[0].may_walk
 
 
-def _same_way(supported: Place, ordered: Place) -> bool:
+def same_way(supported: Place, ordered: Place) -> bool:
     """Say whether a support is for the move that was ordered.
 
     A support needn't name the coast, but one that does must name the right one (DATC 6.B.7 and 6.B.9).

@@ -30,11 +30,15 @@ def place_units(battle: Battle) -> tuple[tuple[Unit, ...], tuple[Dislodgement, .
         else:
             units.append(unit)
     units = _merge_joined_units(battle, units)
+    return tuple(units), dislodgements(battle, units, beaten)
+
+
+def dislodgements(battle: Battle, units: list[Unit], beaten: list[tuple[Unit, Advance]]) -> tuple[Dislodgement, ...]:
+    """Work out the retreats of the beaten units, each given with its victor, once the others are in their places."""
     if not beaten:
-        return tuple(units), ()
+        return ()
     closed = _closed_to_retreats(battle, units)
-    dislodged = tuple(_dislodgement(battle, unit, victor, closed) for unit, victor in beaten)
-    return tuple(units), dislodged
+    return tuple(_dislodgement(battle, unit, victor, closed) for unit, victor in beaten)
 
 
 def _merge_joined_units(battle: Battle, units: list[Unit]) -> list[Unit]:
@@ -73,4 +77,4 @@ def _dislodgement(battle: Battle, unit: Unit, victor: Advance, closed: set[str])
         if garrison.resists(unit):
             barred.add(province)
     retreats = [place for place in unit.moves(variant.board) if place.province not in barred]
-    return Dislodgement(unit, tuple(sorted(retreats, key=str)), victor.unit)
+    return Dislodgement(unit, variant.refuges(battle.index.position, unit, retreats), victor.unit)

@@ -44,17 +44,26 @@ class ClassicResolver(Resolver):
                 return adjustments.duty(self.variant, position, power, orders)
             case PhaseKind.INTERLUDE:
                 units = ()
-        ordered = {order.slot for order in orders}
+        ordered = {order.unit_slot for order in orders}
         return Duty(tuple(unit for unit in units if unit.province not in ordered))
 
     def resolve(self, position: Position, orders: Sequence[Order], overrides: Sequence[Override]) -> Adjudication:
         """Play the phase. No order belongs in an interlude."""
         match position.phase.kind:
             case PhaseKind.MOVES:
-                return moves.resolve(self.variant, position, orders, overrides)
+                return self._resolve_moves(position, orders, overrides)
             case PhaseKind.RETREATS:
                 return retreats.resolve(self.variant, position, orders, overrides)
             case PhaseKind.ADJUSTMENTS:
                 return adjustments.resolve(self.variant, position, orders, overrides)
         refused = tuple(Result(order, reasons.WrongPhase()) for order in orders)
         return Adjudication(position.phase, position, refused)
+
+    def _resolve_moves(
+        self, position: Position, orders: Sequence[Order], overrides: Sequence[Override]
+    ) -> Adjudication:
+        for part in self.variant.parts:
+            played = part.resolve_moves(position, orders, overrides)
+            if played:
+                return played
+        return moves.MoveSeason(self.variant, position).resolve(orders, overrides)

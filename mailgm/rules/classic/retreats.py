@@ -19,8 +19,8 @@ def check(variant: Variant, position: Position, order: Order) -> Illegal | None:
     if dislodged is None:
         return legality.check_ownership(position, order) or reasons.NotDislodged(order.unit)
     if isinstance(order, Disband):
-        return None
-    fault = legality.check_step(variant.board, dislodged.unit, order.to)
+        return variant.retreat_objection(position, order)
+    fault = legality.check_step(variant.board, dislodged.unit, order.to) or variant.retreat_objection(position, order)
     if fault:
         return fault
     to = legality.landfall(variant.board, dislodged.unit, order.to)
@@ -48,6 +48,8 @@ def resolve(
             fault = None
         checked.append((order, fault))
     legal_retreats = [order for order, fault in checked if isinstance(order, Retreat) and fault is None]
+    defaults = _default_retreats(variant, position, [order for order, fault in checked if fault is None])
+    legal_retreats += defaults
 
     results = []
     units = list(position.units)
@@ -56,11 +58,30 @@ def resolve(
         results.append(Result(order, reason))
         if reason.ok and isinstance(order, Retreat):
             units.append(_after_retreat(variant, position, order))
+    for retreat in defaults:
+        reason = _reason(retreat, legal_retreats, {})
+        if reason.ok:
+            reason = reasons.ByDefault()
+            units.append(_after_retreat(variant, position, retreat))
+        results.append(Result(retreat, reason, given=False))
+        latest[retreat.power, retreat.slot] = retreat
     for dislodged in position.dislodged:
         unit = dislodged.unit
         if (unit.power, unit.province) not in latest:
             results.append(Result(Disband(unit), reasons.ByDefault(), given=False))
     return Adjudication(position.phase, position.standing(tuple(units)), tuple(results))
+
+
+def _default_retreats(variant: Variant, position: Position, legal: Sequence[Order]) -> Sequence[Retreat]:
+    """Ask the parts to retreat the units that have no legal order."""
+    slots = {order.slot for order in legal}
+    unordered = [each for each in position.dislodged if each.unit.province not in slots]
+    ordered = [order for order in legal if isinstance(order, Retreat)]
+    for part in variant.parts:
+        retreats = part.default_retreats(unordered, ordered)
+        if retreats:
+            return retreats
+    return ()
 
 
 def _find_dislodged(position: Position, order: UnitOrder) -> Dislodgement | None:
