@@ -1,5 +1,7 @@
 """Ann and Ben swap France and Turkey, and nothing that anyone else can get from the judge changes."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from mailgm.club.commands.spec import Who
@@ -67,8 +69,13 @@ def test_every_command_of_a_player_and_of_an_outsider(unchanged, asker):
         game.run(FRANCE="A Par-Bur\nA Mun-Ruh", TURKEY="A Con-Bul")
         game.gm.send("PUBLISH")
         game.order(FRANCE="A Bur-Bel\nSET WAIT\nSET DRAW")
-        for text in every_command():
-            person(game.judge, asker).send(f"GAME demo\n{text}")
+        with pytest.MonkeyPatch.context() as patch:
+            # A practice game's name, seed and power are drawn by chance, and must be the same both ways.
+            patch.setattr("mailgm.club.games.practice._free_name", lambda transaction: "practice-000001")
+            patch.setattr("mailgm.club.games.setup.secrets", SimpleNamespace(token_hex=lambda size: "0" * 2 * size))
+            patch.setattr("mailgm.club.commands.player.practice.secrets", SimpleNamespace(choice=min))
+            for text in every_command():
+                person(game.judge, asker).send(f"GAME demo\n{text}")
 
     assert "A Paris-Burgundy" in unchanged(story)
 

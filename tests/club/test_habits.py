@@ -67,11 +67,19 @@ def test_commands(line, arguments):
         ("SET CONCEDE", "SET CONCEDE <power>"),
         ("SEAT FRANCE", "SEAT <power> <address>"),
         ("DRAW", "SET DRAW"),
-        ("Press to England: shall we dance", "It was not sent"),
     ],
 )
 def test_a_line_meant_as_a_command_gets_advice(line, advice):
     assert advice in mistyped_commands.advice(line)
+
+
+def test_press_on_one_line_is_offered_and_not_sent(judge):
+    game = judge.game()
+    receipt = game["FRANCE"].write("Press to England: shall we dance")
+    assert "PRESS TO England" in receipt.text
+    assert game["ENGLAND"].last("press") is None
+    game["FRANCE"].write("YES")
+    assert "shall we dance" in game["ENGLAND"].last("press").text
 
 
 @pytest.mark.parametrize("line", ["PRESS ON", "Get well", "Resign? Never!", "Draw your swords"])

@@ -29,10 +29,11 @@ def reply(game, *bodies):
     return answer
 
 
-def test_an_order_in_a_sentence_is_mentioned_and_other_chat_is_shown_as_unused(game):
+def test_an_order_in_a_sentence_is_offered_and_other_chat_is_shown_as_unused(game):
     receipt = reply(game, ("Paris is lovely.\nI hope it works A Par-Gas", False))
     assert game.export()["orders"] == {}
-    assert "A Par-Gas\n    This reads as talk" in receipt.text
+    assert receipt.text.startswith("Did you mean A Paris-Gascony?")
+    assert "You wrote: I hope it works A Par-Gas" in receipt.text
     assert "Unused text:\n  Paris is lovely." in receipt.text
 
 

@@ -133,3 +133,14 @@ def test_a_flood_is_held_back_and_then_stopped(judge, game):
 def test_a_letter_that_is_all_subject_goes_to_the_gm(game):
     game["FRANCE"].write("", subject="I've sent $10")
     assert "$10" in game.gm.last().text
+
+
+def test_a_refused_command_is_answered_by_its_refusal(judge, game):
+    before = len(game.gm.inbox)
+    assert "to the GM" not in game["FRANCE"].write("Hi,\nVOTE YES\nThanks").text
+    assert "daily digest" in game["FRANCE"].write("EXTEND 2 days").text
+    assert len(game.gm.inbox) == before
+    game["ITALY"].write(f"EXTEND 3 days\n{ILL}")
+    assert f"EXTEND 3 days\n{ILL}" in game.gm.last().text
+    judge.tick(days=1)
+    assert (len(mails_with(game.gm, "EXTEND 2 days")), mails_with(game.gm, "VOTE")) == (1, [])

@@ -224,3 +224,22 @@ def test_a_long_letter_of_doubts_gets_only_so_many_offers():
     reading = italian("⏎".join(["maybe Venice could wander to Piedmont."] * 100))
     assert len(reading.questions) == 100
     assert sum(bool(question.answers) for question in reading.questions) == 16
+
+
+@pytest.mark.parametrize("chat", ["Our pact is void", "Never trust Austria", "Note:⏎It has rained all week."])
+def test_a_whole_remark_frames_no_orders(chat):
+    assert written(italian(f"{chat}⏎A Ven-Pie").sheet.orders) == "A VEN - PIE"
+
+
+@pytest.mark.parametrize("chat", ["These are void", "Austria suggests", "Note:", "Option 2:⏎The bold one."])
+def test_a_heading_still_frames_them(chat):
+    reading = italian(f"{chat}⏎A Ven-Pie")
+    assert (reading.sheet.orders, first_offer(reading)) == ((), ["A VEN - PIE"])
+
+
+def test_an_office_signature_and_its_small_print_raise_no_doubt():
+    signature = "Regards,⏎Ann Lee⏎Technical Support⏎Building 5"
+    small_print = "If you are not the intended recipient, tell the sender, and then please delete all copies. " * 3
+    reading = italian(f"A Ven-Pie⏎{signature}⏎{small_print}")
+    assert (written(reading.sheet.orders), reading.questions, reading.unused) == ("A VEN - PIE", (), ())
+    assert italian(f"A Ven-Pie⏎{small_print}Oh, and the fleet had best make for the Aegean").questions

@@ -52,6 +52,8 @@ class Leftovers:
         self._readings_seen: set[int] = set()
         self._has_items = False
         self._has_obeyed = False
+        self._refused_commands: list[str] = []
+        """The lines of refused commands that began in capitals, and so were written for the judge."""
         self._all_lines: dict[Game | None, list[str]] = defaultdict(list)
         self._unused_lines: dict[Game | None, list[str]] = defaultdict(list)
 
@@ -75,7 +77,7 @@ class Leftovers:
         """Pass on the letter if none of it was obeyed, or else its unused words. Returns what to tell the sender."""
         request = self._request
         transaction = request.transaction
-        nothing_obeyed = is_whole_letter and not self._has_obeyed
+        nothing_obeyed = is_whole_letter and not self._has_obeyed and not self._is_only_commands()
         subject = request.intended_phase.subject
         if nothing_obeyed and not self._has_items and len(subject.split()) >= _FEWEST_WORDS_IN_A_SUBJECT:
             self._all_lines[request.selection.game].append(subject)
@@ -111,9 +113,18 @@ class Leftovers:
         elif name not in _PRIVATE:
             lines = [item.command.line, *(item.block or "").splitlines()]
             self._all_lines[game] += lines
+            if item.command.line.split()[0].isupper():
+                self._refused_commands += lines
             # A player's "Extend the deadline" reads as a GM's command, and is a request to the GM.
             if permissions.is_for_gms(item.spec):
                 self._unused_lines[game] += lines
+
+    def _is_only_commands(self) -> bool:
+        """Say whether all that the letter says is commands in capitals. Their refusals are answer enough."""
+        others: list[str] = []
+        for lines in self._all_lines.values():
+            others += [line for line in lines if line not in self._refused_commands]
+        return bool(self._refused_commands) and not says_something(others)
 
     def _new_readings(self) -> list[Reading]:
         readings: list[Reading] = []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from mailgm.language.orders import vocabulary
 from mailgm.language.orders.clues import Sort, UnreadText
@@ -16,7 +17,10 @@ _ANNOUNCING = re.compile(
 _HARMLESS_HEDGES = frozenset({"they", "you", "your", "next", "thought"})
 _GOING = frozenset({"go", "goes", "going", "to", "in", "north", "south", "east", "west", "down", "a", "one", "it"})
 _SMALL_WORDS = frozenset({"of", "the", "de", "van", "von", "and", "at", "for", "link"})
+_IN_TITLES = re.compile(r"\b(?:[A-Z]\w{3,} (?:Support|SUPPORT)|(?:Building|BUILDING) [0-9]\w*)\b")
+"""Where a signature has an order's verb as a noun, as in "Technical Support" and "Building 5"."""
 _LONGEST_COURTESY = 200
+_LONGEST_DISCLAIMER = 2000
 _LONGEST_SIGNATURE = 8
 """In lines."""
 
@@ -26,8 +30,12 @@ def mark_courtesies(stretches: Sequence[Stretch], context: OrderContext) -> None
     order_lines = [stretch.line for stretch in stretches if stretch.entry]
     last_order = max(order_lines, default=-1)
     signature_end = -1
+    disclaimers = _disclaimer_lines(stretches, context)
     for stretch in stretches:
         if stretch.entry:
+            continue
+        if stretch.line in disclaimers:
+            stretch.is_courtesy = True
             continue
         if stretch.text.startswith(">") or not any(char.isalnum() for char in stretch.text):
             stretch.is_courtesy = True
@@ -51,9 +59,21 @@ def mark_courtesies(stretches: Sequence[Stretch], context: OrderContext) -> None
         if is_sign_off or (is_introduction and is_before_orders):
             stretch.is_courtesy = True
         elif not is_before_orders and stretch.line <= signature_end:
-            stretch.is_courtesy = _is_signature(text)
+            stretch.is_courtesy = _is_signature(text, context)
         if stretch.is_courtesy and not is_before_orders and not text.has(vocabulary.GREETINGS):
             signature_end = stretch.line + _LONGEST_SIGNATURE
+
+
+def _disclaimer_lines(stretches: Sequence[Stretch], context: OrderContext) -> set[int]:
+    """Find the paragraphs of legal small print. Their "please delete all copies" takes no order back."""
+    lines = set()
+    for number, on_line in groupby(stretches, key=lambda stretch: stretch.line):
+        paragraph = " ".join(stretch.text for stretch in on_line)
+        if "intended recipient" not in paragraph or len(paragraph) > _LONGEST_DISCLAIMER:
+            continue
+        if not UnreadText(paragraph, context.variant).bears_on_orders:
+            lines.add(number)
+    return lines
 
 
 def introduces_plainly(text: UnreadText, context: OrderContext) -> bool:
@@ -108,8 +128,10 @@ def _is_name(text: UnreadText) -> bool:
     return len(words) <= 4 and is_capitalised and not text.clues
 
 
-def _is_signature(text: UnreadText) -> bool:
+def _is_signature(text: UnreadText, context: OrderContext) -> bool:
     """Say whether a line below a sign-off is a name, a title or an address, and no afterthought."""
+    if _IN_TITLES.search(text.text) and sum(clue.is_sure for clue in text.clues) == 1:
+        text = UnreadText(_IN_TITLES.sub("", text.text), context.variant)
     for clue in text.clues:
         if clue.sort is not Sort.PLACE and (clue.is_sure or clue.is_attached):
             return False

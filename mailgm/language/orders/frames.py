@@ -33,6 +33,7 @@ _ASKING = re.compile(r"^(?:(?:should|shall|can|could|may) i|is th\w+|are these|w
 _BARE_IF = re.compile(r"if (?!you\b)(?:(?!then|please|let|i\b)[\w'’]+ ?){2,6}\W*", re.IGNORECASE)
 """A condition with nothing of its own to govern, such as "If Austria agrees"."""
 _PAST = frozenset({"sent", "were", "last", "previous", "other"})
+_DENIALS = frozenset({"never", "nothing", "nobody"})
 _POINTS_DOWN = frozenset({"these", "following", "below", "follows"})
 _POINTS_UP = re.compile(r"\b(?:that|this|these|those|above|they|it)\b")
 _ABOUT_ORDERS = re.compile(r"\b(?:legal|allowed|valid|work|works|happens?|succeed|possible|think|sensible|wise)\b")
@@ -40,6 +41,9 @@ _DISOWNING = re.compile(
     r"\b(?:that|those|these|above|they) (?:\w+ )?(?:(?:was|were) (?:\w+ ){0,2}(?:last|old|previous|what|example|idea)"
     r"|(?:is|are) what (?!i want))|^(?:is|was|were|are|would be) "
 )
+_ASIDE = re.compile(r"(?:an? |my |one )?(?:comment|remark|note|aside|news|p\.?s\.?)s?:", re.IGNORECASE)
+"""A heading for prose. If a sentence follows, the heading is that sentence's, and doesn't reach the orders below."""
+_STATEMENT = re.compile(r"^(?:\w+ ){1,2}(?:is|was|are|were) ")
 _LONGEST_FRAME = 400
 """In characters. Only the end of a longer line is weighed."""
 
@@ -85,9 +89,14 @@ def _frames_from_above(stretches: Sequence[Stretch], lines: Sequence[Line], cont
         text = stretch.text[-_LONGEST_FRAME:]
         if _casts_doubt_below(text, stretch.is_courtesy, context):
             frame = Frame(stretch)
-        elif frame and (text.endswith(":") or (opens_line and frame.orders)):
+        elif frame and (text.endswith(":") or (opens_line and frame.orders) or _ends_aside(frame, text)):
             frame = None
     return frames
+
+
+def _ends_aside(frame: Frame, line: str) -> bool:
+    """Say whether the line is a whole sentence under a heading such as "Comment:"."""
+    return bool(_ASIDE.fullmatch(frame.chat.text)) and line.endswith((".", "!")) and not line.endswith("..")
 
 
 def _casts_doubt_below(line: str, is_courtesy: bool, context: OrderContext) -> bool:
@@ -134,8 +143,19 @@ def _leads_on(typed: str, sentence: UnreadText, clause: UnreadText, context: Ord
     )
     if (final in vocabulary.DANGLING and not is_reported_question) or (points_down and is_tentative):
         return True
+    if _is_whole_remark(sentence):
+        return False
     is_heading = len(sentence.words) <= 4 and not (sentence.cancels and sentence.has(vocabulary.EARLIER))
     return is_heading and (is_tentative or sentence.has(frozenset({"last", "previous", "previously", "maybe"})))
+
+
+def _is_whole_remark(sentence: UnreadText) -> bool:
+    """Say whether a short line is no heading, but says all that it has to: "Our pact is void", "Never trust Italy"."""
+    if sentence.has(vocabulary.THE_ORDERS | vocabulary.TENTATIVE):
+        return False
+    if sentence.cancels:
+        return bool(_STATEMENT.match(sentence.plain))
+    return sentence.has(_DENIALS)
 
 
 def _is_wary(sentence: str, context: OrderContext) -> bool:
