@@ -7,7 +7,7 @@ from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.orders import Build, Convoy, Hold, Move, Order, Support
 from mailgm.rules.part import Part
 from mailgm.rules.part_settings import read_power, read_powers, read_province
-from mailgm.rules.position import Ending, Position, Unit, UnitKind
+from mailgm.rules.position import Draw, Ending, Position, Unit, UnitKind
 from mailgm.rules.reasons import Illegal
 from mailgm.rules.records import record
 from mailgm.rules.tables import Table
@@ -16,6 +16,7 @@ __all__ = [
     "Adjudication",
     "Build",
     "Convoy",
+    "Draw",
     "Ending",
     "Event",
     "Hold",

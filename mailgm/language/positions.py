@@ -10,7 +10,7 @@ from mailgm.language.orders.write import write_order
 from mailgm.rules import play
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import Phase, PhaseKind
-from mailgm.rules.position import Dislodgement, Ending, Position, Unit
+from mailgm.rules.position import Dislodgement, Draw, Ending, Position, Unit
 from mailgm.rules.reasons import Reason
 from mailgm.rules.spelling import suggestion
 from mailgm.rules.variant import Variant
@@ -31,6 +31,8 @@ def read_position(data: Mapping[str, Any], variant: Variant, seed: str) -> Posit
         position = replace(position, dislodged=tuple(_read_dislodged(data, variant, position)))
     if data.get("winner") is not None:
         position = replace(position, ending=Ending(read_power(data["winner"], variant)))
+    if data.get("draw") is not None:
+        position = replace(position, ending=_read_draw(data["draw"], variant))
     for part in variant.parts:
         position = part.read_json(position, data)
     return position
@@ -106,6 +108,12 @@ def _read_centers(data: Mapping[str, Any], variant: Variant) -> dict[str, str]:
     return centers
 
 
+def _read_draw(names: object, variant: Variant) -> Draw:
+    if not isinstance(names, list) or not names:
+        raise ValueError("draw must be a list of powers")
+    return Draw(None, tuple(read_power(name, variant) for name in names))
+
+
 def _read_dislodged(data: Mapping[str, Any], variant: Variant, position: Position) -> Iterator[Dislodgement]:
     units = _read_units(data, "dislodged", variant)
     if units and position.phase.kind is not PhaseKind.RETREATS:
@@ -127,6 +135,8 @@ def write_position(position: Position, variant: Variant) -> dict[str, Any]:
         "centers": dict(sorted(centers.items())),
         "winner": position.ending.winner if position.ending else None,
     }
+    if isinstance(position.ending, Draw):
+        written["draw"] = list(position.ending.powers)
     for part in variant.parts:
         written |= part.write_json(position)
     return written

@@ -58,6 +58,8 @@ from mailgm.parts.ring.words import outcomes as ring_outcome_words
 from mailgm.parts.ring.words import whereabouts as ring_whereabouts_words
 from mailgm.parts.sides import words as sides_words
 from mailgm.parts.sides.rules import Sides
+from mailgm.parts.stalemate import words as stalemate_words
+from mailgm.parts.stalemate.rules import StalemateDraw
 from mailgm.parts.strengths.rules import Strengths
 from mailgm.parts.victory import words as victory_words
 from mailgm.parts.victory.rules.centres import CentreVictory
@@ -166,6 +168,10 @@ FEATURES = {
     "sides": Feature(
         parts=(Sides,),
         words=(sides_words,),
+    ),
+    "stalemate": Feature(
+        parts=(StalemateDraw,),
+        words=(stalemate_words,),
     ),
     "strengths": Feature(
         parts=(Strengths,),

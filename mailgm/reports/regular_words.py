@@ -4,7 +4,7 @@ from mailgm.reports.words import announce, explain, held_off, listed, stood_off,
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Eliminated
 from mailgm.rules.board import Terrain
-from mailgm.rules.position import Ending, UnitKind
+from mailgm.rules.position import Draw, Ending, UnitKind
 from mailgm.rules.variant import Variant
 
 _PLAIN: dict[type[reasons.Reason], str] = {
@@ -190,3 +190,8 @@ def _eliminated(event: Eliminated, variant: Variant) -> str:
 @announce.register
 def _ending(ending: Ending, variant: Variant) -> str:
     return f"{variant.powers[ending.winner].name} wins." if ending.winner else "The game ends with no winner."
+
+
+@announce.register
+def _draw(ending: Draw, variant: Variant) -> str:
+    return f"The game is a draw between {listed(variant.powers[power].name for power in ending.powers)}."

@@ -99,6 +99,13 @@ class Ending:
     winner: str | None
 
 
+@record("draw")
+class Draw(Ending):
+    """The rules ended the game with no winner, and these powers share a draw."""
+
+    powers: tuple[str, ...]
+
+
 @record("position")
 class Position:
     """Everything that is true of a game between two phases."""

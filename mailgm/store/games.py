@@ -85,6 +85,13 @@ class Outcome:
     """The GM's reason, if it was he who declared the result."""
     last_year: int | None = None
     """The game's last year, if it ended by reaching that."""
+    by_the_rules: bool = False
+    """It is a draw that came of an adjudication, and not of anyone's choice."""
+
+    @property
+    def can_be_protested(self) -> bool:
+        """Say whether a mistake in a turn could have brought it about, so that it may yet be rolled back."""
+        return self.verdict is Verdict.WON or self.by_the_rules
 
 
 @record("motion")
@@ -260,7 +267,7 @@ class Game(Base):
     def result_is_final(self) -> bool:
         """Say whether the game is over for good. A win can be rolled back until the final report."""
         if self.state is GameState.ENDED:
-            return self.outcome is None or self.outcome.verdict is not Verdict.WON
+            return self.outcome is None or not self.outcome.can_be_protested
         return self.state is GameState.CLOSED
 
     @property

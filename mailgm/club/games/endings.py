@@ -71,8 +71,8 @@ def end(transaction: Transaction, game: Game, outcome: Outcome) -> list[Section]
     game.wake = transaction.now + _TIME_FOR_STATEMENTS
     history.write(transaction, game, Topic.END, outcome)
     sections = _summing_up(transaction, game)
-    # A win may yet be protested and rolled back, and the seed would give away the dice to come. So it waits.
-    if outcome.verdict is not Verdict.WON:
+    # While the result may be protested and rolled back, the seed would give away the dice to come. So it waits.
+    if not outcome.can_be_protested:
         sections.append(_seed(game))
     return sections
 

@@ -16,6 +16,7 @@ from mailgm.reports import receipts
 from mailgm.reports.results import Section, as_text
 from mailgm.reports.words import explain
 from mailgm.rules import reasons
+from mailgm.rules.position import Draw
 from mailgm.store.games import Game, Outcome, Verdict
 from mailgm.store.log import CopyKind, LogEntry, Topic
 from mailgm.store.mail import Enclosure
@@ -61,7 +62,10 @@ def process(transaction: Transaction, game: Game, gm_report: GmReport | None = N
     winners = _winners(game, run, gm_report)
     transaction.log_done(game, f"{title} has run")
     drawn = endings.at_last_year(game)
-    if run.position.ending or winners:
+    if isinstance(run.position.ending, Draw):
+        sharers = {game.side_of(power)[0] for power in run.position.ending.powers}
+        sections += endings.end(transaction, game, Outcome(Verdict.DRAWN, tuple(sorted(sharers)), by_the_rules=True))
+    elif run.position.ending or winners:
         sections += endings.end(transaction, game, Outcome(Verdict.WON, winners))
     elif drawn:
         sections += endings.end(transaction, game, drawn)

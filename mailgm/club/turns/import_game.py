@@ -44,7 +44,7 @@ def import_game(transaction: Transaction, data: Mapping[str, Any], name: str | N
     if dossier:
         _restore(transaction, game, dossier)
     if not dossier or _position_was_corrected(game, variant, data):
-        position = read_position({**data, "winner": None}, game.variant, game.seed)
+        position = read_position({**data, "winner": None, "draw": None}, game.variant, game.seed)
         setup.set_position(transaction, game, position)
     _seat_players(transaction, game, data)
     _read_orders(transaction, game, data)

@@ -18,7 +18,7 @@ from mailgm.club.games.history import Attendee, SeatChange, Seating, Step
 from mailgm.club.outbox import keys
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.sheet import OrderSheet
-from mailgm.store.games import Game, GameState, MemberKind, TurnHold, Verdict
+from mailgm.store.games import Game, GameState, MemberKind, TurnHold
 from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
 from mailgm.store.people import Person
 
@@ -38,7 +38,7 @@ def rollback(request: Request, reply: Reply, text: str | None, open_word: str | 
     say OPEN, now or afterwards. Its missed moves and what came of them are undone. Everyone is told."""
     transaction = request.transaction
     game = request.require_game()
-    if game.outcome and game.outcome.verdict is not Verdict.WON:
+    if game.outcome and not game.outcome.can_be_protested:
         raise RefusalError("The game was ended by agreement and its seed is published, so it can't be rolled back.")
     is_open = bool(open_word)
     about_overrides = ""

@@ -1,0 +1,1 @@
+"""A draw when the centres stop changing hands."""
