@@ -87,3 +87,7 @@ def test_two_years_by_mail(judge):
     play_until(game, "S1902M")
     assert "F OSA" in game.export()["units"]["JAPAN"]
     play_until(game, "S1903M")
+
+
+def test_ann_is_annam_and_no_remark():
+    assert can_move(ID, "A SAI", "ANN")

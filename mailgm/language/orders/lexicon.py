@@ -89,6 +89,9 @@ class Lexicon:
             name = self.provinces.exact(words, code)
             for terminal, value in self.place_tokens(name):
                 self._add(words, terminal, value)
+            # On a board that has Annam, "A Sai-Ann" is a move, and not a unit with the zines' note for annihilated.
+            letters = "".join(words)
+            self.tokens[letters] = [token for token in self.tokens[letters] if token[0] != "REMARK"]
 
     def _add_powers(self) -> None:
         for power in self.variant.powers.values():
