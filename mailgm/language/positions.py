@@ -128,7 +128,7 @@ def write_position(position: Position, variant: Variant) -> dict[str, Any]:
     centers: defaultdict[str, list[str]] = defaultdict(list)
     for center in sorted(position.centers):
         centers[position.centers[center]].append(center)
-    written = {
+    written: dict[str, Any] = {
         "phase": variant.calendar.code(position.phase),
         "units": _write_units(position.units, variant),
         "dislodged": _write_units((each.unit for each in position.dislodged), variant),
