@@ -1,9 +1,10 @@
-"""`mailgm map`: a game, or a position in JSON, as a picture."""
+"""`mailgm map`: a game, a variant or a position in JSON, as a picture."""
 
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import click
 from sqlalchemy.orm import Session
@@ -20,6 +21,7 @@ from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
 from mailgm.store.games import Game
 from mailgm.store.log import Topic
+from mailgm.variant_library import VARIANT_FILE
 
 _LARGEST_JSON = 64 * 2**20
 
@@ -48,14 +50,17 @@ class _MapSubject:
 @click.option("--phase", help="Draw the orders of this past phase of a game, such as S1901M.")
 @click.pass_obj
 def command(config_path: Path, source: str, out: Path, power: str | None, phase: str | None) -> None:
-    """Draw a map. SOURCE is a game's name, or a file that holds a position in JSON, or - for standard input."""
+    """Draw a map. SOURCE is a game's name, a variant's folder, a position in a JSON file, or - for standard input."""
     if out.suffix.lower() not in (".png", ".svg"):
         raise click.BadParameter(f"{out} must end in .png or .svg.", param_hint="--out")
     is_json = _names_a_file(source)
-    if is_json and phase:
-        raise click.UsageError("--phase is for a game. A position in JSON has no past.")
+    is_variant = os.path.isfile(Path(source) / VARIANT_FILE)  # noqa: PTH113 (Path.is_file fails on a long name.)
+    if (is_json or is_variant) and phase:
+        raise click.UsageError("--phase is for a game. A variant, or a position in JSON, has no past.")
     try:
-        if is_json:
+        if is_variant:
+            subject = _subject_from_data(config_path, {"variant": str(Path(source).resolve())}, power)
+        elif is_json:
             with click.open_file(source, "rb") as file:
                 subject = _subject_from_json(config_path, file, power)
         else:
@@ -91,6 +96,10 @@ def _subject_from_json(config_path: Path, file: IO[bytes], power: str | None) ->
         raise ValueError(f"The position is not JSON: {error}") from None
     if not isinstance(data, dict):
         raise ValueError("The position must be one JSON object.")
+    return _subject_from_data(config_path, data, power)
+
+
+def _subject_from_data(config_path: Path, data: dict[str, Any], power: str | None) -> _MapSubject:
     variant = find_variant(open_library(config_path), str(data.get("variant") or "standard"))
     position = read_position(data, variant, str(data.get("seed") or 0))
     viewer = read_power(power, variant) if power else None

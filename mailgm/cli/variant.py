@@ -1,4 +1,4 @@
-"""`mailgm variant`: listing, showing, starting, checking and importing variants."""
+"""`mailgm variant`: listing, showing, starting, checking, drawing and importing variants."""
 
 import json
 import sys
@@ -90,6 +90,34 @@ def check(config_path: Path, path: str) -> None:
     click.echo(f"{folder.name}: {summary}.")
     if fault_count:
         sys.exit(1)
+
+
+@command.command("draw")
+@click.argument("path", metavar="FOLDER")
+@click.option(
+    "--coastline",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The TopoJSON or GeoJSON file of the land, if it isn't in the folder.",
+)
+@click.pass_obj
+def draw(config_path: Path, path: str, coastline: Path | None) -> None:
+    """Make a variant's drawing.json from its points.toml. The exit status is 1 if a border can't be drawn."""
+    from mailgm.kit.draw import draw_folder
+
+    library = open_library(config_path)
+    folder = _folder_to_check(library, path)
+    try:
+        made = draw_folder(folder, find_variant(library, str(folder)).board, coastline)
+    except VariantError as error:
+        raise click.ClickException(str(error)) from None
+    for note in made.notes:
+        click.echo(f"note: {note}")
+    for fault in made.faults:
+        click.echo(fault)
+    if made.faults:
+        click.echo(f"{folder.name}: drawn, with a crossing in place of {counted(len(made.faults), 'border')}.")
+        sys.exit(1)
+    click.echo(f"{folder.name}: drawn, with exactly the board's borders. To see it, run: mailgm map {path}")
 
 
 @command.command("import")

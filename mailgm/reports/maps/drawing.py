@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
+from mailgm.reports.maps.boxes import exit_lines
 from mailgm.reports.maps.geometry import Box, Outline, Point, box_at, inside, shifted
 from mailgm.reports.maps.lettering import two_lines, width_of
 from mailgm.rules.board import Board, Place, Province, Terrain
@@ -17,11 +18,12 @@ NAME_SIZE = 14
 CENTRE_RADIUS = 8
 _LARGER_NAME_SIZES = (20, 18, 16)
 _WITH_TAILS = "gjpqyQ,()"
-_SHORTEST_SIDE = 200
-_LONGEST_SIDE = 4000
+SHORTEST_SIDE = 200
+LONGEST_SIDE = 4000
 _LEAST_COORDINATE = -400
 _BARRIERS = ("land", "mountains", "lake")
-_FEATURE_KINDS = ("mountains", "forest", "marsh", "river", "line", "island", "lake", "canal")
+LINE_KINDS = ("river", "line", "canal", "crossing")
+FEATURE_KINDS = ("mountains", "forest", "marsh", "island", "lake", *LINE_KINDS)
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ class Region:
     center: Point | None = None
     coasts: Mapping[str, Point] = field(default_factory=dict)
     """Where a fleet stands on each named coast."""
+    exits: tuple[str, ...] = ()
+    """The lines in which an off-board box lists its neighbours. Any other province has none."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,8 @@ class MapFeature:
     kind: str
     points: Outline
     name: str = ""
+    joins: tuple[str, ...] = ()
+    """The two provinces that a crossing joins."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,15 +124,18 @@ def read_drawing(data: Mapping[str, Any], board: Board) -> Drawing:
     """
     table = Table(data, "drawing")
     width, height = map(round, _read_point(table, "size"))
-    if min(width, height) < _SHORTEST_SIDE or max(width, height) > _LONGEST_SIDE:
-        raise table.error("size", f"each side must be from {_SHORTEST_SIDE} to {_LONGEST_SIDE}")
+    if min(width, height) < SHORTEST_SIDE or max(width, height) > LONGEST_SIDE:
+        raise table.error("size", f"each side must be from {SHORTEST_SIDE} to {LONGEST_SIDE}")
     entries = table.table("provinces").tables()
     regions = {code: _read_region(entry, board.provinces.get(code)) for code, entry in entries}
+    for code, entry in table.table("provinces").tables():
+        if entry.get("box", bool, False) and code in board.provinces:
+            regions[code] = replace(regions[code], exits=exit_lines(board, code))
     for code, province in board.provinces.items():
         if code not in regions and province.terrain is not Terrain.IMPASSABLE:
             raise VariantError("drawing.provinces", f"{code} is not drawn")
     features = tuple(_read_feature(row) for row in table.rows("features"))
-    return Drawing(width, height, regions, features, _read_colors(table.table("colors")))
+    return Drawing(width, height, regions, features, read_colors(table.table("colors")))
 
 
 def _read_region(table: Table, province: Province | None) -> Region:
@@ -198,10 +207,11 @@ def _read_label(table: Table, province: Province) -> Label:
 
 def _read_feature(row: Table) -> MapFeature:
     points = _as_points(row, "points", row.get("points", list))
-    return MapFeature(_read_choice(row, "kind", _FEATURE_KINDS), points, row.get("name", str, ""))
+    return MapFeature(_read_choice(row, "kind", FEATURE_KINDS), points, row.get("name", str, ""), row.texts("joins"))
 
 
-def _read_colors(table: Table) -> dict[str, str]:
+def read_colors(table: Table) -> dict[str, str]:
+    """Read the powers' own colours."""
     for power in table.data:
         if not re.fullmatch(r"#[0-9a-fA-F]{6}", table.get(power, str)):
             raise table.error(power, "a colour is written like #1a2b3c")
@@ -233,6 +243,6 @@ def _as_point(table: Table, key: str, value: object) -> Point:
 
 
 def _as_number(table: Table, key: str, value: object) -> float:
-    if not isinstance(value, int | float) or not _LEAST_COORDINATE <= value <= _LONGEST_SIDE:
-        raise table.error(key, f"{value!r} is not a number from {_LEAST_COORDINATE} to {_LONGEST_SIDE}")
+    if not isinstance(value, int | float) or not _LEAST_COORDINATE <= value <= LONGEST_SIDE - _LEAST_COORDINATE:
+        raise table.error(key, f"{value!r} is not a number from {_LEAST_COORDINATE} to {LONGEST_SIDE}")
     return value

@@ -5,10 +5,12 @@ from functools import lru_cache
 from itertools import chain, groupby, pairwise
 
 from mailgm.reports.maps import symbols
+from mailgm.reports.maps.boxes import EXIT_SIZE
 from mailgm.reports.maps.colours import PowerStyle
 from mailgm.reports.maps.contents import MapContents
-from mailgm.reports.maps.drawing import Drawing
+from mailgm.reports.maps.drawing import Drawing, Region
 from mailgm.reports.maps.geometry import Box, Outline, Point, box_round
+from mailgm.reports.maps.lettering import text
 from mailgm.reports.maps.picture import INK, PAPER, Layer, area_path, layer, line_path, stamp
 from mailgm.reports.maps.scenery import LAKE, feature_svg, peaks
 
@@ -16,7 +18,7 @@ SEA = "#cfe1ee"
 LAND = "#f6eed8"
 _LAND_BORDER = "#6f6250"
 _SEA_BORDER = "#6d9bb8"
-_UNTINTED_FEATURES = ("line", "lake", "canal")
+_UNTINTED_FEATURES = ("line", "lake", "canal", "crossing")
 _BARRIER_COLORS = {"land": "#d5cfc0", "mountains": "#c9bca4", "lake": LAKE}
 
 
@@ -32,6 +34,7 @@ def ground_layer(drawing: Drawing) -> Layer:
         barriers = [_areas(drawing, surface, color, _LAND_BORDER) for surface, color in _BARRIER_COLORS.items()]
         ranges = [peaks(region) for region in drawing.regions.values() if region.surface == "mountains"]
         shapes = [_background(drawing, SEA), _sea_borders(drawing), land, *barriers, *features, *ranges]
+        shapes += [_box(region) for region in drawing.regions.values() if region.exits]
     return layer("".join(shapes), Box(0, 0, drawing.width, drawing.height), reusable=True)
 
 
@@ -68,6 +71,18 @@ def rule_layers(width: int, height: int) -> list[Layer]:
 
 def _background(drawing: Drawing, color: str) -> str:
     return f'<rect width="{drawing.width}" height="{drawing.height}" fill="{color}"/>'
+
+
+def _box(region: Region) -> str:
+    """Draw an off-board box, with its neighbours at its foot."""
+    left, _, right, bottom = box_round(region.shapes[0])
+    fill = SEA if region.surface == "sea" else LAND
+    path = area_path(region.shapes)
+    svg = f'<path d="{path}" stroke="{PAPER}" stroke-width="7"/>'
+    svg += f'<path d="{path}" fill="{fill}" stroke="{INK}" stroke-width="2"/>'
+    for number, line in enumerate(reversed(region.exits)):
+        svg += text(line, ((left + right) / 2, bottom - 11 - number * (EXIT_SIZE + 1)), EXIT_SIZE, INK)
+    return svg
 
 
 def _sea_borders(drawing: Drawing) -> str:

@@ -151,7 +151,9 @@ def _board_entries(contents: MapContents) -> Iterator[KeyEntry]:
         yield symbols.badge(min(strong_captions, key=len), strong=True), "Counts more than 1"
 
     meanings = {feature.kind: _DIAGRAM_LINES.get(feature.kind, feature.name) for feature in contents.drawing.features}
-    for line_kind in ("line", *_DIAGRAM_LINES):
+    if "crossing" in meanings:
+        meanings["crossing"] = "Crossing"
+    for line_kind in ("line", "crossing", *_DIAGRAM_LINES):
         if meanings.get(line_kind):
             yield f'<path d="M-20 0H20" {STROKES[line_kind]}/>', meanings[line_kind]
 

@@ -13,6 +13,7 @@ STROKES = {
     "river": 'stroke="#7fb2d4" stroke-width="2"',
     "canal": 'stroke="#3f7fae" stroke-width="3"',
     "line": 'stroke="#a86b00" stroke-width="3.5" stroke-dasharray="1 7"',
+    "crossing": 'stroke="#8a2f1d" stroke-width="3.5" stroke-dasharray="5 3" stroke-linecap="butt"',
     "army": 'stroke="#a08c6c" stroke-width="2"',
     "fleet": 'stroke="#4f8fbd" stroke-width="2" stroke-dasharray="6 5"',
     "both": 'stroke="#6f6250" stroke-width="3.5"',

@@ -1,0 +1,225 @@
+"""Making the data of drawing.json from a plan, and saying what could not be drawn."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+
+from mailgm.kit.draw.borders import outlines
+from mailgm.kit.draw.coastline import heights, natural, read_coastline
+from mailgm.kit.draw.grid import Floats, Grid
+from mailgm.kit.draw.ground import LAKE, WASTE, Ground, lay_ground
+from mailgm.kit.draw.growth import Growth, Pair, grow
+from mailgm.kit.draw.marks import MarkPlacer
+from mailgm.kit.draw.points import Area, Marks, Plan
+from mailgm.kit.draw.projection import Projection
+from mailgm.reports.maps.boxes import box_round_exits
+from mailgm.reports.maps.drawing import LINE_KINDS
+from mailgm.reports.maps.geometry import Box, Point, box_at
+from mailgm.rules.board import Board, Province
+
+Entry = dict[str, Any]
+"""An entry of `provinces` or `features` in drawing.json."""
+
+_CRAMPED = 900
+"""A province with fewer square pixels than this can't hold a unit."""
+
+
+@dataclass(frozen=True)
+class MadeDrawing:
+    """Holds the data of a drawing.json, with what its maker should know. It is true to the board even with faults."""
+
+    data: dict[str, Any]
+    faults: list[str]
+    """Each border that could not be drawn."""
+    notes: list[str]
+
+
+def make_drawing(plan: Plan, board: Board, coastline: Path | None) -> MadeDrawing:
+    """Grow the provinces from their points, and place their marks. Raises VariantError."""
+    grid = Grid(*plan.size)
+    projection = Projection(plan)
+    height = None
+    if coastline or plan.land:
+        height = heights(grid, plan, projection, read_coastline(coastline) if coastline else [])
+    boxes = {code: box_round_exits(board, code, at, plan.size) for code, at in plan.boxes.items()}
+    ground = lay_ground(grid, plan, projection, height, boxes.values())
+    if height is None:
+        for outline in plan.water:
+            lake = shapely.LineString(projection.to_page(outline)).convex_hull.buffer(4)
+            ground.reshape(np.flatnonzero(shapely.contains_xy(lake, *grid.places.T) & (ground.seeds < 0)), True)
+
+    owners = {area.code: owner for owner, area in enumerate(plan.areas) if not area.barrier}
+    borders = [(code, other) for code in owners for other in board[code].borders]
+    growth = grow(ground, _pairs(borders, owners), _pairs(list(plan.crossings), owners))
+    shapes = outlines(grid, growth.owner, growth.borders, ground.height)
+
+    provinces = {area.code: _unmarked(area, shapes.get(owner, [])) for owner, area in enumerate(plan.areas)}
+    provinces["(land)"] = {"shapes": shapes.get(WASTE)}
+    provinces["(water)"] = {"shapes": shapes.get(LAKE), "terrain": "lake"}
+    crossings = [_crossing(ground, growth, pair) for pair in sorted(growth.straits | growth.missing)]
+    _place_marks(provinces, plan, board, projection, boxes, crossings)
+    provinces |= {code: _box_entry(board[code], box) for code, box in boxes.items()}
+    data = {
+        "size": plan.size,
+        "colors": plan.colors,
+        "provinces": {code: entry for code, entry in sorted(provinces.items()) if entry["shapes"]},
+        "features": [*_scenery(plan, projection), *crossings],
+    }
+    faults = [_missing_border(ground, growth, projection, pair) for pair in sorted(growth.missing)]
+    return MadeDrawing(data, faults, list(_notes(ground, growth, projection)))
+
+
+def _pairs(borders: list[tuple[str, str]], owners: dict[str, int]) -> set[Pair]:
+    """Turn borders into pairs of owners, leaving out those of the boxes."""
+    numbered = [(owners[one], owners[other]) for one, other in borders if one in owners and other in owners]
+    return {(max(pair), min(pair)) for pair in numbered}
+
+
+def _unmarked(area: Area, shapes: list[Any]) -> Entry:
+    if area.barrier:
+        return {"shapes": shapes, "terrain": area.barrier.value}
+    return {"shapes": shapes}
+
+
+def _box_entry(province: Province, box: Box) -> Entry:
+    left, top, right, bottom = box
+    middle = (left + right) / 2
+    return {
+        "shapes": [[(left, top), (right, top), (right, bottom), (left, bottom)]],
+        "box": True,
+        "label": (middle, top + 15),
+        "lines": [province.name],
+        "unit": (middle, top + 44),
+        "center": (middle - 36, top + 44),
+    }
+
+
+def _scenery(plan: Plan, projection: Projection) -> Iterator[Entry]:
+    for scenery in plan.scenery:
+        points = projection.to_page(scenery.points)
+        if len(points) > 2:
+            line = shapely.LineString(natural(points, is_closed=scenery.kind not in LINE_KINDS))
+            points = shapely.get_coordinates(line.simplify(0.4))
+        on_page = points.clip(-50, np.array(plan.size) + 50).round(1)
+        yield {"kind": scenery.kind, "name": scenery.name, "points": on_page.tolist()}
+
+
+def _nearest_places(ground: Ground, growth: Growth, pair: Pair) -> tuple[Floats, Floats]:
+    """Find the places at which two areas are closest."""
+    edges = []
+    for owner in pair:
+        cells = [border.cells[:, border.owners.index(owner)] for border in growth.borders if owner in border.owners]
+        edges.append(
+            shapely.multipoints(ground.grid.places[np.concatenate([*cells, np.flatnonzero(ground.seeds == owner)])])
+        )
+    start, end = shapely.get_coordinates(shapely.shortest_line(*edges))
+    return start, end
+
+
+def _crossing(ground: Ground, growth: Growth, pair: Pair) -> Entry:
+    """Join two provinces that don't touch by a line, which runs a little way into each."""
+    start, end = _nearest_places(ground, growth, pair)
+    onward = (end - start) / np.hypot(*(end - start)) * 5
+    points = np.array([start - onward, end + onward]).round(1).tolist()
+    return {"kind": "crossing", "points": points, "joins": sorted(ground.areas[owner].code for owner in pair)}
+
+
+def _place_marks(
+    provinces: dict[str, Entry],
+    plan: Plan,
+    board: Board,
+    projection: Projection,
+    boxes: dict[str, Box],
+    crossings: list[Entry],
+) -> None:
+    """Add each province's marks to its entry. The smallest go first, since they have the least choice."""
+    placer = MarkPlacer(plan.size, [provinces[area.code]["shapes"] for area in plan.areas if area.is_water])
+    for box in boxes.values():
+        placer.take(box)
+    for crossing in crossings:
+        for x, y in np.linspace(*crossing["points"], 6):
+            placer.take(box_at((x, y), 6, 6))
+    drawn = [area for area in plan.areas if area.code in board.provinces and provinces[area.code]["shapes"]]
+    for area in sorted(drawn, key=lambda area: (bool(area.barrier), _size(provinces[area.code]), area.code)):
+        province = board[area.code]
+        entry = provinces[area.code]
+        by_hand = plan.marks.get(area.code, Marks({}))
+        given = {name: _on_page(projection, spot) for name, spot in by_hand.spots.items()}
+        point = _on_page(projection, area.points[0] if area.points else area.course[len(area.course) // 2])
+        if area.barrier:
+            entry["label"] = given.get("label") or placer.place_name(province.name, entry["shapes"], point)
+            entry["angle"] = by_hand.angle
+            continue
+        for coast in province.coasts:
+            shore = _shore(provinces, province, coast, board)
+            if coast in given or shore.size:
+                entry.setdefault("coasts", {})[coast] = given.get(coast) or placer.place_fleet(entry["shapes"], shore)
+        entry |= placer.place(province, entry["shapes"], point, given, by_hand.angle)
+
+
+def _shore(provinces: dict[str, Entry], province: Province, coast: str, board: Board) -> Floats:
+    """List the points of one coast: those that the province shares with the seas that only this coast is on."""
+    seas = province.fleet_borders[coast] & board.seas
+    others = [province.fleet_borders[other] for other in province.coasts if other != coast]
+    own = _corners(provinces[province.code])
+    for beside in (seas.difference(*others), province.fleet_borders[coast].difference(*others), seas):
+        shared = [
+            point for code in sorted(beside & provinces.keys()) for point in sorted(own & _corners(provinces[code]))
+        ]
+        if shared:
+            return np.array(shared)
+    return np.empty((0, 2))
+
+
+def _corners(entry: Entry) -> set[Point]:
+    return {(x, y) for outline in entry["shapes"] for x, y in outline}
+
+
+def _size(entry: Entry) -> float:
+    return max(float(shapely.Polygon(outline).area) for outline in entry["shapes"])
+
+
+def _on_page(projection: Projection, point: Point) -> Point:
+    x, y = projection.to_page(point)[0]
+    return round(x), round(y)
+
+
+def _missing_border(ground: Ground, growth: Growth, projection: Projection, pair: Pair) -> str:
+    start, end = _nearest_places(ground, growth, pair)
+    on_the_way = growth.owner[ground.grid.cells_at(np.linspace(start, end, 50))].tolist()
+    between = [ground.areas[owner].code for owner in dict.fromkeys(on_the_way) if owner >= 0 and owner not in pair]
+    one, other = sorted(ground.areas[owner].code for owner in pair)
+    x, y = (start + end) / 2
+    obstacle = f", past {' and '.join(between)}" if between else ""
+    return (
+        f"{one}-{other}: they can't be made to meet{obstacle}. Give one of them a point near "
+        f'{projection.written((x, y))}, move what is in the way, or add "{one}-{other}" to crossings.'
+    )
+
+
+def _notes(ground: Ground, growth: Growth, projection: Projection) -> Iterator[str]:
+    def named(pair: Pair) -> str:
+        return "-".join(sorted(ground.areas[owner].code for owner in pair))
+
+    def near(cell: int) -> str:
+        x, y = ground.grid.places[cell]
+        return projection.written((x, y))
+
+    for border in growth.parted:
+        middle = near(border.cells[len(border.cells) // 2, 0])
+        yield f"{named(border.owners)}: no such border, so impassable ground parts them near {middle}."
+    for pair, cell in growth.cuts.items():
+        yield f"{named(pair)}: the coast is changed near {near(cell)}, so that they meet."
+    for pair in sorted(growth.straits):
+        yield f"{named(pair)}: drawn as a crossing."
+    cell_area = ground.grid.size[0] * ground.grid.size[1] / ground.grid.inside.sum()
+    sizes = np.bincount(growth.owner[growth.owner >= 0], minlength=len(ground.areas)) * cell_area
+    cramped = [
+        area.code for area, size in zip(ground.areas, sizes, strict=True) if size < _CRAMPED and not area.barrier
+    ]
+    if cramped:
+        yield f"Smaller than a unit: {', '.join(sorted(cramped))}."
