@@ -119,7 +119,7 @@ def _read_dislodged(data: Mapping[str, Any], variant: Variant, position: Positio
     if units and position.phase.kind is not PhaseKind.RETREATS:
         raise ValueError(f"dislodged: {variant.calendar.code(position.phase)} is not a phase of retreats")
     for unit in units:
-        empty = (place for place in unit.moves(variant.board) if place.province not in position.occupant)
+        empty = (place for place in unit.moves(variant.board) if variant.has_room(position, unit.at(place)))
         yield Dislodgement(unit, variant.refuges(position, unit, empty))
 
 

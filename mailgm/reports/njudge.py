@@ -197,7 +197,10 @@ def _markers(played: Adjudication, result: Result) -> str:
             markers.append("cut")
         elif destination(order):
             markers.append("bounce")
-    if any(each.unit.power == order.power and each.unit.province == order.slot for each in played.dislodged):
+    left_in = order.slot
+    if isinstance(order, UnitOrder) and order.alike and not (result.ok and destination(order)):
+        left_in = order.unit.province
+    if any(each.unit.power == order.power and each.unit.province == left_in for each in played.dislodged):
         markers.append("dislodged")
     if not markers:
         return ""
@@ -230,7 +233,7 @@ def _ownership(variant: Variant, position: Position) -> list[str]:
 
 def _totals(variant: Variant, position: Position, power: str) -> str:
     centres = len(position.centers_of(power))
-    units = len(position.units_of(power))
+    units = len(position.forces_of(power))
     label = f"{variant.powers[power].name}:"
     verb = "Builds " if centres >= units else "Removes"
     change = _padded_count(abs(centres - units), "unit")

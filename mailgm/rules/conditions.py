@@ -1,6 +1,7 @@
 """What a conditional order can ask about a game, and how each question is answered."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, singledispatch
@@ -8,6 +9,7 @@ from functools import cached_property, singledispatch
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.classic import muster
 from mailgm.rules.orders import Adjustment, Build, Move, Order, Retreat, UnitOrder
 from mailgm.rules.position import Position, Unit, UnitKind
 from mailgm.rules.records import record
@@ -68,7 +70,7 @@ class Evidence:
         journeys: dict[str, Journey] = {}
         for played in self.recent:
             if played.phase.kind is PhaseKind.MOVES:
-                journeys = _after_moves(played)
+                journeys = _after_moves(played, self.variant.shares_provinces)
                 for part in self.variant.parts:
                     journeys = part.trace(played, journeys)
             elif played.phase.kind is PhaseKind.RETREATS:
@@ -77,24 +79,23 @@ class Evidence:
 
     def journey(self, named: Mention) -> Journey | None:
         """Trace the unit that began the turn there, or failing that the one that stands there."""
-        began = self.journeys.get(named.province)
-        if began and named.fits(began.unit):
-            return began
-        for journey in self.journeys.values():
-            if journey.unit.province == named.province and named.fits(journey.unit):
-                return journey  # It began aboard another unit.
+        return next(iter(self.journeys_of(named)), None)
+
+    def journeys_of(self, named: Mention) -> list[Journey]:
+        """Trace every such unit that began the turn there, or failing that those that stand there."""
+        journeys = self.journeys.values()
+        began = [each for each in journeys if each.unit.province == named.province and named.fits(each.unit)]
         standing = self.standing(named)
-        if standing is None:
-            return None
-        for journey in self.journeys.values():
-            if journey.end == named.province:
-                return journey
-        return Journey(standing, named.province)
+        if began or standing is None:
+            return began
+        ended = [journey for journey in journeys if journey.end == named.province]
+        return ended or [Journey(standing, named.province)]
 
     def standing(self, named: Mention) -> Unit | None:
         """Find such a unit in the province now."""
-        for unit in self.position.units:
-            if unit.province == named.province and named.fits(unit):
+        units = self.position.units_in(named.province)
+        for unit in muster.with_cargo(units) if self.variant.shares_provinces else units:
+            if named.fits(unit):
                 return unit
         return None
 
@@ -111,33 +112,41 @@ class Evidence:
         return self.position.phase.kind is PhaseKind.ADJUSTMENTS and province in self.variant.board.centers
 
 
-def _after_moves(played: Adjudication) -> dict[str, Journey]:
+def _after_moves(played: Adjudication, shares_provinces: bool) -> dict[str, Journey]:
     beaten = {each.unit.province for each in played.dislodged}
     journeys: dict[str, Journey] = {}
-    for result in played.results:
+    for number, result in enumerate(played.results):
         order = result.order
         if not isinstance(order, UnitOrder) or isinstance(result.reason, reasons.NoSuchUnit | reasons.NotYourUnit):
             continue
         start = order.unit.province
         to = destination(order)
-        if start in journeys and not to:
+        if isinstance(result.reason, reasons.WentAboard) and result.reason.province != start:
+            to = result.reason.province
+        key = f"{start} {number}" if shares_provinces else start
+        if isinstance(result.reason, reasons.Replaced) or (key in journeys and not to):
             continue  # Of a unit's several orders, it is the move that tells where it went.
-        if start in beaten:
-            journeys[start] = Journey(order.unit, None, result, dislodged=True)
-        elif to and result.ok:
-            journeys[start] = Journey(order.unit, to, result)
+        has_left = to and result.ok
+        if start in beaten and not (has_left and shares_provinces):
+            journeys[key] = Journey(order.unit, None, result, dislodged=True)
+        elif has_left:
+            journeys[key] = Journey(order.unit, to, result)
         else:
-            journeys[start] = Journey(order.unit, start, result)
+            journeys[key] = Journey(order.unit, start, result)
     return journeys
 
 
 def _after_retreats(before: Mapping[str, Journey], played: Adjudication) -> dict[str, Journey]:
     journeys = dict(before)
     for result in played.results:
-        start = result.order.slot
         to = destination(result.order)
-        if result.ok and to and start in journeys:
-            journeys[start] = replace(journeys[start], end=to)
+        if not (result.ok and to and isinstance(result.order, UnitOrder)):
+            continue
+        unit = result.order.unit
+        waiting = [key for key, each in journeys.items() if each.end is None and each.unit.province == unit.province]
+        if waiting:
+            key = min(waiting, key=lambda each: journeys[each].unit.kind is not unit.kind)
+            journeys[key] = replace(journeys[key], end=to)
     return journeys
 
 
@@ -218,9 +227,8 @@ class AboutAUnit(Condition):
     unit: Mention
 
     def holds(self, evidence: Evidence) -> bool:
-        """Trace the unit's turn, and ask the question of it."""
-        journey = evidence.journey(self.unit)
-        return journey is not None and self.true_of(journey)
+        """Trace the unit's turn, and ask the question of it. Of a pile, it is enough that it is true of one unit."""
+        return any(self.true_of(journey) for journey in evidence.journeys_of(self.unit))
 
     @abstractmethod
     def true_of(self, journey: Journey) -> bool:
@@ -252,7 +260,11 @@ class Works(AboutAUnit):
     def true_of(self, journey: Journey) -> bool:
         """Say whether the order succeeded, and led where it was asked to."""
         result = journey.result
-        return result is not None and result.ok and self.to in (None, destination(result.order))
+        if result is None or not result.ok:
+            return False
+        if isinstance(result.reason, reasons.WentAboard):
+            return self.to in (None, result.reason.province)
+        return self.to in (None, destination(result.order))
 
 
 @record("is-dislodged")
@@ -406,11 +418,14 @@ def _adjusted(evidence: Evidence, built: bool) -> list[Unit]:
 
 
 def _not_retreated(evidence: Evidence) -> list[Unit]:
-    safe = {(each.unit.power, each.unit.province) for each in evidence.position.dislodged}
+    safe = [each.unit for each in evidence.position.dislodged]
     for order in evidence.carried_out(PhaseKind.RETREATS):
         if destination(order):
-            safe.update((unit.power, unit.province) for unit in units_ordered(order))
+            safe += units_ordered(order)
     dislodged: list[Unit] = []
     for played in evidence.recent:
         dislodged += [each.unit for each in played.dislodged]
-    return [unit for unit in dislodged if (unit.power, unit.province) not in safe]
+    if evidence.variant.shares_provinces:
+        return list((Counter(dislodged) - Counter(safe)).elements())
+    safe_places = {(unit.power, unit.province) for unit in safe}
+    return [unit for unit in dislodged if (unit.power, unit.province) not in safe_places]

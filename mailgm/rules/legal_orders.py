@@ -1,6 +1,7 @@
 """Every order that a power may give in a position."""
 
 from mailgm.rules import play
+from mailgm.rules.classic import muster
 from mailgm.rules.orders import Order
 from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
@@ -20,4 +21,6 @@ def legal_orders(variant: Variant, position: Position, power: str) -> list[Order
     proposed = [order for order in proposed if not variant.conflicts(view, [order])]
     for part in variant.parts:
         proposed += part.possible_orders(view, power)
+    if variant.shares_provinces:
+        proposed = [muster.slotted(variant, view, order) for order in dict.fromkeys(proposed)]
     return [order for order in proposed if play.check(variant, view, order) is None]

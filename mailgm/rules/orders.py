@@ -1,6 +1,7 @@
 """What a power can order. Rule parts add orders of their own."""
 
 from abc import abstractmethod
+from dataclasses import field
 from typing import ClassVar
 
 from mailgm.rules.board import Place
@@ -47,6 +48,10 @@ class UnitOrder(Order):
     """An order to one unit. `unit.power` is the power that gave it, even when it has no such unit."""
 
     unit: Unit
+    alike: int = field(default=0, kw_only=True, compare=False, repr=False)
+    """Where its power has several units in the province, how many of them are like this one. Otherwise 0."""
+    is_for_cargo: ClassVar[bool] = False
+    """It is meant for an army aboard a fleet, rather than one that stands beside the fleet."""
 
     @property
     def power(self) -> str:
@@ -55,8 +60,15 @@ class UnitOrder(Order):
 
     @property
     def slot(self) -> str:
-        """Give the unit's province, since a unit has one order."""
+        """Give the unit's province, since a unit has one order. In a shared province, each kind has its own slot."""
+        if self.alike:
+            return f"{self.unit.place} {self.unit.kind}"
         return self.unit.province
+
+    @property
+    def shares_slot(self) -> bool:
+        """Say whether there are other units like this one, whose orders in one letter make a list."""
+        return self.alike > 1
 
 
 @record("hold")

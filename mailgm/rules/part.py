@@ -88,6 +88,8 @@ class Part:
     """The orders that the part adds. It checks them and carries them out itself."""
     options: ClassVar[tuple[str, ...]] = ()
     """The keys of its settings that a GM may `SET` before the game starts."""
+    shares_provinces: ClassVar[bool] = False
+    """It lets a power have several units in one province, each of which takes an order of its own."""
 
     def __init__(self, variant: "Variant", settings: Table) -> None:
         self.variant = variant
@@ -180,6 +182,18 @@ class Part:
     def joined(self, arriving: Unit, waiting: Unit) -> Unit | None:
         """Give the one unit that two of a power's units become, when one arrives where the other stays."""
         return None
+
+    def may_pile(self, position: Position, unit: Unit) -> bool:
+        """Say whether the unit's power may pile up units of its kind where this one is."""
+        return False
+
+    def may_share(self, units: Sequence[Unit]) -> bool:
+        """Say whether these units, which are all in one province, could ever stand there together."""
+        return False
+
+    def may_swap(self, unit: Unit, to: Place, other: Unit, other_to: Place) -> bool:
+        """Say whether two units that go to each other's provinces pass without meeting."""
+        return False
 
     def built(self, position: Position, unit: Unit) -> Position:
         """Take note of a build, before the power's next one is checked."""

@@ -7,6 +7,7 @@ from typing import Any
 from mailgm.rules import play, sides
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.classic import muster
 from mailgm.rules.classic.landings import Disembark
 from mailgm.rules.conditions import Evidence, Mention
 from mailgm.rules.orders import Adjustment, Disband, Order, Remove, Retreat, UnitOrder, Waive
@@ -93,17 +94,33 @@ def _first_that_apply(wanted: Sequence[Alternatives], evidence: Evidence) -> tup
     An order that turns out not to apply is dropped, since the results would publish it. It stands if it is a move, like
     any illegal move, or if it is secret.
     """
-    chosen = []
-    for alternatives in _last_for_each_slot(wanted):
+    chosen: list[Order] = []
+    for alternatives in _last_for_each_slot([_slotted(each, evidence) for each in wanted]):
         bound = (_with_real_units(order, evidence) for order in alternatives.orders)
         orders = list(filter(None, bound))
         legal = [order for order in orders if play.check(evidence.variant, evidence.position, order) is None]
+        if evidence.variant.shares_provinces and evidence.position.phase.kind is PhaseKind.RETREATS:
+            legal.sort(key=lambda order: _is_taken(order, chosen))
         stands_anyway = evidence.position.phase.kind is PhaseKind.MOVES or alternatives.orders[0].secret
         if legal:
             chosen.append(legal[0])
         elif orders and stands_anyway:
             chosen.append(orders[0])
     return tuple(chosen)
+
+
+def _slotted(alternatives: Alternatives, evidence: Evidence) -> Alternatives:
+    """Give the orders the slots that suit the position, now that it is known which units share a province."""
+    orders = [muster.slotted(evidence.variant, evidence.position, order) for order in alternatives.orders]
+    return Alternatives(tuple(orders))
+
+
+def _is_taken(order: Order, chosen: Sequence[Order]) -> bool:
+    """Say whether this is a retreat to where another unit of its pile is going already."""
+    if not isinstance(order, Retreat):
+        return False
+    from_pile = [other for other in chosen if isinstance(other, Retreat) and other.unit.province == order.unit.province]
+    return any(other.to.province == order.to.province for other in from_pile)
 
 
 def _last_for_each_slot(wanted: Sequence[Alternatives]) -> list[Alternatives]:
@@ -139,7 +156,7 @@ def _real_unit(named: Unit, evidence: Evidence) -> Unit:
     power = named.power
     if power in evidence.variant.side_of(evidence.power, position):
         power = evidence.power
-    return min(there, key=lambda unit: (unit.power != power, unit.kind != named.kind))
+    return min(there, key=lambda unit: (unit.power != power, unit.kind != named.kind, unit != named))
 
 
 def _needed_adjustments(listed: Sequence[Order], evidence: Evidence) -> list[Order]:
@@ -180,6 +197,8 @@ def _removal(order: Remove, evidence: Evidence) -> Remove | None:
 
 def _traced(named: Unit, evidence: Evidence) -> Unit | None:
     """Find the power's unit that began the turn there, or failing that stands there, as it now is."""
+    if evidence.variant.shares_provinces:
+        return _traced_from_pile(named, evidence)
     journey = evidence.journey(Mention(named.province, evidence.power))
     if journey is None or journey.end is None:
         return None
@@ -191,3 +210,15 @@ def _traced(named: Unit, evidence: Evidence) -> Unit | None:
     if unit and unit.cargo and named.kind is UnitKind.ARMY:
         return unit.cargo
     return unit
+
+
+def _traced_from_pile(named: Unit, evidence: Evidence) -> Unit | None:
+    """Trace a unit where several may have begun the turn together. One that is still there comes first."""
+    of_kind = evidence.journeys_of(Mention(named.province, evidence.power, named.kind))
+    journeys = of_kind or evidence.journeys_of(Mention(named.province, evidence.power))
+    ends = [journey.end for journey in journeys if journey.end]
+    for province in sorted(ends, key=lambda end: end != named.province):
+        there = [unit for unit in evidence.position.forces_of(evidence.power) if unit.province == province]
+        if there:
+            return muster.most_like(named, there)
+    return None

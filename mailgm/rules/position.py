@@ -1,5 +1,6 @@
 """Units, and everything else that is true of a game between two phases."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import field, replace
 from enum import StrEnum
@@ -44,6 +45,15 @@ class Unit:
     """Singled out by the variant's rules, and written with an asterisk."""
     cargo: "Unit | None" = None
     """The army that a fleet carries."""
+    number: int = field(default=0, compare=False, repr=False)
+    """Tells apart the units in one province while a season of moves is resolved. In a position it is always 0."""
+
+    @cached_property
+    def key(self) -> str:
+        """Name the unit among those of one season of moves. The first in each province goes by the province's code."""
+        if self.number:
+            return f"{self.province} {self.number}"
+        return self.province
 
     @cached_property
     def place(self) -> Place:
@@ -130,6 +140,23 @@ class Position:
     def occupant(self) -> Mapping[str, Unit]:
         """Give the unit in each occupied province, where units don't stack."""
         return {unit.province: unit for unit in self.units}
+
+    @cached_property
+    def piles(self) -> Mapping[str, tuple[Unit, ...]]:
+        """Give the units in each province that holds more than one."""
+        if len(self.occupant) == len(self.units):
+            return {}
+        counts = Counter(unit.province for unit in self.units)
+        shared = [province for province, count in counts.items() if count > 1]
+        return {province: tuple(unit for unit in self.units if unit.province == province) for province in shared}
+
+    def units_in(self, province: str) -> tuple[Unit, ...]:
+        """Give all the units that stand in the province."""
+        if province in self.piles:
+            return self.piles[province]
+        if province in self.occupant:
+            return (self.occupant[province],)
+        return ()
 
     def units_of(self, power: str) -> tuple[Unit, ...]:
         """Give the power's units on the board."""

@@ -5,7 +5,7 @@ Adding a field with a default doesn't.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from enum import Enum
 from functools import cache
 from typing import Any, TypeVar, dataclass_transform, get_args, get_type_hints
@@ -17,7 +17,7 @@ _CLASSES: dict[str, type] = {}
 _TAGS: dict[type, str] = {}
 
 
-@dataclass_transform(frozen_default=True)
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def record(tag: str, *, order: bool = False) -> Callable[[type[T]], type[T]]:
     """Make a class a frozen dataclass that is stored under `tag`. With `order`, its values can be sorted."""
 
@@ -56,10 +56,10 @@ def encode(value: object) -> Any:
 def _encode_record(value: Any) -> dict[str, Any]:
     """Write a record's tag, and those of its fields that aren't at their default."""
     data: dict[str, Any] = {_TAG: _TAGS[type(value)]}
-    for field in fields(value):
-        item = getattr(value, field.name)
-        if item != field.default:
-            data[field.name] = encode(item)
+    for each in fields(value):
+        item = getattr(value, each.name)
+        if item != each.default:
+            data[each.name] = encode(item)
     return data
 
 
@@ -84,9 +84,9 @@ def _enum_fields(cls: Any) -> tuple[tuple[str, type[Enum]], ...]:
     """Find the fields that hold an enum, or an enum or None. JSON has only the member's value."""
     hints = get_type_hints(cls)
     found = []
-    for field in fields(cls):
-        hint = hints[field.name]
+    for each in fields(cls):
+        hint = hints[each.name]
         for option in (hint, *get_args(hint)):
             if isinstance(option, type) and issubclass(option, Enum):
-                found.append((field.name, option))
+                found.append((each.name, option))
     return tuple(found)

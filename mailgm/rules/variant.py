@@ -231,6 +231,26 @@ class Variant:
                 return unit
         return None
 
+    @cached_property
+    def shares_provinces(self) -> bool:
+        """Say whether a part lets a power give orders to several units in one province."""
+        return any(part.shares_provinces for part in self.parts)
+
+    def may_pile(self, position: Position, *units: Unit) -> bool:
+        """Say whether these units, which are all in one province, are of one power and kind and may pile up there."""
+        if not self.shares_provinces or len({(unit.power, unit.kind) for unit in units}) > 1:
+            return False
+        return all(any(part.may_pile(position, unit) for part in self.parts) for unit in units)
+
+    def has_room(self, position: Position, unit: Unit) -> bool:
+        """Say whether the unit's province is empty, or holds only a pile that the unit may join."""
+        there = position.units_in(unit.province)
+        return not there or self.may_pile(position, unit, *there)
+
+    def may_swap(self, unit: Unit, to: Place, other: Unit, other_to: Place) -> bool:
+        """Say whether a part lets two units that go to each other's provinces pass without meeting."""
+        return any(part.may_swap(unit, to, other, other_to) for part in self.parts)
+
     def _read_part(self, row: Table) -> Part:
         part = _chosen(row, "use", self.catalogue.parts)(self, row)
         row.finish()

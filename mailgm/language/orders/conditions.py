@@ -90,8 +90,7 @@ def mention_of(tree: Node, context: OrderContext) -> Mention:
         power = _power(mention, context)
 
     def likely(code: str) -> bool:
-        unit = context.position.occupant.get(code)
-        return unit is not None and Mention(code, power, kind).fits(unit)
+        return any(Mention(code, power, kind).fits(unit) for unit in context.units_in(code))
 
     fitting = [code for code in named.name.provinces if likely(code)]
     if kind and len(fitting) == 1:
@@ -120,8 +119,8 @@ def _destination(tree: Node, unit: Mention, context: OrderContext) -> str | None
 def _mover(tree: Node, context: OrderContext) -> Mention:
     """Read a unit whose turn is asked about. If it stands there now under another type, the slip is forgiven."""
     unit = mention_of(tree, context)
-    there = context.position.occupant.get(unit.province)
-    wrong_type = there and unit.kind and not unit.fits(there) and unit.power in (None, there.power)
+    there = context.units_in(unit.province)
+    wrong_type = there and unit.kind and not any(map(unit.fits, there)) and unit.power in (None, there[0].power)
     if wrong_type:
         return Mention(unit.province, unit.power)
     return unit

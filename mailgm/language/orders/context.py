@@ -1,13 +1,14 @@
 """The circumstances in which an order is read, and the looking up of the units and places that it names."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.tree import PlaceName, UnitName
 from mailgm.language.phases import next_of
 from mailgm.rules.board import Place
 from mailgm.rules.calendar import Phase, PhaseKind
+from mailgm.rules.classic import muster
 from mailgm.rules.position import NOBODY, Position, Unit, UnitKind, UnitType
 from mailgm.rules.variant import Variant
 
@@ -95,6 +96,8 @@ class OrderContext:
         if is_current and self.position.dislodged:
             dislodged = (each.unit for each in self.position.dislodged)
             units = [unit for unit in dislodged if unit.province in provinces and self.may_order(unit)]
+            if self.variant.shares_provinces:
+                units = _best_named(named, units)
         if not units:
             units = [unit for unit in self._standing(named) if self.may_order(unit)]
         if not is_current and self._may_move_before(phase):
@@ -111,6 +114,13 @@ class OrderContext:
         of_named_power = [unit for unit in standing if unit.power == named.power]
         likeliest = _likeliest(named, of_named_power or standing)
         return likeliest or [self.imagined(named, code, NOBODY) for code in _as_written(named)]
+
+    def units_in(self, province: str) -> Sequence[Unit]:
+        """List the units in a province that take orders of their own."""
+        if self.variant.shares_provinces:
+            return muster.with_cargo(self.position.units_in(province))
+        unit = self.position.occupant.get(province)
+        return [unit] if unit else []
 
     def places(self, named: PlaceName) -> list[Place]:
         """List the places that a name may mean. A coast is kept only for a province that has several."""
@@ -160,7 +170,10 @@ class OrderContext:
         units = []
         for code in named.name.provinces:
             unit = self.position.occupant.get(code)
-            if unit is not None:
+            if self.variant.shares_provinces:
+                there = self.units_in(code) if named.type else self.position.units_in(code)
+                units += _best_named(named, there)
+            elif unit is not None:
                 units.append(unit_or_cargo(named, unit))
         return units
 
@@ -176,6 +189,8 @@ class OrderContext:
                 coasts = self.variant.board[code].fleet if kind is UnitKind.FLEET else [None]
                 fitting = [coast for coast in coasts if coast is None or named.coast in (None, coast)]
                 units += [Unit(power, kind, code, coast, strength) for coast in fitting]
+        if named.loaded and self.variant.shares_provinces:
+            units = [replace(unit, cargo=Unit(power, UnitKind.ARMY, unit.province)) for unit in units]
         possible = sorted(filter(self.variant.can_stand, units), key=lambda unit: unit not in present)
         return possible or [self.imagined(named, code, power) for code in _as_written(named)]
 
@@ -185,6 +200,20 @@ def unit_or_cargo(named: UnitName, unit: Unit) -> Unit:
     if unit.cargo and named.type and named.type.kind is unit.cargo.kind:
         return unit.cargo
     return unit
+
+
+def _best_named(named: UnitName, units: Sequence[Unit]) -> list[Unit]:
+    """Keep, in each province, one of each sort of unit that fits the name best. `F` is an empty fleet, if any is."""
+
+    def misfit(unit: Unit) -> tuple[bool, ...]:
+        wrong_kind = named.type is not None and named.type.kind is not unit.kind
+        return wrong_kind, named.coast not in (None, unit.coast), named.loaded != bool(unit.cargo)
+
+    best = []
+    for unit in dict.fromkeys(units):
+        if all(misfit(unit) <= misfit(other) for other in units if other.province == unit.province):
+            best.append(unit)
+    return best
 
 
 def _as_written(named: UnitName) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mailgm.language.orders.entries import Entry
 from mailgm.language.orders.reader import OtherOrders, Refinement
 from mailgm.language.orders.reading import UnreadableError
-from mailgm.rules.orders import Convoy, Move, Order, Support
+from mailgm.rules.orders import Convoy, Move, Order, Support, UnitOrder
 from mailgm.rules.position import Unit
 from mailgm.rules.sheet import OrderSheet
 
@@ -51,14 +51,16 @@ def _other_orders(entries: Sequence[Entry], index: int, on_file: OrderSheet) -> 
     filed = on_file.orders if entry.context.is_current(phase) else ()
     ends_line = not following or not entries[index + 1].statement.follows_order
     refers_back = entry.statement.follows_order and (ends_line or bool(entry.statement.value("BRACKETS")))
-    if following and (following[0].slot not in _own_provinces(entry) or _is_given_elsewhere(entries, index + 1)):
+    if following and (not _is_for_own_unit(following[0], entry) or _is_given_elsewhere(entries, index + 1)):
         refers_back = False  # The next line is no order in its own right, so it is the rest of this one.
     return OtherOrders(letter, filed, entry.orders(phase), preceding, following, refers_back)
 
 
-def _own_provinces(entry: Entry) -> set[str]:
+def _is_for_own_unit(order: Order, entry: Entry) -> bool:
+    if isinstance(order, UnitOrder) and order.alike:
+        return True
     context = entry.context
-    return {unit.province for unit in context.position.units if context.may_order(unit)}
+    return any(unit.province == order.slot and context.may_order(unit) for unit in context.position.units)
 
 
 def _is_given_elsewhere(entries: Sequence[Entry], index: int) -> bool:
@@ -70,7 +72,7 @@ def _is_given_elsewhere(entries: Sequence[Entry], index: int) -> bool:
 
 def _moves(entry: Entry) -> set[tuple[str, str]]:
     orders = entry.orders(entry.context.phase)
-    return {(order.slot, order.to.province) for order in orders if isinstance(order, Move)}
+    return {(order.unit.province, order.to.province) for order in orders if isinstance(order, Move)}
 
 
 def _repeats_a_move(entry: Entry, entries: Sequence[Entry], following: int) -> bool:

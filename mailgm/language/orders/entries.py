@@ -1,7 +1,7 @@
 """An `Entry` is one statement of a letter, with the orders and the remarks that come of it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mailgm.language.orders import choose
 from mailgm.language.orders.context import OrderContext
@@ -11,7 +11,8 @@ from mailgm.language.orders.reading import Answer, Error, Note, Question, Unread
 from mailgm.language.orders.statements import Statement
 from mailgm.language.orders.write import print_order
 from mailgm.rules.calendar import Phase
-from mailgm.rules.orders import Order
+from mailgm.rules.classic import muster
+from mailgm.rules.orders import Order, UnitOrder
 from mailgm.rules.sheet import OrderSheet
 
 _MOST_CANDIDATES = 8
@@ -57,11 +58,21 @@ class Entry:
             candidates = answer.candidates
             for refine in refinements:
                 candidates = [refine(order, self.context) for order in candidates]
+            if self.context.variant.shares_provinces:
+                candidates = [self._slotted(order, phase) for order in candidates]
             order = self._chosen(candidates, phase)
             if order is not None:
                 self._refuse_bad_guess(order, phase)
                 self._explain(order, phase, answer.remark)
                 self.choices[-1][1].append(order)
+
+    def _slotted(self, order: Order, phase: Phase) -> Order:
+        """Give an order its slot. Who will share a province in a later phase isn't known, so each kind has its own."""
+        if self.context.is_current(phase):
+            return muster.slotted(self.context.variant, self.context.position, order)
+        if isinstance(order, UnitOrder):
+            return replace(order, alike=1)
+        return order
 
     def _chosen(self, candidates: Sequence[Order], phase: Phase) -> Order | None:
         """Pick the one candidate that the position leaves. If it leaves several, ask the player."""

@@ -177,7 +177,10 @@ def _unit_name(values: dict[str, Any]) -> UnitName:
     elif "FLEET" in values:
         unit_type = UnitType(UnitKind.FLEET, strength)
     noun = values.get("ARMY") or values.get("FLEET", "")
-    return UnitName(name, _coast(values), unit_type, values.get("POWER"), plural=noun.endswith("s"))
+    loaded = "LOADED" in values
+    if loaded:
+        unit_type = UnitType(UnitKind.FLEET)
+    return UnitName(name, _coast(values), unit_type, values.get("POWER"), noun.endswith("s"), loaded)
 
 
 def _other_unit_name(children: list[Any]) -> UnitName:

@@ -44,8 +44,14 @@ class OtherOrders:
     @property
     def orders(self) -> list[Order]:
         """List the orders that will stand, with the letter's in place of those on file."""
-        latest = {(order.power, order.slot): order for order in (*self.on_file, *self.letter)}
-        return list(latest.values())
+        latest: dict[tuple[str, str], list[Order]] = {}
+        for source in (self.on_file, self.letter):
+            by_slot: dict[tuple[str, str], list[Order]] = {}
+            for order in source:
+                earlier = by_slot.get((order.power, order.slot), []) if order.shares_slot else []
+                by_slot[order.power, order.slot] = [*earlier, order]
+            latest |= by_slot
+        return [order for orders in latest.values() for order in orders]
 
 
 Deferred = Callable[[OtherOrders], Iterable[Candidates]]

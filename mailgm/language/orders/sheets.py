@@ -9,7 +9,7 @@ from mailgm.language.orders.outline import IfBlock, Scope
 from mailgm.language.orders.write import print_order
 from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.conditions import Condition, Evidence
-from mailgm.rules.orders import Order
+from mailgm.rules.orders import Order, UnitOrder
 from mailgm.rules.sheet import Alternatives, Branch, Choice, OrderSheet, Plan, Step
 
 _OWN_RESULTS = "A move can't depend on its own season's results. For a later season, put “PHASE {}” above the IF."
@@ -44,8 +44,11 @@ class SheetBuilder:
 
     def _add(self, order: Order, entry: Entry) -> None:
         """Add an order for the current phase, in place of any earlier one that it contradicts."""
+        if isinstance(order, UnitOrder) and order.alike > 1 and order.shares_slot:
+            self._add_for_pile(order, entry)
+            return
         if order.shares_slot:
-            self._orders[len(self._orders)] = order
+            self._orders[object()] = order
             return
         key = (order.power, order.slot)
         earlier = self._orders.get(key)
@@ -56,6 +59,24 @@ class SheetBuilder:
                 entry.note(f"This replaces {print_order(earlier, entry.context.variant)}, above.")
                 self.replaced.append(earlier)
         self._orders[key] = order
+
+    def _add_for_pile(self, order: UnitOrder, entry: Entry) -> None:
+        """Add an order for one of several like units. Once each has one, a further order replaces the earliest."""
+        earlier = {key: other for key, other in self._orders.items() if other.slot == order.slot}
+        if any(other.implies(order) for other in earlier.values()):
+            return
+        implied = [key for key, other in earlier.items() if order.implies(other)]
+        if implied:
+            del self._orders[implied[0]]
+        elif len(earlier) >= order.alike:
+            if order in earlier.values():
+                entry.note("This repeats an order above, and every such unit there has an order already.")
+                return
+            first = self._orders.pop(next(iter(earlier)))
+            printed = print_order(first, entry.context.variant)
+            entry.note(f"There are only {order.alike} such units there, so this replaces {printed}, above.")
+            self.replaced.append(first)
+        self._orders[object()] = order
 
     def _applies_now(self, entry: Entry) -> bool:
         """Settle the conditions on an order for the current phase, if the position alone can settle them."""

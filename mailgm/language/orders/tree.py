@@ -45,6 +45,8 @@ class UnitName:
     power: str | None = None
     plural: bool = False
     """As in "armies in Paris and Brest", where the type goes for the next name too."""
+    loaded: bool = False
+    """It is written as a fleet with an army aboard."""
 
     @classmethod
     def of(cls, provinces: tuple[str, ...]) -> "UnitName":

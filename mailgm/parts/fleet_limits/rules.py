@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from mailgm.rules.classic import legality
+from mailgm.rules.classic import legality, muster
 from mailgm.rules.orders import Build, Convoy, Move, Order
 from mailgm.rules.part import Part
 from mailgm.rules.part_settings import known_power, powers_in_json
@@ -104,6 +104,6 @@ class NoConvoys(Part):
         if isinstance(order, Convoy):
             return ConvoysForbidden()
         if isinstance(order, Move):
-            unit = position.occupant[order.unit.province]
+            unit = muster.unit_ordered(self.variant, position, order.unit)
             return legality.check_step(self.variant.board, unit, order.to)
         return None

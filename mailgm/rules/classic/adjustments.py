@@ -1,13 +1,13 @@
 """A season of builds and removals. A power's orders are taken in the order written, until enough have worked."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Duty, Result
 from mailgm.rules.board import Place, spread
-from mailgm.rules.classic import legality
+from mailgm.rules.classic import legality, muster
 from mailgm.rules.orders import Build, Order, Override, Remove, Waive
 from mailgm.rules.position import Position, Unit, UnitKind
 from mailgm.rules.reasons import Illegal, Reason
@@ -33,7 +33,19 @@ def duty(variant: Variant, position: Position, power: str, orders: Sequence[Orde
     after, _, balance = _obey(variant, position, power, orders, ())
     if balance <= 0:
         return Duty(removals=-balance)
+    if variant.shares_provinces:
+        new_units = [unit for unit in buildable(variant, after, power) if variant.may_pile(after, unit)]
+        if any(check(variant, after, Build(unit)) is None for unit in new_units):
+            return Duty(builds=balance)
     return Duty(builds=min(balance, len(_free_sites(variant, after, power))))
+
+
+def buildable(variant: Variant, position: Position, power: str) -> Iterator[Unit]:
+    """Yield each unit that might be built in one of the power's homes. Some can't be."""
+    for home in sorted(position.homes.get(power, ())):
+        yield Unit(power, UnitKind.ARMY, home)
+        for coast in variant.board[home].fleet:
+            yield Unit(power, UnitKind.FLEET, home, coast)
 
 
 def resolve(
@@ -102,7 +114,7 @@ def _can_be_forced(variant: Variant, position: Position, ruling: Override, reaso
         return True
     order = ruling.order
     if isinstance(order, Build):
-        return variant.can_stand(order.unit) and order.unit.province not in position.occupant
+        return variant.can_stand(order.unit) and not _in_the_way(variant, position, order.unit)
     return not isinstance(reason, Illegal)
 
 
@@ -114,8 +126,9 @@ def _build(variant: Variant, position: Position, unit: Unit) -> Position:
 
 def _remove(position: Position, removed: Unit) -> Position:
     """Take a unit off the board. An army aboard a fleet can go alone, but a fleet takes its army with it."""
-    occupant = position.occupant[removed.province]
-    units = [unit for unit in position.units if unit is not occupant]
+    occupant = muster.most_like(removed, position.units_in(removed.province))
+    units = list(position.units)
+    units.remove(occupant)
     if occupant.cargo and removed.kind is UnitKind.ARMY:
         units.append(replace(occupant, cargo=None))
     return position.standing(tuple(units))
@@ -131,13 +144,24 @@ def _controls(variant: Variant, position: Position, power: str, site: str) -> bo
     return position.centers.get(site) == power or site not in variant.board.centers
 
 
+def _in_the_way(variant: Variant, position: Position, unit: Unit) -> Unit | None:
+    """Find the unit that bars a build. Where a power may pile up the new unit, none of its own does."""
+    occupant = position.occupant.get(unit.province)
+    if occupant and occupant.power == unit.power and variant.may_pile(position, unit):
+        return None
+    return occupant
+
+
 def _check_build(variant: Variant, position: Position, unit: Unit) -> Illegal | None:
     if unit.province not in position.homes.get(unit.power, ()):
         return reasons.NotAHome(unit.province)
     if not _controls(variant, position, unit.power, unit.province):
         return reasons.NotOwned(unit.province)
-    if unit.province in position.occupant:
-        return reasons.Occupied(position.occupant[unit.province])
+    occupant = _in_the_way(variant, position, unit)
+    if occupant:
+        # Where units can be built on top of others, what matters is that this isn't such a place.
+        objection = variant.objection(position, Build(unit)) if variant.shares_provinces else None
+        return objection or reasons.Occupied(occupant)
     if unit.kind is UnitKind.FLEET and unit.coast is None and variant.board[unit.province].coasts:
         return reasons.CoastNeeded(unit.province)
     is_plain = unit.strength == 1 and not unit.starred and unit.cargo is None

@@ -48,10 +48,10 @@ class Battle:
         """Say whether the move gets as far as the fight for its destination."""
         return advance.may_walk or self.sails(advance, guess)
 
-    def head_on(self, advance: Advance, guess: bool = False) -> Advance | None:
-        """Find the oncoming move that this one meets on the border, when neither goes by sea."""
-        other = self.index.oncoming(advance)
-        if other is None or not advance.may_walk or not other.may_walk:
+    def head_on(self, advance: Advance, defender: Unit, guess: bool = False) -> Advance | None:
+        """Find the defender's move, if this one meets it on the border and neither goes by sea."""
+        other = self.index.advances.get(defender.key)
+        if other is None or not advance.may_walk or not other.may_walk or not self.index.meets(advance, other):
             return None
         if self.sails(advance, not guess) or self.sails(other, not guess):
             return None
@@ -60,14 +60,14 @@ class Battle:
     def dislodger(self, unit: Unit, guess: bool = False) -> Advance | None:
         """Find the move that takes the province of a unit that stayed in it."""
         for attack in self.index.attacks.get(unit.province, ()):
-            if not attack.becomes and self.succeeds(attack, guess):
+            if not attack.becomes and unit.key not in attack.friends and self.succeeds(attack, guess):
                 return attack
         return None
 
     def cutters(self, supporter: Unit, guess: bool = False) -> list[Unit]:
         """List the foreign attackers that cut a support. They do if their own strengths add up to the supporter's."""
         index = self.index
-        target = index.supports[supporter.province].target
+        target = index.supports[supporter.key].target
         attackers = [
             attack.unit
             for attack in self._threats(supporter)
@@ -80,7 +80,7 @@ class Battle:
 
     def gives_support(self, supporter: Unit, guess: bool = False) -> bool:
         """Say whether a support is given, being neither cut nor dislodged."""
-        forced = self.index.forced.get(supporter.province)
+        forced = self.index.forced.get(supporter.key)
         if forced is not None:
             return forced
         if supporter.province not in self.index.attacks:
@@ -93,8 +93,25 @@ class Battle:
         """Say whether the move keeps others out of its destination. One that was beaten head on doesn't."""
         if not self.arrives(advance, guess):
             return False
-        other = self.head_on(advance, not guess)
-        return not (other and self.succeeds(other, not guess))
+        for defender in self.index.position.units_in(advance.to.province):
+            other = self.head_on(advance, defender, not guess)
+            if other and self.succeeds(other, not guess):
+                return False
+        return True
+
+    def defenders(self, advance: Advance, guess: bool = False) -> list[tuple[Unit, Advance | None]]:
+        """List the units that a move finds in its way, each with its own move if that comes head on."""
+        defenders: list[tuple[Unit, Advance | None]] = []
+        if advance.becomes:
+            return defenders
+        for unit in self.index.position.units_in(advance.to.province):
+            leaving = self.index.advances.get(unit.key)
+            head_on = leaving and self.head_on(advance, unit, not guess)
+            if head_on:
+                defenders.append((unit, head_on))
+            elif unit.key not in advance.friends and not (leaving and self.leaves(leaving, guess)):
+                defenders.append((unit, None))
+        return defenders
 
     def main_obstacle(self, advance: Advance) -> Failure | None:
         """Choose the obstacle to report, once all is settled. Among several rivals it is the strongest."""
@@ -108,27 +125,27 @@ class Battle:
         index = self.index
         unit = advance.unit
         to = advance.to.province
-        defender = index.units.get(to)
-        leaving = index.advances.get(to)
-        head_on = leaving and self.head_on(advance, not guess)
-        if advance.becomes or (leaving and not head_on and self.leaves(leaving, guess)):
-            defender = None
-        if defender and defender.power == unit.power:
-            return reasons.OwnUnitInTheWay(defender)
-
-        repulse = None
         garrison = index.garrison_against(unit, to)
-        if garrison:
-            repulse = self._repulse_by_garrison(advance, garrison, defender, head_on, guess)
-        elif defender:
-            repulse = self._repulse(advance, defender, head_on, guess)
-        if repulse:
-            return repulse
+        # The units of a pile don't add their strengths, so the move has to beat each of them by itself.
+        defender = None
+        for defender, head_on in self.defenders(advance, guess):
+            if defender.power == unit.power:
+                return reasons.OwnUnitInTheWay(defender)
+            if garrison:
+                repulse = self._repulse_by_garrison(advance, garrison, defender, head_on, guess)
+            else:
+                repulse = self._repulse(advance, defender, head_on, guess)
+            if repulse:
+                return repulse
+        if garrison and defender is None:
+            repulse = self._repulse_by_garrison(advance, garrison, None, None, guess)
+            if repulse:
+                return repulse
 
         if rivals is None:
             rivals = index.attacks[to]
         for rival in rivals:
-            if rival is not advance and self.contests(rival, not guess):
+            if rival is not advance and rival.unit.key not in advance.friends and self.contests(rival, not guess):
                 attack = self._force(unit, _helpers(advance, defender), rival.unit, guess)
                 prevent = self._force(rival.unit, rival.supporters, unit, not guess)
                 if attack <= prevent:
@@ -179,7 +196,7 @@ class Battle:
 
     def _threats(self, supporter: Unit) -> list[Advance]:
         """List the foreign attacks on a supporter that can bear on its support."""
-        support = self.index.supports[supporter.province]
+        support = self.index.supports[supporter.key]
         # Under some rulebooks, a convoyed army doesn't cut support for an attack on one of its own fleets.
         spared = None
         if support.to and self.index.variant.rulebook.convoy_spares_attacks_on_it:
@@ -201,7 +218,24 @@ class Battle:
         forced = self.index.ruling(advance)
         if forced is not None:
             return forced and self.arrives(advance, guess)
-        return self.arrives(advance, guess) and self.obstacle(advance, guess) is None
+        if not self.arrives(advance, guess):
+            return False
+        obstacle = self.obstacle(advance, guess)
+        if obstacle is None or not advance.friends:
+            return obstacle is None
+        return self._follows_a_friend(advance, guess)
+
+    def _follows_a_friend(self, advance: Advance, guess: bool) -> bool:
+        """Say whether a move that is too weak gets in behind a stronger one, with which it may share the province."""
+        power = advance.unit.power
+        attacks = self.index.attacks[advance.to.province]
+        own = [other for other in attacks if other is not advance and other.unit.power == power]
+        if any(other.unit.key not in advance.friends for other in own):
+            return False
+        if any(defender.power == power for defender, _ in self.defenders(advance, guess)):
+            return False
+        has_leader = any(self.arrives(other, guess) and self.obstacle(other, guess) is None for other in own)
+        return has_leader and self.contests(advance, guess)
 
     def _convoy_survives(self, advance: Advance, guess: bool) -> bool:
         index = self.index

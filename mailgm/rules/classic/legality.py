@@ -2,7 +2,7 @@
 
 from mailgm.rules import reasons
 from mailgm.rules.board import Board, Place, Terrain
-from mailgm.rules.classic import routes
+from mailgm.rules.classic import muster, routes
 from mailgm.rules.classic.landings import Disembark
 from mailgm.rules.orders import Convoy, Hold, Move, Order, Support, UnitOrder
 from mailgm.rules.position import Position, Unit, UnitKind
@@ -19,7 +19,7 @@ def check(variant: Variant, position: Position, order: Order) -> Illegal | None:
     fault = check_ownership(position, order) or variant.objection(position, order)
     if fault:
         return fault
-    unit = position.occupant[order.unit.province]
+    unit = muster.unit_ordered(variant, position, order.unit)
     if isinstance(order, Move):
         return _check_move(variant.board, position, unit, order)
     if isinstance(order, Support):

@@ -10,7 +10,7 @@ from mailgm.rules.reasons import Reason
 
 def reason_for(battle: Battle, unit: Unit, order: Order) -> Reason:
     """Give the reason for the outcome of a unit's legal order."""
-    advance = battle.index.sent_from(unit.province)
+    advance = battle.index.sent_from(unit.key)
     if advance:
         return move_reason(battle, advance)
     if isinstance(order, Support):
@@ -21,7 +21,8 @@ def reason_for(battle: Battle, unit: Unit, order: Order) -> Reason:
     if isinstance(order, Convoy):
         return _convoy_reason(battle, unit, order)
     attacks = battle.index.attacks.get(unit.province, ())
-    attackers = [attack.unit for attack in attacks if battle.arrives(attack) and not attack.becomes]
+    hostile = [attack for attack in attacks if not attack.becomes and unit.key not in attack.friends]
+    attackers = [attack.unit for attack in hostile if battle.arrives(attack)]
     return reasons.Held(tuple(attackers))
 
 
@@ -45,10 +46,11 @@ def _why_it_moved(battle: Battle, advance: Advance) -> Reason:
         if advance.unit.kind is UnitKind.ARMY:
             return reasons.Embarked(army=advance.unit, fleet=waiting)
         return reasons.Embarked(army=waiting, fleet=advance.unit)
-    beaten = battle.index.units.get(to)
-    leaving = battle.index.advances.get(to)
-    if leaving and battle.leaves(leaving):
-        beaten = None
+    beaten = None
+    for unit in battle.index.position.units_in(to):
+        leaving = battle.index.advances.get(unit.key)
+        if unit.key not in advance.friends and not (leaving and battle.leaves(leaving)):
+            beaten = unit
     return reasons.Moved(beaten, battle.sails(advance))
 
 
@@ -72,7 +74,9 @@ def _why_it_never_arrived(battle: Battle, advance: Advance) -> Reason:
 
 
 def _support_reason(battle: Battle, unit: Unit, support: Support) -> Reason:
-    if unit.province not in battle.index.supports:
+    if unit.key in battle.index.repeated:
+        return reasons.PileSupportsOnce()
+    if unit.key not in battle.index.supports:
         return reasons.NotSoOrdered(battle.index.units[support.supported.province])
     if battle.gives_support(unit):
         return reasons.Supported()
@@ -84,10 +88,11 @@ def _support_reason(battle: Battle, unit: Unit, support: Support) -> Reason:
 
 def _convoy_reason(battle: Battle, fleet: Unit, convoy: Convoy) -> Reason:
     index = battle.index
-    army = index.units[convoy.army.province]
-    if fleet.province not in index.convoys.get(army.province, ()):
-        return reasons.NotSoOrdered(army)
-    advance = index.advances[army.province]
+    armies = index.position.units_in(convoy.army.province)
+    army = next((each for each in armies if fleet.province in index.convoys.get(each.key, ())), None)
+    if army is None:
+        return reasons.NotSoOrdered(armies[0])
+    advance = index.advances[army.key]
     if battle.sails(advance) and fleet.province in advance.fleets:
         return reasons.Convoyed()
     if battle.arrives(advance):

@@ -32,7 +32,7 @@ class MoveSeason:
         ruled: dict[str, Override] = {}
         for order, fault in self.check(list(latest.values())):
             ruling = rulings.get(order) if rulings else None
-            if ruling and _excuses(ruling, fault):
+            if ruling and excuses(ruling, fault):
                 fault = None
             slot = order.slot
             checked.append((slot, order, fault))
@@ -72,7 +72,7 @@ class MoveSeason:
 
     def came_true(self, battle: Battle, ruling: Override) -> bool:
         """Say whether the battle came out as the GM ruled for one order."""
-        return _came_true(battle, self.position.occupant[ruling.order.unit_slot], ruling)
+        return is_obeyed(battle, self.position.occupant[ruling.order.unit_slot], ruling.order.slot, ruling)
 
     def reason(self, battle: Battle, order: Order) -> Reason:
         """Give the reason for the outcome of a legal order."""
@@ -85,19 +85,19 @@ class MoveSeason:
         return Adjudication(self.position.phase, self.position.standing(units, retreating), results, dislodged)
 
 
-def _excuses(ruling: Override, fault: Illegal | None) -> bool:
+def excuses(ruling: Override, fault: Illegal | None) -> bool:
     """Say whether the GM allows a support across a border that the board lacks. Nothing else illegal can be forced."""
     return ruling.succeeds and isinstance(ruling.order, Support) and isinstance(fault, reasons.OutOfReach)
 
 
-def _came_true(battle: Battle, unit: Unit, ruling: Override) -> bool:
+def is_obeyed(battle: Battle, unit: Unit, slot: str, ruling: Override) -> bool:
     """Say whether the battle came out as the GM ruled for this unit's order."""
     if isinstance(ruling.order, Hold):
         held = battle.dislodger(unit) is None
         return held == ruling.succeeds
     if not ruling.succeeds:
         return True
-    advance = battle.index.sent_from(ruling.order.slot)
+    advance = battle.index.sent_from(slot)
     if advance is None:
         return reason_for(battle, unit, ruling.order).ok
     if _blocked_by_own_unit(battle, advance) or battle.index.ruled_winner(advance):
@@ -107,9 +107,4 @@ def _came_true(battle: Battle, unit: Unit, ruling: Override) -> bool:
 
 def _blocked_by_own_unit(battle: Battle, advance: Advance) -> bool:
     """Say whether the move would dislodge a unit of its own power, which not even a ruling allows."""
-    occupant = battle.index.units.get(advance.to.province)
-    if occupant is None or occupant.power != advance.unit.power or advance.becomes:
-        return False
-    leaving = battle.index.advances.get(advance.to.province)
-    has_left = leaving and battle.leaves(leaving) and not battle.head_on(advance)
-    return not has_left
+    return any(defender.power == advance.unit.power for defender, _ in battle.defenders(advance))

@@ -1,7 +1,7 @@
 """The legal orders of a season of moves, sorted by what they bear on. Nothing is decided here."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mailgm.rules.board import Place
@@ -26,6 +26,8 @@ class Advance:
     supporters: list[Unit] = field(default_factory=list)
     becomes: Unit | None = None
     """What it makes together with the unit that waits for it, as an army does with a fleet."""
+    friends: frozenset[str] = frozenset()
+    """The keys of its power's units that it may end the season beside, and so neither fights nor waits for."""
     unopposed: bool = False
     """It walks into an empty province that no one else wants, so there is nothing to decide."""
 
@@ -33,26 +35,36 @@ class Advance:
 class OrderIndex:
     """Sorts the legal orders by the province that each bears on.
 
-    `orders` holds the legal orders, and `forced` the outcomes that the GM has ruled. Both go by the unit's province.
+    `orders` holds the legal orders, and `forced` the outcomes that the GM has ruled. Both go by the unit's key,
+    which is its province unless it shares that. `boarders` has the keys of those that move to take part in a boarding.
     """
 
     def __init__(
-        self, variant: Variant, position: Position, orders: Mapping[str, Order], forced: Mapping[str, bool]
+        self,
+        variant: Variant,
+        position: Position,
+        orders: Mapping[str, Order],
+        forced: Mapping[str, bool],
+        boarders: frozenset[str] = frozenset(),
     ) -> None:
         self.variant = variant
         self.position = position
         self.orders = orders
         self.forced = forced
         self.units = position.occupant
+        if position.piles:
+            self.units = {unit.key: unit for unit in position.units}
         self.garrisons = variant.garrisons(position)
         self.advances: dict[str, Advance] = {}
-        """The moves, by the province that each starts in."""
+        """The moves, by the key of each one's unit."""
         self.landings: dict[str, Advance] = {}
         """The armies that leave a fleet, by its sea. The fleet stays, so they aren't among `advances`."""
         self.attacks: dict[str, list[Advance]] = defaultdict(list)
         """The moves and landings, by the province that they go to."""
         self.supports: dict[str, Support] = {}
-        """The supports that match what the supported unit was ordered, by the supporter's province."""
+        """The supports that match what the supported unit was ordered, by the supporter's key."""
+        self.repeated: set[str] = set()
+        """The keys of supporters that add nothing, since another unit of their pile gives the same support."""
         self.hold_supporters: dict[str, list[Unit]] = defaultdict(list)
         self.garrison_supporters: dict[str, list[Unit]] = defaultdict(list)
         self.convoys: dict[str, set[str]] = defaultdict(set)
@@ -73,11 +85,22 @@ class OrderIndex:
             elif isinstance(order, Convoy):
                 self._match_convoy(province, order)
         self._list_attacks()
+        if variant.shares_provinces:
+            self._find_friends(boarders)
         self._mark_unopposed()
 
     def sent_from(self, province: str) -> Advance | None:
         """Find the move or the landing that starts in the province."""
         return self.advances.get(province) or self.landings.get(province)
+
+    def sent_like(self, named: Unit) -> list[Advance]:
+        """List the moves and landings from a unit's province. In a pile they are those of its kind, if it has that."""
+        units = self.position.units_in(named.province)
+        if len(units) > 1:
+            of_kind = [unit for unit in units if unit.kind is named.kind]
+            carriers = [unit for unit in units if unit.cargo and unit.cargo.kind is named.kind]
+            units = (*of_kind, *carriers) or units
+        return [advance for unit in units if (advance := self.sent_from(unit.key))]
 
     def garrison_against(self, unit: Unit, province: str) -> Unit | None:
         """Find the garrison that would keep this unit out of the province."""
@@ -95,16 +118,15 @@ class OrderIndex:
                 attackers.append(advance.unit)
         return tuple(attackers)
 
-    def oncoming(self, advance: Advance) -> Advance | None:
-        """Find the move that comes the other way between the same two provinces."""
-        other = self.advances.get(advance.to.province)
-        if other and other in self.attacks.get(advance.unit.province, ()):
-            return other
-        return None
+    def meets(self, advance: Advance, other: Advance) -> bool:
+        """Say whether a move out of this one's destination comes the other way, by the same border."""
+        if other not in self.attacks.get(advance.unit.province, ()):
+            return False
+        return not self.variant.may_swap(advance.unit, advance.to, other.unit, other.to)
 
     def slot_of(self, advance: Advance) -> str:
         """Name the slot of the order that a move or a landing carries out."""
-        return advance.unit.province
+        return advance.unit.key
 
     def ruling(self, advance: Advance) -> bool | None:
         """Give the outcome that the GM forces on a move, directly or by giving its destination to another unit."""
@@ -120,13 +142,14 @@ class OrderIndex:
         """Find a unit whose order the GM has ruled to succeed, and that this move would get in the way of."""
         to = advance.to.province
         rivals = {self.slot_of(rival): rival.unit for rival in self.attacks.get(to, ()) if rival is not advance}
-        oncoming = self.oncoming(advance)
-        if isinstance(self.orders.get(to), Hold | Convoy) and not advance.becomes:
-            rivals[to] = self.units[to]
-        elif oncoming and not advance.fleets and not oncoming.fleets:
-            rivals[to] = oncoming.unit
+        for unit in self.position.units_in(to):
+            leaving = self.advances.get(unit.key)
+            holds = isinstance(self.orders.get(unit.key), Hold | Convoy) and not advance.becomes
+            comes_on = leaving and self.meets(advance, leaving) and not advance.fleets and not leaving.fleets
+            if holds or comes_on:
+                rivals[unit.key] = unit
         for slot, unit in rivals.items():
-            if self.forced.get(slot):
+            if self.forced.get(slot) and slot not in advance.friends:
                 return unit
         return None
 
@@ -143,23 +166,33 @@ class OrderIndex:
     def _match_support(self, supporter: Unit, support: Support) -> None:
         supported = support.supported.province
         if support.to is not None:
-            advance = self.sent_from(supported)
-            if advance and same_way(support.to, advance.to):
-                advance.supporters.append(supporter)
-                self.supports[supporter.province] = support
+            for advance in self.sent_like(support.supported):
+                if same_way(support.to, advance.to):
+                    self._add_support(supporter, support, advance.supporters)
             return
         # Support in place helps a garrison even when the unit beside it moves away.
         if supported in self.garrisons:
-            self.garrison_supporters[supported].append(supporter)
-            self.supports[supporter.province] = support
-        if supported not in self.advances:
-            self.hold_supporters[supported].append(supporter)
-            self.supports[supporter.province] = support
+            self._add_support(supporter, support, self.garrison_supporters[supported])
+        for unit in self.position.units_in(supported):
+            if unit.key not in self.advances:
+                self._add_support(supporter, support, self.hold_supporters[supported])
+                break
+
+    def _add_support(self, supporter: Unit, support: Support, supporters: list[Unit]) -> None:
+        """Count a support that matches, unless a unit in the same province is counted already."""
+        if supporter.province in self.position.piles:
+            counted = [unit for unit in supporters if self.forced.get(unit.key) is not False]
+            if any(unit.province == supporter.province for unit in counted):
+                self.repeated.add(supporter.key)
+                return
+        supporters.append(supporter)
+        self.supports[supporter.key] = support
 
     def _match_convoy(self, sea: str, convoy: Convoy) -> None:
-        advance = self.advances.get(convoy.army.province)
-        if advance and advance.to.province == convoy.to:
-            self.convoys[convoy.army.province].add(sea)
+        for army in self.position.units_in(convoy.army.province):
+            advance = self.advances.get(army.key)
+            if advance and advance.to.province == convoy.to:
+                self.convoys[army.key].add(sea)
 
     def _list_attacks(self) -> None:
         for province, advance in (self.advances | self.landings).items():
@@ -175,13 +208,13 @@ class OrderIndex:
         board = self.variant.board
         origin = advance.unit.province
         to = advance.to.province
-        seas = self.convoys.get(origin, set())
+        seas = self.convoys.get(advance.unit.key, set())
         if not advance.unit.reaches(board, to):
             advance.may_walk = False
         elif self.variant.rulebook.convoy_only_to_swap:
             # An army that could walk uses a convoy only to change places, and still walks if the convoy fails.
-            other = self.advances.get(to)
-            if other is None or other.to.province != origin:
+            others = [self.advances.get(unit.key) for unit in self.position.units_in(to)]
+            if not any(other and other.to.province == origin for other in others):
                 return
         elif self._means_to_sail(advance.unit, seas):
             advance.may_walk = False
@@ -191,7 +224,7 @@ class OrderIndex:
 
     def _means_to_sail(self, army: Unit, seas: set[str]) -> bool:
         """Say whether an army's order asks for a convoy, or a fleet of its own power was ordered to give one."""
-        order = self.orders[army.province]
+        order = self.orders[army.key]
         if isinstance(order, Move) and order.via_convoy:
             return True
         return any(self.units[sea].power == army.power for sea in seas)
@@ -200,6 +233,29 @@ class OrderIndex:
         waiting = self.units[advance.to.province]
         if waiting.power == advance.unit.power and waiting.province not in self.advances:
             advance.becomes = self.variant.joined(advance.unit.at(advance.to), waiting)
+
+    def _find_friends(self, boarders: frozenset[str]) -> None:
+        """Note for each move which of its power's units it may share its destination with."""
+        for to, attacks in self.attacks.items():
+            arriving = {attack.unit.key: attack.unit.at(attack.to) for attack in attacks}
+            for attack in attacks:
+                key = attack.unit.key
+                friends = self._welcoming(arriving[key], key in boarders, self.position.units_in(to))
+                for other_key, other in arriving.items():
+                    joins_other = self._may_join(arriving[key], key in boarders, other)
+                    is_joined = self._may_join(other, other_key in boarders, arriving[key])
+                    if other_key != key and (joins_other or is_joined):
+                        friends.append(other_key)
+                attack.friends = frozenset(friends)
+
+    def _welcoming(self, unit: Unit, is_boarder: bool, there: Sequence[Unit]) -> list[str]:
+        return [other.key for other in there if self._may_join(unit, is_boarder, other)]
+
+    def _may_join(self, unit: Unit, is_boarder: bool, other: Unit) -> bool:
+        """Say whether a unit may come in beside another. To board, an army ignores all its own, and a fleet armies."""
+        if is_boarder and unit.power == other.power and UnitKind.ARMY in (unit.kind, other.kind):
+            return True
+        return self.variant.may_pile(self.position, unit, other)
 
     def _mark_unopposed(self) -> None:
         if self.forced:

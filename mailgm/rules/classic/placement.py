@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mailgm.rules.classic.battle import Battle
 from mailgm.rules.classic.order_index import Advance
-from mailgm.rules.position import Dislodgement, Unit
+from mailgm.rules.position import Dislodgement, Position, Unit
 
 
 def place_units(battle: Battle) -> tuple[tuple[Unit, ...], tuple[Dislodgement, ...]]:
@@ -13,7 +13,7 @@ def place_units(battle: Battle) -> tuple[tuple[Unit, ...], tuple[Dislodgement, .
     units = []
     beaten = []
     for unit in index.position.units:
-        advance = index.advances.get(unit.province)
+        advance = index.advances.get(unit.key)
         if advance and battle.succeeds(advance):
             units.append(unit.at(advance.to))
             continue
@@ -37,8 +37,9 @@ def dislodgements(battle: Battle, units: list[Unit], beaten: list[tuple[Unit, Ad
     """Work out the retreats of the beaten units, each given with its victor, once the others are in their places."""
     if not beaten:
         return ()
-    closed = _closed_to_retreats(battle, units)
-    return tuple(_dislodgement(battle, unit, victor, closed) for unit, victor in beaten)
+    after = battle.index.position.standing(tuple(units))
+    closed = _left_empty_by_standoffs(battle, after)
+    return tuple(_dislodgement(battle, unit, victor, after, closed) for unit, victor in beaten)
 
 
 def _merge_joined_units(battle: Battle, units: list[Unit]) -> list[Unit]:
@@ -51,11 +52,11 @@ def _merge_joined_units(battle: Battle, units: list[Unit]) -> list[Unit]:
     return units
 
 
-def _closed_to_retreats(battle: Battle, units: list[Unit]) -> set[str]:
-    """Find the provinces that are occupied, or were left empty by a standoff."""
-    closed = {unit.province for unit in units}
+def _left_empty_by_standoffs(battle: Battle, after: Position) -> set[str]:
+    """Find the provinces that a standoff has closed to retreats."""
+    closed = set()
     for province, attacks in battle.index.attacks.items():
-        if province in closed:
+        if province in after.occupant:
             continue
         for attack in attacks:
             # A move that a garrison held off is no standoff.
@@ -64,17 +65,22 @@ def _closed_to_retreats(battle: Battle, units: list[Unit]) -> set[str]:
     return closed
 
 
-def _dislodgement(battle: Battle, unit: Unit, victor: Advance, closed: set[str]) -> Dislodgement:
+def _dislodgement(battle: Battle, unit: Unit, victor: Advance, after: Position, closed: set[str]) -> Dislodgement:
     """List where a dislodged unit may retreat. A unit that no one plays has nowhere."""
     variant = battle.index.variant
     if not variant.powers[unit.power].played:
         return Dislodgement(unit, (), victor.unit)
     barred = set(closed)
     # A unit may retreat to where a convoyed attacker came from (DATC 6.H.11).
-    if not battle.sails(victor):
-        barred.add(victor.unit.province)
+    attacks = battle.index.attacks[unit.province]
+    overland = [attack for attack in attacks if battle.succeeds(attack) and not battle.sails(attack)]
     for province, garrison in battle.index.garrisons.items():
         if garrison.resists(unit):
             barred.add(province)
-    retreats = [place for place in unit.moves(variant.board) if place.province not in barred]
+    retreats = []
+    for place in unit.moves(variant.board):
+        met = [attack for attack in overland if attack.unit.province == place.province]
+        passes = all(variant.may_swap(unit, place, attack.unit, attack.to) for attack in met)
+        if passes and place.province not in barred and variant.has_room(after, unit.at(place)):
+            retreats.append(place)
     return Dislodgement(unit, variant.refuges(battle.index.position, unit, retreats), victor.unit)

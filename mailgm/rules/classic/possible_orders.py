@@ -125,8 +125,5 @@ def _in_adjustments(variant: Variant, position: Position, power: str) -> Iterato
         for unit in by_province(position.forces_of(power)):
             yield Remove(unit)
     if duty.builds:
-        for home in sorted(position.homes[power]):
-            yield Build(Unit(power, UnitKind.ARMY, home))
-            for coast in variant.board[home].fleet:
-                yield Build(Unit(power, UnitKind.FLEET, home, coast))
+        yield from map(Build, adjustments.buildable(variant, position, power))
         yield Waive(power)

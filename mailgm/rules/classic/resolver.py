@@ -1,14 +1,15 @@
 """Sends each kind of phase to the module that knows it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Duty, Result
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.classic import adjustments, legality, moves, possible_orders, retreats
+from mailgm.rules.classic import adjustments, legality, moves, muster, possible_orders, retreats
 from mailgm.rules.orders import Order, Override
 from mailgm.rules.part import Resolver
-from mailgm.rules.position import Position, UnitKind, UnitType
+from mailgm.rules.position import Position, Unit, UnitKind, UnitType
 from mailgm.rules.reasons import Illegal
 
 
@@ -44,8 +45,20 @@ class ClassicResolver(Resolver):
                 return adjustments.duty(self.variant, position, power, orders)
             case PhaseKind.INTERLUDE:
                 units = ()
+        if self.variant.shares_provinces:
+            return Duty(muster.call(units, orders).unordered)
         ordered = {order.unit_slot for order in orders}
         return Duty(tuple(unit for unit in units if unit.province not in ordered))
+
+    def crowded(self, units: Iterable[Unit]) -> str | None:
+        """Find a province with several units that no part lets stand together."""
+        by_province = defaultdict(list)
+        for unit in units:
+            by_province[unit.province].append(unit)
+        for province, there in by_province.items():
+            if len(there) > 1 and not any(part.may_share(there) for part in self.variant.parts):
+                return province
+        return None
 
     def resolve(self, position: Position, orders: Sequence[Order], overrides: Sequence[Override]) -> Adjudication:
         """Play the phase. No order belongs in an interlude."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, ImpossibleOverrideError, Result
-from mailgm.rules.classic import legality
+from mailgm.rules.classic import legality, muster
 from mailgm.rules.orders import Disband, Order, Override, Retreat, UnitOrder
 from mailgm.rules.position import Dislodgement, Position, Unit
 from mailgm.rules.reasons import Illegal, Reason
@@ -29,7 +29,9 @@ def check(variant: Variant, position: Position, order: Order) -> Illegal | None:
         return reasons.BarredByGarrison(garrison.unit)
     if to in dislodged.retreats:
         return None
-    occupant = position.occupant.get(to.province)
+    occupant = None
+    if not variant.has_room(position, dislodged.unit.at(to)):
+        occupant = position.occupant[to.province]
     if dislodged.by and dislodged.by.province == to.province:
         return reasons.RetreatBarred(to, occupant, attacker=dislodged.by)
     return reasons.RetreatBarred(to, occupant)
@@ -39,37 +41,51 @@ def resolve(
     variant: Variant, position: Position, orders: Sequence[Order], overrides: Sequence[Override]
 ) -> Adjudication:
     """Play a season of retreats. A unit that doesn't retreat is disbanded."""
-    latest = {(order.power, order.slot): order for order in orders}
+    taken, results, unordered = _one_order_each(variant, position, orders)
     rulings = {override.order: override for override in overrides}
-    checked = []
-    for order in latest.values():
+    checked: list[tuple[Order, Unit | None, Illegal | None]] = []
+    for order, unit in taken:
         fault = check(variant, position, order)
         if _is_excused(fault, rulings.get(order)):
             fault = None
-        checked.append((order, fault))
-    legal_retreats = [order for order, fault in checked if isinstance(order, Retreat) and fault is None]
-    defaults = _default_retreats(variant, position, [order for order, fault in checked if fault is None])
-    legal_retreats += defaults
+        checked.append((order, unit, fault))
+    defaults = _default_retreats(variant, position, [order for order, _, fault in checked if fault is None])
+    checked += [(retreat, retreat.unit, None) for retreat in defaults]
+    arrivals: dict[int, tuple[Retreat, Unit]] = {}
+    for number, (order, unit, fault) in enumerate(checked):
+        if unit and isinstance(order, Retreat) and fault is None:
+            arrivals[number] = order, unit.at(legality.landfall(variant.board, unit, order.to))
 
-    results = []
     units = list(position.units)
-    for order, fault in checked:
-        reason = fault or _reason(order, legal_retreats, rulings)
-        results.append(Result(order, reason))
-        if reason.ok and isinstance(order, Retreat):
-            units.append(_after_retreat(variant, position, order))
-    for retreat in defaults:
-        reason = _reason(retreat, legal_retreats, {})
-        if reason.ok:
+    for number, (order, _, fault) in enumerate(checked):
+        is_given = number < len(taken)
+        reason: Reason = fault or reasons.Done()
+        if number in arrivals:
+            reason = _reason(order, _rivals(variant, position, number, arrivals), rulings)
+        if number in arrivals and reason.ok:
+            units.append(arrivals[number][1])
+        if reason.ok and not is_given:
             reason = reasons.ByDefault()
-            units.append(_after_retreat(variant, position, retreat))
-        results.append(Result(retreat, reason, given=False))
-        latest[retreat.power, retreat.slot] = retreat
-    for dislodged in position.dislodged:
-        unit = dislodged.unit
-        if (unit.power, unit.province) not in latest:
+        results.append(Result(order, reason, is_given))
+    for unit in unordered:
+        if all(retreat.unit != unit for retreat in defaults):
             results.append(Result(Disband(unit), reasons.ByDefault(), given=False))
     return Adjudication(position.phase, position.standing(tuple(units)), tuple(results))
+
+
+def _one_order_each(
+    variant: Variant, position: Position, orders: Sequence[Order]
+) -> tuple[list[tuple[Order, Unit | None]], list[Result], Sequence[Unit]]:
+    """Give the orders that count, each with its unit, the results of those that don't, and the units with none."""
+    dislodged = [each.unit for each in position.dislodged]
+    if variant.shares_provinces:
+        roll = muster.call(dislodged, orders, lambda order: check(variant, position, order) is None, aboard=False)
+        spare = [Result(order, check(variant, position, order) or reasons.Replaced()) for order in roll.spare]
+        return [(piece.order, piece.unit) for piece in roll.pieces if piece.order], spare, roll.unordered
+    latest = {(order.power, order.slot): order for order in orders}
+    units = {(unit.power, unit.province): unit for unit in dislodged}
+    unordered = [unit for key, unit in units.items() if key not in latest]
+    return [(order, units.get(key)) for key, order in latest.items()], [], unordered
 
 
 def _default_retreats(variant: Variant, position: Position, legal: Sequence[Order]) -> Sequence[Retreat]:
@@ -85,10 +101,25 @@ def _default_retreats(variant: Variant, position: Position, legal: Sequence[Orde
 
 
 def _find_dislodged(position: Position, order: UnitOrder) -> Dislodgement | None:
+    there = {}
     for dislodged in position.dislodged:
         if dislodged.unit.power == order.power and dislodged.unit.province == order.unit.province:
-            return dislodged
-    return None
+            there[dislodged.unit] = dislodged
+    if not there:
+        return None
+    return there[muster.most_like(order.unit, there)]
+
+
+def _rivals(
+    variant: Variant, position: Position, number: int, arrivals: dict[int, tuple[Retreat, Unit]]
+) -> list[Retreat]:
+    """List the other retreats to the same province as this one, but for those that may pile up with it."""
+    _, unit = arrivals[number]
+    rivals = []
+    for other_number, (retreat, other) in arrivals.items():
+        if other_number != number and other.province == unit.province and not variant.may_pile(position, unit, other):
+            rivals.append(retreat)
+    return rivals
 
 
 def _is_excused(fault: Illegal | None, ruling: Override | None) -> bool:
@@ -98,14 +129,8 @@ def _is_excused(fault: Illegal | None, ruling: Override | None) -> bool:
     return isinstance(fault, reasons.RetreatBarred) and fault.occupant is None
 
 
-def _reason(order: Order, legal_retreats: list[Retreat], rulings: dict[Order, Override]) -> Reason:
-    if not isinstance(order, Retreat):
-        return reasons.Done()
-    rivals = []
-    for other in legal_retreats:
-        ruled_to_fail = other in rulings and not rulings[other].succeeds
-        if other is not order and other.to.province == order.to.province and not ruled_to_fail:
-            rivals.append(other)
+def _reason(order: Order, rivals: list[Retreat], rulings: dict[Order, Override]) -> Reason:
+    rivals = [rival for rival in rivals if rival not in rulings or rulings[rival].succeeds]
     ruling = rulings.get(order)
     if ruling:
         if ruling.succeeds and any(rival in rulings for rival in rivals):
@@ -115,9 +140,3 @@ def _reason(order: Order, legal_retreats: list[Retreat], rulings: dict[Order, Ov
         return reasons.Done()
     rivals.sort(key=lambda rival: rival.unit.province)
     return reasons.RetreatsClashed(tuple(rival.unit for rival in rivals))
-
-
-def _after_retreat(variant: Variant, position: Position, retreat: Retreat) -> Unit:
-    dislodged = _find_dislodged(position, retreat)
-    assert dislodged, "a legal retreat has its unit"
-    return dislodged.unit.at(legality.landfall(variant.board, dislodged.unit, retreat.to))

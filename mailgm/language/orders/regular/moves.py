@@ -9,6 +9,7 @@ from mailgm.language.orders.regular.retreats import retreats_of
 from mailgm.language.orders.regular.units import listed_units
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, token
 from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.classic import muster
 from mailgm.rules.orders import Hold, Move
 from mailgm.rules.position import Unit, UnitKind
 
@@ -26,13 +27,21 @@ def read_all_hold(tree: Node, context: OrderContext) -> Iterator[Deferred]:
 
     def hold_unordered(others: OtherOrders) -> Iterator[Candidates]:
         standing = others.orders if token(tree, "THE_REST") else others.letter
-        ordered = {order.slot for order in standing}
         powers = context.speaks_for
         if context.allies and token(tree, "THE_REST"):
             powers = context.powers  # It often ends a letter, and so stands under the last country's name.
-        for unit in context.position.units:
-            if unit.power in powers and unit.province not in ordered:
-                yield Candidates([Hold(unit)])
+        units = [unit for unit in context.position.units if unit.power in powers]
+        if context.variant.shares_provinces:
+            # A letter's orders for a pile replace all those on file, so any that are to stay are given again.
+            unordered = muster.call(units, standing).unordered
+            slots = {muster.slotted(context.variant, context.position, Hold(unit)).slot for unit in unordered}
+            kept = [order for order in standing if order.slot in slots and order not in others.letter]
+            yield from (Candidates([order]) for order in kept)
+        else:
+            ordered = {order.slot for order in standing}
+            unordered = tuple(unit for unit in units if unit.province not in ordered)
+        for unit in unordered:
+            yield Candidates([Hold(unit)])
 
     yield hold_unordered
 

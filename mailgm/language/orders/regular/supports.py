@@ -95,8 +95,8 @@ def read_aid_into(tree: Node, context: OrderContext) -> Iterator[Candidates | De
             moves += [Move(unit, to) for to in context.places(place)]
 
     def complete(helpers: list[Unit], others: OtherOrders) -> Iterator[Candidates]:
-        ordered = {(order.slot, order.to.province) for order in others.orders if isinstance(order, Move)}
-        likely = [move for move in moves if (move.slot, move.to.province) in ordered]
+        ordered = {(order.unit.province, order.to.province) for order in others.orders if isinstance(order, Move)}
+        likely = [move for move in moves if (move.unit.province, move.to.province) in ordered]
         possible = _possible_aids(helpers, likely, convoys, context)
         if not possible:
             in_reach = [move for move in moves if convoys or move.unit.reaches(context.variant.board, move.to.province)]
@@ -151,7 +151,7 @@ def _support_in_place(
 ) -> Iterator[Candidates]:
     """Read `S F Swe-Swe` as support for a hold, unless the unit was really ordered to its own province (DATC 6.A.5)."""
     moves = [order for order in others.orders if isinstance(order, Move)]
-    is_literal = any(move.slot == move.to.province == unit.province for move in moves)
+    is_literal = any(move.unit.province == move.to.province == unit.province for move in moves)
     targets = [to if is_literal or to.province != unit.province else None for to in places]
     yield Candidates(aids(helpers, [unit], targets, convoys=False))
 
@@ -163,7 +163,7 @@ def _unfinished_convoy(helpers: list[Unit], other: UnitName) -> Candidates | Def
         return Candidates([Move(army, Place(code), True) for army, code in product(helpers, provinces)])
 
     def complete(others: OtherOrders) -> Iterator[Candidates]:
-        moves = [order for order in others.orders if isinstance(order, Move) and order.slot in provinces]
+        moves = [order for order in others.orders if isinstance(order, Move) and order.unit.province in provinces]
         if not moves:
             raise UnreadableError("A convoy needs the army's destination too. Please add it, after a dash.")
         convoys = [Convoy(fleet, move.unit, move.to.province) for fleet, move in product(helpers, moves)]
@@ -178,7 +178,7 @@ def _possible_aids(helpers: list[Unit], orders: Iterable[Order], convoys: bool, 
     for order in orders:
         if convoys and not isinstance(order, Move):
             continue
-        if isinstance(order, UnitOrder) and order.slot == order.unit.province:
+        if isinstance(order, UnitOrder) and (order.alike or order.slot == order.unit.province):
             helped.append(_unit_and_target(order))
     possible = []
     for helper, (unit, to) in product(helpers, helped):
