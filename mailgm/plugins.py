@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 
+from mailgm.language.orders.write import write_order
 from mailgm.rules.part import Part
 
 log = logging.getLogger(__name__)
@@ -37,4 +38,7 @@ def _checked(name: str, part: object, taken: Mapping[str, type[Part]]) -> type[P
         raise TypeError(f"it must be a subclass of Part whose name is {name!r}")
     if taken.get(name, part) is not part:
         raise ValueError(f"another part is already called {name!r}")
+    for kind in part.order_types:
+        if write_order.dispatch(kind) is write_order.dispatch(object):
+            raise TypeError(f"the order {kind.__name__} has no written form: register one with @write_order.register")
     return part

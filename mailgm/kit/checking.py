@@ -2,11 +2,14 @@
 
 import copy
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from mailgm.club.games.settings import defaults
 from mailgm.kit.board_checks import check_board, check_drawing, check_names
 from mailgm.kit.faults import Fault, read_past_faults
+from mailgm.language.orders.read import read_orders
+from mailgm.language.orders.write import print_order, write_order
 from mailgm.parts import CentreVictory, load_variant, plugins
 from mailgm.reports.words import MissingWordsError, reasons_without_words
 from mailgm.rules import play
@@ -14,13 +17,14 @@ from mailgm.rules.board import Province
 from mailgm.rules.calendar import Calendar, PhaseKind
 from mailgm.rules.classic.resolver import ClassicResolver
 from mailgm.rules.part import Part
-from mailgm.rules.position import Unit
+from mailgm.rules.position import Position, Unit
 from mailgm.rules.spelling import fold, suggestion
 from mailgm.rules.tables import VariantError
 from mailgm.rules.variant import Power, Variant
 
 _STAND_INS = {"name": "?", "calendar.year": 1901, "calendar.seasons": [{"name": "Spring", "kind": "moves"}]}
 """What takes the place of a required key that is faulty, so that the rest can be checked."""
+_ORDERS_TRIED = 20
 _POWER_LISTS = ("homes", "centers", "units")
 
 
@@ -228,6 +232,22 @@ def _check_opening(variant: Variant) -> Iterator[Fault]:
     for power in variant.played_powers:
         if not position.survives(power):
             yield Fault(f"powers.{power}", f"{power} starts with no centre and no unit")
+    for number, part in enumerate(variant.parts, start=1):
+        if part.name in plugins().parts:
+            for problem in islice(_unreadable_orders(part, position), 1):
+                yield Fault(f"parts[{number}].use", problem)
+
+
+def _unreadable_orders(part: Part, position: Position) -> Iterator[str]:
+    """Find those of a package's legal orders which, sent back as the judge prints them, wouldn't be the same order."""
+    variant = part.variant
+    for power in variant.played_powers:
+        view = play.view(variant, position, power)
+        legal = (order for order in part.possible_orders(view, power) if part.check(view, order) is None)
+        for order in islice(legal, _ORDERS_TRIED):
+            for text in (write_order(order, variant), print_order(order, variant)):
+                if read_orders([text], variant, view, power).sheet.orders != (order,):
+                    yield f"{part.name} writes an order as {text!r}, but doesn't read that back"
 
 
 def _check_packages(data: Mapping[str, Any]) -> Iterator[Fault]:

@@ -1,14 +1,24 @@
 """Checking a variant's folder, and finding the file and the line of each fault."""
 
 import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mailgm.kit.checking import check_data
 from mailgm.kit.faults import MOST_FAULTS, Fault
 from mailgm.kit.key_lines import KeyLines
-from mailgm.variant_library import BOARD_FILE, DATA_FILES, VARIANT_FILE, FolderFault, VariantLibrary, read_file
+from mailgm.variant_library import (
+    BOARD_FILE,
+    DATA_FILES,
+    RULES_SHEET_FILE,
+    VARIANT_FILE,
+    FolderFault,
+    VariantLibrary,
+    read_file,
+)
 
+_WHAT_A_SHEET_TELLS = ("name", "rulebook", "resolver", "calendar", "parts", "powers", "provinces")
 _BORDER_PATH = re.compile(r"provinces\.(?P<code>[^.]+)\.(?:(?P<army>army)|fleet|coasts\.(?P<coast>\w+))")
 
 
@@ -47,8 +57,20 @@ def check_folder(library: VariantLibrary, folder: Path) -> list[LocatedFault]:
     located = [locator.locate(Fault(error.key, error.problem, error.item), [error.path]) for error in folder_faults]
     if data:
         located += [locator.locate(fault, source_folders) for fault in check_data(data)[: MOST_FAULTS + 1]]
+        located += [locator.locate(fault, [folder]) for fault in _inherited_sheet(library, data, source_folders)]
     distinct = {str(each): each for each in located}.values()
     return sorted(distinct, key=lambda each: (each.file.parent != folder, each.file, each.line))
+
+
+def _inherited_sheet(library: VariantLibrary, data: Mapping[str, Any], source_folders: list[Path]) -> Iterator[Fault]:
+    """Warn if the rules sheet comes from a base that has another name, or other rules."""
+    with_sheet = [folder for folder in source_folders if read_file(folder / RULES_SHEET_FILE)]
+    if not data.get("sheet") or not with_sheet or with_sheet[0] == source_folders[0]:
+        return
+    base_data, _ = library.read(with_sheet[0], lambda _fault: None)
+    if any(data.get(key) != base_data.get(key) for key in _WHAT_A_SHEET_TELLS):
+        problem = f"players would get the rules sheet of {with_sheet[0].name}, which is a different game"
+        yield Fault("based_on", f'{problem}. Write a {RULES_SHEET_FILE}, or say remove = ["sheet"]', is_warning=True)
 
 
 def _syntax_error_line(error: FolderFault) -> int:

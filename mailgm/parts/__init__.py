@@ -13,6 +13,7 @@ from typing import Any
 
 from mailgm.autoplay.tactics import Tactics
 from mailgm.language.orders import regular as regular_reader
+from mailgm.language.orders.grammar import check_package_grammar
 from mailgm.language.orders.reader import Reader
 from mailgm.parts.build_sites import words as build_sites_words
 from mailgm.parts.build_sites.rules import BuildAnywhere, BuildSites
@@ -71,6 +72,7 @@ from mailgm.reports import regular_words
 from mailgm.rules.catalogue import Catalogue
 from mailgm.rules.classic.resolver import ClassicResolver
 from mailgm.rules.part import Part, Resolver
+from mailgm.rules.tables import VariantError
 from mailgm.rules.variant import Variant
 
 __all__ = [
@@ -197,7 +199,9 @@ def plugins() -> Plugins:
 @cache
 def catalogue() -> Catalogue:
     """Gather the shipped resolvers and parts, and those of installed packages."""
-    return Catalogue(_RESOLVERS, {**_PARTS, **plugins().parts}, _READERS, _TACTICS)
+    installed = plugins().parts
+    readers = {name: part.reader for name, part in installed.items() if part.reader}
+    return Catalogue(_RESOLVERS, {**_PARTS, **installed}, _READERS | readers, _TACTICS)
 
 
 class InstalledVariant(Variant):
@@ -205,6 +209,12 @@ class InstalledVariant(Variant):
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         super().__init__(data, catalogue())
+        for number, part in enumerate(self.parts, start=1):
+            if part.grammar:
+                try:
+                    check_package_grammar(self, part)
+                except ValueError as error:
+                    raise VariantError(f"parts[{number}].use", f"{part.name} can't be used: {error}") from None
 
 
 def load_variant(data: Mapping[str, Any]) -> Variant:

@@ -86,6 +86,10 @@ class Part:
     """Symbols that the part adds. They are written in preference to earlier ones."""
     order_types: ClassVar[tuple[type[Order], ...]] = ()
     """The orders that the part adds. It checks them and carries them out itself."""
+    grammar: ClassVar[str] = ""
+    """For a package's part, the Lark rules that its orders add to the grammar. A shipped part has a file instead."""
+    reader: ClassVar[Any] = None
+    """For a package's part, the `Reader` that turns those rules' trees into orders."""
     options: ClassVar[tuple[str, ...]] = ()
     """The keys of its settings that a GM may `SET` before the game starts."""
     shares_provinces: ClassVar[bool] = False

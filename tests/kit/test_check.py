@@ -233,3 +233,18 @@ def test_a_path_may_be_a_file_of_the_variant_but_not_just_any_folder(tmp_path):
     refused = mailgm("variant", "check", tmp_path)
     assert refused.exit_code == 1
     assert "is not a folder with a variant.toml" in refused.output
+
+
+@pytest.mark.parametrize(
+    ("text", "warns"),
+    [
+        ('name = "Another game"', True),
+        ("powers.ITALY.played = false", True),
+        ('settings.grace = "24 hours"', False),
+        ('name = "Another game"\nremove = ["sheet"]', False),
+    ],
+)
+def test_a_rules_sheet_inherited_from_a_different_game_is_a_warning(tmp_path, text, warns):
+    found = faults(write(tmp_path / "mine", {"variant.toml": f'based_on = "standard"\n{text}'}))
+    warning = "variant.toml:1: warning: based_on: players would get the rules sheet of standard, which is a different"
+    assert [line[: len(warning)] for line in found] == [warning] * warns

@@ -50,7 +50,7 @@ def test_the_manuals_variant_is_played_to_a_win_by_mail(tmp_path, open_judge):
 
 
 def test_the_manuals_edits_change_both_sides_of_each_border(tmp_path):
-    folder = write(tmp_path / "tunnel", {"variant.toml": printed("tunnel/variant.toml")})
+    folder = write(tmp_path / "tunnel", {"variant.toml": printed("tunnel/variant.toml"), "rules.md": "# Tunnel"})
     assert faults(folder) == []
     provinces = shown(folder)["provinces"]
     assert provinces["ROM"]["borders"] == ["APU", "LYO", "NAP", "PIE", "TYS", "VEN"]

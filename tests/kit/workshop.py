@@ -21,7 +21,7 @@ def write(folder, files):
 
 def edits(folder, text, base="standard"):
     """The text starts on line 3."""
-    return write(folder, {"variant.toml": f'based_on = "{base}"\nname = "Edited"\n{text}'})
+    return write(folder, {"variant.toml": f'based_on = "{base}"\nname = "Edited"\n{text}', "rules.md": "# Edited"})
 
 
 def faults(folder):

@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from textwrap import dedent
 from typing import Any, NamedTuple
 
-from lark import Token, UnexpectedToken
+from lark import LarkError, Token, UnexpectedToken
 from lark.lexer import Lexer
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
@@ -19,6 +20,7 @@ from mailgm.language.orders.lexicon import Lexicon
 from mailgm.language.orders.parser_cache import compile_grammar
 from mailgm.language.orders.tree import Node, PlaceName, UnitName
 from mailgm.language.tokens import TokenPair
+from mailgm.rules.part import Part
 from mailgm.rules.position import UnitKind, UnitType
 from mailgm.rules.variant import Variant
 
@@ -27,6 +29,7 @@ END = "$END"
 
 _DEEPEST_STACK = 200
 """This keeps a line of a thousand opening brackets from making a tree too deep to walk."""
+_LONGEST_FAULT = 300
 _STRENGTHS = {"single": 1, "double": 2, "triple": 3, "quadruple": 4}
 
 
@@ -45,16 +48,20 @@ class ParserState:
 
 
 class Grammar:
-    """Parses the statements of the grammar that some files of `grammar/` make together."""
+    """Parses the statements of the grammar that some files of `grammar/` make, with the rules of any packages."""
 
-    def __init__(self, files: tuple[str, ...]) -> None:
-        text = "\n".join((shipped.GRAMMAR / file).read_text(encoding="utf-8") for file in files)
+    def __init__(self, files: tuple[str, ...], of_packages: tuple[str, ...] = ()) -> None:
+        texts = [(shipped.GRAMMAR / file).read_text(encoding="utf-8") for file in files]
+        text = "\n".join([*texts, *of_packages])
         lark = compile_grammar(
             text, parser="lalr", lexer=_NoLexer, start="statement", maybe_placeholders=False, transformer=_NodeMaker()
         )
         self.spellings = {terminal.name: _spellings(terminal.pattern.to_regexp()) for terminal in lark.terminals}
         self.ignored = tuple(lark.lexer_conf.ignore)
         """The terminals whose words may be passed over anywhere."""
+        choices = [rule.alias or rule.expansion[0].name for rule in lark.rules if rule.origin.name == "order"]
+        self.kinds_of_order = frozenset(map(str, choices))
+        """The names of the rules that `order` chooses among."""
         self.start = ParserState.of(lark.parse_interactive(""))
         self.advance = lru_cache(maxsize=1 << 14)(_advance)
 
@@ -82,8 +89,22 @@ def language_of(variant: Variant, *more_files: str) -> Language:
         file = f"parts/{part.name}.lark"
         if (shipped.GRAMMAR / file).is_file():
             files.append(file)
-    grammar = _grammar_of((*files, *more_files))
+    of_packages = dict.fromkeys(dedent(part.grammar) for part in variant.parts if part.grammar)
+    grammar = _grammar_of((*files, *more_files), tuple(of_packages))
     return Language(grammar, Lexicon(variant, grammar.spellings, grammar.ignored))
+
+
+def check_package_grammar(variant: Variant, part: Part) -> None:
+    """Check that a package's rules fit the variant's grammar, and that it reads each order added. Raises ValueError."""
+    files = ("common.lark", f"{variant.resolver.name}.lark")
+    try:
+        added = _grammar_of(files, (dedent(part.grammar),)).kinds_of_order - _grammar_of(files, ()).kinds_of_order
+        language_of(variant)
+    except LarkError as error:
+        raise ValueError(f"its grammar is faulty: {' '.join(str(error).split())[:_LONGEST_FAULT]}") from None
+    for name in sorted(added):
+        if part.reader is None or name not in part.reader.rules:
+            raise ValueError(f'its order {name} has no reader: register one with @reader.rule("{name}")')
 
 
 _grammar_of = lru_cache(maxsize=32)(Grammar)
