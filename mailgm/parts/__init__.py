@@ -15,6 +15,11 @@ from mailgm.autoplay.tactics import Tactics
 from mailgm.language.orders import regular as regular_reader
 from mailgm.language.orders.grammar import check_package_grammar
 from mailgm.language.orders.reader import Reader
+from mailgm.parts.army_fleets import drawing as army_fleets_drawing
+from mailgm.parts.army_fleets import reader as army_fleets_reader
+from mailgm.parts.army_fleets import words as army_fleets_words
+from mailgm.parts.army_fleets.rules.part import ArmyFleets
+from mailgm.parts.army_fleets.tactics import ArmyFleetsTactics
 from mailgm.parts.build_sites import words as build_sites_words
 from mailgm.parts.build_sites.rules import BuildAnywhere, BuildSites
 from mailgm.parts.by_hand import words as by_hand_words
@@ -27,6 +32,8 @@ from mailgm.parts.conversion import reader as conversion_reader
 from mailgm.parts.conversion import words as conversion_words
 from mailgm.parts.conversion.rules import Conversion
 from mailgm.parts.conversion.tactics import ConversionTactics
+from mailgm.parts.ferries import words as ferries_words
+from mailgm.parts.ferries.rules import OneSeaFerries
 from mailgm.parts.fleet_limits import words as fleet_limits_words
 from mailgm.parts.fleet_limits.rules import FleetLimits, NoConvoys
 from mailgm.parts.garrison import drawing as garrison_drawing
@@ -39,6 +46,8 @@ from mailgm.parts.homes.rules.deal import Deal
 from mailgm.parts.homes.rules.declared import DeclaredHomes
 from mailgm.parts.homes.rules.opening_armies import OpeningArmies
 from mailgm.parts.homes.tactics import DeclaredHomesTactics
+from mailgm.parts.ice import words as ice_words
+from mailgm.parts.ice.rules import Ice
 from mailgm.parts.militarism import drawing as militarism_drawing
 from mailgm.parts.militarism import reader as militarism_reader
 from mailgm.parts.militarism.rules.part import Holdings
@@ -50,6 +59,9 @@ from mailgm.parts.militarism.words import legal_moves as militarism_move_words
 from mailgm.parts.militarism.words import outcomes as militarism_outcome_words
 from mailgm.parts.neutrals import words as neutrals_words
 from mailgm.parts.neutrals.rules import NeutralUnits
+from mailgm.parts.removals.rules import CarefulRemovals
+from mailgm.parts.right_hand import words as right_hand_words
+from mailgm.parts.right_hand.rules import RightHandRetreat
 from mailgm.parts.ring import drawing as ring_drawing
 from mailgm.parts.ring import reader as ring_reader
 from mailgm.parts.ring.rules import ArtefactDelivered, ArtefactReclaimed, ChampionFalls, HiddenArtefact
@@ -65,6 +77,7 @@ from mailgm.parts.strengths.rules import Strengths
 from mailgm.parts.victory import words as victory_words
 from mailgm.parts.victory.rules.centres import CentreVictory
 from mailgm.parts.victory.rules.goals import PowerVictory
+from mailgm.parts.victory.rules.last_turn import LastTurn
 from mailgm.parts.victory.rules.units import UnitVictory
 from mailgm.parts.victory.rules.winter import WinterVictory
 from mailgm.plugins import Plugins, load_plugins
@@ -111,6 +124,13 @@ FEATURES = {
         readers=(regular_reader.reader,),
         words=(regular_words,),
     ),
+    "army_fleets": Feature(
+        parts=(ArmyFleets,),
+        readers=(army_fleets_reader.reader,),
+        words=(army_fleets_words,),
+        drawing=(army_fleets_drawing,),
+        tactics=(ArmyFleetsTactics,),
+    ),
     "build_sites": Feature(
         parts=(BuildSites, BuildAnywhere),
         words=(build_sites_words,),
@@ -132,6 +152,10 @@ FEATURES = {
         words=(conversion_words,),
         tactics=(ConversionTactics,),
     ),
+    "ferries": Feature(
+        parts=(OneSeaFerries,),
+        words=(ferries_words,),
+    ),
     "fleet_limits": Feature(
         parts=(FleetLimits, NoConvoys),
         words=(fleet_limits_words,),
@@ -148,6 +172,10 @@ FEATURES = {
         words=(homes_words,),
         tactics=(DeclaredHomesTactics,),
     ),
+    "ice": Feature(
+        parts=(Ice,),
+        words=(ice_words,),
+    ),
     "militarism": Feature(
         resolvers=(StackedResolver,),
         parts=(Holdings,),
@@ -159,6 +187,13 @@ FEATURES = {
     "neutrals": Feature(
         parts=(NeutralUnits,),
         words=(neutrals_words,),
+    ),
+    "removals": Feature(
+        parts=(CarefulRemovals,),
+    ),
+    "right_hand": Feature(
+        parts=(RightHandRetreat,),
+        words=(right_hand_words,),
     ),
     "ring": Feature(
         parts=(HiddenArtefact, ArtefactDelivered, ArtefactReclaimed, ChampionFalls),
@@ -179,7 +214,7 @@ FEATURES = {
         parts=(Strengths,),
     ),
     "victory": Feature(
-        parts=(CentreVictory, PowerVictory, UnitVictory, WinterVictory),
+        parts=(CentreVictory, LastTurn, PowerVictory, UnitVictory, WinterVictory),
         words=(victory_words,),
     ),
 }

@@ -94,6 +94,8 @@ class Part:
     """The keys of its settings that a GM may `SET` before the game starts."""
     shares_provinces: ClassVar[bool] = False
     """It lets a power have several units in one province, each of which takes an order of its own."""
+    names_armies_by_sea: ClassVar[bool] = False
+    """In a condition, "A North Sea" is the army aboard a fleet there, and no slip for the fleet."""
 
     def __init__(self, variant: "Variant", settings: Table) -> None:
         self.variant = variant

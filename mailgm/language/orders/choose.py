@@ -128,7 +128,9 @@ def _fields(order: Order) -> list[object]:
 def _corrections(named: UnitName, unit: Unit, context: OrderContext) -> Iterator[str]:
     """Say where the unit differs from what was written of it."""
     variant = context.variant
-    if named.type and (named.type.kind is not unit.kind or named.type.strength not in (1, unit.strength)):
+    is_mistyped = named.type and (named.type.kind is not unit.kind or named.type.strength not in (1, unit.strength))
+    is_named_by_its_fleet = unit.kind is UnitKind.ARMY and unit.province in variant.board.seas
+    if is_mistyped and named.type and not (is_named_by_its_fleet and named.type.kind is UnitKind.FLEET):
         article = "an" if unit.kind is UnitKind.ARMY else "a"
         size = f" ({variant.symbol(unit)})" if named.type.kind is unit.kind else ""
         yield f"the unit in {variant.board.name(unit.province)} is {article} {unit.kind}{size}"

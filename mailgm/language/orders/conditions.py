@@ -121,7 +121,9 @@ def _mover(tree: Node, context: OrderContext) -> Mention:
     unit = mention_of(tree, context)
     there = context.units_in(unit.province)
     wrong_type = there and unit.kind and not any(map(unit.fits, there)) and unit.power in (None, there[0].power)
-    if wrong_type:
+    is_at_sea = unit.province in context.variant.board.seas
+    is_aboard = is_at_sea and any(part.names_armies_by_sea for part in context.variant.parts)
+    if wrong_type and not is_aboard:
         return Mention(unit.province, unit.power)
     return unit
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mailgm.language.orders.entries import Entry
-from mailgm.language.orders.reader import OtherOrders, Refinement
+from mailgm.language.orders.reader import Foremost, OtherOrders, Refinement
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.rules.orders import Convoy, Move, Order, Support, UnitOrder
 from mailgm.rules.position import Unit
@@ -17,8 +17,7 @@ def read_deferred(entries: Sequence[Entry], on_file: OrderSheet, refinements: Se
     waiting = [index for index, entry in enumerate(entries) if entry.deferred]
     for index in waiting[_MOST_DEFERRED:]:
         entries[index].refuse("There are too many unfinished orders in this letter. Please write this one in full.")
-    # "All the rest hold" is read last, and is never what a bare support supports.
-    for index in sorted(waiting[:_MOST_DEFERRED], key=lambda index: entries[index].statement.is_whole):
+    for index in sorted(waiting[:_MOST_DEFERRED], key=lambda index: _turn(entries[index])):
         entry = entries[index]
         others = _other_orders(entries, index, on_file)
         try:
@@ -33,15 +32,24 @@ def read_deferred(entries: Sequence[Entry], on_file: OrderSheet, refinements: Se
                 following.remarks = []
 
 
+def _turn(entry: Entry) -> tuple[bool, bool]:
+    """Give an entry's place in the queue. "All the rest hold" is last, and so is never what a bare support supports."""
+    is_foremost = any(isinstance(read, Foremost) for read in entry.deferred)
+    return not is_foremost, entry.statement.is_whole
+
+
 def _other_orders(entries: Sequence[Entry], index: int, on_file: OrderSheet) -> OtherOrders:
     entry = entries[index]
     phase = entry.context.phase
     letter: list[Order] = []
-    for other in entries:
+    later: list[Order] = []
+    for number, other in enumerate(entries):
         # An order in some other branch of an IF isn't given whenever this one is.
         branches = other.scope.branches
         if branches == entry.scope.branches[: len(branches)]:
             letter += other.orders(phase)
+            if number > index:
+                later += other.orders(phase)
     preceding: list[Order] = []
     if index > 0:
         preceding = entries[index - 1].orders(phase)
@@ -53,7 +61,7 @@ def _other_orders(entries: Sequence[Entry], index: int, on_file: OrderSheet) -> 
     refers_back = entry.statement.follows_order and (ends_line or bool(entry.statement.value("BRACKETS")))
     if following and (not _is_for_own_unit(following[0], entry) or _is_given_elsewhere(entries, index + 1)):
         refers_back = False  # The next line is no order in its own right, so it is the rest of this one.
-    return OtherOrders(letter, filed, entry.orders(phase), preceding, following, refers_back)
+    return OtherOrders(letter, filed, entry.orders(phase), preceding, following, refers_back, later)
 
 
 def _is_for_own_unit(order: Order, entry: Entry) -> bool:

@@ -40,6 +40,8 @@ class OtherOrders:
     """Those of the next statement."""
     refers_back: bool = False
     """The statement ends a line of orders, or is in brackets after one, so it speaks of the one before it."""
+    later: Sequence[Order] = ()
+    """Those of the letter that are written after the statement."""
 
     @property
     def orders(self) -> list[Order]:
@@ -56,6 +58,18 @@ class OtherOrders:
 
 Deferred = Callable[[OtherOrders], Iterable[Candidates]]
 """Reads an order that makes sense only once the sender's other orders are known."""
+
+
+@dataclass(frozen=True)
+class Foremost:
+    """Wraps a `Deferred` that is read before the others, since they may refer to its order."""
+
+    read: Deferred
+
+    def __call__(self, others: OtherOrders) -> Iterable[Candidates]:
+        return self.read(others)
+
+
 Rule = Callable[[Node, OrderContext], Iterable[Candidates | Deferred]]
 """Reads the tree of one kind of order."""
 ConditionRule = Callable[[Node, OrderContext], Condition]

@@ -67,13 +67,18 @@ def centres_changed_hands(variant: Variant, played: Adjudication) -> bool:
     return variant.calendar.season(played.phase).captures and not played.position.dislodged
 
 
+def leaders(counts: Mapping[str, int]) -> tuple[str, ...]:
+    """List the powers that have the most."""
+    most = max(counts.values(), default=0)
+    return tuple(sorted(power for power, count in counts.items() if count == most))
+
+
 def sole_leader(counts: Mapping[str, int], at_least: int) -> str | None:
     """Find the power with the most, unless that is too few or another has as many."""
-    most = max(counts.values(), default=0)
-    leaders = [power for power, count in counts.items() if count == most]
-    if most < at_least or len(leaders) != 1:
+    best = leaders(counts)
+    if len(best) != 1 or counts[best[0]] < at_least:
         return None
-    return leaders[0]
+    return best[0]
 
 
 def _read_needed(settings: Table, total: int) -> int:

@@ -1,10 +1,12 @@
 """Winning by having enough units on the board after an adjustment."""
 
-from mailgm.parts.victory.rules.centres import count_by_side, sole_leader
+from collections import Counter
+
+from mailgm.parts.victory.rules.centres import count_by_side, leaders
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.part import Part
-from mailgm.rules.position import Ending
+from mailgm.rules.position import Draw, Ending, Position
 from mailgm.rules.records import record
 from mailgm.rules.tables import Table
 from mailgm.rules.variant import Variant
@@ -17,14 +19,25 @@ class WonByUnits(Ending):
     units: int
 
 
+def count_units(variant: Variant, position: Position, with_armies_aboard: bool) -> Counter[str]:
+    """Count the units of each side that is played."""
+    units = list(position.units)
+    if with_armies_aboard:
+        units += [unit.cargo for unit in position.units if unit.cargo]
+    owners = [unit.power for unit in units if unit.power in variant.played_powers]
+    return count_by_side(variant, position, owners)
+
+
 class UnitVictory(Part):
-    """Gives the game to the power that has `units` units. A tie for the lead wins nothing."""
+    """Gives the game to the power that has `units` units. A tie for the lead wins nothing, but may draw."""
 
     name = "unit-victory"
 
     def __init__(self, variant: Variant, settings: Table) -> None:
         super().__init__(variant, settings)
         self.needed = settings.get("units", int)
+        self.counts_aboard = settings.get("count_aboard", bool, False)
+        self.tie_draws = settings.get("tie_draws", bool, False)
         centers = len(variant.board.centers)
         if not 1 <= self.needed <= centers:
             raise settings.error("units", f"must be from 1 to {centers}, the number of centres")
@@ -33,9 +46,12 @@ class UnitVictory(Part):
         """Look for a winner after the builds and removals."""
         if played.phase.kind is not PhaseKind.ADJUSTMENTS:
             return None
-        owners = [unit.power for unit in played.position.units if unit.power in self.variant.played_powers]
-        counts = count_by_side(self.variant, played.position, owners)
-        winner = sole_leader(counts, self.needed)
-        if winner is None:
+        counts = count_units(self.variant, played.position, self.counts_aboard)
+        best = leaders(counts)
+        if not best or counts[best[0]] < self.needed:
             return None
-        return WonByUnits(winner, counts[winner])
+        if len(best) == 1:
+            return WonByUnits(best[0], counts[best[0]])
+        if self.tie_draws:
+            return Draw(None, best)
+        return None

@@ -1,0 +1,1 @@
+"""Convoys that cross one sea only."""

@@ -1,0 +1,1 @@
+"""Provinces that freeze for part of the year."""

@@ -1,0 +1,1 @@
+"""Which unit goes when a removal isn't ordered."""

@@ -1,0 +1,1 @@
+"""Retreats that are made whether or not they are ordered."""

@@ -1,0 +1,107 @@
+"""How players write voyages, and what they are told of them."""
+
+import pytest
+
+from mailgm.language.orders.write import print_order, write_order
+from mailgm.reports import legal_moves, receipts
+from mailgm.rules.legal_orders import legal_orders
+from tests.parts.abstraction.table import VARIANT, filed, position, read
+
+EMPTY = "F: A MAR, F GOL, A TUN"
+LOADED = "F: F+A GOL, A TUN, A PIE"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A Mar boards F GoL; A/F GoL-WMS; A disembarks Alg",
+        "A Mar boards F GoL\nA/F GoL-WMS\nA disembarks Alg",
+        "A(Mar) boards F(GoL), A/F(GoL)-WMS, A disembarks in Algeria",
+        "A disembarks Alg\nF GoL-WMS\nA Mar boards F GoL",
+        "A Mar embarks on F GoL. F+A GoL - WMS. A Mar disembarks to Alg.",
+        "F GoL picks up A Mar, F GoL-WMS, A WMS-Alg",
+        "A Mar-GoL; AF GoL-WMS; A/F WMS disembarks Alg",
+        "Army Marseilles boards the fleet in the Gulf of Lyon\nGulf of Lyon to Western Med\nThe army lands in Algeria",
+        "A Mar boards F GoL; A/F GoL-WMS-Alg",
+        "a mar boards gol; a/f gol-wms; disembark alg",
+        "A Mar boards; F GoL-WMS; A/F disembarks A Alg",
+    ],
+)
+def test_a_whole_voyage(text):
+    assert filed(EMPTY, text) == ["A MAR BOARDS F GOL", "F GOL - WMS", "F GOL DISEMBARKS FROM WMS TO ALG"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A disembarks Tus; F GoL S A GoL-Tus",
+        "A disembarks Tus; F GoL S A disembarks Tus",
+        "A GoL-Tus, F GoL supports the landing",
+        "F GoL S A disembarks Tus; A disembarks Tus",
+        "A/F GoL disembarks Tus; F GoL S A-Tus",
+        "A disembarks Tus, F GoL supports it",
+        "A disembarks Tus; F GoL S A/F GoL-Tus",
+    ],
+)
+def test_a_fleet_supports_its_own_landing(text):
+    assert filed(LOADED, text) == ["F+A GOL DISEMBARKS TO TUS", "F+A GOL S A GOL - TUS"]
+
+
+@pytest.mark.parametrize(
+    ("text", "landing"),
+    [
+        ("A/F GoL-WMS; A disembarks Sar", "FROM WMS TO SAR"),
+        ("A disembarks Sar; F GoL-WMS", "TO SAR"),
+        ("A/F GoL-WMS; A GoL-Sar", "TO SAR"),
+        ("A WMS-Sar; A/F GoL-WMS", "FROM WMS TO SAR"),
+        ("A/F GoL-WMS; A disembarks Mar", "TO MAR"),
+    ],
+)
+def test_which_comes_first(text, landing):
+    assert filed(LOADED, text) == ["F+A GOL - WMS", f"F+A GOL DISEMBARKS {landing}"]
+
+
+def test_a_landing_belongs_to_the_fleet_just_ordered_and_is_asked_about_if_there_is_none():
+    two = "F: F+A GOL, F+A TYS"
+    assert "F+A TYS DISEMBARKS TO SAR" in filed(two, "A/F GoL H; A/F Tys H; A disembarks Sar")
+    assert len(read(two, "A disembarks Sar").questions[0].candidates) == 2
+    assert "no fleet of yours" in read(EMPTY, "A disembarks Sar").errors[0].message
+
+
+def test_andalucia_is_told_from_the_word():
+    assert filed("F: A MOR, F SAO", "A Mor-And and F SAO S A Mor-And") == ["A MOR - AND", "F SAO S A MOR - AND"]
+    assert filed("F: A AND, F SAO", "A And boards F SAO") == ["A AND BOARDS F SAO"]
+    assert filed("F: F+A SAO", "A disembarks And") == ["F+A SAO DISEMBARKS TO AND"]
+
+
+@pytest.mark.parametrize("write", [write_order, print_order])
+def test_every_legal_order_reads_back(write):
+    units = "F: F+A GOB, A BER, F BAL"
+    for order in legal_orders(VARIANT, position(units), "FRANCE"):
+        assert read(units, write(order, VARIANT)).sheet.orders == (order,)
+
+
+def receipt(units, *letters):
+    sheet = read(units, letters[0]).sheet
+    for letter in letters[1:]:
+        sheet = sheet.amended(read(units, letter).sheet)
+    return "\n".join(receipts.receipt(VARIANT, position(units), "FRANCE", sheet, []))
+
+
+def test_the_receipt_tells_of_steps_that_do_not_fit():
+    assert "can't enter land" in receipt(LOADED, "A/F GoL-Mar")
+    assert "WARNING" not in receipt(LOADED, "A disembarks Sar; F GoL-Mar")
+    assert "no order that takes it to Western" in receipt(LOADED, "A/F GoL-WMS; A disembarks Alg", "A/F GoL H")
+    assert "ordered to support" in receipt(EMPTY, "A Mar boards F GoL; A disembarks Sar; F GoL S A Mar-Sar")
+
+
+def test_a_landing_is_its_fleets_order_and_can_be_taken_back():
+    assert "Your unit is ordered" in receipt("F: F+A GOL", "A disembarks Sar")
+    assert "Sardinia" not in receipt("F: F+A GOL", "A disembarks Sar", "A GoL stays aboard")
+
+
+def test_moves_lists_a_loaded_fleets_orders():
+    (listing,) = legal_moves.in_words(VARIANT, position("F: F+A GOB"), "FRANCE", "GOB")
+    assert "moves to Riga Sea\n" in listing
+    assert "lands its army in Finland or Sweden" in listing
+    assert "sails to Riga Sea and lands its army in Courland" in listing
