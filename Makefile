@@ -15,7 +15,7 @@ demo: $(READY)
 WORKERS := $(shell echo $$(( $$(getconf _NPROCESSORS_ONLN) + 1 )))
 
 test: $(READY)
-	$(BIN)/pytest -n $(WORKERS) -m "not trial" $(ARGS)
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal -m "not trial" $(ARGS)
 
 # Adds the long trials, which kill, starve and cut off real servers.
 test-all: $(READY)

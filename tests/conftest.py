@@ -6,11 +6,14 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from sqlalchemy import Engine, event
 
 from tests import postgres
 from tests.correspondence import Postbox
 
 MEMORY = Path("/dev/shm")
+
+_compilers = {}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,6 +24,14 @@ def pytest_configure(config):
     if MEMORY.is_dir() and shutil.disk_usage(MEMORY).free > 4e9:
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY))
     os.environ["XDG_CACHE_HOME"] = str(config.rootpath / ".pytest_cache" / "drawn")
+
+
+@event.listens_for(Engine, "engine_connect")
+def _share_compiled_statements(connection):
+    """Compile each SQL statement once in a process. SQLAlchemy would do it again for every judge's engine."""
+    dialect, statements = _compilers.setdefault(type(connection.dialect), (connection.dialect, {}))
+    connection.dialect = dialect  # It is a part of each statement's key.
+    connection.execution_options(compiled_cache=statements)
 
 
 def pytest_collection_finish():

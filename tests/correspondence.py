@@ -144,8 +144,7 @@ class Postbox:
             judge += "\nreceipt_maps = false"  # Drawing one for every letter would slow the whole suite.
         own = f'[judge]\naddress = "{JUDGE}"\ntitle = "The Zine"\ngamemasters = ["{GM}"]\n{judge}\n'
         self.config.write_text(f"{own}{fresh_database()}{outgoing}\n{more}\n", encoding="utf-8")
-        if reuse:
-            snapshots.make_empty_database(folder)
+        snapshots.make_empty_database(folder)
         self.services = open_services(load_config(self.config))
         if reuse and not self.services.config.judge.variants:
             self.services.library = _SHIPPED_VARIANTS
@@ -276,7 +275,9 @@ class Table:
 
     def hold(self, *but):
         """Every power with units, except these, orders one of them to hold, so that it doesn't miss the move."""
-        position = self.export()
+        self._hold(self.export(), but)
+
+    def _hold(self, position, but):
         idle = (power for power in self.players if power not in but and power not in position["orders"])
         self.order(
             **{power: f"{position['units'][power][0].lstrip('*')} H" for power in idle if power in position["units"]}
@@ -286,11 +287,10 @@ class Table:
         """Send these orders, let every other power hold, and have the GM run the phase. Returns the GM's results
         mail."""
         self.order(**orders)
-        if (
-            self.judge.services.library.by_id(self.export()["variant"]).calendar.find(self.export()["phase"]).kind
-            == "moves"
-        ):
-            self.hold()
+        position = self.export()
+        calendar = self.judge.services.library.by_id(position["variant"]).calendar
+        if calendar.find(position["phase"]).kind == "moves":
+            self._hold(position, but=())
         receipt = self.gm.send("PROCESS", replying_to=self.gm.last(game=self.name))
         assert "has run" in receipt.text, receipt.text
         return self.gm.last("results", self.name)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from email.encoders import encode_base64
 from email.message import Message
 from email.utils import format_datetime
 
@@ -160,8 +159,8 @@ def _file_part(file: Attachment, disposition: str) -> Message:
     content_id = writing.identifier(file.content_id or "")
     if content_id:
         part["Content-ID"] = content_id
-    part.set_payload(file.content)
-    encode_base64(part)
+    part["Content-Transfer-Encoding"] = "base64"
+    part.set_payload(writing.encode_file(file.content))
     return part
 
 

@@ -4,14 +4,18 @@ We use that package's `compat32` policy. Its modern one decodes anything in a va
 which would let a subject smuggle in a line end, and its folding corrupts long identifiers.
 """
 
+import base64
 import binascii
 import re
 import urllib.parse
 from email.charset import BASE64, Charset
+from email.generator import Generator
 from email.header import Header
 from email.message import Message
 from email.policy import compat32
 from email.utils import quote
+from functools import lru_cache
+from io import StringIO
 from itertools import groupby, repeat
 
 from mailgm.addresses import ascii_domain
@@ -25,6 +29,7 @@ _LONGEST_ENCODED_WORD = 64
 _LONGEST_WORD = 880  # Leaves room on the line for a header's name.
 _LONGEST_VALUE = 4000
 _LONGEST_ADDRESS = 320
+_FILES_KEPT = 24
 
 _POLICY = compat32.clone(linesep="\r\n")
 _UTF8 = Charset("utf-8")
@@ -40,9 +45,18 @@ _IDENTIFIER = re.compile(r"<[ -;=?-~]{1,995}>")
 _PLAIN_BYTES = b"\t\n" + bytes(range(32, 127))
 
 
+class _Generator(Generator):
+    """Changes a part's line ends in one pass. The library's own loop over a map's lines takes most of a mail's time."""
+
+    def _write_lines(self, lines: str) -> None:
+        self.write(lines.replace("\r\n", "\n").replace("\r", "\n").replace("\n", _POLICY.linesep))
+
+
 def as_bytes(message: Message) -> bytes:
     """Write out a message whose headers and parts were prepared here, and so are all in ASCII."""
-    return message.as_string(maxheaderlen=_LONGEST_LINE, policy=_POLICY).encode("ascii")
+    written = StringIO()
+    _Generator(written, mangle_from_=False, maxheaderlen=_LONGEST_LINE, policy=_POLICY).flatten(message)
+    return written.getvalue().encode("ascii")
 
 
 def text_value(name: str, text: str) -> str:
@@ -131,6 +145,12 @@ def encode_text(text: str) -> tuple[str, str]:
         # digits leaves an "=" that is sure to fit on the line.
         encoded.append(binascii.b2a_qp(unended_line + b"\0", istext=False).removesuffix(b"00"))
     return "quoted-printable", b"\n".join(encoded).decode("ascii") + "\n"
+
+
+@lru_cache(maxsize=_FILES_KEPT)
+def encode_file(content: bytes) -> str:
+    """Encode an attachment in base64. The latest are remembered, since a run of mails has the same ones."""
+    return base64.encodebytes(content).decode("ascii")
 
 
 def _one_line(text: str, longest: int) -> str:
