@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 from sqlalchemy import Engine, event
 
-from tests import postgres
+from tests import postgres, stand_in_maps
 from tests.correspondence import Postbox
 
 MEMORY = Path("/dev/shm")
@@ -45,6 +45,19 @@ def _usual_log_level():
     """A subcommand that runs in this process sets the level of the log for good."""
     yield
     logging.getLogger("mailgm").setLevel(logging.NOTSET)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _stand_in_maps():
+    with stand_in_maps.put_in():
+        yield
+
+
+@pytest.fixture
+def real_maps():
+    """For a test that looks at a map in a mail or on the site."""
+    with stand_in_maps.taken_away():
+        yield
 
 
 @pytest.fixture

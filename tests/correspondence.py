@@ -28,6 +28,7 @@ from sqlalchemy import create_engine, make_url, select, text
 from mailgm.club.turns.export import export
 from mailgm.config import load_config
 from mailgm.post.added_lines import FOOTER
+from mailgm.reports import maps
 from mailgm.rules import play
 from mailgm.service import Judge, open_services
 from mailgm.store.games import Game
@@ -146,7 +147,7 @@ class Postbox:
         self.config.write_text(f"{own}{fresh_database()}{outgoing}\n{more}\n", encoding="utf-8")
         snapshots.make_empty_database(folder)
         self.services = open_services(load_config(self.config))
-        if reuse and not self.services.config.judge.variants:
+        if not self.services.config.judge.variants:
             self.services.library = _SHIPPED_VARIANTS
         self._reuse = reuse and not os.environ.get("MAILGM_TEST_DATABASE")
         self.sent = []
@@ -178,7 +179,7 @@ class Postbox:
         """A game that the GM has created, seated and started. France is played by france@example.net, and so on."""
         powers = self.services.library.by_id(variant).seats
         players = {power: self.person(f"{power.lower()}@example.net") for power in powers}
-        recipe = self.config.read_text(encoding="utf-8"), variant, name, settings, seed
+        recipe = self.config.read_text(encoding="utf-8"), variant, name, settings, seed, maps.draw_png
         is_plain = self._reuse and not self.sent and self.now == START and not self.services.config.judge.variants
         if not (is_plain and snapshots.restore(recipe, self)):
             self._start(variant, name, settings, seed, players)

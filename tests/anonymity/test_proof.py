@@ -79,8 +79,7 @@ def test_a_decoy_receipt_is_the_real_one(game, text):
     assert_forgeable(game["FRANCE"].send(text), game["TURKEY"].send(f"DECOY France\n{text}"))
 
 
-def test_a_decoy_has_the_real_receipts_map_and_nothing_of_the_real_orders(game, monkeypatch):
-    monkeypatch.undo()
+def test_a_decoy_has_the_real_receipts_map_and_nothing_of_the_real_orders(game, real_maps):
     real = game["FRANCE"].send("A Par-Bur\nF Bre-Mid")
     game["FRANCE"].send("A Par-Pic\nA Mar-Spa")
     decoy = game["TURKEY"].send("DECOY France\nA Par-Bur\nF Bre-Mid")

@@ -5,6 +5,7 @@ from sqlalchemy import select
 from mailgm.autoplay.player import suggest
 from mailgm.language.orders.write import print_order
 from mailgm.store.games import Game
+from tests import stand_in_maps
 from tests.parts.anarchy.cases import LIBRARY, last
 
 
@@ -31,6 +32,7 @@ def play_until(game, phase):
         game.order(**{power: "\n".join(print_order(each, variant) for each in own) for power, own in orders.items()})
         on_file = game.export()["orders"]
         assert {power: len(on_file.get(power, ())) for power in orders} == {p: len(own) for p, own in orders.items()}
-        results = game.run()
+        with stand_in_maps.taken_away():
+            results = game.run()
         assert "ILLEGAL" not in results.text, results.text
         assert any(name.endswith(".png") for name in results.attachments)

@@ -174,6 +174,7 @@ def test_history_in_njudges_layout(game):
     assert "Norway" not in game["ITALY"].write("HISTORY Spring 1901").text.partition("Supply centres")[0]
 
 
+@pytest.mark.usefixtures("real_maps")
 def test_resend_and_map(game):
     game.run(**STANDOFF)
     again = game["FRANCE"].write("RESEND")

@@ -131,7 +131,8 @@ def test_a_second_replaces_the_first_after_a_yes(judge):
 
 
 @pytest.mark.parametrize("how", ["idle", "resign", "forget", "draw"])
-def test_it_is_deleted_whole(judge, how):
+def test_it_is_deleted_whole(open_judge, how):
+    judge = open_judge(judge="receipt_maps = true")
     ann, _ = begin(judge, f"PRACTICE France\n{FRANCE_OPENS}")
     ann.send("PRESS\nOnward!\nENDPRESS\nF MAO-Spa")
     if how == "idle":

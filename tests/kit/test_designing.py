@@ -38,6 +38,7 @@ def test_the_manuals_session_runs_as_printed(tmp_path, monkeypatch):
         )
 
 
+@pytest.mark.usefixtures("real_maps")
 def test_the_manuals_variant_is_played_to_a_win_by_mail(tmp_path, open_judge):
     isle(tmp_path / "own")
     game = open_judge(judge=f"variants = '{tmp_path / 'own'}'").game("isle")

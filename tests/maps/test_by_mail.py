@@ -17,6 +17,8 @@ from tests.maps.test_names import BOARDS, unit_in_every_province
 
 ORDERS = "demo-orders-france.png"
 
+pytestmark = pytest.mark.usefixtures("real_maps")
+
 
 @pytest.fixture
 def game(open_judge):
@@ -24,7 +26,7 @@ def game(open_judge):
 
 
 @pytest.fixture
-def as_svg(monkeypatch):
+def as_svg(real_maps, monkeypatch):
     monkeypatch.setattr(maps, "draw_png", lambda *shown: maps.draw_svg(*shown).encode())
 
 

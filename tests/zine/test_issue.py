@@ -4,6 +4,7 @@ import json
 import re
 import textwrap
 
+import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from mailgm.reports.issue import body_html, body_text
@@ -22,6 +23,7 @@ def stored(judge, number=1):
         return session.get_one(Issue, number).layout
 
 
+@pytest.mark.usefixtures("real_maps")
 def test_an_issue_has_every_part_in_both_forms(judge):
     game = judge.game()
     judge.gm.send("RULING\nA typo is not a misorder.\nEND\nCOMMENT\nA quiet start.\nEND")
@@ -150,6 +152,7 @@ def test_an_anonymous_game_links_no_one_to_a_country(judge):
     assert sent["italy@example.net"].text == sent["sam@example.net"].text
 
 
+@pytest.mark.usefixtures("real_maps")
 def test_the_ring_is_on_no_map_in_an_issue(judge):
     judge.game("third-age")
     picture = publish(judge)[GM].attachments["demo-map.png"]

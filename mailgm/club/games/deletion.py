@@ -3,6 +3,7 @@
 from sqlalchemy import delete, select, update
 
 from mailgm.club.context import Transaction
+from mailgm.club.games.maps import is_own_map
 from mailgm.store.accounts import LedgerLine
 from mailgm.store.base import Base
 from mailgm.store.games import Game
@@ -45,8 +46,7 @@ def _empty_sent_mail(transaction: Transaction, game: Game) -> None:
     for mail in session.scalars(select(Outgoing).where(Outgoing.game_id == game.id)).all():
         mail.offers = None
         if mail.state is MailState.SENT:
-            # A map that bears the game's name has it in its title too, so no other game shares the blob.
-            maps |= {each.digest for each in mail.enclosures if each.filename == f"{game.name}-map.png"}
+            maps |= {each.digest for each in mail.enclosures if is_own_map(game, each)}
             mail.text = ""
             mail.enclosures = ()
     for enclosures in session.scalars(select(Outgoing.enclosures).where(Outgoing.state != MailState.SENT)):

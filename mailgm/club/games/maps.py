@@ -1,5 +1,6 @@
 """Maps as attachments. Nothing is drawn here: the outbox draws a map when it composes the mail."""
 
+import re
 from collections.abc import Sequence
 
 from mailgm.club.context import Transaction
@@ -68,7 +69,7 @@ def orders_map(
     if not game.variant.board.provinces:
         return []
     title = f"{game.power_name(power)}'s orders, {game.phase_title}"
-    to_draw = MapToDraw(title, position, ruleset=game.ruleset_digest, power=power, orders=tuple(orders))
+    to_draw = MapToDraw(title, position, ruleset=game.ruleset_digest, power=power, orders=tuple(orders), game=game.name)
     return [enclose_map(transaction, f"{game.name}-orders-{power.lower()}.png", to_draw)]
 
 
@@ -79,6 +80,12 @@ def board_of(transaction: Transaction, variant: Variant, position: Position, gam
     ruleset = game.ruleset_digest if game else None
     to_draw = MapToDraw(variant.name, position, ruleset=ruleset, variant=variant.id)
     return [enclose_map(transaction, f"{variant.id}-map.png", to_draw)]
+
+
+def is_own_map(game: Game, enclosure: Enclosure) -> bool:
+    """Say whether an attachment is a map of this game. The game's name is in its blob, so no other game shares that."""
+    pattern = rf"{re.escape(game.name)}-(map|position|before-moves|orders-.+)\.png"
+    return re.fullmatch(pattern, enclosure.filename) is not None
 
 
 def phases_to_draw(run: Sequence[Adjudication]) -> Sequence[Adjudication]:

@@ -116,7 +116,8 @@ class Leftovers:
             if item.command.line.split()[0].isupper():
                 self._refused_commands += lines
             # A player's "Extend the deadline" reads as a GM's command, and is a request to the GM.
-            if permissions.is_for_gms(item.spec):
+            is_its_gm = game is not None and permissions.is_gm(self._request, game)
+            if permissions.is_for_gms(item.spec) and not is_its_gm:
                 self._unused_lines[game] += lines
 
     def _is_only_commands(self) -> bool:

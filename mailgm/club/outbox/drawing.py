@@ -38,6 +38,8 @@ class MapToDraw:
     power: str = ""
     """For a receipt's map, the power whose `orders` it shows."""
     orders: tuple[Order, ...] = ()
+    game: str = ""
+    """For a receipt's map, the game's name, which its title lacks. So no two games share its blob."""
 
 
 def enclose_map(transaction: Transaction, filename: str, to_draw: MapToDraw) -> Enclosure:

@@ -147,6 +147,7 @@ def play_mordor(game):
     [(THIRD_AGE, play_third_age, "ERIADOR", ("SHI", "DOR")), (MORDOR, play_mordor, "ARNOR", ("FRC", "DOR"))],
     ids=["third-age", "mordor"],
 )
+@pytest.mark.usefixtures("real_maps")
 def test_all_but_the_finder_get_the_same_mail_wherever_the_ring_is(open_judge, variant, script, finder, places):
     others, own, rings = [], [], []
     for place in places:
