@@ -178,7 +178,7 @@ class UnreadText:
                 continue
             letters += word
             name = self._tokens(letters).get("PLACE")
-            if name:
+            if name and (len(letters) > 2 or self._typed(at).isupper()):
                 longest = (length, name.provinces)
             if letters not in self._lexicon.prefixes:
                 break
