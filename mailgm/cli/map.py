@@ -114,11 +114,11 @@ def _subject_from_game(config_path: Path, name: str, power: str | None, phase: s
         whose_view = f", as {game.country_name(viewer)} knows it" if viewer else ""
         if phase is None:
             position = play.view(variant, game.position, viewer)
-            return _MapSubject(variant, position, title=f"{game.name}: {game.phase_title}{whose_view}")
+            return _MapSubject(variant, position, title=f"{game.label}: {game.phase_title}{whose_view}")
 
         with_secrets = _past_phase(session, game, phase)
         played = play.seen_by(variant, with_secrets, viewer) if viewer else reporting.public(game, with_secrets)
-        title = f"{game.name}: {variant.calendar.title(played.phase)}{whose_view}"
+        title = f"{game.label}: {variant.calendar.title(played.phase)}{whose_view}"
         return _MapSubject(variant, played.position, played, title)
 
 

@@ -1,7 +1,7 @@
 """Who has what: the units, the centre chart, and the centres year by year."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mailgm.language.orders.write import print_units
 from mailgm.reports.results import Section
@@ -44,23 +44,35 @@ def centre_chart(variant: Variant, position: Position, played: Sequence[Adjudica
     return Section(CENTRES_HEADING, "\n".join(filter(None, lines)))
 
 
-def yearly_chart(variant: Variant, opening: Position, history: Sequence[Adjudication]) -> Section:
+def yearly_chart(
+    variant: Variant, opening: Position, history: Sequence[Adjudication], earlier: Mapping[str, Mapping[str, int]]
+) -> Section:
     """Chart the powers' centres, with a column for the start and one for each time that they were counted."""
     if not variant.board.centers:
         return Section(_YEARLY_HEADING, "")
-    owners_by_heading = {("", "Start"): opening.centers}
+    totals_by_heading = {("", heading): totals for heading, totals in first_columns(opening, earlier).items()}
     for played in history:
         if played.phase.kind is PhaseKind.ADJUSTMENTS or played is history[-1]:
-            owners_by_heading[_column_heading(variant, played.phase)] = played.position.centers
+            totals_by_heading[_column_heading(variant, played.phase)] = Counter(played.position.centers.values())
 
     columns = []
-    for heading, owners in owners_by_heading.items():
-        totals = Counter(owners.values())
+    for heading, totals in totals_by_heading.items():
         cells = [*heading, *(str(totals[power]) for power in variant.played_powers)]
         width = max(map(len, cells)) + 2
         columns.append([cell.rjust(width) for cell in cells])
     names = ["", "", *(variant.powers[power].name for power in variant.played_powers)]
     return Section(_YEARLY_HEADING, _in_blocks(names, columns))
+
+
+def first_columns(opening: Position, earlier: Mapping[str, Mapping[str, int]]) -> dict[str, Counter[str]]:
+    """Give a chart's columns for any years before the game moved in, and for its start if that adds anything."""
+    columns = {year: Counter(totals) for year, totals in earlier.items()}
+    at_start = Counter(opening.centers.values())
+    if not columns:
+        return {"Start": at_start}
+    if list(columns.values())[-1] != at_start:
+        columns["Moved"] = at_start
+    return columns
 
 
 def _centres_line(variant: Variant, position: Position, power: str, captures: Sequence[CentreTaken]) -> str:

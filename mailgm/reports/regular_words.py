@@ -1,9 +1,11 @@
 """Words for the reasons and events of the regular game."""
 
-from mailgm.reports.words import announce, explain, held_off, listed, stood_off, the_unit
+from mailgm.reports.words import announce, bulletin, explain, held_off, listed, stood_off, the_unit
 from mailgm.rules import reasons
-from mailgm.rules.adjudication import Eliminated
+from mailgm.rules.adjudication import Adjudication, Eliminated
 from mailgm.rules.board import Terrain
+from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.classic.resolver import ClassicResolver
 from mailgm.rules.position import Draw, Ending, UnitKind
 from mailgm.rules.variant import Variant
 
@@ -209,3 +211,16 @@ def _ending(ending: Ending, variant: Variant) -> str:
 @announce.register
 def _draw(ending: Draw, variant: Variant) -> str:
     return f"The game is a draw between {listed(variant.powers[power].name for power in ending.powers)}."
+
+
+@bulletin.register
+def _(rule: ClassicResolver, played: Adjudication) -> list[str]:
+    if played.phase.kind is not PhaseKind.ADJUSTMENTS:
+        return []
+    position = played.position
+    lines = []
+    for power in rule.variant.played_powers:
+        short = len(position.centers_of(power)) - len(position.forces_of(power))
+        if short > 0:
+            lines.append(f"{rule.variant.powers[power].name} plays {short} short.")
+    return lines

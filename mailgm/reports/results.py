@@ -21,6 +21,12 @@ _NOTHING_HAPPENED = {
     PhaseKind.ADJUSTMENTS: "No builds or removals.",
     PhaseKind.INTERLUDE: "Nothing to report.",
 }
+_NOT_RECEIVED = {
+    PhaseKind.MOVES: "NMR, no moves received",
+    PhaseKind.RETREATS: "no orders received for retreats",
+    PhaseKind.ADJUSTMENTS: "no orders received for builds or removals",
+    PhaseKind.INTERLUDE: "no orders received",
+}
 
 
 @record("section")
@@ -40,6 +46,9 @@ class Attendance:
     late: Sequence[str] = ()
     vacant: Sequence[str] = ()
     automatic: Sequence[str] = ()
+    standing: Sequence[str] = ()
+    by_proxy: Sequence[str] = ()
+    by_standby: Sequence[str] = ()
 
 
 def as_text(sections: Sequence[Section]) -> str:
@@ -99,19 +108,32 @@ def _power_paragraph(variant: Variant, power: str, played: Adjudication, attenda
     player = attendance.names.get(power)
     if player:
         heading += f" ({player})"
-    if power in attendance.automatic:
-        heading += ": automatic player"
-    elif power in attendance.vacant:
-        heading += ": civil disorder"
-    elif power in attendance.missed and played.phase.kind is PhaseKind.MOVES:
-        heading += ": NMR, no moves received"
-    elif power in attendance.missed:
-        heading += ": no orders received"
-    elif power in attendance.late:
-        heading += ": orders came in the grace period"
+    remark = _remark_on_attendance(power, played.phase.kind, attendance)
+    if remark:
+        heading += f": {remark}"
     results = [result for result in played.results if result.order.power == power]
     results.sort(key=lambda result: place_in_sequence(variant, result.order))
+    if not results and power in attendance.missed:
+        return heading
     return listing(heading, [result_line(variant, result) for result in results])
+
+
+def _remark_on_attendance(power: str, kind: PhaseKind, attendance: Attendance) -> str:
+    if power in attendance.automatic:
+        return "automatic player"
+    if power in attendance.vacant:
+        return "civil disorder"
+    if power in attendance.by_standby:
+        return f"{_NOT_RECEIVED[kind]}, so the standby's were used"
+    if power in attendance.missed:
+        return _NOT_RECEIVED[kind]
+    if power in attendance.standing:
+        return "standing orders used"
+    if power in attendance.by_proxy:
+        return "units ordered by proxy"
+    if power in attendance.late:
+        return "orders came in the grace period"
+    return ""
 
 
 def _dislodged_line(variant: Variant, dislodged: Dislodgement, count: int) -> str:

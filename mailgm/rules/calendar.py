@@ -89,6 +89,12 @@ class Calendar:
         """Say whether every year takes BC or AD, as it does in a game that starts before Christ."""
         return self.first.year < 1
 
+    def next_moves(self, phase: Phase) -> Phase:
+        """Give this phase if it is a season of moves, or else the first such season after it."""
+        while phase.kind is not PhaseKind.MOVES:
+            phase = self.after(phase)
+        return phase
+
     def year_name(self, year: int) -> str:
         """Name a year: `1901`, `220 BC` or `1 AD`."""
         if year < 1:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mailgm.rules import play, sides
-from mailgm.rules.adjudication import Adjudication
+from mailgm.rules.adjudication import Adjudication, Duty
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.classic import muster
 from mailgm.rules.classic.landings import Disembark
 from mailgm.rules.conditions import Evidence, Mention
-from mailgm.rules.orders import Adjustment, Disband, Order, Remove, Retreat, UnitOrder, Waive
+from mailgm.rules.orders import Adjustment, Build, Disband, Order, Remove, Retreat, UnitOrder, Waive
 from mailgm.rules.position import NOBODY, Position, Unit, UnitKind
 from mailgm.rules.sheet import Alternatives, OrderSheet, Step
 from mailgm.rules.variant import Variant
@@ -23,6 +23,8 @@ class Followed:
     sheet: OrderSheet
     covered: bool
     """The power has nothing to order in this phase, or its orders say what to do."""
+    lost: tuple[Order, ...] = ()
+    """The orders that were wanted and are dropped, because they have proved impossible."""
 
 
 def follow(
@@ -39,7 +41,8 @@ def follow(
             orders += _orders_from(steps, Evidence(variant, each, position, recent))
     to_come = tuple(plan for plan in sheet.plans if plan.phase > position.phase)
     duty = sides.duty(variant, position, power, orders)
-    return Followed(OrderSheet(orders, to_come), covered=not duty)
+    lost = _lost(steps, Evidence(variant, power, position, recent), duty)
+    return Followed(OrderSheet(orders, to_come), covered=not duty, lost=lost)
 
 
 def with_units(order: Order, change: Callable[[Unit], Unit]) -> Order:
@@ -66,6 +69,27 @@ def _orders_from(steps: Sequence[Step], evidence: Evidence) -> tuple[Order, ...]
     for part in evidence.variant.parts:
         foreseen = part.foresee(foreseen, evidence.power, orders)
     return (*orders, *_needed_adjustments(adjustments, replace(evidence, position=foreseen)))
+
+
+def _lost(steps: Sequence[Step], evidence: Evidence, duty: Duty) -> tuple[Order, ...]:
+    """Find the planned moves that have no unit, and the retreats and builds that are impossible and leave a gap.
+
+    A retreat or a build that simply wasn't needed is no loss.
+    """
+    side = evidence.variant.side_of(evidence.power, evidence.position)
+    unordered = {unit.province for unit in duty.units}
+    lost = []
+    for alternatives in _in_taken_branches(steps, evidence):
+        for order in alternatives.orders:
+            if evidence.position.phase.kind is PhaseKind.MOVES:
+                is_lost = not any(_with_real_units(order, replace(evidence, power=power)) for power in side)
+            elif isinstance(order, Build):
+                is_lost = bool(duty.builds and play.check(evidence.variant, evidence.position, order))
+            else:
+                is_lost = isinstance(order, Retreat) and order.unit.province in unordered
+            if is_lost:
+                lost.append(order)
+    return tuple(lost)
 
 
 def _adjusting_power(order: Order, evidence: Evidence) -> str:

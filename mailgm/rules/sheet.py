@@ -1,6 +1,6 @@
 """One power's orders on file, and how a later letter amends them."""
 
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from dataclasses import replace
 
 from mailgm.rules.calendar import Phase
@@ -113,13 +113,11 @@ class OrderSheet:
 
     def given_by(self, power: str) -> "OrderSheet":
         """Keep only one power's share of a side's orders."""
-        orders = [order for order in self.orders if order.power == power]
-        plans = []
-        for plan in self.plans:
-            steps = _pruned(plan.steps, lambda alternatives: alternatives.orders[0].power == power)
-            if steps:
-                plans.append(Plan(plan.phase, steps))
-        return OrderSheet(tuple(orders), tuple(plans))
+        return self._only_orders(lambda order: order.power == power)
+
+    def without_orders(self, unwanted: Collection[Order]) -> "OrderSheet":
+        """Take these orders out, wherever they stand."""
+        return self._only_orders(lambda order: order not in unwanted)
 
     def slots_that_differ(self, other: "OrderSheet") -> frozenset[str]:
         """Give the slots that the two sheets don't fill alike."""
@@ -130,6 +128,14 @@ class OrderSheet:
     def without_plans(self) -> "OrderSheet":
         """Keep only the orders for the current phase."""
         return OrderSheet(self.orders)
+
+    def _only_orders(self, wanted: Callable[[Order], bool]) -> "OrderSheet":
+        plans = []
+        for plan in self.plans:
+            steps = _pruned(plan.steps, lambda alternatives: wanted(alternatives.orders[0]))
+            if steps:
+                plans.append(Plan(plan.phase, steps))
+        return OrderSheet(tuple(filter(wanted, self.orders)), tuple(plans))
 
     def _only(self, wanted: Callable[[str], bool]) -> "OrderSheet":
         orders = [order for order in self.orders if wanted(order.slot)]

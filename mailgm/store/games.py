@@ -122,6 +122,25 @@ class EarlierSheet:
     """The player or standby whose orders they were. No one who takes their place may bring them back."""
 
 
+@record("standing-orders")
+class StandingOrders:
+    """Records what a player wants done whenever they send no orders."""
+
+    text: str
+    times_used: int = 0
+    """For how many seasons of moves in a row they have been used."""
+
+
+@record("past")
+class Past:
+    """Records what happened in a game before it was moved onto this judge."""
+
+    centres: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    """Under the name of each year, oldest first, every power's number of centres at its end."""
+    players: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each seat, those who held it before its first player here."""
+
+
 class Seat(Base):
     """Records one power, or one side under its first power, in one game: who plays it, and their orders and votes."""
 
@@ -145,6 +164,12 @@ class Seat(Base):
     waits: Mapped[bool] = mapped_column(default=False)
     vote: Mapped[tuple[str, ...] | None] = mapped_column(Recorded)
     """The powers among which this player would end the game."""
+    wants_separation: Mapped[bool] = mapped_column(default=False, server_default=false())
+    days_absent: Mapped[int] = mapped_column(default=0, server_default="0")
+    """How far this player's absences have put off the game's deadlines, in all."""
+    standing_orders: Mapped[StandingOrders | None] = mapped_column(Recorded)
+    proxies: Mapped[Mapping[str, str] | None] = mapped_column(Recorded)
+    """For this season of moves, the power that may order the unit in each of these provinces."""
 
     player: Mapped[Person | None] = relationship(foreign_keys=[player_id], lazy="joined")
     standby: Mapped[Person | None] = relationship(foreign_keys=[standby_id])
@@ -194,6 +219,11 @@ class Game(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
+    """This is in lower case, and goes in commands and reply addresses."""
+    typed_name: Mapped[str | None]
+    """The name with its capitals, as the GM wrote it."""
+    title: Mapped[str | None]
+    earlier_history: Mapped[Past | None] = mapped_column(Recorded)
     created: Mapped[datetime]
     ruleset_digest: Mapped[str] = mapped_column(ForeignKey("rulesets.digest"))
     state: Mapped[GameState] = mapped_column(default=GameState.FORMING)
@@ -210,6 +240,9 @@ class Game(Base):
     opened: Mapped[datetime | None]
     last_run: Mapped[datetime | None]
     deadline: Mapped[datetime | None]
+    cycle: Mapped[datetime | None]
+    """The last full deadline that has run, from which the next is counted."""
+    follows_zine: Mapped[bool] = mapped_column(default=False, server_default=false())
     deadline_set: Mapped[datetime | None]
     deadline_count: Mapped[int] = mapped_column(default=0)
     """How many deadlines there have been, which numbers the calendar entries."""
@@ -233,6 +266,21 @@ class Game(Base):
     def variant(self) -> Variant:
         """Give the variant that the game's own copy of the data describes."""
         return _variants_by_digest.get(self.ruleset_digest) or self.ruleset.variant
+
+    @property
+    def label(self) -> str:
+        """Give the name as it is printed, with its capitals."""
+        return self.typed_name or self.name
+
+    @property
+    def heading(self) -> str:
+        """Give the title with the name, as in "Dire Straits (1969A)", or else the name alone."""
+        return f"{self.title} ({self.label})" if self.title else self.label
+
+    @property
+    def past(self) -> Past:
+        """Give what happened before the game moved in, which is nothing if it began here."""
+        return self.earlier_history or Past()
 
     def play_by(self, session: Session, data: Mapping[str, Any]) -> None:
         """Keep this copy of a variant's data as the game's own."""

@@ -12,6 +12,7 @@ class Seasons(StrEnum):
     AUTO = "auto"
     POSTAL = "postal"
     SEPARATE = "separate"
+    COMBINED = "combined"
 
 
 class PressColour(StrEnum):
@@ -59,3 +60,8 @@ class Settings:
     silence: Silence = Silence.NO
     disorder: Disorder = Disorder.HOLD
     last_year: int | None = None
+    separation_requests: int = 2
+    combines_first_winter: bool = False
+    standing_orders: bool = False
+    proxies: bool = False
+    open_addresses: bool = False

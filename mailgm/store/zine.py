@@ -128,6 +128,8 @@ class Timetable(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     schedule: Mapped[Schedule] = mapped_column(Recorded)
     due: Mapped[datetime]
+    for_games: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It is also the deadline of the games that follow the zine, and an issue waits for those to run."""
 
 
 class GameNumber(Base):

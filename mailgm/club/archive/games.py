@@ -16,7 +16,7 @@ from mailgm.club.accounts.ledger import day
 from mailgm.club.accounts.tenures import tenures
 from mailgm.club.archive.writer import PartWriter, SitePart, digest, game_rules_path, neighbours
 from mailgm.club.context import Transaction
-from mailgm.club.games import automatic, endings, history, maps, reporting, seats, settings, setup
+from mailgm.club.games import automatic, endings, history, maps, reporting, seasons, seats, settings, setup
 from mailgm.club.games.history import Report
 from mailgm.parts import is_by_hand
 from mailgm.reports import charts
@@ -40,8 +40,10 @@ def parts(session: Session) -> Iterator[SitePart]:
     # An override is secret until its phase runs, so it mustn't change the site.
     public_entries = select(LogEntry.id).where(LogEntry.game_id == Game.id, LogEntry.topic != Topic.OVERRIDE)
     last_entry = public_entries.order_by(LogEntry.id.desc()).limit(1).scalar_subquery()
-    facts = Game.id, Game.name, Game.seed, Game.state, Game.deadline, Game.ruleset_digest, Game.settings, last_entry
-    for row in session.execute(select(*facts).where(Game.turn > 0, ~Game.practice).order_by(Game.id.desc())).all():
+    facts = Game.id, Game.name, Game.title, Game.seed, Game.state, Game.deadline, Game.ruleset_digest, Game.settings
+    for row in session.execute(
+        select(*facts, last_entry).where(Game.turn > 0, ~Game.practice).order_by(Game.id.desc())
+    ).all():
         stamp = digest(tuple(row), names[row.id])
         yield SitePart(f"game {row.name}", stamp, partial(_write, row.id))
 
@@ -57,7 +59,7 @@ def _players_names(session: Session) -> dict[int | None, list[str]]:
 def _write(game_id: int, writer: PartWriter) -> tuple[Card, ...]:
     transaction = writer.transaction
     game = transaction.session.get_one(Game, game_id)
-    link = Link(game.name, f"games/{game.name}/index.html", game.variant.name)
+    link = Link(game.heading, f"games/{game.name}/index.html", game.variant.name)
     turns = _turns(writer, game)
 
     turn_links = [turn.link for turn in turns]
@@ -138,7 +140,7 @@ def _turns(writer: PartWriter, game: Game) -> list[TurnPage]:
 def _start(writer: PartWriter, game: Game, entry: LogEntry, opening: Position) -> TurnPage:
     variant = game.variant
     link = _turn_link(writer.transaction, game, 0, "The start", entry)
-    picture = writer.map(_map_path(game, 0, game.ruleset_digest), variant, opening, (), f"{game.name}: the start")
+    picture = writer.map(_map_path(game, 0, game.ruleset_digest), variant, opening, (), f"{game.label}: the start")
     seed = f"All chance comes from a seed, published at the end. Its SHA-256 is\n{setup.seed_hash(game)}"
     sections = [
         charts.units_section(variant, opening),
@@ -153,7 +155,7 @@ def _chart(game: Game, opening: Position, played: Sequence[Adjudication]) -> Cha
     """Chart the centres, or give an empty chart if the judge doesn't count them in this game."""
     if is_by_hand(game.variant) or not game.variant.board.centers:
         return Chart((), ())
-    return chart(game.variant, opening, played)
+    return chart(game.variant, opening, played, game.past.centres)
 
 
 def _turn_link(transaction: Transaction, game: Game, number: int, title: str, entry: LogEntry) -> Link:
@@ -172,7 +174,7 @@ def _turn_picture(
     if not run:
         return ""
     path = _map_path(game, number, entry.id)
-    return writer.map(path, game.variant, run[-1].position, maps.phases_to_draw(run), f"{game.name}: {report.title}")
+    return writer.map(path, game.variant, run[-1].position, maps.phases_to_draw(run), f"{game.label}: {report.title}")
 
 
 def _map_path(game: Game, number: int, version: object) -> str:
@@ -190,7 +192,7 @@ def _feed_items(game: Game, turns: Sequence[TurnPage]) -> tuple[Link, ...]:
 def _feed_item(game: Game, turn: TurnPage) -> Link:
     centres = ", ".join(f"{name} {counts[-1]}" for name, counts in turn.chart.rows if counts[-1])
     note = f"Centres: {centres}." if centres else ""
-    return Link(f"{game.name}: {turn.link.title}", turn.link.path, note, turn.link.at)
+    return Link(f"{game.label}: {turn.link.title}", turn.link.path, note, turn.link.at)
 
 
 def _state(transaction: Transaction, game: Game) -> str:
@@ -199,7 +201,7 @@ def _state(transaction: Transaction, game: Game) -> str:
     if game.state is GameState.PAUSED or game.deadline is None:
         return f"{game.phase_title} is next. The game is paused."
     when = write_moment(game.deadline, transaction.config.judge.timezone)
-    return f"Orders for {game.phase_title} are due by {when}."
+    return f"Orders for {seasons.title_of_deadline(game)} are due by {when}."
 
 
 def _players(transaction: Transaction, game: Game) -> Section:

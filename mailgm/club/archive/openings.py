@@ -40,7 +40,7 @@ def _position_to_show(game: Game) -> Position:
 
 def _write(game: Game, map_version: str, writer: PartWriter) -> tuple[Card, ...]:
     map_path = f"games/{game.name}/opening-{map_version[:10]}.png"
-    picture = writer.map(map_path, game.variant, _position_to_show(game), (), f"{game.name}: the start")
+    picture = writer.map(map_path, game.variant, _position_to_show(game), (), f"{game.label}: the start")
     writer.page(
         "sheet.html",
         game_rules_path(game.name),

@@ -31,5 +31,5 @@ def ask_guest(request: Request, line: str, what: str) -> None:
         f"The GM who has played in {game.name} asks to {what}. That needs your consent, as its guest GM.\n\n"
         f"Reply YES to give the command {line}. If you don't agree, do nothing."
     )
-    draft = Draft(MailKind.NOTICE, f"{game.name}: your consent is asked", text, game)
+    draft = Draft(MailKind.NOTICE, f"{game.label}: your consent is asked", text, game)
     outbox.send(transaction, game.guest, draft).offers = (offer.id,)

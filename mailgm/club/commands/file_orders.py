@@ -14,13 +14,15 @@ from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply, SeatOrders
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY
-from mailgm.club.games import compute, deadlines
+from mailgm.club.games import compute, deadlines, history, seasons
 from mailgm.club.outbox import notices
-from mailgm.language.orders.read import Reading, read_orders
+from mailgm.language.orders.read import Note, Reading, read_orders
+from mailgm.language.orders.write import print_order
 from mailgm.parts import Sealed, is_by_hand, waits_for_its_move
 from mailgm.reports import receipts
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.orders import Disband, Remove
 from mailgm.rules.sheet import OrderSheet
 from mailgm.store.games import Seat, TurnHold
 from mailgm.store.people import Person
@@ -193,7 +195,35 @@ def _read(request: Request, orders: SeatOrders, lines: Sequence[str]) -> Reading
     if is_by_hand(variant):
         return _seal(request, orders, lines)
     limits = request.transaction.config.limits
-    return read_orders(lines, variant, orders.view(), orders.seat.power, orders.on_file(), limits, whole_side=True)
+    next_moves = seasons.moves_due_too(orders.game)
+    reading = read_orders(
+        lines,
+        variant,
+        orders.view(),
+        orders.seat.power,
+        orders.on_file(),
+        limits,
+        whole_side=True,
+        next_moves=next_moves,
+    )
+    return _without_needless_disbands(request, orders, reading)
+
+
+def _without_needless_disbands(request: Request, orders: SeatOrders, reading: Reading) -> Reading:
+    """Take out an order to disband a unit that had no retreat, and so is gone already. It is no fault."""
+    game = orders.game
+    disbands = [order for order in reading.sheet.all_orders if isinstance(order, Disband | Remove)]
+    refused = [order for order in disbands if not game.position.unit_of(order.power, order.unit.province)]
+    if not refused:
+        return reading
+    destroyed = set()
+    for entry in history.last_turn(request.transaction.session, game):
+        lost = [each.unit for each in entry.data.played.dislodged if not each.retreats]
+        destroyed |= {unit.province for unit in lost if unit.power in game.side_of(orders.seat.power)}
+    needless = [order for order in refused if order.unit.province in destroyed]
+    message = "That unit had no retreat, so it is off the board already."
+    notes = [Note(print_order(order, game.variant), message) for order in needless]
+    return replace(reading, sheet=reading.sheet.without_orders(needless), notes=(*reading.notes, *notes))
 
 
 def _seal(request: Request, orders: SeatOrders, lines: Sequence[str]) -> Reading:
@@ -241,7 +271,7 @@ def put(request: Request, orders: SeatOrders, sheet: OrderSheet, slots: frozense
         return
     by_player = not request.selection.became
     late = game.deadline is not None and request.arrived > game.deadline
-    if late and by_player and compute.has_orders(sheet):
+    if late and by_player and compute.has_what_is_due(game, sheet):
         seat.used_grace = True
     new_stamps = dict.fromkeys(slots, _stamp(request))
     seat.stamps = {**(seat.stamps or {}), **new_stamps}
@@ -265,6 +295,9 @@ def in_words(request: Request, orders: SeatOrders) -> list[str]:
         replaced=_replaced(orders),
         has_offers=orders.has_offers,
     )
+    moves_due_too = seasons.reminder_of_moves(game, orders.seat.power, orders.on_file())
+    if moves_due_too:
+        paragraphs.insert(1, moves_due_too)
     if orders.shadow and not game.settings.anonymous:
         paragraphs.append("These are shadow orders. They are used only if the player misses this move too.")
     deadline = deadlines.in_words(request.transaction, game, request.person)

@@ -77,9 +77,9 @@ def require_orders_in_time(request: Request, game: Game, seat: Seat) -> None:
         return
     passed = f"The deadline for {game.phase_title} was {request.local_time(deadline)}"
     if seat.standby is request.person:
-        locked = compute.has_orders(seat.shadow)
+        locked = compute.has_what_is_due(game, seat.shadow)
     else:
-        locked = compute.has_orders(seat.sheet) and not seat.used_grace
+        locked = compute.has_what_is_due(game, seat.sheet) and not seat.used_grace
     if locked:
         raise RefusalError(f"{passed}, so your orders on file are locked.")
     if nmr.is_after_grace(request.transaction, game, [seat, *compute.silent(game)], request.arrived):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from mailgm.club.games import stand_ins
 from mailgm.language.orders.read import Reading
 from mailgm.reports.receipts import excerpt
 from mailgm.rules import play
@@ -76,7 +77,8 @@ class SeatOrders:
     def view(self) -> Position:
         """Return the position as their writer may see it. A standby learns no secret until taking the seat."""
         viewer = None if self.shadow else self.seat.power
-        return play.view(self.game.variant, self.game.position, viewer)
+        position = play.view(self.game.variant, self.game.position, viewer)
+        return stand_ins.with_proxied_units(self.game, position, self.seat.power)
 
 
 @dataclass

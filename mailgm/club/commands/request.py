@@ -65,6 +65,8 @@ class Selection:
 class Progress:
     """What the letter's earlier lines have done, where its later lines need to know."""
 
+    positions_refused: set[int] = field(default_factory=set)
+    """The games for which it gave a POSITION that was refused, and which it therefore can't start."""
     phases_opened: set[int] = field(default_factory=set)
     """The games whose present phase this very letter opened, so that it can't be late for them."""
     roles_taken: set[tuple[int, Role]] = field(default_factory=set)

@@ -7,10 +7,22 @@ modules. A new module must be added here.
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType, ModuleType
 
-from mailgm.club.commands.gm import adjudication, by_hand, declarations, edits, rollback, seats, time
-from mailgm.club.commands.player import dice, help, identity, joining, orders, practice, press, questions, views, votes
+from mailgm.club.commands.gm import adjudication, by_hand, declarations, edits, moving_in, rollback, seats, time
+from mailgm.club.commands.player import (
+    dice,
+    help,
+    house_rules,
+    identity,
+    joining,
+    orders,
+    practice,
+    press,
+    questions,
+    views,
+    votes,
+)
 from mailgm.club.commands.spec import CommandSpec
-from mailgm.club.commands.zine import accounts, editor, readers, readership
+from mailgm.club.commands.zine import accounts, editor, readers, readership, schedule
 
 # When HELP or a piece of advice shows several commands, they come in this order.
 _MODULES = (
@@ -20,6 +32,7 @@ _MODULES = (
     adjudication,
     declarations,
     edits,
+    moving_in,
     rollback,
     seats,
     time,
@@ -30,9 +43,11 @@ _MODULES = (
     press,
     orders,
     questions,
+    house_rules,
     views,
     votes,
     editor,
+    schedule,
     readers,
     readership,
 )

@@ -11,9 +11,8 @@ from datetime import datetime
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines
+from mailgm.club.games import deadlines, seasons
 from mailgm.club.outbox import notices
-from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game, Seat
 from mailgm.store.people import Person
 
@@ -38,7 +37,7 @@ def to_remind(transaction: Transaction, game: Game, seats: Sequence[Seat], by: d
     The results will show which countries had retreats or builds to order, and which were late. A reminder about those
     would narrow down its reader's country, so every player gets it.
     """
-    is_usual_reminder = game.position.phase.kind is PhaseKind.MOVES and by == game.deadline
+    is_usual_reminder = seasons.wants_moves(game) and by == game.deadline
     if seats and not is_usual_reminder:
         seats = game.seats
     players = [seat.player for seat in seats]

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from mailgm.club.context import Transaction
-from mailgm.club.games import automatic, history
+from mailgm.club.games import automatic, history, seasons, stand_ins
 from mailgm.club.games.history import Attendee, Step
 from mailgm.rules import plans, play, sides
 from mailgm.rules.adjudication import Adjudication, ImpossibleOverrideError
@@ -25,15 +24,22 @@ class Run:
     """The phases that are played at one deadline, before anything is stored."""
 
     steps: tuple[Step, ...]
-    sheets: Mapping[str, OrderSheet]
-    """What is on file for the phase that opens next."""
+    seats: Mapping[str, Attendee]
+    """Each seat, with its player's orders and its standby's, as the next phase opens."""
     lapsed: tuple[Override, ...]
     """Overrides whose order wasn't given, or that the other orders made impossible."""
+    lost: Mapping[str, Sequence[Order]]
+    """For each seat, the orders that were sent ahead and turned out to be impossible."""
 
     @property
     def position(self) -> Position:
         """Return the position after the last of the phases."""
         return self.steps[-1].played.position
+
+
+def main_step(steps: Sequence[Step]) -> Step:
+    """Return the phase that a run is named after and that counts for missed moves: its moves, or else its first."""
+    return next((step for step in steps if step.played.phase.kind is PhaseKind.MOVES), steps[0])
 
 
 def has_orders(sheet: OrderSheet | None) -> bool:
@@ -44,72 +50,89 @@ def has_orders(sheet: OrderSheet | None) -> bool:
     return sheet is not None and any(not order.secret for order in sheet.orders)
 
 
+def has_what_is_due(game: Game, sheet: OrderSheet | None) -> bool:
+    """Say whether the sheet meets the open deadline. Where seasons are combined, it is the moves that count."""
+    moves = seasons.runs_through_moves(game)
+    if sheet is None or moves is None:
+        return has_orders(sheet)
+    return has_orders(OrderSheet(tuple(seasons.planned_for(sheet, moves))))
+
+
 def silent(game: Game) -> list[Seat]:
-    """Return the seats whose players must order in this phase and have sent nothing. In practice, no one must."""
+    """Return the seats whose players must order by this deadline, and have neither sent orders nor left any behind.
+
+    In practice, no one must.
+    """
     if game.practice:
         return []
-    duty = partial(sides.duty, game.variant)
-    without_orders = [seat for seat in game.seats if seat.player and not has_orders(seat.sheet)]
-    return [seat for seat in without_orders if duty(game.position, seat.power)]
+    position = seasons.position_that_is_due(game)
+    found = []
+    for seat in game.seats:
+        if seat.player is None or seat.proxies or has_what_is_due(game, seat.sheet):
+            continue
+        if sides.duty(game.variant, position, seat.power) and not stand_ins.standing_orders(game, seat, position):
+            found.append(seat)
+    return found
 
 
 def unfinished(game: Game) -> list[Seat]:
-    """Return the seats whose players still have something to order in this phase."""
-    duty = partial(sides.duty, game.variant)
-    return [seat for seat in game.seats if seat.player and duty(game.position, seat.power, seat.sheet.orders)]
+    """Return the seats whose players still have something to order by this deadline."""
+    sheets = stand_ins.apply_proxies(game)
+    found = []
+    for seat in game.seats:
+        if seat.player is None:
+            continue
+        sheet = sheets[seat.power]
+        duty = sides.duty(game.variant, game.position, seat.power, sheet.orders)
+        if duty or seasons.units_without_moves(game, seat.power, sheet):
+            found.append(seat)
+    return found
 
 
 def is_dropped(attendee: Attendee, played: Adjudication) -> bool:
     """Say whether this phase costs the player their seat. Only seasons of moves count towards that."""
-    return attendee.missed and played.phase.kind is PhaseKind.MOVES and attendee.misses + 1 >= MISSES_TO_DROP
+    return played.phase.kind is PhaseKind.MOVES and _is_last_miss(attendee)
 
 
 def sheets_to_use(game: Game) -> dict[str, OrderSheet]:
-    """Return each power's orders if the phase ran now. They are the standby's where the player would be dropped."""
-    sheets = {seat.power: seat.sheet for seat in game.seats}
-    if game.position.phase.kind is PhaseKind.MOVES:
-        for seat in silent(game):
-            if seat.misses + 1 >= MISSES_TO_DROP:
-                sheets[seat.power] = seat.shadow or OrderSheet()
-    return sheets
+    """Return each power's orders if the open phase ran now, whoever they come from, but for the automatic player's."""
+    attendees = _with_stand_ins(game, game.position, _attendees(game))
+    return {power: _sheet_to_use(attendee, game.position) for power, attendee in attendees.items()}
 
 
 def work_out(transaction: Transaction, game: Game) -> Run:
     """Play the open phase with the orders on file, and then each following phase until one needs a deadline."""
-    variant = game.variant
-    silent_seats = silent(game)
-    sheets = automatic.with_its_orders(game, game.position, sheets_to_use(game), automatic.powers(game))
-    attendees = {seat.power: _attendee(seat, missed=seat in silent_seats) for seat in game.seats}
-    for power in automatic.powers(game):
-        attendees[power] = replace(attendees[power], sheet=sheets[power], automatic=True)
-    played, applied = play_with(variant, game.position, sheets, game.overrides)
-    steps = [Step(game.position, played, sheets, attendees, variant.rulebook.name, applied)]
-
     # A conditional order may depend on anything that has happened since the last season of moves began.
     this_turn = []
-    if played.phase.kind is not PhaseKind.MOVES:
+    if game.position.phase.kind is not PhaseKind.MOVES:
         this_turn = [entry.data.played for entry in history.last_turn(transaction.session, game)]
-    this_turn.append(played)
 
-    attendees = {power: _after(attendee, played) for power, attendee in attendees.items()}
-    its_powers = _automatic_powers(game, attendees)
-    for power in its_powers:
-        attendees[power] = replace(attendees[power], automatic=True)
-    while not played.position.ending:
-        position = played.position
-        followed = {power: _follow_plans(variant, power, sheet, this_turn) for power, sheet in sheets.items()}
-        sheets = {power: outcome.sheet for power, outcome in followed.items()}
-        covered = {power: outcome.covered for power, outcome in followed.items() if attendees[power].player}
+    position = game.position
+    attendees = _attendees(game)
+    steps: list[Step] = []
+    lost: dict[str, list[Order]] = {power: [] for power in attendees}
+    while True:
+        step = _play_phase(game, position, attendees, overrides=() if steps else game.overrides)
+        steps.append(step)
+        if position.phase.kind is PhaseKind.MOVES:
+            this_turn = []
+        this_turn.append(step.played)
+        position = step.played.position
+        if position.ending:
+            attendees = {power: replace(seat, sheet=step.sheets[power]) for power, seat in step.seats.items()}
+            break
+        covered = {}
+        for power, attendee in step.seats.items():
+            followed = _follow_plans(game.variant, power, _sheet_to_follow(step, power), this_turn)
+            attendees[power] = _for_next_phase(game, power, attendee, followed.sheet, this_turn)
+            lost[power] += followed.lost
+            if attendees[power].player:
+                covered[power] = followed.covered
         if _needs_deadline(game, position, covered):
             break
-        sheets = automatic.with_its_orders(game, position, sheets, its_powers)
-        played, _ = play_with(variant, position, sheets, ())
-        with_sheets = {power: replace(attendee, sheet=sheets[power]) for power, attendee in attendees.items()}
-        steps.append(Step(position, played, sheets, with_sheets, variant.rulebook.name))
-        this_turn.append(played)
 
-    lapsed = tuple(override for override in game.overrides if override not in applied)
-    return Run(tuple(steps), sheets, lapsed)
+    lapsed = tuple(override for override in game.overrides if override not in steps[0].overrides)
+    return Run(tuple(steps), attendees, lapsed, lost)
 
 
 def play_with(
@@ -129,33 +152,96 @@ def play_with(
             applied = tuple(override for override in applied if override != error.override)
 
 
-def _attendee(seat: Seat, missed: bool) -> Attendee:
-    return Attendee(
-        player=seat.player.id if seat.player else None,
-        standby=seat.standby.id if seat.standby else None,
-        misses=seat.misses,
-        sheet=seat.sheet,
-        shadow=seat.shadow,
-        missed=missed,
-        late=seat.used_grace and not missed,
-    )
+def _attendees(game: Game) -> dict[str, Attendee]:
+    """Describe each seat as the open phase finds it, with any orders given by proxy on their owner's sheet."""
+    sheets = stand_ins.apply_proxies(game)
+    attendees = {}
+    for seat in game.seats:
+        attendees[seat.power] = Attendee(
+            player=seat.player.id if seat.player else None,
+            standby=seat.standby.id if seat.standby else None,
+            misses=seat.misses,
+            sheet=sheets[seat.power],
+            shadow=seat.shadow,
+            late=seat.used_grace,
+            automatic=game.is_automatic(seat),
+            by_proxy=bool(seat.proxies),
+        )
+    return attendees
 
 
-def _after(attendee: Attendee, played: Adjudication) -> Attendee:
-    """Return the seat as it is for the phases that run at once after this one."""
+def _play_phase(
+    game: Game, position: Position, attendees: Mapping[str, Attendee], overrides: Sequence[Override]
+) -> Step:
+    """Play one phase of a run, with other orders standing in for those that players haven't sent."""
+    attendees = _with_stand_ins(game, position, attendees)
+    sheets = {power: _sheet_to_use(attendee, position) for power, attendee in attendees.items()}
+    its_powers = [power for power, attendee in attendees.items() if attendee.automatic]
+    sheets = automatic.with_its_orders(game, position, sheets, its_powers)
+    for power in its_powers:
+        attendees[power] = replace(attendees[power], sheet=sheets[power])
+    played, applied = play_with(game.variant, position, sheets, overrides)
+    return Step(position, played, sheets, attendees, game.variant.rulebook.name, applied)
+
+
+def _with_stand_ins(game: Game, position: Position, attendees: Mapping[str, Attendee]) -> dict[str, Attendee]:
+    """Give each player who has sent nothing for this phase their standing orders, or else mark them as missing."""
+    silent_powers = [seat.power for seat in silent(game)]
+    marked = dict(attendees)
+    for power, attendee in attendees.items():
+        seat = game.seat(power)
+        sheet = attendee.sheet or OrderSheet()
+        if attendee.player is None or has_orders(sheet) or not sides.duty(game.variant, position, power):
+            continue
+        # A standby who took the seat earlier in this run has no standing orders yet.
+        is_same_player = seat.player is not None and seat.player.id == attendee.player
+        standing = stand_ins.standing_orders(game, seat, position) if is_same_player else ()
+        if standing:
+            marked[power] = replace(attendee, sheet=OrderSheet(standing).amended(sheet), standing=True)
+        elif power in silent_powers or position.phase.kind is not PhaseKind.MOVES:
+            marked[power] = replace(attendee, missed=True, late=False)
+    return marked
+
+
+def _is_last_miss(attendee: Attendee) -> bool:
+    return attendee.missed and attendee.misses + 1 >= MISSES_TO_DROP
+
+
+def _sheet_to_use(attendee: Attendee, position: Position) -> OrderSheet:
+    """Choose between the player's orders and the standby's, which count when the player is silent a second time."""
+    own = attendee.sheet or OrderSheet()
+    if not _is_last_miss(attendee):
+        return own
+    if position.phase.kind is PhaseKind.MOVES or has_orders(attendee.shadow):
+        return attendee.shadow or OrderSheet()
+    return own
+
+
+def _sheet_to_follow(step: Step, power: str) -> OrderSheet:
+    """Return the sheet whose plans belong to whoever holds the seat after this phase."""
+    attendee = step.seats[power]
+    if is_dropped(attendee, step.played):
+        return step.sheets[power]
+    return attendee.sheet or OrderSheet()
+
+
+def _for_next_phase(
+    game: Game, power: str, attendee: Attendee, sheet: OrderSheet, this_turn: Sequence[Adjudication]
+) -> Attendee:
+    """Return the seat as it is once the last phase in `this_turn` has been played, with this sheet on file."""
+    played = this_turn[-1]
     if is_dropped(attendee, played):
-        return Attendee(attendee.standby)
+        is_automatic = attendee.standby is None and game.automates_disorder
+        return Attendee(attendee.standby, sheet=sheet, automatic=is_automatic)
+    back = Attendee(attendee.player, sheet=sheet, automatic=attendee.automatic)
     if played.phase.kind is not PhaseKind.MOVES:
-        return Attendee(attendee.player, attendee.standby, attendee.misses)
+        shadow = None
+        if attendee.shadow:
+            shadow = _follow_plans(game.variant, power, attendee.shadow, this_turn).sheet
+        return replace(back, standby=attendee.standby, misses=attendee.misses, shadow=shadow, late=attendee.late)
     if attendee.missed:
-        return Attendee(attendee.player, attendee.standby, attendee.misses + 1)
-    return Attendee(attendee.player)
-
-
-def _automatic_powers(game: Game, attendees: Mapping[str, Attendee]) -> list[str]:
-    """Return the automatic player's powers for the later phases of a run, whose first may have dropped a player."""
-    vacant = [power for power, attendee in attendees.items() if attendee.player is None]
-    return [power for power in vacant if game.automates_disorder or game.seat(power).automatic]
+        return replace(back, standby=attendee.standby, misses=attendee.misses + 1)
+    return back
 
 
 def _follow_plans(variant: Variant, power: str, sheet: OrderSheet, this_turn: Sequence[Adjudication]) -> plans.Followed:
@@ -169,6 +255,9 @@ def _needs_deadline(game: Game, position: Position, covered: Mapping[str, bool])
 
     `covered` says, for each power that has a player, whether its conditional orders settle the phase.
     """
+    combined = seasons.moves_due_too(game)
+    if combined and position.phase <= combined:
+        return position.phase == combined and seasons.is_separated(game)
     if position.phase.kind is PhaseKind.MOVES:
         return True
     if game.settings.seasons is Seasons.POSTAL:

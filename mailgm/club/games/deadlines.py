@@ -9,18 +9,15 @@ from datetime import datetime, timedelta
 
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
+from mailgm.club.games import cycle, seasons
 from mailgm.club.outbox import Draft, join_paragraphs, notices
-from mailgm.language.dates import DAY, Schedule
 from mailgm.parts import is_by_hand
 from mailgm.post.compose import Attachment
 from mailgm.reports.times import Method, calendar_entry, write_moment
-from mailgm.rules import sides
-from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game, GameState, MemberKind, TurnHold
 from mailgm.store.mail import Enclosure, MailKind
 from mailgm.store.people import Person
 
-LONGEST_ABSENCE = timedelta(days=21)
 PRACTICE_KEPT_FOR = timedelta(days=30)
 _WORTH_A_REMINDER = timedelta(hours=2)
 
@@ -35,6 +32,7 @@ def open_phase(transaction: Transaction, game: Game, deadline: datetime | None =
         seat.stamps = None
         seat.shadow = None
         seat.vote = None
+        seat.proxies = None
         seat.waits = False
         seat.used_grace = False
     if game.practice:
@@ -117,7 +115,7 @@ def in_words(transaction: Transaction, game: Game, reader: Person) -> str:
         return ""
     verb = "is" if game.deadline >= transaction.now else "was"
     when = write_moment(game.deadline, transaction.zone(reader))
-    return f"The deadline for {game.phase_title} {verb} {when}."
+    return f"The deadline for {seasons.title_of_deadline(game)} {verb} {when}."
 
 
 def as_calendar_entry(transaction: Transaction, game: Game, method: Method = "PUBLISH") -> list[Enclosure]:
@@ -129,7 +127,7 @@ def as_calendar_entry(transaction: Transaction, game: Game, method: Method = "PU
         return []
     judge = transaction.config.judge
     uid = f"{game.name}.deadline@{judge.domain}"
-    summary = f"{game.name}: orders due for {game.phase_title}"
+    summary = f"{game.label}: orders due for {seasons.title_of_deadline(game)}"
     changed = game.deadline_set or transaction.now
     entry = calendar_entry(uid, game.deadline_count, summary, game.deadline, changed, judge.address, method)
     attachment = Attachment("deadline.ics", "text/calendar", entry, parameters={"method": method})
@@ -168,43 +166,9 @@ def announce(
         people = audience(transaction, game)
     for person in people:
         body = join_paragraphs(text, in_words(transaction, game, person))
-        outbox.send(transaction, person, Draft(MailKind.NOTICE, f"{game.name}: {subject}", body, game, enclosures))
+        outbox.send(transaction, person, Draft(MailKind.NOTICE, f"{game.label}: {subject}", body, game, enclosures))
 
 
 def usual(transaction: Transaction, game: Game) -> datetime:
     """Work out the open phase's deadline from the game's schedule and its players' absences."""
-    schedule = game.settings.schedule
-    if game.position.phase.kind is not PhaseKind.MOVES and game.turn != 1:
-        schedule = Schedule(min(game.settings.short_deadline, schedule.every), schedule.zone)
-    time_allowed = timedelta(seconds=schedule.every)
-
-    # A turn runs a little after its deadline. Counting from the deadline keeps the hour from drifting later each turn.
-    start = transaction.now.replace(microsecond=0)
-    if game.deadline and timedelta() <= transaction.now - game.deadline <= time_allowed / 4:
-        start = game.deadline
-    if time_allowed >= timedelta(hours=1):
-        start = start.replace(second=0)
-    return _allowing_for_absence(game, schedule.after(start))
-
-
-def _allowing_for_absence(game: Game, deadline: datetime) -> datetime:
-    """Put the deadline off, a day at a time, until no one who has to order is away."""
-    absences = _absences(game)
-    moved = deadline
-    for days in range(1, LONGEST_ABSENCE.days + 1):
-        if not any(start <= moved <= end for start, end in absences):
-            break
-        moved = Schedule(days * DAY, game.settings.schedule.zone).after(deadline)
-    return min(moved, deadline + LONGEST_ABSENCE)
-
-
-def _absences(game: Game) -> list[tuple[datetime, datetime]]:
-    absences = []
-    for seat in game.seats:
-        if seat.player is None:
-            continue
-        # In an anonymous game everyone counts, or a deadline that moved would show which country is away.
-        if game.settings.anonymous or sides.duty(game.variant, game.position, seat.power):
-            for start, end in seat.player.absences:
-                absences.append((datetime.fromisoformat(start), datetime.fromisoformat(end)))
-    return absences
+    return cycle.allow_for_absences(transaction, game, cycle.next_deadline(transaction, game))

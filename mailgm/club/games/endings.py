@@ -142,14 +142,17 @@ def who_played(transaction: Transaction, game: Game) -> Section:
         # SET DISORDER AUTO may have come after the power was abandoned.
         if not any(holder.startswith(automatic.NAME) for holder in holders[power][-1:]):
             holders[power].append(automatic.NAME)
-    lines = [f"{game.power_name(power)}: {', then '.join(names)}" for power, names in holders.items()]
+    lines = []
+    for power, names in holders.items():
+        earlier = game.past.players.get(power, ())
+        lines.append(f"{game.power_name(power)}: {', then '.join([*earlier, *names])}")
     return Section("Who played", "\n".join(lines))
 
 
 def centres_by_year(transaction: Transaction, game: Game) -> Section:
     """Chart each power's supply centres, year by year."""
     played = [step.played for step in history.steps(transaction.session, game)]
-    return charts.yearly_chart(game.variant, history.opening(transaction.session, game), played)
+    return charts.yearly_chart(game.variant, history.opening(transaction.session, game), played, game.past.centres)
 
 
 def _summing_up(transaction: Transaction, game: Game) -> list[Section]:
@@ -191,4 +194,4 @@ def _publish(
     readers = [*deadlines.audience(transaction, game), *game.people(MemberKind.PLAYED)]
     for person in dict.fromkeys(readers):
         text = join_paragraphs(masthead, what_next(transaction, game, person), body)
-        outbox.send(transaction, person, Draft(MailKind.RESULTS, f"{game.name}: {subject}", text, game, enclosures))
+        outbox.send(transaction, person, Draft(MailKind.RESULTS, f"{game.label}: {subject}", text, game, enclosures))

@@ -40,6 +40,10 @@ class Attendee:
     missed: bool = False
     late: bool = False
     automatic: bool = False
+    standing: bool = False
+    """The player sent nothing, and `sheet` has their standing orders."""
+    by_proxy: bool = False
+    """The player gave another power the proxy of some units."""
 
 
 @record("step")

@@ -25,7 +25,7 @@ def map_of(
         return []
     run = phases_to_draw(run)
     phase = run[0].phase if run else position.phase
-    title = f"{game.name}: {game.variant.calendar.title(phase)}"
+    title = f"{game.label}: {game.variant.calendar.title(phase)}"
     to_draw = MapToDraw(title, position, tuple(run), game.ruleset_digest)
     return [enclose_map(transaction, f"{game.name}-map.png", to_draw)]
 
@@ -41,7 +41,7 @@ def results_maps(
     # Retreats and builds that ran just before the moves would be lost among the arrows, so they get a map of their own.
     before_moves = run[: len(run) - len(phases_to_draw(run))]
     if any(played.results for played in before_moves):
-        title = f"{game.name}: {calendar.title(before_moves[-1].phase)}"
+        title = f"{game.label}: {calendar.title(before_moves[-1].phase)}"
         to_draw = MapToDraw(title, before_moves[-1].position, tuple(before_moves), game.ruleset_digest)
         enclosures.append(enclose_map(transaction, f"{game.name}-before-moves.png", to_draw))
     return [*enclosures, *position_map(transaction, game, position)]
@@ -58,8 +58,8 @@ def position_map(transaction: Transaction, game: Game, position: Position) -> li
 def position_title(game: Game, position: Position) -> str:
     """Word the heading of a map of the game as it stands."""
     if not game.in_play:
-        return f"{game.name}: the final position"
-    return f"{game.name}: the position for {game.variant.calendar.title(position.phase)}"
+        return f"{game.label}: the final position"
+    return f"{game.label}: the position for {game.variant.calendar.title(position.phase)}"
 
 
 def orders_map(

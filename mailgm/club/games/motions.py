@@ -8,10 +8,9 @@ from dataclasses import replace
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import history
+from mailgm.club.games import history, seasons
 from mailgm.reports.results import Section
 from mailgm.reports.words import listed
-from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game, Motion, Outcome, Seat, Verdict
 from mailgm.store.settings import Silence
 
@@ -163,7 +162,7 @@ def _ballots(game: Game, motion: Motion) -> list[bool | None]:
 
 
 def _is_full_deadline(game: Game) -> bool:
-    return game.position.phase.kind is PhaseKind.MOVES
+    return seasons.wants_moves(game)
 
 
 def _next_number(game: Game) -> int:

@@ -24,7 +24,7 @@ def for_power(transaction: Transaction, game: Game, power: str) -> str | None:
         units += position.units_of(each) if duty.removals else duty.units
     if not units:
         return None
-    subject = f"{game.name}: orders for {game.phase_title}"
+    subject = f"{game.label}: orders for {game.phase_title}"
     body = "\r\n".join([f"GAME {game.name}", "", *blank_lines(units, game.variant), ""])
     address = quote(transaction.config.judge.address, safe="@")
     return f"mailto:{address}?subject={quote(subject, safe='')}&body={quote(body, safe='')}"

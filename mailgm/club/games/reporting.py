@@ -12,11 +12,13 @@ from sqlalchemy import select
 
 from mailgm.club.context import Transaction
 from mailgm.club.games import automatic, history
+from mailgm.club.games.compute import has_orders, main_step
 from mailgm.club.games.history import Report, Step
 from mailgm.reports import charts
 from mailgm.reports.results import Attendance, Section, phase_section, private_news
 from mailgm.rules import play, reasons
 from mailgm.rules.adjudication import Adjudication
+from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game
 from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
 from mailgm.store.people import Person
@@ -36,7 +38,7 @@ _NO_UNIT_TO_ORDER = (reasons.NoSuchUnit, reasons.NotYourUnit, reasons.NotDislodg
 
 def masthead(transaction: Transaction, game: Game) -> str:
     """Return the lines that head a results mail."""
-    return f"{transaction.config.judge.title}\nGame {game.name}, {game.variant.name}"
+    return f"{transaction.config.judge.title}\nGame {game.heading}, {game.variant.name}"
 
 
 def public(game: Game, played: Adjudication) -> Adjudication:
@@ -83,7 +85,7 @@ def in_force(transaction: Transaction, game: Game, steps: Mapping[int, LogEntry]
         if is_reported:
             continue
         run = list(group)
-        title = game.variant.calendar.title(run[0].data.played.phase)
+        title = game.variant.calendar.title(main_step([entry.data for entry in run]).played.phase)
         sections = of_steps(transaction, game, [entry.data for entry in run])
         numbers = tuple(entry.id for entry in run)
         reports.append((run[-1], Report(title, tuple(sections), numbers)))
@@ -133,6 +135,7 @@ def _attendance(transaction: Transaction, game: Game, step: Step) -> Attendance:
     seats = {}
     for power, seat in step.seats.items():
         seats.update(dict.fromkeys(game.variant.side_of(power, step.before), seat))
+    is_gap = step.played.phase.kind is not PhaseKind.MOVES
     names = {}
     for power, seat in seats.items():
         if seat.player and not game.settings.anonymous:
@@ -143,4 +146,7 @@ def _attendance(transaction: Transaction, game: Game, step: Step) -> Attendance:
         late=[power for power, seat in seats.items() if seat.late],
         vacant=[power for power, seat in seats.items() if seat.player is None],
         automatic=[power for power, seat in seats.items() if seat.automatic],
+        standing=[power for power, seat in seats.items() if seat.standing],
+        by_proxy=[power for power, seat in seats.items() if seat.by_proxy],
+        by_standby=[power for power, seat in seats.items() if is_gap and seat.missed and has_orders(seat.shadow)],
     )

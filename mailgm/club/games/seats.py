@@ -4,8 +4,8 @@ from sqlalchemy import select
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import anonymity, compute, deadlines, history, motions
-from mailgm.club.games.history import SeatChange, Seating, Step
+from mailgm.club.games import anonymity, compute, deadlines, history, motions, seasons
+from mailgm.club.games.history import Attendee, SeatChange, Seating, Step
 from mailgm.club.outbox import Draft, join_paragraphs, keys
 from mailgm.parts import waits_for_its_move
 from mailgm.reports import charts, receipts
@@ -46,6 +46,10 @@ def give_seat(
     seat.shadow = None
     seat.stamps = None
     seat.vote = None
+    seat.wants_separation = False
+    seat.days_absent = 0
+    seat.standing_orders = None
+    seat.proxies = None
     motions.forget_votes(game, seat)
     seat.waits = False
     seat.used_grace = False
@@ -104,7 +108,7 @@ def count_misses(transaction: Transaction, game: Game, step: Step) -> list[Perso
         power = game.power_name(seat.power)
         if seat.player and compute.is_dropped(attendee, step.played):
             dropped.append(seat.player)
-            _pass_to_standby(transaction, game, seat)
+            _pass_to_standby(transaction, game, seat, attendee)
         elif attendee.missed:
             seat.misses += 1
             news = f"NMR: {power} missed this move. After a second miss in a row, its player is dropped."
@@ -186,9 +190,9 @@ def _wants_standby(game: Game, seat: Seat) -> bool:
     return (seat.player is None or seat.misses > 0) and game.survives(seat.power)
 
 
-def _pass_to_standby(transaction: Transaction, game: Game, seat: Seat) -> None:
+def _pass_to_standby(transaction: Transaction, game: Game, seat: Seat, attendee: Attendee) -> None:
     news = f"The player of {game.power_name(seat.power)} has missed two moves in a row, and is dropped."
-    if compute.has_orders(seat.shadow):
+    if compute.has_orders(attendee.shadow):
         news += " The standby's orders were used."
     give_seat(transaction, game, seat, seat.standby, SeatChange.DROPPED, Topic.SUCCESSION)
     history.add_news(transaction, game, f"{news} {_who_takes_over(game, seat)}")
@@ -212,7 +216,7 @@ def _topic_of_last_change(transaction: Transaction, game: Game, seat: Seat) -> T
 def _ask_for_shadow_orders(transaction: Transaction, game: Game, seat: Seat) -> None:
     seat.standby = seat.standby or _next_standby(transaction, game, seat)
     phase = game.position.phase
-    if seat.standby and phase.kind is PhaseKind.MOVES and not waits_for_its_move(game.variant, phase, seat.power):
+    if seat.standby and seasons.wants_moves(game) and not waits_for_its_move(game.variant, phase, seat.power):
         opening = (
             f"{game.power_name(seat.power)} missed the last move in {game.name}. "
             "Please reply with shadow orders for it. "
@@ -265,12 +269,13 @@ def _ask_for_orders(transaction: Transaction, game: Game, seat: Seat, person: Pe
     text = join_paragraphs(
         opening,
         receipts.still_to_order(variant, position, seat.power, ()),
+        seasons.reminder_of_moves(game, seat.power, OrderSheet()),
         "\n".join(receipts.briefings(variant, position, seat.power, ())),
         as_text([charts.units_section(variant, position), charts.centre_chart(variant, position)]),
         deadlines.in_words(transaction, game, person),
     )
     enclosures = deadlines.as_calendar_entry(transaction, game)
-    outbox.send(transaction, person, Draft(MailKind.NOTICE, f"{game.name}: {subject}", text, game, enclosures))
+    outbox.send(transaction, person, Draft(MailKind.NOTICE, f"{game.label}: {subject}", text, game, enclosures))
 
 
 def _call_every_standby(transaction: Transaction, game: Game, seat: Seat, chosen: Person) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from mailgm.language.dates import WEEK, Schedule, read_schedule, read_span
 from mailgm.parts import NamedTurns, is_by_hand
 from mailgm.reports.times import write_schedule, write_span
-from mailgm.reports.words import listed
+from mailgm.reports.words import counted, listed
 from mailgm.rules.spelling import fold
 from mailgm.rules.tables import VariantError
 from mailgm.rules.variant import Variant
@@ -16,13 +16,24 @@ from mailgm.store.games import Game
 from mailgm.store.settings import Disorder, PressColour, Seasons, Settings, Silence
 
 _MOST_REMINDERS = 5
-_NOT_FOR_GAMES_BY_HAND = ("disorder", "seasons", "short_deadline", "review", "last_year")
+_NOT_FOR_GAMES_BY_HAND = (
+    "disorder",
+    "seasons",
+    "short_deadline",
+    "review",
+    "last_year",
+    "separation_requests",
+    "combines_first_winter",
+    "standing_orders",
+    "proxies",
+)
 _ALL_AT_ONCE = "Sequence: off, so everyone moves at once."
 _SET_ONLY_BY_VARIANTS = ("named_countries", "anonymous")
 _SEASONS = {
     Seasons.AUTO: "retreats and builds run at once if everyone's conditional orders cover them",
     Seasons.POSTAL: "retreats and builds always run at once, so send them with your moves",
     Seasons.SEPARATE: "retreats and builds have deadlines of their own",
+    Seasons.COMBINED: "retreats and builds are due with the next moves, which may depend on them",
 }
 _DISORDER = {
     Disorder.HOLD: "a power with no player holds",
@@ -65,6 +76,8 @@ _read_on_off = _choice_of({"on": True, "off": False, "yes": True, "no": False, "
 _read_seasons = _choice_of({seasons.value: seasons for seasons in Seasons})
 _read_silence = _choice_of({silence.value: silence for silence in Silence})
 _read_disorder = _choice_of({disorder.value: disorder for disorder in Disorder})
+_read_first_winter = _choice_of({"separate": False, "combined": True})
+_read_addresses = _choice_of({"open": True, "closed": False, "private": False})
 _read_entry = _choice_of({"open": False, "approval": True})
 
 
@@ -109,6 +122,25 @@ def _read_last_year(text: str, zone: str) -> int | None:
     return 1 - int(found[1]) if found[2] else int(found[1])
 
 
+def _read_requests(text: str, zone: str) -> int:
+    found = re.fullmatch(r"([1-9][0-9]?)(?:requests?)?", fold(text))
+    if not found:
+        raise ValueError("Give the number of requests that it takes, such as 2.")
+    return int(found[1])
+
+
+def _say_requests(count: int) -> str:
+    return f"combined seasons are split on {counted(count, 'request')}"
+
+
+def _say_first_winter(is_combined: bool) -> str:
+    return "combined like any other" if is_combined else "separate, even where seasons are combined"
+
+
+def _say_addresses(are_open: bool) -> str:
+    return "the players can see each other's" if are_open else "private"
+
+
 def _say_last_year(year: int | None) -> str:
     if year is None:
         return "none"
@@ -147,7 +179,7 @@ def _as_written(value: object) -> str:
 
 SETTINGS = (
     Setting("schedule", ("schedule",), "every 2 weeks on Friday at 18:00", read_schedule, write_schedule),
-    Setting("seasons", ("seasons",), "AUTO|POSTAL|SEPARATE", _read_seasons, _SEASONS.__getitem__),
+    Setting("seasons", ("seasons",), "AUTO|POSTAL|SEPARATE|COMBINED", _read_seasons, _SEASONS.__getitem__),
     Setting("short_deadline", ("short deadline", "retreats", "short"), "2 days", _read_short_deadline, write_span),
     Setting("grace", ("grace", "grace period"), "24 hours", _read_grace, write_span),
     Setting("reminders", ("reminders", "reminder"), "3 days, 12 hours", _read_reminders, _say_reminders),
@@ -161,6 +193,13 @@ SETTINGS = (
     Setting("dias", ("DIAS",), "ON|OFF", _read_on_off, _say_dias),
     Setting("silence", ("silence", "silence counts as", "nvr"), "NO|YES|ABSTAIN", _read_silence, _say_silence),
     Setting("last_year", ("last year", "final year", "end year"), "1912", _read_last_year, _say_last_year),
+    Setting(
+        "separation_requests", ("separation", "separations", "separation requests"), "2", _read_requests, _say_requests
+    ),
+    Setting("combines_first_winter", ("first Winter",), "SEPARATE|COMBINED", _read_first_winter, _say_first_winter),
+    Setting("standing_orders", ("standing orders", "standing"), "ON|OFF", _read_on_off, _say_on_off),
+    Setting("proxies", ("proxy", "proxies"), "ON|OFF", _read_on_off, _say_on_off),
+    Setting("open_addresses", ("addresses",), "OPEN|CLOSED", _read_addresses, _say_addresses),
 )
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import allotment, automatic, deadlines, history, maps, orders_link, seats, settings
+from mailgm.club.games import allotment, automatic, cycle, deadlines, history, maps, orders_link, seats, settings
 from mailgm.club.games.history import Edit, SeatChange
 from mailgm.club.outbox import Draft, join_paragraphs
 from mailgm.parts import is_by_hand, load_variant, waits_for_its_move
@@ -37,6 +37,9 @@ def create(transaction: Transaction, name: str, variant: Variant, gm: Person) ->
     seed = secrets.token_hex(16)
     game = Game(name=name, created=transaction.now, gm=gm, seed=seed, position=play.opening(variant, seed))
     game.settings = settings.defaults(variant, transaction.zone(gm))
+    timetable = cycle.zine_timetable(transaction)
+    if timetable and "schedule" not in variant.settings:
+        cycle.follow_zine(game, timetable)
     game.seats = [_empty_seat(power) for power in sorted(variant.seats)]
     game.play_by(transaction.session, variant.data)
     transaction.session.add(game)
@@ -111,7 +114,7 @@ def openings(transaction: Transaction) -> list[str]:
     lines = []
     for game in games_wanting_players(transaction):
         needed = wanted(game)
-        line = f"{game.name} ({game.variant.name}) needs {needed} more."
+        line = f"{game.heading} ({game.variant.name}) needs {needed} more."
         names = sorted(seats.name_of(person) for person in entered(game))
         if names:
             line += f" Signed up: {', '.join(names)}."
@@ -214,6 +217,25 @@ def roster(transaction: Transaction, game: Game) -> Section:
     return Section("Players", "\n".join(lines))
 
 
+def addresses(game: Game, reader: Person) -> Section:
+    """List the players' addresses, if the game shares them and the reader is one of its players."""
+    is_shared = game.settings.open_addresses and not game.settings.anonymous and reader in game.players
+    seated = [(seat.power, seat.player) for seat in game.seats if seat.player and is_shared]
+    return Section("Addresses", "\n".join(f"{game.power_name(power)}: {player.address}" for power, player in seated))
+
+
+def has_moved_in(game: Game, opening: Position) -> bool:
+    """Say whether a game that started here from this position had been played for a while elsewhere."""
+    return opening.phase > game.variant.calendar.first
+
+
+def title_of_start(game: Game, opening: Position) -> str:
+    """Word the heading under which an issue announces the game."""
+    if has_moved_in(game, opening):
+        return f"The game goes on here, from {game.variant.calendar.title(opening.phase)}"
+    return "The game begins"
+
+
 def _anonymous_roster(transaction: Transaction, game: Game) -> Section:
     """List only those who began the game, since a newcomer's name would show who took the empty seat."""
     people = []
@@ -314,14 +336,16 @@ def _send_start_notice(
     sections: list[Section],
     enclosures: list[Enclosure],
 ) -> None:
-    subject = f"{game.name}: the game has begun"
-    opening = f"The game {game.name} ({game.variant.name}) has begun."
+    verb = "goes on here" if has_moved_in(game, game.position) else "has begun"
+    subject = f"{game.label}: the game {verb}"
+    opening = f"The game {game.heading} ({game.variant.name}) {verb}."
     instructions = ""
     if power:
         subject += f", and you play {game.power_name(power)}"
         opening += f" You play {game.power_name(power)}."
         instructions = _first_instructions(game, power)
-    text = join_paragraphs(opening, instructions, deadlines.in_words(transaction, game, person), as_text(sections))
+    body = as_text([*sections, addresses(game, person)])
+    text = join_paragraphs(opening, instructions, deadlines.in_words(transaction, game, person), body)
     link = orders_link.for_power(transaction, game, power) if power else None
     outbox.send(transaction, person, Draft(MailKind.NOTICE, subject, text, game, enclosures, orders_link=link))
 

@@ -221,7 +221,7 @@ def _ask(
     role: Role | None,
 ) -> Outgoing:
     """Write the mail that asks for a YES."""
-    subject = f"{game.name}: reply YES to confirm your letter" if game else "Reply YES to confirm your letter"
+    subject = f"{game.label}: reply YES to confirm your letter" if game else "Reply YES to confirm your letter"
     draft = Draft(MailKind.CONFIRM, subject, "\n\n".join(paragraphs), game, thread=envelope.thread)
     return _send_with_token(transaction, envelope, person, draft, role)
 

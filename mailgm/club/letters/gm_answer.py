@@ -117,7 +117,7 @@ def _by_writer(routes: Sequence[ReplyRoute], text: str) -> dict[ReplyRoute | Non
 def _send_to_writer(request: Request, route: ReplyRoute, text: str) -> None:
     transaction = request.transaction
     game = transaction.game(route.game_id) if route.game_id else None
-    subject = f"{game.name}: an answer from the GM" if game else "An answer from the GM"
+    subject = f"{game.label}: an answer from the GM" if game else "An answer from the GM"
     draft = Draft(MailKind.NOTICE, subject, join_paragraphs("The GM answers your letter:", text, _HOW_TO_ANSWER), game)
     way_back = ReplyRoute(person_id=request.person.id, game_id=route.game_id, kind=RouteKind.TO_GM, known_as="the GM")
     relay.send(transaction, route.person, draft, [way_back])

@@ -156,8 +156,8 @@ def subject_for(game: Game | None) -> str:
     if game is None:
         return "Receipt"
     if game.in_play:
-        return f"{game.name}: receipt, {game.phase_title}"
-    return f"{game.name}: receipt"
+        return f"{game.label}: receipt, {game.phase_title}"
+    return f"{game.label}: receipt"
 
 
 def may_answer_stranger(transaction: Transaction, address: str) -> bool:

@@ -103,7 +103,7 @@ def _may_read_about(transaction: Transaction, gm: Person, game: Game) -> bool:
 
 def _send_at_once(transaction: Transaction, reader: Person, writer: Person, game: Game | None, text: str) -> None:
     who = _describe(writer, game)
-    subject = f"{game.name}: a letter from {who}" if game else f"A letter from {who}"
+    subject = f"{game.label}: a letter from {who}" if game else f"A letter from {who}"
     body = join_paragraphs(f"I found nothing to obey in this letter from {who}:", text, _advice([game]))
     relay.send(transaction, reader, Draft(MailKind.NOTICE, subject, body, game), [_route_to(writer, game)])
 

@@ -135,7 +135,7 @@ def ask(request: Request, envelope: Envelope, letter: Letter) -> None:
         "To drop it, do nothing.",
         *parsed.notes,
     )
-    subject = f"{game.name}: reply SEND or FILE"
+    subject = f"{game.label}: reply SEND or FILE"
     token = keys.new_token()
     judge = transaction.config.judge
     if judge.key_in == "message-id":

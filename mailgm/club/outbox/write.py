@@ -94,7 +94,7 @@ def send_to_address(
 def notify(transaction: Transaction, people: Iterable[Person], game: Game | None, subject: str, text: str) -> None:
     """Send one notice to each of these people, with the game's name at the head of the subject."""
     if game:
-        subject = f"{game.name}: {subject}"
+        subject = f"{game.label}: {subject}"
     draft = Draft(MailKind.NOTICE, subject, text, game)
     for person in dict.fromkeys(people):
         send(transaction, person, draft)

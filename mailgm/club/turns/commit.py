@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import compute, deadlines, endings, history, motions, reporting, seats
+from mailgm.club.games import compute, cycle, deadlines, endings, history, motions, reporting, seasons, seats, stand_ins
 from mailgm.club.games.compute import Run
 from mailgm.club.games.history import Report, Step
 from mailgm.club.outbox import join_paragraphs
@@ -16,7 +16,9 @@ from mailgm.reports import receipts
 from mailgm.reports.results import Section, as_text
 from mailgm.reports.words import explain
 from mailgm.rules import reasons
+from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.position import Draw
+from mailgm.rules.sheet import OrderSheet
 from mailgm.store.games import Game, Outcome, Verdict
 from mailgm.store.log import CopyKind, LogEntry, Topic
 from mailgm.store.mail import Enclosure
@@ -42,21 +44,25 @@ def process(transaction: Transaction, game: Game, gm_report: GmReport | None = N
         return
 
     run = compute.work_out(transaction, game)
-    first_step, *later_steps = run.steps
-    entries = [history.write(transaction, game, Topic.STEP, first_step)]
+    main_step = compute.main_step(run.steps)
+    main_steps_end = run.steps.index(main_step) + 1
+    entries = [history.write(transaction, game, Topic.STEP, step) for step in run.steps[:main_steps_end]]
     _report_overrides(transaction, game, run)
     motions.close_all(transaction, game)
-    dropped = seats.count_misses(transaction, game, first_step)
+    cycle.note_deadline_run(transaction, game)
+    _settle_separation(transaction, game, run)
+    stand_ins.count_use_of_standing_orders(game, main_step)
+    dropped = seats.count_misses(transaction, game, main_step)
     # The later phases are logged after the changes of seat, so that a rollback to one of them leaves those standing.
-    entries += [history.write(transaction, game, Topic.STEP, step) for step in later_steps]
+    entries += [history.write(transaction, game, Topic.STEP, step) for step in run.steps[main_steps_end:]]
     game.position = run.position
     game.last_run = transaction.now
     for seat in game.seats:
-        seat.sheet = run.sheets[seat.power]
+        seat.sheet = run.seats[seat.power].sheet or OrderSheet()
 
-    title = game.variant.calendar.title(first_step.played.phase)
+    title = game.variant.calendar.title(main_step.played.phase)
     if gm_report:
-        sections = [Section(title, join_paragraphs(_move_in_sequence(game, first_step), gm_report.text))]
+        sections = [Section(title, join_paragraphs(_move_in_sequence(game, main_step), gm_report.text))]
     else:
         sections = reporting.of_steps(transaction, game, run.steps)
     winners = _winners(game, run, gm_report)
@@ -71,11 +77,13 @@ def process(transaction: Transaction, game: Game, gm_report: GmReport | None = N
         sections += endings.end(transaction, game, drawn)
     else:
         deadlines.open_phase(transaction, game)
+        for seat in game.seats:
+            seat.shadow = run.seats[seat.power].shadow
         sections += motions.open_proposals(game)
     picture = gm_report.picture if gm_report else None
     report = _file_report(transaction, game, title, sections, entries, picture)
 
-    results_mail.send(transaction, game, report, run.steps)
+    results_mail.send(transaction, game, report, run)
     for person in dropped:
         seats.drop(transaction, game, person)
     seats.call_standbys(transaction, game, ask_again=True)
@@ -103,6 +111,15 @@ def _move_in_sequence(game: Game, step: Step) -> str:
     name = game.power_name(power)
     letters = [print_order(order, game.variant) for order in step.sheets[power].orders]
     return receipts.listing(f"The move of {name}:", letters) or f"{name} sent no move."
+
+
+def _settle_separation(transaction: Transaction, game: Game, run: Run) -> None:
+    """Say so if the seasons were separated, and forget the requests once their retreats and builds have been played."""
+    if seasons.is_separated(game):
+        history.add_news(transaction, game, "Enough players asked for a separation, so the moves have not been played.")
+    if seasons.moves_due_too(game) or run.position.phase.kind is PhaseKind.MOVES:
+        for seat in game.seats:
+            seat.wants_separation = False
 
 
 def _winners(game: Game, run: Run, gm_report: GmReport | None) -> tuple[str, ...]:

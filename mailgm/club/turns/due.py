@@ -22,7 +22,7 @@ from sqlalchemy.exc import OperationalError
 
 from mailgm.club import outbox
 from mailgm.club.context import Services, Transaction
-from mailgm.club.games import anonymity, compute, deadlines, deletion, endings, motions, offers, orders_link
+from mailgm.club.games import anonymity, compute, deadlines, deletion, endings, motions, offers, orders_link, seasons
 from mailgm.club.outbox import Draft, join_paragraphs, notices
 from mailgm.club.turns import by_hand, commit, nmr
 from mailgm.parts import is_by_hand
@@ -145,7 +145,7 @@ def _remind(transaction: Transaction, game: Game, deadline: datetime) -> None:
         return
     is_new = notices.record(game, notices.reminder(passed[-1]))
     if is_new and game.lock is None:
-        subject = f"orders due for {game.phase_title}"
+        subject = f"orders due for {seasons.title_of_deadline(game)}"
         _ask_for_orders(transaction, game, compute.unfinished(game), deadline, subject, "They are due by {when}.")
 
 
@@ -173,7 +173,7 @@ def _ask_for_orders(
         when = write_moment(by, transaction.zone(person))
         text = f"{opening}\n\nReply to this mail with your orders. {closing.format(when=when)}"
         link = orders_link.for_reader(transaction, game, person)
-        draft = Draft(MailKind.REMINDER, f"{game.name}: {subject}", text, game, orders_link=link)
+        draft = Draft(MailKind.REMINDER, f"{game.label}: {subject}", text, game, orders_link=link)
         mail = outbox.send(transaction, person, draft)
         mail.offers = tuple(offer.id for offer in theirs) or None
         transaction.log_done(game, f'reminders written ("{subject}")')
@@ -186,10 +186,18 @@ def _what_is_lacking(game: Game, seat: Seat) -> str:
     paragraphs = [
         receipts.verdict(variant, position, seat.power, seat.sheet.orders),
         receipts.still_to_order(variant, position, seat.power, seat.sheet.orders),
+        seasons.reminder_of_moves(game, seat.power, seat.sheet),
     ]
-    if seat.misses and game.position.phase.kind is PhaseKind.MOVES and not compute.has_orders(seat.sheet):
+    if seat.misses and _lacks_moves(game, seat):
         paragraphs.append("You missed the last move. If you miss this one too, you will be dropped.")
     return join_paragraphs(*paragraphs)
+
+
+def _lacks_moves(game: Game, seat: Seat) -> bool:
+    moves = seasons.moves_due_too(game)
+    if moves:
+        return not seasons.planned_for(seat.sheet, moves)
+    return game.position.phase.kind is PhaseKind.MOVES and not compute.has_orders(seat.sheet)
 
 
 def _wait(transaction: Transaction, game: Game, fault: str, until: datetime | None = None) -> None:

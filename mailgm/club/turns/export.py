@@ -23,7 +23,7 @@ from mailgm.rules.records import encode, record
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
 from mailgm.store.columns import FORMAT
-from mailgm.store.games import Game, GameState, Member, MemberKind, Motion, Outcome, Seat
+from mailgm.store.games import Game, GameState, Member, MemberKind, Motion, Outcome, Past, Seat
 from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
 from mailgm.store.mail import Blob
 from mailgm.store.people import Person
@@ -95,6 +95,9 @@ class Dossier:
     copy: tuple[ExportedCopy, ...]
     pictures_in_base64: tuple[str, ...]
     motions: tuple[Motion, ...] = ()
+    title: str | None = None
+    typed_name: str | None = None
+    past: Past | None = None
 
     def variant(self) -> Any:
         """Return the data of the variant that the game is played by."""
@@ -189,6 +192,9 @@ def dossier(session: Session, game: Game) -> dict[str, Any]:
         overrides=game.overrides,
         poll=None,
         motions=game.motions,
+        title=game.title,
+        typed_name=game.typed_name,
+        past=game.earlier_history,
         guest=game.guest_id,
         seats={seat.power: _exported_seat(seat) for seat in game.seats},
         people=_people(session, game, log),

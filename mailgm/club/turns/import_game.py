@@ -107,6 +107,10 @@ def _restore(transaction: Transaction, game: Game, dossier: Dossier) -> None:
     game.state = dossier.state
     game.outcome = dossier.outcome
     game.motions = dossier.motions
+    game.title = dossier.title
+    game.earlier_history = dossier.past
+    if dossier.typed_name and dossier.typed_name.lower() == game.name:
+        game.typed_name = dossier.typed_name
     if dossier.poll:
         motions.put_poll(game, dossier.poll)
     game.guest = people.get(dossier.guest)

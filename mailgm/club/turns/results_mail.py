@@ -11,9 +11,11 @@ from collections.abc import Sequence
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines, endings, maps, orders_link, reporting
-from mailgm.club.games.history import Report, Step
+from mailgm.club.games import compute, deadlines, endings, maps, orders_link, reporting, seasons
+from mailgm.club.games.compute import Run
+from mailgm.club.games.history import Report
 from mailgm.club.outbox import Draft, join_paragraphs
+from mailgm.language.orders.write import print_order
 from mailgm.reports import receipts
 from mailgm.reports.own_results import what_happened
 from mailgm.reports.results import Section, as_text
@@ -26,15 +28,15 @@ from mailgm.store.mail import MailKind
 from mailgm.store.people import Person
 
 
-def send(transaction: Transaction, game: Game, report: Report, steps: Sequence[Step]) -> None:
-    """Send the report of these steps to everyone who follows the game."""
+def send(transaction: Transaction, game: Game, report: Report, run: Run) -> None:
+    """Send the report of this run to everyone who follows the game."""
     public_position = play.view(game.variant, game.position, None)
-    public_run = [reporting.public(game, step.played) for step in steps]
+    public_run = [reporting.public(game, step.played) for step in run.steps]
     enclosures = [report.picture] if report.picture else []
     enclosures += maps.results_maps(transaction, game, public_position, public_run)
     enclosures += deadlines.as_calendar_entry(transaction, game)
 
-    subject = f"{game.name}: {report.title} results"
+    subject = f"{game.label}: {report.title} results"
     ending = ""
     if not game.in_play:
         subject += ", and the end of the game"
@@ -48,7 +50,7 @@ def send(transaction: Transaction, game: Game, report: Report, steps: Sequence[S
         if seat is None or game.settings.anonymous:
             text = join_paragraphs(masthead, ending, what_next, body)
         else:
-            opening = _opening(game, seat, person, steps, public_run)
+            opening = _opening(game, seat, person, run, public_run)
             text = join_paragraphs(masthead, ending, opening, what_next, _note(seat, notes), body, _orders(game, seat))
         link = orders_link.for_reader(transaction, game, person)
         outbox.send(transaction, person, Draft(MailKind.RESULTS, subject, text, game, enclosures, orders_link=link))
@@ -56,21 +58,26 @@ def send(transaction: Transaction, game: Game, report: Report, steps: Sequence[S
         transaction.session.delete(note)
 
 
-def _opening(game: Game, seat: Seat, person: Person, steps: Sequence[Step], public_run: Sequence[Adjudication]) -> str:
+def _opening(game: Game, seat: Seat, person: Person, run: Run, public_run: Sequence[Adjudication]) -> str:
     """Say what happened to this player's power, and how much they must now order."""
     power = game.power_name(seat.power)
     news = what_happened(game.variant, game.side_of(seat.power), public_run)
-    attendee = steps[0].seats[seat.power]
+    main_step = compute.main_step(run.steps)
+    attendee = main_step.seats[seat.power]
     if attendee.player != person.id:
         news.insert(0, f"You now play {power}.")
-    elif attendee.missed and steps[0].played.phase.kind is PhaseKind.MOVES:
+    elif attendee.missed and main_step.played.phase.kind is PhaseKind.MOVES:
         news.insert(0, "You missed this move. If you miss the next one too, you will be dropped.")
     position = play.view(game.variant, game.position, seat.power)
     if game.in_play and game.survives(seat.power):
         news.append(receipts.verdict(game.variant, position, seat.power, seat.sheet.orders))
-    secrets = reporting.for_one_power(game, steps, seat.power)
+        news.append(seasons.reminder_of_moves(game, seat.power, seat.sheet))
+    lost = [print_order(order, game.variant) for order in run.lost[seat.power]]
+    secrets = reporting.for_one_power(game, run.steps, seat.power)
     return join_paragraphs(
-        receipts.listing(f"For you, as {power}:", news), receipts.listing("Only you are told:", secrets)
+        receipts.listing(f"For you, as {power}:", [line for line in news if line]),
+        receipts.listing("These orders were sent ahead, but proved impossible and were dropped:", lost),
+        receipts.listing("Only you are told:", secrets),
     )
 
 

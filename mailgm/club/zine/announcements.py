@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from sqlalchemy import select
 
 from mailgm.club.context import Transaction
-from mailgm.club.games import seats, setup
+from mailgm.club.games import seasons, seats, setup
 from mailgm.reports.issue.layout import DeadlineLine, GameOpening
 from mailgm.reports.times import write_moment
 from mailgm.reports.words import counted
@@ -20,7 +20,7 @@ def deadlines(transaction: Transaction) -> tuple[DeadlineLine, ...]:
     rows = []
     for game in games:
         when = write_moment(game.deadline, transaction.config.judge.timezone) if game.deadline else "paused"
-        rows.append(DeadlineLine(game.name, game.phase_title, when))
+        rows.append(DeadlineLine(game.heading, seasons.title_of_deadline(game), when))
     return tuple(rows)
 
 

@@ -52,7 +52,7 @@ def _gms_own(game: Game, entries: Sequence[LogEntry]) -> list[PlacedMap]:
     placed = []
     for place, entry in enumerate(entries):
         if entry.topic is Topic.REPORT and entry.data.picture:
-            placed.append(PlacedMap(place, entry.data.picture, f"{game.name}, {entry.data.title}"))
+            placed.append(PlacedMap(place, entry.data.picture, f"{game.label}, {entry.data.title}"))
     return placed
 
 
@@ -83,4 +83,4 @@ def _drawn(transaction: Transaction, game: Game, place: int, run: Sequence[Adjud
         position = play.view(game.variant, game.position, None)
         phase = position.phase
     (picture,) = maps.map_of(transaction, game, position, run)
-    return PlacedMap(place, picture, f"{game.name}, {game.variant.calendar.title(phase)}")
+    return PlacedMap(place, picture, f"{game.label}, {game.variant.calendar.title(phase)}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import func, select
 
 from mailgm.club.context import Transaction
-from mailgm.club.games import endings, history, maps, reporting, setup
+from mailgm.club.games import endings, history, maps, reporting, seasons, setup
 from mailgm.club.games.history import Report
 from mailgm.club.zine import game_maps, register
 from mailgm.parts import is_by_hand
@@ -77,7 +77,7 @@ def of_game(transaction: Transaction, game: Game, most_maps: int) -> GameNews:
     closing = _what_next(transaction, game)
     if game.variant.board.provinces and not pictures:
         closing += f" For a map, write MAP {game.name} to the judge."
-    pages = GamePages(game.name, game.variant.name, register.in_words(line), tuple(_without_repeats(turns)), closing)
+    pages = GamePages(game.heading, game.variant.name, register.in_words(line), tuple(_without_repeats(turns)), closing)
     return GameNews(game, pages, tuple(pictures), new_entries[-1].id)
 
 
@@ -87,7 +87,7 @@ def _present_position(game: Game, now: Position, edits: Sequence[str], drawn: Se
     for section in (charts.units_section(game.variant, now), charts.centre_chart(game.variant, now)):
         if section.text:
             passages.append(Passage(section.heading, section.text, PassageStyle.ROWS))
-    picture = Map(drawn[0].digest, f"{game.name}, the position now") if drawn else None
+    picture = Map(drawn[0].digest, f"{game.label}, the position now") if drawn else None
     return TurnReport("The position now", tuple(passages), picture)
 
 
@@ -105,7 +105,7 @@ def _start(transaction: Transaction, game: Game, entry: LogEntry) -> TurnReport:
     passages = [
         Passage(section.heading, section.text, PassageStyle.ROWS) for section in (players, units) if section.text
     ]
-    return TurnReport("The game begins", tuple(passages))
+    return TurnReport(setup.title_of_start(game, entry.data), tuple(passages))
 
 
 def _report(transaction: Transaction, game: Game, entry: LogEntry) -> TurnReport:
@@ -159,4 +159,4 @@ def _what_next(transaction: Transaction, game: Game) -> str:
         return f"The game is paused in {game.phase_title}."
     verb = "is" if game.deadline >= transaction.now else "was"
     when = write_moment(game.deadline, transaction.config.judge.timezone)
-    return f"The deadline for {game.phase_title} {verb} {when}."
+    return f"The deadline for {seasons.title_of_deadline(game)} {verb} {when}."

@@ -85,7 +85,7 @@ def _in_order_of_number(line: GameNumber) -> tuple[int, bool, int, int]:
 
 
 def _registration(line: GameNumber, game: Game) -> Registration:
-    return Registration(line.official or line.own, bool(line.official), game.name, game.variant.name, _state(game))
+    return Registration(line.official or line.own, bool(line.official), game.heading, game.variant.name, _state(game))
 
 
 def _state(game: Game) -> str:

@@ -7,20 +7,27 @@ from sqlalchemy import Exists, select
 
 from mailgm.club.context import Transaction
 from mailgm.language.dates import DAY, WEEK, Schedule
-from mailgm.store.games import Game
+from mailgm.store.games import Game, GameState
 from mailgm.store.zine import Timetable
 
 _WAIT_FOR_GAMES = timedelta(minutes=10)
+_WAIT_FOR_FOLLOWERS = timedelta(days=4)
 
 
 def is_due(now: datetime) -> Exists:
     """Return the SQL condition that a regular issue is due.
 
-    An issue waits a little for any game whose deadline has come, so that it prints that turn too.
+    An issue waits a little for any game whose deadline has come, so that it prints that turn too. On the zine's own
+    schedule it waits out the grace and the review of the games that follow it, but not one that has stalled.
     """
     games_are_due = select(Game.id).where(Game.wake <= now).exists()
     has_waited_enough = Timetable.due <= now - _WAIT_FOR_GAMES
-    return select(Timetable.id).where(Timetable.due <= now, ~games_are_due | has_waited_enough).exists()
+    yet_to_run = select(Game.id).where(
+        Game.follows_zine, Game.state == GameState.RUNNING, Game.deadline <= Timetable.due
+    )
+    followers_have_run = ~Timetable.for_games | ~yet_to_run.exists() | (Timetable.due <= now - _WAIT_FOR_FOLLOWERS)
+    is_ready = (~games_are_due | has_waited_enough) & followers_have_run
+    return select(Timetable.id).where(Timetable.due <= now, is_ready).exists()
 
 
 def current(transaction: Transaction) -> Timetable | None:
@@ -28,17 +35,18 @@ def current(transaction: Transaction) -> Timetable | None:
     return transaction.session.get(Timetable, 1)
 
 
-def set_schedule(transaction: Transaction, schedule: Schedule) -> datetime:
-    """Have issues come out on this schedule, and return when the first is due."""
+def set_schedule(transaction: Transaction, schedule: Schedule, for_games: bool = False) -> Timetable:
+    """Have issues come out on this schedule. With `for_games`, it also gives deadlines to the games that follow it."""
     due = _first_due(schedule, transaction.now)
-    transaction.session.merge(Timetable(id=1, schedule=schedule, due=due))
-    return due
+    return transaction.session.merge(Timetable(id=1, schedule=schedule, due=due, for_games=for_games))
 
 
 def advance(transaction: Transaction) -> None:
     """Move on to the next issue's time. A judge that was down for a long while makes up for it with one issue."""
     timetable = transaction.session.get_one(Timetable, 1)
     due = timetable.schedule.after(timetable.due)
+    while timetable.for_games and due <= transaction.now:
+        due = timetable.schedule.after(due)
     if due <= transaction.now:
         due = timetable.schedule.after(transaction.now)
     timetable.due = due

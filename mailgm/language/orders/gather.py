@@ -1,6 +1,7 @@
 """Reading a letter's statements against the position, and gathering what comes of them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
@@ -22,13 +23,16 @@ from mailgm.language.orders.reading import Answer, Error, Note, Question, Readin
 from mailgm.language.orders.sheets import SheetBuilder
 from mailgm.language.orders.statements import Statement
 from mailgm.language.orders.stretches import Stretch, number_lines
-from mailgm.rules.calendar import PhaseKind
+from mailgm.rules import play, reasons
+from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.conditions import AllOf, Condition, IsDislodged
 from mailgm.rules.position import Position
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
 
 _IN_FRAME = "This left me unsure of the orders beside it, so I haven't filed them. Did you mean them?"
+_NOT_FOR_THIS_PHASE = (reasons.WrongPhase, reasons.NotDislodged, reasons.NoSuchUnit, reasons.NotYourUnit)
+_ONLY_AMONG_MOVES = ("hold", "all_hold", "aid", "aid_into", "bare_aid", "mutual", "attended")
 _ORDERS_AFTER_MOVES = {
     PhaseKind.RETREATS: ("retreat", "retreat_to", "remove"),
     PhaseKind.ADJUSTMENTS: ("build", "remove", "waive"),
@@ -69,11 +73,18 @@ class OrderGatherer:
     """Turns the outline of one letter into a `Reading`."""
 
     def __init__(
-        self, variant: Variant, position: Position, power: str | None, outline: Outline, allies: tuple[str, ...] = ()
+        self,
+        variant: Variant,
+        position: Position,
+        power: str | None,
+        outline: Outline,
+        allies: tuple[str, ...] = (),
+        next_moves: Phase | None = None,
     ) -> None:
         self._context = OrderContext(variant, position, power, position.phase, allies=allies)
         """That of a statement under no heading and no IF."""
         self._outline = outline
+        self._next_moves = next_moves
         self._reader, self._rules_of_parts = _reader_of(variant)
         self._conditions: dict[IfBlock, list[Condition | None]] = {}
 
@@ -130,6 +141,8 @@ class OrderGatherer:
         for statement, scope in self._outline.statements:
             if scope.refusal and self._follows_from_heading(statement, scope):
                 scope = replace(scope, heading=None, refusal="")
+            if self._next_moves and statement.is_order:
+                scope = self._scope_in_combined_seasons(statement, scope, self._next_moves)
             context = self._context_of(statement, scope)
             if is_chat(statement, context, self._reader):
                 yield Stretch(statement, scope)
@@ -140,6 +153,35 @@ class OrderGatherer:
             except UnreadableError as error:
                 entry.refuse(str(error))
             yield Stretch(statement, scope, entry)
+
+    def _scope_in_combined_seasons(self, statement: Statement, scope: Scope, moves: Phase) -> Scope:
+        """Sort an order between the open retreats or builds and the moves due with them, whichever of the two heads it.
+
+        It is for the open phase if it could be meant for that, and otherwise for the moves.
+        """
+        if scope.refusal or (scope.heading and scope.heading > moves):
+            return scope
+        if scope.section:
+            is_a_move = statement.kind == "move" and scope.section != "RETREATS"
+            if not (is_a_move or statement.kind in _ONLY_AMONG_MOVES):
+                return scope
+            scope = replace(scope, section="")
+        is_headed_as_moves = scope.heading == moves
+        for_now = replace(scope, heading=None) if is_headed_as_moves else scope
+        if statement.kind in _ORDERS_AFTER_MOVES[PhaseKind.ADJUSTMENTS]:
+            return for_now
+        says_retreat = statement.kind in _ORDERS_AFTER_MOVES[PhaseKind.RETREATS]
+        if scope.branches or (is_headed_as_moves and not says_retreat):
+            return replace(scope, heading=moves)
+        trial = Entry(statement, for_now, self._context_of(statement, for_now))
+        with suppress(UnreadableError):
+            self._read_entry(trial)
+        variant, position = self._context.variant, self._context.position
+        for phase, orders in trial.choices:
+            faults = [play.check(variant, position, order) for order in orders]
+            if phase == position.phase and not any(isinstance(fault, _NOT_FOR_THIS_PHASE) for fault in faults):
+                return for_now
+        return replace(scope, heading=moves)
 
     def _read_entry(self, entry: Entry) -> None:
         statement, scope = entry.statement, entry.scope

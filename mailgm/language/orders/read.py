@@ -50,6 +50,7 @@ from mailgm.language.orders.statements import GARBLED
 from mailgm.language.orders.wrapping import read_lines
 from mailgm.language.tokens import tidy
 from mailgm.limits import Limits
+from mailgm.rules.calendar import Phase
 from mailgm.rules.position import Position
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
@@ -70,12 +71,14 @@ def read_orders(
     *,
     offer_only: bool = False,
     whole_side: bool = False,
+    next_moves: Phase | None = None,
 ) -> Reading:
     """Read the lines of a letter that aren't commands.
 
     The position is as the power sees it. With None for the power, a line may order any unit. With `offer_only`
     nothing is filed, and all that would have been is offered in one question. With `whole_side` the lines may order
-    every power that this one's player has.
+    every power that this one's player has. `next_moves` is a season that is due along with the open retreats or builds,
+    so that its moves need no heading.
     """
     with budget.up_to(budget.FOR_CUTTING):
         statements = read_lines(lines, variant, limits)
@@ -84,7 +87,7 @@ def read_orders(
     allies: tuple[str, ...] = ()
     if power and whole_side:
         allies = tuple(each for each in variant.side_of(power, position) if each != power)
-    reading = OrderGatherer(variant, position, power, outline, allies).read(statements, on_file)
+    reading = OrderGatherer(variant, position, power, outline, allies, next_moves).read(statements, on_file)
     if offer_only:
         return reading.only_offered()
     return reading

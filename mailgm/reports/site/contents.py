@@ -1,9 +1,10 @@
 """What the site's pages are made from. Everything here is public."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from mailgm.reports.charts import first_columns
 from mailgm.reports.results import Section
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
@@ -95,11 +96,14 @@ class TurnPage:
     chart: Chart
 
 
-def chart(variant: Variant, opening: Position, played: Sequence[Adjudication]) -> Chart:
+def chart(
+    variant: Variant, opening: Position, played: Sequence[Adjudication], earlier: Mapping[str, Mapping[str, int]]
+) -> Chart:
     """Count each power's centres at the start, at each adjustment, and now if they have changed since."""
     calendar = variant.calendar
     counts_a_year = sum(season.kind is PhaseKind.ADJUSTMENTS for season in calendar.seasons)
-    headings = ["Start"]
+    columns = first_columns(opening, earlier)
+    headings = list(columns)
     owners = [opening.centers]
     for each in played:
         if each.phase.kind is not PhaseKind.ADJUSTMENTS:
@@ -113,7 +117,7 @@ def chart(variant: Variant, opening: Position, played: Sequence[Adjudication]) -
         headings.append(_NOW)
         owners.append(played[-1].position.centers)
 
-    totals = [Counter(centers.values()) for centers in owners]
+    totals = [*columns.values(), *(Counter(centers.values()) for centers in owners[1:])]
     rows = []
     for power in sorted(variant.played_powers, key=lambda power: -totals[-1][power]):
         rows.append((variant.powers[power].name, [column[power] for column in totals]))

@@ -11,17 +11,14 @@ from mailgm.club.commands.arguments import (
 from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import FORMING, NOT_OVER, Who, command
+from mailgm.club.commands.spec import NOT_OVER, Who, command
 from mailgm.club.context import Job
-from mailgm.club.games import deadlines, history, setup
+from mailgm.club.games import deadlines, history
 from mailgm.club.games.history import Edit
 from mailgm.language.orders.read import read_province, read_unit
 from mailgm.language.orders.stacks import read_stack
 from mailgm.language.orders.write import print_units
 from mailgm.language.powers import leading_power
-from mailgm.language.setup import read_setup
-from mailgm.reports import charts
-from mailgm.reports.results import as_text
 from mailgm.reports.words import listed
 from mailgm.rules.position import NOBODY, Position, Unit, UnitKind
 from mailgm.rules.spelling import fold
@@ -138,14 +135,3 @@ def _without_blocked_retreats(edited: Position, before: Position) -> Position:
 
 def _occupied(position: Position) -> set[str]:
     return {unit.province for unit in position.units if unit.kind is not UnitKind.PLANE}
-
-
-@command("POSITION ... END", Who.REFEREE, FORMING, needs_board=True)
-def position_(request: Request, reply: Reply, text: str) -> None:
-    """Starts a game from this position. Give the phase on one line, then lines like "France: A Par, F Bre" and
-    "France owns: Par, Bre". JSON works too."""
-    game = request.require_game()
-    with refusing_bad_values():
-        setup.set_position(request.transaction, game, read_setup(text, game.variant, game.seed))
-    sections = [charts.units_section(game.variant, game.position), charts.centre_chart(game.variant, game.position)]
-    reply.say(f"The game {game.name} will start in {game.phase_title}.", as_text(sections))

@@ -17,9 +17,12 @@ from mailgm.club.games.history import SeatChange
 from mailgm.club.outbox import keys
 from mailgm.parts import is_by_hand
 from mailgm.reports.results import as_text
+from mailgm.rules.spelling import fold
 from mailgm.store.games import Game, GameState, Member, MemberKind, Outcome, Seat, Verdict
 from mailgm.store.log import JudgeRow
 from mailgm.store.people import Person, Role
+
+_LONGEST_TITLE = 60
 
 
 @command(
@@ -33,16 +36,17 @@ from mailgm.store.people import Person, Role
     argument=Argument.VARIANT,
 )
 def create(request: Request, reply: Reply, name: str, variant_id: str | None) -> None:
-    """Opens a game, with you as its GM. The lines after it are for that game. LIST shows the variants."""
+    """Opens a game, with you as its GM. The lines after it are for that game. LIST shows the variants. A title in
+    quotation marks can stand for the name."""
     try:
         permissions.admit(request, create)
-        game = _create_game(request, name.lower().removeprefix("?"), variant_id or "standard")
+        game = _create_game(request, name.removeprefix("?"), variant_id or "standard")
     except RefusalError:
         request.selection.failure = "The lines after a CREATE that failed were not used."
         raise
     request.selection.select(game)
     request.progress.roles_taken.add((game.id, Role.GM))
-    created = f"The game {game.name} is created"
+    created = f"The game {game.heading} is created"
     if is_by_hand(game.variant):
         reply.say(f"{created}, and you will judge it by hand. SEATS and TURNS name its seats and turns.")
         return
@@ -50,8 +54,13 @@ def create(request: Request, reply: Reply, name: str, variant_id: str | None) ->
     reply.say(f"{created}: {game.variant.name}, for {powers}. Players can JOIN it, or you can SEAT them and say START.")
 
 
-def _create_game(request: Request, name: str, variant_id: str) -> Game:
+def _create_game(request: Request, typed: str, variant_id: str) -> Game:
     transaction = request.transaction
+    title = None
+    if typed.startswith(('"', "“")):
+        title = require_title(typed)
+        typed = "-".join(filter(None, map(fold, title.split()))).lower()
+    name = typed.lower()
     judges_own_name = transaction.config.judge.address.partition("@")[0]
     if not keys.GAME_NAME.fullmatch(name) or name == judges_own_name:
         raise RefusalError("A game's name is up to 24 letters, digits and hyphens, and isn't the judge's own.")
@@ -59,10 +68,22 @@ def _create_game(request: Request, name: str, variant_id: str) -> Game:
         raise RefusalError(f"There is already a game called {name}.")
     with refusing_bad_values():
         variant = transaction.services.library.by_id(variant_id)
-        return setup.create(transaction, name, variant, request.person)
+        game = setup.create(transaction, name, variant, request.person)
+    game.title = title
+    game.typed_name = typed
+    return game
 
 
-def _require_named_seat(request: Request, game: Game, name: str) -> Seat:
+def require_title(text: str) -> str:
+    """Read a game's title, without any quotation marks round it."""
+    title = " ".join(text.strip('"“” ').split())
+    if not fold(title) or len(title) > _LONGEST_TITLE or "@" in title:
+        raise RefusalError(f"A title is up to {_LONGEST_TITLE} characters, with no mail address in it.")
+    return title
+
+
+def require_named_seat(request: Request, game: Game, name: str) -> Seat:
+    """Find the seat that a GM names, and refuse unless they may change who has it."""
     power = require_power(game, name)
     if power not in game.variant.seats:
         raise RefusalError(f"No one plays {game.power_name(power)} in this variant.")
@@ -70,7 +91,8 @@ def _require_named_seat(request: Request, game: Game, name: str) -> Seat:
     return game.seat(power)
 
 
-def _require_person(transaction: Transaction, text: str) -> Person:
+def require_person(transaction: Transaction, text: str) -> Person:
+    """Find or make the person who has this address."""
     return transaction.person(require_outside_address(transaction, text))
 
 
@@ -91,37 +113,44 @@ def seat(request: Request, reply: Reply, name: str, address: str) -> None:
     """Gives a power to that person. In a running game they replace its player, whose orders are cleared."""
     transaction = request.transaction
     game = request.require_game()
-    person = _require_person(transaction, address)
+    person = require_person(transaction, address)
     may_add_seats = is_by_hand(game.variant) and not game.in_play
     if may_add_seats and not game.variant.find_power(name) and not game.seat_of(person):
         present_names = [game.power_name(each.power) for each in game.seats]
         by_hand.name_seats(transaction, game, [*present_names, name])
-    chosen = _require_named_seat(request, game, name)
+    chosen = require_named_seat(request, game, name)
+    require_may_sit(transaction, game, chosen, person)
+    if game.in_play:
+        seats.replace_player(transaction, game, chosen, SeatChange.REPLACED, person)
+    else:
+        seat_before_the_start(game, chosen, person)
+        if game.people(MemberKind.ENTRANT):
+            waiting.tell_of_change(transaction, game, request.person)
+
+    # Several SEAT lines in a row are answered by one list.
+    heading = f"Seated in {game.label}:"
+    if not (reply.paragraphs and reply.paragraphs[-1].startswith(heading)):
+        reply.say(heading)
+    reply.paragraphs[-1] += f"\n  {game.power_name(chosen.power)}: {person.address}"
+
+
+def require_may_sit(transaction: Transaction, game: Game, chosen: Seat, person: Person) -> None:
+    """Refuse unless this person can be given this seat."""
     held = game.seat_of(person) or game.shadowed_by(person)
     if held and (held is not chosen or held.player is person):
         raise RefusalError(f"{person.address} already has a seat in {game.name}.")
     if person is game.guest or (game.in_play and transaction.referees(game) == [person]):
         raise RefusalError("A game needs a GM who doesn't play in it. PROMOTE another first.")
     permissions.require_may_play(game, person)
-    if game.in_play:
-        seats.replace_player(transaction, game, chosen, SeatChange.REPLACED, person)
-    else:
-        _seat_before_the_start(game, chosen, person)
-        if game.people(MemberKind.ENTRANT):
-            waiting.tell_of_change(transaction, game, request.person)
-
-    # Several SEAT lines in a row are answered by one list.
-    heading = f"Seated in {game.name}:"
-    if not (reply.paragraphs and reply.paragraphs[-1].startswith(heading)):
-        reply.say(heading)
-    reply.paragraphs[-1] += f"\n  {game.power_name(chosen.power)}: {person.address}"
+    is_full = setup.wanted(game) <= 0 and not game.member(person, MemberKind.ENTRANT)
+    if not game.in_play and chosen.is_free and is_full:
+        raise RefusalError("The game is already full, with those who have joined it.")
 
 
-def _seat_before_the_start(game: Game, chosen: Seat, person: Person) -> None:
+def seat_before_the_start(game: Game, chosen: Seat, person: Person) -> None:
+    """Give a seat in a forming game to this person, in place of anyone who has it."""
     if chosen.player:
         _remove_standings(game, chosen.player, MemberKind.PLAYED)
-    elif chosen.is_free and setup.wanted(game) <= 0 and not game.member(person, MemberKind.ENTRANT):
-        raise RefusalError("The game is already full, with those who have joined it.")
     entry = game.member(person, MemberKind.ENTRANT, MemberKind.APPLICANT)
     if entry:
         entry.standing = MemberKind.PLAYED
@@ -133,7 +162,7 @@ def _seat_before_the_start(game: Game, chosen: Seat, person: Person) -> None:
 def seat_auto(request: Request, reply: Reply, name: str) -> None:
     """Gives a power to the automatic player, in place of any other. A standby or another SEAT takes it back."""
     game = request.require_game()
-    chosen = _require_named_seat(request, game, name)
+    chosen = require_named_seat(request, game, name)
     power = game.power_name(chosen.power)
     if chosen.automatic:
         raise RefusalError(f"The automatic player already plays {power}.")
@@ -162,6 +191,8 @@ def start_with_auto(request: Request, reply: Reply) -> None:
 
 def _start(request: Request, reply: Reply, with_auto: bool) -> None:
     game = request.require_game()
+    if game.id in request.progress.positions_refused:
+        raise RefusalError("The POSITION above was refused, so the game would start from the wrong one.")
     why_not = setup.why_not_start(request.transaction, game, with_auto)
     if why_not:
         raise RefusalError(why_not)
@@ -176,7 +207,7 @@ def approve(request: Request, reply: Reply, address: str) -> None:
     """Admits someone who has asked to join a game with SET ENTRY APPROVAL, or lets them join later."""
     transaction = request.transaction
     game = request.require_game()
-    person = _require_person(transaction, address)
+    person = require_person(transaction, address)
     if setup.wanted(game) <= 0:
         raise RefusalError("The game is full.")
     if game.seat_of(person) or game.member(person, MemberKind.ENTRANT):
@@ -202,13 +233,13 @@ def eject(request: Request, reply: Reply, name: str) -> None:
     power also takes out someone who has joined or asked to."""
     game = request.require_game()
     if "@" in name:
-        person = _require_person(request.transaction, name)
+        person = require_person(request.transaction, name)
         held = game.seat_of(person)
         if held is None:
             _turn_away(request, reply, game, person)
             return
         name = held.power
-    chosen = _require_named_seat(request, game, name)
+    chosen = require_named_seat(request, game, name)
     if chosen.automatic:
         _eject_automatic_player(request, reply, game, chosen)
         return
@@ -250,7 +281,7 @@ def promote(request: Request, reply: Reply, address: str) -> None:
     """Makes that person the game's guest GM, in place of any other. You must have one to play in it yourself."""
     transaction = request.transaction
     game = request.require_game()
-    person = _require_person(transaction, address)
+    person = require_person(transaction, address)
     if (
         game.seat_of(person)
         or game.shadowed_by(person)

@@ -4,16 +4,18 @@ import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+from mailgm.club import outbox
 from mailgm.club.commands import permissions
 from mailgm.club.commands.refusal import NeedsConsentError, RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Argument, Example, InFreeText, Situation, Who, command
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import deadlines, history, settings, setup
+from mailgm.club.games import cycle, deadlines, history, settings, setup
 from mailgm.language.dates import END_OF_DAY, Schedule, read_moment, read_span
 from mailgm.parts import is_by_hand
-from mailgm.reports.times import write_span
+from mailgm.reports.results import as_text
+from mailgm.reports.times import write_schedule, write_span
 from mailgm.rules.rulebook import RULEBOOKS
 from mailgm.rules.spelling import fold, suggestion
 from mailgm.rules.tables import VariantError
@@ -28,7 +30,7 @@ _NJUDGE_SETTINGS = {
     "Choose the variant in CREATE. LIST shows the variants.": "variant gunboat",
     "Use COMMENT ... END, or HOUSE RULES ... END.": "comment comments",
     "Every game here has a GM. PROMOTE gives it a guest.": "moderate unmoderate",
-    "There are no proxies. Each power orders its own units.": "proxy noproxy",
+    "Use SET PROXY ON or OFF.": "noproxy",
     "RATINGS counts every finished game.": "rated unrated",
     "Use OBSERVE or WITHDRAW, and the game's name.": "watch nowatch observer",
     "Use NUMBER and the game's name.": "bn mn",
@@ -183,17 +185,38 @@ def _tell_of_change(request: Request, reply: Reply, game: Game, line: str) -> No
 
 
 def _change_setting(request: Request, reply: Reply, game: Game, setting: settings.Setting, text: str) -> None:
+    if setting.field == "schedule" and fold(text) in ("zine", "zines", "followzine"):
+        _follow_zine(request, reply, game)
+        return
     with refusing_bad_values():
         change = {setting.field: setting.read(text, request.zone())}
     if setting.field == "disorder" and is_by_hand(game.variant):
         raise RefusalError(f"The game {game.name} is judged by hand, so the automatic player can't play it.")
+    if change.get("open_addresses") and game.settings.anonymous:
+        raise RefusalError("An anonymous game can't share its players' addresses.")
     last_year = change.get("last_year")
     if last_year is not None and last_year < game.position.phase.year:
         raise RefusalError(f"That year is past. The game is in {game.phase_title}.")
     game.settings = replace(game.settings, **change)
     deadlines.settings_changed(request.transaction, game)
     _tell_of_change(request, reply, game, settings.line(setting, game.settings))
+    if change.get("open_addresses") and _players_know_of_start(request.transaction, game):
+        for player in game.players:
+            text = as_text([setup.addresses(game, player)])
+            outbox.notify(request.transaction, [player], game, "the players' addresses", text)
+    if setting.field == "schedule":
+        game.follows_zine = False
     if setting.field == "schedule" and game.in_play:
+        _follow_schedule(request, reply, game)
+
+
+def _follow_zine(request: Request, reply: Reply, game: Game) -> None:
+    timetable = cycle.zine_timetable(request.transaction)
+    if timetable is None:
+        raise RefusalError("The zine has no schedule. SET ZINE SCHEDULE gives it one.")
+    cycle.follow_zine(game, timetable)
+    _tell_of_change(request, reply, game, f"Schedule: the zine's, which is {write_schedule(timetable.schedule)}.")
+    if game.in_play:
         _follow_schedule(request, reply, game)
 
 

@@ -85,7 +85,7 @@ def list_(request: Request, reply: Reply, name: str | None) -> None:
     current = (
         select(Game).where(Game.state != GameState.CLOSED, ~Game.practice).order_by(Game.id.desc()).limit(_GAMES_LISTED)
     )
-    lines = [f"{game.name}: {game.variant.name}, {_state_of(game)}" for game in transaction.session.scalars(current)]
+    lines = [f"{game.label}: {game.variant.name}, {_state_of(game)}" for game in transaction.session.scalars(current)]
     reply.say(listing("Games, newest first:", lines) or "There are no games now.")
     reply.say(f"Variants: {', '.join(transaction.services.library.folders)}.")
 

@@ -17,10 +17,11 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import Argument, Example, InFreeText, InOwnWords, Situation, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines
+from mailgm.club.games import cycle
 from mailgm.club.outbox import Draft, keys
 from mailgm.language.commands import Command, closes_press
 from mailgm.language.dates import read_period, read_zone
+from mailgm.reports.times import write_moment
 from mailgm.store.base import Base
 from mailgm.store.games import Game, Seat
 from mailgm.store.mail import MailKind
@@ -240,7 +241,8 @@ def set_maps(request: Request, reply: Reply, switch: str) -> None:
     example=Example("SET ABSENCE 1 March TO 10 March", Situation.PLAYING, Situation.WAITING, rank=8),
 )
 def set_absence(request: Request, reply: Reply, dates: str) -> None:
-    """Later deadlines that fall while you are away are put off, by 21 days at most. The present one doesn't move."""
+    """Later deadlines that fall while you are away are put off, by 21 days in all at most in each game. The present one
+    doesn't move."""
     person = _require_person_meant(request)
     with refusing_bad_values():
         start, finish = read_period(dates, request.arrived, request.zone())
@@ -251,11 +253,20 @@ def set_absence(request: Request, reply: Reply, dates: str) -> None:
     if len(still_to_end) >= _MOST_ABSENCES:
         raise RefusalError("You have too many. SET NOABSENCE clears them.")
     person.absences = (*still_to_end, (start.isoformat(), finish.isoformat()))
+    _tell_gms_of_absence(request.transaction, person, start, finish)
     reply.say(
         f"You are away from {request.local_time(start)} to {request.local_time(finish)}. "
-        f"Deadlines set from now on will be put off for it, by {deadlines.LONGEST_ABSENCE.days} days at most. "
-        "A deadline that is already set doesn't move."
+        f"Deadlines set from now on will be put off for it, by {cycle.MOST_DAYS_ABSENT} days at most, "
+        "in all, in each game. A deadline that is already set doesn't move."
     )
+
+
+def _tell_gms_of_absence(transaction: Transaction, person: Person, start: datetime, finish: datetime) -> None:
+    zone = transaction.config.judge.timezone
+    text = f"{person.address} is away from {write_moment(start, zone)} to {write_moment(finish, zone)}."
+    for game in transaction.games_of(person):
+        if game.seat_of(person) and not game.outcome:
+            outbox.tell_gm(transaction, game, "a player will be away", text)
 
 
 @command("SET NOABSENCE", copied_to_player=True)

@@ -57,7 +57,7 @@ def status(request: Request, reply: Reply, name: str | None) -> None:
     game = request.require_game(name)
     if game is not request.selection.game:
         request.selection.select(game)
-    the_game = f"The game {game.name} ({game.variant.name})"
+    the_game = f"The game {game.heading} ({game.variant.name})"
     if game.state is GameState.FORMING:
         entered = len(game.seats) - setup.wanted(game)
         reply.say(f"{the_game} is forming, with {entered} of {len(game.seats)} players.")
@@ -78,6 +78,7 @@ def status(request: Request, reply: Reply, name: str | None) -> None:
         charts.units_section(game.variant, position),
         charts.centre_chart(game.variant, position),
         setup.roster(transaction, game),
+        setup.addresses(game, request.person),
         *_how_it_is_run(request, game),
     ]
     reply.say(_for_the_gm(request, game), as_text(sections))

@@ -16,6 +16,7 @@ from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import Argument, Example, Situation, Who, command
 from mailgm.club.commands.zine import pictures
 from mailgm.club.context import Job, Transaction
+from mailgm.club.games import cycle
 from mailgm.club.outbox import Draft, bounces, keys, paper
 from mailgm.club.zine import bans, editing, register, subscriptions, timetable
 from mailgm.language.dates import read_schedule
@@ -216,6 +217,8 @@ def publish(request: Request, reply: Reply) -> None:
 def set_issues(request: Request, reply: Reply, text: str) -> None:
     """Publishes regularly, as in SET ISSUES every 2 weeks on Saturday at 09:00. SET ISSUES OFF stops that."""
     transaction = request.transaction
+    if cycle.zine_timetable(transaction):
+        raise RefusalError("Issues now follow the zine's schedule. Change that, or say SET ZINE SCHEDULE OFF first.")
     if fold(text) in ("off", "never", "none"):
         current = timetable.current(transaction)
         if current:
@@ -225,7 +228,7 @@ def set_issues(request: Request, reply: Reply, text: str) -> None:
         return
     with refusing_bad_values():
         schedule = read_schedule(text, request.zone())
-    due = timetable.set_schedule(transaction, schedule)
+    due = timetable.set_schedule(transaction, schedule).due
     reply.say(f"Issues now come out {write_schedule(schedule)}. The next is due on {request.local_time(due)}.")
 
 

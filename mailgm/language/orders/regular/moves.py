@@ -22,7 +22,8 @@ def read_hold(tree: Node, context: OrderContext) -> Iterator[Candidates]:
 
 def read_all_hold(tree: Node, context: OrderContext) -> Iterator[Deferred]:
     """Read "All hold", which overrides the orders on file, and "The rest hold", which doesn't."""
-    if not context.is_current(context.phase) or context.phase.kind is not PhaseKind.MOVES:
+    units_stay_put = context.phase == context.variant.calendar.next_moves(context.position.phase)
+    if not units_stay_put or context.phase.kind is not PhaseKind.MOVES:
         raise UnreadableError("This works only for the current season of moves. Please name each unit.")
 
     def hold_unordered(others: OtherOrders) -> Iterator[Candidates]:

@@ -1,0 +1,143 @@
+"""What a player may ask under a game's house rules: a separation of seasons, standing orders and proxies."""
+
+import re
+
+from mailgm.club import outbox
+from mailgm.club.commands import permissions
+from mailgm.club.commands.arguments import require_power
+from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
+from mailgm.club.commands.reply import Reply
+from mailgm.club.commands.request import Request
+from mailgm.club.commands.spec import IN_PLAY, Who, command
+from mailgm.club.games import deadlines, seasons, stand_ins
+from mailgm.language.orders.read import read_orders, read_unit
+from mailgm.language.orders.write import print_order, print_unit
+from mailgm.reports.receipts import listing
+from mailgm.reports.words import counted, listed
+from mailgm.rules import play
+from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.position import Unit
+from mailgm.rules.spelling import fold
+from mailgm.store.games import Game, Seat, StandingOrders
+from mailgm.store.settings import Seasons
+
+_NONE = ("off", "none", "clear", "cancel")
+_LONGEST_STANDING = 4000
+
+
+@command("REQUEST SEPARATION [OFF]", Who.PLAYER, IN_PLAY, needs_board=True, never_chat=True)
+def request_separation(request: Request, reply: Reply, off: str | None) -> None:
+    """Where seasons are combined, secretly asks for the coming retreats and builds to be played before the moves are
+    due. OFF takes the request back."""
+    game = request.require_game()
+    if game.settings.seasons is not Seasons.COMBINED:
+        raise RefusalError("Seasons aren't combined in this game, so there is nothing to separate.")
+    seat = permissions.require_voter(request)
+    if seasons.moves_due_too(game) and game.deadline and request.arrived > game.deadline:
+        raise RefusalError("The deadline has passed, so it is too late for that.")
+    seat.wants_separation = not off
+    if off:
+        reply.say("You don't ask for a separation.")
+        return
+    needed = counted(game.settings.separation_requests, "request")
+    reply.say(
+        f"You ask for a separation of seasons. The request is secret, and it takes {needed}. You will learn only at "
+        "the deadline whether there were enough, so send your moves anyway."
+    )
+
+
+@command("STANDING ORDERS ... END", Who.PLAYER, IN_PLAY, needs_board=True, never_chat=True)
+def standing_orders(request: Request, reply: Reply, text: str) -> None:
+    """Where the game allows it, orders to be used whenever you send none, such as "all units hold". STANDING ORDERS OFF
+    drops them."""
+    game = request.require_game()
+    seat = permissions.require_seat(request)
+    if not text.strip() or fold(text) in _NONE:
+        seat.standing_orders = None
+        reply.say("You have no standing orders.")
+        return
+    if not game.settings.standing_orders:
+        raise RefusalError("This game doesn't allow standing orders. Its GM can SET STANDING ORDERS ON.")
+    if len(text) > _LONGEST_STANDING:
+        raise RefusalError(f"Standing orders can be {_LONGEST_STANDING:,} characters long.")
+    view = play.view(game.variant, game.position, seat.power)
+    reading = read_orders([text], game.variant, view, seat.power, whole_side=True)
+    if reading.unread and view.phase.kind is PhaseKind.MOVES:
+        raise RefusalError(f"I couldn't read all of them, so none is kept: {listed(reading.unread)}")
+    seat.standing_orders = StandingOrders(text)
+    now = [print_order(order, game.variant) for order in stand_ins.standing_orders(game, seat, game.position)]
+    reply.say(
+        "Your standing orders are on file. They are read afresh for any phase in which you send nothing, for "
+        f"{stand_ins.MOST_TURNS_STANDING} seasons of moves in a row at most.",
+        listing(f"For {game.phase_title} they would give:", now) or f"For {game.phase_title} they would give nothing.",
+    )
+
+
+@command("", Who.PLAYER, IN_PLAY, needs_board=True)
+def standing_orders_line(request: Request, reply: Reply, text: str) -> None:
+    """The same as STANDING ORDERS, on one line."""
+    standing_orders.act(request, reply, text)
+
+
+@command("PROXY [units] TO <power>", Who.PLAYER, IN_PLAY, needs_board=True, changes_orders=True, never_chat=True)
+def proxy(request: Request, reply: Reply, text: str) -> None:
+    """Where the game allows it, lets that power order these units, or all of yours, in this season of moves. Your own
+    order for a unit counts if it sends none. PROXY OFF takes them back."""
+    game = request.require_game()
+    _require_proxies_allowed(game)
+    seat = permissions.require_may_order(request, names_phase=False)
+    if seat is not permissions.require_seat(request):
+        raise RefusalError("Only a power's player can give its proxy.")
+    if fold(text) in _NONE:
+        _take_back(request, game, seat)
+        reply.say("No one holds your proxy.")
+        return
+    *names, holder_name = re.split(r"(?i)(?:^|\s)to\s", text)
+    holder = game.seat(_require_holder(game, seat, holder_name))
+    units = _require_units(game, seat, " ".join(names))
+    seat.proxies = {**(seat.proxies or {}), **{unit.province: holder.power for unit in units}}
+    which = listed(print_unit(unit, game.variant) for unit in units)
+    news = (
+        f"{game.power_name(seat.power)} gives you the proxy of {which} for {game.phase_title}. Order as for your own."
+    )
+    deadlines.announce(request.transaction, game, "you hold a proxy", news, filter(None, [holder.player]))
+    reply.say(f"{game.power_name(holder.power)} may order {which} in {game.phase_title}, and has been told.")
+
+
+def _require_proxies_allowed(game: Game) -> None:
+    if not game.settings.proxies:
+        raise RefusalError("This game doesn't allow proxies. Its GM can SET PROXY ON.")
+    if game.settings.anonymous:
+        raise RefusalError("There are no proxies in an anonymous game, since holding one would prove a seat.")
+    if game.position.phase.kind is not PhaseKind.MOVES:
+        raise RefusalError("A proxy is for one season of moves, and can be given once that season is open.")
+
+
+def _require_holder(game: Game, seat: Seat, name: str) -> str:
+    power = require_power(game, name.strip())
+    if power == seat.power or power not in game.variant.seats or game.seat(power).player is None:
+        raise RefusalError("A proxy goes to another power that has a player.")
+    return power
+
+
+def _require_units(game: Game, seat: Seat, names: str) -> list[Unit]:
+    side = game.side_of(seat.power)
+    if fold(names) in ("", "all", "allunits", "allmyunits"):
+        return [unit for unit in dict.fromkeys(game.position.units) if unit.power in side]
+    with refusing_bad_values():
+        units = [read_unit(name, game.variant, None, game.position) for name in re.split(r",|\band\b|&", names)]
+    for unit in units:
+        if unit.power not in side:
+            raise RefusalError(f"You have no unit in {game.variant.board.name(unit.province)}.")
+    return units
+
+
+def _take_back(request: Request, game: Game, seat: Seat) -> None:
+    """End the seat's proxies, and drop the orders that their holders have given for those units."""
+    for province, power in (seat.proxies or {}).items():
+        holder = game.seat(power)
+        holder.sheet = holder.sheet.without(frozenset({province}))
+    holders = [game.seat(power).player for power in (seat.proxies or {}).values()]
+    seat.proxies = None
+    news = f"{game.power_name(seat.power)} has taken back its proxy, so your orders for its units are dropped."
+    outbox.notify(request.transaction, filter(None, holders), game, "a proxy is taken back", news)

@@ -1,0 +1,87 @@
+"""Orders that stand in for a player's own: their standing orders, and those of a power that holds their proxy."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from mailgm.club.games.history import Step
+from mailgm.language.orders.read import read_orders
+from mailgm.rules import play
+from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.orders import Order
+from mailgm.rules.plans import with_units
+from mailgm.rules.position import Position, Unit
+from mailgm.rules.sheet import OrderSheet
+from mailgm.store.games import Game, Seat
+
+MOST_TURNS_STANDING = 2
+"""For how many seasons of moves in a row standing orders are used. Then a silent player misses moves like any other."""
+
+
+def standing_orders(game: Game, seat: Seat, position: Position) -> tuple[Order, ...]:
+    """Read the seat's standing orders against a position, and return those that are legal in it."""
+    standing = seat.standing_orders
+    if standing is None or standing.times_used >= MOST_TURNS_STANDING or not game.settings.standing_orders:
+        return ()
+    view = play.view(game.variant, position, seat.power)
+    orders = read_orders([standing.text], game.variant, view, seat.power, whole_side=True).sheet.orders
+    return tuple(order for order in orders if play.check(game.variant, view, order) is None)
+
+
+def proxied_to(game: Game, power: str) -> dict[str, str]:
+    """Return the provinces of the units that this power may order by proxy, each with the power that owns it."""
+    owners = {}
+    for seat in game.seats:
+        for province, holder in (seat.proxies or {}).items():
+            if holder == power:
+                owners[province] = seat.power
+    return owners
+
+
+def with_proxied_units(game: Game, position: Position, power: str) -> Position:
+    """Show the units that a power holds by proxy as its own, so that its orders for them are read and receipted."""
+    owners = proxied_to(game, power)
+    if not owners:
+        return position
+    units = [replace(unit, power=power) if unit.province in owners else unit for unit in position.units]
+    return replace(position, units=tuple(units))
+
+
+def apply_proxies(game: Game) -> dict[str, OrderSheet]:
+    """Return every seat's sheet, with each order that was given by proxy moved to the sheet of its unit's owner."""
+    sheets = {seat.power: seat.sheet for seat in game.seats}
+    for holder in game.seats:
+        owners = proxied_to(game, holder.power)
+        if not owners:
+            continue
+        own_orders = []
+        for written in sheets[holder.power].orders:
+            order = _with_true_owners(written, game.position, owners)
+            if order.power in game.side_of(holder.power):
+                own_orders.append(order)
+            else:
+                owner = game.side_of(order.power)[0]
+                sheets[owner] = sheets[owner].amended(OrderSheet((order,)))
+        sheets[holder.power] = replace(sheets[holder.power], orders=tuple(own_orders))
+    return sheets
+
+
+def count_use_of_standing_orders(game: Game, step: Step) -> None:
+    """Count a season of moves against the standing orders that it used. Orders of their own start the count again."""
+    if step.played.phase.kind is not PhaseKind.MOVES:
+        return
+    for seat in game.seats:
+        attendee = step.seats[seat.power]
+        if seat.standing_orders is None or attendee.missed:
+            continue
+        times_used = seat.standing_orders.times_used + 1 if attendee.standing else 0
+        seat.standing_orders = replace(seat.standing_orders, times_used=times_used)
+
+
+def _with_true_owners(order: Order, position: Position, proxied: Collection[str]) -> Order:
+    def owned(unit: Unit) -> Unit:
+        real = position.occupant.get(unit.province)
+        if real is None or unit.province not in proxied:
+            return unit
+        return replace(unit, power=real.power)
+
+    return with_units(order, owned)

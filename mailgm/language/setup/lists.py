@@ -1,0 +1,145 @@
+"""Reading a list of units or of supply centres, with the remarks that zines put among them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from mailgm.language.orders.read import looks_like_order, read_province, read_unit
+from mailgm.rules.position import Unit
+from mailgm.rules.spelling import fold
+from mailgm.rules.variant import Variant
+
+T = TypeVar("T")
+
+_NUMBER = r"(?:\d+|no|an?|one|two|three|four|five|six)"
+_ADJUSTMENT = re.compile(
+    rf"(?i)\b(?:(?:must |may |can )?(?:builds?|removes?|disbands?) {_NUMBER}|(?:has )?{_NUMBER} (?:builds?|removals?)"
+    rf"|(?:gains|loses|plays) {_NUMBER}(?: short)?|{_NUMBER} short|(?:stands? )?even|no change|out|none|new)\b"
+    r"|(?<![\w)])[+-] ?\d+"
+)
+_TOTAL = re.compile(r"(?i)(?:[\d +-]+= ?)?(?:total:? )?\b(\d+)\b(?: cent(?:re|er)s?| scs?| units?)?")
+_LOSSES = re.compile(r"(?i)\b(?:loses|lost|less|minus|except)\b(?!\))((?:(?!\bgain).)*)")
+_MARKED_LOST = re.compile(r"(?i)[-–~(].*|.*\(lost\)")
+_GAINS = re.compile(r"(?i)\bgain(?:s|ed)?\b|\+")
+_HOME = ("home", "homes", "allhome", "homecentres", "homecenters")
+_LONGEST_ITEM = 6
+"""In words."""
+
+
+@dataclass
+class Centres:
+    """Holds what one row says of a power's centres."""
+
+    owned: list[str] = field(default_factory=list)
+    total: int | None = None
+    problems: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Units:
+    """Holds what one row says of a power's units."""
+
+    standing: list[Unit] = field(default_factory=list)
+    dislodged: list[Unit] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def begins_with_unit(text: str, variant: Variant) -> bool:
+    """Say whether a list is one of units, which unlike centres begin with their type."""
+    first_word = fold(re.sub(r"^[*\d]+", "", text).partition(" ")[0].partition("+")[0].partition("/")[0])
+    return first_word in ("army", "fleet", *map(fold, variant.unit_types)) and " " in text
+
+
+def read_units(text: str, power: str, variant: Variant) -> Units:
+    """Read every unit that can be read, and name the fault in each of the others."""
+    found = Units()
+    for item in _items(re.sub(r"(?i)\(\d+\)|^none\b", "", text)):
+        name, marks = re.subn(r"(?i) ?\(dislodged\)", "", item)
+        units = found.dislodged if marks else found.standing
+        try:
+            for each in _one_or_several(name, lambda words: _units(words, power, variant)):
+                units += each
+        except ValueError as error:
+            problem = str(error)
+            if re.search(r"[-–>]| [SCH]\b", name) and looks_like_order(name, variant):
+                problem = f"“{name}” is an order. Give the place where each unit stands now."
+            found.problems.append(problem)
+    return found
+
+
+def read_centres(text: str, power: str, variant: Variant) -> Centres:
+    """Read a power's row of a supply centre chart, in which "Home" stands for all of its home centres."""
+    found = Centres()
+    text = _ADJUSTMENT.sub(",", text)
+    totals = _TOTAL.findall(text)
+    found.total = int(totals[-1]) if totals else None
+    text = re.sub(r"[(\[][ ,=]*[)\]]|=", ",", _TOTAL.sub(",", text))
+    lost_names = _items(",".join(_LOSSES.findall(text)))
+    owned_names = []
+    for item in _items(_GAINS.sub(",", _LOSSES.sub(",", text))):
+        if _MARKED_LOST.fullmatch(item):
+            lost_names.append(item.removesuffix("(lost)").strip("-–~() "))
+        else:
+            owned_names.append(item)
+    lost = _centres_named(lost_names, power, variant, found.problems)
+    owned = _centres_named(owned_names, power, variant, found.problems)
+    found.owned = [centre for centre in dict.fromkeys(owned) if centre not in lost]
+    return found
+
+
+def _centres_named(names: list[str], power: str, variant: Variant, problems: list[str]) -> list[str]:
+    centres: list[str] = []
+    for name in names:
+        try:
+            for each in _one_or_several(name, lambda words: _centres(words, power, variant)):
+                centres += each
+        except ValueError as error:
+            problems.append(str(error))
+    return centres
+
+
+def _centres(name: str, power: str, variant: Variant) -> tuple[str, ...]:
+    if fold(name) in _HOME and power in variant.powers:
+        homes = variant.powers[power].homes
+        if not homes:
+            raise ValueError("Homes aren't fixed in this variant, so please name each centre.")
+        return homes
+    code = read_province(name.strip("*_ "), variant)
+    if code not in variant.board.centers:
+        raise ValueError(f"{variant.board.name(code)} is not a supply centre.")
+    return (code,)
+
+
+def _units(text: str, power: str, variant: Variant) -> tuple[Unit, ...]:
+    """Read a unit as the JSON lists it, or failing that as an order would name it."""
+    try:
+        return variant.resolver.read_units(power, [text])
+    except ValueError:
+        return (read_unit(text, variant, power),)
+
+
+def _items(text: str) -> list[str]:
+    items = [item.strip(" .:") for item in re.split(r"[,;&]| and ", text)]
+    return [item for item in items if fold(item)]
+
+
+def _one_or_several(item: str, read: Callable[[str], T]) -> list[T]:
+    """Read an item, or else several that have only spaces between them. Raises the whole item's ValueError."""
+    try:
+        return [read(item)]
+    except ValueError as error:
+        whole_error = error
+    words = item.split()
+    found = []
+    while words:
+        for size in range(min(len(words), _LONGEST_ITEM), 0, -1):
+            try:
+                found.append(read(" ".join(words[:size]).rstrip(".")))
+            except ValueError:
+                continue
+            words = words[size:]
+            break
+        else:
+            raise whole_error
+    return found

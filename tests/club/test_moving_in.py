@@ -1,0 +1,129 @@
+"""A game that began elsewhere: its pasted report, its title, and deleting one that never started."""
+
+import pytest
+
+from mailgm.language.positions import write_position
+from mailgm.language.setup import read_setup
+from mailgm.variant_library import VariantLibrary
+
+STANDARD = VariantLibrary().by_id("standard")
+REPORT = """DIRE STRAITS
+Winter 1903 results
+===================
+AUSTRIA (Ann Lee, ann@example.net): A Vie, A Bud, F Tri,
+  A Ser
+ENGLAND (Bob Ray): F Nth, F Stp(nc), A Yor
+FRANCE: A Par, F Spa(sc)
+
+Supply centre chart
+Austria: Home, Ser (4) even
+England: Home, StP, loses Lpl = 3
+France (2): Par, Spa.
+Neutral: Tun, Por
+
+Addresses
+England: Bob Ray, 4 Elm Row, Leeds <bob@example.net>
+France - Cy Dale <cy@example.net>
+
+        01  02  03
+Austria  4   5   4
+England  4   4   3
+France   5   3   2
+Italy    4   1   -
+
+France was: Di Moss (1901, dropped), Ed Poe (1902)
+"""
+
+
+def test_a_pasted_report_moves_a_game_in(judge):
+    others = "".join(f"SEAT {power} AUTO\n" for power in ("Germany", "Italy", "Russia", "Turkey"))
+    receipt = judge.gm.send(f"CREATE 1969A standard\nSET TITLE Dire Straits\nPOSITION\n{REPORT}END\n{others}START").text
+    assert "Not done" not in receipt and "not used:\n  DIRE STRAITS" in receipt
+    game = judge.export("1969a")
+    assert game["phase"] == "S1904M"
+    assert game["units"]["AUSTRIA"] == ["A BUD", "A SER", "A VIE", "F TRI"]
+    assert game["centers"]["ENGLAND"] == ["EDI", "LON", "STP"]
+    assert game["players"] == {"AUSTRIA": "ann@example.net", "ENGLAND": "bob@example.net", "FRANCE": "cy@example.net"}
+    notice = judge.person("bob@example.net").last()
+    assert notice.subject == "1969A: the game goes on here, and you play England"
+    assert "Dire Straits (1969A)" in notice.text and "Austria: Ann Lee" in notice.text
+    assert "ann@example.net" not in notice.text and "Elm Row" not in notice.text
+
+    judge.gm.send("TERMINATE")
+    ending = judge.gm.last("results").text
+    assert "Di Moss (1901, dropped), then Ed Poe (1902), then Cy Dale" in ending
+    assert ["Italy", "4", "1", "0"] in [line.split() for line in ending.splitlines()]
+
+
+def test_every_problem_is_listed_at_once_and_the_game_waits(judge):
+    report = (
+        "Frnace: A Par\nItaly: F Mun, A Ven-Tri\nRussia: Home, Ukr\nTurkey: Home (4)\nAustria: Home, Con\n\nSprng 1904"
+    )
+    receipt = judge.gm.send(f"CREATE demo standard\nPOSITION\n{report}\nEND\nSTART WITH AUTO").text
+    for problem in (
+        "Frnace",
+        "Munich",
+        "is an order",
+        "Ukraine is not",
+        "says 4, and names 3",
+        "Turkey's too",
+        "Sprng",
+    ):
+        assert problem in receipt
+    assert judge.export("demo")["state"] == "forming"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "France: Home, Spa, Por (5) Build 2",
+        "FRANCE (5): Bre Mar Par Spa Por",
+        "France 5: home + Spain + Portugal",
+        "France (5): Brest, Marseilles, Paris, Portugal (new), Spain. Lost Belgium. Has 2 builds.",
+        "France: HOME, -Bel, +Spa, +Por 4+1=5, builds one",
+        "France: Home, (Bel), *Spa*, Por ... 5 centres, even",
+        "France owns: Home; loses Bel; gains Spa and Por",
+        "| France | Home, Spa, Por | 5 |",
+        "France (Ann): Home,\nSpa, Por",
+    ],
+)
+def test_a_row_of_a_centre_chart(row):
+    setup = read_setup(row, STANDARD, "")
+    assert setup.problems == []
+    assert write_position(setup.position, STANDARD)["centers"] == {"FRANCE": ["BRE", "MAR", "PAR", "POR", "SPA"]}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "FRANCE: A Par, F Spa/sc; ITALY: A Rom",
+        "France (Ann)\nA Par\nF Spa (sc)\n\nItaly (Bob)\nArmy Rome",
+        "France: A Paris, F\nSpain (south coast).\nItaly: A Rom",
+    ],
+)
+def test_units_in_any_layout(rows):
+    setup = read_setup(rows, STANDARD, "")
+    assert write_position(setup.position, STANDARD)["units"] == {"FRANCE": ["A PAR", "F SPA/SC"], "ITALY": ["A ROM"]}
+
+
+def test_a_game_that_never_started_can_be_deleted(judge):
+    assert "Dire Straits (dire-straits) is created" in judge.gm.send('CREATE "Dire Straits" standard').text
+    ann = judge.person("ann@example.net")
+    ann.send("JOIN dire-straits")
+    assert "Not done" in ann.send("DELETE GAME dire-straits").text
+    judge.gm.send("DELETE GAME dire-straits")
+    assert "called off" in ann.last().text
+    assert "is created" in judge.gm.send("CREATE dire-straits standard").text
+
+
+def test_a_game_that_has_started_cannot(judge):
+    assert "TERMINATE ends a game" in judge.game().gm.send("DELETE GAME").text
+
+
+def test_open_addresses_go_to_players_alone(judge):
+    game = judge.game()
+    assert "italy@example.net" not in game["FRANCE"].send("STATUS").text
+    game.gm.send("SET ADDRESSES OPEN")
+    assert "Italy: italy@example.net" in game["FRANCE"].last().text
+    assert "Italy: italy@example.net" in game["FRANCE"].send("STATUS").text
+    assert "italy@example.net" not in judge.person("eve@example.net").send("STATUS demo").text
