@@ -38,6 +38,8 @@ def play_other_variants(judge):
         "CREATE hand manual\nSEATS North, South\nSEAT North north@example.net\nSEAT South south@example.net\nSTART",
     )
     say(judge.person("north@example.net"), "March on the pass")
+    say(judge.gm, "SET TITLE The Long War\nSET SEASONS COMBINED\nSET STANDING ORDERS ON\nPOLL Faster?", "ring")
+    say(ring["ROHAN"], "STANDING ORDERS all units hold\nPROPOSE DRAW\nVOTE YES\nREQUEST SEPARATION", "ring")
     say(judge.gm, "CREATE later standard")
     say(judge.person("entrant@example.net"), "JOIN later\nSET PREFERENCE Italy, Turkey")
 

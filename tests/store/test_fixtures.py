@@ -2,12 +2,19 @@
 
 import json
 import lzma
+import sqlite3
+from contextlib import closing
 from datetime import datetime
+from importlib.metadata import version
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, text
 
+from mailgm.host import backups
+from mailgm.service import open_services
+from mailgm.store import schema
 from mailgm.store.base import Base
+from mailgm.store.database import Database
 from mailgm.store.mail import MailKind, Outgoing
 from tests.correspondence import Table
 from tests.host.terminal import mailgm
@@ -17,10 +24,45 @@ RELEASES = sorted(file.stem for file in FIXTURES.glob("*.json"))
 
 
 @pytest.fixture(params=RELEASES)
-def expected(request, judge, tmp_path):
-    (tmp_path / "old.db").write_bytes(lzma.decompress((FIXTURES / f"{request.param}.db.xz").read_bytes()))
-    mailgm(judge.config, "restore", tmp_path / "old.db")
-    expected = json.loads((FIXTURES / f"{request.param}.json").read_text(encoding="utf-8"))
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def old_file(release, tmp_path):
+    return unpacked(release, tmp_path)
+
+
+def unpacked(release, folder):
+    file = folder / "old.db"
+    file.write_bytes(lzma.decompress((FIXTURES / f"{release}.db.xz").read_bytes()))
+    return file
+
+
+def upgrade_in_place(judge, old_file):
+    """Put the old release's tables and rows on the judge's own server, and let a starting judge migrate them."""
+    config = judge.services.config
+    judge.close()
+    with closing(Database(config.database.url)) as database, closing(Database(f"sqlite:///{old_file}")) as old:
+        if database.has_one_writer:
+            schema.copy_sqlite(old_file, schema.sqlite_file(database.engine.url))
+        else:
+            with database.engine.begin() as target:
+                target.execute(text("DROP SCHEMA public CASCADE; CREATE SCHEMA public"))
+            with old.engine.connect() as source:
+                schema.upgrade(database.engine, schema.revision(source))
+                with database.engine.begin() as target:
+                    backups._copy_rows(source, target)
+    judge.services = open_services(config)
+
+
+@pytest.fixture(params=["restored", "upgraded in place"])
+def expected(request, judge, release, old_file):
+    if request.param == "restored":
+        mailgm(judge.config, "restore", old_file)
+    else:
+        upgrade_in_place(judge, old_file)
+    expected = json.loads((FIXTURES / f"{release}.json").read_text(encoding="utf-8"))
     judge.now = datetime.fromisoformat(expected["now"])
     return expected
 
@@ -34,8 +76,19 @@ def as_then(now, then):
     return now
 
 
-def test_there_is_a_stored_release():
-    assert RELEASES
+def test_this_version_has_a_stored_database():
+    assert version("mailgm") in RELEASES
+
+
+def test_a_poll_that_was_open_in_the_first_release_keeps_its_ballots(judge, tmp_path):
+    old_file = unpacked("0.1.0", tmp_path)
+    with closing(sqlite3.connect(old_file)) as old, old:
+        old.execute("UPDATE games SET poll = 'Faster?' WHERE name = 'demo'")
+        old.execute("UPDATE seats SET ballot = (power = 'FRANCE') WHERE power IN ('FRANCE', 'ITALY', 'RUSSIA')")
+    upgrade_in_place(judge, old_file)
+    judge.now = datetime.fromisoformat(json.loads((FIXTURES / "0.1.0.json").read_text(encoding="utf-8"))["now"])
+    judge.gm.send("GAME demo\nPROCESS F1901M", replying_to=None)
+    assert "Faster?\nYes 1, no 2" in judge.gm.last("results").text
 
 
 def test_every_row_loads_and_every_game_is_as_it_was(judge, expected):
