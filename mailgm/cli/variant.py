@@ -117,7 +117,8 @@ def draw(config_path: Path, path: str, coastline: Path | None) -> None:
     if made.faults:
         click.echo(f"{folder.name}: drawn, with a crossing in place of {counted(len(made.faults), 'border')}.")
         sys.exit(1)
-    click.echo(f"{folder.name}: drawn, with exactly the board's borders. To see it, run: mailgm map {path}")
+    how = "on its picture" if "picture" in made.data else "with exactly the board's borders"
+    click.echo(f"{folder.name}: drawn, {how}. To see it, run: mailgm map {folder}")
 
 
 @command.command("import")

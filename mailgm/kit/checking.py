@@ -7,13 +7,14 @@ from typing import Any
 
 from mailgm.club.games.settings import defaults
 from mailgm.kit.board_checks import check_board, check_drawing, check_names
+from mailgm.kit.drawing_checks import compare_drawing
 from mailgm.kit.faults import Fault, read_past_faults
 from mailgm.language.orders.read import read_orders
 from mailgm.language.orders.write import print_order, write_order
 from mailgm.parts import CentreVictory, load_variant, plugins
 from mailgm.reports.words import MissingWordsError, reasons_without_words
 from mailgm.rules import play
-from mailgm.rules.board import Province
+from mailgm.rules.board import Board, Province
 from mailgm.rules.calendar import Calendar, PhaseKind
 from mailgm.rules.classic.resolver import ClassicResolver
 from mailgm.rules.part import Part
@@ -40,6 +41,8 @@ def check_data(data: Mapping[str, Any]) -> list[Fault]:
         provinces = check_board(data["provinces"], faults)
     if isinstance(data.get("drawing"), dict):
         faults += check_drawing(data["drawing"], provinces)
+        if not any(fault.prevents_play for fault in faults):
+            faults += compare_drawing(data["drawing"], Board(provinces.values()))
     try:
         variant = read_past_faults(load_variant, _simplified(data, provinces), _STAND_INS, faults)
         if variant:

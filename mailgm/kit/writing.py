@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from mailgm.kit.draw.points import POINTS_FILE
 from mailgm.variant_library import BOARD_FILE, DATA_FILES, DRAWING_FILE, VARIANT_FILE
 
 
@@ -15,10 +16,12 @@ class WriteError(ValueError):
 
 def as_files(data: Mapping[str, Any]) -> dict[str, str]:
     """Divide a variant's data among its files, and return the text of each by name."""
-    rules = {key: value for key, value in data.items() if key not in ("provinces", "drawing")}
+    rules = {key: value for key, value in data.items() if key not in ("provinces", "drawing", "points")}
     files = {VARIANT_FILE: as_toml(rules), BOARD_FILE: as_toml({"provinces": data["provinces"]})}
     if "drawing" in data:
         files[DRAWING_FILE] = json.dumps(data["drawing"], separators=(",", ":"))
+    if "points" in data:
+        files[POINTS_FILE] = as_toml(data["points"])
     return files
 
 

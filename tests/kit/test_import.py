@@ -310,3 +310,36 @@ def test_a_factory_is_built_in_but_is_no_centre(tmp_path):
     orders = {"NORTH": ["A CAP B", "A WOR B"]}
     (step,) = played(made.folder, orders, phase="W1901A", centers={"NORTH": ["HAR", "CAP"]})
     assert step["units"]["NORTH"] == ["A WOR", "F HAR"]
+
+
+POSTSCRIPT = """\
+%!PS-Adobe-3.0
+% INFO
+%  300  420 UPS    Upper Sea
+%  300   80 LWR    Lower Sea
+%  430  290 CAP/NC Cape (north coast)
+%  400  250 CAP    Cape
+%  200  340 HAR    Harbour
+%  200  160 LAG    Lagoon
+%  220  250 MOO    Moor
+% MAP
+%    1    1 MOO    This is no longer the list
+"""
+
+
+def test_the_points_of_the_postscript_file_make_the_map(tmp_path):
+    imported = Import(write(tmp_path, {"CAPE.PS": POSTSCRIPT}))
+    units = {code: entry.get("unit") for code, entry in imported.variant.drawing["provinces"].items()}
+    assert units["HAR"][1] < units["MOO"][1] < units["LAG"][1]
+    assert units["MOO"][0] < units["CAP"][0]
+    assert "MOO = [" in (imported.folder / "points.toml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [(POSTSCRIPT.replace("LAG    Lagoon", "X"), "it has no point for LAG"), ("%!PS", "it has no list of points")],
+)
+def test_a_postscript_file_that_cannot_be_used_leaves_a_diagram(tmp_path, text, warning):
+    imported = Import(write(tmp_path, {"mine.ps": text}))
+    assert f"mine.ps: warning: {warning}" in imported.said
+    assert imported.variant.drawing is None

@@ -115,7 +115,9 @@ def test_in_a_crowded_turn_no_mark_touches_a_name_and_no_line_lies_over_one(vari
     drawn = [layer.svg for layer in _picture(variant, played.position, played, "", ()).layers]
     first_name = min(drawn.index(layer.svg) for layer in name_layers(drawing_of(variant), board.labels))
     assert all(drawn.index(layer.svg) < first_name for layer in line_layers(board.lines))
-    assert len(names_touching(variant, board, line_layers(board.lines))) <= 3  # Where there is no room, it runs behind.
+    assert len(names_touching(variant, board, line_layers(board.lines))) <= max(
+        3, len(variant.board.provinces) // 25
+    )  # Where there is no room, it runs behind.
 
 
 def test_ruhr_steps_aside_from_the_arrows_and_the_dislodged_unit_round_it():

@@ -57,4 +57,4 @@ def test_letters_that_the_font_lacks_are_given_room_and_never_mark_a_unit():
     assert width_of("日本", 20) == 40
     powers = {**STANDARD.data["powers"], "FRANCE": {**STANDARD.data["powers"]["FRANCE"], "initial": "法"}}
     variant = edited(STANDARD, powers=powers)
-    assert set(words_near(draw_svg(variant, play.opening(variant, "seed")), variant, "PAR", 5)) == {"1"}
+    assert set(words_near(draw_svg(variant, play.opening(variant, "seed")), variant, "PAR", 5)) == {"F"}

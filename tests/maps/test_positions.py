@@ -1,14 +1,17 @@
 """What a map of a position shows."""
 
 import io
+import math
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
 import resvg_py
 from PIL import ImageChops
+from PIL.ImageColor import getrgb
 
 from mailgm.parts.ring.drawing import RING
 from mailgm.reports.maps import _picture, draw_png, draw_svg
@@ -112,17 +115,33 @@ def test_a_dislodged_unit_is_shown_beside_the_victor():
     assert "Dislodged" in words(svg)
 
 
-def test_34_powers_each_have_their_own_number_and_their_own_look():
+def test_34_powers_each_have_their_own_letters_and_their_own_colour():
     styles = power_styles(CROWD, drawing_of(CROWD)).values()
-    assert len({each.tag for each in styles}) == len({(each.color, each.pattern) for each in styles}) == 34
+    assert len({each.tag.upper() for each in styles if each.tag.isalpha() and len(each.tag) <= 2}) == 34
+    assert min(math.dist(*(getrgb(each.color) for each in pair)) for pair in combinations(styles, 2)) > 40
     png = draw_png(CROWD, play.opening(CROWD, "seed"))
     assert len(png) < 200_000
     assert pixels(png).width == 1200
+    assert {getrgb(each.color) for each in styles} <= {color for _, color in pixels(png).getcolors()}
 
 
-def test_powers_that_share_an_initial_are_numbered():
+def test_the_biggest_board_is_mailed_at_full_size_with_every_power_in_its_own_colour():
+    variant = LIBRARY.by_id("youngstown")
+    image = pixels(draw_png(variant, play.opening(variant, "seed")))
+    colors = {getrgb(style.color) for style in power_styles(variant, drawing_of(variant)).values()}
+    assert image.width == drawing_of(variant).width
+    assert len(colors & {color for _, color in image.getcolors()}) == 10
+
+
+def test_powers_that_share_an_initial_get_two_letters():
     variant = edited(STANDARD, powers={name: {"initial": name[0]} for name in ("ALBA", "ARAGON", "BOHEMIA")})
-    assert [each.tag for each in power_styles(variant, drawing_of(variant)).values()] == ["1", "2", "B"]
+    assert [each.tag for each in power_styles(variant, drawing_of(variant)).values()] == ["Al", "Ar", "B"]
+
+
+def test_a_power_with_no_initial_gets_letters_that_no_other_has():
+    powers = {"ROME": {"initial": "R"}, "RHODES": {}, "NS": {"name": "New Spain"}, "NOR": {}, "HAN": {"name": "漢"}}
+    variant = edited(STANDARD, powers=powers)
+    assert [each.tag for each in power_styles(variant, drawing_of(variant)).values()] == ["R", "Rh", "Ns", "No", "H"]
 
 
 def renamed(name):

@@ -7,11 +7,16 @@ from typing import Any
 from mailgm.kit.checking import check_data
 from mailgm.kit.dpjudge.flow import read_calendar
 from mailgm.kit.dpjudge.lines import ImportMessages, MapError, MapLine
+from mailgm.kit.dpjudge.postscript import read_points
 from mailgm.kit.dpjudge.powers import MapPower
 from mailgm.kit.dpjudge.provinces import ProvinceBuilder, check_places
 from mailgm.kit.dpjudge.reading import MapFile
+from mailgm.kit.draw.drawing import make_drawing
+from mailgm.kit.draw.points import POINTS_FILE, read_plan
 from mailgm.kit.faults import Fault
+from mailgm.rules.board import read_board
 from mailgm.rules.spelling import fold
+from mailgm.rules.tables import Table, VariantError
 from mailgm.rules.variant import Variant
 
 _BUILD_RULES: dict[str, dict[str, Any]] = {
@@ -25,7 +30,8 @@ _BUILD_RULES: dict[str, dict[str, Any]] = {
 def convert(file: Path, regular: Variant, messages: ImportMessages) -> dict[str, Any] | None:
     """Read a map file as a variant's data, or return None if `messages` has been given a fault.
 
-    The regular game lends its seasons, and its drawing if the board is the same.
+    The regular game lends its seasons, and its drawing if the board is the same. Any other board is drawn from the
+    points in the map's PostScript file, which are returned under `points`.
     """
     source = MapFile(file, messages)
     if messages.faults:
@@ -42,7 +48,25 @@ def convert(file: Path, regular: Variant, messages: ImportMessages) -> dict[str,
         return None
     if _board_shape(data["provinces"]) == _board_shape(regular.data["provinces"]):
         data["drawing"] = regular.drawing
+    else:
+        data |= _drawn_from_postscript(data, source)
     return data
+
+
+def _drawn_from_postscript(data: dict[str, Any], source: MapFile) -> dict[str, Any]:
+    """Make the variant's `points` and `drawing`, if the map has a PostScript file."""
+    board = read_board(Table(data["provinces"]))
+    points = read_points([source.file, *source.files_read], board, source.messages)
+    if points is None:
+        return {}
+    try:
+        made = make_drawing(read_plan(points, board), board, coastline=None)
+    except VariantError as error:
+        source.messages.warn(source.file, f"the map is a diagram until {POINTS_FILE} is mended and drawn: {error}")
+        return {"points": points}
+    for fault in made.faults:
+        source.messages.warn(source.file, f"in {POINTS_FILE}, {fault}")
+    return {"points": points, "drawing": made.data}
 
 
 def _check_powers(source: MapFile) -> None:

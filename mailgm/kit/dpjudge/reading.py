@@ -39,7 +39,7 @@ class MapFile:
         self.victory: MapLine | None = None
         self._ignored: dict[str, list[MapLine]] = {}
         self._files_open: list[Path] = []
-        self._files_read: set[Path] = set()
+        self.files_read: list[Path] = []
         self._readers = self._readers_by_keyword()
         try:
             self._read_file(file)
@@ -73,7 +73,7 @@ class MapFile:
     def _read_file(self, file: Path) -> None:
         lines = read_lines(file)
         self._files_open.append(file.resolve())
-        self._files_read.add(file.resolve())
+        self.files_read.append(file.resolve())
         # Each file has a current power of its own.
         outer_power = self.powers.current
         self.powers.current = None
@@ -131,7 +131,7 @@ class MapFile:
                 raise MapError(f"the files use each other in a loop: {loop}")
             if len(self._files_open) >= _DEEPEST_USE:
                 raise MapError(f"files may use one another only {_DEEPEST_USE} deep")
-            if file.resolve() in self._files_read:
+            if file.resolve() in self.files_read:
                 self.messages.warn(line, f"{file.name} is already in use, and isn't read again.")
             else:
                 self._read_file(file)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mailgm.kit.draw.drawing import MadeDrawing, make_drawing
 from mailgm.kit.draw.points import POINTS_FILE, read_plan
+from mailgm.kit.draw.scan import draw_on_scan
 from mailgm.rules.board import Board
 from mailgm.rules.tables import VariantError
 from mailgm.variant_library import DRAWING_FILE, read_file
@@ -22,7 +23,10 @@ def draw_folder(folder: Path, board: Board, coastline: Path | None = None) -> Ma
             coastline = coastline or folder / plan.coastline
         elif coastline:
             raise VariantError("coastline", "is missing, so --coastline can't be used")
-        made = make_drawing(plan, board, coastline)
+        if plan.picture:
+            made = MadeDrawing(draw_on_scan(plan, board, folder / plan.picture), faults=[], notes=[])
+        else:
+            made = make_drawing(plan, board, coastline)
     except (VariantError, tomllib.TOMLDecodeError) as error:
         raise VariantError(POINTS_FILE, str(error)) from None
     try:

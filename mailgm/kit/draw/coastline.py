@@ -1,4 +1,4 @@
-"""Reading a coastline, and working out from it which cells of the page are land."""
+"""Reading a coastline or making one up, and working out from it which cells of the page are land."""
 
 import json
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageFilter
 
-from mailgm.kit.draw.grid import Floats, Grid, rippled
+from mailgm.kit.draw.grid import Cells, Floats, Flood, Grid, flood, lengths, rippled
 from mailgm.kit.draw.points import Plan
 from mailgm.kit.draw.projection import Projection
 from mailgm.reports.maps.geometry import Outline, rounded
@@ -42,14 +42,42 @@ def read_coastline(file: Path) -> list[Rings]:
     return polygons
 
 
-def heights(grid: Grid, plan: Plan, projection: Projection, polygons: list[Rings]) -> Floats:
-    """Give each cell a height: above 0 on land, below it at sea, and close to it near the shore."""
+def coastline_image(plan: Plan, projection: Projection, polygons: list[Rings]) -> Image.Image:
+    """Paint the land white on a black page."""
     image = Image.new("L", (plan.size[0] + 1, plan.size[1] + 1))
     pen = ImageDraw.Draw(image)
     for shore, *lakes in polygons:
         for ring, fill in ((shore, 255), *((lake, 0) for lake in lakes)):
             for piece in _within(ring, projection.window):
                 pen.polygon(projection.to_page(piece).ravel().tolist(), fill=fill)
+    return image
+
+
+def made_up_image(grid: Grid, plan: Plan, projection: Projection) -> Image.Image:
+    """Paint each place as land or water like the nearest point, on a plane that is crumpled to make bays and capes."""
+    places = rippled(rippled(grid.places, 1.7), 0.8)
+    places = rippled(places[:, ::-1], 0.4)[:, ::-1]
+    fills = np.full(grid.count, -1)
+    for area in plan.areas:
+        fills[grid.cells_at(projection.to_page(area.points))] = 0 if area.is_water else 255
+
+    def distance(reached: Flood, origins: Cells, targets: Cells) -> Floats:
+        direct = lengths(places[targets] - places[reached.source[origins]])
+        return np.maximum(direct, reached.cost[origins])
+
+    starts = np.flatnonzero(fills >= 0)
+    fills = fills[flood(grid, starts, np.zeros(len(starts)), distance).source].clip(min=0)
+    y, x = np.indices((plan.size[1] + 1, plan.size[0] + 1))
+    pixels = fills[grid.cells_at(np.column_stack([x.ravel(), y.ravel()]))].reshape(x.shape)
+    return Image.fromarray(pixels.astype(np.uint8)).filter(ImageFilter.GaussianBlur(2))
+
+
+def heights(grid: Grid, plan: Plan, projection: Projection, image: Image.Image) -> Floats:
+    """Give each cell a height: above 0 on land, below it at sea, and close to it near the shore.
+
+    The plan's own outlines of land and water are first painted onto the image of the land.
+    """
+    pen = ImageDraw.Draw(image)
     for outlines, fill in ((plan.land, 255), (plan.water, 0)):
         for outline in outlines:
             _draw_by_hand(pen, outline, projection, fill)

@@ -9,13 +9,14 @@ import numpy as np
 import shapely
 
 from mailgm.kit.draw.borders import outlines
-from mailgm.kit.draw.coastline import heights, natural, read_coastline
+from mailgm.kit.draw.coastline import coastline_image, heights, made_up_image, natural, read_coastline
 from mailgm.kit.draw.grid import Floats, Grid
 from mailgm.kit.draw.ground import LAKE, WASTE, Ground, lay_ground
-from mailgm.kit.draw.growth import Growth, Pair, grow
+from mailgm.kit.draw.growth import Growth, Pair, grow, nearest_places
 from mailgm.kit.draw.marks import MarkPlacer
 from mailgm.kit.draw.points import Area, Marks, Plan
 from mailgm.kit.draw.projection import Projection
+from mailgm.kit.draw.remarks import missing_border, notes
 from mailgm.reports.maps.boxes import box_round_exits
 from mailgm.reports.maps.drawing import LINE_KINDS
 from mailgm.reports.maps.geometry import Box, Point, box_at
@@ -23,9 +24,6 @@ from mailgm.rules.board import Board, Province
 
 Entry = dict[str, Any]
 """An entry of `provinces` or `features` in drawing.json."""
-
-_CRAMPED = 900
-"""A province with fewer square pixels than this can't hold a unit."""
 
 
 @dataclass(frozen=True)
@@ -42,15 +40,15 @@ def make_drawing(plan: Plan, board: Board, coastline: Path | None) -> MadeDrawin
     """Grow the provinces from their points, and place their marks. Raises VariantError."""
     grid = Grid(*plan.size)
     projection = Projection(plan)
-    height = None
-    if coastline or plan.land:
-        height = heights(grid, plan, projection, read_coastline(coastline) if coastline else [])
+    if coastline:
+        land = coastline_image(plan, projection, read_coastline(coastline))
+    elif plan.land:
+        land = coastline_image(plan, projection, [])
+    else:
+        land = made_up_image(grid, plan, projection)
+    height = heights(grid, plan, projection, land)
     boxes = {code: box_round_exits(board, code, at, plan.size) for code, at in plan.boxes.items()}
     ground = lay_ground(grid, plan, projection, height, boxes.values())
-    if height is None:
-        for outline in plan.water:
-            lake = shapely.LineString(projection.to_page(outline)).convex_hull.buffer(4)
-            ground.reshape(np.flatnonzero(shapely.contains_xy(lake, *grid.places.T) & (ground.seeds < 0)), True)
 
     owners = {area.code: owner for owner, area in enumerate(plan.areas) if not area.barrier}
     borders = [(code, other) for code in owners for other in board[code].borders]
@@ -69,8 +67,8 @@ def make_drawing(plan: Plan, board: Board, coastline: Path | None) -> MadeDrawin
         "provinces": {code: entry for code, entry in sorted(provinces.items()) if entry["shapes"]},
         "features": [*_scenery(plan, projection), *crossings],
     }
-    faults = [_missing_border(ground, growth, projection, pair) for pair in sorted(growth.missing)]
-    return MadeDrawing(data, faults, list(_notes(ground, growth, projection)))
+    faults = [missing_border(ground, growth, projection, pair) for pair in sorted(growth.missing)]
+    return MadeDrawing(data, faults, list(notes(ground, growth, projection, board)))
 
 
 def _pairs(borders: list[tuple[str, str]], owners: dict[str, int]) -> set[Pair]:
@@ -108,21 +106,9 @@ def _scenery(plan: Plan, projection: Projection) -> Iterator[Entry]:
         yield {"kind": scenery.kind, "name": scenery.name, "points": on_page.tolist()}
 
 
-def _nearest_places(ground: Ground, growth: Growth, pair: Pair) -> tuple[Floats, Floats]:
-    """Find the places at which two areas are closest."""
-    edges = []
-    for owner in pair:
-        cells = [border.cells[:, border.owners.index(owner)] for border in growth.borders if owner in border.owners]
-        edges.append(
-            shapely.multipoints(ground.grid.places[np.concatenate([*cells, np.flatnonzero(ground.seeds == owner)])])
-        )
-    start, end = shapely.get_coordinates(shapely.shortest_line(*edges))
-    return start, end
-
-
 def _crossing(ground: Ground, growth: Growth, pair: Pair) -> Entry:
     """Join two provinces that don't touch by a line, which runs a little way into each."""
-    start, end = _nearest_places(ground, growth, pair)
+    start, end = nearest_places(ground, growth, pair)
     onward = (end - start) / np.hypot(*(end - start)) * 5
     points = np.array([start - onward, end + onward]).round(1).tolist()
     return {"kind": "crossing", "points": points, "joins": sorted(ground.areas[owner].code for owner in pair)}
@@ -141,7 +127,8 @@ def _place_marks(
     for box in boxes.values():
         placer.take(box)
     for crossing in crossings:
-        for x, y in np.linspace(*crossing["points"], 6):
+        start, end = crossing["points"]
+        for x, y in np.linspace(start, end, 6):
             placer.take(box_at((x, y), 6, 6))
     drawn = [area for area in plan.areas if area.code in board.provinces and provinces[area.code]["shapes"]]
     for area in sorted(drawn, key=lambda area: (bool(area.barrier), _size(provinces[area.code]), area.code)):
@@ -186,40 +173,3 @@ def _size(entry: Entry) -> float:
 def _on_page(projection: Projection, point: Point) -> Point:
     x, y = projection.to_page(point)[0]
     return round(x), round(y)
-
-
-def _missing_border(ground: Ground, growth: Growth, projection: Projection, pair: Pair) -> str:
-    start, end = _nearest_places(ground, growth, pair)
-    on_the_way = growth.owner[ground.grid.cells_at(np.linspace(start, end, 50))].tolist()
-    between = [ground.areas[owner].code for owner in dict.fromkeys(on_the_way) if owner >= 0 and owner not in pair]
-    one, other = sorted(ground.areas[owner].code for owner in pair)
-    x, y = (start + end) / 2
-    obstacle = f", past {' and '.join(between)}" if between else ""
-    return (
-        f"{one}-{other}: they can't be made to meet{obstacle}. Give one of them a point near "
-        f'{projection.written((x, y))}, move what is in the way, or add "{one}-{other}" to crossings.'
-    )
-
-
-def _notes(ground: Ground, growth: Growth, projection: Projection) -> Iterator[str]:
-    def named(pair: Pair) -> str:
-        return "-".join(sorted(ground.areas[owner].code for owner in pair))
-
-    def near(cell: int) -> str:
-        x, y = ground.grid.places[cell]
-        return projection.written((x, y))
-
-    for border in growth.parted:
-        middle = near(border.cells[len(border.cells) // 2, 0])
-        yield f"{named(border.owners)}: no such border, so impassable ground parts them near {middle}."
-    for pair, cell in growth.cuts.items():
-        yield f"{named(pair)}: the coast is changed near {near(cell)}, so that they meet."
-    for pair in sorted(growth.straits):
-        yield f"{named(pair)}: drawn as a crossing."
-    cell_area = ground.grid.size[0] * ground.grid.size[1] / ground.grid.inside.sum()
-    sizes = np.bincount(growth.owner[growth.owner >= 0], minlength=len(ground.areas)) * cell_area
-    cramped = [
-        area.code for area, size in zip(ground.areas, sizes, strict=True) if size < _CRAMPED and not area.barrier
-    ]
-    if cramped:
-        yield f"Smaller than a unit: {', '.join(sorted(cramped))}."

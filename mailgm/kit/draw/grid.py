@@ -126,6 +126,12 @@ def flood(grid: Grid, starts: Cells, start_costs: Floats, step_cost: StepCost, l
     return reached
 
 
+def lengths(steps: Floats) -> Floats:
+    """Measure each of these steps, which are rows of x and y."""
+    measured: Floats = np.hypot(steps[:, 0], steps[:, 1])
+    return measured
+
+
 def rippled(points: Floats, scale: float = 1) -> Floats:
     """Bend the plane a little, so that straight lines look natural. A small scale makes small, close bends."""
     x, y = points.T / scale

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from mailgm.kit.draw.coastline import natural
-from mailgm.kit.draw.grid import STEP, Cells, Flags, Floats, Flood, Grid, flood, rippled
+from mailgm.kit.draw.grid import STEP, Cells, Flags, Floats, Grid, lengths, rippled
 from mailgm.kit.draw.points import Area, Plan
 from mailgm.kit.draw.projection import Projection
 from mailgm.reports.maps.geometry import Box
@@ -55,8 +55,8 @@ class Ground:
         self.height[changed] = -0.5 if is_water else 0.5
 
 
-def lay_ground(grid: Grid, plan: Plan, projection: Projection, height: Floats | None, boxes: Iterable[Box]) -> Ground:
-    """Plant the plan's points. With no `height`, there is no coastline, and shores are made up."""
+def lay_ground(grid: Grid, plan: Plan, projection: Projection, height: Floats, boxes: Iterable[Box]) -> Ground:
+    """Plant the plan's points, and lay its rivers and ridges."""
     fixed = np.where(grid.inside, NOBODY, OFF_PAGE)
     x, y = grid.places.T
     for left, top, right, bottom in boxes:
@@ -65,8 +65,6 @@ def lay_ground(grid: Grid, plan: Plan, projection: Projection, height: Floats | 
     for area, own_points in zip(plan.areas, points, strict=True):
         if not area.barrier and ((own_points < 0) | (own_points > grid.size)).any():
             raise VariantError(f"points.{area.code}", "is off the page")
-    if height is None:
-        height = _made_up_heights(grid, plan.areas, points)
 
     ground = Ground(grid, plan.areas, height, np.full(grid.count, NOBODY), fixed)
     for owner, area in enumerate(plan.areas):
@@ -77,24 +75,6 @@ def lay_ground(grid: Grid, plan: Plan, projection: Projection, height: Floats | 
             _plant(ground, owner, cell)
     _remove_specks(ground)
     return ground
-
-
-def _made_up_heights(grid: Grid, areas: tuple[Area, ...], points: list[Floats]) -> Floats:
-    """Make each cell land or water like the nearest point, on a plane that is crumpled to make bays and capes."""
-    places = rippled(rippled(rippled(grid.places, 2.2), 0.9), 0.35)
-    kinds = np.full(grid.count, 0.5)
-    for area, own_points in zip(areas, points, strict=True):
-        if area.is_water:
-            kinds[grid.cells_at(own_points)] = -0.5
-
-    def distance(reached: Flood, origins: Cells, targets: Cells) -> Floats:
-        return np.hypot(*(places[targets] - places[reached.source[origins]]).T)
-
-    starts = grid.cells_at(np.concatenate(points))
-    height: Floats = kinds[flood(grid, starts, np.zeros(len(starts)), distance).source]
-    for _ in range(2):
-        height = sum((np.roll(height, step) for step in grid.steps), height) / 7
-    return height
 
 
 def _lay_course(ground: Ground, owner: int, line: Floats) -> None:
@@ -116,10 +96,14 @@ def _plant(ground: Ground, owner: int, cell: int) -> None:
     """Plant one point. Far out at sea, a land's point raises an island, and far inland a sea's point digs a lake."""
     grid = ground.grid
     area = ground.areas[owner]
+    if ground.seeds[cell] not in (NOBODY, owner) and not ground.areas[ground.seeds[cell]].course:
+        raise VariantError(f"points.{area.code}", f"is at the same place as {ground.areas[ground.seeds[cell]].code}")
     near = grid.around(np.array([cell]), _NEAR_RINGS)
     near = near[(ground.fixed[near] == NOBODY) & np.isin(ground.seeds[near], (NOBODY, owner))]
+    if not near.size and area.barrier:
+        return
     if not near.size:
-        raise VariantError(f"points.{area.code}", "lies under a box or a ridge")
+        raise VariantError(f"points.{area.code}", "lies under a box or a ridge. Move one or the other")
     suitable = near[(ground.height[near] < 0) == area.is_water]
     if not suitable.size:
         disc = shapely.Point(grid.places[cell]).buffer(_ISLAND_RADIUS)
@@ -128,7 +112,7 @@ def _plant(ground: Ground, owner: int, cell: int) -> None:
         ground.reshape(cells[ground.seeds[cells] == NOBODY], area.is_water)
         ground.reshape(near, area.is_water)
         suitable = near
-    nearest = suitable[np.hypot(*(grid.places[suitable] - grid.places[cell]).T).argmin()]
+    nearest = suitable[lengths(grid.places[suitable] - grid.places[cell]).argmin()]
     ground.seeds[nearest] = owner
 
 

@@ -11,9 +11,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
 from mailgm.kit.draw.borders import Border, find_borders
-from mailgm.kit.draw.grid import STEP, Cells, Flags, Floats, Flood, flood, rippled
+from mailgm.kit.draw.grid import STEP, Cells, Flags, Floats, Flood, flood, lengths, rippled
 from mailgm.kit.draw.ground import LAKE, NOBODY, WASTE, Ground
 
 Pair = tuple[int, int]
@@ -75,6 +76,18 @@ def grow(ground: Ground, neighbours: Collection[Pair], crossings: Collection[Pai
     borders = find_borders(ground.grid, owner)
     unmet = _unmet(neighbours, borders)
     return Growth(owner, borders, straits & unmet, unmet - straits, parted, skeleton.cuts)
+
+
+def nearest_places(ground: Ground, growth: Growth, pair: Pair) -> tuple[Floats, Floats]:
+    """Find the places at which two areas are closest."""
+    edges = []
+    for owner in pair:
+        cells = [border.cells[:, border.owners.index(owner)] for border in growth.borders if owner in border.owners]
+        edges.append(
+            shapely.multipoints(ground.grid.places[np.concatenate([*cells, np.flatnonzero(ground.seeds == owner)])])
+        )
+    start, end = shapely.get_coordinates(shapely.shortest_line(*edges))
+    return start, end
 
 
 def _unmet(neighbours: Collection[Pair], borders: list[Border]) -> set[Pair]:
@@ -220,7 +233,8 @@ class _Skeleton:
         prices[(self.owner != NOBODY) | (ground.fixed != NOBODY)] = np.inf
 
         def cost(reached: Flood, origins: Cells, targets: Cells) -> Floats:
-            return reached.cost[origins] + prices[targets]
+            total: Floats = reached.cost[origins] + prices[targets]
+            return total
 
         starts = np.flatnonzero(self.owner == owner)
         return flood(self._grid, starts, self._length[starts], cost, _DEAREST_WAY)
@@ -229,8 +243,8 @@ class _Skeleton:
         """Find a way from an area's point to one of its cells: a straight line, if that keeps within the area."""
         way = reached.way_to(cell)
         start, end = self._grid.places[[way[0], cell]]
-        line = self._grid.cells_at(np.linspace(start, end, 4 * len(way)))
-        line = line[np.diff(line, prepend=-1) != 0]
+        samples = self._grid.cells_at(np.linspace(start, end, 4 * len(way)))
+        line: Cells = samples[np.diff(samples, prepend=-1) != 0]
         is_unbroken = np.isin(np.diff(line), self._grid.steps).all() and line[0] == way[0] and line[-1] == cell
         if is_unbroken and (reached.source[line] == way[0]).all():
             return line
@@ -250,10 +264,10 @@ class _Skeleton:
     def _add(self, way: Cells, stretch: float = 1) -> None:
         """Add a spine, whose first cell is already in a skeleton."""
         moves = np.hypot(*np.diff(self._grid.places[way], axis=0, prepend=self._grid.places[way[:1]]).T)
-        direct = np.hypot(*(self._grid.places[way] - self._grid.places[way[0]]).T)
-        lengths = self._length[way[0]] + stretch * np.maximum(direct, 0.8 * moves.cumsum())
+        direct = lengths(self._grid.places[way] - self._grid.places[way[0]])
+        along = self._length[way[0]] + stretch * np.maximum(direct, 0.8 * moves.cumsum())
         is_new = self.owner[way] == NOBODY
-        self._length[way[is_new]] = lengths[is_new]
+        self._length[way[is_new]] = along[is_new]
         self.owner[way[is_new]] = self.owner[way[0]]
 
     def _crowd(self, cells: Cells) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from mailgm.kit.draw.grid import Floats
+from mailgm.kit.draw.grid import Floats, lengths
 from mailgm.reports.maps.drawing import NAME_SIZE, Label
 from mailgm.reports.maps.geometry import Box, Point, box_at, shifted
 from mailgm.reports.maps.lettering import two_lines
@@ -57,7 +57,7 @@ class MarkPlacer:
 
     def place_fleet(self, shapes: Sequence[Any], shore: Floats) -> Point:
         """Find where a fleet stands on one coast of a province: on this shore, and near its middle."""
-        middle = shore[np.hypot(*(shore - shore.mean(axis=0)).T).argmin()]
+        middle = shore[lengths(shore - shore.mean(axis=0)).argmin()]
         sums, xs, ys = self._prices_round(self._mask(shapes), (middle[0], middle[1]), _OVER_WATER_PRICE)
         from_shore = np.min([np.hypot(xs - x, ys - y) for x, y in shore[:: len(shore) // 40 + 1]], axis=0)
         cost = _covered(sums, box_at((0, 0), *_UNIT)) + 6 * from_shore + np.hypot(xs - middle[0], ys - middle[1]) / 2

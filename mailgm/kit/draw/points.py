@@ -12,6 +12,7 @@ from mailgm.rules.tables import Table, VariantError
 
 POINTS_FILE = "points.toml"
 _MARGIN = 70
+_KEYS_WITH_PICTURE = ("picture", "size", "points", "marks", "colors")
 
 
 class Units(StrEnum):
@@ -84,6 +85,7 @@ class Plan:
     globe: Globe
     margins: tuple[float, ...]
     coastline: str
+    picture: str
     areas: tuple[Area, ...]
     boxes: Mapping[str, Point]
     crossings: tuple[tuple[str, str], ...]
@@ -106,6 +108,7 @@ def read_plan(data: Mapping[str, Any], board: Board) -> Plan:
         globe=table.choice("projection", Globe, Globe.REGION),
         margins=_read_margins(table),
         coastline=table.get("coastline", str, ""),
+        picture=table.get("picture", str, ""),
         areas=_read_areas(table, board),
         boxes={_code(boxes, key, board): _as_point(boxes, key, boxes.data[key]) for key in boxes.data},
         crossings=tuple(_read_crossing(table, text, board) for text in table.texts("crossings")),
@@ -118,6 +121,8 @@ def read_plan(data: Mapping[str, Any], board: Board) -> Plan:
     )
     table.finish()
     _check_each_is_placed_once(plan, board)
+    if plan.picture:
+        _check_keys_for_picture(table)
     if units is Units.DEGREES:
         _check_degrees(plan)
     elif plan.coastline or plan.lenses:
@@ -136,6 +141,12 @@ def _check_each_is_placed_once(plan: Plan, board: Board) -> None:
         raise VariantError("points", f"there is no point for {', '.join(unplaced)}")
     if not plan.areas:
         raise VariantError("points", "needs at least one province that is not a box")
+
+
+def _check_keys_for_picture(table: Table) -> None:
+    for key in table.data:
+        if key not in _KEYS_WITH_PICTURE:
+            raise table.error(key, f"can't be used with a picture. The keys are {', '.join(_KEYS_WITH_PICTURE)}")
 
 
 def _check_degrees(plan: Plan) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mailgm.kit.draw.grid import Floats
+from mailgm.kit.draw.grid import Floats, lengths
 from mailgm.kit.draw.points import Globe, Plan, Units
 from mailgm.reports.maps.geometry import Point
 from mailgm.rules.tables import VariantError
@@ -54,7 +54,7 @@ class Projection:
         for _ in range(4):
             longitudes, latitudes = np.meshgrid(np.linspace(west, east, 60), np.linspace(south, north, 60))
             tried = np.column_stack([longitudes.ravel(), latitudes.ravel()])
-            best = tried[np.hypot(*(self.to_page(tried) - pixel).T).argmin()]
+            best = tried[lengths(self.to_page(tried) - pixel).argmin()]
             reach = np.array([east - west, north - south]) / 15
             west, south = best - reach
             east, north = best + reach
@@ -64,7 +64,7 @@ class Projection:
         """Apply the lenses. Each pushes all else outwards, and never folds the map, since tanh only rises."""
         flat = self._flattened(points)
         for middle, radius, times in self._lenses:
-            distance = np.hypot(*(flat - middle).T).clip(min=1e-9) / radius
+            distance = lengths(flat - middle).clip(min=1e-9) / radius
             swell = (times - 1) * np.tanh(distance) / distance
             flat = flat + (flat - middle) * swell[:, None]
         return flat

@@ -1,15 +1,25 @@
-"""How each power is told apart: by a letter or number first, and then by colour and pattern."""
+"""How each power is told apart: by letters first, and then by colour and pattern."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count, product
+from string import ascii_lowercase
 
 from mailgm.reports.maps.drawing import Drawing
 from mailgm.reports.maps.lettering import is_in_font
 from mailgm.reports.maps.picture import INK
-from mailgm.rules.variant import Variant
+from mailgm.rules.variant import Power, Variant
 
-_COLORS = ("#d1452e", "#24479e", "#45413f", "#f2c81d", "#1d9a63", "#b565c4", "#2cc0e8", "#f08c1e", "#f4a3b8")
+_COLORS = (
+    *("#d1452e", "#24479e", "#45413f", "#f2c81d", "#1d9a63", "#b565c4", "#2cc0e8", "#f08c1e", "#f4a3b8"),
+    *("#8a5a22", "#a4d43c", "#8c1650", "#5080f0", "#7010a0", "#106010", "#10f0c0", "#707090", "#d02080"),
+    *("#a09010", "#401060", "#b0a0f0", "#601010", "#b08070", "#8050e0", "#10c040", "#70c090", "#f080f0"),
+    *("#107070", "#e07090", "#1090b0", "#101090", "#904090", "#a05060", "#103060", "#a02010", "#c0e0a0"),
+)
+"""Each after the twelfth is the colour that is least like all those before it."""
+_POWERS_TO_A_PATTERN = 12
 _UNPLAYED_COLOR = "#c2bdb2"
 _PATTERNS = ("", "M-1 1L1-1M0 10L10 0M9 11L11 9", "M2.5 2.5h.9M7.5 7.5h.9", "M0 5H10", "M0 5H10M5 0V10", "M5 0V10")
 
@@ -19,7 +29,7 @@ class PowerStyle:
     """Says how one power's units and provinces look."""
 
     tag: str
-    """The letter or number on its units and centres."""
+    """The letter or two on its units and centres."""
     color: str
     pattern: int = 0
     """Which hatching its provinces have. 0 is none."""
@@ -45,35 +55,50 @@ class PowerStyle:
 
 
 def power_styles(variant: Variant, drawing: Drawing) -> dict[str, PowerStyle]:
-    """Give each power its style. The drawing's own colours are used only if it has one for every played power."""
+    """Give each power its style. The drawing's own colours are used only if no played power lacks or shares one."""
     tags = _tags(variant)
-    has_own_colors = all(code in drawing.colors for code in variant.played_powers)
+    own_colors = {drawing.colors[code].lower() for code in variant.played_powers if code in drawing.colors}
+    has_own_colors = len(own_colors) == len(variant.played_powers)
     styles = {code: PowerStyle(tag, _UNPLAYED_COLOR, pattern=1) for code, tag in tags.items()}
     for number, code in enumerate(variant.played_powers):
         if has_own_colors:
             styles[code] = PowerStyle(tags[code], drawing.colors[code])
         else:
-            # When the colours run out they come round again, with the next pattern.
-            pattern, color = divmod(number, len(_COLORS))
-            styles[code] = PowerStyle(tags[code], _COLORS[color], pattern % len(_PATTERNS))
+            # Tints are paler than units, and so more alike. Each dozen of them has a pattern of its own.
+            pattern = number // _POWERS_TO_A_PATTERN % len(_PATTERNS)
+            styles[code] = PowerStyle(tags[code], _COLORS[number % len(_COLORS)], pattern)
     return styles
 
 
 def _tags(variant: Variant) -> dict[str, str]:
-    """Tag each power with its initial, if that is short and its alone. The others are numbered."""
-    initials = {}
-    for code, power in variant.powers.items():
-        initials[code] = power.initial.upper()
-        if not power.initial and not power.played:
-            initials[code] = code[:1]
-    uses = Counter(initials.values())
-    free_numbers = (str(number) for number in count(1) if str(number) not in uses)
-
+    """Tag each power with its initial, if that is short and its alone. The others get letters from their names."""
+    initials = Counter(power.initial.upper() for power in variant.powers.values())
     tags = {}
-    for code, initial in initials.items():
-        fits_on_a_unit = initial.isalnum() and len(initial) <= 2 and is_in_font(initial)
-        if fits_on_a_unit and uses[initial] == 1:
+    for code, power in variant.powers.items():
+        initial = power.initial.upper()
+        if initial.isalnum() and len(initial) <= 2 and is_in_font(initial) and initials[initial] == 1:
             tags[code] = initial
-        else:
-            tags[code] = next(free_numbers)
-    return tags
+
+    untagged = {code: _letters(power) for code, power in variant.powers.items() if code not in tags}
+    first_letters = Counter(letters[:1].upper() for letters in untagged.values())
+    for code, letters in untagged.items():
+        first = letters[:1].upper()
+        choices = [first + letter.lower() for letter in letters[1:] + ascii_lowercase]
+        if first_letters[first] == 1:
+            choices.insert(0, first)
+        taken = {tag.upper() for tag in tags.values()}
+        tags[code] = next(tag for tag in chain(choices, _any_letters()) if tag.upper() not in taken)
+    return {code: tags[code] for code in variant.powers}
+
+
+def _letters(power: Power) -> str:
+    """List the letters that a power's tag may be made of, the best first: those that begin its words, then the rest."""
+    words = re.findall(r"[^\W\d_]+", power.name.removeprefix("The "))
+    letters = "".join(word[0] for word in words) + "".join(word[1:] for word in words) + power.code
+    return "".join(letter for letter in letters if letter.isalpha() and is_in_font(letter)) or "X"
+
+
+def _any_letters() -> Iterator[str]:
+    for length in count(2):
+        for letters in product(ascii_lowercase, repeat=length):
+            yield "".join(letters).title()

@@ -1,12 +1,16 @@
 """Where everything on a board is drawn, and reading that from a variant's drawing.json."""
 
+import base64
 import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from io import BytesIO
 from itertools import product
 from typing import Any
+
+from PIL import PngImagePlugin
 
 from mailgm.reports.maps.boxes import exit_lines
 from mailgm.reports.maps.geometry import Box, Outline, Point, box_at, inside, shifted
@@ -16,11 +20,13 @@ from mailgm.rules.tables import Table, VariantError
 
 NAME_SIZE = 14
 CENTRE_RADIUS = 8
+LARGEST_PICTURE = 400_000
 _LARGER_NAME_SIZES = (20, 18, 16)
 _WITH_TAILS = "gjpqyQ,()"
 SHORTEST_SIDE = 200
 LONGEST_SIDE = 4000
 _LEAST_COORDINATE = -400
+_GREATEST_COORDINATE = 4400
 _BARRIERS = ("land", "mountains", "lake")
 LINE_KINDS = ("river", "line", "canal", "crossing")
 FEATURE_KINDS = ("mountains", "forest", "marsh", "island", "lake", *LINE_KINDS)
@@ -105,6 +111,8 @@ class Drawing:
     colors: Mapping[str, str] = field(default_factory=dict)
     schematic: bool = False
     """Provinces are boxes joined by lines, and not shapes that touch."""
+    picture: str = ""
+    """A scanned map, as a PNG in base 64. It takes the place of the provinces' shapes."""
 
     @property
     def name_boxes(self) -> list[Box]:
@@ -134,8 +142,24 @@ def read_drawing(data: Mapping[str, Any], board: Board) -> Drawing:
     for code, province in board.provinces.items():
         if code not in regions and province.terrain is not Terrain.IMPASSABLE:
             raise VariantError("drawing.provinces", f"{code} is not drawn")
-    features = tuple(_read_feature(row) for row in table.rows("features"))
-    return Drawing(width, height, regions, features, read_colors(table.table("colors")))
+    features = tuple(_read_feature(row) for key in ("features", "extra_features") for row in table.rows(key))
+    return Drawing(width, height, regions, features, read_colors(table.table("colors")), picture=_read_picture(table))
+
+
+def _read_picture(table: Table) -> str:
+    """Read a scanned map. It goes into SVG and is rendered, so it must be a whole PNG of a modest size."""
+    picture = table.get("picture", str, "")
+    if not picture:
+        return ""
+    try:
+        png = base64.b64decode(picture, validate=True)
+        image = PngImagePlugin.PngImageFile(BytesIO(png))
+        image.verify()
+    except (OSError, SyntaxError, ValueError, IndexError):
+        raise table.error("picture", "must be a PNG in base 64, as `mailgm variant draw` writes it") from None
+    if len(png) > LARGEST_PICTURE or max(image.size) > LONGEST_SIDE:
+        raise table.error("picture", f"may have at most {LARGEST_PICTURE:,} bytes, and {LONGEST_SIDE} pixels each way")
+    return picture
 
 
 def _read_region(table: Table, province: Province | None) -> Region:
@@ -243,6 +267,6 @@ def _as_point(table: Table, key: str, value: object) -> Point:
 
 
 def _as_number(table: Table, key: str, value: object) -> float:
-    if not isinstance(value, int | float) or not _LEAST_COORDINATE <= value <= LONGEST_SIDE - _LEAST_COORDINATE:
-        raise table.error(key, f"{value!r} is not a number from {_LEAST_COORDINATE} to {LONGEST_SIDE}")
+    if not isinstance(value, int | float) or not _LEAST_COORDINATE <= value <= _GREATEST_COORDINATE:
+        raise table.error(key, f"{value!r} is not a number from {_LEAST_COORDINATE} to {_GREATEST_COORDINATE}")
     return value

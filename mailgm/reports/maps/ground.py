@@ -27,7 +27,10 @@ def ground_layer(drawing: Drawing) -> Layer:
     """Draw the land, the sea and the scenery, which lie under all else."""
     features = [feature_svg(each, drawing) for each in drawing.features if each.kind not in _UNTINTED_FEATURES]
     land = _areas(drawing, "open", LAND, _LAND_BORDER)
-    if drawing.schematic:
+    if drawing.picture:
+        source = f"data:image/png;base64,{drawing.picture}"
+        shapes = [f'<image width="{drawing.width}" height="{drawing.height}" href="{source}"/>', *features]
+    elif drawing.schematic:
         seas = _areas(drawing, "sea", SEA, _SEA_BORDER)
         shapes = [_background(drawing, PAPER), *features, seas, land]
     else:
@@ -39,7 +42,9 @@ def ground_layer(drawing: Drawing) -> Layer:
 
 
 def ownership_layers(contents: MapContents) -> Iterator[Layer]:
-    """Tint each province whose centre has an owner."""
+    """Tint each province whose centre has an owner. A scanned map has no outlines to tint."""
+    if contents.drawing.picture:
+        return
     for code, owner in sorted(contents.position.centers.items()):
         yield _tint_layer(contents.drawing, code, contents.styles[owner])
 

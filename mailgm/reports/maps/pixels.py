@@ -45,7 +45,7 @@ class _ImageCache:
 
 
 # There are two caches so that a crowd of titles and arrows can't push out a board.
-_reusable_images = _ImageCache(most_pixels=7_000_000)
+_reusable_images = _ImageCache(most_pixels=12_000_000)
 _other_images = _ImageCache(most_pixels=1_500_000)
 
 

@@ -167,8 +167,15 @@
 }
 
 // A map floats across both columns, to the foot of the first page that has room. So it never comes before its game.
+// A big board that is wider than it is high is turned on its side and fills a page, so that its names can be read.
 #let set-map(map) = place(bottom + center, float: true, scope: "parent", clearance: 14pt, layout(page => {
-  box(stroke: 0.6pt + ink, fitted(map.digest, page.width, 0.765 * page.height))
+  let natural = measure(image(read(map.digest, encoding: none)))
+  if natural.width > 1500pt and natural.width > 1.15 * natural.height {
+    rotate(-90deg, reflow: true, box(stroke: 0.6pt + ink, fitted(map.digest, 0.95 * page.height, page.width)))
+  } else {
+    let share = if natural.width > 1500pt { 0.95 } else { 0.765 }
+    box(stroke: 0.6pt + ink, fitted(map.digest, page.width, share * page.height))
+  }
   block(above: 5pt, caption(map.caption))
 }))
 
