@@ -55,6 +55,12 @@ class Phrase:
         return HEDGES.isdisjoint(others) and len(others) <= (2 if self.texts[0] in _GREETINGS else 0)
 
     @property
+    def ends_in_colon(self) -> bool:
+        """Say whether a colon parts it from more words."""
+        words = self.search.words
+        return self.end < len(words) and ":" in words[self.end].before
+
+    @property
     def announces(self) -> bool:
         """Say whether it introduces orders, as in "My orders for this turn are"."""
         return self.texts[0] in ("my", "our") and not {"order", "orders", "move", "moves"}.isdisjoint(self.texts)

@@ -12,15 +12,20 @@ from mailgm.language.orders.stretches import Stretch
 _PARTS = re.compile(r"(?<=[.!?:])\s+")
 _FOOTER = re.compile(vocabulary.FOOTERS)
 _ANNOUNCING = re.compile(
-    r"\b(?:(?:my|our) (?:\w+ )?(?:orders?|moves|builds?|retreats?)|orders)\b|^(?:\w+ )?here (?:are|is|they)\b"
+    r"\b(?:(?:my|our) (?:\w+ )?(?:orders?|moves|builds?|retreats?)|orders)\b|^(?:\w+ )?here (?:are|is|they|goes)\b"
 )
-_HARMLESS_HEDGES = frozenset({"they", "you", "your", "next", "thought"})
+_HEDGES = (vocabulary.HEDGES | vocabulary.TENTATIVE) - {"they", "you", "your", "next", "thought"}
+_HEDGING_MARKS = frozenset({"?", "~"})
+_SET_PHRASES = re.compile(r"\bof plan\b|\b(?:his|her) (?:\w+ )?(?:majesty|highness|excellency)")
+"""These have a hedge among their words, and aren't one."""
 _GOING = frozenset({"go", "goes", "going", "to", "in", "north", "south", "east", "west", "down", "a", "one", "it"})
 _SMALL_WORDS = frozenset({"of", "the", "de", "van", "von", "and", "at", "for", "link"})
 _IN_TITLES = re.compile(r"\b(?:[A-Z]\w{3,} (?:Support|SUPPORT)|(?:Building|BUILDING) [0-9]\w*)\b")
 """Where a signature has an order's verb as a noun, as in "Technical Support" and "Building 5"."""
 _LONGEST_COURTESY = 200
 _LONGEST_DISCLAIMER = 2000
+_LONGEST_FLOURISH = 6
+"""In unknown words."""
 _LONGEST_SIGNATURE = 8
 """In lines."""
 
@@ -82,10 +87,14 @@ def introduces_plainly(text: UnreadText, context: OrderContext) -> bool:
         return False
     if "you" in text.words and "what" in text.words:
         return False
-    if text.has((vocabulary.HEDGES | vocabulary.TENTATIVE) - _HARMLESS_HEDGES) and "of plan" not in text.plain:
+    is_hedged = not _HEDGES.isdisjoint(_SET_PHRASES.sub("", text.plain).split()) or text.has(_HEDGING_MARKS)
+    if is_hedged:
         return False
     unknown = [word for word in text.words if len(word) > 1 and word.isalpha() and word not in vocabulary.INTRODUCING]
     unknown = [word for word in unknown if word != "plan" and not context.variant.find_power(word)]
+    is_in_character = text.has(vocabulary.PROCLAIMING) or not vocabulary.RULERS.keys().isdisjoint(text.words)
+    if (is_in_character or text.has(vocabulary.FINALITY)) and not text.cancels and not text.bears_on_orders:
+        return len(unknown) <= _LONGEST_FLOURISH and (text.text.endswith(":") or len(unknown) <= 1)
     opens_with_power = bool(text.words) and len(text.words[0]) > 3 and context.variant.find_power(text.words[0])
     is_label = opens_with_power and text.text.endswith(":")
     if (is_label or _ANNOUNCING.search(text.plain)) and not text.cancels:
@@ -96,8 +105,13 @@ def introduces_plainly(text: UnreadText, context: OrderContext) -> bool:
 
 
 def names_other_power(text: UnreadText, context: OrderContext) -> bool:
-    """Say whether it names a power other than the sender's."""
-    powers = {context.variant.find_power(word) for word in text.words if len(word) > 3}
+    """Say whether it names a power other than the sender's, or the ruler of one."""
+    find_power = context.variant.find_power
+    for word in text.words:
+        ruled = [find_power(name) for name in vocabulary.RULERS.get(word, ())]
+        if ruled and all(map(context.is_foreign, ruled)):
+            return True
+    powers = {find_power(word) for word in text.words if len(word) > 3}
     return any(context.is_foreign(power) for power in powers)
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from lark import Token
 
+from mailgm.language.orders import remarks
 from mailgm.language.orders.chat import THANKS, Phrase
 from mailgm.language.orders.lexicon import UNIT_TYPES
 from mailgm.language.orders.matches import LOOSE, STRAINED
@@ -197,16 +198,30 @@ class LineCutter:
         """Find the end of the remark that follows a statement, if it is a whole order and one does."""
         if at >= len(self.words) or not (statement.is_order and statement.is_whole):
             return None
-        end = self._aside_end(at)
-        if end is None or self._is_order_up_to(at, end):
-            return None
         # A lone word after a province that has coasts, or after a support for a hold, may be the order's misspelt end.
         board = self.search.variant.board
         has_coasts = statement.names and any(board[code].coasts for code in statement.names[-1].provinces)
-        may_go_on = (has_coasts and not statement.value("COAST")) or self._may_lack_destination(statement, at)
-        if end == at + 1 and may_go_on:
+        may_go_on = bool(has_coasts and not statement.value("COAST")) or self._may_lack_destination(statement, at)
+        end = self._aside_end(at)
+        if end is None:
+            return self._idle_words_end(statement, at, may_go_on)
+        if self._is_order_up_to(at, end) or (end == at + 1 and may_go_on):
             return None
         return end
+
+    def _idle_words_end(self, statement: Statement, at: int, may_go_on: bool) -> int | None:
+        """Find the end of a few words that run on from an order and add nothing to it, such as "as usual"."""
+        if self._terminals(at) or self._is_parted(at) or "\n" in self.words[at].before:
+            return None
+        end = at + 1
+        while end < len(self.words) and self.words[end].text not in _PUNCTUATION and not self._opens_sentence(end):
+            end += 1
+            if end - at > remarks.LONGEST_REMARK:
+                return None
+        first, last = self._characters(at, end)
+        if remarks.is_idle(self.line[first:last], statement, self.search.variant, may_go_on):
+            return end
+        return None
 
     def _is_order_up_to(self, at: int, end: int) -> bool:
         for parse in self.search.parses(at):

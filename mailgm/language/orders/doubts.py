@@ -1,14 +1,16 @@
 """Accounting for the words of a letter that weren't obeyed: each ends as a question, as unused, or as a courtesy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from mailgm.language.orders import vocabulary
+from mailgm.language.orders.amendments import amendments
 from mailgm.language.orders.clues import Sort, UnreadText, provinces_named
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.fits import shape_of
-from mailgm.language.orders.offers import OfferFinder
+from mailgm.language.orders.offers import MOST_OFFERS, OfferFinder
 from mailgm.language.orders.reading import Answer, Error, Question
 from mailgm.language.orders.stretches import Stretch
 from mailgm.rules.orders import Order
@@ -18,8 +20,10 @@ _MOST_MATCHED = 16
 """Past this many passages a doubt is still raised, but nothing is offered for it."""
 _LONGEST_MATCHED = 600
 """In characters."""
+_MOST_NAMED = 40
 _WRAPPED_WIDTH = 50
 _NOT_TAKEN = "This wasn't taken as an order. If it is one, please send it on a line of its own."
+_STILL_STAND = "This wasn't taken as an order, so these still stand. To change one, please send the unit's new order."
 _UNDOING = vocabulary.NEGATIONS | {"drop", "off", "leave"}
 _GOES_ON = frozenset({",", ".", ";", "and", "instead", "make", "kidding"})
 """After taking something back, these may lead to what is wanted in its place."""
@@ -85,23 +89,65 @@ class DoubtFinder:
         scope = passage[0].scope
         is_for_now = not (scope.branches or scope.refusal) and scope.heading in (None, self._context.phase)
         text = heard = UnreadText(typed, variant)
-        offers: list[tuple[Order, ...]] = []
         if is_for_now and self._matched < _MOST_MATCHED:
             heard = UnreadText(typed[:_LONGEST_MATCHED], variant, by_sound=True)
             self._matched += sum(clue.sort is not Sort.VERB for clue in heard.clues) > 1 or text.bears_on_orders
-            others = [*self._on_file.orders, *self._sheet.orders]
-            offers = self._offer_finder.offers(heard, list(self._above), others)
-        answers = self._answers(text, offers)
+            answers = self._matches(text, heard)
+        else:
+            answers = self._answers(text, [])
+        named = self._named_above(text) if is_for_now else []
+        if answers:
+            return Question(typed, self._candidates(answers, named), _introduction(answers), tuple(answers))
         has_chat = any(stretch.entry is None for stretch in passage)
         chat = UnreadText(" ".join(stretch.text for stretch in passage if stretch.entry is None), variant)
         # In a whole sentence that fits no order, a word that only sounds like a province is an ordinary word.
         may_be_a_name = heard.bears_on_orders and not text.bears_on_orders and len(text.words) <= 3
-        is_doubt = chat.bears_on_orders or chat.cancels or may_be_a_name
-        if not answers and not (has_chat and is_doubt):
-            return None
-        if not answers:
+        is_doubt = has_chat and (chat.bears_on_orders or chat.cancels or may_be_a_name)
+        if named and (is_doubt or not passage[0].statement.text.startswith(self._symbols)):
+            return Question(typed, tuple(named), _STILL_STAND)
+        if is_doubt:
             return Question(typed, (), _NOT_TAKEN)
-        return Question(typed, self._candidates(answers), _introduction(answers), tuple(answers))
+        return None
+
+    def _matches(self, text: UnreadText, heard: UnreadText) -> list[Answer]:
+        """List the answers that fit the text as new orders, and those that fit it as changes to earlier ones."""
+        others = [*self._on_file.orders, *self._sheet.orders]
+        answers = self._answers(text, self._offer_finder.offers(heard, list(self._above), others))
+        given = [shape_of(order, self._context.variant) for order in [*self._standing, *self._above]]
+        if not given or (text.cancels and len(provinces_named(text.clues)) < 2):
+            return answers
+        changes = []
+        for amendment in amendments(heard if text.corrects else text, given, self._offer_finder.all_legal):
+            new = [shape.order for shape in amendment.values()]
+            changes.append(self._filing(new, instead_of={shape.origin for shape in amendment}))
+        # Words that name a unit are more likely its order than a change to some other unit's.
+        units = {unit.province for unit in self._context.position.units if self._context.may_order(unit)}
+        if units.isdisjoint(provinces_named(text.clues)):
+            ranked = [*changes, *answers]
+        else:
+            ranked = [*answers, *(changes if text.corrects or not answers else ())]
+        return [answer for answer in dict.fromkeys(ranked) if answer][: max(MOST_OFFERS, len(answers))]
+
+    @cached_property
+    def _standing(self) -> list[Order]:
+        """List the orders on file that this letter leaves in place."""
+        return [order for order in self._on_file.orders if order.slot not in self._sheet.slots]
+
+    @cached_property
+    def _symbols(self) -> tuple[str, ...]:
+        """List the ways in which an order in notation begins. If that is garbled, its error says enough."""
+        return tuple(f"{symbol} " for symbol in self._context.variant.unit_types)
+
+    def _named_above(self, text: UnreadText) -> list[Order]:
+        """List the orders above whose province or kind of unit the text names."""
+        provinces = provinces_named(text.clues)
+        kinds = {clue.values[0] for clue in text.clues if clue.is_sure and clue.values and not clue.is_attached}
+        named = []
+        for order in list(self._above)[-_MOST_NAMED:]:
+            shape = shape_of(order, self._context.variant)
+            if not provinces.isdisjoint(shape.provinces) or shape.kind in kinds:
+                named.append(order)
+        return named
 
     def _answers(self, text: UnreadText, offers: Sequence[tuple[Order, ...]]) -> list[Answer]:
         """List what the writer may have wanted: other orders, or fewer."""
@@ -116,7 +162,7 @@ class DoubtFinder:
         answers = [answer for answer in dict.fromkeys(filings) if answer]
         return answers + self._withdrawals(text, answers)
 
-    def _filing(self, orders: Sequence[Order]) -> Answer | None:
+    def _filing(self, orders: Sequence[Order], instead_of: Collection[str] = ()) -> Answer | None:
         """Make the answer that files these orders, but for those that the letter gives or overrules further down."""
         below = {order.slot for order in self._filed if order not in self._above and not order.shares_slot}
         new = [order for order in orders if order not in self._filed and order.slot not in below]
@@ -124,13 +170,13 @@ class DoubtFinder:
             return None
         # A list of builds is replaced as a whole, so the answer repeats the ones that are to stay.
         slots = {order.slot for order in new if order.shares_slot}
-        origins = {self._origin(order) for order in new}
+        origins = {*instead_of, *map(self._origin, new)}
         staying = [order for order in self._sheet.orders if order.slot in slots and self._origin(order) not in origins]
         return Answer(OrderSheet((*staying, *new)))
 
     def _withdrawals(self, text: UnreadText, filings: Sequence[Answer]) -> list[Answer]:
         """List the ways in which the text may take orders back."""
-        standing = [order for order in self._on_file.orders if order.slot not in self._sheet.slots]
+        standing = self._standing
         if standing and text.has(_SUPERSEDING) and text.has(vocabulary.EARLIER):
             return [Answer(clears=True)]
         if not (text.corrects or text.has(_UNDOING) or text.plain in vocabulary.HESITATIONS):
@@ -172,8 +218,8 @@ class DoubtFinder:
             named = [shape for shape in shapes if shape.kind in said or shape.verb in said]
         return [shape.order for shape in named]
 
-    def _candidates(self, answers: Sequence[Answer]) -> tuple[Order, ...]:
-        """List the orders that the answers would file, and then those that they would undo."""
+    def _candidates(self, answers: Sequence[Answer], named: Sequence[Order]) -> tuple[Order, ...]:
+        """List the orders that the answers would file, those that they would undo, and the others that are named."""
         offered: list[Order] = []
         undone: list[Order] = []
         for answer in answers:
@@ -182,7 +228,7 @@ class DoubtFinder:
             undone += answer.withdraws
             if answer.clears:
                 undone += self._on_file.orders
-        return tuple(dict.fromkeys(offered + undone))
+        return tuple(dict.fromkeys([*offered, *undone, *named]))
 
     def _origin(self, order: Order) -> str:
         return shape_of(order, self._context.variant).origin

@@ -32,6 +32,8 @@ class Shape:
     """The unit's own, and then the others as they are written."""
     coasts: tuple[str, ...]
     kind: str | None
+    symbol: str
+    """The word that it opens with, such as "A" or "2C"."""
 
     @property
     def origin(self) -> str:
@@ -54,7 +56,8 @@ class Shape:
 def shape_of(order: Order, variant: Variant) -> Shape:
     """Find an order's shape from its written form, which every rule part's orders have."""
     provinces, coasts, verbs = [], [], []
-    for word in write_order(order, variant).split():
+    words = write_order(order, variant).split()
+    for word in words:
         code, _, coast = word.partition("/")
         if code in variant.board.provinces:
             provinces.append(code)
@@ -65,7 +68,7 @@ def shape_of(order: Order, variant: Variant) -> Shape:
             verbs.append(word.lower())
     unit = getattr(order, "unit", None)
     verb = verbs[0] if verbs else "-"
-    return Shape(order, verb, tuple(provinces), tuple(filter(None, coasts)), unit.kind if unit else None)
+    return Shape(order, verb, tuple(provinces), tuple(filter(None, coasts)), unit.kind if unit else None, words[0])
 
 
 @dataclass

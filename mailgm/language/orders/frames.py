@@ -44,6 +44,9 @@ _DISOWNING = re.compile(
 _ASIDE = re.compile(r"(?:an? |my |one )?(?:comment|remark|note|aside|news|p\.?s\.?)s?:", re.IGNORECASE)
 """A heading for prose. If a sentence follows, the heading is that sentence's, and doesn't reach the orders below."""
 _STATEMENT = re.compile(r"^(?:\w+ ){1,2}(?:is|was|are|were) ")
+_FOR_ANOTHER_TIME = re.compile(
+    r"\b(?:that|those|above) (?:\w+ )?(?:is|are|was|were) (?:for|from) (?:next|last|another)\b"
+)
 _LONGEST_FRAME = 400
 """In characters. Only the end of a longer line is weighed."""
 
@@ -84,7 +87,8 @@ def _frames_from_above(stretches: Sequence[Stretch], lines: Sequence[Line], cont
                 stretch.is_framed = frame.chat.is_framed = True
             continue
         ends_line = following is None or following.line != stretch.line
-        if stretch.entry or not ends_line or stretch.text.startswith(">"):
+        is_aside = not opens_line and stretch.text.endswith(")")
+        if stretch.entry or is_aside or not (ends_line or stretch.text.endswith(":")) or stretch.text.startswith(">"):
             continue
         text = stretch.text[-_LONGEST_FRAME:]
         if _casts_doubt_below(text, stretch.is_courtesy, context):
@@ -195,6 +199,8 @@ def _casts_doubt_above(line: str, context: OrderContext) -> bool:
     typed = _SENTENCES.split(line)[0]
     first = UnreadText(typed, context.variant)
     if _CONDITION.search(first.plain) and not re.match(r"only (?!if|when|in case|do|use|apply|once)", first.plain):
+        return True
+    if _FOR_ANOTHER_TIME.search(first.plain):
         return True
     if whole.bears_on_orders or typed.endswith(":"):
         return False

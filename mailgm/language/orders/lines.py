@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from itertools import groupby
 
 from mailgm import budget
+from mailgm.language.orders import remarks
 from mailgm.language.orders.cutting import LineCutter
 from mailgm.language.orders.matches import OVER_A_STOP
 from mailgm.language.orders.search import Search, TangledError
@@ -19,6 +20,7 @@ _RETRACTION = re.compile(
     r"|no,? wait|actually,? no)\b|^(?:not|no)\W*$|^(?:sorry|oops|no)\W* \w{3}\W*$",
     re.IGNORECASE,
 )
+_COLON = re.compile(r"[^\w:,;]*:")
 _TANGLED = "This line is too tangled. Please put one order on a line."
 
 
@@ -43,6 +45,12 @@ def _cut(variant: Variant, line: str) -> tuple[Statement, ...]:
     all_chat = Statement(CHAT, line, 0, len(line))
     if line.startswith(">"):
         return (all_chat,)
+    signature = remarks.SIGNATURE.search(line)
+    if signature and not remarks.SIGNATURE.search(line[: signature.start()]):
+        statements_before = _cut(variant, line[: signature.start()])
+        if statements_before and remarks.is_signed(statements_before[-1], signature, variant):
+            name = Statement(CHAT, signature["name"], *signature.span("name"))
+            return tuple(replace(statement, line=line) for statement in (*statements_before, name))
     search = Search(variant, line)
     if not search.words:
         return (all_chat,)
@@ -97,6 +105,9 @@ def _with_chat_merged(statements: Sequence[Statement], line: str) -> list[Statem
         run = list(group)
         if is_chat:
             start, end = run[0].start, run[-1].end
+            colon = _COLON.match(line, end)
+            if colon:
+                end = colon.end()
             merged.append(Statement(CHAT, line[start:end], start, end))
         else:
             merged += run

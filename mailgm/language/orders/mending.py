@@ -17,6 +17,8 @@ from mailgm.language.orders.statements import CHAT, Statement
 from mailgm.rules.variant import Variant
 
 _PARTING = re.compile(r"[,;]|\. ")
+_STARRED = re.compile(r"\*\w+")
+"""A correction in the manner of text messages."""
 _LONGEST_STATEMENT = 300
 _LONGEST_CHAT_TO_JOIN = 20
 _MOST_LINES_JOINED = 8
@@ -115,7 +117,7 @@ def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, var
 def _joins(tail: str, below: Sequence[str], variant: Variant) -> Iterator[_Join]:
     together = tail
     for count, text in enumerate(below, 1):
-        if not text or text.startswith(">"):
+        if not text or text.startswith(">") or _STARRED.fullmatch(text):
             return
         together += f"\n{text}"
         yield _Join(together, statements_in(variant, together), count)

@@ -6,7 +6,6 @@ from functools import cached_property
 from mailgm.language.orders.clues import Sort, UnreadText
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.fits import Fit, Fitter, Shape, shape_of
-from mailgm.language.orders.write import write_order
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.legal_orders import legal_orders
 from mailgm.rules.orders import Order, Waive
@@ -17,6 +16,7 @@ _MARGIN = 0.9
 _FITS_PER_UNIT = 8
 _SETS_KEPT = 40
 _MOST_UNITS = 20
+_THE_WHOLE_FORCE = frozenset({"all", "everything", "everyone", "both", "whole"})
 
 _Fits = tuple[Fit, ...]
 
@@ -28,14 +28,20 @@ class OfferFinder:
         self._context = context
 
     @cached_property
+    def all_legal(self) -> list[Shape]:
+        """List every order that the sender could give now."""
+        variant, position = self._context.variant, self._context.position
+        shapes: list[Shape] = []
+        for power in self._context.powers:
+            shapes += [shape_of(order, variant) for order in legal_orders(variant, position, power)]
+        return shapes
+
+    @cached_property
     def _alike(self) -> dict[object, list[Shape]]:
         """Group the legal orders that differ only in what clues don't show, such as the size of a stack."""
-        context = self._context
         alike: dict[object, list[Shape]] = {}
-        for power in context.powers:
-            for order in legal_orders(context.variant, context.position, power):
-                shape = shape_of(order, context.variant)
-                alike.setdefault(_likeness(shape), []).append(shape)
+        for shape in self.all_legal:
+            alike.setdefault(_likeness(shape), []).append(shape)
         return alike
 
     @cached_property
@@ -46,9 +52,12 @@ class OfferFinder:
     def _as_typed(self, shape: Shape, text: UnreadText) -> Order:
         """Pick from a group the order whose units are written as in the text, as "2C" may be, or else the first."""
         typed = text.text.upper().split()
-        for each in self._alike[_likeness(shape)]:
-            if write_order(each.order, self._context.variant).split()[0] in typed:
+        alike = self._alike[_likeness(shape)]
+        for each in alike:
+            if each.symbol in typed:
                 return each.order
+        if text.has(_THE_WHOLE_FORCE):
+            return max(alike, key=lambda each: each.symbol).order
         return shape.order
 
     def offers(self, text: UnreadText, above: Sequence[Order], others: Sequence[Order]) -> list[tuple[Order, ...]]:

@@ -76,6 +76,8 @@ TENTATIVE = _words(
     nearly almost tempted legal allowed against arent say predict prediction id itll backup fallback wrong"""
 )
 """More such words, which count only in a line that introduces orders."""
+MISGIVINGS = _words("someday sometime tomorrow eventually soon nah bad risky silly stupid daft unlikely out off anyone")
+"""More such words, which count only straight after an order."""
 NOT_ORDERS = (
     r"\b(?:draft|hypothetical\w*|aloud|rules? (?:question|query)|ruling|forwarded|original message"
     r"|(?:some|my|the|as|for|is) press|(?<!no )press (?:for|follows|release)"
@@ -97,8 +99,31 @@ GREETINGS = _words(
 )
 SIGN_OFFS = _words(
     """thanks thank thx ty ta cheers regards best yours sincerely bye ciao ttfn love wishes luck gl cordially
+    lol kthx kthxbye tia tyvm tnx xx fingers merci danke grazie gracias
     salutations cordialement amities gruss grusse saludos saluti groeten groetjes"""
 )
+FINALITY = _words("locked lock locking confirmed definitive definitely submitted sealed signed done")
+"""These say that orders are meant."""
+PROCLAIMING = _words(
+    """command commands decree decrees decreed edict proclamation proclaims ordains directs directive dispatch despatch
+    dispatches communique hereby behold headquarters hq admiralty majesty imperial forces troops"""
+)
+"""With these a player announces orders in character."""
+RULERS = {
+    "sultan": ("turkey",),
+    "porte": ("turkey",),
+    "tsar": ("russia",),
+    "czar": ("russia",),
+    "kremlin": ("russia",),
+    "kaiser": ("germany", "austria"),
+    "archduke": ("austria",),
+    "king": ("england", "italy"),
+    "queen": ("england",),
+    "president": ("france",),
+    "pope": ("italy",),
+    "doge": ("italy",),
+}
+"""The powers for which each title may stand, on a board that has them."""
 FOOTERS = r"^(?:sent (?:from|with|via|using)|get outlook)\b|\bintended recipient\b|^on .*\d.* wrote$"
 INTRODUCING = _words(
     """good ok okay right well so sorry oops actually correction corrected change changed changes of plans mind update
@@ -109,6 +134,6 @@ INTRODUCING = _words(
     want set in to it its with game will be ill do time spring summer autumn fall winter north south east west
     northern southern eastern western front army armies fleet fleets land sea build builds retreat retreats
     adjustments removals from me kindly put down two three four meanwhile herewith again official latest current
-    decided hence therefore starting over"""
+    edit ps amendment erratum decided hence therefore starting over"""
 )
 """The words of a plain introduction, such as "Here are my revised orders for this turn"."""

@@ -7,7 +7,7 @@ reader = Reader(
     "classic",
     rules={
         "hold": moves.read_hold,
-        "all_hold": moves.read_all_hold,
+        "all_hold": compound.read_all_hold_but,
         "move": moves.read_move,
         "aid": supports.read_aid,
         "bare_aid": supports.read_bare_aid,

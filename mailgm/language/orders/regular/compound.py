@@ -10,7 +10,7 @@ from mailgm.language.orders.names import Name
 from mailgm.language.orders.reader import Candidates, Deferred, OtherOrders, Rule
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.regular.adjustments import builds_of
-from mailgm.language.orders.regular.moves import read_hold, read_move
+from mailgm.language.orders.regular.moves import read_all_hold, read_hold, read_move
 from mailgm.language.orders.regular.retreats import retreats_of
 from mailgm.language.orders.regular.supports import aids, read_aid, targets_of
 from mailgm.language.orders.regular.units import listed_units
@@ -27,6 +27,13 @@ def read_revised(tree: Node, context: OrderContext) -> Iterable[Candidates | Def
     """Read the new order in "A Par-Bur instead of A Par H" and "Change A Par H to A Par-Bur"."""
     new = tree.children[0] if token(tree, "INSTEAD_OF") else tree.children[-1]
     return _ACTIONS[new.data](new, context)
+
+
+def read_all_hold_but(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
+    """Read "All hold", and the order that may follow it, as in "All hold except A Par-Bur"."""
+    for action in tree.subtrees(*_ACTIONS):
+        yield from _ACTIONS[action.data](action, context)
+    yield from read_all_hold(tree, context)
 
 
 def read_attended(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:

@@ -25,11 +25,13 @@ def read_all_hold(tree: Node, context: OrderContext) -> Iterator[Deferred]:
     units_stay_put = context.phase == context.variant.calendar.next_moves(context.position.phase)
     if not units_stay_put or context.phase.kind is not PhaseKind.MOVES:
         raise UnreadableError("This works only for the current season of moves. Please name each unit.")
+    only_the_rest = token(tree, "THE_REST", "UNORDERED")
+    excepted = {unit.province for named in listed_units(tree) for unit in context.own(named)}
 
     def hold_unordered(others: OtherOrders) -> Iterator[Candidates]:
-        standing = others.orders if token(tree, "THE_REST") else others.letter
+        standing = others.orders if only_the_rest else others.letter
         powers = context.speaks_for
-        if context.allies and token(tree, "THE_REST"):
+        if context.allies and only_the_rest:
             powers = context.powers  # It often ends a letter, and so stands under the last country's name.
         units = [unit for unit in context.position.units if unit.power in powers]
         if context.variant.shares_provinces:
@@ -42,7 +44,8 @@ def read_all_hold(tree: Node, context: OrderContext) -> Iterator[Deferred]:
             ordered = {order.slot for order in standing}
             unordered = tuple(unit for unit in units if unit.province not in ordered)
         for unit in unordered:
-            yield Candidates([Hold(unit)])
+            if unit.province not in excepted:
+                yield Candidates([Hold(unit)])
 
     yield hold_unordered
 

@@ -24,6 +24,10 @@ def read_retreat(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     if says_retreat:
         refuges = refuges[1:]
     is_expected = context.phase.kind is PhaseKind.RETREATS or context.section == "RETREATS" or context.beaten
+    if token(tree, "AS_RETREAT"):
+        refuges = refuges[:-1]
+        if not is_expected:
+            raise UnreadableError("I can't tell whether this is a move or a retreat. For a retreat, put RETREAT first.")
     if refuges and not (says_retreat or is_expected):
         raise UnreadableError("A unit can be sent to only one place. Please choose.")
     return retreats_of(named, refuges or OFF_THE_BOARD, context)

@@ -1,0 +1,83 @@
+"""Finding how unread words may amend orders already given, as "For Rum read Ser" and "Other coast, sorry" do.
+
+The wording isn't looked at. Words that name a province of an order, and another that could legally take its place, may
+be asking for that.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+
+from mailgm.language.orders.clues import Sort, UnreadText
+from mailgm.language.orders.fits import Shape
+
+_MOST_NAMES = 4
+_COAST = re.compile(r"\b(?:coast|[nsew]c)\b")
+_TURNED_ROUND = re.compile(r"\b(?:(?:other|wrong) way a?round|vice versa|backwards|swap (?:them|those|these))\b")
+
+Amendment = dict[Shape, Shape]
+"""Gives the new order for each one that is changed."""
+
+
+def amendments(text: UnreadText, given: Sequence[Shape], legal: Sequence[Shape]) -> list[Amendment]:
+    """List the ways in which the text may change the `given` orders into `legal` ones."""
+    found = list(_other_coasts(text, given, legal))
+    for exchange in _exchanges(text, given):
+        amendment = {}
+        for shape in given:
+            amended = _with_provinces_exchanged(shape, exchange, legal)
+            if amended:
+                amendment[shape] = amended
+        if amendment and amendment not in found:
+            found.append(amendment)
+    return found
+
+
+def _other_coasts(text: UnreadText, given: Sequence[Shape], legal: Sequence[Shape]) -> Iterator[Amendment]:
+    names_side = any(clue.sort is Sort.COAST for clue in text.clues)
+    if not (_COAST.search(text.plain) or (names_side and text.corrects)):
+        return
+    for shape in reversed(given):
+        if shape.coasts and not shape.helps:
+            for other in _like(shape, shape.provinces, legal):
+                if other.coasts != shape.coasts:
+                    yield {shape: other}
+
+
+def _exchanges(text: UnreadText, given: Sequence[Shape]) -> Iterator[Mapping[str, str]]:
+    """Yield each way to put one province in place of another. Which is the old one shows from the orders."""
+    names = list(dict.fromkeys(clue.values for clue in text.clues if clue.sort is Sort.PLACE))
+    if len(names) > _MOST_NAMES:
+        return
+    provinces = list(dict.fromkeys(code for name in names for code in name))
+    destinations = [shape.provinces[-1] for shape in given if shape.verb == "-" and shape.provinces]
+    if not names and _TURNED_ROUND.search(text.plain):
+        provinces = destinations[-2:]
+    for one, other in combinations(provinces, 2):
+        if one in destinations and other in destinations:
+            yield {one: other, other: one}
+        if names:
+            yield {one: other}
+            yield {other: one}
+    if len(names) == 1 and text.corrects:
+        # A move that is sent elsewhere takes its supports and convoys with it.
+        mentions = Counter(shape.provinces[-1] for shape in given if shape.provinces[1:])
+        for old in destinations:
+            if mentions[old] > 1:
+                yield from ({old: new} for new in provinces)
+
+
+def _with_provinces_exchanged(shape: Shape, exchange: Mapping[str, str], legal: Sequence[Shape]) -> Shape | None:
+    """Find the legal order that the exchange makes of this one. Only in a build or a removal may the unit change."""
+    fixed = 0 if shape.verb in ("B", "D") else 1
+    provinces = (*shape.provinces[:fixed], *(exchange.get(code, code) for code in shape.provinces[fixed:]))
+    if provinces == shape.provinces:
+        return None
+    return next(iter(_like(shape, provinces, legal)), None)
+
+
+def _like(shape: Shape, provinces: tuple[str, ...], legal: Sequence[Shape]) -> list[Shape]:
+    """List the legal orders of the same sort with these provinces, and first those for the same force."""
+    alike = [each for each in legal if each.provinces == provinces and each.verb == shape.verb]
+    return sorted(alike, key=lambda each: each.symbol != shape.symbol)

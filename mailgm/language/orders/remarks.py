@@ -1,0 +1,48 @@
+"""Telling an idle remark or a signature on an order's own line, as in "F Bre-MAO ty", from words that qualify it."""
+
+import re
+
+from mailgm.language.orders import vocabulary
+from mailgm.language.orders.clues import UnreadText
+from mailgm.language.orders.matches import LOOSE
+from mailgm.language.orders.statements import Statement
+from mailgm.rules.variant import Variant
+
+LONGEST_REMARK = 3
+"""In words."""
+SIGNATURE = re.compile(r"(?<=\S)(?P<mark> (?:--?|[–—~/]) ?)(?P<name>[A-Z][a-z]+(?: [A-Z][a-z]*)?)\.?$")
+"""A name that ends a line, after a dash or the like."""
+
+_WARY = vocabulary.HEDGES | vocabulary.TENTATIVE | vocabulary.NEGATIONS | vocabulary.HESITATIONS | vocabulary.MISGIVINGS
+_HARMLESS = vocabulary.SIGN_OFFS | vocabulary.FINALITY
+_VERB_ENDINGS = ("s", "ed", "ing")
+
+
+def is_idle(remark: str, order: Statement, variant: Variant, may_go_on: bool) -> bool:
+    """Say whether a few words that run on from a whole order leave it as it is.
+
+    `may_go_on` says that they stand where a misspelt coast or destination could.
+    """
+    text = UnreadText(remark, variant)
+    if text.has(_WARY) or text.corrects or text.bears_on_orders or not all(map(str.isalpha, text.words)):
+        return False
+    if text.words[0] in _HARMLESS and len(text.words[0]) > 2 * may_go_on:
+        return not text.clues
+    is_notation = order.has_unit_type or any(len(name.text) == 3 for name in order.names)
+    if may_go_on or order.cost >= LOOSE or not is_notation or order.tokens[-1][0] == "_AFTERWORD":
+        return False
+    # A verb makes the order its subject, as in "A Par-Bur looks fun".
+    if len(text.words[0]) > 2 and text.words[0].endswith(_VERB_ENDINGS):
+        return False
+    return not UnreadText(remark, variant, by_sound=True).clues
+
+
+def is_signed(order: Statement, signature: re.Match[str], variant: Variant) -> bool:
+    """Say whether the name after an order is the writer's, and not where the order goes on to."""
+    text = UnreadText(signature["name"], variant)
+    if not (order.is_order and order.is_whole) or text.has(_WARY) or text.corrects:
+        return False
+    if order.kind == "aid" and not order.value("_TO"):
+        return not UnreadText(signature["name"], variant, by_sound=True).clues
+    is_the_writers_dash = signature["mark"] in order.text or signature["mark"] == " - "
+    return not (text.clues or is_the_writers_dash or "/" in order.text[-8:] or order.value("_RETREAT"))
