@@ -47,7 +47,8 @@ def _other_coasts(text: UnreadText, given: Sequence[Shape], legal: Sequence[Shap
 
 def _exchanges(text: UnreadText, given: Sequence[Shape]) -> Iterator[Mapping[str, str]]:
     """Yield each way to put one province in place of another. Which is the old one shows from the orders."""
-    names = list(dict.fromkeys(clue.values for clue in text.clues if clue.sort is Sort.PLACE))
+    places = [clue for clue in text.clues if clue.sort is Sort.PLACE]
+    names = list(dict.fromkeys(clue.values for clue in places))
     if len(names) > _MOST_NAMES:
         return
     provinces = list(dict.fromkeys(code for name in names for code in name))
@@ -60,7 +61,7 @@ def _exchanges(text: UnreadText, given: Sequence[Shape]) -> Iterator[Mapping[str
         if names:
             yield {one: other}
             yield {other: one}
-    if len(names) == 1 and text.corrects:
+    if text.corrects and sum(clue.is_sure for clue in places) <= 1:
         # A move that is sent elsewhere takes its supports and convoys with it.
         mentions = Counter(shape.provinces[-1] for shape in given if shape.provinces[1:])
         for old in destinations:

@@ -55,10 +55,10 @@ class Phrase:
         return HEDGES.isdisjoint(others) and len(others) <= (2 if self.texts[0] in _GREETINGS else 0)
 
     @property
-    def ends_in_colon(self) -> bool:
-        """Say whether a colon parts it from more words."""
+    def is_heading(self) -> bool:
+        """Say whether it names no unit or province, and a colon parts it from more words."""
         words = self.search.words
-        return self.end < len(words) and ":" in words[self.end].before
+        return self.end < len(words) and ":" in words[self.end].before and not self._mentions(self.start)
 
     @property
     def announces(self) -> bool:

@@ -172,8 +172,20 @@ def _ends_in(tree: Node, context: OrderContext) -> Condition:
 @reader.condition("works")
 def _works(tree: Node, context: OrderContext) -> Condition:
     unit = _mover(tree, context)
-    works = conditions.Works(unit, _destination(tree, unit, context))
+    works: Condition = conditions.Works(unit, _destination(tree, unit, context))
+    is_vacant = context.position.phase.kind is PhaseKind.MOVES and unit.province not in context.position.occupant
+    if is_vacant and not (unit.kind or children(tree, PlaceName)):
+        # "If Belgium bounces" names the move by where it goes.
+        works = conditions.Takes(context.sender(), unit.province)
     return Not(works) if token(tree, "FAILS") else works
+
+
+@reader.condition("kept_out")
+def _kept_out(tree: Node, context: OrderContext) -> Condition:
+    """Read "if I'm stood out of Belgium" and "if Germany keeps me out of Belgium"."""
+    (place,) = children(tree, PlaceName)
+    power = _power(tree, context) if token(tree, "KEPT_OUT") else context.sender()
+    return Not(conditions.Takes(power, _center(place, context)))
 
 
 @reader.condition("dislodged")
@@ -263,7 +275,7 @@ def _further_count(tree: Node, context: OrderContext) -> Condition:
 @reader.condition("signed_count")
 def _signed_count(tree: Node, context: OrderContext) -> Condition:
     """Read "+2" and "down one"."""
-    count = number(tree) or 0
+    count = 1 if token(tree, "SOME") else number(tree) or 0
     counted = "builds" if token(tree, "UP") else "removals"
     return conditions.Counts(_power(tree, context), counted, count, count)
 
@@ -322,6 +334,8 @@ def _has_built(tree: Node, context: OrderContext) -> Condition:
 
 @reader.condition("disbanded")
 def _disbanded(tree: Node, context: OrderContext) -> Condition:
+    if token_value(tree, "TAKEN_OFF") == "comes off" and context.position.phase.kind is PhaseKind.MOVES:
+        raise UnreadableError("“Comes off” may mean that a move works, or that a unit is removed. Please say which.")
     during = None
     if context.position.phase.kind is PhaseKind.ADJUSTMENTS:
         during = PhaseKind.ADJUSTMENTS

@@ -11,6 +11,7 @@ from mailgm.language.orders.clues import Sort, UnreadText, provinces_named
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.fits import shape_of
 from mailgm.language.orders.offers import MOST_OFFERS, OfferFinder
+from mailgm.language.orders.plan_offers import plan_meant
 from mailgm.language.orders.reading import Answer, Error, Question
 from mailgm.language.orders.stretches import Stretch
 from mailgm.rules.orders import Order
@@ -93,6 +94,8 @@ class DoubtFinder:
             heard = UnreadText(typed[:_LONGEST_MATCHED], variant, by_sound=True)
             self._matched += sum(clue.sort is not Sort.VERB for clue in heard.clues) > 1 or text.bears_on_orders
             answers = self._matches(text, heard)
+        elif scope.branches and scope.heading is None:
+            answers = self._with_plan([], self._under_its_if(passage))
         else:
             answers = self._answers(text, [])
         named = self._named_above(text) if is_for_now else []
@@ -113,6 +116,7 @@ class DoubtFinder:
         """List the answers that fit the text as new orders, and those that fit it as changes to earlier ones."""
         others = [*self._on_file.orders, *self._sheet.orders]
         answers = self._answers(text, self._offer_finder.offers(heard, list(self._above), others))
+        answers = self._with_plan(answers, text)
         given = [shape_of(order, self._context.variant) for order in [*self._standing, *self._above]]
         if not given or (text.cancels and len(provinces_named(text.clues)) < 2):
             return answers
@@ -127,6 +131,27 @@ class DoubtFinder:
         else:
             ranked = [*answers, *(changes if text.corrects or not answers else ())]
         return [answer for answer in dict.fromkeys(ranked) if answer][: max(MOST_OFFERS, len(answers))]
+
+    def _with_plan(self, answers: list[Answer], text: UnreadText) -> list[Answer]:
+        """Put a plan in place of the answers, if the words are about a later phase. A move that they give stays."""
+        plan = plan_meant(text, list(self._above), self._context)
+        if plan is None:
+            return answers
+        shapes = [shape_of(order, self._context.variant) for order in plan.orders]
+        planned = {shape.provinces[-1] for shape in shapes}
+        ordered = {order.slot for order in self._filed}
+        first = answers[0].sheet.orders if answers else ()
+        orders = []
+        for order in first:
+            if order.slot not in ordered and planned.isdisjoint(shape_of(order, self._context.variant).provinces):
+                orders.append(order)
+        return [Answer(OrderSheet(tuple(orders), (plan,)))]
+
+    def _under_its_if(self, passage: Sequence[Stretch]) -> UnreadText:
+        """Give a passage with the IF that it stands under, or no words at all if that has several cases."""
+        block, _ = passage[0].scope.branches[-1]
+        words = f"{block.heads[0].text}, {_text_of(passage)}" if len(block.heads) == 1 else ""
+        return UnreadText(words[:_LONGEST_MATCHED], self._context.variant)
 
     @cached_property
     def _standing(self) -> list[Order]:
@@ -223,7 +248,7 @@ class DoubtFinder:
         offered: list[Order] = []
         undone: list[Order] = []
         for answer in answers:
-            offered += answer.sheet.orders
+            offered += answer.sheet.all_orders
             undone += [order for order in self._above if order.slot in answer.sheet.slots]
             undone += answer.withdraws
             if answer.clears:

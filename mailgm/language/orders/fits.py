@@ -150,7 +150,8 @@ class Fitter:
         if not shape.origin:
             return 0
         if self._is_forced:
-            return 0.5 if sum(not clue.is_negated for clue in self._places) <= 1 else 1.2
+            is_plain = shape.verb == "-" or sum(not clue.is_negated for clue in self._places) <= 1
+            return 0.5 if is_plain else 1.2
         if any(clue.is_attached for clue in self._places) and not shape.helps:
             return 2.2
         if self._text.corrects and shape.origin in self._above:
@@ -202,9 +203,11 @@ class Fitter:
             is_destination = number == len(others) and (not shape.helps or number > 1)
             clue = self._use(fit, province, previous, per_gap=0.4 if shape.helps else 1)
             if clue is None:
-                if not (shape.helps and others in actions):
+                # In "I support him into Belgium", any unit that could go there may be the one.
+                is_unnamed = number < len(others) and others[-1] in self._by_value
+                if not (shape.helps and (others in actions or is_unnamed)):
                     return False
-                fit.cost += 0.15
+                fit.cost += 0.15 if others in actions else 1.1
                 continue
             is_marked = clue.after in vocabulary.TOWARDS
             if is_destination and (clue.is_attached or clue.after in vocabulary.AWAY):

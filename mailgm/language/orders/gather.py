@@ -15,7 +15,7 @@ from mailgm.language.orders.doubts import Account, DoubtFinder
 from mailgm.language.orders.entries import Entry, Remark
 from mailgm.language.orders.examples import examples
 from mailgm.language.orders.frames import Frame, find_frames
-from mailgm.language.orders.hearsay import is_chat, is_hearsay
+from mailgm.language.orders.hearsay import is_amendment, is_chat, is_hearsay
 from mailgm.language.orders.mending import Line
 from mailgm.language.orders.outline import TOP_LEVEL, IfBlock, Outline, Scope
 from mailgm.language.orders.reader import Reader
@@ -94,15 +94,17 @@ class OrderGatherer:
         entries = [stretch.entry for stretch in stretches if stretch.entry]
         remarks: list[Remark] = list(self._errors_in_ifs(entries, stretches))
         has_other_words = not all(stretch.gives_orders for stretch in stretches)
+        frames: list[Frame] = []
         if has_other_words:
             number_lines(stretches, lines)
             mark_courtesies(stretches, self._context)
-            for frame in find_frames(stretches, lines, self._context):
-                remarks += self._offer(frame, on_file)
+            frames = find_frames(stretches, lines, self._context)
             entries = [stretch.entry for stretch in stretches if stretch.entry and not stretch.is_framed]
         read_deferred(entries, on_file, self._reader.refinements)
         builder = SheetBuilder(self._conditions)
         sheet = builder.build(entries)
+        for frame in frames:
+            remarks += self._offer(frame, on_file, sheet)
         for entry in entries:
             remarks += entry.remarks
         if not (remarks or has_other_words or self._outline.headings):
@@ -122,7 +124,7 @@ class OrderGatherer:
             replaced=tuple(builder.replaced),
         )
 
-    def _offer(self, frame: Frame, on_file: OrderSheet) -> Iterator[Remark]:
+    def _offer(self, frame: Frame, on_file: OrderSheet, filed: OrderSheet) -> Iterator[Remark]:
         """Offer the orders in a frame as one block, and report any of them that can't be finished."""
         entries = [stretch.entry for stretch in frame.orders if stretch.entry]
         read_deferred(entries, on_file, self._reader.refinements)
@@ -132,19 +134,21 @@ class OrderGatherer:
         is_on_file = bool(sheet.orders) and set(sheet.all_orders) <= set(on_file.orders)
         if is_on_file and UnreadText(frame.chat.text, self._context.variant).cancels:
             message, answers = "Did you mean to take these back?", (Answer(withdraws=sheet.orders),)
-        yield Question(frame.chat.text, sheet.all_orders, message, answers)
+        undone = [order for order in filed.orders if order.slot in sheet.slots and order not in sheet.orders]
+        yield Question(frame.chat.text, (*sheet.all_orders, *undone), message, answers)
         for entry in entries:
             yield from (remark for remark in entry.remarks if not isinstance(remark, Note))
 
     def _stretches(self) -> Iterator[Stretch]:
         """Read each statement as far as it can be read alone. Chat gets no entry."""
-        for statement, scope in self._outline.statements:
+        statements = self._outline.statements
+        for index, (statement, scope) in enumerate(statements):
             if scope.refusal and self._follows_from_heading(statement, scope):
                 scope = replace(scope, heading=None, refusal="")
             if self._next_moves and statement.is_order:
                 scope = self._scope_in_combined_seasons(statement, scope, self._next_moves)
             context = self._context_of(statement, scope)
-            if is_chat(statement, context, self._reader):
+            if is_chat(statement, context, self._reader) or is_amendment(statements, index, context):
                 yield Stretch(statement, scope)
                 continue
             entry = Entry(statement, scope, context)

@@ -1,11 +1,17 @@
 """Telling the sender's own orders from talk that reads as an order. Only the position can show which it is."""
 
+from collections.abc import Sequence
+
 from mailgm.language.orders import choose
 from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.outline import Scope
 from mailgm.language.orders.reader import Candidates, Reader
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.statements import CHAT, DOUBTFUL, Statement
 from mailgm.rules.calendar import PhaseKind
+
+_FARTHEST_AMENDED = 40
+"""In statements."""
 
 
 def is_chat(statement: Statement, context: OrderContext, reader: Reader) -> bool:
@@ -34,6 +40,20 @@ def is_chat(statement: Statement, context: OrderContext, reader: Reader) -> bool
         in_plain_words or statement.kind == DOUBTFUL or is_hearsay(statement, context) or _is_strained(statement)
     )
     return is_unsure and not _concerns_sender(statement, context)
+
+
+def is_amendment(statements: Sequence[tuple[Statement, Scope]], index: int, context: OrderContext) -> bool:
+    """Say whether what reads as a move from nowhere corrects an earlier move, as "Hol -> Den" does after "Kie-Hol"."""
+    statement, scope = statements[index]
+    if statement.kind != "move" or statement.has_unit_type or scope.heading or scope.branches or index == 0:
+        return False
+    if context.phase.kind is not PhaseKind.MOVES or _concerns_sender(statement, context):
+        return False
+    above = [earlier for earlier, _ in statements[max(0, index - _FARTHEST_AMENDED) : index]]
+    if above[-1].kind == "bare_aid":
+        return False
+    origin = statement.names[0].provinces
+    return any(earlier.kind == "move" and earlier.names[-1].provinces == origin for earlier in above)
 
 
 def is_hearsay(statement: Statement, context: OrderContext) -> bool:

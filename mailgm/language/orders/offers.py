@@ -1,5 +1,6 @@
 """Matching unread text against a power's legal orders, to find the few sets of orders that it may mean."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -79,8 +80,23 @@ class OfferFinder:
         if offers:
             return offers
         for fits in self._best_sets(by_unit, actions):
-            offers.append(self._with_waives([self._as_typed(fit.shape, text) for fit in fits], above))
+            for shapes in self._in_concert([fit.shape for fit in fits]):
+                offers.append(self._with_waives([self._as_typed(shape, text) for shape in shapes], above))
         return list(dict.fromkeys(offers))[:MOST_OFFERS]
+
+    def _in_concert(self, shapes: list[Shape]) -> list[list[Shape]]:
+        """Make a set's moves work together: of several into one province, each in turn gets the others' support."""
+        goals = Counter(shape.action[-1] for shape in shapes if shape.verb == "-")
+        rivals = [shape for shape in shapes if shape.verb == "-" and goals[shape.action[-1]] > 1]
+        if not rivals or self._context.phase.kind is not PhaseKind.MOVES:
+            return [shapes]
+        supports = {shape.provinces: shape for shape in self._legal if shape.verb == "S"}
+        sets = []
+        for leader in rivals:
+            sets.append(
+                [supports.get((each.origin, *leader.action), each) if each in rivals else each for each in shapes]
+            )
+        return [*sets, shapes]
 
     def _fits_by_unit(self, fitter: Fitter, actions: set[tuple[str, ...]]) -> dict[str, list[Fit]]:
         """Find each unit's best fits. Supports come second, since they may be for a move that the text gives."""

@@ -58,7 +58,7 @@ def judge_sentence(sentence: Sequence[Clause], cutter: LineCutter) -> list[State
                 judged[-1:] = map(_qualified, judged[-1:])
             if statement.kind in (CHAT, DOUBTFUL) and not phrase.courteous and (phrase.hedged or not judged):
                 # Words before a colon are a heading, and `frames` weighs them as it would on a line of their own.
-                in_prose = phrase.hedged or statement.kind == DOUBTFUL or not phrase.ends_in_colon
+                in_prose = phrase.hedged or not phrase.is_heading
         judged.append(statement)
     return judged
 

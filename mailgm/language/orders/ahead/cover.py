@@ -54,6 +54,8 @@ class Expectation:
         kind = statement.kind
         if statement.tree is None or kind in ("aside", "nothing"):
             return self
+        if kind == "regardless" and self.last == "adjustment":
+            return replace(self, in_branch=False)
         if kind in ("heading", "topic", "regardless", "end_if"):
             return replace(self, section="", in_branch=kind == "topic", last="")
         if kind in ("section", "list_heading"):
@@ -137,7 +139,7 @@ def _section_implied_by(fact: Node) -> str:
     is_own = token(fact, "ME", "MINE") is not None
     if is_own and token(fact, "LOSES") and not token(fact, "NOT"):
         return "REMOVALS"
-    if token(fact, "WORKS") or (is_own and token(fact, "TAKES", "OWNS", "MINE")):
+    if token(fact, "WORKS", "FAILS") or fact.data == "kept_out" or (is_own and token(fact, "TAKES", "OWNS", "MINE")):
         return "BUILDS"
     return ""
 
@@ -187,6 +189,13 @@ def _fits(piece: Piece, sentence: Sentence, expected: Expectation, previous: Sta
             return statement.has_unit_type and ":" not in gap_after and not lists.is_of_adjustments(expected.section)
         case "build" if expected.has_counted_cases:
             return statement.tokens[0][0] not in ("NUMBER", "NUMERAL")
+    return _order_fits(piece, gap_after, expected)
+
+
+def _order_fits(piece: Piece, gap_after: str, expected: Expectation) -> bool:
+    statement = piece.statement
+    if expected.now is PhaseKind.MOVES and (statement.value("MAYBE_REMOVE") or statement.value("_MAYBE_BUILD")):
+        return False  # The plain reading would take it for talk.
     # Before a colon it is a case, and after a power's name it may be hearsay, which the plain reading can judge.
     if piece.is_plain and statement.is_order and (":" in gap_after or statement.label):
         return False
@@ -235,7 +244,7 @@ def _refuges_fit(statement: Statement, expected: Expectation, text: str) -> bool
         return subject is not None or expected.now is PhaseKind.MOVES
     if subject is not None:
         return expected.section == "RETREATS" or (expected.now is PhaseKind.RETREATS and not expected.in_branch)
-    is_alone = statement.text == text.strip(" .") or statement.value("CHOICE")
+    is_alone = statement.text == text.strip(" .)0123456789") or statement.value("CHOICE")
     is_awaited = expected.last == "opening" or (expected.last == "retreat" and is_alone)
     return expected.section == "RETREATS" and bool(is_awaited) and statement.cost < LOOSE
 

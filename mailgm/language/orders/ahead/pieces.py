@@ -8,10 +8,12 @@ from functools import cached_property
 from lark import Token
 
 from mailgm import shipped
+from mailgm.language.orders.clues import UnreadText
 from mailgm.language.orders.matches import STRAINED
 from mailgm.language.orders.search import Parse, Search
 from mailgm.language.orders.statements import Statement
 from mailgm.language.orders.tree import Node, token, token_value
+from mailgm.language.orders.vocabulary import HEDGES, TENTATIVE
 from mailgm.rules.variant import Variant
 
 HEADS = frozenset({"branch", "otherwise"})
@@ -19,6 +21,7 @@ HEADS = frozenset({"branch", "otherwise"})
 
 _STROKE_IN_LIST = re.compile(r"(?:(?<=[\w)]{2})|(?<=[\w)]{2} ))/(?= ?(?:[^\W\d]{3}|[AFaf][ (]))")
 """A stroke between two choices, and not that of "Spa/nc" or "A/F"."""
+_GLOSS = re.compile(r"(?<=s )\([^()\d]+\)(?=:)")
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Sentence:
     def __init__(self, variant: Variant, text: str) -> None:
         self.variant = variant
         self.text = text
-        self._with_commas = _STROKE_IN_LIST.sub(",", text)
+        self._with_commas = _STROKE_IN_LIST.sub(",", _without_gloss(text, variant))
         self._plain = Search(variant, self._with_commas)
         self.words = self._plain.words
         self._pieces: dict[int, list[Piece]] = {}
@@ -83,6 +86,17 @@ class Sentence:
             end += 1
         label = token_value(root, "POWER")
         return Statement(tree.data, self.text[start:end], start, end, tree, parse.tokens, label, parse.cost)
+
+
+def _without_gloss(text: str, variant: Variant) -> str:
+    """Blank out a remark in brackets that ends a heading and sets no condition, as in "Builds (all that I can):"."""
+    gloss = _GLOSS.search(text)
+    if gloss is None:
+        return text
+    words = UnreadText(gloss[0], variant)
+    if words.bears_on_orders or words.corrects or words.has(HEDGES | TENTATIVE):
+        return text
+    return text[: gloss.start()] + " " * len(gloss[0]) + text[gloss.end() :]
 
 
 def tree_of(statement: Statement) -> Node:

@@ -9,7 +9,7 @@ from mailgm.language.orders.ahead.lists import first_unit
 from mailgm.language.orders.ahead.pieces import facts_in, is_adjustment, tells_of_loss, tree_of
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.statements import Statement
-from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, mentions, token
+from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, mentions, token, token_value
 
 _NEWS = ("retreated", "disbanded", "has_built")
 _NOUNS = ("BUILD_COUNT", "REMOVAL_COUNT", "CENTRE_COUNT")
@@ -22,6 +22,8 @@ class Referents:
     def __init__(self) -> None:
         self.unit: UnitName | None = None
         """The last unit that was ordered or asked about."""
+        self._ordered: dict[tuple[str, ...], UnitName] = {}
+        """Each unit that was ordered with its type, by its province."""
         self._place: PlaceName | None = None
         """Where that unit was sent."""
         self._power: Token | None = None
@@ -41,6 +43,17 @@ class Referents:
             self._noun = Token("BUILD_COUNT", "builds")
         elif statement.is_order and not is_adjustment(statement):
             self._note_names(tree_of(statement))
+            if self.unit and self.unit.type:
+                self._ordered[self.unit.name.provinces] = self.unit
+
+    def turn_to(self, kind: str) -> None:
+        """Make "it" stand for "the army" or "the fleet". Raises UnreadableError if that may be any of several."""
+        if self.unit and (self.unit.type is None or self.unit.type.kind == kind):
+            return
+        fitting = [unit for unit in self._ordered.values() if unit.type and unit.type.kind == kind]
+        if len(fitting) != 1:
+            raise UnreadableError(_NO_UNIT)
+        (self.unit,) = fitting
 
     def completed(self, head: Statement, previous: Statement | None, before_retreat: bool) -> Statement:
         """Give a branch with all its names in place. Raises UnreadableError.
@@ -63,6 +76,10 @@ class Referents:
             return Node(tree.data, parts)
         if tree.data == "same_again":
             return self._last_fact_again(negated=token(tree, "DOES_NOT") is not None)
+        if token(tree, "KIND_ALONE"):
+            self.turn_to(token_value(tree, "KIND_ALONE"))
+        if before_retreat and self._is_capture_of_last_unit(tree):
+            tree = Node("dislodged", [])
         fact = Node(tree.data, [self._named(child, tree) for child in tree.children])
         if before_retreat and tells_of_loss(fact):
             fact = _as_dislodgement(fact)
@@ -74,6 +91,12 @@ class Referents:
             fact = Node(fact.data, [self._power, *fact.children])
         self._note_fact(fact)
         return fact
+
+    def _is_capture_of_last_unit(self, fact: Node) -> bool:
+        """Say whether a condition is like "he takes Burgundy", where the last unit spoken of stands."""
+        if self.unit is None or not (token(fact, "HE") and token(fact, "TAKES", "OCCUPIES")) or token(fact, "NOT"):
+            return False
+        return [named.name.provinces for named in mentions(fact)] == [self.unit.name.provinces]
 
     def _named(self, child: Any, fact: Node) -> Any:
         """Give what one part of a condition stands for, which is the part itself unless it is a pronoun."""

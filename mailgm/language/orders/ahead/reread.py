@@ -23,7 +23,7 @@ from mailgm.rules.variant import Variant
 
 _CUE = re.compile(
     r"\b(?:if|unless|else\w*|otherwise|should|case|event|assuming|provid\w+|long as|condition\w*|supposing|failing|when"
-    r"|r|ret|retreat\w*|withdraws?|back|otb|off|disband\w*|build\w*|built|remov\w+|choice|depend\w*|regardless"
+    r"|r|ret|retreat\w*|withdraws?|back|otb|off|disband\w*|build\w*|built|remov\w+|choice|winter|depend\w*|regardless"
     r"|whatever|either way|no matter|anyway|with (?:one|two|three|\d))\b|[+-]\d",
     re.IGNORECASE,
 )
@@ -231,6 +231,11 @@ class _Rereader:
         refuges = refuges or [lists.OFF_THE_BOARD]
         if subject is None and expected.last == "retreat" and self._add_to_last_retreat(statement, refuges):
             return None
+        if subject is None and statement.value("PRONOUN") in ("army", "fleet"):
+            asked_about = self._referents.unit
+            self._referents.turn_to(statement.value("PRONOUN"))
+            if expected.last == "opening" and self._referents.unit is not asked_about:
+                raise UnreadableError("I can't tell which unit's dislodgement this is for. Please name it.")
         subject = subject or self._referents.unit
         if subject is None:
             raise UnreadableError("This doesn't say which unit is to retreat. Please name it.")
