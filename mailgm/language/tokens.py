@@ -50,7 +50,8 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\uf
 _BULLET = re.compile(
     r"\s*(?:(?:order|unit|move|army|fleet|no\.?) ?#?\d{1,2} ?[:.)-]?(?= +[^\W\d])|\[(?:\d{1,2}|[x ])\]|- \[[x ]\]"
     r"|\d{1,2}(?::|\.\d{1,2}\.?|\u20e3|st|nd|rd|th)(?=\s*[af](?:rmy|leet)?\b)|[~x](?= )|[a-g]\.(?= +[af][ (])|"
-    r"\(?(?:[b-eg-tv-z]|[ivx]{2,4})\)|a\)|#?\d{1,2}(?=\s*[:-]?\s+[^\W\d])(?!\s+(?:[ctp]|corps|task|planes)\b)|o(?=\s))",
+    r"\(?(?:[b-eg-tv-z]|[ivx]{2,4})\)|a\)|#?\d{1,2}(?=\s*[:-]?\s+[^\W\d])"
+    r"(?!\s+(?:[ctp]|corps|task|planes|(?:cent(?:re|er)|sc|dot|build|removal)s?(?=:))\b)|o(?=\s))",
     re.IGNORECASE,
 )
 """What opens an item in a list, such as "Order 1:", "[x]" or "(b)"."""

@@ -32,6 +32,13 @@ WINTER = {
         "A Bur H⏎⏎Conditional retreats:⏎⏎First choice: Par⏎⏎Second choice: Gas",
         "A Bur H⏎If the Germans dislodge Bur, go to Par or, failing that, to Gas",
         "Retreat options for Bur: Par > Gas > Mar",
+        "A Bur H⏎Should the Hun take Burgundy, my army falls back on Gascony",
+        "A Bur H⏎F Bre H⏎If my army is dislodged, it should retire to Gas",
+        "A Bur H, retreating if need be to Gas",
+        "A Bur H⏎If I have to retreat from Bur, my first choice is Paris and my second is Gascony",
+        "A Bur H⏎If I lose Burgundy, go to Gascony",
+        "A Bur H⏎Should a retreat be necessary, I prefer Gascony to Marseilles",
+        "A Bur H⏎Retreats:⏎1) Paris⏎2) Gascony",
     ],
 )
 def test_retreats(text):
@@ -47,12 +54,31 @@ def test_retreats(text):
         "Build F Bre (but if I take Bel, build A Mar)",
         "Build A Mar, or F Bre if Mar is occupied",
         "Build A Mar first, then F Bre if I have two",
+        "If Belgium bounces, build F Bre, otherwise A Mar",
+        "If Germany keeps me out of Belgium, build F Bre. Otherwise build A Mar.",
+        "If there's a standoff in Belgium, build F Bre, otherwise A Mar",
+        "Should I be lucky enough to get two builds, F Bre and F Mar. Otherwise A Mar.",
+        "Winter builds (as many as I'm entitled to): A Mar, F Bre",
+        "Come winter I'd like an army in Marseilles",
         "If +2: F Bre, F Mar⏎If +1: A Mar",
         "If I take Hol:⏎⏎Build F Bre⏎⏎Build F Mar⏎⏎If I take Bel:⏎⏎Build A Mar",
     ],
 )
 def test_builds(text):
     assert outcome(f"A Pic-Bel⏎{text}")["winter"] == ("A MAR B", True)
+
+
+@pytest.mark.parametrize(
+    ("words", "notation"),
+    [
+        ("If I have to disband something, make it Paris", "IF I must remove THEN Remove A Par"),
+        ("If I drop to 2, A Par comes off", "IF I have 2 centres THEN Remove A Par"),
+        ("Should Brest fall to England, I'll give up A Par", "IF England takes Bre THEN Remove A Par"),
+        ("4 centres: build A Par", "IF I have 4 centres THEN Build A Par"),
+    ],
+)
+def test_words_make_the_same_plan_as_the_notation(words, notation):
+    assert read(words).sheet.plans == read(notation).sheet.plans != ()
 
 
 def next_moves(start, french, **others):

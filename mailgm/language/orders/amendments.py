@@ -5,7 +5,6 @@ be asking for that.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
@@ -61,12 +60,10 @@ def _exchanges(text: UnreadText, given: Sequence[Shape]) -> Iterator[Mapping[str
         if names:
             yield {one: other}
             yield {other: one}
-    if text.corrects and sum(clue.is_sure for clue in places) <= 1:
-        # A move that is sent elsewhere takes its supports and convoys with it.
-        mentions = Counter(shape.provinces[-1] for shape in given if shape.provinces[1:])
-        for old in destinations:
-            if mentions[old] > 1:
-                yield from ({old: new} for new in provinces)
+    if (text.corrects or len(text.plain.split()) <= 2) and sum(clue.is_sure for clue in places) <= 1:
+        # With only the new province named, it may be for any move. The move's supports and convoys go with it.
+        for old in reversed(destinations):
+            yield from ({old: new} for new in provinces)
 
 
 def _with_provinces_exchanged(shape: Shape, exchange: Mapping[str, str], legal: Sequence[Shape]) -> Shape | None:

@@ -1,5 +1,6 @@
 """Accounting for the words of a letter that weren't obeyed: each ends as a question, as unused, or as a courtesy."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ from mailgm.language.orders.clues import Sort, UnreadText, provinces_named
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.fits import shape_of
 from mailgm.language.orders.offers import MOST_OFFERS, OfferFinder
+from mailgm.language.orders.outline import Scope
 from mailgm.language.orders.plan_offers import plan_meant
 from mailgm.language.orders.reading import Answer, Error, Question
 from mailgm.language.orders.stretches import Stretch
@@ -30,6 +32,8 @@ _GOES_ON = frozenset({",", ".", ";", "and", "instead", "make", "kidding"})
 """After taking something back, these may lead to what is wanted in its place."""
 _SUPERSEDING = frozenset({"replace", "replaces", "replacing", "supersede", "supersedes"})
 _POINTING = frozenset({"that", "those", "above", "last"})
+_REGRETS = re.compile(vocabulary.REGRETS)
+_PLACES_IN_LIST = {"first": 0, "1": 0, "second": 1, "2": 1, "third": 2, "3": 2, "fourth": 3, "4": 3}
 _WHOLE_SET = frozenset({"all", "everything", "orders", "moves", "set", "lot"})
 
 
@@ -94,8 +98,8 @@ class DoubtFinder:
             heard = UnreadText(typed[:_LONGEST_MATCHED], variant, by_sound=True)
             self._matched += sum(clue.sort is not Sort.VERB for clue in heard.clues) > 1 or text.bears_on_orders
             answers = self._matches(text, heard)
-        elif scope.branches and scope.heading is None:
-            answers = self._with_plan([], self._under_its_if(passage))
+        elif _is_under_lone_unread_if(scope) and self._matched < _MOST_MATCHED:
+            answers = self._without_the_if(typed, scope)
         else:
             answers = self._answers(text, [])
         named = self._named_above(text) if is_for_now else []
@@ -147,11 +151,14 @@ class DoubtFinder:
                 orders.append(order)
         return [Answer(OrderSheet(tuple(orders), (plan,)))]
 
-    def _under_its_if(self, passage: Sequence[Stretch]) -> UnreadText:
-        """Give a passage with the IF that it stands under, or no words at all if that has several cases."""
-        block, _ = passage[0].scope.branches[-1]
-        words = f"{block.heads[0].text}, {_text_of(passage)}" if len(block.heads) == 1 else ""
-        return UnreadText(words[:_LONGEST_MATCHED], self._context.variant)
+    def _without_the_if(self, typed: str, scope: Scope) -> list[Answer]:
+        """Offer the orders under an IF that couldn't be read, to be given whatever happens."""
+        self._matched += 1
+        variant = self._context.variant
+        block, _ = scope.branches[-1]
+        text = UnreadText(typed[:_LONGEST_MATCHED], variant)
+        answers = self._answers(text, self._offer_finder.offers(text, list(self._above), self._sheet.orders))
+        return self._with_plan(answers, UnreadText(f"{block.heads[0].text}, {typed}"[:_LONGEST_MATCHED], variant))
 
     @cached_property
     def _standing(self) -> list[Order]:
@@ -164,13 +171,13 @@ class DoubtFinder:
         return tuple(f"{symbol} " for symbol in self._context.variant.unit_types)
 
     def _named_above(self, text: UnreadText) -> list[Order]:
-        """List the orders above whose province or kind of unit the text names."""
+        """List the orders above whose province, kind of unit, support or convoy the text names."""
         provinces = provinces_named(text.clues)
-        kinds = {clue.values[0] for clue in text.clues if clue.is_sure and clue.values and not clue.is_attached}
+        said = {clue.values[0] for clue in text.clues if clue.is_sure and clue.values and not clue.is_attached}
         named = []
         for order in list(self._above)[-_MOST_NAMED:]:
             shape = shape_of(order, self._context.variant)
-            if not provinces.isdisjoint(shape.provinces) or shape.kind in kinds:
+            if not provinces.isdisjoint(shape.provinces) or shape.kind in said or (shape.helps and shape.verb in said):
                 named.append(order)
         return named
 
@@ -204,6 +211,8 @@ class DoubtFinder:
         standing = self._standing
         if standing and text.has(_SUPERSEDING) and text.has(vocabulary.EARLIER):
             return [Answer(clears=True)]
+        if not filings and not text.bears_on_orders and not text.cancels and self._above and _regrets(text):
+            return self._withdrawals_by_place(text)
         if not (text.corrects or text.has(_UNDOING) or text.plain in vocabulary.HESITATIONS):
             return []
         replaced = {order.slot for answer in filings for order in answer.sheet.orders}
@@ -228,8 +237,14 @@ class DoubtFinder:
             return [Answer(clears=True)]
         if not above or not (text.has(vocabulary.THE_ORDERS) or len(text.words) <= 5):
             return []
-        withdrawals = [Answer(withdraws=(above[-1],)), Answer(withdraws=tuple(above))]
-        return list(dict.fromkeys(withdrawals))
+        return self._withdrawals_by_place(text)
+
+    def _withdrawals_by_place(self, text: UnreadText) -> list[Answer]:
+        """Offer to withdraw the order above that the text counts out, or else the last one, and then all of them."""
+        above = tuple(self._above)
+        counted = [_PLACES_IN_LIST[word] for word in text.words if word in _PLACES_IN_LIST]
+        index = counted[0] if counted and counted[0] < len(above) else -1
+        return list(dict.fromkeys([Answer(withdraws=(above[index],)), Answer(withdraws=above)]))
 
     def _named(self, text: UnreadText, orders: Sequence[Order]) -> list[Order]:
         """Pick the orders that the text names: by their unit's province, or another in them, or a kind or a verb."""
@@ -257,6 +272,19 @@ class DoubtFinder:
 
     def _origin(self, order: Order) -> str:
         return shape_of(order, self._context.variant).origin
+
+
+def _is_under_lone_unread_if(scope: Scope) -> bool:
+    """Say whether the only thing over a passage is an IF that couldn't be read, and that has no ELSE."""
+    if scope.heading or scope.refusal or len(scope.branches) != 1:
+        return False
+    block, _ = scope.branches[0]
+    return bool(block.fault) and len(block.heads) == 1 and block.heads[0].text.lower().startswith(("if", "unless"))
+
+
+def _regrets(text: UnreadText) -> bool:
+    """Say whether talk that names no order shows second thoughts, as "Line 2 is a mistake" and "(old)" do."""
+    return bool(_REGRETS.search(text.plain)) or (len(text.words) <= 2 and text.has(vocabulary.TENTATIVE))
 
 
 def _introduction(answers: Sequence[Answer]) -> str:

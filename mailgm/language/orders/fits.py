@@ -14,6 +14,7 @@ from mailgm.rules.orders import Order
 from mailgm.rules.variant import Variant
 
 _SIGNS = {"H": "H", "S": "S", "C": "C", "-": "-", "R": "-", "B": "B", "D": "D", "WAIVE": "WAIVE"}
+_SOMEONE = frozenset({"him", "her", "them"})
 _MOST_CLUES = 60
 _ANY_ORDER = 1.2
 """What every order pays, so that one weak clue is no reason to offer it."""
@@ -204,7 +205,7 @@ class Fitter:
             clue = self._use(fit, province, previous, per_gap=0.4 if shape.helps else 1)
             if clue is None:
                 # In "I support him into Belgium", any unit that could go there may be the one.
-                is_unnamed = number < len(others) and others[-1] in self._by_value
+                is_unnamed = number < len(others) and others[-1] in self._by_value and self._text.has(_SOMEONE)
                 if not (shape.helps and (others in actions or is_unnamed)):
                     return False
                 fit.cost += 0.15 if others in actions else 1.1

@@ -80,9 +80,24 @@ class OfferFinder:
         if offers:
             return offers
         for fits in self._best_sets(by_unit, actions):
-            for shapes in self._in_concert([fit.shape for fit in fits]):
+            for shapes in self._in_concert(self._with_convoys([fit.shape for fit in fits], above)):
                 offers.append(self._with_waives([self._as_typed(shape, text) for shape in shapes], above))
         return list(dict.fromkeys(offers))[:MOST_OFFERS]
+
+    def _with_convoys(self, shapes: list[Shape], above: Sequence[Order]) -> list[Shape]:
+        """Add the convoy for an army's move by sea, if a fleet with nothing else to do can carry it all the way."""
+        board = self._context.variant.board
+        busy = {shape.origin for shape in shapes} | {order.slot for order in above}
+        helped = {shape.provinces[1:] for shape in shapes if shape.verb == "C"}
+        crossings = {shape.action for shape in shapes if shape.verb == "-"} - helped
+        convoys = {}
+        for shape in self._legal:
+            crossing = shape.provinces[1:]
+            if shape.verb != "C" or crossing not in crossings or shape.origin in busy:
+                continue
+            if board[shape.origin].borders.issuperset(crossing) and crossing[1] not in board[crossing[0]].borders:
+                convoys[crossing] = shape
+        return [*shapes, *convoys.values()]
 
     def _in_concert(self, shapes: list[Shape]) -> list[list[Shape]]:
         """Make a set's moves work together: of several into one province, each in turn gets the others' support."""
@@ -105,8 +120,10 @@ class OfferFinder:
             if not shape.helps:
                 fits += [fit for fit in fitter.fits(shape, actions) if fit.worth > 0]
         actions = actions | {fit.shape.action for fit in fits}
+        own = {shape.origin for shape in self._legal}
         for shape in self._legal:
-            if shape.helps:
+            is_against_self = shape.provinces[2:] and shape.provinces[1] not in own and shape.provinces[2] in own
+            if shape.helps and not is_against_self:
                 fits += [fit for fit in fitter.fits(shape, actions) if fit.worth > 0]
         by_unit: dict[str, list[Fit]] = {}
         for fit in sorted(fits, key=lambda fit: -fit.worth):

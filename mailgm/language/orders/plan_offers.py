@@ -14,9 +14,10 @@ from mailgm.rules.position import Unit, UnitKind
 from mailgm.rules.sheet import Alternatives, Plan
 
 _OF_RETREATS = re.compile(r"\b(?:retreat|dislodg|retir|flee[s ]|(?:fall|pull)s? back|(?:kick|forc|push|driv)\w+ out)")
-_OF_BUILDS = re.compile(r"\bbuil[dt]")
+_OF_BUILDS = re.compile(r"\bbuil[dt]s? \w")
 _OF_REMOVALS = re.compile(r"\b(?:disband|remov)")
 _OFF_THE_BOARD = re.compile(r"\b(?:otb|off|disband\w*)\b")
+_CONDITIONAL = re.compile(r"(?:ps )?(?:if|should|in case) ")
 _OTHERWISE = re.compile(r"\b(?:otherwise|else|if not)\b")
 
 
@@ -26,7 +27,7 @@ def plan_meant(text: UnreadText, above: Sequence[Order], context: OrderContext) 
         return None
     own = [unit for unit in context.position.units if context.may_order(unit)]
     places = [clue for clue in text.clues if clue.sort is Sort.PLACE and clue.is_sure and not clue.is_negated]
-    if _OF_RETREATS.search(text.plain):
+    if _OF_RETREATS.search(text.plain) or _is_second_order(text, places, above):
         kind, lists = PhaseKind.RETREATS, _retreats(text, places, _likeliest_first(own, text, above), context)
     elif _OTHERWISE.search(text.plain):
         return None  # One list can't stand for two cases.
@@ -42,6 +43,14 @@ def plan_meant(text: UnreadText, above: Sequence[Order], context: OrderContext) 
     return Plan(context.next(kind), tuple(Alternatives(tuple(orders)) for orders in lists))
 
 
+def _is_second_order(text: UnreadText, places: Sequence[Clue], above: Sequence[Order]) -> bool:
+    """Say whether it opens with a condition on a unit that has its order, which only a retreat can depend on."""
+    if not (places and _CONDITIONAL.match(text.plain)) or text.corrects or "?" in text.words:
+        return False
+    is_of_winter = _OF_BUILDS.search(text.plain) or _OF_REMOVALS.search(text.plain)
+    return not is_of_winter and any(order.slot in places[0].values for order in above)
+
+
 def _likeliest_first(own: Sequence[Unit], text: UnreadText, above: Sequence[Order]) -> list[Unit]:
     """List the units that the text names, or else all of the kind that it names, the last ordered first."""
     named = [unit for unit in own if unit.province in provinces_named(text.clues)]
@@ -55,6 +64,7 @@ def _retreats(
     text: UnreadText, places: Sequence[Clue], units: Sequence[Unit], context: OrderContext
 ) -> list[list[Order]]:
     """List the retreats of the first unit that could go to any of these places."""
+    places = [place for place in places if place.after != "from"]
     for unit in units:
         within_reach = sorted(unit.moves(context.variant.board), key=str)
         refuges = dict.fromkeys(to for place in places for to in within_reach if to.province in place.values)

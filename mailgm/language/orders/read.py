@@ -9,7 +9,8 @@
 4. `gather` hands each statement's `tree` to a `reader`, which looks its names up in a `context` and offers all the
    orders that it might be. The position chooses among them (`entries`, `choose`), and they go on a sheet (`sheets`).
 5. If the letter has any other words, `courtesies` sets the greetings aside and `frames` holds back the orders that
-   the words put in doubt. `doubts` asks about the rest, with `offers` of the legal orders that `fits` their `clues`.
+   the words put in doubt. `doubts` asks about the rest, with `offers` of the legal orders that `fits` their `clues`,
+   `amendments` to the orders above, and `plan_offers` for later phases.
 
 **A rule part adds orders** with a grammar and a reader.
 

@@ -26,7 +26,9 @@ def is_idle(remark: str, order: Statement, variant: Variant, may_go_on: bool) ->
     text = UnreadText(remark, variant)
     if text.has(_WARY) or text.corrects or text.bears_on_orders or not all(map(str.isalpha, text.words)):
         return False
-    if text.words[0] in _HARMLESS and len(text.words[0]) > 2 * may_go_on:
+    if any(len(word) > 3 and variant.find_power(word) for word in text.words):
+        return False
+    if text.words[0] in _HARMLESS:
         return not text.clues
     is_notation = order.has_unit_type or any(len(name.text) == 3 for name in order.names)
     if may_go_on or order.cost >= LOOSE or not is_notation or order.tokens[-1][0] == "_AFTERWORD":
@@ -44,5 +46,10 @@ def is_signed(order: Statement, signature: re.Match[str], variant: Variant) -> b
         return False
     if order.kind == "aid" and not order.value("_TO"):
         return not UnreadText(signature["name"], variant, by_sound=True).clues
-    is_the_writers_dash = signature["mark"] in order.text or signature["mark"] == " - "
-    return not (text.clues or is_the_writers_dash or "/" in order.text[-8:] or order.value("_RETREAT"))
+    if text.clues or order.value("_RETREAT") or ("/" in signature["mark"] and "/" in order.text):
+        return False
+    # With the dash that the writer uses for moves, it may be the end of an army's route by sea.
+    is_dash_of_moves = signature["mark"] in order.text or signature["mark"] == " - "
+    is_at_sea = bool(order.names) and not variant.board.seas.isdisjoint(order.names[-1].provinces)
+    is_fleets_move = order.kind == "move" and order.has_unit_type and order.text.upper().startswith("F")
+    return is_fleets_move or not (is_dash_of_moves and is_at_sea)

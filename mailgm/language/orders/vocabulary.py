@@ -44,7 +44,7 @@ NEGATIONS = _words("not no never dont doesnt shouldnt mustnt wont nor without")
 CANCELLING = _words(
     """cancel cancels cancelled canceled cancelling scratch scrap scrub strike ignore disregard forget withdraw
     withdrawn retract rescind revoke undo delete discard void erase wipe bin ditch belay nevermind kidding joking joke
-    jk"""
+    jk scrapped scratched deleted rejected abandoned"""
 )
 CANCELLING_PHRASES = (
     r"(?:throw|toss|cross|chuck|rub|leave)\w* (?:\w+ ){0,2}(?:out|away)|take (?:\w+ ){1,4}back|take back|never mind"
@@ -56,6 +56,11 @@ CORRECTING = _words(
     "actually instead mean meant oops whoops wait correction typo mistake wrong rather better reflection swap switch"
 )
 CORRECTING_PHRASES = r"make (?:that|it)|second thoughts?|should (?:be|read|have|go)|change|after all"
+REGRETS = (
+    r"\b(?:wrong|mistake|typo|oops|whoops|regret|reverse|after all|second thoughts?|cold feet|on hold|too hasty"
+    r"|(?:until|till) i (?:confirm|say|write))\b"
+)
+"""Below some orders, these put them in doubt though no order is named."""
 HESITATIONS = _words("oops whoops wait actually no nope er um hmm correction")
 """These may take back an order with no other word."""
 EARLIER = _words("before earlier previous previously prior yesterday sent old file far letter email mail message")
@@ -76,7 +81,10 @@ TENTATIVE = _words(
     nearly almost tempted legal allowed against arent say predict prediction id itll backup fallback wrong"""
 )
 """More such words, which count only in a line that introduces orders."""
-MISGIVINGS = _words("someday sometime tomorrow eventually soon nah bad risky silly stupid daft unlikely out off anyone")
+MISGIVINGS = _words(
+    """someday sometime tomorrow eventually soon once when until till after nah bad risky silly stupid daft unlikely
+    out off anyone"""
+)
 """More such words, which count only straight after an order."""
 NOT_ORDERS = (
     r"\b(?:draft|hypothetical\w*|aloud|rules? (?:question|query)|ruling|forwarded|original message"
@@ -95,18 +103,19 @@ DANGLING = _words(
 """Words on which a sentence doesn't end, so that it runs on into the next line."""
 
 GREETINGS = _words(
-    "hi hello hey hiya howdy dear morning afternoon evening greetings bonjour salut hallo guten ciao hola beste"
+    "hi hello hey yo hiya howdy dear morning afternoon evening greetings bonjour salut hallo guten ciao hola beste"
 )
 SIGN_OFFS = _words(
     """thanks thank thx ty ta cheers regards best yours sincerely bye ciao ttfn love wishes luck gl cordially
     lol kthx kthxbye tia tyvm tnx xx fingers merci danke grazie gracias
     salutations cordialement amities gruss grusse saludos saluti groeten groetjes"""
 )
-FINALITY = _words("locked lock locking confirmed definitive definitely submitted sealed signed done")
+FINALITY = _words("locked lock locking confirmed definitive definitely sealed")
 """These say that orders are meant."""
 PROCLAIMING = _words(
     """command commands decree decrees decreed edict proclamation proclaims ordains directs directive dispatch despatch
-    dispatches communique hereby behold headquarters hq admiralty majesty imperial forces troops"""
+    dispatches communique hereby behold headquarters hq admiralty majesty imperial forces troops republic empire
+    marches"""
 )
 """With these a player announces orders in character."""
 RULERS = {

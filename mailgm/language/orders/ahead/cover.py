@@ -244,6 +244,8 @@ def _refuges_fit(statement: Statement, expected: Expectation, text: str) -> bool
         return subject is not None or expected.now is PhaseKind.MOVES
     if subject is not None:
         return expected.section == "RETREATS" or (expected.now is PhaseKind.RETREATS and not expected.in_branch)
+    if expected.after_loss and expected.last == "opening" and statement.value("GO") and expected.now is PhaseKind.MOVES:
+        return statement.cost < LOOSE
     is_alone = statement.text == text.strip(" .)0123456789") or statement.value("CHOICE")
     is_awaited = expected.last == "opening" or (expected.last == "retreat" and is_alone)
     return expected.section == "RETREATS" and bool(is_awaited) and statement.cost < LOOSE

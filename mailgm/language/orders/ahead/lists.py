@@ -25,8 +25,9 @@ _SECTIONS = {
     "_BUILD": "BUILDS",
     "REMOVE_WORD": "REMOVALS",
     "REMOVE": "REMOVALS",
+    "MUST_GO": "REMOVALS",
 }
-_RANKING_SIGN = re.compile(r"(?<![-=])>.*(?<![-=])>")
+_RANKING = re.compile(r"(?<![-=])>.*(?<![-=])>|\bi(?:'d)? prefer\b", re.IGNORECASE)
 
 
 def section_of(statement: Statement) -> str:
@@ -55,7 +56,7 @@ def subject_and_refuges(statement: Statement) -> tuple[Subject | None, list[Refu
     if isinstance(first, Node) or first.type:
         return first, refuges
     has_colon = re.search(rf"{re.escape(first.name.text)}\W*:", statement.text, re.IGNORECASE)
-    if has_colon or (has_verb and not _RANKING_SIGN.search(statement.text)):
+    if has_colon or (has_verb and not _RANKING.search(statement.text)):
         return first, refuges
     return None, [PlaceName(first.name, first.coast), *refuges]
 

@@ -12,7 +12,7 @@ from mailgm.language.orders.statements import Statement
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, mentions, token, token_value
 
 _NEWS = ("retreated", "disbanded", "has_built")
-_NOUNS = ("BUILD_COUNT", "REMOVAL_COUNT", "CENTRE_COUNT")
+_NOUNS = ("BUILD_COUNT", "REMOVAL_COUNT", "CENTRE_COUNT", "COMES_TO")
 _NO_UNIT = "I can't tell which unit is meant. Please name it."
 
 

@@ -13,6 +13,8 @@ from mailgm.rules.classic import muster
 from mailgm.rules.orders import Hold, Move
 from mailgm.rules.position import Unit, UnitKind
 
+_KINDS = {"ARMIES": UnitKind.ARMY, "FLEETS": UnitKind.FLEET}
+
 
 def read_hold(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     """Read "A Par H", for one unit or several."""
@@ -27,6 +29,7 @@ def read_all_hold(tree: Node, context: OrderContext) -> Iterator[Deferred]:
         raise UnreadableError("This works only for the current season of moves. Please name each unit.")
     only_the_rest = token(tree, "THE_REST", "UNORDERED")
     excepted = {unit.province for named in listed_units(tree) for unit in context.own(named)}
+    kind = _KINDS.get(token(tree, *_KINDS) or "")
 
     def hold_unordered(others: OtherOrders) -> Iterator[Candidates]:
         standing = others.orders if only_the_rest else others.letter
@@ -44,7 +47,7 @@ def read_all_hold(tree: Node, context: OrderContext) -> Iterator[Deferred]:
             ordered = {order.slot for order in standing}
             unordered = tuple(unit for unit in units if unit.province not in ordered)
         for unit in unordered:
-            if unit.province not in excepted:
+            if unit.province not in excepted and kind in (None, unit.kind):
                 yield Candidates([Hold(unit)])
 
     yield hold_unordered
