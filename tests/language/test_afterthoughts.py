@@ -125,7 +125,7 @@ def test_holds_for_many_units(text, filed):
 
 def test_offers_work_together():
     assert first_offer(italian("Apulia gets a ride to Tunis")) == ["A APU - TUN VIA", "F ION C A APU - TUN"]
-    assert first_offer(italian("both armies pile into Rome")) in (
+    assert first_offer(italian("both armies swarm into Rome")) in (
         ["A APU - ROM", "A VEN S A APU - ROM"],
         ["A APU S A VEN - ROM", "A VEN - ROM"],
     )

@@ -36,7 +36,18 @@ def can_afford(variant: Variant, line: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def _statements_and_work(variant: Variant, line: str) -> tuple[tuple[Statement, ...], int]:
-    return budget.measure(partial(_cut, variant, line))
+    return budget.measure(partial(_cut_signed, variant, line))
+
+
+def _cut_signed(variant: Variant, line: str) -> tuple[Statement, ...]:
+    """Cut a line, and set apart a signature that follows its last order."""
+    signature = remarks.name_at_end(line, variant)
+    if signature:
+        before = _cut(variant, line[: signature.start()])
+        if before and remarks.is_signed(before[-1], signature, variant):
+            name = Statement(CHAT, signature["name"], *signature.span("name"))
+            return tuple(replace(statement, line=line) for statement in (*before, name))
+    return _cut(variant, line)
 
 
 def _cut(variant: Variant, line: str) -> tuple[Statement, ...]:
@@ -45,12 +56,6 @@ def _cut(variant: Variant, line: str) -> tuple[Statement, ...]:
     all_chat = Statement(CHAT, line, 0, len(line))
     if line.startswith(">"):
         return (all_chat,)
-    signature = remarks.SIGNATURE.search(line)
-    if signature and not remarks.SIGNATURE.search(line[: signature.start()]):
-        statements_before = _cut(variant, line[: signature.start()])
-        if statements_before and remarks.is_signed(statements_before[-1], signature, variant):
-            name = Statement(CHAT, signature["name"], *signature.span("name"))
-            return tuple(replace(statement, line=line) for statement in (*statements_before, name))
     search = Search(variant, line)
     if not search.words:
         return (all_chat,)

@@ -10,8 +10,7 @@ from mailgm.rules.variant import Variant
 
 LONGEST_REMARK = 3
 """In words."""
-SIGNATURE = re.compile(r"(?<=\S)(?P<mark> (?:--?|[–—~/]) ?)(?P<name>[A-Z][a-z]+(?: [A-Z][a-z]*)?)\.?$")
-"""A name that ends a line, after a dash or the like."""
+_SIGNATURE = re.compile(r"(?<=\S)(?P<mark> (?:--?|[–—~/]) ?)(?P<name>[A-Z][a-z]+(?: [A-Z][a-z]*)?)\.?$")
 
 _WARY = vocabulary.HEDGES | vocabulary.TENTATIVE | vocabulary.NEGATIONS | vocabulary.HESITATIONS | vocabulary.MISGIVINGS
 _HARMLESS = vocabulary.SIGN_OFFS | vocabulary.FINALITY
@@ -39,14 +38,24 @@ def is_idle(remark: str, order: Statement, variant: Variant, may_go_on: bool) ->
     return not UnreadText(remark, variant, by_sound=True).clues
 
 
+def name_at_end(line: str, variant: Variant) -> re.Match[str] | None:
+    """Find a name that ends a line after a dash or the like, and that is no word of an order and no hedge."""
+    signature = _SIGNATURE.search(line)
+    if signature is None or variant.board.find(signature["name"]):
+        return None
+    text = UnreadText(signature["name"], variant)
+    if text.clues or text.has(_WARY) or text.corrects:
+        return None
+    return signature
+
+
 def is_signed(order: Statement, signature: re.Match[str], variant: Variant) -> bool:
     """Say whether the name after an order is the writer's, and not where the order goes on to."""
-    text = UnreadText(signature["name"], variant)
-    if not (order.is_order and order.is_whole) or text.has(_WARY) or text.corrects:
+    if not (order.is_order and order.is_whole):
         return False
     if order.kind == "aid" and not order.value("_TO"):
         return not UnreadText(signature["name"], variant, by_sound=True).clues
-    if text.clues or order.value("_RETREAT") or ("/" in signature["mark"] and "/" in order.text):
+    if order.value("_RETREAT") or ("/" in signature["mark"] and "/" in order.text):
         return False
     # With the dash that the writer uses for moves, it may be the end of an army's route by sea.
     is_dash_of_moves = signature["mark"] in order.text or signature["mark"] == " - "
