@@ -30,11 +30,11 @@ def reply(game, *bodies):
 
 
 def test_an_order_in_a_sentence_is_offered_and_other_chat_is_shown_as_unused(game):
-    receipt = reply(game, ("Paris is lovely.\nI hope it works A Par-Gas", False))
+    receipt = reply(game, ("The weather is lovely.\nI hope it works A Par-Gas", False))
     assert game.export()["orders"] == {}
     assert receipt.text.startswith("Did you mean A Paris-Gascony?")
     assert "You wrote: I hope it works A Par-Gas" in receipt.text
-    assert "Unused text:\n  Paris is lovely." in receipt.text
+    assert "Unused text:\n  The weather is lovely." in receipt.text
 
 
 def test_a_question_lists_each_meaning_once(game):

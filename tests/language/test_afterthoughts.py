@@ -10,7 +10,8 @@ from tests.language.test_doubts import first_offer, italian
 
 
 @pytest.mark.parametrize(
-    "correction", ["For Pie read Tus", "s/Pie/Tus/", "Tus, not Pie", "Pie -> Tus", "replace Piedmont with Tuscany"]
+    "correction",
+    ["For Pie read Tus", "s/Pie/Tus/", "Tus, not Pie", "Pie -> Tus", "replace Piedmont with Tuscany", "argh, Tus"],
 )
 def test_a_correction_that_names_no_unit_offers_the_amended_order(correction):
     reading = italian(f"A Ven-Pie⏎F Ion-Tun⏎{correction}")
@@ -46,7 +47,13 @@ def test_an_amendment_keeps_the_size_of_a_stack():
 
 @pytest.mark.parametrize(
     "afterthought",
-    ["Piedmont gives me the shivers", "Line 1 is a mistake", "Wrong game, sorry!", "Sit on these until I confirm"],
+    [
+        "Piedmont gives me the shivers",
+        "Line 1 is a mistake",
+        "Wrong game, sorry!",
+        "Sit on these until I confirm",
+        "Hold that thought",
+    ],
 )
 def test_an_order_that_an_afterthought_bears_on_is_among_the_candidates(afterthought):
     reading = italian(f"A Ven-Pie⏎F Ion-Tun⏎⏎{afterthought}")

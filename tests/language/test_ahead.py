@@ -59,6 +59,7 @@ def test_retreats(text):
         "If there's a standoff in Belgium, build F Bre, otherwise A Mar",
         "Should I be lucky enough to get two builds, F Bre and F Mar. Otherwise A Mar.",
         "Winter builds (as many as I'm entitled to): A Mar, F Bre",
+        "If I get two, F Bre and F Mar. If only one, A Mar.",
         "Come winter I'd like an army in Marseilles",
         "If +2: F Bre, F Mar⏎If +1: A Mar",
         "If I take Hol:⏎⏎Build F Bre⏎⏎Build F Mar⏎⏎If I take Bel:⏎⏎Build A Mar",

@@ -12,6 +12,8 @@ from mailgm.language.orders.clues import Sort, UnreadText
 from mailgm.language.orders.fits import Shape
 
 _MOST_NAMES = 4
+_SHORT_REMARK = 6
+"""In words."""
 _COAST = re.compile(r"\b(?:coast|[nsew]c)\b")
 _TURNED_ROUND = re.compile(r"\b(?:(?:other|wrong) way a?round|vice versa|backwards|swap (?:them|those|these))\b")
 
@@ -60,7 +62,7 @@ def _exchanges(text: UnreadText, given: Sequence[Shape]) -> Iterator[Mapping[str
         if names:
             yield {one: other}
             yield {other: one}
-    if (text.corrects or len(text.plain.split()) <= 2) and sum(clue.is_sure for clue in places) <= 1:
+    if (text.corrects or len(text.plain.split()) <= _SHORT_REMARK) and sum(clue.is_sure for clue in places) <= 1:
         # With only the new province named, it may be for any move. The move's supports and convoys go with it.
         for old in reversed(destinations):
             yield from ({old: new} for new in provinces)

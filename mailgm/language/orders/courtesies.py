@@ -12,7 +12,8 @@ from mailgm.language.orders.stretches import Stretch
 _PARTS = re.compile(r"(?<=[.!?:])\s+")
 _FOOTER = re.compile(vocabulary.FOOTERS)
 _ANNOUNCING = re.compile(
-    r"\b(?:(?:my|our) (?:\w+ )?(?:orders?|moves|builds?|retreats?)|orders)\b|^(?:\w+ )?here (?:are|is|they|goes)\b"
+    r"\b(?:(?:my|our) (?:\w+ )?(?:orders?|moves|builds?|retreats?)|orders|moves below)\b"
+    r"|^(?:\w+ )?here (?:are|is|they|goes)\b"
 )
 _HEDGES = (vocabulary.HEDGES | vocabulary.TENTATIVE) - {"they", "you", "your", "next", "thought"}
 _HEDGING_MARKS = frozenset({"?", "~"})

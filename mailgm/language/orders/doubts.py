@@ -110,6 +110,8 @@ class DoubtFinder:
         # In a whole sentence that fits no order, a word that only sounds like a province is an ordinary word.
         may_be_a_name = heard.bears_on_orders and not text.bears_on_orders and len(text.words) <= 3
         is_doubt = has_chat and (chat.bears_on_orders or chat.cancels or may_be_a_name)
+        if is_doubt and is_for_now and not provinces_named(text.clues) and text.has(vocabulary.THE_ORDERS):
+            named = named or list(self._above)[-_MOST_NAMED:]
         if named and (is_doubt or not passage[0].statement.text.startswith(self._symbols)):
             return Question(typed, tuple(named), _STILL_STAND)
         if is_doubt:
@@ -130,7 +132,8 @@ class DoubtFinder:
             changes.append(self._filing(new, instead_of={shape.origin for shape in amendment}))
         # Words that name a unit are more likely its order than a change to some other unit's.
         units = {unit.province for unit in self._context.position.units if self._context.may_order(unit)}
-        if units.isdisjoint(provinces_named(text.clues)):
+        named = provinces_named(text.clues)
+        if units.isdisjoint(named) and (text.corrects or len(named) != 1):
             ranked = [*changes, *answers]
         else:
             ranked = [*answers, *(changes if text.corrects or not answers else ())]
@@ -284,6 +287,8 @@ def _is_under_lone_unread_if(scope: Scope) -> bool:
 
 def _regrets(text: UnreadText) -> bool:
     """Say whether talk that names no order shows second thoughts, as "Line 2 is a mistake" and "(old)" do."""
+    if "if" in text.words or "hope" in text.words:
+        return False
     return bool(_REGRETS.search(text.plain)) or (len(text.words) <= 2 and text.has(vocabulary.TENTATIVE))
 
 

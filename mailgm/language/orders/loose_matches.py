@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from mailgm.language.orders.matches import LONGEST_NAME, LOOSE, SLIGHT, STRAINED, Match, Matcher
 from mailgm.language.orders.names import Name, is_one_slip
+from mailgm.language.orders.vocabulary import SIGN_OFFS
 from mailgm.rules.position import UnitKind, UnitType
 
 _COMPASS_WORDS = frozenset({"n", "northern", "southern", "eastern", "western"})
@@ -253,7 +254,7 @@ class LooseMatcher(Matcher):
             yield Match(at, _MISSING_COMMA, LOOSE)
         elif at > 0 and "\n" not in self.words[at].before:
             beside_filler = self.lexicon.is_filler(self.text(at)) or self.lexicon.is_filler(self.text(at - 1))
-            if not beside_filler:
+            if not beside_filler and not (self.text(at) in SIGN_OFFS and "." in self.words[at].before):
                 yield Match(at, _MISSING_DASH, STRAINED)
 
     def _stray_type(self, at: int) -> Iterator[Match]:

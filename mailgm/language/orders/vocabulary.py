@@ -107,7 +107,7 @@ GREETINGS = _words(
 )
 SIGN_OFFS = _words(
     """thanks thank thx ty ta cheers regards best yours sincerely bye ciao ttfn love wishes luck gl cordially
-    lol kthx kthxbye tia tyvm tnx xx fingers merci danke grazie gracias
+    lol tks kthx kthxbye tia tyvm tnx xx fingers merci danke grazie gracias
     salutations cordialement amities gruss grusse saludos saluti groeten groetjes"""
 )
 FINALITY = _words("locked lock locking confirmed definitive definitely sealed")

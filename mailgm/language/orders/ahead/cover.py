@@ -78,6 +78,8 @@ class Expectation:
         section = _section_implied_by(fact)
         if not (fact.data in _COUNTS and section) and self.section in ("BUILDS", "REMOVALS"):
             section = self.section
+        if fact.data in _COUNTS and not token(fact, "CENTRE_COUNT", "COMES_TO"):
+            section = section or "BUILDS"  # As in "If I get two".
         return replace(self, section=section, in_branch=True, after_loss=tells_of_loss(fact), last="opening")
 
 
