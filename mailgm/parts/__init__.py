@@ -44,7 +44,9 @@ from mailgm.parts.homes import reader as homes_reader
 from mailgm.parts.homes import words as homes_words
 from mailgm.parts.homes.rules.deal import Deal
 from mailgm.parts.homes.rules.declared import DeclaredHomes
+from mailgm.parts.homes.rules.last_home import OutWithoutHomes
 from mailgm.parts.homes.rules.opening_armies import OpeningArmies
+from mailgm.parts.homes.rules.spare import SpareHome
 from mailgm.parts.homes.tactics import DeclaredHomesTactics
 from mailgm.parts.ice import words as ice_words
 from mailgm.parts.ice.rules import Ice
@@ -59,6 +61,9 @@ from mailgm.parts.militarism.words import legal_moves as militarism_move_words
 from mailgm.parts.militarism.words import outcomes as militarism_outcome_words
 from mailgm.parts.neutrals import words as neutrals_words
 from mailgm.parts.neutrals.rules import NeutralUnits
+from mailgm.parts.off_board import words as off_board_words
+from mailgm.parts.off_board.rules.centres import OffBoardCentres
+from mailgm.parts.off_board.rules.reinforcements import Reinforcements
 from mailgm.parts.removals.rules import CarefulRemovals
 from mailgm.parts.right_hand import words as right_hand_words
 from mailgm.parts.right_hand.rules import RightHandRetreat
@@ -167,7 +172,7 @@ FEATURES = {
         drawing=(garrison_drawing,),
     ),
     "homes": Feature(
-        parts=(Deal, DeclaredHomes, OpeningArmies),
+        parts=(Deal, DeclaredHomes, OpeningArmies, OutWithoutHomes, SpareHome),
         readers=(homes_reader.reader,),
         words=(homes_words,),
         tactics=(DeclaredHomesTactics,),
@@ -194,6 +199,10 @@ FEATURES = {
     "right_hand": Feature(
         parts=(RightHandRetreat,),
         words=(right_hand_words,),
+    ),
+    "off_board": Feature(
+        parts=(OffBoardCentres, Reinforcements),
+        words=(off_board_words,),
     ),
     "ring": Feature(
         parts=(HiddenArtefact, ArtefactDelivered, ArtefactReclaimed, ChampionFalls),

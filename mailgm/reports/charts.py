@@ -88,6 +88,9 @@ def _centres_line(variant: Variant, position: Position, power: str, captures: Se
         mark = " (new)" if centre in captured else ""
         names.append(name_of(centre) + mark)
     sentences = [f"{variant.powers[power].name} ({len(owned)}): {', '.join(names) or 'none'}."]
+    off_board = variant.supply(position, power) - len(owned)
+    if off_board:
+        sentences.append(f"Also {off_board} off the board.")
     if lost:
         sentences.append(f"Lost {', '.join(lost)}.")
     sentences.append(_adjustments_due(variant, position, power))

@@ -232,7 +232,7 @@ def _ownership(variant: Variant, position: Position) -> list[str]:
 
 
 def _totals(variant: Variant, position: Position, power: str) -> str:
-    centres = len(position.centers_of(power))
+    centres = variant.supply(position, power)
     units = len(position.forces_of(power))
     label = f"{variant.powers[power].name}:"
     verb = "Builds " if centres >= units else "Removes"

@@ -201,6 +201,10 @@ class Part:
         """Say whether two units that go to each other's provinces pass without meeting."""
         return False
 
+    def extra_supply(self, position: Position, power: str) -> int:
+        """Count the units that the part lets a power keep, beyond one for each centre on the board."""
+        return 0
+
     def built(self, position: Position, unit: Unit) -> Position:
         """Take note of a build, before the power's next one is checked."""
         return position

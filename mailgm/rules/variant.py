@@ -184,6 +184,10 @@ class Variant:
             strength = part.strength(position, unit, against, strength)
         return strength
 
+    def supply(self, position: Position, power: str) -> int:
+        """Count the units that the power may keep: one for each centre, and any that the parts add."""
+        return len(position.centers_of(power)) + sum(part.extra_supply(position, power) for part in self.parts)
+
     def objection(self, position: Position, order: Order) -> Illegal | None:
         """Give the first part's reason to forbid the order, if any has one."""
         for part in self.parts:

@@ -111,7 +111,7 @@ class BuildAnywhere(Part):
         homes = dict(position.homes)
         for code, power in self.variant.powers.items():
             centers = position.centers_of(code)
-            if len(position.forces_of(code)) > len(centers):
+            if len(position.forces_of(code)) > self.variant.supply(position, code):
                 homes[code] = power.homes or centers
         return played.then(replace(position, homes=homes)), orders
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from mailgm.parts.strengths.rules import Strengths
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.board import Terrain
 from mailgm.rules.calendar import PhaseKind
@@ -10,9 +11,12 @@ from mailgm.rules.classic import legality, stand_in_holds
 from mailgm.rules.classic.possible_orders import by_province
 from mailgm.rules.orders import Order, UnitOrder
 from mailgm.rules.part import Part
+from mailgm.rules.part_settings import read_powers
 from mailgm.rules.position import Position, Unit, UnitKind, UnitType
 from mailgm.rules.reasons import CoastNeeded, Failure, Held, Illegal, Reason, Success, WrongPhase
 from mailgm.rules.records import record
+from mailgm.rules.tables import Table
+from mailgm.rules.variant import Variant
 
 
 @record("convert")
@@ -51,8 +55,18 @@ class FleetIsLoaded(Illegal):
     fleet: Unit
 
 
+@record("conversion-barred")
+class ConversionBarred(Illegal):
+    """None of this power's units can convert."""
+
+    power: str
+
+
 class Conversion(Part):
-    """Lets an army on a coast become a fleet of its strength, or the reverse, as its move. An attack stops it."""
+    """Lets an army on a coast become a fleet of its strength, or the reverse, as its move. An attack stops it.
+
+    With `strong_fleets = false` it adds no symbols, so that in a game of plain armies a fleet is a plain `F`.
+    """
 
     name = "conversion"
     unit_types = {  # noqa: RUF012
@@ -63,6 +77,16 @@ class Conversion(Part):
     }
     order_types = (Convert,)
 
+    def __init__(self, variant: Variant, settings: Table) -> None:
+        super().__init__(variant, settings)
+        self.barred = read_powers(variant, settings, "barred")
+        """The powers whose units can't convert."""
+        if settings.get("strong_fleets", bool, True):
+            return
+        if any(row["use"] == Strengths.name for row in variant.data["parts"] if "use" in row):
+            raise settings.error("strong_fleets", "can't be false with the part `strengths`, whose armies need them")
+        self.unit_types = {}
+
     def check(self, position: Position, order: Order) -> Illegal | None:
         """Say why the unit can't convert, whatever else is ordered."""
         if not isinstance(order, Convert) or position.phase.kind is not PhaseKind.MOVES:
@@ -70,6 +94,8 @@ class Conversion(Part):
         fault = legality.check_ownership(position, order) or self.variant.objection(position, order)
         if fault:
             return fault
+        if order.power in self.barred:
+            return ConversionBarred(order.power)
         unit = position.occupant[order.unit.province]
         if self.variant.board[unit.province].terrain is not Terrain.COAST:
             return NotOnACoast(unit)

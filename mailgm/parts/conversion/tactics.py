@@ -19,6 +19,9 @@ class ConversionTactics(Tactics):
 
     def links(self) -> Iterator[Link]:
         """Join the army's station and the fleet's on every coast."""
+        part = self.variant.part(Conversion)
+        if part and self.power in part.barred:
+            return
         for code, province in self.variant.board.provinces.items():
             if province.terrain is Terrain.COAST:
                 army = Station(UnitKind.ARMY, code)

@@ -1,6 +1,6 @@
 """Words for the outcomes of a conversion."""
 
-from mailgm.parts.conversion.rules import ConversionAttacked, Converted, FleetIsLoaded, NotOnACoast
+from mailgm.parts.conversion.rules import ConversionAttacked, ConversionBarred, Converted, FleetIsLoaded, NotOnACoast
 from mailgm.reports.words import explain, listed, the_unit
 from mailgm.rules.position import UnitKind
 from mailgm.rules.variant import Variant
@@ -26,3 +26,8 @@ def _not_on_a_coast(reason: NotOnACoast, variant: Variant) -> str:
 @explain.register
 def _fleet_is_loaded(reason: FleetIsLoaded, variant: Variant) -> str:
     return "a fleet can't convert with an army aboard"
+
+
+@explain.register
+def _conversion_barred(reason: ConversionBarred, variant: Variant) -> str:
+    return f"{variant.powers[reason.power].adjective} units can't convert in this game"

@@ -6,7 +6,7 @@ from typing import Any
 from mailgm.rules.classic import legality, muster
 from mailgm.rules.orders import Build, Convoy, Move, Order
 from mailgm.rules.part import Part
-from mailgm.rules.part_settings import known_power, powers_in_json
+from mailgm.rules.part_settings import known_power, powers_in_json, read_powers
 from mailgm.rules.position import Position, Unit, UnitKind
 from mailgm.rules.reasons import Illegal
 from mailgm.rules.records import record
@@ -25,13 +25,14 @@ class FleetLimit(Illegal):
 class FleetLimits(Part):
     """Limits the fleets that each power may build in the whole game.
 
-    The setting `builds` gives the numbers. A power that isn't named there builds none.
+    The setting `builds` gives the numbers. A power that isn't named there builds none, unless it is `unlimited`.
     """
 
     name = "fleet-limits"
 
     def __init__(self, variant: Variant, settings: Table) -> None:
         super().__init__(variant, settings)
+        self.unlimited = read_powers(variant, settings, "unlimited")
         builds = settings.table("builds")
         self.allowed: dict[str, int] = {}
         for power in builds.data:
@@ -40,7 +41,7 @@ class FleetLimits(Part):
 
     def objection(self, position: Position, order: Order) -> Illegal | None:
         """Forbid the build of a fleet beyond the power's limit."""
-        if not isinstance(order, Build) or order.unit.kind is not UnitKind.FLEET:
+        if not isinstance(order, Build) or order.unit.kind is not UnitKind.FLEET or order.power in self.unlimited:
             return None
         allowed = self.allowed.get(order.power, 0)
         built = self._builders(position).count(order.power)
@@ -50,7 +51,7 @@ class FleetLimits(Part):
 
     def built(self, position: Position, unit: Unit) -> Position:
         """Count a new fleet against its power's limit."""
-        if unit.kind is not UnitKind.FLEET:
+        if unit.kind is not UnitKind.FLEET or unit.power in self.unlimited:
             return position
         return position.with_fact(self.name, (*self._builders(position), unit.power))
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from mailgm.parts.homes.rules.deal import Deal
 from mailgm.parts.homes.rules.declared import AlreadyNamed, DeclaredHomes, NotACentre, TooSoon, WrongNumber
+from mailgm.parts.homes.rules.last_home import LastHomeLost
 from mailgm.parts.homes.rules.opening_armies import OpeningArmies
-from mailgm.reports.words import briefing, bulletin, counted, explain, listed
+from mailgm.parts.homes.rules.spare import SpareHome
+from mailgm.reports.words import announce, briefing, bulletin, counted, explain, listed
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Build, Order
@@ -46,6 +48,32 @@ def _armies_by_default(rule: OpeningArmies, position: Position, power: str, orde
     if sites:
         example = f", as in BUILD A {rule.variant.board.name(sites[0])}"
     return [f"Order a build for each of your centres{example}. One that you don't order will be an army."]
+
+
+@announce.register
+def _last_home_lost(event: LastHomeLost, variant: Variant) -> str:
+    name = variant.powers[event.power].name
+    return f"{name} has lost its last home. Its units leave the board, and any other centres that it had are neutral."
+
+
+@briefing.register(SpareHome)
+def _spare_home(rule: SpareHome, position: Position, power: str, orders: Sequence[Order]) -> list[str]:
+    if not rule.is_short(position, power):
+        return []
+    while_short = f"While you own fewer than {rule.fewer_than} of your homes, you may build in"
+    spare = rule.spares(position).get(power)
+    if spare:
+        return [f"{while_short} {rule.variant.board.name(spare)} too."]
+    return [f"{while_short} one other centre. The first that you build in stays your choice until you lose it."]
+
+
+@bulletin.register(SpareHome)
+def _spare_homes(rule: SpareHome, played: Adjudication) -> list[str]:
+    if played.phase.kind is not PhaseKind.ADJUSTMENTS:
+        return []
+    variant = rule.variant
+    spares = sorted(rule.spares(played.position).items())
+    return [f"{variant.powers[power].name}'s spare home is {variant.board.name(code)}." for power, code in spares]
 
 
 @briefing.register(Deal)

@@ -72,7 +72,7 @@ def _obey(
     A positive balance counts builds, and a negative one removals.
     """
     rulings = {override.order: override for override in overrides}
-    opening_balance = len(position.centers_of(power)) - len(position.forces_of(power))
+    opening_balance = variant.supply(position, power) - len(position.forces_of(power))
     balance = opening_balance
     results = []
     for order in orders:

@@ -74,7 +74,7 @@ def _waives(tree: Node, power: str, context: OrderContext) -> Iterator[Candidate
     phase = context.next(PhaseKind.ADJUSTMENTS)
     count = number(tree)
     if token(tree, "WAIVE_ALL") and context.is_current(phase):
-        due = len(context.position.centers_of(power)) - len(context.position.forces_of(power))
+        due = context.variant.supply(context.position, power) - len(context.position.forces_of(power))
         count = max(due, 1)
     if count is None:
         count = 1

@@ -1,0 +1,1 @@
+"""Help from beyond the board: centres, and reinforcements."""

@@ -1,0 +1,1 @@
+"""The rules of off-board centres and reinforcements."""
