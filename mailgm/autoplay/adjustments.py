@@ -1,5 +1,6 @@
 """The automatic player's retreats, builds and removals."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
 
@@ -31,12 +32,17 @@ def retreats(outlook: Outlook, view: Position, power: str, given: Sequence[Order
         worth = outlook.worth(retreat.unit.at(retreat.to), retreat.unit.province)
         return has_choice, -worth - outlook.guarding(retreat.to.province, 1)
 
-    chosen: dict[Unit, Retreat] = {}
+    in_pile = Counter(each.unit for each in view.dislodged)
+    chosen: dict[Unit, list[Retreat]] = defaultdict(list)
+    taken = set()
     for retreat in sorted(options, key=rank):
-        is_free = all(other.to.province != retreat.to.province for other in chosen.values())
-        if is_free and retreat.unit not in chosen:
-            chosen[retreat.unit] = retreat
-    return [chosen.get(unit) or Disband(unit) for unit in sorted(unordered, key=lambda unit: unit.province)]
+        if retreat.to.province not in taken and len(chosen[retreat.unit]) < max(in_pile[retreat.unit], 1):
+            chosen[retreat.unit].append(retreat)
+            taken.add(retreat.to.province)
+    orders: list[Order] = []
+    for unit in sorted(unordered, key=lambda unit: unit.province):
+        orders.append(chosen[unit].pop(0) if chosen[unit] else Disband(unit))
+    return orders
 
 
 def builds_and_removals(
@@ -79,6 +85,9 @@ def _fleet_share_wanted(outlook: Outlook, power: str) -> float:
 def _removals(outlook: Outlook, view: Position, power: str, due: int) -> list[Order]:
     """Remove the least useful units. A loaded fleet comes after its army, so that each order removes one unit."""
     options = [order for order in legal_orders(outlook.variant, view, power) if isinstance(order, Remove)]
+    if outlook.variant.shares_provinces:
+        # Like units in a pile have one order between them in that list.
+        options = [order for order in options for _ in range(view.forces_of(power).count(order.unit))]
     options.sort(key=lambda order: (order.unit.cargo is not None, keeping_value(outlook, order.unit)))
     return list(options[:due])
 

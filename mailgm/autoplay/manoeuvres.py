@@ -37,7 +37,8 @@ def regular(outlook: Outlook, units: Sequence[Unit], is_legal: IsLegal, dice: Ra
     board = outlook.board
     ferries = {unit.province: unit for unit in units if may_convoy(outlook.variant, outlook.position, unit)}
     for unit in units:
-        yield from _defences(outlook, unit, units)
+        if not unit.number:
+            yield from _defences(outlook, unit, units)
         for place in sorted(unit.moves(board), key=str):
             move = Move(unit, place)
             if is_legal([move]):
@@ -74,7 +75,10 @@ def with_supports(
     yield list(orders), gains[0]
 
     taking_part = {order.slot for order in orders}
-    able = [unit for unit in units if unit.province not in taking_part and unit.reaches(outlook.board, target)]
+    able = [unit for unit in units if unit.key not in taking_part and unit.reaches(outlook.board, target)]
+    if outlook.position.piles:
+        # A pile gives one support at most, and none to its own units.
+        able = list({unit.province: unit for unit in able if unit.province != supported.province}.values())
     able.sort(key=lambda unit: outlook.odds.attack(unit.province))
     del able[_MOST_SUPPORTERS_CONSIDERED:]
     strengths = {unit.province: outlook.odds.strength(unit) for unit in able}

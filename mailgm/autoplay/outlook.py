@@ -76,12 +76,14 @@ class Outlook:
 
     def holding(self, unit: Unit, support: int = 0) -> float:
         """Give the expected value of leaving one of the side's units where it is, with this much support."""
-        if (unit.province, support) not in self._holding_values:
+        if (unit.key, support) not in self._holding_values:
             force = self.odds.strength(unit) + support
             dislodged = self.odds.attack(unit.province, force + 1)
             value = (1 - dislodged) * self.worth(unit) - dislodged * _DISLODGEMENT * unit.strength
-            self._holding_values[unit.province, support] = value + self.guarding(unit.province, force)
-        return self._holding_values[unit.province, support]
+            if not unit.number:  # The first unit of a pile guards its province as well as they all do.
+                value += self.guarding(unit.province, force)
+            self._holding_values[unit.key, support] = value
+        return self._holding_values[unit.key, support]
 
     def guarding(self, province: str, force: int) -> float:
         """Give the expected value of keeping foes out of the province with this force, if it is the side's centre."""

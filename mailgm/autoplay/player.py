@@ -10,6 +10,7 @@ from mailgm.autoplay.tactics import Tactics
 from mailgm.autoplay.travel import Link
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.classic import muster
 from mailgm.rules.orders import Hold, Order
 from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
@@ -101,4 +102,4 @@ def _is_legal(variant: Variant, view: Position, all_tactics: Sequence[Tactics], 
 
 
 def _legal(variant: Variant, view: Position, orders: Sequence[Order]) -> list[Order]:
-    return [order for order in orders if play.check(variant, view, order) is None]
+    return [muster.slotted(variant, view, order) for order in orders if play.check(variant, view, order) is None]

@@ -46,10 +46,10 @@ def best_set(units: Sequence[Unit], candidates: Iterable[Manoeuvre], reserved: S
     it conflicts with, finds the best work that is left for the units that this frees, and keeps the change if the
     total rises.
     """
-    holds = [Manoeuvre.of([Hold(unit)], 0.0, [unit.province]) for unit in units]
+    holds = [Manoeuvre.of([Hold(unit)], 0.0, [unit.key]) for unit in units]
     allowed = [each for each in candidates if each.claims.isdisjoint(reserved)]
     ranked = sorted([*holds, *allowed], key=_promise, reverse=True)
-    by_unit: dict[str, list[Manoeuvre]] = {_unit_claim(unit.province): [] for unit in units}
+    by_unit: dict[str, list[Manoeuvre]] = {_unit_claim(unit.key): [] for unit in units}
     for manoeuvre in ranked:
         for order in manoeuvre.orders:
             by_unit[_unit_claim(order.unit_slot)].append(manoeuvre)

@@ -27,7 +27,7 @@ class Tactics:
         self.power = power
 
     def simplified(self, position: Position) -> Position:
-        """Give the position as the planner is to see it, with at most one unit in a province."""
+        """Give the position as the planner is to see it, with the units of a pile made one, or numbered."""
         return position
 
     def translated(self, orders: Sequence[Order]) -> Sequence[Order]:

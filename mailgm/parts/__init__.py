@@ -28,6 +28,7 @@ from mailgm.parts.carried_armies import reader as carried_armies_reader
 from mailgm.parts.carried_armies import words as carried_armies_words
 from mailgm.parts.carried_armies.rules import CarriedArmies
 from mailgm.parts.carried_armies.tactics import CarriedArmiesTactics
+from mailgm.parts.coastal_crawl.rules import CoastalCrawl
 from mailgm.parts.conversion import reader as conversion_reader
 from mailgm.parts.conversion import words as conversion_words
 from mailgm.parts.conversion.rules import Conversion
@@ -59,6 +60,10 @@ from mailgm.parts.militarism.words import briefing as militarism_briefing_words
 from mailgm.parts.militarism.words import bulletin as militarism_bulletin_words
 from mailgm.parts.militarism.words import legal_moves as militarism_move_words
 from mailgm.parts.militarism.words import outcomes as militarism_outcome_words
+from mailgm.parts.moving_capital import drawing as moving_capital_drawing
+from mailgm.parts.moving_capital import reader as moving_capital_reader
+from mailgm.parts.moving_capital import words as moving_capital_words
+from mailgm.parts.moving_capital.rules import MovingCapital
 from mailgm.parts.neutrals import words as neutrals_words
 from mailgm.parts.neutrals.rules import NeutralUnits
 from mailgm.parts.off_board import words as off_board_words
@@ -74,6 +79,11 @@ from mailgm.parts.ring.tactics import RingTactics
 from mailgm.parts.ring.words import conditions as ring_condition_words
 from mailgm.parts.ring.words import outcomes as ring_outcome_words
 from mailgm.parts.ring.words import whereabouts as ring_whereabouts_words
+from mailgm.parts.shared_provinces import drawing as shared_provinces_drawing
+from mailgm.parts.shared_provinces import reader as shared_provinces_reader
+from mailgm.parts.shared_provinces import words as shared_provinces_words
+from mailgm.parts.shared_provinces.rules.parts import Boarding, Piles
+from mailgm.parts.shared_provinces.tactics import BoardingTactics, PilesTactics
 from mailgm.parts.sides import words as sides_words
 from mailgm.parts.sides.rules import Sides
 from mailgm.parts.stalemate import words as stalemate_words
@@ -151,6 +161,9 @@ FEATURES = {
         words=(carried_armies_words,),
         tactics=(CarriedArmiesTactics,),
     ),
+    "coastal_crawl": Feature(
+        parts=(CoastalCrawl,),
+    ),
     "conversion": Feature(
         parts=(Conversion,),
         readers=(conversion_reader.reader,),
@@ -189,6 +202,12 @@ FEATURES = {
         drawing=(militarism_drawing,),
         tactics=(MilitarismTactics,),
     ),
+    "moving_capital": Feature(
+        parts=(MovingCapital,),
+        readers=(moving_capital_reader.reader,),
+        words=(moving_capital_words,),
+        drawing=(moving_capital_drawing,),
+    ),
     "neutrals": Feature(
         parts=(NeutralUnits,),
         words=(neutrals_words,),
@@ -210,6 +229,13 @@ FEATURES = {
         words=(ring_outcome_words, ring_condition_words, ring_whereabouts_words),
         drawing=(ring_drawing,),
         tactics=(RingTactics,),
+    ),
+    "shared_provinces": Feature(
+        parts=(Piles, Boarding),
+        readers=(shared_provinces_reader.reader,),
+        words=(shared_provinces_words,),
+        drawing=(shared_provinces_drawing,),
+        tactics=(PilesTactics, BoardingTactics),
     ),
     "sides": Feature(
         parts=(Sides,),

@@ -18,8 +18,6 @@ _PLAIN: dict[type[reasons.Reason], str] = {
     reasons.ConvoyParadox: "the convoy would decide its own fate, so by Szykman's rule it doesn't sail",
     reasons.PileSupportsOnce: "only one unit of a pile may support any one unit",
     reasons.Replaced: "a later order replaces it, since there are more orders than such units there",
-    reasons.StayedAboard: "the army stays aboard, since neither it nor its fleet left the province",
-    reasons.NoRoomAshore: "the army stays aboard, since another army is ashore there",
     reasons.WrongPhase: "that kind of order can't be given in this phase",
     reasons.SupportsItself: "a unit can't support itself",
     reasons.CannotConvoy: "only a fleet at sea can convoy, and only an army",
@@ -60,11 +58,6 @@ def _moved(reason: reasons.Moved, variant: Variant) -> str:
 @explain.register
 def _went_aboard(reason: reasons.WentAboard, variant: Variant) -> str:
     return f"goes aboard, and is now in {variant.board.name(reason.province)}"
-
-
-@explain.register
-def _not_boarded(reason: reasons.NotBoarded, variant: Variant) -> str:
-    return f"{the_unit(reason.fleet, variant, 'from')} wasn't there to take it aboard"
 
 
 @explain.register

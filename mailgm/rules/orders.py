@@ -1,7 +1,7 @@
 """What a power can order. Rule parts add orders of their own."""
 
 from abc import abstractmethod
-from dataclasses import field
+from dataclasses import field, replace
 from typing import ClassVar
 
 from mailgm.rules.board import Place
@@ -63,7 +63,7 @@ class UnitOrder(Order):
         """Give the unit's province, since a unit has one order. In a shared province, each kind has its own slot."""
         if self.alike:
             return f"{self.unit.place} {self.unit.kind}"
-        return self.unit.province
+        return self.unit.key
 
     @property
     def shares_slot(self) -> bool:
@@ -82,6 +82,10 @@ class Move(UnitOrder):
 
     to: Place
     via_convoy: bool = False
+
+    def implies(self, other: Order) -> bool:
+        """Say whether this is a loaded fleet's move, and the other is the same move with no word of its army."""
+        return self.unit.cargo is not None and other == Move(replace(self.unit, cargo=None), self.to)
 
 
 @record("support")

@@ -219,23 +219,6 @@ class PileSupportsOnce(Failure):
     """Another unit in the same province gives the same support."""
 
 
-@record("stayed-aboard")
-class StayedAboard(Failure):
-    """Neither the army nor its fleet left the province."""
-
-
-@record("no-room-ashore")
-class NoRoomAshore(Failure):
-    """The army would have been left beside another, where armies don't pile up."""
-
-
-@record("not-boarded")
-class NotBoarded(Failure):
-    """The fleet never came, or went away, or took another army."""
-
-    fleet: Unit
-
-
 @record("replaced")
 class Replaced(Failure):
     """There were more orders than units in the province, and the later ones were taken."""

@@ -179,7 +179,9 @@ class OrderContext:
 
     def _foreseen(self, named: UnitName, power: str, present: Sequence[Unit]) -> list[Unit]:
         """List every unit that could stand there in a later season, with those that are there now first."""
-        if named.type:
+        if named.loaded and self.variant.shares_provinces:
+            kinds, strength = [UnitKind.FLEET], 1
+        elif named.type:
             kinds, strength = [named.type.kind], named.type.strength
         else:
             kinds, strength = [*(unit.kind for unit in present), UnitKind.ARMY, UnitKind.FLEET], 1
@@ -207,13 +209,23 @@ def _best_named(named: UnitName, units: Sequence[Unit]) -> list[Unit]:
 
     def misfit(unit: Unit) -> tuple[bool, ...]:
         wrong_kind = named.type is not None and named.type.kind is not unit.kind
+        if named.loaded:
+            wrong_kind = unit.kind is not UnitKind.FLEET
         return wrong_kind, named.coast not in (None, unit.coast), named.loaded != bool(unit.cargo)
 
     best = []
     for unit in dict.fromkeys(units):
         if all(misfit(unit) <= misfit(other) for other in units if other.province == unit.province):
-            best.append(unit)
+            best.append(_as_if_boarded(unit, units) if named.loaded else unit)
     return best
+
+
+def _as_if_boarded(fleet: Unit, units: Sequence[Unit]) -> Unit:
+    """Put an army that stands beside an empty fleet aboard it, since the fleet is written so when the army boards."""
+    for army in units:
+        if (fleet.kind, army.kind) == (UnitKind.FLEET, UnitKind.ARMY) and army.province == fleet.province:
+            return replace(fleet, cargo=fleet.cargo or army)
+    return fleet
 
 
 def _as_written(named: UnitName) -> tuple[str, ...]:

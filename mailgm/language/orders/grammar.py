@@ -174,7 +174,7 @@ def _lark_token(terminal: str, value: object) -> Token:
 def _with_names(tree: Node) -> Any:
     """Put a UnitName or a PlaceName in place of each subtree that names a unit or a place."""
     if tree.data == "unit":
-        return _unit_name(_token_values(tree))
+        return _unit_name(_token_values(tree), has_two_types=len(list(tree.scan_values(_is_type))) > 1)
     if tree.data in ("place", "goal"):
         values = _token_values(tree)
         return PlaceName(values.get("PLACE") or values["GUESS"], _coast(values))
@@ -189,7 +189,11 @@ def _token_values(tree: Node) -> dict[str, Any]:
     return {child.type: child.value for child in reversed(tree.children) if isinstance(child, Token)}
 
 
-def _unit_name(values: dict[str, Any]) -> UnitName:
+def _is_type(child: object) -> bool:
+    return isinstance(child, Token) and child.type == "TYPE"
+
+
+def _unit_name(values: dict[str, Any], has_two_types: bool) -> UnitName:
     name = values.get("PLACE") or values["GUESS"]
     strength = _STRENGTHS.get(values.get("SIZE", ""), 1)
     unit_type = values.get("TYPE")
@@ -198,8 +202,8 @@ def _unit_name(values: dict[str, Any]) -> UnitName:
     elif "FLEET" in values:
         unit_type = UnitType(UnitKind.FLEET, strength)
     noun = values.get("ARMY") or values.get("FLEET", "")
-    loaded = "LOADED" in values
-    if loaded:
+    loaded = has_two_types or "LOADED" in values
+    if "LOADED" in values:
         unit_type = UnitType(UnitKind.FLEET)
     return UnitName(name, _coast(values), unit_type, values.get("POWER"), noun.endswith("s"), loaded)
 

@@ -11,7 +11,7 @@ from mailgm.language.phases import opening_words
 from mailgm.language.tokens import TokenPair, spelling
 from mailgm.rules.variant import Variant
 
-UNIT_TYPES = frozenset({"TYPE", "ARMY", "FLEET"})
+UNIT_TYPES = frozenset({"TYPE", "ARMY", "FLEET", "LOADED"})
 """The terminals that give a unit's type."""
 
 

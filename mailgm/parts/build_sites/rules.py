@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from mailgm.rules.adjudication import Adjudication
-from mailgm.rules.board import Terrain
+from mailgm.rules.board import Place, Terrain
 from mailgm.rules.orders import Build, Order
 from mailgm.rules.part import Part
 from mailgm.rules.part_settings import known_power, known_province
-from mailgm.rules.position import Position, UnitKind
+from mailgm.rules.position import Position, Unit, UnitKind
 from mailgm.rules.reasons import Illegal
 from mailgm.rules.records import record
 from mailgm.rules.tables import Table
@@ -26,10 +26,18 @@ class WrongSite(Illegal):
     builds: UnitKind
 
 
+@record("wrong-coast")
+class WrongCoast(Illegal):
+    """The site builds fleets only on this coast."""
+
+    place: Place
+
+
 class BuildSites(Part):
     """Fixes the places where each power builds.
 
-    The setting `sites` lists them, as "PAR", or as "F BRE" for one kind of unit only.
+    The setting `sites` lists them, as "PAR", or as "F BRE" for one kind of unit only, or as "F STP/SC" for
+    one coast.
     """
 
     name = "build-sites"
@@ -41,6 +49,8 @@ class BuildSites(Part):
             raise settings.error("sites", 'must list the sites of a power, as in sites.FRANCE = ["A PAR", "F BRE"]')
         self.sites: dict[str, dict[str, UnitKind | None]] = {}
         """Each power's sites, with the only kind of unit that each builds. None stands for either kind."""
+        self.coasts: dict[tuple[str, str], str] = {}
+        """The only coast on which a site builds fleets, by power and province."""
         for power in table.data:
             known_power(variant, table, power, power)
             self.sites[power] = self._read_sites(table, power)
@@ -57,15 +67,42 @@ class BuildSites(Part):
         if not isinstance(order, Build):
             return None
         only_kind = self.sites.get(order.power, {}).get(order.unit.province)
-        if only_kind is None or only_kind == order.unit.kind:
-            return None
-        return WrongSite(order.unit.province, only_kind)
+        if only_kind and only_kind != order.unit.kind:
+            return WrongSite(order.unit.province, only_kind)
+        only_coast = self.coasts.get((order.power, order.unit.province))
+        if only_coast and order.unit.coast not in (None, only_coast):
+            return WrongCoast(Place(order.unit.province, only_coast))
+        return None
+
+    def suits(self, position: Position, unit: Unit) -> bool:
+        """Say whether the unit's place is a site for its kind. A power with no sites listed has no such limit."""
+        return unit.power not in self.sites or self._is_listed(unit)
+
+    def could_ever_suit(self, unit: Unit) -> bool:
+        """Say whether the unit's place is a site for its kind in any position."""
+        return self._is_listed(unit)
+
+    def fleet_sites(self, power: str) -> list[Place]:
+        """List the places where the power builds fleets."""
+        codes = [code for code, kind in self.sites[power].items() if kind is not UnitKind.ARMY]
+        return [Place(code, self.coasts.get((power, code))) for code in codes if self.variant.board[code].fleet]
+
+    def _is_listed(self, unit: Unit) -> bool:
+        sites = self.sites.get(unit.power, {})
+        if unit.province not in sites or sites[unit.province] not in (None, unit.kind):
+            return False
+        return unit.coast is None or self.coasts.get((unit.power, unit.province), unit.coast) == unit.coast
 
     def _read_sites(self, table: Table, power: str) -> dict[str, UnitKind | None]:
         sites: dict[str, UnitKind | None] = {}
         for text in table.texts(power):
-            symbol, _, code = text.strip().rpartition(" ")
+            symbol, _, place = text.strip().rpartition(" ")
+            code, _, coast = place.partition("/")
             known_province(self.variant, table, power, code)
+            if coast and (symbol == "A" or coast not in self.variant.board[code].coasts):
+                raise table.error(power, f"{text!r} names no coast that a fleet can be built on")
+            if coast:
+                self.coasts[power, code] = coast
             terrain = self.variant.board[code].terrain
             if terrain not in (Terrain.LAND, Terrain.COAST):
                 raise table.error(power, f"nothing can be built in {code}, which is {terrain}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mailgm.parts.build_sites.rules import BuildSites, WrongSite
+from mailgm.parts.build_sites.rules import BuildSites, WrongCoast, WrongSite
 from mailgm.reports.words import briefing, explain, listed
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Order
@@ -15,6 +15,11 @@ _PLURALS = {UnitKind.ARMY: "armies", UnitKind.FLEET: "fleets"}
 @explain.register
 def _wrong_site(reason: WrongSite, variant: Variant) -> str:
     return f"only {_PLURALS[reason.builds]} can be built in {variant.board.name(reason.province)}"
+
+
+@explain.register
+def _wrong_coast(reason: WrongCoast, variant: Variant) -> str:
+    return f"fleets are built there only in {variant.board.name(reason.place)}"
 
 
 @briefing.register(BuildSites)

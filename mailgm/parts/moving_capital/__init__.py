@@ -1,0 +1,1 @@
+"""A capital that moves when it is lost."""
