@@ -19,7 +19,6 @@ _PLAIN: dict[type[reasons.Reason], str] = {
     reasons.PileSupportsOnce: "only one unit of a pile may support any one unit",
     reasons.Replaced: "a later order replaces it, since there are more orders than such units there",
     reasons.WrongPhase: "that kind of order can't be given in this phase",
-    reasons.SupportsItself: "a unit can't support itself",
     reasons.CannotConvoy: "only a fleet at sea can convoy, and only an army",
     reasons.OffTheRoute: "no possible convoy between those shores needs this fleet",
 }
@@ -31,6 +30,13 @@ def _plain(reason: reasons.Reason, variant: Variant) -> str:
 
 for _kind in _PLAIN:
     explain.register(_kind, _plain)
+
+
+@explain.register
+def _supports_itself(reason: reasons.SupportsItself, variant: Variant) -> str:
+    if variant.shares_provinces:
+        return "a unit can't support itself, or another in its own province"
+    return "a unit can't support itself"
 
 
 @explain.register

@@ -114,7 +114,7 @@ def _army_first(
     if is_plain and _stands(army, context) and _stands(fleet, context):
         yield Candidates([GoAboard(army, fleet)])
     else:
-        yield partial(_boarding_by_moves, army, fleet, named is None)
+        yield partial(_boarding_by_moves, army, fleet, named is None, context)
     if bound_for:
         sailing = fleet
         if fleet.province == army.province:
@@ -129,7 +129,7 @@ def _stands(unit: Unit, context: OrderContext) -> bool:
     return unit.cargo is None and unit in context.units_in(unit.province)
 
 
-def _boarding_by_moves(army: Unit, fleet: Unit, may_walk: bool, others: OtherOrders) -> Iterator[Candidates]:
+def _boarding_by_moves(army: Unit, fleet: Unit, may_walk: bool, context: OrderContext, others: OtherOrders) -> Iterator[Candidates]:
     """Finish a boarding that names a unit by where it is going, or leaves the fleet out."""
     moves = [order for order in others.orders if isinstance(order, Move) and order.power == army.power]
     coming = [move.unit for move in moves if move.to.province == army.province == fleet.province]
@@ -141,7 +141,7 @@ def _boarding_by_moves(army: Unit, fleet: Unit, may_walk: bool, others: OtherOrd
         free = [each for each in fleets if each not in taken]
         if free:
             yield Candidates([GoAboard(army, each) for each in free])
-    elif armies and not may_walk:
+    elif armies and not _stands(army, context):
         yield Candidates([GoAboard(each, fleet) for each in armies])
     elif walks and may_walk:
         yield Candidates([GoAboard(army, Unit(army.power, UnitKind.FLEET, to.province)) for to in walks])

@@ -85,9 +85,6 @@ def _pile_warnings(rule: Piles, position: Position, power: str, orders: Sequence
     for (origin, _, _), count in helped.items():
         if count > 1:
             lines.append(f"WARNING: {count} units in {name(origin)} give the same support, and only one will count.")
-    for order in legal:
-        if isinstance(order, Support) and order.to and order.supported.province == order.unit.province:
-            lines.append(f"WARNING: the units in {name(order.unit.province)} can't support one another.")
     unordered = rule.variant.resolver.duty(position, power, orders).units
     begun = {order.unit for order in legal if order.alike > 1}
     for unit in dict.fromkeys(unit for unit in unordered if unit in begun):
