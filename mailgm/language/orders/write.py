@@ -21,12 +21,13 @@ def print_unit(unit: Unit, variant: Variant) -> str:
 
 
 def print_units(units: Iterable[Unit], variant: Variant) -> list[str]:
-    """Write units with full names. Those that are alike go together, as in `3C Paris`, if the resolver stacks them."""
+    """Write units with full names. Those that are alike go together, as in `3C Paris` or `A Paris (x2)`."""
     printed = []
     for unit, count in Counter(units).items():
-        entry = variant.resolver.write_units([unit] * count)[0]
-        symbol = entry.split()[0].removeprefix("1")
-        printed.append(f"{symbol} {variant.board.name(unit.place)}")
+        entries = variant.resolver.write_units([unit] * count)
+        symbol = entries[0].split()[0].removeprefix("1")
+        times = f" (x{count})" if len(entries) > 1 else ""
+        printed.append(f"{symbol} {variant.board.name(unit.place)}{times}")
     return printed
 
 

@@ -38,7 +38,7 @@ def group_units(contents: MapContents, units: Iterable[Unit]) -> list[UnitGroup]
     """Gather like units into groups, in the order in which they are drawn."""
     groups = []
     for unit, count in Counter(units).items():
-        strong = unit.strength > 1 or count > 1
+        strong = unit.strength > 1 or (count > 1 and not contents.variant.shares_provinces)
         groups.append(UnitGroup(unit, _caption(contents, unit, count), strong))
     return sorted(groups, key=lambda group: (str(group.unit.place), group.unit.kind, group.unit.power, group.caption))
 
@@ -115,8 +115,10 @@ def _changes(played: Adjudication) -> UnitChanges:
 def _caption(contents: MapContents, unit: Unit, count: int) -> str:
     """Say what the unit's shape and spot don't: its number or type, a foreign passenger, and its coast."""
     words = []
-    written = contents.variant.resolver.write_units([unit] * count)[0]
-    unit_type = written.partition(" ")[0]
+    entries = contents.variant.resolver.write_units([unit] * count)
+    unit_type = entries[0].partition(" ")[0]
+    if len(entries) > 1:
+        unit_type = f"{count}{unit_type}"
     if len(unit_type) > 1:
         words.append(unit_type)
     if unit.cargo and unit.cargo.power != unit.power:

@@ -19,7 +19,11 @@ _KINDS = {"ARMIES": UnitKind.ARMY, "FLEETS": UnitKind.FLEET}
 def read_hold(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     """Read "A Par H", for one unit or several."""
     for named in listed_units(tree):
-        yield Candidates([Hold(unit) for unit in context.own(named)])
+        units = context.own(named)
+        # "The armies in Paris hold" is for the whole pile.
+        count = context.position.units.count(units[0]) if named.plural else 1
+        for _ in range(max(count, 1)):
+            yield Candidates([Hold(unit) for unit in units])
 
 
 def read_all_hold(tree: Node, context: OrderContext) -> Iterator[Deferred]:
