@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mailgm.rules.calendar import Phase
 from mailgm.rules.conditions import Condition
-from mailgm.rules.orders import Order
+from mailgm.rules.orders import Order, UnitOrder
 from mailgm.rules.records import record
 
 
@@ -102,6 +102,15 @@ class OrderSheet:
         new = letter._only(lambda slot: slot in replaced)
         plans = sorted(old.plans + new.plans, key=lambda plan: plan.phase)
         return OrderSheet(old.orders + new.orders, tuple(plans))
+
+    def beside(self, earlier: "OrderSheet") -> "OrderSheet":
+        """Add the latest of the earlier orders for each pile that this sheet orders, while it has units to spare."""
+        orders = list(self.orders)
+        for order in reversed(earlier.orders):
+            in_slot = sum(other.slot == order.slot for other in orders)
+            if isinstance(order, UnitOrder) and 0 < in_slot < order.alike and order not in self.orders:
+                orders.insert(0, order)
+        return OrderSheet(tuple(orders), self.plans)
 
     def within(self, slots: Set[str]) -> "OrderSheet":
         """Keep only what is in these slots."""

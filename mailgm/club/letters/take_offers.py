@@ -119,7 +119,8 @@ def _take_orders(request: Request, reply: Reply, offer: Offer, option: OrdersOpt
         orders.remarks.append(file_orders.LATER_ORDERS_STAND)
     kept = orders.on_file().without(option.drops.slots - overtaken)
     offer.state = OfferState.TAKEN
-    file_orders.put(request, orders, kept.amended(option.sheet, overtaken), slots - overtaken)
+    # An answer settles one line of a letter, so it leaves the orders for the rest of a pile alone.
+    file_orders.put(request, orders, kept.amended(option.sheet.beside(kept), overtaken), slots - overtaken)
 
 
 def _take_items(request: Request, reply: Reply, offer: Offer, option: ItemsOption) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from mailgm.language.orders.write import print_units
+from mailgm.language.orders.write import print_unit, print_units
 from mailgm.rules.position import Unit
 from mailgm.rules.variant import Variant
 
@@ -17,6 +17,8 @@ _FIRST_NAME = re.compile(r"[^\W\d]+")
 def blank_lines(units: Iterable[Unit], variant: Variant) -> list[str]:
     """Write a line for each unit, in the order of their provinces' names."""
     in_sequence = sorted(units, key=lambda unit: variant.board.name(unit.place))
+    if variant.shares_provinces:
+        return [f"{print_unit(unit, variant)}: " for unit in in_sequence]
     return [f"{name}: " for name in print_units(in_sequence, variant)]
 
 

@@ -63,6 +63,8 @@ def liberties(order: Order, statement: Statement, context: OrderContext) -> Iter
             if code != name.exact and name.text:
                 yield f"“{name.text}” is taken for {context.variant.board.name(code)}"
             if isinstance(named, UnitName) and isinstance(field, Unit):
+                if _names_another(named, field, fields):
+                    continue
                 yield from _corrections(named, unit_or_cargo(named, field), context)
                 if named.type is None and isinstance(order, Build):
                     yield "no other kind of unit can be built there"
@@ -74,6 +76,14 @@ def liberties(order: Order, statement: Statement, context: OrderContext) -> Iter
                 yield f"“{word.typed}” is taken for “{word}”"
         if statement.lacks_dash:
             yield "there was no dash"
+
+
+def _names_another(named: UnitName, unit: Unit, fields: list[object]) -> bool:
+    """Say whether the name is that of another of the order's units, which shares this one's province."""
+    if named.type is None or named.type.kind is unit.kind:
+        return False
+    beside = [other for other in fields if isinstance(other, Unit) and other.province == unit.province]
+    return any(other.kind is named.type.kind for other in beside)
 
 
 def _rivals_of_codes(statement: Statement, any_sensible: bool) -> set[str]:

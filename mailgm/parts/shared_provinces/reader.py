@@ -129,7 +129,9 @@ def _stands(unit: Unit, context: OrderContext) -> bool:
     return unit.cargo is None and unit in context.units_in(unit.province)
 
 
-def _boarding_by_moves(army: Unit, fleet: Unit, may_walk: bool, context: OrderContext, others: OtherOrders) -> Iterator[Candidates]:
+def _boarding_by_moves(
+    army: Unit, fleet: Unit, may_walk: bool, context: OrderContext, others: OtherOrders
+) -> Iterator[Candidates]:
     """Finish a boarding that names a unit by where it is going, or leaves the fleet out."""
     moves = [order for order in others.orders if isinstance(order, Move) and order.power == army.power]
     coming = [move.unit for move in moves if move.to.province == army.province == fleet.province]

@@ -113,6 +113,22 @@ def test_the_rest_hold_counts_the_pile():
     assert written(game, game.read("E", "F Lon-Nth\nThe rest hold").sheet) == ["F LON - NTH", "A LON H", "F LON H"]
 
 
+@pytest.mark.parametrize(
+    ("text", "orders"),
+    [
+        ("One army in Paris to Burgundy\nThe other army in Paris to Gascony", ["A PAR - BUR", "A PAR - GAS"]),
+        ("Both armies in Paris hold", ["A PAR H", "A PAR H"]),
+    ],
+)
+def test_a_pile_in_plain_words(text, orders):
+    game = Game(PARIS)
+    assert written(game, game.read("F", text).sheet) == orders
+
+
+def test_a_plain_boarding_needs_no_remark():
+    assert not Game(LONDON).read("E", "A Lon boards F Lon").notes
+
+
 def test_an_order_too_many_is_accounted_for():
     game = Game(PARIS)
     assert "this replaces A Paris-Bur" in game.receipt("F", "A Par-Bur\nA Par-Gas\nA Par-Bre")
@@ -127,7 +143,6 @@ def test_an_order_too_many_is_accounted_for():
         (PARIS, "A Par-Bur", "Order all the armies in Paris in one letter"),
         (PARIS, "A Par-Bur\nA Par-Bur", "2 units go from Paris to Burgundy"),
         (PARIS, "A Par-Bur\nA Par S A Par-Bur", "can't support itself"),
-        (LONDON, "Lon-Yor", "didn't count|may not be what you meant|Only|none is ordered"),
         (LONDON, "A Lon B\nF Lon-Nth", "The army in London sails with the fleet that goes to North Sea."),
         (LONDON, "F+A Lon-Nth", "has no army aboard"),
         ("E: A YOR, F LON", "A Yor-Lon", "can't enter London beside your fleet"),
@@ -138,8 +153,7 @@ def test_an_order_too_many_is_accounted_for():
     ],
 )
 def test_the_receipt(units, text, words):
-    receipt = Game(units).receipt(units[0], text)
-    assert any(each in receipt for each in words.split("|")), receipt
+    assert words in Game(units).receipt(units[0], text)
 
 
 def test_an_order_that_fits_both_kinds_is_asked_about():

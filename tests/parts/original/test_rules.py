@@ -115,7 +115,11 @@ MOVES = {
     "8 as when it holds": ("E: F+A BEL", {"E": "A Bel H; F Bel-Nth"}, "E: A BEL, F NTH"),
     "8 or sails on with it": ("E: F+A BEL", {"E": "F Bel-Nth"}, "E: F+A NTH"),
     "8 both leave": ("E: F+A BEL", {"E": "A Bel-Col; F Bel-Nth"}, "E: A COL, F NTH"),
-    "8 only the fleet gets away": ("E: F+A BEL | G: A COL", {"E": "A Bel-Col; F Bel-Nth"}, "E: A BEL, F NTH | G: A COL"),
+    "8 only the fleet gets away": (
+        "E: F+A BEL | G: A COL",
+        {"E": "A Bel-Col; F Bel-Nth"},
+        "E: A BEL, F NTH | G: A COL",
+    ),
     "8 neither tries": ("E: F+A BEL", {"E": "A Bel lands"}, None),
     "8 the army is stood off": ("E: F+A BEL | G: A COL", {"E": "A Bel-Col"}, None),
     "8 the fleet is stood off": ("E: F+A BEL | G: F NTH", {"E": "A Bel lands; F Bel-Nth"}, None),

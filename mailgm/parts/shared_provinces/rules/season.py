@@ -91,14 +91,15 @@ class _Season:
             if piece.carrier is None:
                 yield Result(Hold(piece.unit), self._regular_reason(piece), given=False)
             return
-        reason = self._reason(piece, order)
         ruling = self.rulings.get(piece)
         if ruling:
-            if piece not in self.crews.orders and ruling.succeeds != reason.ok:
+            # The battle has obeyed a ruling on an order that it played. Any other has to come out so by itself.
+            was_played = piece in self.crews.orders and piece not in self.crews.failures
+            if not was_played and ruling.succeeds != self._reason(piece, order).ok:
                 raise ImpossibleOverrideError(ruling)
-            if piece not in self.crews.failures:
-                reason = reasons.Overridden(ruling.succeeds, ruling.because)
-        yield Result(order, reason)
+            yield Result(order, reasons.Overridden(ruling.succeeds, ruling.because))
+            return
+        yield Result(order, self._reason(piece, order))
         if piece in self.crews.failures and piece in self.crews.orders:
             # The fleet was ordered away, so the army's walk to it was an ordinary move.
             yield Result(self.crews.orders[piece], self._regular_reason(piece))
