@@ -62,9 +62,7 @@ def liberties(order: Order, statement: Statement, context: OrderContext) -> Iter
                 continue
             if code != name.exact and name.text:
                 yield f"“{name.text}” is taken for {context.variant.board.name(code)}"
-            if isinstance(named, UnitName) and isinstance(field, Unit):
-                if _names_another(named, field, fields):
-                    continue
+            if isinstance(named, UnitName) and isinstance(field, Unit) and not _names_another(named, field, fields):
                 yield from _corrections(named, unit_or_cargo(named, field), context)
                 if named.type is None and isinstance(order, Build):
                     yield "no other kind of unit can be built there"
