@@ -22,6 +22,7 @@ _TOTAL = re.compile(r"(?i)(?:[\d +-]+= ?)?(?:total:? )?\b(\d+)\b(?: cent(?:re|er
 _LOSSES = re.compile(r"(?i)\b(?:loses|lost|less|minus|except)\b(?!\))((?:(?!\bgain).)*)")
 _MARKED_LOST = re.compile(r"(?i)[-–~(].*|.*\(lost\)")
 _GAINS = re.compile(r"(?i)\bgain(?:s|ed)?\b|\+")
+_PILE = re.compile(r"(?:(?P<before>[1-9]\d?) ?)?(?P<unit>.+?)(?: \(x(?P<after>[1-9]\d?)\))?")
 _HOME = ("home", "homes", "allhome", "homecentres", "homecenters")
 _LONGEST_ITEM = 6
 """In words."""
@@ -57,9 +58,13 @@ def read_units(text: str, power: str, variant: Variant) -> Units:
     for item in _items(re.sub(r"(?i)\(\d+\)|^none\b", "", text)):
         name, marks = re.subn(r"(?i) ?\(dislodged\)", "", item)
         units = found.dislodged if marks else found.standing
+        count = 1
+        pile = _PILE.fullmatch(name) if variant.shares_provinces else None
+        if pile:
+            name, count = pile["unit"], int(pile["before"] or pile["after"] or 1)
         try:
             for each in _one_or_several(name, lambda words: _units(words, power, variant)):
-                units += each
+                units += each * count
         except ValueError as error:
             problem = str(error)
             if re.search(r"[-–>]| [SCH]\b", name) and looks_like_order(name, variant):

@@ -3,9 +3,10 @@
 import pytest
 
 from mailgm.language.orders.write import print_order, write_order
+from mailgm.language.setup import read_setup
 from mailgm.reports.legal_moves import in_words
 from mailgm.rules.legal_orders import legal_orders
-from tests.parts.original.table import POWERS, Game
+from tests.parts.original.table import POWERS, Game, variant
 
 LONDON = "E: A LON, F LON, F LON"
 PARIS = "F: A PAR, A PAR"
@@ -200,3 +201,9 @@ def test_a_capital_can_be_named_ahead():
     game = Game("F: A SPA | G: A BUR", "F1901M")
     game.play(F="If I lose Paris, then capital Mar; Build A Bre; Build A Mar", G="A Bur-Par")
     assert game.play().answer["units"]["FRANCE"] == ["A MAR", "A SPA"]
+
+
+@pytest.mark.parametrize("pile", ["A Par, A Par", "A Paris (x2)", "2 A Par"])
+def test_a_pasted_position_may_count_a_pile(pile):
+    setup = read_setup(f"Fall 1903\nFrance: {pile}, F+A Nth", variant(), "1")
+    assert variant().resolver.write_units(setup.position.units) == ["A PAR", "A PAR", "F+A NTH"]
