@@ -17,7 +17,7 @@ WORKERS := $(shell echo $$(( $$(getconf _NPROCESSORS_ONLN) + 1 )))
 test: $(READY)
 	$(BIN)/pytest -n $(WORKERS) --dist worksteal -m "not trial" $(ARGS)
 
-# Adds the long trials, which kill, starve and cut off real servers.
+# Adds the long trials, which play whole games, or kill, starve and cut off real servers.
 test-all: $(READY)
 	$(BIN)/pytest -n $(WORKERS) $(ARGS)
 

@@ -23,7 +23,7 @@ from email.parser import BytesHeaderParser
 from email.utils import format_datetime, parseaddr
 from functools import cached_property
 
-from sqlalchemy import create_engine, make_url, select, text
+from sqlalchemy import select
 
 from mailgm.club.turns.export import export
 from mailgm.config import load_config
@@ -34,7 +34,7 @@ from mailgm.service import Judge, open_services
 from mailgm.store.games import Game
 from mailgm.store.mail import Letter, LetterState, Outgoing
 from mailgm.variant_library import VariantLibrary
-from tests import snapshots
+from tests import postgres, snapshots
 
 JUDGE = "judge@example.org"
 GM = "gm@example.org"
@@ -119,17 +119,13 @@ def letter(sender, text, *, replying_to=None, to=None, subject=None, date=START,
     return message.as_bytes()
 
 
-def fresh_database():
+def fresh_database(migrated=False):
     """The `[database]` table for a new judge."""
     server = os.environ.get("MAILGM_TEST_DATABASE")
     if not server:
         return ""
-    name = f"mailgm_{secrets.token_hex(6)}"
-    engine = create_engine(server, isolation_level="AUTOCOMMIT")
-    with engine.connect() as connection:
-        connection.execute(text(f"CREATE DATABASE {name}"))
-    engine.dispose()
-    return f'[database]\nurl = "{make_url(server).set(database=name).render_as_string(hide_password=False)}"\n'
+    template = snapshots.migrated_postgresql(server) if migrated else "template1"
+    return f'[database]\nurl = "{postgres.create(server, template)}"\n'
 
 
 class Postbox:
@@ -144,7 +140,7 @@ class Postbox:
         if "receipt_maps" not in judge:
             judge += "\nreceipt_maps = false"  # Drawing one for every letter would slow the whole suite.
         own = f'[judge]\naddress = "{JUDGE}"\ntitle = "The Zine"\ngamemasters = ["{GM}"]\n{judge}\n'
-        self.config.write_text(f"{own}{fresh_database()}{outgoing}\n{more}\n", encoding="utf-8")
+        self.config.write_text(f"{own}{fresh_database(migrated=True)}{outgoing}\n{more}\n", encoding="utf-8")
         snapshots.make_empty_database(folder)
         self.services = open_services(load_config(self.config))
         if not self.services.config.judge.variants:

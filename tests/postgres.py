@@ -5,6 +5,7 @@
 
 import os
 import pwd
+import secrets
 import shutil
 import signal
 import subprocess
@@ -47,6 +48,16 @@ def server():
                 yield f"postgresql+psycopg://mailgm@{HOST}:{port}/postgres"
             finally:
                 process.send_signal(signal.SIGINT)
+
+
+def create(server_url, template="template1"):
+    """Makes a database as a copy of another, and returns its URL."""
+    name = f"mailgm_{secrets.token_hex(6)}"
+    engine = create_engine(server_url, isolation_level="AUTOCOMMIT")
+    with engine.connect() as connection:
+        connection.execute(text(f"CREATE DATABASE {name} TEMPLATE {template}"))
+    engine.dispose()
+    return make_url(server_url).set(database=name).render_as_string(hide_password=False)
 
 
 def drop(url):

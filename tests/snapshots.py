@@ -1,4 +1,4 @@
-"""Copies of a judge's SQLite database, so that each process migrates once and starts each kind of game once."""
+"""Copies of a judge's database, so that each process migrates once and starts each kind of game once."""
 
 import os
 import sqlite3
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mailgm.store import schema
 from mailgm.store.database import Database
+from tests import postgres
 
 _taken = {}
 
@@ -28,6 +29,14 @@ def _empty_database():
         with closing(Database(f"sqlite:///{file}")) as database:
             schema.upgrade(database.engine)
         return file.read_bytes()
+
+
+@cache
+def migrated_postgresql(server_url):
+    """Name a database on this server that has been migrated, for new ones to be copied from."""
+    with closing(Database(postgres.create(server_url))) as database:
+        schema.upgrade(database.engine)
+        return database.engine.url.database
 
 
 def take(recipe, judge):

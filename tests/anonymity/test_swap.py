@@ -64,6 +64,7 @@ def test_the_opening_notices(open_judge):
 
 
 @pytest.mark.parametrize("asker", ["Gus", "Zed"])
+@pytest.mark.trial
 def test_every_command_of_a_player_and_of_an_outsider(unchanged, asker):
     def story(game):
         game.run(FRANCE="A Par-Bur\nA Mun-Ruh", TURKEY="A Con-Bul")

@@ -78,6 +78,7 @@ def test_a_solo_keeps_its_seed_until_it_is_final(judge):
 
 
 @pytest.mark.skipif(not RECORDED.exists(), reason="the recorded games aren't here")
+@pytest.mark.trial
 def test_a_recorded_game_from_join_to_the_end(judge):
     recorded = min(
         (json.loads(line) for line in RECORDED.read_text().splitlines()), key=lambda game: abs(len(game["steps"]) - 30)

@@ -120,7 +120,7 @@ def test_set_format(judge):
     france = game["FRANCE"]
     assert not france.send("SET FORMAT TEXT").html
     assert not france.write("A Par H", replying_to=None).html
-    assert "TEXT and HTML" in france.send("SET FORMAT RTF").text
+    assert "TEXT, HTML and PDF" in france.send("SET FORMAT RTF").text
     game.run()
     assert not france.last("results").html
     assert "demo-map.png" in france.last("results").attachments

@@ -39,6 +39,7 @@ def test_a_letter_that_is_being_stored_as_the_deadline_falls_counts(on_either, j
     assert "A BUR" in game.export()["units"]["FRANCE"]
 
 
+@pytest.mark.trial
 def test_several_deliver_processes_at_once_send_nothing_twice(on_either, open_trial, tmp_path):
     trial, commands = open_trial(), []
     for process in range(3):

@@ -145,6 +145,7 @@ def test_a_deadline_waits_for_a_letter_that_another_worker_has(on_postgresql, ju
     assert "A BUR" in game.export()["units"]["FRANCE"]
 
 
+@pytest.mark.trial
 def test_three_workers_answer_each_letter_once_and_in_each_games_order(two_games, judge):
     demo, ann = two_games
     for place in ("Bur", "Pic", "Gas") * 4:

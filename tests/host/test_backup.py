@@ -19,6 +19,7 @@ def backup(judge, tmp_path):
     return tmp_path / "zine 100%?.db"
 
 
+@pytest.mark.trial
 def test_a_zine_goes_to_sqlite_and_back_unchanged_and_plays_on(judge, backup, open_judge, tmp_path):
     assert backup.stat().st_mode & 0o777 == 0o600
     assert [file.name for file in tmp_path.iterdir() if not file.name.startswith("judge")] == [backup.name]
@@ -78,6 +79,7 @@ def test_backup_overwrites_nothing_unasked(judge, backup, tmp_path):
         assert "database itself" in mailgm(judge.config, "backup", judge.folder / "mailgm.db", "--replace", status=1)
 
 
+@pytest.mark.trial
 def test_backups_made_while_mail_flows_are_each_of_one_moment(open_judge, tmp_path):
     port, stop, accepted = free_port(), threading.Event(), []
     judge = open_judge(more=table("listen", port=port))

@@ -180,6 +180,8 @@ def test_the_log_holds_no_secret_and_no_order(judge):
             smtp.refusals["DATA"] = f"451 4.3.0 No luck with {PASSWORD}"
             imap.append(letter("france@example.net", "A Mar-Spa", replying_to=reply))
             wait_until(lambda: "No luck" in log.read_text(), 60)
+            # The mail that was refused may be the first letter's press, so the second may still be unread.
+            wait_until(lambda: "A MAR - SPA" in judge.export("demo")["orders"]["FRANCE"], 60)
     logged, game = log.read_text(), judge.export("demo")
     assert len(game["orders"]["FRANCE"]) == 2 and "is handled" in logged
     secrets = (PASSWORD, "speak-friend", key, game["seed"], "Bur", "BUR", "Spa", "SPA", "stab", "scheme")

@@ -75,7 +75,7 @@ def scrambled(rng, samples, words):
     return rng.choice([" ", " ", " ", ""]).join(pieces)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.trial) for seed in (1, 2, 3))])
 def test_no_text_crashes_the_reader(seed):
     rng = random.Random(seed)
     words = sorted({word for spellings in language_of(STANDARD).grammar.spellings.values() for word in spellings})

@@ -5,7 +5,7 @@ import base64
 import pytest
 
 from mailgm.post.reading import split_header
-from tests.correspondence import letter
+from tests.correspondence import GM, letter
 
 
 @pytest.mark.parametrize(
@@ -24,5 +24,7 @@ def test_a_mislabelled_order(judge, codec, label, answer):
     france = judge.game()["FRANCE"]
     header, _ = split_header(letter(france.sender, "x", replying_to=france.last(), date=judge.now))
     header = header.replace(b'"utf-8"', label.encode()).replace(b"7bit", b"base64")
-    (receipt,) = judge.deliver(header + b"\r\n\r\n" + base64.encodebytes("A Par–Bur\r\n".encode(codec)))
+    mails = judge.deliver(header + b"\r\n\r\n" + base64.encodebytes("A Par–Bur\r\n".encode(codec)))
+    (receipt,) = (mail for mail in mails if mail.to != GM)
     assert answer in receipt.text
+    assert len(mails) == (1 if "Burgundy" in answer else 2)  # A letter of which nothing is obeyed goes to the GM.

@@ -43,6 +43,7 @@ def join(judge, count):
 
 
 @pytest.mark.parametrize(("variant", "players"), [("anarchy-1", 34), ("anarchy-2", 17), ("anarchy-4", 7)])
+@pytest.mark.trial
 def test_two_years(judge, variant, players):
     game = judge.game(variant, seed="two years")
     dealt = game.export()["centers"]

@@ -148,6 +148,7 @@ def play_mordor(game):
     ids=["third-age", "mordor"],
 )
 @pytest.mark.usefixtures("real_maps")
+@pytest.mark.trial
 def test_all_but_the_finder_get_the_same_mail_wherever_the_ring_is(open_judge, variant, script, finder, places):
     others, own, rings = [], [], []
     for place in places:

@@ -1,5 +1,7 @@
 """Two years of Militarism, played by mail."""
 
+import pytest
+
 BUILDS = {
     "AUSTRIA": "Build 3C Vie, 3C Bud, 2P Vie, T Tri",
     "ENGLAND": "Build A/F Lon, TT Edi, C Edi, C Lvp",
@@ -87,6 +89,7 @@ def the_year_1902(game):
     assert game.export()["phase"] == "S1903M"
 
 
+@pytest.mark.trial
 def test_two_years_by_mail(judge):
     game = judge.game("militarism")
     for season in (first_builds, spring_1901, fall_1901, the_year_1902):
