@@ -5,6 +5,7 @@ A power stands for its whole side, in a game where a person plays several.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import singledispatch
 
 from mailgm.language.orders.read import Reading
 from mailgm.language.orders.write import print_order, print_units
@@ -47,8 +48,14 @@ def place_in_sequence(variant: Variant, order: Order) -> tuple[str, str]:
     if not variant.board.provinces:
         return "", ""  # These are sealed letters, of which the GM must see which came last.
     printed = print_order(order, variant)
-    _, _, after_symbol = printed.partition(" ")
-    return after_symbol.casefold(), printed
+    return listed_as(order, variant).casefold(), printed
+
+
+@singledispatch
+def listed_as(order: Order, variant: Variant) -> str:
+    """Give the words by which an order is sorted. A part registers any order that belongs beside another unit's."""
+    _, _, after_symbol = print_order(order, variant).partition(" ")
+    return after_symbol
 
 
 def receipt(

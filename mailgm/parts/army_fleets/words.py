@@ -6,6 +6,7 @@ from mailgm.parts.army_fleets.rules import clock
 from mailgm.parts.army_fleets.rules import orders as own
 from mailgm.parts.army_fleets.rules.part import ArmyFleets
 from mailgm.reports.legal_moves import LegalMove, as_legal_move
+from mailgm.reports.receipts import listed_as
 from mailgm.reports.words import announce, briefing, bulletin, counted, explain, listed, sentence, the_unit
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
@@ -122,6 +123,18 @@ def _time_left(rule: ArmyFleets, position: Position, fleet: Unit) -> str:
     if left <= 1:
         when = "in its next move"
     return f"The army aboard {the_unit(fleet, rule.variant)} is lost unless it lands {when}."
+
+
+@listed_as.register
+def _boarding_first(order: own.GoAboard, variant: Variant) -> str:
+    return variant.board.name(order.fleet.province)
+
+
+@listed_as.register
+def _landing_in_its_turn(order: own.GoAshore, variant: Variant) -> str:
+    """List a landing just before or just after its fleet's order. Every such order sorts between a space and a `~`."""
+    sea = variant.board.name(order.unit.province)
+    return f"{sea}~" if order.sails_first else f"{sea} "
 
 
 @as_legal_move.register

@@ -179,7 +179,9 @@ def override(request: Request, reply: Reply, text: str, outcome: str, because: s
 
 
 def _require_one_order(request: Request, game: Game, text: str) -> Order:
-    reading = read_orders([text], game.variant, game.position, None, limits=request.transaction.config.limits)
+    # Some orders, such as a landing, can be understood only beside the others that are on file.
+    on_file = OrderSheet(tuple(order for sheet in compute.sheets_to_use(game).values() for order in sheet.orders))
+    reading = read_orders([text], game.variant, game.position, None, on_file, request.transaction.config.limits)
     if len(reading.sheet.orders) != 1:
         problems = [doubt for doubt in doubts(game.variant, [reading]) if doubt]
         raise RefusalError("\n".join(["Name one order.", *problems]))

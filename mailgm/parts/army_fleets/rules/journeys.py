@@ -8,6 +8,7 @@ from mailgm.rules.board import Place
 from mailgm.rules.conditions import Journey
 from mailgm.rules.orders import Move
 from mailgm.rules.position import Unit, UnitKind
+from mailgm.rules.reasons import NoSuchUnit, NotYourUnit
 
 
 def trace_armies(played: Adjudication, regular: dict[str, Journey]) -> dict[str, Journey]:
@@ -26,9 +27,11 @@ def trace_armies(played: Adjudication, regular: dict[str, Journey]) -> dict[str,
 
     for result in played.results:
         landing = result.order
-        if not isinstance(landing, GoAshore) or landing.unit.province not in regular:
+        if not isinstance(landing, GoAshore) or isinstance(result.reason, NoSuchUnit | NotYourUnit):
             continue
         sea = landing.unit.province
+        if sea not in regular:
+            continue
         end = landing.to if result.ok else regular[sea].end
         for name in {sea, landing.sea}:
             army = Unit(landing.power, UnitKind.ARMY, name)
