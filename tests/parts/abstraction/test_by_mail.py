@@ -3,12 +3,17 @@
 from itertools import pairwise
 
 import pytest
+from sqlalchemy import select
 
 from mailgm.autoplay import suggest
+from mailgm.language.orders.write import print_order, write_order
 from mailgm.parts import load_variant
 from mailgm.rules import play
 from mailgm.rules.adjudication import CentreTaken
-from tests.boards.correspondence import play_until
+from mailgm.store.games import Game
+from tests.parts.abstraction.table import VARIANT
+
+BY_MAIL = ("ENGLAND", "FRANCE", "ITALY")
 
 
 def test_a_voyage_by_letter(judge):
@@ -29,10 +34,27 @@ def test_a_voyage_by_letter(judge):
     assert "F+A MAO" in game.export()["units"]["FRANCE"]
 
 
+@pytest.mark.parametrize(("vote", "verdict"), [("SET DRAW France, Italy", "drawn"), ("SET CONCEDE Italy", "conceded")])
+def test_all_may_concede_or_draw_without_some_survivors(judge, vote, verdict):
+    game = judge.game("abstraction")
+    game.order(**dict.fromkeys(game.players, vote))
+    assert game.export()["outcome"]["verdict"] == verdict
+
+
 @pytest.mark.trial
 def test_two_years(judge):
     game = judge.game("abstraction")
-    play_until(game, "July 1916")
+    game.gm.send("\n".join(f"SEAT {power} AUTO" for power in game.players if power not in BY_MAIL))
+    while game.export()["phase"] != "July 1916":
+        with judge.services.database.reading() as session:
+            position = session.scalars(select(Game)).one().position
+        for power in BY_MAIL:
+            orders = suggest(VARIANT, position, power, "1")
+            if orders:
+                game.order(**{power: "\n".join(print_order(order, VARIANT) for order in orders)})
+                assert sorted(game.export()["orders"][power]) == sorted(write_order(each, VARIANT) for each in orders)
+        assert "has run" in game.gm.send("PROCESS", replying_to=game.gm.last(game=game.name)).text
+        assert "ILLEGAL" not in game.gm.last("results").text
     played = [result["order"] for step in game.export()["steps"] for result in step["results"] if result["ok"]]
     assert any("DISEMBARKS" in order for order in played)
 
