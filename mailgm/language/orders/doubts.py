@@ -126,6 +126,8 @@ class DoubtFinder:
         given = [shape_of(order, self._context.variant) for order in [*self._standing, *self._above]]
         if not given or (text.cancels and len(provinces_named(text.clues)) < 2):
             return answers
+        if text.text.startswith(self._symbols) and not text.corrects:
+            return answers  # An order in notation is for its own unit, however garbled the rest of it is.
         changes = []
         for amendment in amendments(heard if text.corrects else text, given, self._offer_finder.all_legal):
             new = [shape.order for shape in amendment.values()]
