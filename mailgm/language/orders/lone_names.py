@@ -97,6 +97,8 @@ def _new_unit(named: UnitName, line: str, variant: Variant, power: str) -> Unit:
     else:
         province = _only_province(named.name, possible or named.name.provinces[:1], variant)
     unit = units[province]
+    if named.loaded and "+" not in line:
+        return variant.read_unit(power, f"F+A {unit.place}")
     if "+" in line or "*" in line:  # The grammar drops these marks of a symbol, so the variant reads it.
         symbol = line.split()[0]
         return variant.read_unit(power, f"{symbol} {unit.place}")

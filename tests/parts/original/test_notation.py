@@ -205,5 +205,5 @@ def test_a_capital_can_be_named_ahead():
 
 @pytest.mark.parametrize("pile", ["A Par, A Par", "A Paris (x2)", "2 A Par"])
 def test_a_pasted_position_may_count_a_pile(pile):
-    setup = read_setup(f"Fall 1903\nFrance: {pile}, F+A Nth", variant(), "1")
+    setup = read_setup(f"Fall 1903\nFrance: {pile}, A/F Nth", variant(), "1")
     assert variant().resolver.write_units(setup.position.units) == ["A PAR", "A PAR", "F+A NTH"]

@@ -63,6 +63,11 @@ MOVES = {
         {"F": "A Par-Bre; A Gas S A Par", "G": "A Bur-Par; A Lor S A Bur-Par"},
         "F: A BRE, A GAS, A PAR | G: A BUR, A LOR",
     ),
+    "3 whichever unit is named": (
+        f"{LONDON}, A WAL | F: A YOR, F NTH",
+        {"E": "A Wal S Lon", "F": "A Yor-Lon; F Nth S A Yor-Lon"},
+        None,
+    ),
     "3 no support for its own move": (f"{PARIS} | G: A BUR", {"F": "A Par-Bur; A Par S A Par-Bur"}, None),
     "3 one support for one unit": (
         f"{PARIS}, A GAS | G: A BUR, A MAR",
@@ -183,6 +188,8 @@ NO_PARIS = "F: BRE, MAR, SPA, POR | G: PAR"
 WINTERS = {
     "5 any number": ("F: A PAR", FRANCE, "Build A Par; A Par B; Build F Bre; B F Bre", f"{PARIS}, A PAR, F BRE, F BRE"),
     "5 no more than are due": (f"{PARIS}, F+A NTH", FRANCE, "Build A Par; Build A Par", f"{PARIS}, A PAR, F+A NTH"),
+    "5 by number": ("F: A PAR", FRANCE, "Build two armies in Paris; Build 2 F Bre", f"{PARIS}, A PAR, F BRE, F BRE"),
+    "removed by number": (f"{PARIS}, F NTH", "F: PAR", "Remove 2 A Par", "F: F NTH"),
     "5 nowhere else": ("F: A PAR", FRANCE, "Build A Mar; Build F Mar; Build A Bre; Build F Par", "F: A PAR"),
     "4 an army bars no build": ("F: A BRE", FRANCE, "Build F Bre", "F: A BRE, F BRE"),
     "6 no base": ("F: A PAR", "F: PAR, MAR | E: BRE", "Build F Bre; Build F Mar", "F: A PAR"),

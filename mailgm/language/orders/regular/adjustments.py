@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from lark import Token
 
@@ -16,7 +17,9 @@ from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Build, Remove, Waive
 from mailgm.rules.position import Unit, UnitKind, UnitType
 
-_MOST_WAIVED = 50
+T = TypeVar("T")
+
+_MOST_IN_ONE_ORDER = 50
 
 
 def read_build(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
@@ -24,7 +27,7 @@ def read_build(tree: Node, context: OrderContext) -> Iterator[Candidates | Defer
     type_for_all = loose_type(tree)
     type_in_plural = None
     items = listed_units(tree) or tree.subtrees("builds")[0].children
-    for item in items:
+    for item in _counted(items, tree, context):
         if isinstance(item, Node):
             yield from read_waive(item, context)
             continue
@@ -78,7 +81,7 @@ def _waives(tree: Node, power: str, context: OrderContext) -> Iterator[Candidate
         count = max(due, 1)
     if count is None:
         count = 1
-    for _ in range(min(count, _MOST_WAIVED)):
+    for _ in range(min(count, _MOST_IN_ONE_ORDER)):
         yield Candidates([Waive(power)], phase)
 
 
@@ -88,7 +91,7 @@ def read_remove(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     if verb == "r" and context.phase.kind is not PhaseKind.ADJUSTMENTS:
         raise UnreadableError("R may mean retreat or remove. Please give the retreat's destination, or write REMOVE.")
     dislodged = set(dislodged_provinces(context))
-    for named in listed_units(tree):
+    for named in _counted(listed_units(tree), tree, context):
         if context.phase.kind is PhaseKind.RETREATS:
             is_retreat = not verb.startswith("rem") or not dislodged.isdisjoint(named.name.provinces)
         else:
@@ -141,6 +144,13 @@ def builds_of(named: UnitName, context: OrderContext, remark: str = "") -> Candi
     possible = [unit for unit in units if context.variant.can_stand(unit)]
     builds = [Build(unit) for unit in possible or units[:1]]
     return Candidates(builds, context.next(PhaseKind.ADJUSTMENTS), remark=remark)
+
+
+def _counted(items: list[T], tree: Node, context: OrderContext) -> list[T]:
+    """Repeat the one unit of "Build two armies in Paris", where a province can hold several."""
+    if context.variant.shares_provinces and len(items) == 1 and isinstance(items[0], UnitName):
+        return items * min(number(tree) or 1, _MOST_IN_ONE_ORDER)
+    return items
 
 
 def _new_units(named: UnitName, province: str, context: OrderContext) -> Iterator[Unit]:

@@ -24,6 +24,9 @@ def read_aid(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferre
     (other,) = children(aided, UnitName)
     places = children(aided, PlaceName)
     units = context.other(other)
+    if not places and context.variant.shares_provinces:
+        # Support in place is for a whole pile, so it doesn't matter which of its units is meant.
+        units = list({unit.province: unit for unit in units}.values())
     targets = targets_of(places, context)
     goes_nowhere = bool(places) and places[0].name.provinces == other.name.provinces and len(units) == 1
     for named in listed_units(tree):
