@@ -119,6 +119,7 @@ def test_the_parts_work_on_another_board(tmp_path):
     assert step["units"]["ITALY"] == ["A ROM", "A VEN", "F MAO", "F NAP"]
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize(
     ("part", "fault"),
     [

@@ -84,6 +84,7 @@ def test_an_order_that_is_for_no_unit(install):
     assert outcomes(step) == {"TAX PAR": True, "A PAR - BUR": True}
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize(
     ("old", "new", "fault"),
     [

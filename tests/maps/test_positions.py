@@ -53,8 +53,6 @@ def test_every_variant_has_a_small_map_on_which_every_name_is_inked(name):
     drawing, image = drawing_of(variant), pixels(png).convert("L")
     assert len(png) < 200_000
     assert drawing.schematic == (variant.drawing is None)
-    if drawing.schematic and image.width < drawing.width:
-        return  # A very big diagram is scaled down.
     assert image.width == drawing.width
     for code in variant.board.provinces.keys() & drawing.regions.keys():
         region = drawing.regions[code]
