@@ -15,8 +15,6 @@ from mailgm.store.people import Person
 
 _SUBJECT_WORDS = 30
 _LINES_TRIED = 40
-_ABOUT_A_GAME = ("status", "orders", "map", "history", "summary", "resend", "resign", "rules", "deadline")
-"""The commands that are about the letter's game whatever its state."""
 
 
 def opening_game(
@@ -94,7 +92,7 @@ def _practice_game(
     if any(each.state is not GameState.CLOSED for each in transaction.games_of(person)):
         return None
     for item in script.commands_in(items):
-        if item.spec.when is not None or item.spec.name in _ABOUT_A_GAME:
+        if item.spec.when is not None or item.spec.about_a_game:
             return game
     lines = [envelope.heading.subject, *script.lines_in(items)][:_LINES_TRIED]
     if any(instructions.is_order(line, [game.variant], transaction.config.limits) for line in lines):

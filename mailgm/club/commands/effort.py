@@ -23,15 +23,7 @@ _RAN_SHORT = (
 )
 _NO_WORK_LEFT = "Your letter needs more work than I can give to one letter. Please send this in another."
 
-_ONLY_SHOW = frozenset(
-    {"try", "preview", "status", "map", "history", "summary", "resend", "rulings"}
-    | {"help", "rules", "list", "openings", "ratings", "issue"}
-)
-"""The commands that can be left out without changing the meaning of what follows them."""
-_PLAY_A_PHASE = frozenset({"try", "preview", "process", "override"})
 
-_STEPS_PER_COMMAND = 30
-_STEPS_OF_SLOW_COMMANDS = {"create": 4000, "practice": 4000, "process": 2000}
 _STEPS_PER_UNIT_PLAYED = 15
 _STEPS_PER_MAP = 12_000
 _CHARACTERS_PER_STEP = 20
@@ -73,14 +65,14 @@ def counted(request: Request, reply: Reply, spec: CommandSpec) -> Iterator[None]
     """Count the work of the command that is obeyed in the block. Refuse one that only shows, if work is short."""
     said_before = len(reply.paragraphs)
     enclosed_before = len(reply.enclosures)
-    budget.spend(_STEPS_OF_SLOW_COMMANDS.get(spec.name, _STEPS_PER_COMMAND))
-    with budget.up_to(budget.FOR_SHOWING) if spec.name in _ONLY_SHOW else nullcontext():
-        if spec.name in _ONLY_SHOW and budget.is_spent():
+    budget.spend(spec.steps)
+    with budget.up_to(budget.FOR_SHOWING) if spec.only_shows else nullcontext():
+        if spec.only_shows and budget.is_spent():
             raise RefusalError(_NO_WORK_LEFT)
         yield
 
     game = request.selection.game
-    if game and spec.name in _PLAY_A_PHASE:
+    if game and spec.plays_a_phase:
         budget.spend(_STEPS_PER_UNIT_PLAYED * len(game.position.units))
     characters = sum(len(paragraph) for paragraph in reply.paragraphs[said_before:])
     budget.spend(characters // _CHARACTERS_PER_STEP)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from mailgm.club.commands.table import COMMANDS
 from mailgm.language import everyday
 from mailgm.language.commands import closes_press, read_command
 from mailgm.language.passwords import without_passwords
@@ -18,7 +19,6 @@ _EVERYONE = re.compile(r"all|every(?:one|body)|all (?:the )?(?:players|powers)|t
 _RELEASE = re.compile(r"(?:(?:my|some|here is my|here's my) )press(?: release)?|press for (?:the zine|this turn)", re.I)
 _DATELINED = re.compile(r"(?i:press)(?: [-–—]+)? (?P<dateline>[A-Z][A-Z .'-]+)")
 _DASH = re.compile(r"^(press|broadcast) [-–—]+ ", re.I)
-_TEXT_COMMANDS = frozenset({"press", "press_to", "broadcast", "statement", "letter"})
 _LONGEST_HEAD = 100
 _SHORTEST_WRAPPED_LINE = 60
 _MOST_LINES = 200
@@ -95,7 +95,7 @@ def _opener(head: str, names_readers: Test) -> str | None:
     if head.upper() == "PRESS" or _RELEASE.fullmatch(head):
         return "PRESS"
     command = read_command(head)
-    if command and command.name in _TEXT_COMMANDS:
+    if command and COMMANDS[command.name].sends_text:
         return head
     return None
 

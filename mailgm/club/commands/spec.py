@@ -117,8 +117,28 @@ class CommandSpec:
     """A player hears when the GM gives it after BECOME. That is always so for a command of `Who.PLAYER`."""
     named_in_confirm: bool = True
     """The mail that asks for a YES says that the letter holds this command."""
+    private: bool = False
+    """A GM isn't shown it, even when it is refused."""
+    only_prepares: bool = False
+    """It does nothing by itself, so a letter that has no other command may still be one for the GM."""
+
+    # What it costs, and what it touches.
+    steps: int = 30
+    """What giving it takes from the letter's budget of work."""
+    plays_a_phase: bool = False
+    """It costs more for each unit on the board."""
+    only_shows: bool = False
+    """When the budget runs short, it can be left out without changing the meaning of what follows it."""
+    stays_in_its_game: bool = False
+    """Like orders, it changes nothing outside one game, nor who is in it. So other games' letters needn't wait."""
 
     # How a letter that holds it is read.
+    about_a_game: bool = False
+    """It is about the letter's game, whatever state that is in."""
+    sends_text: bool = False
+    """Its text is for others to read, and may be written on the command's own line."""
+    never_talk: bool = False
+    """In a reply to press, its bare word is the command and not a remark."""
     divides_orders: bool = False
     """Orders on its two sides are read apart. Across any other command, they are read as one list."""
     changes_orders: bool = False

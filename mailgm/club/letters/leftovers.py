@@ -15,10 +15,6 @@ from mailgm.language.orders.read import Reading
 from mailgm.store.games import Game
 from mailgm.store.remarks import RouteKind
 
-_ONLY_PREPARE = frozenset({"game", "signon", "password", "end", "yes", "become", "decoy"})
-"""Commands that do nothing by themselves."""
-_PRIVATE = frozenset({"press", "press_to", "broadcast", "set_number", "set_password"})
-"""Commands that a GM isn't shown, even when they are refused."""
 _FEWEST_WORDS_IN_A_SENTENCE = 6
 _FEWEST_WORDS_IN_A_SUBJECT = 3
 """A letter with no text may say all that it has to say in its subject."""
@@ -103,14 +99,13 @@ class Leftovers:
         return list(dict.fromkeys(said))
 
     def _note_command(self, item: CommandItem, game: Game | None, was_refused: bool) -> None:
-        name = item.command.name
-        if name == "yes":
+        if item.command.name == "yes":
             self._all_lines[game].append(item.command.line)
-        if name in _ONLY_PREPARE or (item.offered and not was_refused):
+        if item.spec.only_prepares or (item.offered and not was_refused):
             return
         if not was_refused:
             self._has_obeyed = True
-        elif name not in _PRIVATE:
+        elif not item.spec.private:
             lines = [item.command.line, *(item.block or "").splitlines()]
             self._all_lines[game] += lines
             if item.command.line.split()[0].isupper():

@@ -12,6 +12,7 @@ from sqlalchemy import CompoundSelect, select, union
 from sqlalchemy.orm import Session
 
 from mailgm.club.commands.script import Item, commands_in
+from mailgm.club.commands.table import COMMANDS
 from mailgm.club.context import Transaction
 from mailgm.language.commands import first_word, read_command, verbs
 from mailgm.limits import Limits
@@ -19,12 +20,6 @@ from mailgm.post.reading import Heading, read_all_text, read_heading
 from mailgm.store.games import Game, GameState, Member, Seat
 from mailgm.store.mail import Letter, LetterState, Outgoing
 from mailgm.store.people import Person
-
-_EVERYDAY_NAMES = frozenset(
-    {"game", "signon", "password", "signoff", "end", "clear", "undo", "try", "set_wait", "set_nowait"}
-    | {"press", "press_to", "broadcast", "status", "orders", "map", "history", "help", "rules"}
-)
-"""The commands that, like orders, change nothing outside one game, and don't change who is in it."""
 
 _MOST_BYTES = 100_000
 _MOST_COMMAND_LINES = 50
@@ -70,13 +65,13 @@ def require_alone_unless_everyday(transaction: Transaction, items: Iterable[Item
     """Raise `MustBeAloneError` if these items could disturb work that is going on beside this transaction."""
     if transaction.is_alone:
         return
-    if any(item.spec.name not in _EVERYDAY_NAMES for item in commands_in(items)):
+    if not all(item.spec.stays_in_its_game for item in commands_in(items)):
         raise MustBeAloneError
 
 
 def _is_everyday(line: str) -> bool:
     command = read_command(line)
-    return command is None or command.name in _EVERYDAY_NAMES
+    return command is None or COMMANDS[command.name].stays_in_its_game
 
 
 def _has_held_letter(session: Session, sender: str) -> bool:

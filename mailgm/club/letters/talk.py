@@ -37,9 +37,6 @@ _SMALL_PRINT = re.compile(
     re.I,
 )
 _CONTACT_DETAILS = re.compile(r"\S@\S|\bwww\.|\d[\d ().-]{7,}\d")
-_ONLY_SHOW = frozenset(
-    {"status", "orders", "map", "history", "summary", "help", "rules", "rulings", "resend", "moves", "deadline"}
-)
 _SHORTEST_WRAPPED_LINE = 60
 _LONGEST_SIGNATURE = 8
 _MOST_WORDS_IN_A_SIGNATURE_LINE = 7
@@ -169,7 +166,7 @@ def _sort_of_command(command: Command, is_gm: bool) -> Sort:
     if command.opens_block or command.secret or command.name.startswith("set_") or _in_capitals(command.line):
         return Sort.COMMAND
     has_arguments = any(command.arguments)
-    if command.name in _ONLY_SHOW:
+    if spec.never_talk:
         is_bare = not has_arguments and command.line[-1] not in "!?:"
         return Sort.REQUEST if is_bare else Sort.TALK
     if permissions.is_for_gms(spec):

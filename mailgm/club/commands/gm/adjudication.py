@@ -37,6 +37,8 @@ _UNTIL_THE_FINAL_REPORT = (*NOT_OVER, GameState.ENDED)
     divides_orders=True,
     never_chat=True,
     example=Example("PREVIEW", Situation.RUNNING_A_GAME, rank=2),
+    only_shows=True,
+    plays_a_phase=True,
 )
 def preview(request: Request, reply: Reply) -> None:
     """Shows you alone what the results would be if the phase ran now, or in a game judged by hand, the orders."""
@@ -56,6 +58,8 @@ def preview(request: Request, reply: Reply) -> None:
     admits_itself=True,
     example=Example("PROCESS", Situation.RUNNING_A_GAME, rank=2),
     argument=Argument.ANY_WORDS,
+    plays_a_phase=True,
+    steps=2000,
 )
 def process(request: Request, reply: Reply, text: str | None) -> None:
     """Runs the open phase now. If you name a phase that has already run, nothing happens. In a game that is over, it
@@ -125,6 +129,7 @@ def _require_yes_if_orders_are_missing(request: Request, game: Game) -> None:
     admits_itself=True,
     divides_orders=True,
     example=Example("BECOME {power}", Situation.RUNNING_A_GAME, rank=3),
+    only_prepares=True,
 )
 def become(request: Request, reply: Reply, name: str) -> None:
     """Lets you write as that power from here on, even when orders are locked. Its player gets a copy of the receipt.
@@ -158,6 +163,7 @@ def become(request: Request, reply: Reply, name: str) -> None:
     needs_board=True,
     divides_orders=True,
     never_chat=True,
+    plays_a_phase=True,
 )
 def override(request: Request, reply: Reply, text: str, outcome: str, because: str | None) -> None:
     """Makes an order of the open phase succeed or fail, and the others give way. It prints with its reason."""

@@ -34,6 +34,7 @@ _LONGEST_TITLE = 60
     example=Example("CREATE vienna standard", Situation.EDITING, rank=4),
     in_own_words=InOwnWords.OBEYED,
     argument=Argument.VARIANT,
+    steps=4000,
 )
 def create(request: Request, reply: Reply, name: str, variant_id: str | None) -> None:
     """Opens a game, with you as its GM. The lines after it are for that game. LIST shows the variants. A title in

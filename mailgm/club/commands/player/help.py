@@ -33,7 +33,15 @@ _ABOUT_ORDERS = {"ORDER", "ORDERS", "BUILD", "REMOVE", "RETREAT", "IF", "PHASE",
 _OTHER_NAMES = dict.fromkeys(("ENDPRESS", "POSTAL PRESS", "PRESS RELEASE", "GREY", "GRAY", "AS"), "PRESS")
 
 
-@command("HELP [ALL|command]", from_subject=True, needs_no_proof=True, in_own_words=InOwnWords.OBEYED)
+@command(
+    "HELP [ALL|command]",
+    from_subject=True,
+    needs_no_proof=True,
+    in_own_words=InOwnWords.OBEYED,
+    only_shows=True,
+    stays_in_its_game=True,
+    never_talk=True,
+)
 def help_(request: Request, reply: Reply, *words: str) -> None:
     """Shows what you can do now. HELP ALL lists every command, and HELP with a command's name explains it."""
     topic = " ".join(words).upper()
@@ -75,6 +83,7 @@ def _list_commands(reply: Reply, specs: list[CommandSpec]) -> None:
     example=Example("LIST", Situation.OUTSIDE, Situation.EDITING, rank=5),
     in_own_words=InOwnWords.OBEYED,
     argument=Argument.GAME,
+    only_shows=True,
 )
 def list_(request: Request, reply: Reply, name: str | None) -> None:
     """The games here, and the variants that can be played."""
@@ -107,6 +116,7 @@ def _state_of(game: Game) -> str:
     needs_no_proof=True,
     example=Example("OPENINGS", Situation.OUTSIDE, Situation.WAITING, Situation.EDITING, rank=2),
     in_own_words=InOwnWords.OBEYED,
+    only_shows=True,
 )
 def openings(request: Request, reply: Reply) -> None:
     """The games that need players or standbys."""
@@ -121,6 +131,10 @@ def openings(request: Request, reply: Reply) -> None:
     example=Example("RULES", Situation.OUTSIDE, Situation.WAITING, Situation.PLAYING, rank=5),
     in_own_words=InOwnWords.OBEYED,
     argument=Argument.VARIANT,
+    only_shows=True,
+    about_a_game=True,
+    stays_in_its_game=True,
+    never_talk=True,
 )
 def rules(request: Request, reply: Reply, name: str | None) -> None:
     """A variant's rules sheet, with its map. With no name, the rules and settings of your game."""

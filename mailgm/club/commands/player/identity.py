@@ -58,6 +58,8 @@ def _names_in_signon_line(line: Command) -> list[str]:
     game_names=_name_in_game_line,
     in_free_text=InFreeText.ALWAYS,
     in_own_words=InOwnWords.NEVER,
+    stays_in_its_game=True,
+    only_prepares=True,
 )
 def game_(request: Request, reply: Reply, name: str) -> None:
     """Says which game the lines after it are for. You need it only if you aren't replying to mail about that game."""
@@ -73,6 +75,8 @@ def game_(request: Request, reply: Reply, name: str) -> None:
     divides_orders=True,
     game_names=_names_in_signon_line,
     in_own_words=InOwnWords.NEVER,
+    stays_in_its_game=True,
+    only_prepares=True,
 )
 def signon(request: Request, reply: Reply, initial_and_game: str, _password: str | None) -> None:
     """As in njudge: your power's initial (or M for the GM) joined to the game's name, then your password."""
@@ -116,17 +120,23 @@ def _refuse_what_follows(request: Request, why: str, quote: str | None = None) -
 # The next two do their work while the letter is read, in `script.py`, and have nothing left to do here.
 
 
-@command("PASSWORD <password>", allowed_with_yes=True, in_own_words=InOwnWords.NEVER)
+@command(
+    "PASSWORD <password>",
+    allowed_with_yes=True,
+    in_own_words=InOwnWords.NEVER,
+    stays_in_its_game=True,
+    only_prepares=True,
+)
 def password(request: Request, reply: Reply, _password: str) -> None:
     """Proves that a letter is yours, when it isn't a reply to the judge. SET PASSWORD chooses one."""
 
 
-@command("SIGNOFF", in_own_words=InOwnWords.NEVER)
+@command("SIGNOFF", in_own_words=InOwnWords.NEVER, stays_in_its_game=True)
 def signoff(request: Request, reply: Reply) -> None:
     """Nothing after this line is read."""
 
 
-@command("", in_own_words=InOwnWords.NEVER)
+@command("", in_own_words=InOwnWords.NEVER, stays_in_its_game=True, only_prepares=True)
 def end(request: Request, reply: Reply) -> None:
     """Closes a block of text. Alone, it does nothing."""
     if closes_press(request.line):
@@ -137,7 +147,7 @@ def end(request: Request, reply: Reply) -> None:
 
 
 # A YES that releases a letter is dealt with in `letters/handle.py`. Only one that doesn't gets this far.
-@command("YES", allowed_with_yes=True, in_own_words=InOwnWords.NEVER)
+@command("YES", allowed_with_yes=True, in_own_words=InOwnWords.NEVER, only_prepares=True)
 def yes(request: Request, reply: Reply) -> None:
     """Takes what the judge has offered, or releases a held letter. Send it as a reply to the mail that asked. To
     release a letter, it must be all that you write."""
@@ -155,7 +165,7 @@ def new_key(request: Request, reply: Reply) -> None:
     reply.say("Your old reply addresses no longer prove a letter. From now on, reply to this mail or a later one.")
 
 
-@command("SET PASSWORD <password>", needs_yes=True, in_own_words=InOwnWords.OBEYED)
+@command("SET PASSWORD <password>", needs_yes=True, in_own_words=InOwnWords.OBEYED, private=True)
 def set_password(request: Request, reply: Reply, hashed: str) -> None:
     """Chooses your password, for all your games. Its case doesn't matter."""
     permissions.require_own_behalf(request)

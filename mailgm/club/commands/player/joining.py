@@ -156,6 +156,7 @@ def set_preference(request: Request, reply: Reply, text: str) -> None:
     in_free_text=InFreeText.ALWAYS,
     example=Example("SET NUMBER {secret_number}", Situation.WAITING, rank=1),
     in_own_words=InOwnWords.OBEYED,
+    private=True,
 )
 def set_number(request: Request, reply: Reply, number: str) -> None:
     """In an anonymous game, which of your numbered opening notices is the real one. The judge never repeats it."""
@@ -336,7 +337,7 @@ def _leave(request: Request, reply: Reply, game: Game) -> bool:
     return True
 
 
-@command("RESIGN", divides_orders=True, never_chat=True)
+@command("RESIGN", divides_orders=True, never_chat=True, about_a_game=True)
 def resign(request: Request, reply: Reply) -> None:
     """Gives up your seat for good. A standby takes it, if there is one. A practice game is deleted."""
     game = request.require_game()

@@ -22,6 +22,7 @@ from mailgm.rules.sheet import OrderSheet
     divides_orders=True,
     in_free_text=InFreeText.ALWAYS,
     in_own_words=InOwnWords.NEVER,
+    stays_in_its_game=True,
 )
 def clear(request: Request, reply: Reply, everything: str | None) -> None:
     """Drops your conditional and future orders. CLEAR ALL drops this phase's orders too."""
@@ -49,6 +50,7 @@ def clear(request: Request, reply: Reply, everything: str | None) -> None:
     divides_orders=True,
     in_free_text=InFreeText.ALWAYS,
     example=Example("UNDO", Situation.PLAYING, rank=5),
+    stays_in_its_game=True,
 )
 def undo(request: Request, reply: Reply) -> None:
     """Brings back your orders, with the conditional and future ones, as they were before the last letter that changed
@@ -71,7 +73,7 @@ def undo(request: Request, reply: Reply) -> None:
     orders.remarks.append("Your orders are back as they were before the last change.")
 
 
-@command("TRY ... END", when=IN_PLAY, needs_board=True)
+@command("TRY ... END", when=IN_PLAY, needs_board=True, only_shows=True, plays_a_phase=True, stays_in_its_game=True)
 def try_(request: Request, reply: Reply, text: str) -> None:
     """Shows what would come of orders that you make up for any powers, leaving secrets out of account. They aren't
     filed, and no one else sees them."""
@@ -90,7 +92,7 @@ def try_(request: Request, reply: Reply, text: str) -> None:
     reply.say(as_text(sections))
 
 
-@command("SET WAIT", Who.PLAYER, IN_PLAY)
+@command("SET WAIT", Who.PLAYER, IN_PLAY, stays_in_its_game=True)
 def set_wait(request: Request, reply: Reply) -> None:
     """Stops this phase from running before its deadline, in a game with early runs."""
     game = request.require_game()
@@ -99,7 +101,7 @@ def set_wait(request: Request, reply: Reply) -> None:
     reply.say(f"{game.phase_title} won't run before its deadline.")
 
 
-@command("SET NOWAIT", Who.PLAYER, IN_PLAY, typed_without_set=True)
+@command("SET NOWAIT", Who.PLAYER, IN_PLAY, typed_without_set=True, stays_in_its_game=True)
 def set_nowait(request: Request, reply: Reply) -> None:
     """Lets this phase run as soon as all orders are in, in a game with early runs."""
     game = request.require_game()
@@ -122,6 +124,7 @@ def set_nowait(request: Request, reply: Reply) -> None:
     named_in_confirm=False,
     example=Example("DECOY {decoy}", Situation.PLAYING, rank=3),
     in_own_words=InOwnWords.NEVER,
+    only_prepares=True,
 )
 def decoy(request: Request, reply: Reply, name: str) -> None:
     """In an anonymous game, answers the rest of the letter just as if you played that power. None of its orders or

@@ -28,6 +28,7 @@ _MOST_RUNS_AT_ONCE = 6
     from_subject=True,
     in_free_text=InFreeText.IN_CAPITALS,
     example=Example("PRACTICE {practice_variant}", Situation.OUTSIDE, Situation.WAITING, rank=2),
+    steps=4000,
 )
 def practice_(request: Request, reply: Reply, text: str | None) -> None:
     """Starts a private game against automatic players, in place of any that you have. Each phase runs as soon as your

@@ -46,7 +46,9 @@ _GM_NAMES_IF_M_IS_A_POWER = re.compile(r"(?i)\b(the )?(gm|master)\b")
 _GUNBOAT = "This is a gunboat game, with no press between players, so it was not sent. PRESS TO GM and PROTEST work."
 
 
-@command("PRESS ... ENDPRESS", when=_STARTED, copied_to_player=True)
+@command(
+    "PRESS ... ENDPRESS", when=_STARTED, copied_to_player=True, stays_in_its_game=True, private=True, sends_text=True
+)
 def press(
     request: Request,
     reply: Reply,
@@ -90,6 +92,9 @@ def _printing_rank(game: Game, byline: str, text: str) -> str:
     when=tuple(GameState),
     copied_to_player=True,
     example=Example("PRESS TO {reader}\nShall we work together?\nEND", Situation.PLAYING, rank=3),
+    stays_in_its_game=True,
+    private=True,
+    sends_text=True,
 )
 def press_to(
     request: Request,
@@ -136,6 +141,9 @@ def press_to(
     copied_to_player=True,
     never_chat=True,
     example=Example("BROADCAST\n{greeting}\nEND", Situation.PLAYING, Situation.WAITING, rank=3),
+    stays_in_its_game=True,
+    private=True,
+    sends_text=True,
 )
 def broadcast(
     request: Request, reply: Reply, leading_colour: str | None, colour: str | None, alias: str | None, text: str
@@ -152,7 +160,10 @@ def broadcast(
 
 
 @command(
-    "STATEMENT ... END", when=_STARTED, example=Example("STATEMENT\nWell played, all.\nEND", Situation.FINISHED, rank=1)
+    "STATEMENT ... END",
+    when=_STARTED,
+    example=Example("STATEMENT\nWell played, all.\nEND", Situation.FINISHED, rank=1),
+    sends_text=True,
 )
 def statement(request: Request, reply: Reply, text: str) -> None:
     """Your account of a game that is over, or that you are out of, for its final report. A late one goes straight to

@@ -22,6 +22,7 @@ from mailgm.store.games import Game, GameState
     in_free_text=InFreeText.IN_CAPITALS,
     example=Example("MOVES", Situation.PLAYING, rank=1),
     in_own_words=InOwnWords.OBEYED,
+    never_talk=True,
 )
 def moves(request: Request, reply: Reply, words: str | None) -> None:
     """What your units can legally do now, or just the unit in that province."""
@@ -58,6 +59,8 @@ def _require_province(words: str, board: Board) -> str:
     in_free_text=InFreeText.IN_CAPITALS,
     example=Example("DEADLINE", Situation.PLAYING, rank=2),
     in_own_words=InOwnWords.OBEYED,
+    about_a_game=True,
+    never_talk=True,
 )
 def deadline(request: Request, reply: Reply, name: str | None) -> None:
     """When orders are next due, in your own time zone."""

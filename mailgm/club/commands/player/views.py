@@ -50,6 +50,10 @@ def _require_started(request: Request, name: str | None = None) -> Game:
     example=Example("STATUS {game}", Situation.PLAYING, Situation.WAITING, Situation.RUNNING_A_GAME, rank=4),
     in_own_words=InOwnWords.OBEYED,
     argument=Argument.GAME,
+    only_shows=True,
+    about_a_game=True,
+    stays_in_its_game=True,
+    never_talk=True,
 )
 def status(request: Request, reply: Reply, name: str | None) -> None:
     """Your orders on file, the position, the players and the deadline."""
@@ -161,7 +165,14 @@ def _fact_in_words(fact: object) -> str:
     return str(fact)
 
 
-@command("ORDERS", example=Example("ORDERS", Situation.PLAYING, rank=1), in_own_words=InOwnWords.OBEYED)
+@command(
+    "ORDERS",
+    example=Example("ORDERS", Situation.PLAYING, rank=1),
+    in_own_words=InOwnWords.OBEYED,
+    about_a_game=True,
+    stays_in_its_game=True,
+    never_talk=True,
+)
 def orders(request: Request, reply: Reply) -> None:
     """Your orders on file."""
     game = request.require_game()
@@ -185,6 +196,10 @@ def orders(request: Request, reply: Reply) -> None:
     example=Example("MAP", Situation.PLAYING, Situation.FINISHED, rank=4),
     in_own_words=InOwnWords.OBEYED,
     argument=Argument.GAME,
+    only_shows=True,
+    about_a_game=True,
+    stays_in_its_game=True,
+    never_talk=True,
 )
 def map_(request: Request, reply: Reply, name: str | None) -> None:
     """A picture of the position, with any secret that is yours."""
@@ -203,7 +218,14 @@ def map_(request: Request, reply: Reply, name: str | None) -> None:
         reply.say(f"There is no map of {game.name}.")
 
 
-@command("HISTORY [phase] [NJUDGE]", in_own_words=InOwnWords.OBEYED)
+@command(
+    "HISTORY [phase] [NJUDGE]",
+    in_own_words=InOwnWords.OBEYED,
+    only_shows=True,
+    about_a_game=True,
+    stays_in_its_game=True,
+    never_talk=True,
+)
 def history_(
     request: Request, reply: Reply, leading_njudge: str | None, text: str | None, trailing_njudge: str | None
 ) -> None:
@@ -266,6 +288,9 @@ def _history_as_njudge(
     example=Example("SUMMARY {game}", Situation.FINISHED, rank=3),
     in_own_words=InOwnWords.OBEYED,
     argument=Argument.GAME,
+    only_shows=True,
+    about_a_game=True,
+    never_talk=True,
 )
 def summary(request: Request, reply: Reply, name: str | None) -> None:
     """The centre chart, year by year, and who has played."""
@@ -281,7 +306,7 @@ def summary(request: Request, reply: Reply, name: str | None) -> None:
     reply.say(as_text([endings.centres_by_year(transaction, game), chart, players]))
 
 
-@command("RESEND", in_own_words=InOwnWords.OBEYED)
+@command("RESEND", in_own_words=InOwnWords.OBEYED, only_shows=True, about_a_game=True, never_talk=True)
 def resend(request: Request, reply: Reply) -> None:
     """The last results again, with their map."""
     session = request.transaction.session
@@ -307,7 +332,7 @@ def resend(request: Request, reply: Reply) -> None:
     reply.say(deadlines.in_words(request.transaction, game, request.person))
 
 
-@command("RULINGS", in_own_words=InOwnWords.OBEYED)
+@command("RULINGS", in_own_words=InOwnWords.OBEYED, only_shows=True, never_talk=True)
 def rulings(request: Request, reply: Reply) -> None:
     """The GM's numbered rulings in this game."""
     game = request.require_game()

@@ -140,7 +140,9 @@ def member(request: Request, reply: Reply, address: str, text: str | None) -> No
     reply.say(f"{person.address} pays the ordinary fees.")
 
 
-@command("RATINGS [variant]", looks_only=True, in_own_words=InOwnWords.OBEYED, argument=Argument.VARIANT)
+@command(
+    "RATINGS [variant]", looks_only=True, in_own_words=InOwnWords.OBEYED, argument=Argument.VARIANT, only_shows=True
+)
 def ratings_(request: Request, reply: Reply, name: str | None) -> None:
     """The players' results and reliability, over all games and by variant."""
     tables = ratings.tables(request.transaction.session)

@@ -81,7 +81,7 @@ def unsubscribe(request: Request, reply: Reply, name: str | None) -> None:
     reply.say(f"Your subscription to the issues that report {game.name} has ended.")
 
 
-@command("ISSUE [number]", in_own_words=InOwnWords.OBEYED)
+@command("ISSUE [number]", in_own_words=InOwnWords.OBEYED, only_shows=True)
 def issue(request: Request, reply: Reply, number: str | None) -> None:
     """Sends you a back issue, or with no number the latest."""
     transaction = request.transaction
@@ -102,7 +102,7 @@ def issue(request: Request, reply: Reply, number: str | None) -> None:
     reply.say(f"Issue {found.number} is on its way to you, in a mail of its own.")
 
 
-@command("LETTER ... END")
+@command("LETTER ... END", sends_text=True)
 def letter(request: Request, reply: Reply, text: str) -> None:
     """Something for the zine, or a question on the rules. It prints over your name if the GM accepts it."""
     transaction = request.transaction
