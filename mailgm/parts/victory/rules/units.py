@@ -29,18 +29,19 @@ def count_units(variant: Variant, position: Position, with_armies_aboard: bool) 
 
 
 class UnitVictory(Part):
-    """Gives the game to the power that has `units` units. A tie for the lead wins nothing, but may draw."""
+    """Gives the game to the power that has enough units. A tie for the lead wins nothing, but may draw.
+
+    The setting `units` is a number, or "majority" for more than half of those that the played powers have.
+    """
 
     name = "unit-victory"
 
     def __init__(self, variant: Variant, settings: Table) -> None:
         super().__init__(variant, settings)
-        self.needed = settings.get("units", int)
+        self.needed = _read_needed(settings, len(variant.board.centers))
+        """None stands for a majority."""
         self.counts_aboard = settings.get("count_aboard", bool, False)
         self.tie_draws = settings.get("tie_draws", bool, False)
-        centers = len(variant.board.centers)
-        if not 1 <= self.needed <= centers:
-            raise settings.error("units", f"must be from 1 to {centers}, the number of centres")
 
     def ending(self, played: Adjudication) -> Ending | None:
         """Look for a winner after the builds and removals."""
@@ -48,10 +49,21 @@ class UnitVictory(Part):
             return None
         counts = count_units(self.variant, played.position, self.counts_aboard)
         best = leaders(counts)
-        if not best or counts[best[0]] < self.needed:
+        needed = self.needed or counts.total() // 2 + 1
+        if not best or counts[best[0]] < needed:
             return None
         if len(best) == 1:
             return WonByUnits(best[0], counts[best[0]])
         if self.tie_draws:
             return Draw(None, best)
         return None
+
+
+def _read_needed(settings: Table, centers: int) -> int | None:
+    if settings.data.get("units") == "majority":
+        settings.get("units", str)
+        return None
+    needed = settings.get("units", int)
+    if not 1 <= needed <= centers:
+        raise settings.error("units", f'must be from 1 to {centers}, the number of centres, or "majority"')
+    return needed
