@@ -86,8 +86,8 @@ def test_two_years_by_mail(judge):
     assert game.export()["units"]["GONDOR"] == ["A MTI", "A TOL", "F DAM"]
     game.order(GONDOR="F Dol Amroth-Bay of Belfalas\nA Tolfalas-Harondor\nA Minas Tirith holds")
     play_until(game, "S3002M")
-    game.order(GONDOR="F Bay of Belfalas-Umbar\nA Harondor holds\nA Minas Tirith holds")
-    play_until(game, "F3002M")
-    game.order(GONDOR="F Umbar converts\nA Harondor holds\nIf I take Umbar, build A Dol Amroth, otherwise waive")
+    # The others hold in the second year, so that nothing depends on how they would attack.
+    game.run(GONDOR="F Bay of Belfalas-Umbar\nA Harondor holds\nA Minas Tirith holds")
+    game.run(GONDOR="F Umbar converts\nA Harondor holds\nIf I take Umbar, build A Dol Amroth, otherwise waive")
     play_until(game, "S3003M")
     assert {"A DAM", "A UMB"} <= set(game.export()["units"]["GONDOR"])
