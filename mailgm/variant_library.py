@@ -115,6 +115,8 @@ class VariantLibrary:
             border_edits = layer.pop("borders", {})
             data.pop("regular", None)  # An edit of the regular game is a variant.
             neighbours.forget_inherited(_table_at(data, ["provinces"]), _table_at(layer, ["provinces"]))
+            if isinstance(layer.get("drawing"), dict) and layer["drawing"].get("whole"):
+                data.pop("drawing", None)
             data = _merged(data, layer)
             for border in neighbours.work_out(_table_at(data, ["provinces"])):
                 on_fault(FolderFault(folder, border.where, border.problem, border.to))

@@ -243,6 +243,12 @@ def test_a_scan_is_the_map_and_a_game_keeps_its_own_copy(tmp_path):
     assert image.getpixel((190, HEADING + 242)) == (0x24, 0x47, 0x9E)  # The southern army.
 
 
+def test_a_new_drawing_takes_nothing_from_the_one_that_it_would_inherit(tmp_path):
+    rules = RULES.replace(', "drawing"]', "]")
+    drawn = Drawn(tmp_path, 'picture = "scan.jpg"', files={"scan.jpg": scan(), "variant.toml": rules})
+    assert drawn.variant.drawing == drawn.data
+
+
 def test_a_point_off_the_scan_is_refused(tmp_path):
     drawn = Drawn(tmp_path, 'picture = "scan.jpg"', POINTS | {"MOO": [60, 900]}, files={"scan.jpg": scan()})
     assert "points.MOO: [60, 900] is off the picture, which is 960 by 800" in drawn.said

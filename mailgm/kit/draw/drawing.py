@@ -62,6 +62,7 @@ def make_drawing(plan: Plan, board: Board, coastline: Path | None) -> MadeDrawin
     _place_marks(provinces, plan, board, projection, boxes, crossings)
     provinces |= {code: _box_entry(board[code], box) for code, box in boxes.items()}
     data = {
+        "whole": True,
         "size": plan.size,
         "colors": plan.colors,
         "provinces": {code: entry for code, entry in sorted(provinces.items()) if entry["shapes"]},

@@ -53,7 +53,8 @@ def draw_on_scan(plan: Plan, board: Board, file: Path) -> dict[str, Any]:
             **spots,
         }
     png = _small_png(picture.resize(size, Image.Resampling.LANCZOS))
-    return {"size": size, "colors": plan.colors, "provinces": provinces, "picture": base64.b64encode(png).decode()}
+    encoded = base64.b64encode(png).decode()
+    return {"whole": True, "size": size, "colors": plan.colors, "provinces": provinces, "picture": encoded}
 
 
 def _read_picture(file: Path) -> Image.Image:
