@@ -1,4 +1,4 @@
-"""Reading a coastline or making one up, and working out from it which cells of the page are land."""
+"""Reading a coastline, and working out from it which cells of the page are land."""
 
 import json
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageFilter
 
-from mailgm.kit.draw.grid import Cells, Floats, Flood, Grid, flood, lengths, rippled
+from mailgm.kit.draw.grid import Floats, Grid, rippled
 from mailgm.kit.draw.points import Plan
 from mailgm.kit.draw.projection import Projection
 from mailgm.reports.maps.geometry import Outline, rounded
@@ -51,25 +51,6 @@ def coastline_image(plan: Plan, projection: Projection, polygons: list[Rings]) -
             for piece in _within(ring, projection.window):
                 pen.polygon(projection.to_page(piece).ravel().tolist(), fill=fill)
     return image
-
-
-def made_up_image(grid: Grid, plan: Plan, projection: Projection) -> Image.Image:
-    """Paint each place as land or water like the nearest point, on a plane that is crumpled to make bays and capes."""
-    places = rippled(rippled(grid.places, 1.7), 0.8)
-    places = rippled(places[:, ::-1], 0.4)[:, ::-1]
-    fills = np.full(grid.count, -1)
-    for area in plan.areas:
-        fills[grid.cells_at(projection.to_page(area.points))] = 0 if area.is_water else 255
-
-    def distance(reached: Flood, origins: Cells, targets: Cells) -> Floats:
-        direct = lengths(places[targets] - places[reached.source[origins]])
-        return np.maximum(direct, reached.cost[origins])
-
-    starts = np.flatnonzero(fills >= 0)
-    fills = fills[flood(grid, starts, np.zeros(len(starts)), distance).source].clip(min=0)
-    y, x = np.indices((plan.size[1] + 1, plan.size[0] + 1))
-    pixels = fills[grid.cells_at(np.column_stack([x.ravel(), y.ravel()]))].reshape(x.shape)
-    return Image.fromarray(pixels.astype(np.uint8)).filter(ImageFilter.GaussianBlur(2))
 
 
 def heights(grid: Grid, plan: Plan, projection: Projection, image: Image.Image) -> Floats:

@@ -1,16 +1,17 @@
 """Making the data of drawing.json from a plan, and saying what could not be drawn."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import shapely
+from PIL import Image, ImageFilter
 
 from mailgm.kit.draw.borders import outlines
-from mailgm.kit.draw.coastline import coastline_image, heights, made_up_image, natural, read_coastline
-from mailgm.kit.draw.grid import Floats, Grid
+from mailgm.kit.draw.coastline import coastline_image, heights, natural, read_coastline
+from mailgm.kit.draw.grid import Floats, Grid, rippled
 from mailgm.kit.draw.ground import LAKE, WASTE, Ground, lay_ground
 from mailgm.kit.draw.growth import Growth, Pair, grow, nearest_places
 from mailgm.kit.draw.marks import MarkPlacer
@@ -40,19 +41,18 @@ def make_drawing(plan: Plan, board: Board, coastline: Path | None) -> MadeDrawin
     """Grow the provinces from their points, and place their marks. Raises VariantError."""
     grid = Grid(*plan.size)
     projection = Projection(plan)
+    boxes = {code: box_round_exits(board, code, at, plan.size) for code, at in plan.boxes.items()}
+    owners = {area.code: owner for owner, area in enumerate(plan.areas) if not area.barrier}
+    neighbours = _pairs([(code, other) for code in owners for other in board[code].borders], owners)
+    crossed = _pairs(list(plan.crossings), owners)
     if coastline:
         land = coastline_image(plan, projection, read_coastline(coastline))
     elif plan.land:
         land = coastline_image(plan, projection, [])
     else:
-        land = made_up_image(grid, plan, projection)
-    height = heights(grid, plan, projection, land)
-    boxes = {code: box_round_exits(board, code, at, plan.size) for code, at in plan.boxes.items()}
-    ground = lay_ground(grid, plan, projection, height, boxes.values())
-
-    owners = {area.code: owner for owner, area in enumerate(plan.areas) if not area.barrier}
-    borders = [(code, other) for code in owners for other in board[code].borders]
-    growth = grow(ground, _pairs(borders, owners), _pairs(list(plan.crossings), owners))
+        land = _made_up_land(grid, plan, projection, neighbours - crossed)
+    ground = lay_ground(grid, plan, projection, heights(grid, plan, projection, land), boxes.values())
+    growth = grow(ground, neighbours, crossed)
     shapes = outlines(grid, growth.owner, growth.borders, ground.height)
 
     provinces = {area.code: _unmarked(area, shapes.get(owner, [])) for owner, area in enumerate(plan.areas)}
@@ -70,6 +70,22 @@ def make_drawing(plan: Plan, board: Board, coastline: Path | None) -> MadeDrawin
     }
     faults = [missing_border(ground, growth, projection, pair) for pair in sorted(growth.missing)]
     return MadeDrawing(data, faults, list(notes(ground, growth, projection, board)))
+
+
+def _made_up_land(grid: Grid, plan: Plan, projection: Projection, neighbours: set[Pair]) -> Image.Image:
+    """Make up shores. The seas are grown as if they were land, and the page is then crumpled to make bays and capes."""
+    is_land = np.array([not area.is_water or bool(area.course) for area in plan.areas])
+    owner = np.zeros(grid.count, dtype=int)
+    if not is_land.all():
+        dry_plan = replace(plan, areas=tuple(replace(area, is_water=False) for area in plan.areas))
+        dry_ground = lay_ground(grid, dry_plan, projection, np.full(grid.count, 0.5), boxes=())
+        owner = grow(dry_ground, neighbours, crossings=()).owner
+    is_cell_land = (owner < 0) | is_land[owner.clip(min=0)]
+    width, height = plan.size[0] + 1, plan.size[1] + 1
+    y, x = np.indices((height // 2, width // 2)) * 2.0
+    crumpled = rippled(rippled(np.column_stack([x.ravel(), y.ravel()]), 0.6), 0.3)
+    pixels = is_cell_land[grid.cells_at(crumpled)].reshape(x.shape) * np.uint8(255)
+    return Image.fromarray(pixels).resize((width, height)).filter(ImageFilter.GaussianBlur(2))
 
 
 def _pairs(borders: list[tuple[str, str]], owners: dict[str, int]) -> set[Pair]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from io import BytesIO
 from itertools import chain
 
@@ -19,6 +19,7 @@ _LEAST_PLAIN_PIXELS = 4
 _SHADES = 64
 _SAME_COLOR = 9
 _NEARLY_PLAIN = 1
+_VIVID = 78
 _EDGE_INKS = (INK, RED, "#ffffff", "#6f6250", "#a59b87", "#6d9bb8", "#1f4e70")
 """The colours of lettering, crosses, borders and seas' names."""
 
@@ -103,7 +104,11 @@ def _with_hard_edges(page: Image.Image, plain: list[Color]) -> Image.Image:
     areas = _in_palette(page, colors)
     result = areas.convert("RGB")
     error = ImageChops.difference(page, result).convert("L")
-    result.paste(edges.convert("RGB"), mask=error.point(lambda level: 255 * (level > _NEARLY_PLAIN)))
+    is_edge = error.point(lambda level: 255 * (level > _NEARLY_PLAIN))
+    # A small mark is nearly all edge, and must still have its power's colour.
+    chroma = ImageChops.difference(reduce(ImageChops.lighter, page.split()), reduce(ImageChops.darker, page.split()))
+    is_dull = chroma.point(lambda level: 255 * (level < _VIVID))
+    result.paste(edges.convert("RGB"), mask=ImageChops.darker(is_edge, is_dull))
     return _in_palette(result, colors)
 
 

@@ -36,6 +36,8 @@ _FLEET_CLEARANCE = 56
 """How far from its fleet a convoyed army passes."""
 _BORDER_MISS = 35
 """A move whose straight line would miss the border by this much goes round by it."""
+_NEAR_EDGE = 130
+_EDGE_INSET = 9
 _RIGHT = 1
 _LEFT = -1
 
@@ -60,6 +62,8 @@ class Router:
     def bowed(self, start: Point, end: Point) -> list[Point]:
         """Route a line as a single curve, which bends only as far as it must to keep clear."""
         length = math.dist(start, end)
+        if self._joins_far_boxes(start, end):
+            return _round_the_edge(start, end, self._drawing.width, self._drawing.height)
         surroundings = box_round((start, end), _LONGEST_BOW / 3)
         obstacles = touching([*self._taken, *self._units], surroundings)
         best = [start, end]
@@ -76,6 +80,15 @@ class Router:
                 least_cost = cost
         self._take_room(best)
         return best
+
+    def _joins_far_boxes(self, start: Point, end: Point) -> bool:
+        """Tell whether a line from an off-board box would have to cross much of the board to reach the far edge."""
+        drawing = self._drawing
+        if math.dist(start, end) < drawing.width / 3:
+            return False
+        is_from_box = any(region.exits and region.unit == start for region in drawing.regions.values())
+        from_edge = min(*end, drawing.width - end[0], drawing.height - end[1])
+        return is_from_box and from_edge < _NEAR_EDGE
 
     def _new_move(self, origin: Place, to: Place, seas: Sequence[str]) -> list[Point]:
         start = self._drawing.spot(origin)
@@ -130,6 +143,20 @@ class Router:
 
     def _outline_points(self, place: Place) -> set[Point]:
         return set(chain.from_iterable(self._drawing.regions[place.province].shapes))
+
+
+def _round_the_edge(start: Point, end: Point, width: int, height: int) -> list[Point]:
+    """Route a line along the edge of the page, by the shorter way."""
+    left = top = _EDGE_INSET
+    right = width - _EDGE_INSET
+    bottom = height - _EDGE_INSET
+    frame = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+    stops = stretch(frame, 0, length_of(frame), step=50)[:-1]
+    first = min(range(len(stops)), key=lambda number: math.dist(stops[number], start))
+    clockwise = stops[first:] + stops[:first]
+    last = min(range(len(stops)), key=lambda number: math.dist(clockwise[number], end))
+    way = min(clockwise[: last + 1], [clockwise[0], *reversed(clockwise[last:])], key=len)
+    return rounded([start, *way, end])
 
 
 def _points_between_units(route: Sequence[Point]) -> list[Point]:
