@@ -1,15 +1,14 @@
 """The projection, and the land as it lies on the page."""
 
-import json
 import math
 from collections.abc import Iterator, Mapping
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import shapely
 from shapely import LineString, Polygon
 
+from mailgm.kit.draw.coastline import read_coastline
 from mailgm.reports.maps.geometry import Point, rounded
 
 SIZE = (1200, 1120)
@@ -58,13 +57,7 @@ def coastline(atlas: Path, geography: Mapping[str, Any]) -> shapely.Geometry:
 
 
 def _lands(atlas: Path) -> Iterator[shapely.Geometry]:
-    """Decode TopoJSON: an arc is a list of steps on a grid, and a ring names arcs, by complement when reversed."""
-    topology = json.loads(atlas.read_text(encoding="utf-8"))
-    (wide, high), (west, south) = topology["transform"]["scale"], topology["transform"]["translate"]
-    arcs = [list(accumulate(arc, lambda at, step: (at[0] + step[0], at[1] + step[1]))) for arc in topology["arcs"]]
-    for polygon in topology["objects"]["land"]["geometries"][0]["arcs"]:
-        rings = [[point for n in ring for point in (arcs[n] if n >= 0 else arcs[~n][::-1])] for ring in polygon]
-        shell, *holes = ([(west + x * wide, south + y * high) for x, y in ring] for ring in rings)
+    for shell, *holes in read_coastline(atlas):
         # Eurasia crosses the date line, so its far end is put back in the east.
         whole = Polygon([(x + 360 if x < -165 else x, y) for x, y in shell], holes) if len(shell) > 3 else Polygon()
         near = (whole.buffer(0) & shapely.box(-60, 20, 100, 84)).segmentize(1)

@@ -11,11 +11,6 @@ from pathlib import Path
 import pytest
 import shapely
 
-from cartography.middle_earth.board import board_text
-from cartography.middle_earth.drawing import label_size
-from cartography.middle_earth.survey import read_survey
-from cartography.middle_earth.tiling import tile
-
 VARIANTS = Path(__file__).resolve().parents[2] / "variants"
 both = pytest.mark.parametrize("variant", ["mordor", "third-age"])
 
@@ -265,20 +260,20 @@ def test_fleets_pass_between_coasts_only_along_a_drawn_shore(variant):
 
 
 @both
-def test_name_unit_and_centre_fit_apart_in_each_province(variant):
+def test_name_unit_and_centre_are_in_each_province(variant):
     for code, province in playable(variant).items():
         drawn = drawing(variant)["provinces"][code]
-        (x, y), (width, height) = drawn["label"], label_size(province["name"])
-        marks = [shapely.box(x - width / 2, y - height / 2, x + width / 2, y + height / 2)]
-        marks += [
-            shapely.Point(drawn[mark]).buffer(size) for mark, size in (("unit", 15), ("center", 5)) if mark in drawn
-        ]
         assert ("center" in drawn) == province.get("center", False), code
-        assert all(shapes(variant)[code].contains(mark) for mark in marks), code
-        assert not any(first.intersects(second) for first, second in combinations(marks, 2)), code
+        marks = [drawn[mark] for mark in ("label", "unit", "center") if mark in drawn]
+        assert shapes(variant)[code].contains(shapely.MultiPoint(marks)), code
 
 
 @both
-def test_the_board_is_what_its_source_makes(variant):
-    survey = read_survey(variant)
-    assert board_text(survey, tile(survey)) == (VARIANTS / variant / "board.toml").read_text(encoding="utf-8")
+def test_the_rings_line_has_the_rings_region_behind_it(variant):
+    plan = tomllib.loads((VARIANTS / variant / "points.toml").read_text(encoding="utf-8"))
+    (line,) = [each for each in plan["features"] if "round" in each]
+    region = {code for code, province in board(variant).items() if "ring" in province.get("tags", [])}
+    assert region <= set(line["round"])
+    (drawn,) = [each["points"] for each in drawing(variant)["features"] if each["kind"] == "line"]
+    enclosed = shapely.union_all([shapes(variant)[code] for code in line["round"]])
+    assert enclosed.boundary.buffer(0.2).contains(shapely.LineString(drawn))

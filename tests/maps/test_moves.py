@@ -12,6 +12,7 @@ from mailgm.reports.maps.colours import power_styles
 from mailgm.reports.maps.contents import MapContents
 from mailgm.reports.maps.geometry import inside
 from mailgm.reports.maps.moves import order_lines
+from mailgm.reports.maps.routes import Router
 from mailgm.rules import play
 from mailgm.rules.board import Place
 from mailgm.rules.classic.landings import Disembark
@@ -168,3 +169,12 @@ def test_a_convoyed_army_passes_clear_of_its_fleets():
     orders = [Move(at["LON"], Place("POR")), *(Convoy(at[sea], at["LON"], "POR") for sea in ("ENG", "MAO"))]
     arrow, *_ = lines(STANDARD, play.play(STANDARD, position, orders))
     assert min(away(point, sea) for point in arrow.points for sea in ("ENG", "MAO")) > 25
+
+
+def test_a_move_between_far_boxes_runs_round_the_edge_of_the_map():
+    variant = LIBRARY.by_id("youngstown")
+    drawing = drawing_of(variant)
+    contents = MapContents(variant, drawing, {}, with_units(variant, ENGLAND="F OBA"), None, ())
+    route = Router(contents).move(Place("OBA"), Place("OBL"))
+    assert (route[0], route[-1]) == (drawing.regions["OBA"].unit, drawing.regions["OBL"].unit)
+    assert max(min(x, y, drawing.width - x, drawing.height - y) for x, y in route) < 100

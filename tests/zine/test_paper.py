@@ -5,6 +5,7 @@ import email.policy
 import io
 import random
 import re
+import zlib
 
 import pytest
 from PIL import Image
@@ -175,3 +176,16 @@ def test_a_long_issue_stays_under_gmails_limit_and_loses_nothing(judge):
     assert len(issue.message.get_body(("html",)).as_bytes()) < 100_000
     assert "Stop sending me issues" in html and "Last of 0." in html and "no room in this mail for: Part" in html
     assert "Last of 3." in issue.text and b"Last of 3." in issue.attachments["the-zine-1.txt"]
+
+
+@pytest.mark.trial
+def test_a_big_board_gets_a_page_of_its_own_on_its_side(real_maps, judge):
+    game = judge.game(variant="youngstown")
+    game.run(FRANCE="A Par-Bur")
+    judge.gm.send("PROOF")
+    (pdf,) = [content for name, content in judge.gm.last("notice").attachments.items() if name.endswith(".pdf")]
+    streams = re.findall(rb"FlateDecode.*?stream\n(.*?)\nendstream", pdf, re.DOTALL)
+    pages = b"".join(zlib.decompress(stream) for stream in streams)
+    # A picture is placed by a matrix. Its second number is how far the picture's width runs up the page.
+    (length,) = re.findall(rb"(\S+) \S+ \S+ \S+ \S+ cm\s*/x\d+ Do", pages)
+    assert float(length) > 650

@@ -1,6 +1,5 @@
 """Making the data of drawing.json from a plan, and saying what could not be drawn."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ import shapely
 from PIL import Image, ImageFilter
 
 from mailgm.kit.draw.borders import outlines
-from mailgm.kit.draw.coastline import coastline_image, heights, natural, read_coastline
+from mailgm.kit.draw.coastline import coastline_image, heights, read_coastline
 from mailgm.kit.draw.grid import Floats, Grid, rippled
 from mailgm.kit.draw.ground import LAKE, WASTE, Ground, lay_ground
 from mailgm.kit.draw.growth import Growth, Pair, grow, nearest_places
@@ -18,8 +17,8 @@ from mailgm.kit.draw.marks import MarkPlacer
 from mailgm.kit.draw.points import Area, Marks, Plan
 from mailgm.kit.draw.projection import Projection
 from mailgm.kit.draw.remarks import missing_border, notes
+from mailgm.kit.draw.scenery import scenery_features
 from mailgm.reports.maps.boxes import box_round_exits
-from mailgm.reports.maps.drawing import LINE_KINDS
 from mailgm.reports.maps.geometry import Box, Point, box_at
 from mailgm.rules.board import Board, Province
 
@@ -66,7 +65,7 @@ def make_drawing(plan: Plan, board: Board, coastline: Path | None) -> MadeDrawin
         "size": plan.size,
         "colors": plan.colors,
         "provinces": {code: entry for code, entry in sorted(provinces.items()) if entry["shapes"]},
-        "features": [*_scenery(plan, projection), *crossings],
+        "features": [*scenery_features(plan, projection, board, provinces), *crossings],
     }
     faults = [missing_border(ground, growth, projection, pair) for pair in sorted(growth.missing)]
     return MadeDrawing(data, faults, list(notes(ground, growth, projection, board)))
@@ -111,16 +110,6 @@ def _box_entry(province: Province, box: Box) -> Entry:
         "unit": (middle, top + 44),
         "center": (middle - 36, top + 44),
     }
-
-
-def _scenery(plan: Plan, projection: Projection) -> Iterator[Entry]:
-    for scenery in plan.scenery:
-        points = projection.to_page(scenery.points)
-        if len(points) > 2:
-            line = shapely.LineString(natural(points, is_closed=scenery.kind not in LINE_KINDS))
-            points = shapely.get_coordinates(line.simplify(0.4))
-        on_page = points.clip(-50, np.array(plan.size) + 50).round(1)
-        yield {"kind": scenery.kind, "name": scenery.name, "points": on_page.tolist()}
 
 
 def _crossing(ground: Ground, growth: Growth, pair: Pair) -> Entry:

@@ -65,6 +65,8 @@ class Scenery:
     kind: str
     points: Outline
     name: str
+    enclosed: frozenset[str]
+    """In place of points, it runs along the borders that part these provinces from the other land."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,7 @@ def read_plan(data: Mapping[str, Any], board: Board) -> Plan:
         land=_read_outlines(table.table("land")),
         water=_read_outlines(table.table("water")),
         lenses=tuple(_read_lens(row) for row in table.rows("enlarge")),
-        scenery=tuple(_read_scenery(row) for row in table.rows("features")),
+        scenery=tuple(_read_scenery(row, board) for row in table.rows("features")),
         marks=_read_marks(table.table("marks"), board),
         colors=read_colors(table.table("colors")),
     )
@@ -227,8 +229,10 @@ def _read_lens(row: Table) -> Lens:
     return lens
 
 
-def _read_scenery(row: Table) -> Scenery:
-    scenery = Scenery(row.get("kind", str), _read_points(row, "points", least=2), row.get("name", str, ""))
+def _read_scenery(row: Table, board: Board) -> Scenery:
+    enclosed = frozenset(_code(row, name, board) for name in row.texts("round"))
+    points = () if enclosed else _read_points(row, "points", least=2)
+    scenery = Scenery(row.get("kind", str), points, row.get("name", str, ""), enclosed)
     row.finish()
     if scenery.kind not in FEATURE_KINDS:
         raise row.error("kind", f"{scenery.kind!r} is not one of {', '.join(FEATURE_KINDS)}")

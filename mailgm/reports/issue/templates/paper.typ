@@ -171,9 +171,9 @@
 #let set-map(map) = place(bottom + center, float: true, scope: "parent", clearance: 14pt, layout(page => {
   let natural = measure(image(read(map.digest, encoding: none)))
   if natural.width > 1500pt and natural.width > 1.15 * natural.height {
-    rotate(-90deg, reflow: true, box(stroke: 0.6pt + ink, fitted(map.digest, 0.95 * page.height, page.width)))
+    rotate(-90deg, reflow: true, box(stroke: 0.6pt + ink, fitted(map.digest, 0.97 * page.height, page.width)))
   } else {
-    let share = if natural.width > 1500pt { 0.95 } else { 0.765 }
+    let share = if natural.width > 1500pt { 0.97 } else { 0.765 }
     box(stroke: 0.6pt + ink, fitted(map.digest, page.width, share * page.height))
   }
   block(above: 5pt, caption(map.caption))

@@ -1,1 +1,0 @@
-"""The source of the two Middle-earth boards and their drawings. `__main__` says how to change them."""
