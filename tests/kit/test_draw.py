@@ -109,6 +109,7 @@ def test_the_drawn_borders_are_the_boards_and_each_mark_is_in_its_place(tmp_path
     assert {"Cape: Spring 1901", "Harbour", "N", "S"} <= set(words((tmp_path / "map.svg").read_text()))
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize("seed", range(3))
 def test_any_flat_board_is_drawn_exactly_even_from_points_that_are_off(tmp_path, seed):
     chance = Random(seed)
@@ -129,6 +130,7 @@ def test_any_flat_board_is_drawn_exactly_even_from_points_that_are_off(tmp_path,
     assert (drawn.status, faults(drawn.folder), drawn.data["features"]) == (0, [], [])
 
 
+@pytest.mark.trial
 def test_a_border_that_cannot_be_drawn_is_named_and_shown_as_a_crossing(tmp_path):
     drawn = Drawn(tmp_path, rules='[borders]\narmy = ["MOO-CAP"]\nfleet = ["UPS-LOS"]\n')
     (line,) = [line for line in drawn.said.splitlines() if "can't be made to meet" in line]

@@ -187,5 +187,5 @@ def test_a_big_board_gets_a_page_of_its_own_on_its_side(real_maps, judge):
     streams = re.findall(rb"FlateDecode.*?stream\n(.*?)\nendstream", pdf, re.DOTALL)
     pages = b"".join(zlib.decompress(stream) for stream in streams)
     # A picture is placed by a matrix. Its second number is how far the picture's width runs up the page.
-    (length,) = re.findall(rb"(\S+) \S+ \S+ \S+ \S+ cm\s*/x\d+ Do", pages)
+    (length,) = re.findall(rb" ([\d.]{1,12}) -[\d.]{1,12} [-\d. ]{1,70} cm\s?/x\d+ Do", pages)
     assert float(length) > 650
