@@ -135,8 +135,8 @@ def _may_be_year(number: Word, letters_before: str, calendar: Calendar) -> bool:
     fewest_digits = 1 if calendar.first.year < 10 else 2
     if not fewest_digits <= digits <= 4:
         return False
-    # A short year must touch a season's initial: "F01" is a phase, and "F 01" isn't.
-    return digits == 4 or len(letters_before) >= 3 or not number.before
+    # A short year must touch a season's initial: "F01" and "F'01" are phases, and "F 01" isn't.
+    return digits == 4 or len(letters_before) >= 3 or number.before in ("", "'", "’")
 
 
 def _era_at(words: Sequence[Word], at: int) -> tuple[str | None, str, int]:

@@ -39,6 +39,12 @@ WINTER = {
         "A Bur H⏎If I lose Burgundy, go to Gascony",
         "A Bur H⏎Should a retreat be necessary, I prefer Gascony to Marseilles",
         "A Bur H⏎Retreats:⏎1) Paris⏎2) Gascony",
+        "A Bur H⏎A Pic H⏎Retreat preferences for A Bur:⏎1. Par⏎2. Gas⏎3. OTB",
+        "A Bur H⏎If I lose Burgundy, fall back to Gascony if possible, otherwise Marseilles",
+        "A Bur H⏎Retreat A Bur to Gas if necessary, else Mar",
+        "A Bur H⏎A Bur r Par or, if that is not open, Gas",
+        "A Bur H⏎If dislodged by Germany, go to Gas. If dislodged by Italy, go to Mar.",
+        "A Bur H⏎If Italy dislodges Bur, retreat to Mar, otherwise Gas",
     ],
 )
 def test_retreats(text):
@@ -152,3 +158,12 @@ def test_an_unreadable_if_ends_with_its_sentence_if_that_is_complete(text, filed
     reading = read(text)
     assert written(reading.sheet.orders) == filed
     assert reading.errors or reading.questions or reading.unused
+
+
+def test_a_build_may_be_asked_about_by_its_kind_and_then_its_place():
+    position = read_position(WINTER, STANDARD, "")
+
+    def plans(condition):
+        return read_orders([f"If {condition}:", "A Ruh-Mun"], STANDARD, position, "FRANCE").sheet.plans
+
+    assert plans("a German fleet is built in Kiel") == plans("Germany builds F Kie") != ()

@@ -23,7 +23,7 @@ Amendment = dict[Shape, Shape]
 
 def amendments(text: UnreadText, given: Sequence[Shape], legal: Sequence[Shape]) -> list[Amendment]:
     """List the ways in which the text may change the `given` orders into `legal` ones."""
-    found = list(_other_coasts(text, given, legal))
+    found = [*_other_coasts(text, given, legal), *_changed_roles(text, given, legal)]
     for exchange in _exchanges(text, given):
         amendment = {}
         for shape in given:
@@ -44,6 +44,21 @@ def _other_coasts(text: UnreadText, given: Sequence[Shape], legal: Sequence[Shap
             for other in _like(shape, shape.provinces, legal):
                 if other.coasts != shape.coasts:
                     yield {shape: other}
+
+
+def _changed_roles(text: UnreadText, given: Sequence[Shape], legal: Sequence[Shape]) -> Iterator[Amendment]:
+    """Yield each way to turn an attack round, so that the supporter moves and the mover supports."""
+    if not _TURNED_ROUND.search(text.plain):
+        return
+    moves = {shape.provinces: shape for shape in given if shape.verb == "-"}
+    for support in given:
+        move = moves.get(support.provinces[1:])
+        if move is None or support.verb != "S":
+            continue
+        attack = (support.origin, move.provinces[-1])
+        new_moves, new_supports = _like(move, attack, legal), _like(support, (move.origin, *attack), legal)
+        if new_moves and new_supports:
+            yield {support: new_moves[0], move: new_supports[0]}
 
 
 def _exchanges(text: UnreadText, given: Sequence[Shape]) -> Iterator[Mapping[str, str]]:

@@ -63,7 +63,9 @@ class Phrase:
     @property
     def announces(self) -> bool:
         """Say whether it introduces orders, as in "My orders for this turn are"."""
-        return self.texts[0] in ("my", "our") and not {"order", "orders", "move", "moves"}.isdisjoint(self.texts)
+        names_orders = not {"order", "orders", "move", "moves"}.isdisjoint(self.texts)
+        is_plain = INTRODUCING.issuperset(self.texts)
+        return names_orders and (self.texts[0] in ("my", "our") or is_plain)
 
     def say_nothing(self, words: Sequence[str]) -> bool:
         """Say whether they say nothing of their own, but for a word that may be the game's name."""

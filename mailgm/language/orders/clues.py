@@ -131,7 +131,7 @@ class UnreadText:
                 offset += _CLUE_GAP
                 clues.append(replace(clue, offset=offset, after=previous, is_negated=is_negated))
                 _attach_last(clues)
-            if word == "nobody" or (is_negated and word in ("move", "moves", "moving")):
+            if word == "nobody" or (is_negated and word in vocabulary.MOVING):
                 clues.append(Clue(Sort.VERB, ("H",), False, offset))
             if word in vocabulary.NEGATIONS or (previous, word) in (("instead", "of"), ("rather", "than")):
                 is_negated = self.words[at + 1 : at + 2] not in (["wait"], ["make"], ["sorry"])
@@ -151,6 +151,8 @@ class UnreadText:
 
     def _clue_at(self, at: int) -> tuple[int, Clue | None]:
         """Read the clue that starts at this word, if one does, and count the words that it takes."""
+        if self.words[at] == "nor" and "neither" in self.words[:at]:
+            return 1, None  # It would otherwise be taken for Norway or the North Sea.
         length, provinces = self._exact_name(at)
         if provinces:
             # After an article, a code is likely an ordinary word, as in "the war".
@@ -205,6 +207,8 @@ class UnreadText:
             return Clue(sort, (UnitKind.ARMY,), is_sure=word in ("army", "armies"))
         if "UNIT" in tokens:
             return Clue(sort, ())
+        if self._joins_names(at):
+            return None
         if "TYPE" in tokens and (len(word) > 2 or self._typed(at).isupper() or self._exact_name(at + 1)[0]):
             return Clue(sort, (tokens["TYPE"].kind,), is_sure=len(word) > 2)
         if word == "corps":
@@ -213,6 +217,12 @@ class UnreadText:
         if word in vocabulary.EVERY_UNIT and not (following and self._lexicon.is_unit_type(following[0])):
             return Clue(Sort.UNITS, (), is_sure=False)
         return None
+
+    def _joins_names(self, at: int) -> bool:
+        """Say whether it is the "a" of "Roma a Venezia", which is no army."""
+        if self._typed(at) != "a" or not 0 < at < len(self.words) - 1:
+            return False
+        return "PLACE" in self._tokens(self.words[at - 1]) and self._typed(at + 1).istitle()
 
     def _verb(self, at: int) -> Clue | None:
         word = _MISSPELT_VERBS.get(_without_doubles(self.words[at]), self.words[at])

@@ -82,7 +82,7 @@ def province_of(name: Name, context: OrderContext, likely: Callable[[str], objec
 
 def mention_of(tree: Node, context: OrderContext) -> Mention:
     """Read the unit that a condition's `mention` names."""
-    mention = children(tree, Node)[0]
+    mention = tree.subtrees("mention")[0]
     named: UnitName = mention.children[-1]
     kind = named.type.kind if named.type else None
     power = named.power
@@ -190,7 +190,19 @@ def _kept_out(tree: Node, context: OrderContext) -> Condition:
 
 @reader.condition("dislodged")
 def _dislodged(tree: Node, context: OrderContext) -> Condition:
-    return conditions.IsDislodged(_mover(tree, context))
+    """Read "if A Bur is dislodged". A power that is said to dislodge it must then stand in its place."""
+    unit = _mover(tree, context)
+    dislodged = conditions.IsDislodged(unit)
+    attacker = attacker_in(tree)
+    if attacker is None:
+        return dislodged
+    return AllOf((dislodged, Present(Mention(unit.province, attacker))))
+
+
+def attacker_in(fact: Node) -> str | None:
+    """Find the power that is said to dislodge a unit, if the fact names one."""
+    naming = [fact] if token(fact, "DISLODGES") else fact.subtrees("attacker")
+    return next((token_value(each, "POWER") for each in naming), None)
 
 
 @reader.condition("holding")
@@ -358,7 +370,7 @@ def _news_about(tree: Node, context: OrderContext) -> _Units:
         unit = mention_of(tree, context)
         return _Units(unit.power, unit.kind, unit.province)
     province = None
-    if tree.data == "thing" and children(tree, PlaceName):
+    if tree.data in ("thing", "has_built") and children(tree, PlaceName):
         province = province_of(children(tree, PlaceName)[0].name, context)
     return _Units(_named_power(tree, context), _KINDS.get(token(tree, *_KINDS) or ""), province)
 

@@ -12,7 +12,7 @@ from mailgm.language.orders.stretches import Stretch
 _PARTS = re.compile(r"(?<=[.!?:])\s+")
 _FOOTER = re.compile(vocabulary.FOOTERS)
 _ANNOUNCING = re.compile(
-    r"\b(?:(?:my|our) (?:\w+ )?(?:orders?|moves|builds?|retreats?)|orders|moves below)\b"
+    r"\b(?:(?:my|our) (?:\w+ )?(?:orders?|moves|builds?|retreats?)|orders|prelims?|moves below)\b"
     r"|^(?:\w+ )?here (?:are|is|they|goes)\b"
 )
 _HEDGES = (vocabulary.HEDGES | vocabulary.TENTATIVE) - {"they", "you", "your", "next", "thought"}

@@ -33,6 +33,7 @@ _GOES_ON = frozenset({",", ".", ";", "and", "instead", "make", "kidding"})
 _SUPERSEDING = frozenset({"replace", "replaces", "replacing", "supersede", "supersedes"})
 _POINTING = frozenset({"that", "those", "above", "last"})
 _REGRETS = re.compile(vocabulary.REGRETS)
+_THEREFORE = re.compile(r"[,;.] (?:so|therefore|hence)\b", re.IGNORECASE)
 _PLACES_IN_LIST = {"first": 0, "1": 0, "second": 1, "2": 1, "third": 2, "3": 2, "fourth": 3, "4": 3}
 _WHOLE_SET = frozenset({"all", "everything", "orders", "moves", "set", "lot"})
 
@@ -121,7 +122,13 @@ class DoubtFinder:
     def _matches(self, text: UnreadText, heard: UnreadText) -> list[Answer]:
         """List the answers that fit the text as new orders, and those that fit it as changes to earlier ones."""
         others = [*self._on_file.orders, *self._sheet.orders]
-        answers = self._answers(text, self._offer_finder.offers(heard, list(self._above), others))
+        offers = self._offer_finder.offers(heard, list(self._above), others)
+        *reasons, conclusion = _THEREFORE.split(heard.text)
+        if reasons:
+            # The reasons often name other provinces and orders, which would crowd out what the writer decided.
+            decided = UnreadText(conclusion, self._context.variant, by_sound=True)
+            offers = [*self._offer_finder.offers(decided, list(self._above), others)[:2], *offers][:MOST_OFFERS]
+        answers = self._answers(text, offers)
         answers = self._with_plan(answers, text)
         given = [shape_of(order, self._context.variant) for order in [*self._standing, *self._above]]
         if not given or (text.cancels and len(provinces_named(text.clues)) < 2):

@@ -124,7 +124,7 @@ class Fitter:
         is_ordered = shape.origin in self._above and not self._text.corrects
         is_named = any(shape.origin in clue.values and clue.after not in vocabulary.TOWARDS for clue in self._places)
         for index, clue in enumerate(self._clues):
-            is_kept_still = shape.verb == "H" and "move" in self._text.words  # As in "Don't move Paris".
+            is_kept_still = shape.verb == "H" and self._text.has(vocabulary.MOVING)  # As in "Don't move Paris".
             if (clue.is_negated and not is_kept_still) or not shape.origin:
                 continue
             if clue.sort is Sort.PLACE and shape.origin in clue.values:

@@ -24,7 +24,7 @@ _REPLACING = re.compile(
     r"\b(?:(?:these|they|which|orders|to) (?:replace|supersede)|replacing|superseding) (?:my|all|any|the)"
 )
 _POLITENESS = re.compile(
-    r"\b(?:i would|i['’]d) like to\b|, sorry [^:,]*|\((?:i |they )?(?:may|might|could) change[^)]*\)"
+    r"\b(?:i would|i['’]d) like to\b|, sorry [^:,]*|(?:\(|, )(?:i |they )?(?:may|might|could) change[^):]*\)?"
     r"|\b(?:let['’]s (?:go|do|try)|i['’]ll try|i['’]m doing)\b",
     re.IGNORECASE,
 )
@@ -41,6 +41,9 @@ _DISOWNING = re.compile(
     r"\b(?:that|those|these|above|they) (?:\w+ )?(?:(?:was|were) (?:\w+ ){0,2}(?:last|old|previous|what|example|idea)"
     r"|(?:is|are) what (?!i want))|^(?:is|was|were|are|would be) "
 )
+_DESCRIBING = re.compile(r"\W*\^|(?:\w+, )?(?:that|this|these|those)(?:['’]s| is| are)? (?:just |only )?what\b", re.I)
+"""A line that opens so says what the orders above it are."""
+_NOT_MEANT = vocabulary.HEDGES - {"you", "your"}
 _ASIDE = re.compile(r"(?:an? |my |one )?(?:comment|remark|note|aside|news|p\.?s\.?)s?:", re.IGNORECASE)
 """A heading for prose. If a sentence follows, the heading is that sentence's, and doesn't reach the orders below."""
 _STATEMENT = re.compile(r"^(?:\w+ ){1,2}(?:is|was|are|were) ")
@@ -201,6 +204,8 @@ def _casts_doubt_above(line: str, context: OrderContext) -> bool:
     if _CONDITION.search(first.plain) and not re.match(r"only (?!if|when|in case|do|use|apply|once)", first.plain):
         return True
     if _FOR_ANOTHER_TIME.search(first.plain):
+        return True
+    if _DESCRIBING.match(typed) and (first.has(_NOT_MEANT) or names_other_power(first, context)):
         return True
     if whole.bears_on_orders or typed.endswith(":"):
         return False

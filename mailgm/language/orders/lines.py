@@ -10,6 +10,7 @@ from mailgm import budget
 from mailgm.language.orders import remarks
 from mailgm.language.orders.cutting import LineCutter
 from mailgm.language.orders.matches import OVER_A_STOP
+from mailgm.language.orders.names import is_one_slip
 from mailgm.language.orders.search import Search, TangledError
 from mailgm.language.orders.sentences import QUALIFIED, judge_sentence
 from mailgm.language.orders.statements import CHAT, GARBLED, Statement
@@ -17,9 +18,11 @@ from mailgm.rules.variant import Variant
 
 _RETRACTION = re.compile(
     r"\b(?:i meant?|make (?:that|it) \w+|(?:scratch|ignore|cancel|forget) (?:that|this|it)|kidding|joking|old order"
-    r"|no,? wait|actually,? no)\b|^(?:not|no)\W*$|^(?:sorry|oops|no)\W* \w{3}\W*$",
+    r"|no,? wait|actually,? no)\b|^(?:not|no)\W*$|^(?:sorry(?=[^\w ])|oops|no)\W* \w{3}\W*$",
     re.IGNORECASE,
 )
+_APOLOGY = re.compile(r"sorry\W+(\w{3})\W*", re.IGNORECASE)
+"""It is an apology in "sorry Bob", and a correction in "sorry Pic"."""
 _COLON = re.compile(r"[^\w:,;]*:")
 _TANGLED = "This line is too tangled. Please put one order on a line."
 
@@ -85,22 +88,32 @@ def _read(cutter: LineCutter) -> list[Statement]:
         statements += judge_sentence(sentence, cutter)
     if whole and whole.strain <= sum(statement.strain for statement in statements):
         return [whole]
-    _refuse_if_retracted(statements)
+    _refuse_if_retracted(statements, cutter.search.variant)
     for index in range(1, len(statements)):
         if statements[index - 1].is_order:
             statements[index] = replace(statements[index], follows_order=True)
     return statements
 
 
-def _refuse_if_retracted(statements: list[Statement]) -> None:
+def _refuse_if_retracted(statements: list[Statement], variant: Variant) -> None:
     """Refuse the last order if the words after it take it back, as in "A Par-Gas. Sorry, I mean Picardy"."""
     orders = [index for index, statement in enumerate(statements) if statement.is_order]
     if not orders:
         return
     last = orders[-1]
     afterwards = " ".join(statement.text for statement in statements[last + 1 :])
-    if _RETRACTION.search(afterwards[:80]):
+    apology = _APOLOGY.fullmatch(afterwards)
+    if _RETRACTION.search(afterwards[:80]) or (apology and _may_be_province(apology[1], statements[last], variant)):
         statements[last] = statements[last].refused(GARBLED, QUALIFIED)
+
+
+def _may_be_province(word: str, order: Statement, variant: Variant) -> bool:
+    """Say whether a word names a province, or is a slip for the code of one that is near those in the order."""
+    near: set[str] = set()
+    for name in order.names:
+        for code in name.provinces:
+            near.update(variant.board[code].borders)
+    return bool(variant.board.find(word)) or any(is_one_slip(word.upper(), code) for code in near)
 
 
 def _with_chat_merged(statements: Sequence[Statement], line: str) -> list[Statement]:

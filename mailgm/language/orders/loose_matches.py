@@ -132,7 +132,7 @@ class LooseMatcher(Matcher):
                 if self._is_place(self.text(last + 1)):  # As in Barad-Udun, where the dash is a move.
                     return
                 continue
-            if not text.isalpha():
+            if not text.isalpha() or (texts and ":" in self.words[last].before):
                 return
             texts += (text,)
             if self._is_place("".join(texts)):
@@ -153,10 +153,17 @@ class LooseMatcher(Matcher):
         swallows_word = any(len(text) < 2 or text in self.lexicon.keywords for text in short_words)
         is_power = "POWER" in self.lexicon.terminals("".join(texts))
         provinces, weak = self.lexicon.provinces.loose(texts, not (swallows_word or is_power))
+        if len(texts) > 1 and self._hides_other_place(texts, provinces):
+            provinces, weak = self.lexicon.provinces.loose(texts, False)
         if provinces:
             typed = self.line[self.words[at].start : self.words[end - 1].end]
             for token in self.lexicon.place_tokens(Name(typed, provinces, weak=weak)):
                 yield Match(end, (token,), LOOSE)
+
+    def _hides_other_place(self, texts: tuple[str, ...], provinces: tuple[str, ...]) -> bool:
+        """Say whether the last word names some other province. "North Swe" is no slip for North Sea."""
+        names = [value for terminal, value in self.lexicon.tokens.get(texts[-1], ()) if terminal == "PLACE"]
+        return any(name.exact not in provinces for name in names)
 
     def _is_reserved(self, at: int) -> bool:
         """Say whether a word is the grammar's own, and doesn't stand where only a province's name could."""

@@ -14,6 +14,7 @@ Two things keep the work in bounds. Attempts that reach the same word in the sam
 only the first goes on. And each line is allowed a number of steps in proportion to its length.
 """
 
+import re
 from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
@@ -28,6 +29,10 @@ from mailgm.rules.variant import Variant
 _STEPS_PER_WORD = 40
 _STEPS_PER_LINE = 800
 _MOST_PARSES = 8
+_LONGEST_SHORT_VERB = 5
+_STOP_AFTER_ORDER = re.compile(r"[->] ?[^\W\d]{3,}\.\s")
+_OVER_AN_ENDING = 3 * OVER_A_STOP
+"""This is more than the strain of a bare support, so that what follows the stop is its own order if it can be."""
 
 # What each kind of work costs of a letter's budget.
 _WORK_PER_LINE = 10
@@ -158,7 +163,7 @@ class Search:
             # price, and is done only if nothing cheaper has read the whole line by then.
             queue.push(_Attempt(at, cost + LOOSE, state, matches, loose=True))
         if matches and self._follows_stop(at, matches[-1]):
-            cost += OVER_A_STOP
+            cost += self._cost_of_stop(at, matches[-1])
         for match in self.matches(at, loose):
             next_state = self._state_after(state, match)
             if next_state is not None:
@@ -170,6 +175,19 @@ class Search:
             return False
         is_short_form = previous.terminal == "NATION" and self.line[self.words[at - 1].start].isupper()
         return not (is_short_form and self.lexicon.is_unit_type(self.words[at].text))
+
+    def _cost_of_stop(self, at: int, previous: Match) -> int:
+        """Price reading on past the full stop before this word.
+
+        After the S of "A Mar S. A Par-Bur" it marks a short form. But it ends the order if the verb is written in full,
+        or if the writer has already used one in that way, as in "Par-Bur. Mar S. Gas H".
+        """
+        if previous.terminal not in ("SUPPORT", "CONVOY"):
+            return OVER_A_STOP
+        is_in_full = len(self.words[at - 1].text) > _LONGEST_SHORT_VERB
+        if is_in_full or _STOP_AFTER_ORDER.search(self.line, 0, self.words[at - 1].start):
+            return _OVER_AN_ENDING
+        return OVER_A_STOP
 
     def _state_after(self, state: ParserState, match: Match) -> ParserState | None:
         for terminal, _ in match.tokens:

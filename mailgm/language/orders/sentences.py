@@ -16,7 +16,7 @@ from mailgm.language.orders.statements import (
 )
 from mailgm.language.orders.tree import Node
 from mailgm.language.orders.vocabulary import HEDGES
-from mailgm.language.phases import PhaseName, dated_phases
+from mailgm.language.phases import PhaseName, dated_phases, phase_names_at
 from mailgm.language.tokens import TokenPair
 
 QUALIFIED = "What follows this left me unsure of it, so it wasn't taken. Please send the order on a line of its own."
@@ -136,7 +136,11 @@ def _signs_of_condition(phrase: Phrase, cutter: LineCutter) -> tuple[TokenPair, 
 def _heading_phase(phrase: Phrase) -> PhaseName | None:
     """Find the phase of a heading in words of the writer's own, such as "Here are my moves for Fall 1901"."""
     words = phrase.search.words[phrase.start : phrase.end]
-    found = list(dated_phases(words, phrase.search.variant.calendar))
+    calendar = phrase.search.variant.calendar
+    found = list(dated_phases(words, calendar))
+    if not found and phrase.announces and phrase.texts[-1] == "are":
+        # As in "My orders for the spring are", which has no year.
+        found = [(at, *named) for at in range(len(words)) for named in phase_names_at(words, at, calendar)[:1]]
     if len(found) != 1:
         return None
     start, end, phase_name = found[0]

@@ -37,6 +37,7 @@ ARMIES = _words("soldiers lads garrison infantry armee armata esercito ejercito 
 PLURALS = _words("armies fleets units boats ships navies")
 EVERY_UNIT = _words("all everyone everybody everything rest others both them nobody other")
 TOWARDS = _words("- to into onto towards toward on against for nach vers naar take attack attacks")
+MOVING = _words("move moves moving")
 AWAY = _words("from")
 CLAUSE_BREAKS = _words(", ; and & while but so with then except")
 NEGATIONS = _words("not no never dont doesnt shouldnt mustnt wont nor without")

@@ -18,6 +18,7 @@ from mailgm.language.orders.ahead.pieces import (
     tells_of_loss,
     tree_of,
 )
+from mailgm.language.orders.conditions import attacker_in
 from mailgm.language.orders.matches import LOOSE
 from mailgm.language.orders.statements import Statement
 from mailgm.language.orders.tree import Node, token
@@ -73,7 +74,9 @@ class Expectation:
 
     def _after_branch(self, head: Statement) -> "Expectation":
         if asks_dislodgement(head):
-            return replace(self, section="RETREATS", last="opening")
+            # After "if Austria dislodges it", an "otherwise" is for when some other power does.
+            in_branch = self.in_branch or attacker_in(facts_in(tree_of(head))[0]) is not None
+            return replace(self, section="RETREATS", in_branch=in_branch, last="opening")
         fact = facts_in(tree_of(head))[0]
         section = _section_implied_by(fact)
         if not (fact.data in _COUNTS and section) and self.section in ("BUILDS", "REMOVALS"):
@@ -236,11 +239,11 @@ def _branch_fits(head: Statement, gap_after: str, is_last: bool, previous: State
 def _refuges_fit(statement: Statement, expected: Expectation, text: str) -> bool:
     subject, refuges = lists.subject_and_refuges(statement)
     first_terminal = statement.tokens[0][0]
-    if not refuges or (statement.value("OTHERWISE") and expected.in_branch):
+    if not refuges or (statement.value("OTHERWISE") and expected.in_branch and not expected.after_loss):
         return False
     if statement.value("RANKED") and ">" not in statement.text:
         return False
-    if first_terminal in ("NEXT_CHOICE", "OTHERWISE") and expected.last != "opening":
+    if first_terminal in ("NEXT_CHOICE", "IF_THAT", "OTHERWISE") and expected.last != "opening":
         return subject is None and expected.last == "retreat" and not expected.in_branch
     if statement.value("RETREAT_WORD"):
         return subject is not None or expected.now is PhaseKind.MOVES

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lark import Token
@@ -76,6 +76,8 @@ class Sentence:
                 # With so many more ways to read the words, a guess would too often find one that fits.
                 if statement.value("GUESS") or parse.cost >= STRAINED:
                     continue
+                if statement.kind == "refuge_list" and ":" in self.gap(parse.end):
+                    statement = _heading_if_only_a_unit(statement)
                 yield Piece(statement, parse.end, is_plain)
 
     def _statement(self, search: Search, at: int, parse: Parse) -> Statement:
@@ -86,6 +88,15 @@ class Sentence:
             end += 1
         label = token_value(root, "POWER")
         return Statement(tree.data, self.text[start:end], start, end, tree, parse.tokens, label, parse.cost)
+
+
+def _heading_if_only_a_unit(retreat: Statement) -> Statement:
+    """Make "Retreat preferences for A Rum" the heading of that unit's list."""
+    names_only_unit = len(retreat.mentions) == 1 and not retreat.value("OFF_BOARD")
+    is_no_refuge = retreat.has_unit_type or retreat.value("GO") == "for"
+    if retreat.value("RETREAT_WORD") and names_only_unit and is_no_refuge:
+        return replace(retreat, kind="list_heading", tokens=(("RETREATS", ""), *retreat.tokens))
+    return retreat
 
 
 def _without_gloss(text: str, variant: Variant) -> str:

@@ -61,6 +61,8 @@ class _Rereader:
         self._expected = expected
         self._referents = Referents()
         self._lines: list[list[Statement]] = []
+        self._sentence: list[Statement] = []
+        """The statements so far of the sentence that is being taken."""
         self._units_in_branch: list[UnitName] = []
         self._units_in_branch_before: list[UnitName] = []
         self._sentences_left = _MOST_SENTENCES
@@ -175,7 +177,8 @@ class _Rereader:
 
     def _take(self, steps: Sequence[Step], sentence: str) -> None:
         """Take one sentence's statements, each with what it left unsaid filled in."""
-        completed = []
+        kept: list[Step] = []
+        self._sentence = []
         for index, step in enumerate(steps):
             try:
                 statement = self._completed(steps, index)
@@ -187,7 +190,9 @@ class _Rereader:
             self._note(statement)
             if statement.kind == "topic":
                 statement = replace(statement, kind="heading", tree=Node("heading", []), tokens=_phase_only(statement))
-            completed.append(step._replace(statement=statement))
+            kept.append(step)
+            self._sentence.append(statement)
+        completed = [step._replace(statement=statement) for step, statement in zip(kept, self._sentence, strict=True)]
         if sentence.endswith(":") and completed and completed[-1].statement.kind in HEADS:
             *earlier, last = completed
             self._lines[-1] += [*conditions_first(earlier), last.statement]
@@ -206,6 +211,7 @@ class _Rereader:
                 return self._referents.completed(statement, previous, before_retreat)
             case "list_heading":
                 section = lists.section_of(statement)
+                self._referents.unit = lists.first_unit(statement) or self._referents.unit
                 return replace(statement, kind="section", tree=Node("section", []), tokens=((section, ""),))
             case "unit_list" | "one_of_kind":
                 return lists.as_adjustments(statement, expected.section)
@@ -242,8 +248,8 @@ class _Rereader:
         return lists.as_retreat(statement, subject, refuges)
 
     def _add_to_last_retreat(self, statement: Statement, refuges: Sequence[lists.Refuge]) -> bool:
-        """Add further choices to the retreat in an earlier sentence, and say whether there was one."""
-        for line in reversed(self._lines):
+        """Add further choices to the retreat before them, and say whether there was one."""
+        for line in reversed([*self._lines, self._sentence]):
             for index in reversed(range(len(line))):
                 last = line[index]
                 if not last.is_order:
