@@ -9,7 +9,7 @@ from mailgm.kit.draw.points import POINTS_FILE, read_plan
 from mailgm.kit.draw.scan import draw_on_scan
 from mailgm.rules.board import Board
 from mailgm.rules.tables import VariantError
-from mailgm.variant_library import DRAWING_FILE, read_file
+from mailgm.variant_library import DRAWING_FILE, LARGEST_FILE, read_file
 
 
 def draw_folder(folder: Path, board: Board, coastline: Path | None = None) -> MadeDrawing:
@@ -27,10 +27,13 @@ def draw_folder(folder: Path, board: Board, coastline: Path | None = None) -> Ma
             made = MadeDrawing(draw_on_scan(plan, board, folder / plan.picture), faults=[], notes=[])
         else:
             made = make_drawing(plan, board, coastline)
+        written = json.dumps(made.data, separators=(",", ":")) + "\n"
+        if len(written) > LARGEST_FILE:
+            raise VariantError("size", f"the drawing would be over {LARGEST_FILE:,} bytes. Use a smaller page")
     except (VariantError, tomllib.TOMLDecodeError) as error:
         raise VariantError(POINTS_FILE, str(error)) from None
     try:
-        (folder / DRAWING_FILE).write_text(json.dumps(made.data, separators=(",", ":")) + "\n", encoding="utf-8")
+        (folder / DRAWING_FILE).write_text(written, encoding="utf-8")
     except OSError as error:
         raise VariantError(DRAWING_FILE, f"it can't be written: {error.strerror}") from None
     return made

@@ -55,6 +55,9 @@ def make_drawing(plan: Plan, board: Board, coastline: Path | None) -> MadeDrawin
     shapes = outlines(grid, growth.owner, growth.borders, ground.height)
 
     provinces = {area.code: _unmarked(area, shapes.get(owner, [])) for owner, area in enumerate(plan.areas)}
+    for code in owners:
+        if not provinces[code]["shapes"]:
+            raise VariantError(f"points.{code}", "has no room at all. Move the points that are nearest to it")
     provinces["(land)"] = {"shapes": shapes.get(WASTE)}
     provinces["(water)"] = {"shapes": shapes.get(LAKE), "terrain": "lake"}
     crossings = [_crossing(ground, growth, pair) for pair in sorted(growth.straits | growth.missing)]
