@@ -21,6 +21,7 @@ from mailgm.kit.draw.scenery import scenery_features
 from mailgm.reports.maps.boxes import box_round_exits
 from mailgm.reports.maps.geometry import Box, Point, box_at
 from mailgm.rules.board import Board, Province
+from mailgm.rules.tables import VariantError
 
 Entry = dict[str, Any]
 """An entry of `provinces` or `features` in drawing.json."""
