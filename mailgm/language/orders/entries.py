@@ -37,8 +37,10 @@ class Entry:
         return [orders[0] for their_phase, orders in self.choices if orders and their_phase == phase]
 
     def note(self, message: str) -> None:
-        """Tell the player how the statement was read."""
-        self.remarks.append(Note(self.statement.text, message))
+        """Tell the player how the statement was read, unless that has been said."""
+        note = Note(self.statement.text, message)
+        if note not in self.remarks:
+            self.remarks.append(note)
 
     def refuse(self, message: str) -> None:
         """Put an error in place of all that has come of the statement."""

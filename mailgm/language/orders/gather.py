@@ -9,6 +9,7 @@ from mailgm.language.orders import conditions
 from mailgm.language.orders.chat import EXAMPLES
 from mailgm.language.orders.clues import UnreadText
 from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.counts import repeat_counted
 from mailgm.language.orders.courtesies import mark_courtesies
 from mailgm.language.orders.deferred import read_deferred
 from mailgm.language.orders.doubts import Account, DoubtFinder
@@ -92,6 +93,8 @@ class OrderGatherer:
         """Read every statement of these lines. The orders on file help to complete those that were left unfinished."""
         stretches = list(self._stretches())
         entries = [stretch.entry for stretch in stretches if stretch.entry]
+        if self._context.variant.shares_provinces:
+            repeat_counted(entries)
         remarks: list[Remark] = list(self._errors_in_ifs(entries, stretches))
         has_other_words = not all(stretch.gives_orders for stretch in stretches)
         frames: list[Frame] = []
