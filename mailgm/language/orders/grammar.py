@@ -30,7 +30,7 @@ END = "$END"
 _DEEPEST_STACK = 200
 """This keeps a line of a thousand opening brackets from making a tree too deep to walk."""
 _LONGEST_FAULT = 300
-_LOADED_FLEETS = frozenset({"a/f", "f/a", "a+f", "army/fleet", "fleet/army", "loaded fleet"})
+LOADED_FLEETS = frozenset({"a/f", "f/a", "a+f", "army/fleet", "fleet/army", "loaded fleet"})
 _STRENGTHS = {"single": 1, "double": 2, "triple": 3, "quadruple": 4}
 
 
@@ -203,7 +203,7 @@ def _unit_name(values: dict[str, Any], has_two_types: bool) -> UnitName:
     elif "FLEET" in values:
         unit_type = UnitType(UnitKind.FLEET, strength)
     noun = values.get("ARMY") or values.get("FLEET", "")
-    loaded = has_two_types or "LOADED" in values or noun in _LOADED_FLEETS
+    loaded = has_two_types or "LOADED" in values or noun in LOADED_FLEETS
     if "LOADED" in values:
         unit_type = UnitType(UnitKind.FLEET)
     return UnitName(name, _coast(values), unit_type, values.get("POWER"), noun.endswith("s"), loaded)

@@ -12,6 +12,7 @@ from lark import Token
 
 from mailgm.language.orders import choose
 from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.grammar import LOADED_FLEETS
 from mailgm.language.orders.reader import Candidates, Deferred, Foremost, OtherOrders, Reader
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.regular import moves, supports
@@ -29,6 +30,9 @@ from mailgm.rules.variant import Variant
 reader = Reader(ArmyFleets.name)
 
 _NO_CARRIER = "I find no fleet of yours that has this army aboard, or takes it aboard. Please name the fleet's sea."
+_NO_PROVINCE = "I can't tell which unit this is for. Please name the province that it is in."
+_WHICH_LANDING = "I can't tell which landing this supports. Please name its sea and its coast."
+_GOES_ON = "it goes on with that fleet's voyage"
 
 
 @reader.rule("boarding")
@@ -167,6 +171,79 @@ def _stays_aboard(tree: Node, context: OrderContext) -> Iterator[Deferred]:
     yield complete
 
 
+@reader.rule("next_step")
+def _next_step(tree: Node, context: OrderContext) -> Iterator[Deferred]:
+    """Read "F-WMS", "A-Alg" and "A/F holds" as the next step of the voyage that is being ordered."""
+    places = children(tree, PlaceName)
+
+    def complete(others: OtherOrders) -> Iterator[Candidates]:
+        steps: list[Order] = []
+        for fleet in _fleets_under_way(tree, context, others):
+            if _first_kind(tree) is UnitKind.FLEET:
+                steps += moves.moves_to(places[0], [fleet], False, context) if places else [Hold(fleet)]
+            elif places:
+                landings = _landings(None, None, places[0], context, others)
+                steps += [landing for landing in landings if landing.unit == fleet]
+            else:
+                steps.append(StayAboard(fleet))
+        possible = [step for step in steps if choose.makes_sense(step, context.phase, context)]
+        if not possible:
+            raise UnreadableError(_NO_PROVINCE)
+        yield Candidates(possible, remark=_GOES_ON)
+
+    yield Foremost(complete)
+
+
+@reader.rule("next_support")
+def _next_support(tree: Node, context: OrderContext) -> Iterator[Deferred]:
+    """Read "F S A" and "F S A GoL-Tus" as support from the fleet whose voyage is being ordered."""
+
+    def complete(others: OtherOrders) -> Iterator[Candidates]:
+        fleets = _fleets_under_way(tree, context, others)
+        if not fleets or token(tree, "CONVOY") or _first_kind(tree) is not UnitKind.FLEET:
+            raise UnreadableError(_NO_PROVINCE)
+        if any(_next_sea(fleet, context, others.letter) for fleet in fleets):
+            raise UnreadableError("A fleet that sails can't also give support. Please give it just one order.")
+        aided = tree.subtrees("aided")
+        if aided:
+            possible = _supports_as_written(fleets, aided[0], context)
+        else:
+            possible = _supports_for(fleets, _landings_ordered(children(tree, PlaceName), others), context)
+        if not possible:
+            raise UnreadableError(_WHICH_LANDING)
+        yield Candidates(possible, remark=_GOES_ON)
+
+    yield complete
+
+
+def _supports_as_written(helpers: list[Unit], aided: Node, context: OrderContext) -> list[Order]:
+    """List the supports for a unit that is named, whether it lands, moves or holds."""
+    (named,) = children(aided, UnitName)
+    places = children(aided, PlaceName)
+    if places and _is_landing(named, places[0], context):
+        return _supports(helpers, _armies_named(named, context), places[0])
+    return supports.aids(helpers, context.other(named), supports.targets_of(places, context), convoys=False)
+
+
+def _fleets_under_way(tree: Node, context: OrderContext, others: OtherOrders) -> list[Unit]:
+    """Find the fleet whose voyage the order before is a step of. Failing that, "A/F" is any fleet with an army."""
+    carriers = _carriers(context, others)
+    just_ordered = {_sea_of(order) for order in others.preceding}
+    fleets = [fleet for fleet in carriers if fleet.province in just_ordered]
+    if not fleets and token_value(tree, "FLEET") in LOADED_FLEETS:
+        return carriers
+    return fleets
+
+
+def _first_kind(tree: Node) -> UnitKind | None:
+    """Give the kind of unit that an order opens with. "F+A" is a fleet, and the word "unit" is of no kind."""
+    first = children(tree, Token)[0]
+    if first.type == "TYPE":
+        kind: UnitKind = first.value.kind
+        return kind
+    return {"ARMY": UnitKind.ARMY, "FLEET": UnitKind.FLEET}.get(first.type)
+
+
 @reader.rule("move")
 def _move(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
     """Read "A WMS-Alg" as a landing, if the sender has an army to land from that sea."""
@@ -251,7 +328,7 @@ def _landing_support(tree: Node, context: OrderContext) -> Iterator[Candidates |
             landings = _landings(None, None, shores[0], context, others)
         possible = _supports_for(helpers, landings, context)
         if not possible:
-            raise UnreadableError("I can't tell which landing this supports. Please name its sea and its coast.")
+            raise UnreadableError(_WHICH_LANDING)
         yield Candidates(possible)
 
     for helper in listed_units(tree):

@@ -105,3 +105,36 @@ def test_moves_lists_a_loaded_fleets_orders():
     assert "moves to Riga Sea\n" in listing
     assert "lands its army in Finland or Sweden" in listing
     assert "sails to Riga Sea and lands its army in Courland" in listing
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A Mar boards F GoL; F-WMS; A-Alg",
+        "A Mar boards F GoL\nA/F to WMS\nA disembarks Alg",
+        "A Mar B F GoL, A/F GoL-WMS, A D Alg",
+    ],
+)
+def test_a_voyage_in_short(text):
+    assert filed(EMPTY, text) == ["A MAR BOARDS F GOL", "F GOL - WMS", "F GOL DISEMBARKS FROM WMS TO ALG"]
+
+
+@pytest.mark.parametrize("step", ["F S A", "F S A GoL-Tus", "F S A-Tus", "F supports the landing"])
+def test_a_short_support_is_from_the_fleet_that_lands(step):
+    assert filed(LOADED, f"A disembarks Tus; {step}") == ["F+A GOL DISEMBARKS TO TUS", "F+A GOL S A GOL - TUS"]
+
+
+def test_short_steps_come_in_the_order_written():
+    assert "F+A GOL DISEMBARKS TO SAR" in filed(LOADED, "A disembarks Sar; F-WMS")
+    assert "F+A GOL DISEMBARKS FROM WMS TO SAR" in filed(LOADED, "A/F-WMS; A-Sar")
+
+
+@pytest.mark.parametrize("text", ["A Tun H; F-WMS", "A Mar boards F GoL; F-Bay of Biscay", "A Tun H; F S A Mar-Pie"])
+def test_a_short_step_that_goes_on_no_voyage_is_refused(text):
+    reading = read(EMPTY, text)
+    assert len(reading.sheet.orders) == 1
+    assert "which unit this is for" in reading.errors[0].message
+
+
+def test_a_convoy_may_be_called_a_fast_ferry():
+    assert filed(EMPTY, "A Mar-Sar; F GoL FF A Mar-Sar") == ["A MAR - SAR", "F GOL C A MAR - SAR"]
