@@ -49,6 +49,7 @@ from mailgm.parts.homes.rules.last_home import OutWithoutHomes
 from mailgm.parts.homes.rules.opening_armies import OpeningArmies
 from mailgm.parts.homes.rules.spare import SpareHome
 from mailgm.parts.homes.tactics import DeclaredHomesTactics
+from mailgm.parts.ice import drawing as ice_drawing
 from mailgm.parts.ice import words as ice_words
 from mailgm.parts.ice.rules import Ice
 from mailgm.parts.militarism import drawing as militarism_drawing
@@ -193,6 +194,7 @@ FEATURES = {
     "ice": Feature(
         parts=(Ice,),
         words=(ice_words,),
+        drawing=(ice_drawing,),
     ),
     "militarism": Feature(
         resolvers=(StackedResolver,),

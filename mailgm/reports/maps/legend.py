@@ -150,6 +150,10 @@ def _board_entries(contents: MapContents) -> Iterator[KeyEntry]:
     if strong_captions:
         yield symbols.badge(min(strong_captions, key=len), strong=True), "Counts more than 1"
 
+    loaded = [group for group in group_units(contents, position.units) if group.unit.cargo and not group.strong]
+    if loaded:
+        yield symbols.badge(min(group.caption for group in loaded), strong=False), "Army aboard"
+
     meanings = {feature.kind: _DIAGRAM_LINES.get(feature.kind, feature.name) for feature in contents.drawing.features}
     if "crossing" in meanings:
         meanings["crossing"] = "Crossing"

@@ -29,20 +29,24 @@ def marks_of(subject: object, board: Board, position: Position) -> list[PartMark
 
 
 def part_mark_layers(contents: MapContents) -> Iterator[Layer]:
-    """Draw each mark beside the unit in its province, or where a unit would stand."""
+    """Draw each mark beside the unit in its province, or where a unit would stand. A second goes beside the first."""
+    marked = set()
     for mark in _all_marks(contents):
         unit = contents.position.occupant.get(mark.province)
         if unit:
             spot, radii = contents.drawing.spot(unit.place), (38, 32)
+        elif mark.province in marked:
+            spot, radii = contents.drawing.spot(Place(mark.province)), (30, 30)
         else:
             spot, radii = contents.drawing.spot(Place(mark.province)), (4, 4)
+        marked.add(mark.province)
         at = contents.take_room_beside(mark.province, spot, radii, size=(26, 26))
         yield stamp(mark.svg, at, 21)
 
 
 def part_mark_notes(contents: MapContents) -> list[tuple[str, str]]:
-    """List each mark's symbol and meaning, for the key."""
-    return [(mark.svg, mark.meaning) for mark in _all_marks(contents)]
+    """List each mark's symbol and meaning, for the key. Marks that are alike share an entry."""
+    return list(dict.fromkeys((mark.svg, mark.meaning) for mark in _all_marks(contents)))
 
 
 def _all_marks(contents: MapContents) -> Iterator[PartMark]:
