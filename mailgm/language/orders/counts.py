@@ -81,11 +81,12 @@ def _repeat(entry: Entry, word: str) -> None:
 def _warn_of_item(entry: Entry, number: int, entries: Sequence[Entry]) -> None:
     """Tell the player that a number was taken for an item of a list, if it would also do as a count."""
     order = _first_order(entry)
-    if order is None:
+    if not isinstance(order, UnitOrder):
         return
     phase, _ = entry.choices[0]
     others = [each for other in entries if other is not entry for each in other.orders(phase)]
-    unordered = (_pile_size(entry) or number) - sum(each.slot == order.slot for each in others)
+    ordered = sum(isinstance(each, UnitOrder) and each.unit == order.unit for each in others)
+    unordered = (_pile_size(entry) or number) - ordered
     if 1 < number <= unordered:
         entry.note(f"I took the {number} for the number of the line, so this orders one unit. Give each unit a line.")
 
