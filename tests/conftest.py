@@ -28,7 +28,9 @@ def pytest_configure(config):
 
 @event.listens_for(Engine, "engine_connect")
 def _share_compiled_statements(connection):
-    """Compile each SQL statement once in a process. SQLAlchemy would do it again for every judge's engine."""
+    """Compile each SQLite statement once in a process. SQLAlchemy would do it again for every judge's engine."""
+    if connection.dialect.name != "sqlite":
+        return
     dialect, statements = _compilers.setdefault(type(connection.dialect), (connection.dialect, {}))
     connection.dialect = dialect  # It is a part of each statement's key.
     connection.execution_options(compiled_cache=statements)

@@ -93,6 +93,7 @@ def test_variants_are_listed_and_shown():
     assert len(shown["provinces"]) == 75
 
 
+@pytest.mark.trial
 def test_the_demo(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for _ in range(2):

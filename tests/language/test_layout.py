@@ -71,6 +71,7 @@ def recorded_sets(games):
 
 
 @pytest.mark.skipif(not RECORDED.exists(), reason="the recorded games aren't here")
+@pytest.mark.trial
 def test_recorded_orders_read_the_same_in_any_layout():
     assert list(faults(recorded_sets(games=4), layouts=2)) == []
 

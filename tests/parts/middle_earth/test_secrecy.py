@@ -75,6 +75,7 @@ def in_the_know(position, played):
 
 
 @both
+@pytest.mark.trial
 def test_nothing_that_a_stranger_sees_differs_with_where_the_ring_is(variant):
     compared = secrets = 0
     for seed in range(12):

@@ -84,7 +84,7 @@ def play_checked(position, rng):
     return played.position
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.trial) for seed in (1, 2, 3))])
 def test_a_random_game_keeps_the_invariants(seed):
     rng, position = random.Random(seed), OPENING
     while position.phase.year < 1905 and not position.ending:
