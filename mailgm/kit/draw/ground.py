@@ -25,7 +25,6 @@ OFF_PAGE = -5
 _NEAR_RINGS = 4
 """A point that misses its land or its water by no more than this many cells is moved there."""
 _ISLAND_RADIUS = 22
-_RIVER_RADIUS = 8
 _RIDGE_RADIUS = 14
 _LEAST_ISLAND = 4
 _LEAST_LAKE = 14
@@ -69,7 +68,7 @@ def lay_ground(grid: Grid, plan: Plan, projection: Projection, height: Floats, b
     ground = Ground(grid, plan.areas, height, np.full(grid.count, NOBODY), fixed)
     for owner, area in enumerate(plan.areas):
         if area.course:
-            _lay_course(ground, owner, natural(projection.to_page(area.course), is_closed=False))
+            _lay_course(ground, owner, natural(projection.to_page(area.course), is_closed=False), plan.river_width)
     for owner, own_points in enumerate(points):
         for cell in grid.cells_at(own_points):
             _plant(ground, owner, cell)
@@ -77,10 +76,10 @@ def lay_ground(grid: Grid, plan: Plan, projection: Projection, height: Floats, b
     return ground
 
 
-def _lay_course(ground: Ground, owner: int, line: Floats) -> None:
+def _lay_course(ground: Ground, owner: int, line: Floats, river_width: float) -> None:
     """Dig a river that is a province, or raise a ridge."""
     area = ground.areas[owner]
-    radius = _RIDGE_RADIUS if area.barrier else _RIVER_RADIUS
+    radius = _RIDGE_RADIUS if area.barrier else river_width / 2
     course = shapely.LineString(line)
     cells = _cells_near(ground, course, radius)
     ground.reshape(cells, area.is_water)

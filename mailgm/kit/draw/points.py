@@ -13,6 +13,7 @@ from mailgm.rules.tables import Table, VariantError
 POINTS_FILE = "points.toml"
 _MARGIN = 70
 _KEYS_WITH_PICTURE = ("picture", "size", "points", "marks", "colors")
+_RIVER_WIDTH = 16
 
 
 class Units(StrEnum):
@@ -88,6 +89,7 @@ class Plan:
     margins: tuple[float, ...]
     coastline: str
     picture: str
+    river_width: float
     areas: tuple[Area, ...]
     boxes: Mapping[str, Point]
     crossings: tuple[tuple[str, str], ...]
@@ -111,6 +113,7 @@ def read_plan(data: Mapping[str, Any], board: Board) -> Plan:
         margins=_read_margins(table),
         coastline=table.get("coastline", str, ""),
         picture=table.get("picture", str, ""),
+        river_width=_read_river_width(table),
         areas=_read_areas(table, board),
         boxes={_code(boxes, key, board): _as_point(boxes, key, boxes.data[key]) for key in boxes.data},
         crossings=tuple(_read_crossing(table, text, board) for text in table.texts("crossings")),
@@ -170,6 +173,13 @@ def _read_margins(table: Table) -> tuple[float, ...]:
     if len(margins) != 4:
         raise table.error("margins", "is written [left, top, right, bottom]")
     return tuple(_as_number(table, "margins", margin) for margin in margins)
+
+
+def _read_river_width(table: Table) -> int:
+    width = table.get("river_width", int, _RIVER_WIDTH)
+    if not 12 <= width <= 80:
+        raise table.error("river_width", "must be from 12 to 80 pixels")
+    return width
 
 
 def _read_areas(table: Table, board: Board) -> tuple[Area, ...]:
