@@ -107,7 +107,7 @@ def draw(config_path: Path, path: str, coastline: Path | None) -> None:
     library = open_library(config_path)
     folder = _folder_to_check(library, path)
     try:
-        made = draw_folder(folder, find_variant(library, str(folder)).board, coastline)
+        made = draw_folder(folder, find_variant(library, str(folder)).whole_board, coastline)
     except VariantError as error:
         raise click.ClickException(str(error)) from None
     for note in made.notes:

@@ -24,6 +24,7 @@ from mailgm.parts.build_sites import words as build_sites_words
 from mailgm.parts.build_sites.rules import BuildAnywhere, BuildSites
 from mailgm.parts.by_hand import words as by_hand_words
 from mailgm.parts.by_hand.rules import ByHand, NamedTurns, Sealed, is_by_hand, mover, waits_for_its_move
+from mailgm.parts.canals.rules import OptionalCanals
 from mailgm.parts.carried_armies import reader as carried_armies_reader
 from mailgm.parts.carried_armies import words as carried_armies_words
 from mailgm.parts.carried_armies.rules import CarriedArmies
@@ -155,6 +156,9 @@ FEATURES = {
         resolvers=(ByHand,),
         parts=(NamedTurns,),
         words=(by_hand_words,),
+    ),
+    "canals": Feature(
+        parts=(OptionalCanals,),
     ),
     "carried_armies": Feature(
         parts=(CarriedArmies,),

@@ -1,7 +1,7 @@
 """Provinces, their borders, and the ways across them."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import TypeVar
@@ -68,6 +68,13 @@ class Province:
         """Give its neighbours, for armies and fleets together."""
         return self.army | {place.province for places in self.fleet.values() for place in places}
 
+    def cut_off_from(self, codes: frozenset[str]) -> "Province":
+        """Copy the province without its borders with these others."""
+        fleet = {}
+        for coast, places in self.fleet.items():
+            fleet[coast] = frozenset(place for place in places if place.province not in codes)
+        return replace(self, army=self.army - codes, fleet=fleet, one_way=self.one_way - codes)
+
 
 class Board:
     """Holds a variant's provinces, and finds them by code or by name."""
@@ -123,6 +130,18 @@ class Board:
     def fleet_moves(self, place: Place) -> frozenset[Place]:
         """Give the places to which a fleet can move from this one."""
         return self[place.province].fleet.get(place.coast, frozenset())
+
+    def closing(self, codes: frozenset[str]) -> "Board":
+        """Give the board on which these provinces are impassable."""
+        if not codes:
+            return self
+        provinces = []
+        for province in self.provinces.values():
+            if province.code in codes:
+                provinces.append(replace(province, terrain=Terrain.IMPASSABLE, army=frozenset(), fleet={}))
+            else:
+                provinces.append(province.cut_off_from(codes))
+        return Board(provinces)
 
     def distances(self, origins: Iterable[str]) -> dict[str, int]:
         """Count the moves from the nearest origin to each province, over land and sea."""

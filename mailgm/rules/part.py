@@ -100,6 +100,10 @@ class Part:
     def __init__(self, variant: "Variant", settings: Table) -> None:
         self.variant = variant
 
+    def closed_provinces(self) -> frozenset[str]:
+        """Name the provinces that are impassable for the whole of this game, though the data has them open."""
+        return frozenset()
+
     def cast(self, powers: Mapping[str, "Power"]) -> Mapping[str, "Power"]:
         """Choose those of the data's powers that are in the game."""
         return powers

@@ -57,10 +57,14 @@ class Variant:
         self.settings: Mapping[str, Any] = table.get("settings", dict, {})
         """The variant's own defaults for a game's settings."""
         self.rulebook = _chosen(table, "rulebook", RULEBOOKS, "2023")
-        self.board = read_board(table.table("provinces"))
+        self.whole_board = read_board(table.table("provinces"))
+        """The board as the data gives it, before any part has closed a province."""
+        self.board = self.whole_board
         self.calendar = read_calendar(table.table("calendar"))
         self.resolver = _chosen(table, "resolver", catalogue.resolvers, "classic")(self)
         self.parts = tuple(self._read_part(row) for row in table.rows("parts"))
+        self.closed = frozenset(code for part in self.parts for code in part.closed_provinces())
+        self.board = self.whole_board.closing(self.closed)
         self.powers = {code: self._read_power(code, entry) for code, entry in table.table("powers").tables()}
         for part in self.parts:
             self.powers = dict(part.cast(self.powers))

@@ -21,12 +21,12 @@ def drawing_of(variant: Variant) -> Drawing:
     """
     # Games have their own copies of a variant. The cache below is keyed by JSON, so that equal copies share the work.
     provinces_json = json.dumps(variant.data.get("provinces", {}))
-    return _drawing_from_json(variant.id, provinces_json, json.dumps(variant.drawing))
+    return _drawing_from_json(variant.id, provinces_json, variant.closed, json.dumps(variant.drawing))
 
 
 @lru_cache(maxsize=8)
-def _drawing_from_json(variant_id: str, provinces_json: str, drawing_json: str) -> Drawing:
-    board = read_board(Table(json.loads(provinces_json)))
+def _drawing_from_json(variant_id: str, provinces_json: str, closed: frozenset[str], drawing_json: str) -> Drawing:
+    board = read_board(Table(json.loads(provinces_json))).closing(closed)
     data = json.loads(drawing_json)
     if data:
         try:

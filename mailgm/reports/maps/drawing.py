@@ -137,7 +137,7 @@ def read_drawing(data: Mapping[str, Any], board: Board) -> Drawing:
     entries = table.table("provinces").tables()
     regions = {code: _read_region(entry, board.provinces.get(code)) for code, entry in entries}
     for code, entry in table.table("provinces").tables():
-        if entry.get("box", bool, False) and code in board.provinces:
+        if entry.get("box", bool, False) and code in board.provinces and board[code].borders:
             regions[code] = replace(regions[code], exits=exit_lines(board, code))
     for code, province in board.provinces.items():
         if code not in regions and province.terrain is not Terrain.IMPASSABLE:

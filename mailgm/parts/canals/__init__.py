@@ -1,0 +1,1 @@
+"""Canals that a GM may open before the game starts."""
