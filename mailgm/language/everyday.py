@@ -48,6 +48,11 @@ _WORDINGS = (
     ("SET ADDRESS {to}", r"(?:(?:set|change) )?my (?:new )?(?:e-?mail|(?:e-?mail )?address)(?: to| is|:) (?P<to>\S+)"),
     ("SET PASSWORD {secret}", r"(?:set|change) my password to (?P<secret>\S+)"),
     ("SET WAIT", r"wait (?:for|until|till) the deadline|(?:don't|do not) (?:run|process)(?: the turn| it)? early"),
+    (
+        "REQUEST SEPARATION",
+        r"(?:(?:i )?(?:request|ask for|want|vote for) )?(?:a )?(?:seasons? )?separation(?: of (?:the )?seasons)?"
+        r"|(?:separate|split) (?:the )?seasons",
+    ),
     ("RESIGN", r"(?:i (?:must |am going to )?)?(?:resign|quit|drop out)(?: (?:from |of )?(?:the|this) game)?"),
     ("JOIN {name}", r"(?:i(?:'ll| will) )?join(?::| in)? (?P<name>.+)"),
     (

@@ -131,6 +131,16 @@ class StandingOrders:
     """For how many seasons of moves in a row they have been used."""
 
 
+@record("arrangements")
+class Arrangements:
+    """Records what a player has arranged under the house rules, apart from the orders on file."""
+
+    wants_separation: bool = False
+    days_absent: int = 0
+    standing_orders: StandingOrders | None = None
+    proxies: Mapping[str, str] | None = None
+
+
 @record("past")
 class Past:
     """Records what happened in a game before it was moved onto this judge."""
@@ -178,6 +188,18 @@ class Seat(Base):
     def is_free(self) -> bool:
         """Say whether the seat has been given neither to a person nor to the automatic player."""
         return self.player is None and not self.automatic
+
+    @property
+    def arrangements(self) -> Arrangements:
+        """Give the columns of the house rules as one value, for the log or an export."""
+        return Arrangements(self.wants_separation, self.days_absent, self.standing_orders, self.proxies)
+
+    def arrange(self, arrangements: Arrangements) -> None:
+        """Set all the columns of the house rules."""
+        self.wants_separation = arrangements.wants_separation
+        self.days_absent = arrangements.days_absent
+        self.standing_orders = arrangements.standing_orders
+        self.proxies = arrangements.proxies
 
 
 class MemberKind(StrEnum):

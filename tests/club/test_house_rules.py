@@ -4,6 +4,9 @@ from datetime import timedelta
 
 import pytest
 
+from mailgm.club.turns.export import dossier
+from mailgm.club.turns.import_game import import_game
+
 WINTER = """POSITION
 Winter 1902
 France: A Par, A Bur, A Spa
@@ -155,3 +158,138 @@ def test_a_proxy_lets_another_power_order_a_unit(judge):
 @pytest.mark.parametrize("line", ["PROXY TO England", "STANDING ORDERS all hold"])
 def test_both_are_refused_unless_the_game_allows_them(judge, line):
     assert "doesn't allow" in judge.game()["FRANCE"].send(line).text
+
+
+def test_the_builds_behind_open_retreats_are_asked_for_and_waited_for(judge):
+    position = FALL.replace("A Spa\n", "A Spa, A Ruh\n")
+    game = judge.game(settings=f"{position}\nSET SEASONS COMBINED")
+    game.run(FRANCE="A Bur-Mun, A Ruh S A Bur-Mun")
+    results = game["FRANCE"].last("results").text
+    assert "The deadline for Fall 1902 retreats, Winter 1902 and Spring 1903" in results
+    assert "you have 1 build still to order for Winter 1902" in results
+    game.order(GERMANY="Autumn 1902: A Mun-Boh\nSpring 1903: A Boh-Vie\nI request a separation of seasons")
+    assert "in Spring 1903, as things stand" in game["GERMANY"].send("MOVES Bohemia").text
+    game.order(FRANCE="Separation please")
+    judge.tick(game.deadline)
+    assert "you have missed the deadline" in game["FRANCE"].last().subject
+    game.order(FRANCE="IF German A Mun retreats to Boh THEN BUILD A Mar ELSE BUILD F Bre")
+    judge.tick(minutes=1)
+    assert game.export()["phase"] == "S1903M" and "A MAR" in units(game, "FRANCE")
+    assert game.export()["orders"] == {"GERMANY": ["A BOH - VIE"]}
+
+
+def test_a_separated_winter_is_separate_again_after_a_rollback_and_keeps_its_cycle(judge, combined):
+    combined.order(FRANCE="REQUEST SEPARATION\nBuild F Bre", GERMANY="REQUEST SEPARATION\nBuild A Ber")
+    judge.tick(combined.deadline)
+    next_deadline = combined.deadline
+    judge.tick(days=5)
+    combined.gm.send("ROLLBACK Winter 1902")
+    assert "locked" in combined["FRANCE"].send("REQUEST SEPARATION OFF").text
+    combined.gm.send("PROCESS")
+    assert (combined.export()["phase"], combined.deadline) == ("S1903M", next_deadline)
+
+
+def test_combining_an_open_winter_gives_the_moves_their_time_and_tells_the_players(judge):
+    game = judge.game(settings=FALL)
+    game.run()
+    game.gm.send("SET SEASONS COMBINED")
+    assert game.deadline > judge.now + timedelta(days=6)
+    assert "now due for Winter 1902 and Spring 1903" in game["GERMANY"].last().text
+
+
+@pytest.mark.parametrize("players_letter", ["A Par H", None])
+def test_a_standby_in_combined_seasons_builds_only_for_a_silent_player_and_hears_of_losses(judge, players_letter):
+    game = judge.game(settings=f"{FALL}\nSET SEASONS COMBINED\nSET GRACE none")
+    standby = judge.person("sam@example.net")
+    standby.send("STANDBY demo")
+    game.hold("FRANCE")
+    game.gm.send("PROCESS")
+    standby.send("Build F Bre\nA Mar-Pie\nA Bur-Bel", replying_to=standby.last(game="demo"))
+    if players_letter:
+        game.order(FRANCE=players_letter)
+    game.gm.send("PROCESS")
+    if players_letter:
+        assert units(game, "FRANCE") == ["A BUR", "A PAR", "A SPA"]
+    else:
+        assert units(game, "FRANCE") == ["A BEL", "A PAR", "A SPA", "F BRE"]
+        assert "were dropped:\n  A Marseilles-Piedmont" in standby.last("results").text
+
+
+def test_a_game_with_no_cycle_stored_finds_it_from_its_last_moves(judge):
+    game = judge.game(settings=f"{FALL}\nSET SCHEDULE every 3 weeks on Friday at 18:00\nSET GRACE 3 days")
+    first = game.deadline
+    game.hold()
+    judge.tick(first)
+    with judge.services.transaction(judge.now) as transaction:
+        transaction.game_named("demo").cycle = None
+    judge.tick(game.deadline)
+    judge.tick(days=3)
+    assert (game.export()["phase"], game.deadline) == ("S1903M", first + timedelta(weeks=3))
+
+
+def test_a_game_on_the_zines_schedule_keeps_to_it_through_a_pause_and_early_runs(judge):
+    judge.gm.send("SET ZINE SCHEDULE every 3 weeks on Friday at 18:00")
+    game = judge.game(settings=f"{FALL}\nSET SEASONS POSTAL")
+    second = game.deadline + timedelta(weeks=3)
+    game.gm.send("PAUSE")
+    judge.tick(days=10)
+    game.gm.send("RESUME", replying_to=game.gm.last(game="demo"))
+    assert game.deadline == second
+    game.run()
+    game.run()
+    assert game.deadline == second + timedelta(weeks=3)
+
+
+def test_standing_orders_say_what_they_pass_over_and_cannot_change_a_locked_turn(judge):
+    game = judge.game(settings=f"{FALL}\nSET STANDING ORDERS ON")
+    assert "no order in that" in game["FRANCE"].send("STANDING ORDERS as you think best").text
+    receipt = game["FRANCE"].send("STANDING ORDERS\nA Bur-Bel, A Par-Mun\nIF I take Bel THEN BUILD F Bre\nEND").text
+    assert "can't be played now:\n  A Paris-Munich" in receipt
+    game.gm.send("PROCESS")
+    assert "your standing orders were used" in game["FRANCE"].last("results").text
+    assert game.export()["orders"]["FRANCE"] == ["F BRE B"]
+
+    game["GERMANY"].send("STANDING ORDERS A Mun-Bur")
+    game.gm.send("ROLLBACK")
+    assert any("standing orders are undone" in mail.subject for mail in game["GERMANY"].inbox)
+    assert "locked" in game["GERMANY"].send("STANDING ORDERS A Mun-Bur").text
+    game.gm.send("PROCESS")
+    report = game.gm.last("results").text
+    assert "FRANCE: standing orders used" in report and "GERMANY: NMR" in report
+
+
+def test_the_holder_of_a_proxy_hears_of_every_order_that_will_not_count(judge):
+    game = judge.game(settings="SET PROXY ON")
+    game.order(FRANCE="PROXY TO England")
+    assert "for the move alone" in game.order(ENGLAND="A Par-Bur (retreat: Gas)\nF Bre-Mid")["ENGLAND"].text
+    game.order(FRANCE="PROXY A Par TO Italy")
+    assert "proxy of France in Paris" in game["ENGLAND"].last().text
+    game.gm.send("PROCESS")
+    game.gm.send("ROLLBACK")
+    game.gm.send("PROCESS")
+    assert "ENGLAND: NMR" not in game.gm.last("results").text and "F MAO" in units(game, "FRANCE")
+    game.order(FRANCE="PROXY TO England", ENGLAND="F Mid-Por")
+    game["FRANCE"].send("RESIGN")
+    assert game.export()["orders"] == {}
+
+
+def test_an_export_keeps_the_house_rules_and_an_import_its_own_schedule(judge, open_judge):
+    settings = "SET STANDING ORDERS ON\nSET PROXY ON\nSET SCHEDULE every 2 weeks on Monday at 09:00"
+    game = judge.game(settings=f"{FALL}\nSET SEASONS POSTAL\n{settings}")
+    game.hold()
+    judge.tick(game.deadline)
+    game.order(FRANCE="STANDING ORDERS A Par-Pic\nPROXY A Bur TO Germany", GERMANY="A Bur-Bel")
+    with judge.services.transaction(judge.now) as transaction:
+        old = transaction.game_named("demo")
+        data = game.export() | {"dossier": dossier(transaction.session, old)}
+
+    other = open_judge()
+    other.now = judge.now
+    other.gm.send("SET ZINE SCHEDULE every 3 weeks on Friday at 18:00")
+    with other.services.transaction(other.now) as transaction:
+        import_game(transaction, data, None, None)
+    other.tick(minutes=1)
+    other.tick(game.deadline)
+    moved = other.export("demo")
+    assert moved["units"]["FRANCE"] == ["A BEL", "A PIC", "A SPA"]
+    assert moved["deadline"] == (game.deadline + timedelta(weeks=2)).isoformat()

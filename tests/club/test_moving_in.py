@@ -127,3 +127,70 @@ def test_open_addresses_go_to_players_alone(judge):
     assert "Italy: italy@example.net" in game["FRANCE"].last().text
     assert "Italy: italy@example.net" in game["FRANCE"].send("STATUS").text
     assert "italy@example.net" not in judge.person("eve@example.net").send("STATUS demo").text
+
+
+@pytest.mark.parametrize(
+    ("text", "phase"),
+    [
+        ("Spring 1904\nThis game ends after Fall 1912.", "S1904M"),
+        ("Issue 247, Spring 2027\nSpring 1904\nWe all look forward to a lively Fall 1904", "S1904M"),
+        ("Spring 1904 orders are due on 3 May, after the Winter 1903 results below", "S1904M"),
+        ("Fall 1903 orders due. Results will be in issue 12", "F1903M"),
+        ("Spring 1904\nFrance: A Par-Bur\nPositions\nFrance: A Bur", "F1904M"),
+        ("Fall 1903 results\nFrance: A Bur (must retreat)\nGermany: A Bur", "F1903R"),
+        (
+            "Press\nItaly: Fall 1904 is mine\nRome: my units are ready\nItaly to Austria: Trieste\n\nSpring 1904",
+            "S1904M",
+        ),
+    ],
+)
+def test_a_phase_is_read_by_what_is_said_of_it(text, phase):
+    assert write_position(read_setup(text, STANDARD, "").position, STANDARD)["phase"] == phase
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "France: Home -Mar, Spa",
+        "France: Home - Mar, Spa",
+        "France: Home (except Mar), Spa",
+        "France: Home less Mar, plus Spa",
+        "France: Bre (Mar) Par Spa -Bel",
+        "France: Bre, Par, Spa (from Italy), lost Mar to Italy 3/4 R1",
+        "The deadline was late\n\nFrance: Bre, Par, Spa\nFrance gains Spa",
+        "FRANCE (Ann)\nUnits: A Par\nCentres: Bre, Par, Spa",
+    ],
+)
+def test_a_lost_centre_is_told_from_those_beside_it(rows):
+    setup = read_setup(rows, STANDARD, "")
+    assert write_position(setup.position, STANDARD)["centers"] == {"FRANCE": ["BRE", "PAR", "SPA"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("France: A Par\n\nRemovals\nFrance: A Mar", "is an order"),
+        ("France: A Par\nFrance gains Spa", "only changes"),
+        ("France: Home, Spa\nNeutral: Spa, Por", "Spain is France's too"),
+        ("Centres 1902\nFrance: Home, Spa\nCentres 1903\nFrance: Home, Por", "Keep only the latest chart"),
+        ("Spring 1904\nFall 1912", "names both"),
+    ],
+)
+def test_a_report_that_leaves_the_position_in_doubt_is_refused(text, problem):
+    setup = read_setup(text, STANDARD, "")
+    assert setup.position is None and problem in setup.problems[0]
+
+
+def test_a_standby_is_not_seated_and_other_layouts_are_read():
+    setup = read_setup(
+        "Turkey (Ann Lee, standby Bob bob@example.net): Armies: Con, Smy. Fleets: Ank\nItaly: eliminated 1903\n"
+        "France standby: Cy cy@example.net\n\nDi Moss (England) di@example.net\n\nYear A E F\n1901 4 5 6",
+        STANDARD,
+        "",
+    )
+    assert {power: player.address for power, player in setup.players.items()} == {
+        "TURKEY": "",
+        "ENGLAND": "di@example.net",
+    }
+    assert write_position(setup.position, STANDARD)["units"] == {"TURKEY": ["A CON", "A SMY", "F ANK"]}
+    assert setup.earlier_centres == {"1901": {"AUSTRIA": 4, "ENGLAND": 5, "FRANCE": 6}}

@@ -14,7 +14,7 @@ from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply, SeatOrders
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY
-from mailgm.club.games import compute, deadlines, history, seasons
+from mailgm.club.games import compute, deadlines, history, seasons, stand_ins
 from mailgm.club.outbox import notices
 from mailgm.language.orders.read import Note, Reading, read_orders
 from mailgm.language.orders.write import print_order
@@ -22,7 +22,7 @@ from mailgm.parts import Sealed, is_by_hand, waits_for_its_move
 from mailgm.reports import receipts
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.orders import Disband, Remove
+from mailgm.rules.orders import Disband, Order, Remove, Retreat
 from mailgm.rules.sheet import OrderSheet
 from mailgm.store.games import Seat, TurnHold
 from mailgm.store.people import Person
@@ -206,7 +206,24 @@ def _read(request: Request, orders: SeatOrders, lines: Sequence[str]) -> Reading
         whole_side=True,
         next_moves=next_moves,
     )
+    reading = _without_retreats_by_proxy(orders, reading)
     return _without_needless_disbands(request, orders, reading)
+
+
+def _without_retreats_by_proxy(orders: SeatOrders, reading: Reading) -> Reading:
+    """Take out what is planned for a unit that is held by proxy, in case it is dislodged. That is for its owner."""
+    proxied = stand_ins.proxied_to(orders.game, orders.seat.power)
+    retreats = [order for order in reading.sheet.all_orders if isinstance(order, Retreat | Disband)]
+    not_theirs = [order for order in retreats if order.unit.province in proxied]
+    return _without(reading, not_theirs, orders, "A proxy is for the move alone, so this is not on file.")
+
+
+def _without(reading: Reading, unwanted: Sequence[Order], orders: SeatOrders, why: str) -> Reading:
+    """Take these orders out of a reading, each with a note that gives this reason."""
+    if not unwanted:
+        return reading
+    notes = [Note(print_order(order, orders.game.variant), why) for order in unwanted]
+    return replace(reading, sheet=reading.sheet.without_orders(unwanted), notes=(*reading.notes, *notes))
 
 
 def _without_needless_disbands(request: Request, orders: SeatOrders, reading: Reading) -> Reading:
@@ -221,9 +238,7 @@ def _without_needless_disbands(request: Request, orders: SeatOrders, reading: Re
         lost = [each.unit for each in entry.data.played.dislodged if not each.retreats]
         destroyed |= {unit.province for unit in lost if unit.power in game.side_of(orders.seat.power)}
     needless = [order for order in refused if order.unit.province in destroyed]
-    message = "That unit had no retreat, so it is off the board already."
-    notes = [Note(print_order(order, game.variant), message) for order in needless]
-    return replace(reading, sheet=reading.sheet.without_orders(needless), notes=(*reading.notes, *notes))
+    return _without(reading, needless, orders, "That unit had no retreat, so it is off the board already.")
 
 
 def _seal(request: Request, orders: SeatOrders, lines: Sequence[str]) -> Reading:
@@ -295,9 +310,9 @@ def in_words(request: Request, orders: SeatOrders) -> list[str]:
         replaced=_replaced(orders),
         has_offers=orders.has_offers,
     )
-    moves_due_too = seasons.reminder_of_moves(game, orders.seat.power, orders.on_file())
-    if moves_due_too:
-        paragraphs.insert(1, moves_due_too)
+    also_due = seasons.also_due(game, orders.view(), orders.seat.power, orders.on_file())
+    if also_due:
+        paragraphs.insert(1, also_due)
     if orders.shadow and not game.settings.anonymous:
         paragraphs.append("These are shadow orders. They are used only if the player misses this move too.")
     deadline = deadlines.in_words(request.transaction, game, request.person)

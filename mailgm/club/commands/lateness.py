@@ -66,13 +66,19 @@ def subject_names_season_that_led_here(request: Request, game: Game) -> bool:
     return phase.kind is not PhaseKind.MOVES
 
 
-def require_orders_in_time(request: Request, game: Game, seat: Seat) -> None:
-    """Refuse orders that are locked or late. After the deadline, only a power with no orders may still send some."""
+def require_unlocked(request: Request, game: Game) -> None:
+    """Refuse a letter that would change a result that the GM is reviewing, or that everyone has seen."""
     deadline = game.deadline
     # A letter that came before the deadline still counts if it is released while the GM reviews the result.
     beat_the_deadline = deadline is not None and request.arrived <= deadline <= request.transaction.now
     if game.lock and not (game.lock is TurnHold.REVIEW and beat_the_deadline):
         raise RefusalError(_LOCKS[game.lock])
+
+
+def require_orders_in_time(request: Request, game: Game, seat: Seat) -> None:
+    """Refuse orders that are locked or late. After the deadline, only a power with no orders may still send some."""
+    require_unlocked(request, game)
+    deadline = game.deadline
     if deadline is None or request.arrived <= deadline:
         return
     passed = f"The deadline for {game.phase_title} was {request.local_time(deadline)}"

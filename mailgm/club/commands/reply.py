@@ -76,8 +76,9 @@ class SeatOrders:
 
     def view(self) -> Position:
         """Return the position as their writer may see it. A standby learns no secret until taking the seat."""
-        viewer = None if self.shadow else self.seat.power
-        position = play.view(self.game.variant, self.game.position, viewer)
+        if self.shadow:
+            return play.view(self.game.variant, self.game.position, None)
+        position = play.view(self.game.variant, self.game.position, self.seat.power)
         return stand_ins.with_proxied_units(self.game, position, self.seat.power)
 
 

@@ -1,5 +1,6 @@
 """Working out a run: the open phase, and those after it that need no deadline. Nothing is changed here."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,12 +9,12 @@ from mailgm.club.games import automatic, history, seasons, stand_ins
 from mailgm.club.games.history import Attendee, Step
 from mailgm.rules import plans, play, sides
 from mailgm.rules.adjudication import Adjudication, ImpossibleOverrideError
-from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.orders import Order, Override
 from mailgm.rules.position import Position
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.variant import Variant
-from mailgm.store.games import Game, Seat
+from mailgm.store.games import Arrangements, Game, Seat
 from mailgm.store.settings import Seasons
 
 MISSES_TO_DROP = 2
@@ -28,8 +29,8 @@ class Run:
     """Each seat, with its player's orders and its standby's, as the next phase opens."""
     lapsed: tuple[Override, ...]
     """Overrides whose order wasn't given, or that the other orders made impossible."""
-    lost: Mapping[str, Sequence[Order]]
-    """For each seat, the orders that were sent ahead and turned out to be impossible."""
+    lost: Mapping[int | None, Sequence[Order]]
+    """By the number of the player or standby who sent them ahead, the orders that turned out to be impossible."""
 
     @property
     def position(self) -> Position:
@@ -52,10 +53,17 @@ def has_orders(sheet: OrderSheet | None) -> bool:
 
 def has_what_is_due(game: Game, sheet: OrderSheet | None) -> bool:
     """Say whether the sheet meets the open deadline. Where seasons are combined, it is the moves that count."""
+    if sheet is None:
+        return False
     moves = seasons.runs_through_moves(game)
-    if sheet is None or moves is None:
-        return has_orders(sheet)
-    return has_orders(OrderSheet(tuple(seasons.planned_for(sheet, moves))))
+    if moves:
+        return _has_plans(sheet, moves)
+    adjustments = seasons.adjustments_due_too(game)
+    return has_orders(sheet) or (adjustments is not None and _has_plans(sheet, adjustments))
+
+
+def _has_plans(sheet: OrderSheet, phase: Phase) -> bool:
+    return has_orders(OrderSheet(tuple(seasons.planned_for(sheet, phase))))
 
 
 def silent(game: Game) -> list[Seat]:
@@ -70,9 +78,24 @@ def silent(game: Game) -> list[Seat]:
     for seat in game.seats:
         if seat.player is None or seat.proxies or has_what_is_due(game, seat.sheet):
             continue
-        if sides.duty(game.variant, position, seat.power) and not stand_ins.standing_orders(game, seat, position):
+        must_order = sides.duty(game.variant, position, seat.power) or _lacks_separated_builds(game, seat)
+        if must_order and not stand_ins.standing_orders(game, seat, position):
             found.append(seat)
     return found
+
+
+def _lacks_separated_builds(game: Game, seat: Seat) -> bool:
+    """Say whether the seat owes builds or removals that a separation will run straight after the open retreats."""
+    if not seasons.is_separated(game):
+        return False
+    expected = _forecast(game, seat.power, seat.sheet)
+    return expected is not None and expected.lacks_adjustments
+
+
+def _forecast(game: Game, power: str, sheet: OrderSheet) -> seasons.Forecast | None:
+    if seasons.moves_due_too(game) is None:
+        return None
+    return seasons.forecast(game, play.view(game.variant, game.position, power), power, sheet)
 
 
 def unfinished(game: Game) -> list[Seat]:
@@ -84,7 +107,8 @@ def unfinished(game: Game) -> list[Seat]:
             continue
         sheet = sheets[seat.power]
         duty = sides.duty(game.variant, game.position, seat.power, sheet.orders)
-        if duty or seasons.units_without_moves(game, seat.power, sheet):
+        expected = _forecast(game, seat.power, sheet)
+        if duty or (expected and (expected.lacks_adjustments or expected.moves)):
             found.append(seat)
     return found
 
@@ -110,7 +134,7 @@ def work_out(transaction: Transaction, game: Game) -> Run:
     position = game.position
     attendees = _attendees(game)
     steps: list[Step] = []
-    lost: dict[str, list[Order]] = {power: [] for power in attendees}
+    lost: dict[int | None, list[Order]] = defaultdict(list)
     while True:
         step = _play_phase(game, position, attendees, overrides=() if steps else game.overrides)
         steps.append(step)
@@ -124,10 +148,15 @@ def work_out(transaction: Transaction, game: Game) -> Run:
         covered = {}
         for power, attendee in step.seats.items():
             followed = _follow_plans(game.variant, power, _sheet_to_follow(step, power), this_turn)
-            attendees[power] = _for_next_phase(game, power, attendee, followed.sheet, this_turn)
-            lost[power] += followed.lost
-            if attendees[power].player:
+            next_attendee = _for_next_phase(game, attendee, followed.sheet, step.played)
+            lost[next_attendee.player] += followed.lost
+            if next_attendee.player:
                 covered[power] = followed.covered
+            if attendee.shadow and step.played.phase.kind is not PhaseKind.MOVES:
+                shadow = _follow_plans(game.variant, power, attendee.shadow, this_turn)
+                lost[attendee.standby] += shadow.lost
+                next_attendee = replace(next_attendee, shadow=shadow.sheet)
+            attendees[power] = next_attendee
         if _needs_deadline(game, position, covered):
             break
 
@@ -157,15 +186,18 @@ def _attendees(game: Game) -> dict[str, Attendee]:
     sheets = stand_ins.apply_proxies(game)
     attendees = {}
     for seat in game.seats:
+        # A player whose moves are in is back, so no build or retreat that they have left out is the standby's to make.
+        is_back = seasons.runs_through_moves(game) and has_what_is_due(game, seat.sheet)
         attendees[seat.power] = Attendee(
             player=seat.player.id if seat.player else None,
             standby=seat.standby.id if seat.standby else None,
             misses=seat.misses,
             sheet=sheets[seat.power],
-            shadow=seat.shadow,
+            shadow=None if is_back else seat.shadow,
             late=seat.used_grace,
             automatic=game.is_automatic(seat),
-            by_proxy=bool(seat.proxies),
+            arrangements=seat.arrangements,
+            filed=None if sheets[seat.power] == seat.sheet else seat.sheet,
         )
     return attendees
 
@@ -191,13 +223,13 @@ def _with_stand_ins(game: Game, position: Position, attendees: Mapping[str, Atte
     for power, attendee in attendees.items():
         seat = game.seat(power)
         sheet = attendee.sheet or OrderSheet()
-        if attendee.player is None or has_orders(sheet) or not sides.duty(game.variant, position, power):
+        if attendee.player is None or has_orders(attendee.own_sheet) or not sides.duty(game.variant, position, power):
             continue
         # A standby who took the seat earlier in this run has no standing orders yet.
         is_same_player = seat.player is not None and seat.player.id == attendee.player
-        standing = stand_ins.standing_orders(game, seat, position) if is_same_player else ()
-        if standing:
-            marked[power] = replace(attendee, sheet=OrderSheet(standing).amended(sheet), standing=True)
+        standing = stand_ins.standing_orders(game, seat, position)
+        if standing and is_same_player:
+            marked[power] = replace(attendee, sheet=standing.amended(sheet), filed=attendee.own_sheet, standing=True)
         elif power in silent_powers or position.phase.kind is not PhaseKind.MOVES:
             marked[power] = replace(attendee, missed=True, late=False)
     return marked
@@ -225,23 +257,25 @@ def _sheet_to_follow(step: Step, power: str) -> OrderSheet:
     return attendee.sheet or OrderSheet()
 
 
-def _for_next_phase(
-    game: Game, power: str, attendee: Attendee, sheet: OrderSheet, this_turn: Sequence[Adjudication]
-) -> Attendee:
-    """Return the seat as it is once the last phase in `this_turn` has been played, with this sheet on file."""
-    played = this_turn[-1]
+def _for_next_phase(game: Game, attendee: Attendee, sheet: OrderSheet, played: Adjudication) -> Attendee:
+    """Return the seat as it is once this phase has been played, with this sheet on file and no shadow orders."""
     if is_dropped(attendee, played):
         is_automatic = attendee.standby is None and game.automates_disorder
         return Attendee(attendee.standby, sheet=sheet, automatic=is_automatic)
     back = Attendee(attendee.player, sheet=sheet, automatic=attendee.automatic)
     if played.phase.kind is not PhaseKind.MOVES:
-        shadow = None
-        if attendee.shadow:
-            shadow = _follow_plans(game.variant, power, attendee.shadow, this_turn).sheet
-        return replace(back, standby=attendee.standby, misses=attendee.misses, shadow=shadow, late=attendee.late)
+        back = replace(back, standby=attendee.standby, misses=attendee.misses, late=attendee.late)
+        return replace(back, arrangements=_carried_over(attendee.arrangements, played.position))
     if attendee.missed:
         return replace(back, standby=attendee.standby, misses=attendee.misses + 1)
     return back
+
+
+def _carried_over(arrangements: Arrangements | None, position: Position) -> Arrangements | None:
+    """Keep a player's arrangements for this position. A request for a separation lapses once the moves open."""
+    if arrangements and position.phase.kind is PhaseKind.MOVES:
+        return replace(arrangements, wants_separation=False)
+    return arrangements
 
 
 def _follow_plans(variant: Variant, power: str, sheet: OrderSheet, this_turn: Sequence[Adjudication]) -> plans.Followed:

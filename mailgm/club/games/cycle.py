@@ -10,10 +10,11 @@ from zoneinfo import ZoneInfo
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import seasons
+from mailgm.club.games import history, seasons
 from mailgm.language.dates import DAY, WEEK, Schedule
 from mailgm.rules import sides
-from mailgm.store.games import Game, Seat
+from mailgm.rules.calendar import PhaseKind
+from mailgm.store.games import Game, Seat, TurnHold
 from mailgm.store.zine import Timetable
 
 MOST_DAYS_ABSENT = 21
@@ -34,21 +35,34 @@ def follow_zine(game: Game, timetable: Timetable) -> None:
 
 def note_deadline_run(transaction: Transaction, game: Game) -> None:
     """Count the cycle from the open deadline, if it is a full one. Call this as the phase runs."""
-    if not (seasons.wants_moves(game) or game.turn == 1):
+    if not _is_full_deadline(game):
+        game.cycle = game.cycle or _last_moves_run(transaction, game)
         return
-    ran_early = game.deadline is None or transaction.now < game.deadline
-    if ran_early and not (game.follows_zine and game.deadline):
-        game.cycle = transaction.now.replace(microsecond=0)
+    if game.lock is TurnHold.ROLLBACK and game.cycle:
+        return  # The same turn is only being put right, so the next is due when it was before.
+    now = transaction.now.replace(microsecond=0)
+    timetable = _timetable_followed(transaction, game)
+    if game.deadline is None:
+        game.cycle = now
+    elif timetable:
+        # However many turns run early, the next deadline is never beyond the zine's next but one.
+        game.cycle = min(game.deadline, max(timetable.due, now))
     else:
-        game.cycle = game.deadline
+        game.cycle = min(game.deadline, now)
+
+
+def go_back(transaction: Transaction, game: Game) -> None:
+    """Forget a deadline that ran before its time, when its phase is opened again, so that it can be used twice."""
+    if game.cycle:
+        game.cycle = min(game.cycle, transaction.now.replace(microsecond=0))
 
 
 def next_deadline(transaction: Transaction, game: Game) -> datetime:
     """Work out the open phase's deadline, before any absence is allowed for."""
     schedule = game.settings.schedule
-    if not (seasons.wants_moves(game) or game.turn == 1):
+    if not _is_full_deadline(game):
         return _counted_from_now(transaction, game, _short_schedule(game))
-    timetable = zine_timetable(transaction) if game.follows_zine else None
+    timetable = _timetable_followed(transaction, game)
     if timetable:
         deadline = timetable.due
         while game.cycle and deadline <= game.cycle:
@@ -58,10 +72,47 @@ def next_deadline(transaction: Transaction, game: Game) -> datetime:
     else:
         return _counted_from_now(transaction, game, schedule)
     # If too little of this cycle is left for orders, the game sits it out and keeps its day.
-    least_time = timedelta(seconds=min(game.settings.short_deadline, schedule.every / 4))
-    while deadline - transaction.now < least_time:
+    while deadline - transaction.now < _least_time(game):
         deadline = schedule.after(deadline)
     return deadline
+
+
+def after_pause(transaction: Transaction, game: Game, time_left: timedelta) -> datetime:
+    """Work out the deadline of a game that was paused with this much time left.
+
+    A game that follows the zine goes on to the zine's first deadline that leaves a fair part of that time.
+    """
+    now = transaction.now.replace(microsecond=0)
+    timetable = _timetable_followed(transaction, game)
+    if timetable is None or not _is_full_deadline(game):
+        return now + time_left
+    deadline = timetable.due
+    while deadline - now < min(time_left / 2, _least_time(game)) or (game.cycle and deadline <= game.cycle):
+        deadline = timetable.schedule.after(deadline)
+    return deadline
+
+
+def _timetable_followed(transaction: Transaction, game: Game) -> Timetable | None:
+    if not game.follows_zine:
+        return None
+    return zine_timetable(transaction)
+
+
+def _is_full_deadline(game: Game) -> bool:
+    """Say whether the open phase has a whole cycle. Moves do, and so does whatever a new game begins with."""
+    return seasons.wants_moves(game) or (game.turn == 1 and game.cycle is None)
+
+
+def _last_moves_run(transaction: Transaction, game: Game) -> datetime | None:
+    """Find when the last moves were played, which stands in for the cycle of a game that has none stored."""
+    for entry in history.last_turn(transaction.session, game):
+        if entry.data.played.phase.kind is PhaseKind.MOVES:
+            return entry.at.replace(second=0, microsecond=0)
+    return None
+
+
+def _least_time(game: Game) -> timedelta:
+    return timedelta(seconds=min(game.settings.short_deadline, game.settings.schedule.every / 4))
 
 
 def _keeps_a_cycle(schedule: Schedule) -> bool:

@@ -18,7 +18,7 @@ from mailgm.rules.orders import Override
 from mailgm.rules.position import Position
 from mailgm.rules.records import record
 from mailgm.rules.sheet import OrderSheet
-from mailgm.store.games import Game
+from mailgm.store.games import Arrangements, Game
 from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
 from mailgm.store.mail import Enclosure
 
@@ -42,8 +42,22 @@ class Attendee:
     automatic: bool = False
     standing: bool = False
     """The player sent nothing, and `sheet` has their standing orders."""
-    by_proxy: bool = False
-    """The player gave another power the proxy of some units."""
+    arrangements: Arrangements | None = None
+    """None for the retreats and builds that follow the moves in one run, which leave them as they are."""
+    filed: OrderSheet | None = None
+    """What the player had on file, if standing orders or a proxy have made `sheet` differ from it."""
+
+    @property
+    def by_proxy(self) -> bool:
+        """Say whether the player gave another power the proxy of some units."""
+        return bool(self.arrangements and self.arrangements.proxies)
+
+    @property
+    def own_sheet(self) -> OrderSheet:
+        """Give the orders that the player sent."""
+        if self.filed is not None:
+            return self.filed
+        return self.sheet or OrderSheet()
 
 
 @record("step")

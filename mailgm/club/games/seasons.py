@@ -6,14 +6,35 @@ separation. Those requests are secret until then, so whatever players are told b
 `moves_due_too`, and only grace and the run itself by `runs_through_moves`.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from mailgm.reports.words import counted, listed
+from mailgm.rules import plans, play, sides
+from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import Phase, PhaseKind
-from mailgm.rules.orders import Order, Remove, UnitOrder
+from mailgm.rules.orders import Order, UnitOrder
 from mailgm.rules.position import Position
 from mailgm.rules.sheet import OrderSheet
 from mailgm.store.games import Game
 from mailgm.store.settings import Seasons
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """What one power can expect of the phases that are due with the open one, going by its own orders alone."""
+
+    position: Position
+    """The position as the moves open."""
+    builds: int = 0
+    """How many it would still have to order, in a Winter that comes after the open retreats."""
+    removals: int = 0
+    moves: int = 0
+    """How many provinces would hold units of its own with no move planned."""
+
+    @property
+    def lacks_adjustments(self) -> bool:
+        """Say whether any build or removal is still to be ordered."""
+        return bool(self.builds or self.removals)
 
 
 def moves_due_too(game: Game) -> Phase | None:
@@ -30,6 +51,20 @@ def moves_due_too(game: Game) -> Phase | None:
     if last_year is not None and phase.year > last_year:
         return None
     return phase
+
+
+def adjustments_due_too(game: Game) -> Phase | None:
+    """Return the builds that come between the open retreats and the moves that are due with them, if any do."""
+    moves = moves_due_too(game)
+    if moves is None:
+        return None
+    calendar = game.variant.calendar
+    phase = calendar.after(game.position.phase)
+    while phase < moves:
+        if phase.kind is PhaseKind.ADJUSTMENTS:
+            return phase
+        phase = calendar.after(phase)
+    return None
 
 
 def is_separated(game: Game) -> bool:
@@ -60,10 +95,8 @@ def wants_moves(game: Game) -> bool:
 
 def title_of_deadline(game: Game) -> str:
     """Name what is due, as in "Spring 1901" or "Winter 1902 and Spring 1903"."""
-    moves = moves_due_too(game)
-    if moves is None:
-        return game.phase_title
-    return f"{game.phase_title} and {game.variant.calendar.title(moves)}"
+    phases = [game.position.phase, adjustments_due_too(game), moves_due_too(game)]
+    return listed(game.variant.calendar.title(phase) for phase in phases if phase)
 
 
 def planned_for(sheet: OrderSheet, phase: Phase) -> list[Order]:
@@ -75,26 +108,50 @@ def planned_for(sheet: OrderSheet, phase: Phase) -> list[Order]:
     return orders
 
 
-def units_without_moves(game: Game, power: str, sheet: OrderSheet) -> int:
-    """Count the provinces where the power has units now, and has planned nothing for the moves that are due too."""
+def forecast(game: Game, view: Position, power: str, sheet: OrderSheet) -> Forecast | None:
+    """Play a power's own retreats and builds on its view of the position. Returns None unless seasons are combined."""
     moves = moves_due_too(game)
     if moves is None:
-        return 0
-    side = game.side_of(power)
-    standing = {unit.province for unit in game.position.units if unit.power in side}
-    removed = {order.unit.province for order in sheet.all_orders if isinstance(order, Remove)}
+        return None
+    variant = game.variant
+    position = view
+    played: list[Adjudication] = []
+    builds = removals = 0
+    on_file = sheet
+    while position.phase < moves and not position.ending:
+        if played:
+            on_file = plans.follow(variant, power, on_file, position, played).sheet
+            duty = sides.duty(variant, position, power, on_file.orders)
+            builds += duty.builds
+            removals += duty.removals
+        played.append(play.play(variant, position, on_file.orders))
+        position = played[-1].position
+    side = variant.side_of(power, position)
+    standing = {unit.province for unit in position.units if unit.power in side}
     ordered = {order.unit.province for order in planned_for(sheet, moves) if isinstance(order, UnitOrder)}
-    return len(standing - removed - ordered)
+    return Forecast(position, builds, removals, len(standing - ordered))
 
 
-def reminder_of_moves(game: Game, power: str, sheet: OrderSheet) -> str:
-    """Say how far the moves that are due too are ordered. It is empty if none are due."""
+def also_due(game: Game, view: Position, power: str, sheet: OrderSheet) -> str:
+    """Say how far the builds and moves that are due too are ordered. It is empty if seasons aren't combined."""
+    expected = forecast(game, view, power, sheet)
     moves = moves_due_too(game)
-    if moves is None:
+    if expected is None or moves is None:
         return ""
-    title = game.variant.calendar.title(moves)
+    calendar = game.variant.calendar
+    sentences = []
+    adjustments = adjustments_due_too(game)
+    if adjustments and expected.lacks_adjustments:
+        counts = {"build": expected.builds, "removal": expected.removals}
+        lacking = listed(counted(number, noun) for noun, number in counts.items() if number)
+        sentences.append(f"As things stand, you have {lacking} still to order for {calendar.title(adjustments)}.")
+    title = calendar.title(moves)
     if not planned_for(sheet, moves):
-        return f"Your moves for {title} are due by the same deadline, and none is ordered yet."
-    if units_without_moves(game, power, sheet):
-        return f"Your moves for {title} are due by the same deadline, and not all of your units have one."
-    return f"Your moves for {title} are on file too. Name a unit by where it will stand."
+        sentences.append(f"Your moves for {title} are due by the same deadline, and none is ordered yet.")
+    elif expected.moves:
+        sentences.append(f"Your moves for {title} are due by the same deadline, and not all of your units have one.")
+    else:
+        sentences.append(f"Your moves for {title} are on file too.")
+    if expected.moves:
+        sentences.append("Name each unit by where it will stand.")
+    return " ".join(sentences)

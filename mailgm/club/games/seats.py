@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import anonymity, compute, deadlines, history, motions, seasons
+from mailgm.club.games import anonymity, compute, deadlines, history, motions, seasons, stand_ins
 from mailgm.club.games.history import Attendee, SeatChange, Seating, Step
 from mailgm.club.outbox import Draft, join_paragraphs, keys
 from mailgm.parts import waits_for_its_move
@@ -13,7 +13,7 @@ from mailgm.reports.results import as_text
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.sheet import OrderSheet
-from mailgm.store.games import Game, GameState, Member, MemberKind, Seat
+from mailgm.store.games import Arrangements, Game, GameState, Member, MemberKind, Seat
 from mailgm.store.log import Topic
 from mailgm.store.mail import MailKind
 from mailgm.store.people import Person
@@ -46,10 +46,7 @@ def give_seat(
     seat.shadow = None
     seat.stamps = None
     seat.vote = None
-    seat.wants_separation = False
-    seat.days_absent = 0
-    seat.standing_orders = None
-    seat.proxies = None
+    seat.arrange(Arrangements())
     motions.forget_votes(game, seat)
     seat.waits = False
     seat.used_grace = False
@@ -76,6 +73,7 @@ def replace_player(
     power = game.power_name(seat.power)
     if not seat.automatic:
         successor = successor or called_standby or _next_standby(transaction, game, seat)
+    stand_ins.end_proxies(transaction, game, seat, seat.proxies or ())
     give_seat(transaction, game, seat, successor, why, topic)
 
     news = _who_takes_over(game, seat)
@@ -269,7 +267,7 @@ def _ask_for_orders(transaction: Transaction, game: Game, seat: Seat, person: Pe
     text = join_paragraphs(
         opening,
         receipts.still_to_order(variant, position, seat.power, ()),
-        seasons.reminder_of_moves(game, seat.power, OrderSheet()),
+        seasons.also_due(game, position, seat.power, OrderSheet()),
         "\n".join(receipts.briefings(variant, position, seat.power, ())),
         as_text([charts.units_section(variant, position), charts.centre_chart(variant, position)]),
         deadlines.in_words(transaction, game, person),

@@ -3,11 +3,14 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from mailgm.club import outbox
+from mailgm.club.context import Transaction
 from mailgm.club.games.history import Step
 from mailgm.language.orders.read import read_orders
+from mailgm.reports.words import listed
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.orders import Order
+from mailgm.rules.orders import Order, UnitOrder
 from mailgm.rules.plans import with_units
 from mailgm.rules.position import Position, Unit
 from mailgm.rules.sheet import OrderSheet
@@ -17,14 +20,22 @@ MOST_TURNS_STANDING = 2
 """For how many seasons of moves in a row standing orders are used. Then a silent player misses moves like any other."""
 
 
-def standing_orders(game: Game, seat: Seat, position: Position) -> tuple[Order, ...]:
-    """Read the seat's standing orders against a position, and return those that are legal in it."""
+def standing_orders(game: Game, seat: Seat, position: Position) -> OrderSheet:
+    """Read the seat's standing orders against a position. The sheet is empty unless one of them is legal in it.
+
+    Their retreats and builds come too. Later moves don't, since each season of moves counts as a use.
+    """
     standing = seat.standing_orders
     if standing is None or standing.times_used >= MOST_TURNS_STANDING or not game.settings.standing_orders:
-        return ()
-    view = play.view(game.variant, position, seat.power)
-    orders = read_orders([standing.text], game.variant, view, seat.power, whole_side=True).sheet.orders
-    return tuple(order for order in orders if play.check(game.variant, view, order) is None)
+        return OrderSheet()
+    variant = game.variant
+    view = play.view(variant, position, seat.power)
+    sheet = read_orders(standing.text.split("\n"), variant, view, seat.power, whole_side=True).sheet
+    legal = tuple(order for order in sheet.orders if play.check(variant, view, order) is None)
+    if not legal:
+        return OrderSheet()
+    next_moves = variant.calendar.next_moves(variant.calendar.after(position.phase))
+    return OrderSheet(legal, tuple(plan for plan in sheet.plans if plan.phase < next_moves))
 
 
 def proxied_to(game: Game, power: str) -> dict[str, str]:
@@ -63,6 +74,24 @@ def apply_proxies(game: Game) -> dict[str, OrderSheet]:
                 sheets[owner] = sheets[owner].amended(OrderSheet((order,)))
         sheets[holder.power] = replace(sheets[holder.power], orders=tuple(own_orders))
     return sheets
+
+
+def end_proxies(transaction: Transaction, game: Game, seat: Seat, provinces: Collection[str]) -> None:
+    """End the seat's proxies for the units in these provinces. Their holders lose those orders, and are told."""
+    proxies = seat.proxies or {}
+    for holder in game.seats:
+        ended = [province for province in provinces if proxies.get(province) == holder.power]
+        if not ended:
+            continue
+        given = [order for order in holder.sheet.orders if isinstance(order, UnitOrder)]
+        holder.sheet = holder.sheet.without_orders([order for order in given if order.unit.province in ended])
+        holder.earlier_sheet = None  # UNDO must not bring them back.
+        places = listed(game.variant.board.name(province) for province in ended)
+        news = (
+            f"You no longer hold the proxy of {game.power_name(seat.power)} in {places}. Your orders there are dropped."
+        )
+        outbox.notify(transaction, filter(None, [holder.player]), game, "a proxy has ended", news)
+    seat.proxies = {province: power for province, power in proxies.items() if province not in provinces} or None
 
 
 def count_use_of_standing_orders(game: Game, step: Step) -> None:

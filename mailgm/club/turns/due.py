@@ -159,7 +159,8 @@ def _ask_for_orders(
     a question to a power is reason enough for a reminder.
     """
     if game.settings.anonymous:
-        wanted = f"Orders for {game.phase_title} are still wanted in {game.name}. ORDERS shows what you have on file."
+        due = seasons.title_of_deadline(game)
+        wanted = f"Orders for {due} are still wanted in {game.name}. ORDERS shows what you have on file."
         openings = dict.fromkeys(anonymity.to_remind(transaction, game, seats, by), wanted)
     else:
         openings = {seat.player: _what_is_lacking(game, seat) for seat in seats if seat.player}
@@ -186,7 +187,7 @@ def _what_is_lacking(game: Game, seat: Seat) -> str:
     paragraphs = [
         receipts.verdict(variant, position, seat.power, seat.sheet.orders),
         receipts.still_to_order(variant, position, seat.power, seat.sheet.orders),
-        seasons.reminder_of_moves(game, seat.power, seat.sheet),
+        seasons.also_due(game, position, seat.power, seat.sheet),
     ]
     if seat.misses and _lacks_moves(game, seat):
         paragraphs.append("You missed the last move. If you miss this one too, you will be dropped.")

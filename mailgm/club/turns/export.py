@@ -98,6 +98,9 @@ class Dossier:
     title: str | None = None
     typed_name: str | None = None
     past: Past | None = None
+    cycle: str | None = None
+    """The last full deadline that has run, in ISO 8601."""
+    follows_zine: bool = False
 
     def variant(self) -> Any:
         """Return the data of the variant that the game is played by."""
@@ -195,6 +198,8 @@ def dossier(session: Session, game: Game) -> dict[str, Any]:
         title=game.title,
         typed_name=game.typed_name,
         past=game.earlier_history,
+        cycle=game.cycle.isoformat() if game.cycle else None,
+        follows_zine=game.follows_zine,
         guest=game.guest_id,
         seats={seat.power: _exported_seat(seat) for seat in game.seats},
         people=_people(session, game, log),
@@ -207,7 +212,15 @@ def dossier(session: Session, game: Game) -> dict[str, Any]:
 
 
 def _exported_seat(seat: Seat) -> Attendee:
-    return Attendee(seat.player_id, seat.standby_id, seat.misses, seat.sheet, seat.shadow, automatic=seat.automatic)
+    return Attendee(
+        seat.player_id,
+        seat.standby_id,
+        seat.misses,
+        seat.sheet,
+        seat.shadow,
+        automatic=seat.automatic,
+        arrangements=seat.arrangements,
+    )
 
 
 def _exported_member(member: Member) -> ExportedMember:

@@ -7,7 +7,7 @@ from typing import Any
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import deadlines, motions, seats, setup
+from mailgm.club.games import cycle, deadlines, motions, seats, setup
 from mailgm.club.games.history import Report, SeatChange, Seating, Step
 from mailgm.club.outbox import keys
 from mailgm.club.turns.export import Dossier, written_orders
@@ -19,7 +19,7 @@ from mailgm.rules import play
 from mailgm.rules.records import decode
 from mailgm.rules.variant import Variant
 from mailgm.store.columns import FORMAT
-from mailgm.store.games import Game, GameState, Member
+from mailgm.store.games import Arrangements, Game, GameState, Member
 from mailgm.store.log import GameCopy, LogEntry
 from mailgm.store.people import Person
 
@@ -102,6 +102,7 @@ def _restore(transaction: Transaction, game: Game, dossier: Dossier) -> None:
     for picture in dossier.pictures():
         outbox.keep(transaction, picture)
     game.settings = dossier.settings
+    _restore_cycle(transaction, game, dossier)
     game.position = dossier.position
     game.overrides = dossier.overrides
     game.state = dossier.state
@@ -122,6 +123,7 @@ def _restore(transaction: Transaction, game: Game, dossier: Dossier) -> None:
         seat.automatic = exported.automatic
         seat.sheet = exported.sheet or seat.sheet
         seat.shadow = exported.shadow
+        seat.arrange(exported.arrangements or Arrangements())
     game.members = [
         Member(
             person=people[member.person],
@@ -144,6 +146,16 @@ def _restore(transaction: Transaction, game: Game, dossier: Dossier) -> None:
             report_id=entry_numbers.get(item.report),
         )
         transaction.session.add(copy)
+
+
+def _restore_cycle(transaction: Transaction, game: Game, dossier: Dossier) -> None:
+    """Keep the game on its own cycle. One that followed its old zine follows this one, if it has a schedule."""
+    if dossier.cycle:
+        game.cycle = datetime.fromisoformat(dossier.cycle)
+    game.follows_zine = False
+    timetable = cycle.zine_timetable(transaction)
+    if dossier.follows_zine and timetable:
+        cycle.follow_zine(game, timetable)
 
 
 def _restore_people(transaction: Transaction, dossier: Dossier) -> _People:
@@ -279,12 +291,13 @@ def _carry_on(transaction: Transaction, game: Game, data: Mapping[str, Any], dos
 
 
 def _resume(transaction: Transaction, game: Game) -> None:
-    # Opening a phase drops the overrides and the shadow orders, but these belong to the phase that is being opened.
+    # Opening a phase drops the overrides, shadow orders and proxies, but these belong to the phase being opened.
     overrides = game.overrides
-    shadows = {seat: seat.shadow for seat in game.seats}
+    kept = {seat: (seat.shadow, seat.proxies) for seat in game.seats}
     deadlines.open_phase(transaction, game, game.deadline)
     game.overrides = overrides
-    for seat, shadow in shadows.items():
+    for seat, (shadow, proxies) in kept.items():
         seat.shadow = shadow
+        seat.proxies = proxies
     news = f"The game {game.name} has moved to this judge. From now on, write by replying to this mail."
     deadlines.announce(transaction, game, "the game has moved here", news)

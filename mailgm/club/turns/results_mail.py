@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import compute, deadlines, endings, maps, orders_link, reporting, seasons
+from mailgm.club.games import compute, deadlines, endings, maps, orders_link, reporting, seasons, stand_ins
 from mailgm.club.games.compute import Run
 from mailgm.club.games.history import Report
 from mailgm.club.outbox import Draft, join_paragraphs
@@ -47,8 +47,10 @@ def send(transaction: Transaction, game: Game, report: Report, run: Run) -> None
     for person in deadlines.audience(transaction, game):
         what_next = endings.what_next(transaction, game, person)
         seat = game.seat_of(person)
-        if seat is None or game.settings.anonymous:
+        if game.settings.anonymous or not (seat or game.shadowed_by(person)):
             text = join_paragraphs(masthead, ending, what_next, body)
+        elif seat is None:
+            text = join_paragraphs(masthead, ending, _lost(game, person, run), what_next, body)
         else:
             opening = _opening(game, seat, person, run, public_run)
             text = join_paragraphs(masthead, ending, opening, what_next, _note(seat, notes), body, _orders(game, seat))
@@ -68,17 +70,30 @@ def _opening(game: Game, seat: Seat, person: Person, run: Run, public_run: Seque
         news.insert(0, f"You now play {power}.")
     elif attendee.missed and main_step.played.phase.kind is PhaseKind.MOVES:
         news.insert(0, "You missed this move. If you miss the next one too, you will be dropped.")
+    elif attendee.standing:
+        news.insert(0, _about_standing_orders(seat))
     position = play.view(game.variant, game.position, seat.power)
     if game.in_play and game.survives(seat.power):
         news.append(receipts.verdict(game.variant, position, seat.power, seat.sheet.orders))
-        news.append(seasons.reminder_of_moves(game, seat.power, seat.sheet))
-    lost = [print_order(order, game.variant) for order in run.lost[seat.power]]
+        news.append(seasons.also_due(game, position, seat.power, seat.sheet))
     secrets = reporting.for_one_power(game, run.steps, seat.power)
     return join_paragraphs(
         receipts.listing(f"For you, as {power}:", [line for line in news if line]),
-        receipts.listing("These orders were sent ahead, but proved impossible and were dropped:", lost),
+        _lost(game, person, run),
         receipts.listing("Only you are told:", secrets),
     )
+
+
+def _about_standing_orders(seat: Seat) -> str:
+    news = "You sent no orders, so your standing orders were used."
+    if seat.standing_orders and seat.standing_orders.times_used >= stand_ins.MOST_TURNS_STANDING:
+        news += " They won't be used again until you have sent some."
+    return news
+
+
+def _lost(game: Game, person: Person, run: Run) -> str:
+    lost = [print_order(order, game.variant) for order in run.lost.get(person.id, ())]
+    return receipts.listing("These orders were sent ahead, but proved impossible and were dropped:", lost)
 
 
 def _note(seat: Seat, notes: Sequence[GameCopy]) -> str:

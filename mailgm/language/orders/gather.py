@@ -209,7 +209,10 @@ class OrderGatherer:
         now, calendar = self._context.phase, self._context.variant.calendar
         if scope.heading is None or scope.heading.kind is not PhaseKind.MOVES or scope.branches:
             return False
-        if statement.kind not in _ORDERS_AFTER_MOVES.get(now.kind, ()):
+        # A retreat that is written as a move might be a late move, but not in a letter that goes on to later seasons.
+        goes_on = any(heading > now for heading in self._outline.headings)
+        is_retreat = now.kind is PhaseKind.RETREATS and statement.kind == "move" and goes_on
+        if not is_retreat and statement.kind not in _ORDERS_AFTER_MOVES.get(now.kind, ()):
             return False
         phase = calendar.after(scope.heading)
         while phase < now and phase.kind is not PhaseKind.MOVES:

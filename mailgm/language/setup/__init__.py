@@ -5,8 +5,8 @@
     Supply centres
     France: Home, Spa (4)
 
-`rows` cuts the text into rows, `lists` reads the units and centres in them, and `report` gathers it all. The public
-JSON is read too.
+`rows` cuts the text into rows, `lists` reads the units and centres in them, `phases` tells where the game stands, and
+`report` gathers it all. The public JSON is read too.
 """
 
 import json

@@ -16,12 +16,21 @@ _NUMBER = r"(?:\d+|no|an?|one|two|three|four|five|six)"
 _ADJUSTMENT = re.compile(
     rf"(?i)\b(?:(?:must |may |can )?(?:builds?|removes?|disbands?) {_NUMBER}|(?:has )?{_NUMBER} (?:builds?|removals?)"
     rf"|(?:gains|loses|plays) {_NUMBER}(?: short)?|{_NUMBER} short|(?:stands? )?even|no change|out|none|new)\b"
-    r"|(?<![\w)])[+-] ?\d+"
+    r"|(?<![\w)])[+-] ?\d+|\b[BR]\d\b|(?<=\d)/\d+"
 )
 _TOTAL = re.compile(r"(?i)(?:[\d +-]+= ?)?(?:total:? )?\b(\d+)\b(?: cent(?:re|er)s?| scs?| units?)?")
-_LOSSES = re.compile(r"(?i)\b(?:loses|lost|less|minus|except)\b(?!\))((?:(?!\bgain).)*)")
+_LOSSES = re.compile(r"(?i)\b(?:loses|lost)\b(?!\))((?:(?!\b(?:gain|keep|retain|plus))[^;)+])*)")
+_EXCEPTIONS = re.compile(r"(?i)(?:\b(?:less|minus|except|but not)\b|(?<=home) [-–] )([^;)+]*?)(?=[;)+]|\bplus\b|$)")
+_BRACKETS = re.compile(r"(?i)\((?!lost|[nsew]c\))[^()]*\)")
+_DASH_BEFORE_NAME = re.compile(r" (?=[-–~]\w)")
+_OTHER_OWNER = re.compile(r"(?i)\(?\b(?:from|to) [\w-]+\)?")
 _MARKED_LOST = re.compile(r"(?i)[-–~(].*|.*\(lost\)")
-_GAINS = re.compile(r"(?i)\bgain(?:s|ed)?\b|\+")
+_GAINS = re.compile(r"(?i)\b(?:gain(?:s|ed)?|plus|keeps|retains)\b|\+")
+_ONLY_CHANGES = re.compile(r"(?i)(?:gain(?:s|ed)?|loses|lost)\b|\+[a-z]")
+_IS_OUT = re.compile(r"(?i)(?:none|nil|no units|out|eliminated|dead)\b[^,;]*")
+_DISLODGED = re.compile(r"(?i) ?\((?:dislodged|must retreat|to retreat|retreating)\)")
+_PLURAL_KIND = re.compile(r"(?i)\b(?:(a)(?:rmies|['’]s)|(f)(?:leets|['’]s)):? ")
+_ORDER_MARK = re.compile(r"(?i)[-–>]| (?:[SCH]|holds?|stands?|supports?|convoys?|to)\b|\([SC]\)")
 _PILE = re.compile(r"(?:(?P<before>[1-9]\d?) ?)?(?P<unit>.+?)(?: \(x(?P<after>[1-9]\d?)\))?")
 _HOME = ("home", "homes", "allhome", "homecentres", "homecenters")
 _LONGEST_ITEM = 6
@@ -43,20 +52,33 @@ class Units:
 
     standing: list[Unit] = field(default_factory=list)
     dislodged: list[Unit] = field(default_factory=list)
+    has_orders: bool = False
     problems: list[str] = field(default_factory=list)
 
 
 def begins_with_unit(text: str, variant: Variant) -> bool:
     """Say whether a list is one of units, which unlike centres begin with their type."""
+    if _PLURAL_KIND.match(text) or re.match(r"\d+ units\b", text):
+        return True
     first_word = fold(re.sub(r"^[*\d]+", "", text).partition(" ")[0].partition("+")[0].partition("/")[0])
     return first_word in ("army", "fleet", *map(fold, variant.unit_types)) and " " in text
+
+
+def is_out(text: str) -> bool:
+    """Say whether a row says only that its power has nothing left."""
+    return _IS_OUT.fullmatch(text) is not None
+
+
+def gives_only_changes(text: str) -> bool:
+    """Say whether a row names the centres that were gained or lost, and not all that are owned."""
+    return _ONLY_CHANGES.match(text) is not None and not re.search(r"(?i)\b(?:home|keeps|retains)\b", text)
 
 
 def read_units(text: str, power: str, variant: Variant) -> Units:
     """Read every unit that can be read, and name the fault in each of the others."""
     found = Units()
-    for item in _items(re.sub(r"(?i)\(\d+\)|^none\b", "", text)):
-        name, marks = re.subn(r"(?i) ?\(dislodged\)", "", item)
+    for item in _items(_with_kinds(re.sub(r"(?i)\(\d+\)|^\d+ units\b", "", text))):
+        name, marks = _DISLODGED.subn("", item)
         units = found.dislodged if marks else found.standing
         count = 1
         pile = _PILE.fullmatch(name) if variant.shares_provinces else None
@@ -67,28 +89,52 @@ def read_units(text: str, power: str, variant: Variant) -> Units:
                 units += each * count
         except ValueError as error:
             problem = str(error)
-            if re.search(r"[-–>]| [SCH]\b", name) and looks_like_order(name, variant):
+            if _ORDER_MARK.search(name) and looks_like_order(name, variant):
+                found.has_orders = True
                 problem = f"“{name}” is an order. Give the place where each unit stands now."
             found.problems.append(problem)
     return found
 
 
+def _with_kinds(text: str) -> str:
+    """Give each unit its own letter, in a list such as "Armies: Par, Mar. Fleets: Bre"."""
+    marks = list(_PLURAL_KIND.finditer(text))
+    if not marks:
+        return text
+    units = _items(text[: marks[0].start()])
+    ends = [*(mark.start() for mark in marks[1:]), len(text)]
+    for mark, end in zip(marks, ends, strict=True):
+        places = _items(text[mark.end() : end])
+        units += [f"{mark[1] or mark[2]} {place}" for place in places if not is_out(place)]
+    return ", ".join(units)
+
+
 def read_centres(text: str, power: str, variant: Variant) -> Centres:
     """Read a power's row of a supply centre chart, in which "Home" stands for all of its home centres."""
     found = Centres()
-    text = _ADJUSTMENT.sub(",", text)
+    text = _ADJUSTMENT.sub(",", _OTHER_OWNER.sub(",", text))
     totals = _TOTAL.findall(text)
     found.total = int(totals[-1]) if totals else None
     text = re.sub(r"[(\[][ ,=]*[)\]]|=", ",", _TOTAL.sub(",", text))
     lost_names = _items(",".join(_LOSSES.findall(text)))
+    text = _LOSSES.sub(",", text)
+    excepted_names = _items(",".join(_EXCEPTIONS.findall(text)))
+    text = _GAINS.sub(",", _EXCEPTIONS.sub(",", text))
+    # A mark of loss must be seen even where only spaces divide the names.
+    text = _DASH_BEFORE_NAME.sub(",", _BRACKETS.sub(r",\g<0>,", text))
     owned_names = []
-    for item in _items(_GAINS.sub(",", _LOSSES.sub(",", text))):
+    for item in _items(text):
         if _MARKED_LOST.fullmatch(item):
             lost_names.append(item.removesuffix("(lost)").strip("-–~() "))
         else:
             owned_names.append(item)
     lost = _centres_named(lost_names, power, variant, found.problems)
     owned = _centres_named(owned_names, power, variant, found.problems)
+    # In "Home less Mar, Spa" the list of exceptions has no end, so one that isn't among those owned must be a gain.
+    for centre in _centres_named(excepted_names, power, variant, found.problems):
+        if centre in owned:
+            lost.append(centre)
+        owned.append(centre)
     found.owned = [centre for centre in dict.fromkeys(owned) if centre not in lost]
     return found
 

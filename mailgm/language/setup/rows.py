@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from mailgm.language.powers import leading_power
-from mailgm.rules.calendar import Phase
+from mailgm.language.powers import leading_power, read_powers
+from mailgm.language.setup.phases import phases_in
 from mailgm.rules.position import NOBODY
 from mailgm.rules.variant import Variant
 
@@ -19,7 +19,12 @@ class Subject(Enum):
     CENTRES = auto()
     EARLIER_PLAYERS = auto()
     PLAYERS = auto()
+    ORDERS = auto()
+    """Moves, retreats or builds, which say what was done and not where the game stands."""
+    PRESS = auto()
 
+
+ADDRESS = re.compile(r"[^\s,;()<>\[\]]+@[^\s,;()<>\[\]]*[^\s,;()<>\[\].]")
 
 _WORDS_FOR = {
     Subject.DISLODGED: re.compile(r"(?i)\bdislodged\b"),
@@ -28,13 +33,24 @@ _WORDS_FOR = {
     Subject.EARLIER_PLAYERS: re.compile(r"(?i)\b(?:was|formerly|(?:earlier|former|past|previous)(?: players?)?)\b"),
     Subject.PLAYERS: re.compile(r"(?i)\b(?:players?|addresses|roster)\b"),
 }
+_WHOLE_HEADINGS = {
+    Subject.ORDERS: re.compile(
+        r"(?i)(?:(?:the|and|&|orders|moves|retreats|builds|removals|disbands|adjustments)(?:[ ,/:]+|$))+"
+    ),
+    Subject.PRESS: re.compile(r"(?i)(?:the |game )?press(?: releases?)?:?"),
+}
+_OF_POWER_ABOVE = re.compile(
+    r"(?i)(?:(?P<kinds>armies|fleets)|units|(?:supply )?cent(?:re|er)s|scs|owns|player)(?: \(\d+\))?: (?P<items>.+)"
+)
+_POWER_AFTER_NAME = re.compile(r"[^\d,:()]+(?:\((?P<bracketed>[^()]+)\)[^,]*|@\S+ (?:[-–—] )?(?P<last>[^@]+))")
 _RULE = re.compile(r"[-=_*~#|+ ]*")
 _NEXT_POWER = re.compile(r"; ?(?=[^,;:]{1,40}:)")
 _FIRST_MARK = re.compile(r"[:(<\[]| [-–—] |$")
 _YEARS = re.compile(r"(?i)(?:(?:years?|power|country|winter):? )?((?:'?\d{2,4}(?: bc)?\b,? ?)+)")
 _NEUTRAL = re.compile(r"(?i)(?:neutrals?|unowned)\b")
-_LONGEST_SEASON = 4
-"""In words, with its year."""
+_LONGEST_HEADING = 8
+"""In words."""
+_FEWEST_COLUMNS = 3
 
 
 @dataclass(frozen=True)
@@ -49,13 +65,25 @@ class Row:
     aside: str = ""
     """What stands between the power and the colon."""
     items: str = ""
+    columns: tuple[str, ...] = ()
+    """The powers that head a chart which has a row for each year."""
 
 
 def rows_in(text: str, variant: Variant) -> Iterator[Row]:
     """Cut the text into rows. A plain line straight under a power's is more of its list."""
     open_row = None
+    power_above = None
+    in_press = False
     for line in _lines(text):
-        row = _row(line, variant)
+        row = _row(line, variant, power_above)
+        if in_press and not _ends_press(row, variant):
+            if line:
+                yield Row(line, subject=Subject.PRESS)
+            continue
+        in_press = row.subject is Subject.PRESS
+        if row.power is None and row.subject:
+            power_above = None
+        power_above = row.power or power_above
         if open_row and _runs_on(open_row, row, variant):
             open_row = replace(open_row, line=f"{open_row.line} {line}", items=f"{open_row.items} {line}".strip())
             continue
@@ -74,22 +102,15 @@ def years_in(line: str) -> list[str]:
     return re.findall(r"\d+", found[1]) if found else []
 
 
-def phases_in(line: str, variant: Variant) -> list[Phase]:
-    """Find the phases that a line names with a year, or the one phase that it names without."""
+def _ends_press(row: Row, variant: Variant) -> bool:
+    """Say whether a line below some press is a heading, a phase or a deadline, and so not more of the press."""
     calendar = variant.calendar
-    whole = calendar.find(re.sub(r"(?i)^phase:? ", "", line), calendar.first)
-    if whole:
-        return [whole]
-    words = line.split()
-    found = []
-    for start in range(len(words)):
-        for size in range(_LONGEST_SEASON, 0, -1):
-            name = " ".join(words[start : start + size])
-            phase = calendar.find(name, calendar.first) if re.search(r"\d\d", name) else None
-            if phase:
-                found.append(phase)
-                break
-    return found
+    if re.match(r"(?i)(?:the )?(?:next )?deadline\b", row.line):
+        return bool(phases_in(row.line, calendar))
+    if row.power or ": " in row.line or not row.line:
+        return False
+    title = re.sub(r"(?i) results$", "", row.line)
+    return bool(row.subject or calendar.find(title, calendar.first))
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -102,7 +123,16 @@ def _lines(text: str) -> Iterator[str]:
             yield from _NEXT_POWER.split(line.lstrip("•#=> ").removeprefix("- ").removeprefix("* "))
 
 
-def _row(line: str, variant: Variant) -> Row:
+def _row(line: str, variant: Variant, power_above: str | None) -> Row:
+    """Tell whose line this is, and what it lists."""
+    columns = _powers_in_columns(line, variant)
+    if columns:
+        return Row(line, columns=columns)
+    labelled = _OF_POWER_ABOVE.fullmatch(line)
+    if labelled and power_above:
+        if labelled["kinds"]:
+            return Row(line, power_above, Subject.UNITS, items=line)
+        return Row(line, power_above, _subject_named(line.partition(":")[0]), items=labelled["items"])
     mark = _FIRST_MARK.search(line)
     assert mark is not None
     words = line[: mark.start()].split()
@@ -112,7 +142,7 @@ def _row(line: str, variant: Variant) -> Row:
     # A province can begin like a power, as Mor begins Mordor, and so can a unit's letter.
     is_doubtful = ":" not in line and bool(words) and (len(words[0]) < 3 or variant.board.find(words[0]))
     if power is None or is_doubtful:
-        return Row(line, subject=_subject_named(line))
+        return _row_of_name_and_power(line, variant) or Row(line, subject=_subject_headed(line))
     rest = line[len(" ".join(words[:size])) :]
     aside, colon, items = rest.replace("mailto:", "").partition(":")
     if not colon:
@@ -126,6 +156,40 @@ def _row(line: str, variant: Variant) -> Row:
     return Row(line, power, subject, aside.strip(), items.strip())
 
 
+def _powers_in_columns(line: str, variant: Variant) -> tuple[str, ...]:
+    names = re.sub(r"(?i)^years?:? ", "", line)
+    if ":" in names or len(names.split()) < _FEWEST_COLUMNS:
+        return ()
+    try:
+        powers = read_powers(names, variant)
+    except ValueError:
+        return ()
+    return powers if len(powers) >= _FEWEST_COLUMNS else ()
+
+
+def _row_of_name_and_power(line: str, variant: Variant) -> Row | None:
+    """Read a line such as "Ann Lee (France) ann@example.net", in which the player comes before the power."""
+    found = _POWER_AFTER_NAME.fullmatch(line)
+    if found is None or not ADDRESS.search(line):
+        return None
+    group = "bracketed" if found["bracketed"] else "last"
+    power = variant.find_power(found[group])
+    if power is None:
+        return None
+    return Row(line, power, Subject.PLAYERS, items=line[: found.start(group)] + line[found.end(group) :])
+
+
+def _subject_headed(line: str) -> Subject | None:
+    """Say what the rows under this line list, if it is a heading. A remark that uses a heading's word is not."""
+    for subject, heading in _WHOLE_HEADINGS.items():
+        if heading.fullmatch(line):
+            return subject
+    is_remark = len(line.split()) > _LONGEST_HEADING or re.search(r"(?i)\b(?:is|was|were|has|have|no|none)\b", line)
+    if is_remark:
+        return None
+    return _subject_named(line)
+
+
 def _subject_named(text: str) -> Subject | None:
     # The marks of a coast, as in Spa(sc), would pass for the short name of a supply centre.
     without_coasts = re.sub(r"(?i)[(/] ?sc\b", "", text)
@@ -136,9 +200,9 @@ def _subject_named(text: str) -> Subject | None:
 
 
 def _runs_on(above: Row, row: Row, variant: Variant) -> bool:
-    if not row.line or row.power is not None or ":" in row.line:
+    if not row.line or row.power is not None or ":" in row.line or row.columns:
         return False
     if above.items.endswith(","):
         return True
-    is_heading = row.subject is not None and not re.search(r"[\d,(]", row.line)
-    return not (is_heading or years_in(row.line) or phases_in(row.line, variant))
+    is_heading = row.subject is not None and not re.search(r"\b\d\d?\b|[,(]", row.line)
+    return not (is_heading or years_in(row.line) or phases_in(row.line, variant.calendar))

@@ -5,20 +5,19 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
-from mailgm.club.commands.arguments import (
-    sentence_ending,
-)
+from mailgm.club import outbox
+from mailgm.club.commands.arguments import sentence_ending
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, Who, command
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import deadlines, history, seats
+from mailgm.club.games import cycle, deadlines, history, seats
 from mailgm.club.games.history import Attendee, SeatChange, Seating, Step
 from mailgm.club.outbox import keys
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.sheet import OrderSheet
-from mailgm.store.games import Game, GameState, MemberKind, TurnHold
+from mailgm.store.games import Arrangements, Game, GameState, MemberKind, Seat, TurnHold
 from mailgm.store.log import CopyKind, GameCopy, LogEntry, Topic
 from mailgm.store.people import Person
 
@@ -46,6 +45,7 @@ def rollback(request: Request, reply: Reply, text: str | None, open_word: str | 
     if is_open and _is_rolled_back_to(game, text):
         news = f"The GM has opened {game.phase_title} again{sentence_ending(because)}"
         game.lock = None
+        cycle.go_back(transaction, game)
         deadlines.set_deadline(transaction, game, deadlines.usual(transaction, game))
     else:
         entry = _require_step(transaction, game, text)
@@ -118,6 +118,7 @@ def _go_back(transaction: Transaction, game: Game, entry: LogEntry, news: str, i
     history.write(transaction, game, Topic.ROLLBACK, news, undoes=entry.id)
     _print_again(transaction, game, entry)
     if is_open:
+        cycle.go_back(transaction, game)
         deadlines.open_phase(transaction, game, None)
         game.lock = None
     else:
@@ -152,9 +153,15 @@ def _restore_seats(transaction: Transaction, game: Game, step: Step, reseated_si
     for seat in game.seats:
         was = step.seats[seat.power]
         seat.player = holders[seat.power]
-        seat.sheet = was.sheet or OrderSheet()
+        seat.sheet = was.own_sheet
         if seat.power in reseated_since or seat.player is None:
-            was = Attendee(None)  # A new player doesn't inherit the old one's misses or standby.
+            # A new player has the orders that were played, but not the old one's misses, standby or standing orders.
+            seat.sheet = was.sheet or OrderSheet()
+            if was.arrangements:
+                seat.proxies = was.arrangements.proxies
+            was = Attendee(None)
+        if was.arrangements:
+            _restore_arrangements(transaction, game, seat, was.arrangements)
         standby = _person(transaction, was.standby)
         seat.standby = None if standby in busy else standby
         seat.shadow = was.shadow if seat.standby else None
@@ -169,6 +176,16 @@ def _restore_seats(transaction: Transaction, game: Game, step: Step, reseated_si
     for person in unseated:
         keys.revoke(transaction, person, game)
     return unseated
+
+
+def _restore_arrangements(transaction: Transaction, game: Game, seat: Seat, arrangements: Arrangements) -> None:
+    """Put back what the player had arranged, and tell them if that takes away standing orders given since."""
+    present = seat.standing_orders
+    earlier = arrangements.standing_orders
+    seat.arrange(arrangements)
+    if seat.player and present and (earlier is None or earlier.text != present.text):
+        text = "The game has gone back to before you gave your last standing orders. Give them again once it has run."
+        outbox.notify(transaction, [seat.player], game, "your standing orders are undone", text)
 
 
 def _seat_holders(

@@ -11,7 +11,7 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Argument, Example, InFreeText, Situation, Who, command
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import cycle, deadlines, history, settings, setup
+from mailgm.club.games import cycle, deadlines, history, seasons, settings, setup
 from mailgm.language.dates import END_OF_DAY, Schedule, read_moment, read_span
 from mailgm.parts import is_by_hand
 from mailgm.reports.results import as_text
@@ -98,9 +98,12 @@ def _move_deadline(request: Request, reply: Reply, game: Game, deadline: datetim
     for seat in game.seats:
         seat.used_grace = False
     if game.state is GameState.PAUSED:
-        reply.say(f"The game is paused. RESUME will give the players {write_span(game.paused_with or 0)}.")
+        time_left = write_span(game.paused_with or 0)
+        if game.follows_zine and seasons.wants_moves(game):
+            time_left = "until the zine's next deadline, which you can then move"
+        reply.say(f"The game is paused. RESUME will give the players {time_left}.")
         return
-    reply.say(f"The deadline for {game.phase_title} is {request.local_time(deadline)}.")
+    reply.say(f"The deadline for {seasons.title_of_deadline(game)} is {request.local_time(deadline)}.")
     if _players_know_of_start(transaction, game):
         _announce_deadline(transaction, game, "a new deadline", "The GM has moved the deadline.")
 
@@ -133,7 +136,8 @@ def pause(request: Request, reply: Reply) -> None:
 
 @command("RESUME", Who.GM, (GameState.PAUSED,), example=Example("RESUME", Situation.RUNNING_A_GAME, rank=1))
 def resume(request: Request, reply: Reply) -> None:
-    """Starts the clock again with the time that was left, or with the short deadline if none was."""
+    """Starts the clock again with the time that was left, or with the short deadline if none was. A game that
+    follows the zine goes on to the zine's next deadline."""
     transaction = request.transaction
     game = request.require_game()
     seconds_left = game.paused_with or 0
@@ -141,7 +145,7 @@ def resume(request: Request, reply: Reply) -> None:
         seconds_left = game.settings.short_deadline
     game.state = GameState.RUNNING
     game.paused_with = None
-    deadline = transaction.now.replace(microsecond=0) + timedelta(seconds=seconds_left)
+    deadline = cycle.after_pause(transaction, game, timedelta(seconds=seconds_left))
     deadlines.set_deadline(transaction, game, deadline)
     _announce_deadline(transaction, game, "the game goes on", "The GM has resumed the game.")
     reply.say(f"The game {game.name} goes on. {deadlines.in_words(transaction, game, request.person)}")
@@ -197,6 +201,7 @@ def _change_setting(request: Request, reply: Reply, game: Game, setting: setting
     last_year = change.get("last_year")
     if last_year is not None and last_year < game.position.phase.year:
         raise RefusalError(f"That year is past. The game is in {game.phase_title}.")
+    was_combined = seasons.moves_due_too(game) is not None
     game.settings = replace(game.settings, **change)
     deadlines.settings_changed(request.transaction, game)
     _tell_of_change(request, reply, game, settings.line(setting, game.settings))
@@ -204,10 +209,25 @@ def _change_setting(request: Request, reply: Reply, game: Game, setting: setting
         for player in game.players:
             text = as_text([setup.addresses(game, player)])
             outbox.notify(request.transaction, [player], game, "the players' addresses", text)
+    if game.in_play and was_combined != (seasons.moves_due_too(game) is not None):
+        _change_what_is_due(request, reply, game)
     if setting.field == "schedule":
         game.follows_zine = False
     if setting.field == "schedule" and game.in_play:
         _follow_schedule(request, reply, game)
+
+
+def _change_what_is_due(request: Request, reply: Reply, game: Game) -> None:
+    """Tell everyone that the moves are now due with the open phase, or no longer are. Moves get their full time."""
+    transaction = request.transaction
+    if seasons.moves_due_too(game):
+        deadline = deadlines.usual(transaction, game)
+        if game.deadline is None or game.deadline < deadline:
+            deadlines.set_deadline(transaction, game, deadline)
+    reply.say(deadlines.in_words(transaction, game, request.person))
+    if _players_know_of_start(transaction, game):
+        news = f"The GM has changed how seasons are run. Orders are now due for {seasons.title_of_deadline(game)}."
+        _announce_deadline(transaction, game, "a change in what is due", news)
 
 
 def _follow_zine(request: Request, reply: Reply, game: Game) -> None:

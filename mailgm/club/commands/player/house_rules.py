@@ -1,17 +1,18 @@
 """What a player may ask under a game's house rules: a separation of seasons, standing orders and proxies."""
 
 import re
+from dataclasses import replace
 
-from mailgm.club import outbox
-from mailgm.club.commands import permissions
+from mailgm.club.commands import lateness, permissions
 from mailgm.club.commands.arguments import require_power
 from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.spec import IN_PLAY, Who, command
+from mailgm.club.commands.spec import IN_PLAY, InOwnWords, Who, command
 from mailgm.club.games import deadlines, seasons, stand_ins
 from mailgm.language.orders.read import read_orders, read_unit
 from mailgm.language.orders.write import print_order, print_unit
+from mailgm.reports.plans import describe_plans
 from mailgm.reports.receipts import listing
 from mailgm.reports.words import counted, listed
 from mailgm.rules import play
@@ -25,7 +26,9 @@ _NONE = ("off", "none", "clear", "cancel")
 _LONGEST_STANDING = 4000
 
 
-@command("REQUEST SEPARATION [OFF]", Who.PLAYER, IN_PLAY, needs_board=True, never_chat=True)
+@command(
+    "REQUEST SEPARATION [OFF]", Who.PLAYER, IN_PLAY, needs_board=True, never_chat=True, in_own_words=InOwnWords.OBEYED
+)
 def request_separation(request: Request, reply: Reply, off: str | None) -> None:
     """Where seasons are combined, secretly asks for the coming retreats and builds to be played before the moves are
     due. OFF takes the request back."""
@@ -33,8 +36,10 @@ def request_separation(request: Request, reply: Reply, off: str | None) -> None:
     if game.settings.seasons is not Seasons.COMBINED:
         raise RefusalError("Seasons aren't combined in this game, so there is nothing to separate.")
     seat = permissions.require_voter(request)
-    if seasons.moves_due_too(game) and game.deadline and request.arrived > game.deadline:
-        raise RefusalError("The deadline has passed, so it is too late for that.")
+    if seasons.moves_due_too(game):
+        lateness.require_unlocked(request, game)
+        if game.deadline and request.arrived > game.deadline:
+            raise RefusalError("The deadline has passed, so it is too late for that.")
     seat.wants_separation = not off
     if off:
         reply.say("You don't ask for a separation.")
@@ -52,6 +57,7 @@ def standing_orders(request: Request, reply: Reply, text: str) -> None:
     drops them."""
     game = request.require_game()
     seat = permissions.require_seat(request)
+    lateness.require_unlocked(request, game)
     if not text.strip() or fold(text) in _NONE:
         seat.standing_orders = None
         reply.say("You have no standing orders.")
@@ -60,17 +66,41 @@ def standing_orders(request: Request, reply: Reply, text: str) -> None:
         raise RefusalError("This game doesn't allow standing orders. Its GM can SET STANDING ORDERS ON.")
     if len(text) > _LONGEST_STANDING:
         raise RefusalError(f"Standing orders can be {_LONGEST_STANDING:,} characters long.")
-    view = play.view(game.variant, game.position, seat.power)
-    reading = read_orders([text], game.variant, view, seat.power, whole_side=True)
-    if reading.unread and view.phase.kind is PhaseKind.MOVES:
-        raise RefusalError(f"I couldn't read all of them, so none is kept: {listed(reading.unread)}")
+    trial = _try_standing_orders(request, game, seat, text)
     seat.standing_orders = StandingOrders(text)
-    now = [print_order(order, game.variant) for order in stand_ins.standing_orders(game, seat, game.position)]
+    deadlines.wake_if_it_may_run(request.transaction, game)
     reply.say(
         "Your standing orders are on file. They are read afresh for any phase in which you send nothing, for "
         f"{stand_ins.MOST_TURNS_STANDING} seasons of moves in a row at most.",
-        listing(f"For {game.phase_title} they would give:", now) or f"For {game.phase_title} they would give nothing.",
+        *trial,
     )
+
+
+def _try_standing_orders(request: Request, game: Game, seat: Seat, text: str) -> list[str]:
+    """Say what these standing orders would give if the next moves were open now. Refuses any that can't be read."""
+    variant = game.variant
+    moves = variant.calendar.next_moves(game.position.phase)
+    view = replace(play.view(variant, game.position, seat.power), phase=moves, dislodged=())
+    limits = request.transaction.config.limits
+    reading = read_orders(text.split("\n"), variant, view, seat.power, limits=limits, whole_side=True)
+    if reading.unread:
+        raise RefusalError(f"I couldn't read all of them, so none is kept: {listed(reading.unread)}")
+    if not reading.sheet:
+        raise RefusalError("I found no order in that. Try STANDING ORDERS all units hold.")
+    after = variant.calendar.next_moves(variant.calendar.after(moves))
+    if any(plan.phase >= after for plan in reading.sheet.plans):
+        raise RefusalError("Standing orders are for any season, so they can't name a later one. Send those as orders.")
+    legal = []
+    illegal = []
+    for order in reading.sheet.orders:
+        into = illegal if play.check(variant, view, order) else legal
+        into.append(print_order(order, variant))
+    title = variant.calendar.title(moves)
+    return [
+        listing(f"As things stand, for {title} they would give:", [*legal, *describe_plans(reading.sheet, variant)]),
+        listing("These would be passed over, since they can't be played now:", illegal),
+        listing("These words in them are not orders:", reading.unused),
+    ]
 
 
 @command("", Who.PLAYER, IN_PLAY, needs_board=True)
@@ -89,19 +119,25 @@ def proxy(request: Request, reply: Reply, text: str) -> None:
     if seat is not permissions.require_seat(request):
         raise RefusalError("Only a power's player can give its proxy.")
     if fold(text) in _NONE:
-        _take_back(request, game, seat)
+        stand_ins.end_proxies(request.transaction, game, seat, seat.proxies or ())
         reply.say("No one holds your proxy.")
         return
     *names, holder_name = re.split(r"(?i)(?:^|\s)to\s", text)
     holder = game.seat(_require_holder(game, seat, holder_name))
     units = _require_units(game, seat, " ".join(names))
-    seat.proxies = {**(seat.proxies or {}), **{unit.province: holder.power for unit in units}}
+    given = {unit.province: holder.power for unit in units}
+    held_by_others = [province for province, power in (seat.proxies or {}).items() if power != holder.power]
+    stand_ins.end_proxies(request.transaction, game, seat, given.keys() & held_by_others)
+    seat.proxies = {**(seat.proxies or {}), **given}
     which = listed(print_unit(unit, game.variant) for unit in units)
     news = (
         f"{game.power_name(seat.power)} gives you the proxy of {which} for {game.phase_title}. Order as for your own."
     )
     deadlines.announce(request.transaction, game, "you hold a proxy", news, filter(None, [holder.player]))
-    reply.say(f"{game.power_name(holder.power)} may order {which} in {game.phase_title}, and has been told.")
+    reply.say(
+        f"{game.power_name(holder.power)} may order {which} in {game.phase_title}, and has been told. "
+        "Your own order for such a unit counts only if it sends none."
+    )
 
 
 def _require_proxies_allowed(game: Game) -> None:
@@ -130,14 +166,3 @@ def _require_units(game: Game, seat: Seat, names: str) -> list[Unit]:
         if unit.power not in side:
             raise RefusalError(f"You have no unit in {game.variant.board.name(unit.province)}.")
     return units
-
-
-def _take_back(request: Request, game: Game, seat: Seat) -> None:
-    """End the seat's proxies, and drop the orders that their holders have given for those units."""
-    for province, power in (seat.proxies or {}).items():
-        holder = game.seat(power)
-        holder.sheet = holder.sheet.without(frozenset({province}))
-    holders = [game.seat(power).player for power in (seat.proxies or {}).values()]
-    seat.proxies = None
-    news = f"{game.power_name(seat.power)} has taken back its proxy, so your orders for its units are dropped."
-    outbox.notify(request.transaction, filter(None, holders), game, "a proxy is taken back", news)

@@ -5,11 +5,12 @@ from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, Example, InFreeText, InOwnWords, Situation, command
-from mailgm.club.games import deadlines
+from mailgm.club.games import deadlines, seasons
 from mailgm.language.places import find_province
 from mailgm.language.questions import place_of_unit
 from mailgm.reports import legal_moves
 from mailgm.rules.board import Board
+from mailgm.rules.position import Position
 from mailgm.rules.spelling import suggestion
 from mailgm.store.games import Game, GameState
 
@@ -29,20 +30,36 @@ def moves(request: Request, reply: Reply, words: str | None) -> None:
     game = request.require_game()
     variant = game.variant
     seat = request.seat_in(game) or permissions.require_seat(request)
-    position = file_orders.orders_of(request, seat).view()
-    power_name = game.power_name(seat.power)
+    orders = file_orders.orders_of(request, seat)
+    positions = [orders.view()]
+    expected = seasons.forecast(game, orders.view(), seat.power, orders.on_file())
+    if expected:
+        positions.append(expected.position)
     if words:
         province = _require_province(words, variant.board)
-        paragraphs = legal_moves.in_words(variant, position, seat.power, province)
+        paragraphs = _legal_orders(game, seat.power, positions, province)
         if paragraphs:
-            reply.say(f"What {power_name} can order in {game.phase_title}:", *paragraphs)
+            reply.say(*paragraphs)
             return
         reply.say(f"You have nothing to order in {variant.board.name(province)} in {game.phase_title}.")
-    paragraphs = legal_moves.in_words(variant, position, seat.power)
+    paragraphs = _legal_orders(game, seat.power, positions, None)
     if paragraphs:
-        reply.say(f"What {power_name} can order in {game.phase_title}:", *paragraphs)
+        reply.say(*paragraphs)
     elif not words:
-        reply.say(f"{power_name} has nothing to order in {game.phase_title}.")
+        reply.say(f"{game.power_name(seat.power)} has nothing to order in {game.phase_title}.")
+
+
+def _legal_orders(game: Game, power: str, positions: list[Position], province: str | None) -> list[str]:
+    """List what the power can order in the open phase, and in any moves that are due with it."""
+    paragraphs = []
+    for position in positions:
+        legal = legal_moves.in_words(game.variant, position, power, province)
+        heading = f"What {game.power_name(power)} can order in {game.variant.calendar.title(position.phase)}"
+        if position.phase != game.position.phase:
+            heading += ", as things stand"
+        if legal:
+            paragraphs += [f"{heading}:", *legal]
+    return paragraphs
 
 
 def _require_province(words: str, board: Board) -> str:
