@@ -90,6 +90,8 @@ _WORDINGS = (
         "{verb}",
         r"(?P<verb>start|pause|resume|terminate|process|publish) (?:the|this) (?:game|turn|phase|issue)(?: now)?",
     ),
+    ("DELETE GAME {name}", r"delete (?:the )?game:? (?P<name>.+)"),
+    ("GAME {name}", r"game:? (?P<name>.+)"),
     ("EXTEND {time}", r"(?:extend|postpone|move|put back) the deadline (?:by|for) (?P<time>.+)"),
     ("SET DEADLINE {time}", r"(?:extend|postpone|move|set|change) the deadline (?:to|until) (?P<time>.+)"),
 )

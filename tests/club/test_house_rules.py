@@ -293,3 +293,9 @@ def test_an_export_keeps_the_house_rules_and_an_import_its_own_schedule(judge, o
     moved = other.export("demo")
     assert moved["units"]["FRANCE"] == ["A BEL", "A PIC", "A SPA"]
     assert moved["deadline"] == (game.deadline + timedelta(weeks=2)).isoformat()
+
+
+def test_militarisms_first_builds_and_moves_are_complete_in_one_letter(judge):
+    settings = "SET SEASONS COMBINED\nSET FIRST WINTER COMBINED"
+    receipt = judge.game("militarism", settings=settings)["AUSTRIA"].send("Build 3C Bud\nWaive the rest\n3C Bud-Ser")
+    assert "Your moves for Spring 1901 are on file too." in receipt.text

@@ -194,3 +194,16 @@ def test_a_standby_is_not_seated_and_other_layouts_are_read():
     }
     assert write_position(setup.position, STANDARD)["units"] == {"TURKEY": ["A CON", "A SMY", "F ANK"]}
     assert setup.earlier_centres == {"1901": {"AUSTRIA": 4, "ENGLAND": 5, "FRANCE": 6}}
+
+
+def test_a_game_answers_to_its_title_and_keeps_its_capitals(judge):
+    judge.gm.send("CREATE 1969A standard\nSET TITLE The Long Way")
+    judge.gm.send("CREATE other standard")
+    assert "You have joined 1969A" in judge.person("ann@example.net").send("Join The Long Way").text
+    assert (
+        "is printed as Longer (1969A)"
+        in judge.gm.send("GAME The Long Way\nSET TITLE The Long Way\nSET TITLE Longer").text
+    )
+    judge.gm.send("GAME 1969a\nSET TITLE Dire Straits")
+    assert "Did you mean DELETE GAME 1969a?" in judge.gm.send("Delete game Dire Straits").text
+    assert "1969A is deleted" in judge.gm.send("YES").text

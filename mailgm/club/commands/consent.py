@@ -28,7 +28,7 @@ def ask_guest(request: Request, line: str, what: str) -> None:
     transaction.session.add(offer)
     transaction.session.flush()
     text = (
-        f"The GM who has played in {game.name} asks to {what}. That needs your consent, as its guest GM.\n\n"
+        f"The GM who has played in {game.label} asks to {what}. That needs your consent, as its guest GM.\n\n"
         f"Reply YES to give the command {line}. If you don't agree, do nothing."
     )
     draft = Draft(MailKind.NOTICE, f"{game.label}: your consent is asked", text, game)

@@ -316,7 +316,7 @@ def in_words(request: Request, orders: SeatOrders) -> list[str]:
     if orders.shadow and not game.settings.anonymous:
         paragraphs.append("These are shadow orders. They are used only if the player misses this move too.")
     deadline = deadlines.in_words(request.transaction, game, request.person)
-    return [*paragraphs, *orders.remarks, f"Game {game.name}. {deadline}"]
+    return [*paragraphs, *orders.remarks, f"Game {game.label}. {deadline}"]
 
 
 def _replaced(orders: SeatOrders) -> OrderSheet:

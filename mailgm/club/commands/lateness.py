@@ -49,7 +49,7 @@ def require_meant_for_this_phase(request: Request, game: Game, names_phase: bool
     soon_after_a_run = game.last_run is not None and request.arrived < game.last_run + _MAY_BE_LATE
     if soon_after_a_run and not game.practice and not named and not _answers_this_turn(request, game):
         request.require_yes(
-            f"It came soon after the last turn of {game.name} was run, so it may have been meant for that one. "
+            f"It came soon after the last turn of {game.label} was run, so it may have been meant for that one. "
             f"Say YES only if it is for {game.phase_title}."
         )
 

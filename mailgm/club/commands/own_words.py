@@ -222,6 +222,9 @@ class _Rewriter:
     def _lines_for(self, form: str, blanks: dict[str, str], request: str) -> list[str]:
         """Write the commands that a wording means, or none if the words in its blanks name nothing."""
         verb = everyday.fill(form, blanks).split()[0].lower()
+        if form in ("GAME {name}", "DELETE GAME {name}"):
+            game = self._game_titled(blanks["name"])
+            return [everyday.fill(form, {"name": game.name})] if game else []
         if verb == "join":
             return self._joining(blanks["name"], says_join="join" in request.lower())
         if blanks.get("name"):
@@ -288,19 +291,34 @@ class _Rewriter:
         return games[0].name if len(games) == 1 else None
 
     def _games_called(self, words: str, forming: bool) -> list[Game]:
-        """Find the game of this name, however it is spaced, or else the games of the variant of this name."""
+        """Find the game of this name or title, however it is spaced, or else the games of the variant of this name."""
         transaction = self._transaction
         name = _ROUND_A_NAME.sub("", words).strip("\"'“”")
         for spelling in (words, name, name.replace(" ", "-"), name.replace(" ", "_"), name.replace(" ", "")):
             game = transaction.game_named(spelling)
             if game:
                 return [game]
+        titled = self._game_titled(name) or self._game_titled(words)
+        if titled:
+            return [titled]
         variant_id = self._variant_called(words)
         if variant_id is None:
             return []
         states = [GameState.FORMING] if forming else [GameState.FORMING, GameState.RUNNING, GameState.PAUSED]
         games = transaction.session.scalars(select(Game).where(Game.state.in_(states), ~Game.practice))
         return [game for game in games if game.variant.id == variant_id]
+
+    def _game_titled(self, words: str) -> Game | None:
+        """Find the one unfinished game that has this title."""
+        self._names_looked_up += 1
+        if self._names_looked_up > _MOST_NAMES_LOOKED_UP:
+            return None
+        titles = select(Game.name, Game.title).where(Game.title.is_not(None), Game.state != GameState.CLOSED)
+        rows = self._transaction.session.execute(titles)
+        names = [name for name, title in rows if fold(title or "") == fold(words)]
+        if len(names) != 1:
+            return None
+        return self._transaction.game_named(names[0])
 
     def _variant_called(self, words: str) -> str | None:
         """Find the ID of the variant that has this ID or this name."""

@@ -53,12 +53,12 @@ def admit(request: Request, spec: CommandSpec) -> None:
 def require_state(game: Game, states: Collection[GameState]) -> None:
     """Refuse unless the game is in one of these states."""
     if game.state not in states:
-        raise RefusalError(f"The game {game.name} {_STATES[game.state]}.")
+        raise RefusalError(f"The game {game.label} {_STATES[game.state]}.")
 
 
 def _require_board(game: Game) -> None:
     if is_by_hand(game.variant):
-        raise RefusalError(f"The game {game.name} is judged by hand, so the judge has no board for it.")
+        raise RefusalError(f"The game {game.label} is judged by hand, so the judge has no board for it.")
 
 
 # How far the letter's proof reaches.
@@ -73,13 +73,13 @@ def act_as(request: Request, game: Game, role: Role) -> None:
 
 
 def _why_key_falls_short(request: Request, game: Game) -> str:
-    advice = f"Next time, reply to a mail about {game.name}, and you won't be asked."
+    advice = f"Next time, reply to a mail about {game.label}, and you won't be asked."
     if request.proof.answers_issue:
         return f"It is a reply to an issue of the zine, and issues get passed round. {advice}"
     if request.proof.covers(None, None):
         return f"It is a reply to a mail that was about no game. {advice}"
     if request.proof.covers(game.id, None):
-        return f"It came to a reply address that is for another role in {game.name}."
+        return f"It came to a reply address that is for another role in {game.label}."
     return f"It came to a reply address that is for another game. {advice}"
 
 
@@ -130,10 +130,10 @@ def _require_gm(request: Request, impartial: bool) -> None:
     if game.practice:
         raise RefusalError("That is a GM's command, and a practice game has no GM.")
     if not is_gm(request, game):
-        raise RefusalError(f"Only the GM of {game.name} can do that.")
+        raise RefusalError(f"Only the GM of {game.label} can do that.")
     has_entered = game.member(request.person, MemberKind.ENTRANT)
     if impartial and (has_entered or not may_see_secrets(request, game)):
-        raise RefusalError(f"You play in {game.name}, so only its guest GM can do that.")
+        raise RefusalError(f"You play in {game.label}, so only its guest GM can do that.")
     act_as(request, game, Role.GM)
     if impartial:
         game.note_secrets_shown(request.person)
@@ -147,13 +147,13 @@ def needs_guests_consent(request: Request, game: Game) -> bool:
 def require_may_play(game: Game, person: Person) -> None:
     """Refuse a seat to someone who has been shown the game's secrets."""
     if game.member(person, MemberKind.SAW_SECRETS):
-        raise RefusalError(f"{person.address} has seen the secrets of {game.name} as its GM, and so can't play in it.")
+        raise RefusalError(f"{person.address} has seen the secrets of {game.label} as its GM, and so can't play in it.")
 
 
 def require_may_change_seats(request: Request, game: Game) -> None:
     """Refuse a GM who plays in the game, once it has started."""
     if game.in_play and not may_see_secrets(request, game):
-        raise RefusalError(f"You play in {game.name}, so only its guest GM can change a seat.")
+        raise RefusalError(f"You play in {game.label}, so only its guest GM can change a seat.")
 
 
 def speaks_as_gm(request: Request, game: Game) -> bool:
@@ -173,7 +173,7 @@ def require_seat(request: Request) -> Seat:
     seat = request.seat_in(game)
     if seat is None or seat.standby is request.person:
         hint = " To write for a power, put BECOME and its name first." if is_gm(request, game) else ""
-        raise RefusalError(f"You don't play in {game.name}.{hint}")
+        raise RefusalError(f"You don't play in {game.label}.{hint}")
     if not request.selection.became:
         act_as(request, game, Role.PLAYER)
     return seat
@@ -213,7 +213,7 @@ def require_entrant(request: Request, game: Game) -> None:
     """Refuse someone who has neither entered this forming game nor been seated in it."""
     entry = game.member(request.person, MemberKind.ENTRANT, MemberKind.APPLICANT, MemberKind.PLAYED)
     if not (entry or game.seat_of(request.person)):
-        raise RefusalError(f"You haven't entered {game.name}. Say JOIN {game.name} first.")
+        raise RefusalError(f"You haven't entered {game.label}. Say JOIN {game.name} first.")
     act_as(request, game, Role.PLAYER)
 
 
@@ -223,7 +223,7 @@ def require_may_make_statement(request: Request, game: Game) -> None:
     is_out = not game.survives(seat.power) if seat else game.member(request.person, MemberKind.PLAYED)
     if game.in_play and not is_out:
         raise RefusalError(
-            f"The game {game.name} {_STATES[game.state]}, so only those who are out of it can make a statement."
+            f"The game {game.label} {_STATES[game.state]}, so only those who are out of it can make a statement."
         )
     if not (game.member(request.person, MemberKind.PLAYED) or is_gm(request, game)):
         raise RefusalError("Only those who played in a game or ran it make statements.")

@@ -127,7 +127,7 @@ def _send_copy(
     body = f"{heading}:\n\n{text}\n\n-- \n" + "\n".join(filter(None, footer))
     mail = outbox.send(transaction, person, Draft(MailKind.PRESS, subject, body, game, thread=thread))
     author = route.author.known_as
-    mail.sender_name = f"{author[0].upper()}{author[1:]}, in {game.name}"
+    mail.sender_name = f"{author[0].upper()}{author[1:]}, in {game.label}"
     mail.press_route = replace(route, subject=topic)
 
 

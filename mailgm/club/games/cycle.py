@@ -171,7 +171,7 @@ def _is_away(seat: Seat, moment: datetime) -> bool:
 def _tell_of_limit(transaction: Transaction, game: Game, seat: Seat) -> None:
     assert seat.player is not None
     text = (
-        f"The absences of {seat.player.address} have now put off {game.name} by {MOST_DAYS_ABSENT} days, which is the "
+        f"The absences of {seat.player.address} have now put off {game.label} by {MOST_DAYS_ABSENT} days, which is the "
         "limit. They will move no later deadline. The GM can still EXTEND one."
     )
     outbox.notify(transaction, [seat.player, *transaction.referees(game)], game, "an absence is at its limit", text)

@@ -44,7 +44,7 @@ def opening(game: Game, power: str) -> list[str]:
     variant = game.variant
     position = play.view(variant, game.position, power)
     return [
-        f"Your practice game, {game.name} ({variant.name}), has begun. You play {game.power_name(power)}, "
+        f"Your practice game, {game.label} ({variant.name}), has begun. You play {game.power_name(power)}, "
         "and automatic players have the other powers. No one else can see it, and it isn't rated.",
         f"Reply to this mail with your orders for {game.phase_title}, one to a line, in your own words. "
         "The phase runs as soon as they are all in.",

@@ -126,10 +126,11 @@ def forecast(game: Game, view: Position, power: str, sheet: OrderSheet) -> Forec
             removals += duty.removals
         played.append(play.play(variant, position, on_file.orders))
         position = played[-1].position
-    side = variant.side_of(power, position)
-    standing = {unit.province for unit in position.units if unit.power in side}
+    on_file = plans.follow(variant, power, on_file, position, played).sheet
+    unordered = {unit.province for unit in sides.duty(variant, position, power, on_file.orders).units}
+    # A move under a condition counts even if this forecast, which knows nothing of the others' orders, doesn't meet it.
     ordered = {order.unit.province for order in planned_for(sheet, moves) if isinstance(order, UnitOrder)}
-    return Forecast(position, builds, removals, len(standing - ordered))
+    return Forecast(position, builds, removals, len(unordered - ordered))
 
 
 def also_due(game: Game, view: Position, power: str, sheet: OrderSheet) -> str:

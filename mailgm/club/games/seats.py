@@ -90,7 +90,7 @@ def replace_player(
         others = [person for person in concerned if person and person is not successor]
         outbox.notify(transaction, others, game, subject, news)
     if successor:
-        _ask_for_orders(transaction, game, seat, successor, f"You now play {power} in {game.name}.")
+        _ask_for_orders(transaction, game, seat, successor, f"You now play {power} in {game.label}.")
     deadlines.wake_if_it_may_run(transaction, game)
 
 
@@ -125,11 +125,11 @@ def drop(transaction: Transaction, game: Game, person: Person) -> None:
     """Tell a dropped player, and drop them from their other games if the zine does that."""
     if game.settings.anonymous:
         # They keep their other games, since leaving those at this moment would show which country they had.
-        news = f"A player has missed two moves in a row in {game.name}, and has been dropped."
+        news = f"A player has missed two moves in a row in {game.label}, and has been dropped."
         anonymity.tell_of_leaver(transaction, game, person, "a player is dropped", news)
         return
     text = (
-        f"You have missed two moves in a row in {game.name}, so you have been dropped. "
+        f"You have missed two moves in a row in {game.label}, so you have been dropped. "
         "If that is wrong, reply with PROTEST and the reason, which goes to the GM."
     )
     outbox.notify(transaction, [person], game, "you have been dropped", text)
@@ -163,9 +163,9 @@ def call_standbys(transaction: Transaction, game: Game, ask_again: bool = False)
 def why_not_eligible(transaction: Transaction, game: Game, person: Person) -> str | None:
     """Say why the person can't be a standby in this game, or return None if they can."""
     if game.member(person, MemberKind.PLAYED) or game.seat_of(person) or game.member(person, MemberKind.ENTRANT):
-        return f"No past or present player of {game.name} can be its standby."
+        return f"No past or present player of {game.label} can be its standby."
     if person in transaction.gamemasters(game) or game.member(person, MemberKind.SAW_SECRETS):
-        return f"The GM of {game.name} can't be its standby."
+        return f"The GM of {game.label} can't be its standby."
     return None
 
 
@@ -216,7 +216,7 @@ def _ask_for_shadow_orders(transaction: Transaction, game: Game, seat: Seat) -> 
     phase = game.position.phase
     if seat.standby and seasons.wants_moves(game) and not waits_for_its_move(game.variant, phase, seat.power):
         opening = (
-            f"{game.power_name(seat.power)} missed the last move in {game.name}. "
+            f"{game.power_name(seat.power)} missed the last move in {game.label}. "
             "Please reply with shadow orders for it. "
             "If its player misses this move too, your orders are used and the seat is yours."
         )

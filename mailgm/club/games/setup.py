@@ -122,7 +122,7 @@ def openings(transaction: Transaction) -> list[str]:
             line += " Entry is by the GM's approval."
         lines.append(f"{line} Say JOIN {game.name}")
     for game in seats.games_wanting_standbys(transaction):
-        lines.append(f"{game.name} ({game.variant.name}) needs a standby. Say STANDBY {game.name}")
+        lines.append(f"{game.label} ({game.variant.name}) needs a standby. Say STANDBY {game.name}")
     return lines
 
 
@@ -262,7 +262,7 @@ def _seat_entrants(game: Game) -> None:
 
 
 def _turn_away_applicants(transaction: Transaction, game: Game) -> None:
-    text = f"The game {game.name} has begun without you. STANDBY {game.name} offers to fill an empty seat."
+    text = f"The game {game.label} has begun without you. STANDBY {game.name} offers to fill an empty seat."
     outbox.notify(transaction, game.people(MemberKind.APPLICANT), game, "the game is full", text)
     game.members = [
         member for member in game.members if member.standing not in (MemberKind.APPLICANT, MemberKind.INVITED)

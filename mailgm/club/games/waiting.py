@@ -45,7 +45,7 @@ def tell_of_change(transaction: Transaction, game: Game, writer: Person, *also_t
         readers = [each for each in readers if each not in (writer, *also_told)]
         readers = [each for each in readers if not _has_heard_enough(transaction, game, each)]
         count = f"{len(game.seats) - wanted} of {len(game.seats)} players"
-        news = f"The game {game.name} ({game.variant.name}) now has {count}. It needs {wanted} more."
+        news = f"The game {game.label} ({game.variant.name}) now has {count}. It needs {wanted} more."
         text = outbox.join_paragraphs(news, who_is_waiting(game), HOW_TO_TALK)
         outbox.notify(transaction, readers, game, f"{count} so far", text)
 

@@ -135,7 +135,7 @@ def _send_digest(transaction: Transaction, reader: Person, remarks: Sequence[Rem
 
     paragraphs = ["These words came in letters to the judge, and I made no use of them."]
     for number, (writer, game) in enumerate(texts, start=1):
-        where = f", in {game.name}" if game else ""
+        where = f", in {game.label}" if game else ""
         paragraphs.append(f"{number}. From {_describe(writer, game)}{where}:")
         paragraphs += dict.fromkeys(texts[writer, game])
     games = [game for _, game in texts]

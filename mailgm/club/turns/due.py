@@ -160,7 +160,7 @@ def _ask_for_orders(
     """
     if game.settings.anonymous:
         due = seasons.title_of_deadline(game)
-        wanted = f"Orders for {due} are still wanted in {game.name}. ORDERS shows what you have on file."
+        wanted = f"Orders for {due} are still wanted in {game.label}. ORDERS shows what you have on file."
         openings = dict.fromkeys(anonymity.to_remind(transaction, game, seats, by), wanted)
     else:
         openings = {seat.player: _what_is_lacking(game, seat) for seat in seats if seat.player}

@@ -299,5 +299,5 @@ def _resume(transaction: Transaction, game: Game) -> None:
     for seat, (shadow, proxies) in kept.items():
         seat.shadow = shadow
         seat.proxies = proxies
-    news = f"The game {game.name} has moved to this judge. From now on, write by replying to this mail."
+    news = f"The game {game.label} has moved to this judge. From now on, write by replying to this mail."
     deadlines.announce(transaction, game, "the game has moved here", news)

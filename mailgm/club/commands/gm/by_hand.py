@@ -35,7 +35,7 @@ _MOST_TURNS = 500
 def _require_game_by_hand(request: Request) -> Game:
     game = request.require_game()
     if not is_by_hand(game.variant):
-        raise RefusalError(f"That is for games judged by hand, and the judge itself runs {game.name}.")
+        raise RefusalError(f"That is for games judged by hand, and the judge itself runs {game.label}.")
     return game
 
 

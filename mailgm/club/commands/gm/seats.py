@@ -139,7 +139,7 @@ def require_may_sit(transaction: Transaction, game: Game, chosen: Seat, person: 
     """Refuse unless this person can be given this seat."""
     held = game.seat_of(person) or game.shadowed_by(person)
     if held and (held is not chosen or held.player is person):
-        raise RefusalError(f"{person.address} already has a seat in {game.name}.")
+        raise RefusalError(f"{person.address} already has a seat in {game.label}.")
     if person is game.guest or (game.in_play and transaction.referees(game) == [person]):
         raise RefusalError("A game needs a GM who doesn't play in it. PROMOTE another first.")
     permissions.require_may_play(game, person)
@@ -175,7 +175,7 @@ def seat_auto(request: Request, reply: Reply, name: str) -> None:
     elif chosen.player:
         _remove_standings(game, chosen.player, MemberKind.PLAYED)
         chosen.player = None
-    reply.say(f"The automatic player plays {power} in {game.name}.")
+    reply.say(f"The automatic player plays {power} in {game.label}.")
 
 
 @command("START", Who.GM, FORMING, divides_orders=True, example=Example("START", Situation.RUNNING_A_GAME, rank=3))
@@ -199,7 +199,7 @@ def _start(request: Request, reply: Reply, with_auto: bool) -> None:
         raise RefusalError(why_not)
     setup.start(request.transaction, game)
     request.progress.phases_opened.add(game.id)
-    reply.say(f"The game {game.name} has started, and the players are being told.")
+    reply.say(f"The game {game.label} has started, and the players are being told.")
     reply.say(automatic.in_words(game, automatic.powers(game)))
 
 
@@ -221,11 +221,11 @@ def approve(request: Request, reply: Reply, address: str) -> None:
         return
     application.standing = MemberKind.ENTRANT
     rules = as_text(setup.house_rules(transaction))
-    text = f"The GM has approved you for {game.name}. You will be told when it starts.\n\n{rules}"
+    text = f"The GM has approved you for {game.label}. You will be told when it starts.\n\n{rules}"
     outbox.notify(transaction, [person], game, "you are in", text.strip())
     setup.start_if_full(transaction, game)
     waiting.tell_of_change(transaction, game, request.person, person)
-    reply.say(f"{person.address} is in {game.name}.")
+    reply.say(f"{person.address} is in {game.label}.")
 
 
 @command("EJECT <power>", Who.GM, NOT_OVER)
@@ -269,12 +269,12 @@ def _eject_automatic_player(request: Request, reply: Reply, game: Game, chosen: 
 def _turn_away(request: Request, reply: Reply, game: Game, person: Person) -> None:
     standings = (MemberKind.ENTRANT, MemberKind.APPLICANT, MemberKind.INVITED)
     if not game.member(person, *standings):
-        raise RefusalError(f"{person.address} is not in {game.name}.")
+        raise RefusalError(f"{person.address} is not in {game.label}.")
     permissions.require_yes_for(request, eject)
     _remove_standings(game, person, *standings)
-    text = f"The GM has taken you off {game.name}."
+    text = f"The GM has taken you off {game.label}."
     outbox.notify(request.transaction, [person], game, "you are not in this game", text)
-    reply.say(f"{person.address} is no longer in {game.name}.")
+    reply.say(f"{person.address} is no longer in {game.label}.")
 
 
 @command("PROMOTE <address>", Who.GM, NOT_OVER, needs_yes=True, never_chat=True)
@@ -296,18 +296,18 @@ def promote(request: Request, reply: Reply, address: str) -> None:
         _announce_guest(transaction, game, person)
     game.guest = person
     text = (
-        f"You are now the guest GM of {game.name}. Reply to this mail with STATUS to see it, or HELP for the commands."
+        f"You are now the guest GM of {game.label}. Reply to this mail with STATUS to see it, or HELP for the commands."
     )
     outbox.notify(transaction, [person], game, "you are its guest GM", text)
     if game.people(MemberKind.ENTRANT):
         setup.start_if_full(transaction, game)
-    reply.say(f"{person.address} is the guest GM of {game.name}.")
+    reply.say(f"{person.address} is the guest GM of {game.label}.")
 
 
 def _announce_guest(transaction: Transaction, game: Game, guest: Person) -> None:
     """Tell everyone who will see the game's secrets from now on. The news is public, so it has no address."""
     history.add_news(transaction, game, f"The game has a new guest GM, {seats.name_of(guest)}.")
-    text = f"{guest.address} is now the guest GM of {game.name}, and can see its secrets."
+    text = f"{guest.address} is now the guest GM of {game.label}, and can see its secrets."
     readers = [person for person in deadlines.audience(transaction, game) if person is not guest]
     deadlines.announce(transaction, game, "a new guest GM", text, readers)
 
@@ -324,8 +324,8 @@ def terminate(request: Request, reply: Reply) -> None:
         game.outcome = Outcome(Verdict.ABANDONED)
         game.deadline = None
         entered = [*game.players, *game.people(MemberKind.ENTRANT, MemberKind.APPLICANT)]
-        outbox.notify(transaction, entered, game, "the game is called off", f"The GM has called off {game.name}.")
-    reply.say(f"The game {game.name} is over.")
+        outbox.notify(transaction, entered, game, "the game is called off", f"The GM has called off {game.label}.")
+    reply.say(f"The game {game.label} is over.")
 
 
 @command("HOUSE RULES ... END", Who.EDITOR)

@@ -131,7 +131,7 @@ def pause(request: Request, reply: Reply) -> None:
     news = "The GM has paused the game. You can still send orders and press."
     deadlines.announce(transaction, game, "the game is paused", news, cancellation=cancellation)
     seconds_left = max(game.paused_with or 0, 0)
-    reply.say(f"The game {game.name} is paused, with {write_span(seconds_left)} left.")
+    reply.say(f"The game {game.label} is paused, with {write_span(seconds_left)} left.")
 
 
 @command("RESUME", Who.GM, (GameState.PAUSED,), example=Example("RESUME", Situation.RUNNING_A_GAME, rank=1))
@@ -148,7 +148,7 @@ def resume(request: Request, reply: Reply) -> None:
     deadline = cycle.after_pause(transaction, game, timedelta(seconds=seconds_left))
     deadlines.set_deadline(transaction, game, deadline)
     _announce_deadline(transaction, game, "the game goes on", "The GM has resumed the game.")
-    reply.say(f"The game {game.name} goes on. {deadlines.in_words(transaction, game, request.person)}")
+    reply.say(f"The game {game.label} goes on. {deadlines.in_words(transaction, game, request.person)}")
 
 
 @command(
@@ -195,7 +195,7 @@ def _change_setting(request: Request, reply: Reply, game: Game, setting: setting
     with refusing_bad_values():
         change = {setting.field: setting.read(text, request.zone())}
     if setting.field == "disorder" and is_by_hand(game.variant):
-        raise RefusalError(f"The game {game.name} is judged by hand, so the automatic player can't play it.")
+        raise RefusalError(f"The game {game.label} is judged by hand, so the automatic player can't play it.")
     if change.get("open_addresses") and game.settings.anonymous:
         raise RefusalError("An anonymous game can't share its players' addresses.")
     last_year = change.get("last_year")

@@ -150,7 +150,7 @@ def rules(request: Request, reply: Reply, name: str | None) -> None:
         variant = game.variant if game else library.by_id(name or "standard")
     reply.say(variant.sheet.strip() or f"{variant.name}. {variant.summary}")
     if game:
-        reply.say(listing(f"How {game.name} is run:", settings.in_words(game)))
+        reply.say(listing(f"How {game.label} is run:", settings.in_words(game)))
     reply.say(as_text(setup.house_rules(transaction)))
     opening = play.view(variant, play.opening(variant, "rules"), None)
     reply.enclose(*maps.board_of(transaction, variant, opening, game))

@@ -90,11 +90,9 @@ def _try_standing_orders(request: Request, game: Game, seat: Seat, text: str) ->
     after = variant.calendar.next_moves(variant.calendar.after(moves))
     if any(plan.phase >= after for plan in reading.sheet.plans):
         raise RefusalError("Standing orders are for any season, so they can't name a later one. Send those as orders.")
-    legal = []
-    illegal = []
-    for order in reading.sheet.orders:
-        into = illegal if play.check(variant, view, order) else legal
-        into.append(print_order(order, variant))
+    printed = {order: print_order(order, variant) for order in reading.sheet.orders}
+    illegal = [words for order, words in printed.items() if play.check(variant, view, order)]
+    legal = [words for words in printed.values() if words not in illegal]
     title = variant.calendar.title(moves)
     return [
         listing(f"As things stand, for {title} they would give:", [*legal, *describe_plans(reading.sheet, variant)]),

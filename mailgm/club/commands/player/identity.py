@@ -96,7 +96,7 @@ def signon(request: Request, reply: Reply, initial_and_game: str, _password: str
     elif initial == "O" and not seat:
         joining.observe.act(request, reply, game.name)
     elif not _initial_fits(request, game, seat, initial):
-        why = f"You are not {initial} in {game.name}, so the lines after that SIGNON were not used."
+        why = f"You are not {initial} in {game.label}, so the lines after that SIGNON were not used."
         _refuse_what_follows(request, why)
 
 

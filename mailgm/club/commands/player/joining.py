@@ -70,13 +70,15 @@ def join(request: Request, reply: Reply, name: str | None) -> None:
     request.progress.roles_taken.add((game.id, Role.PLAYER))
 
     if needs_approval:
-        ask = f"{person.name} <{person.address}> asks to join {game.name}. To agree, reply:\n\nAPPROVE {person.address}"
+        ask = (
+            f"{person.name} <{person.address}> asks to join {game.label}. To agree, reply:\n\nAPPROVE {person.address}"
+        )
         outbox.notify(transaction, transaction.gamemasters(game), game, "someone asks to join", ask.strip())
-        reply.say(f"You have asked to join {game.name}. Entry is by the GM's approval, and you will be told of it.")
+        reply.say(f"You have asked to join {game.label}. Entry is by the GM's approval, and you will be told of it.")
     else:
         wanted = setup.wanted(game)
         how_full = f"It needs {wanted} more." if wanted else "It is now full."
-        reply.say(f"You have joined {game.name} ({game.variant.name}). {how_full}")
+        reply.say(f"You have joined {game.label} ({game.variant.name}). {how_full}")
         setup.start_if_full(transaction, game)
         waiting.tell_of_change(transaction, game, person)
         if wanted and len(setup.entered(game)) > 1:
@@ -92,17 +94,17 @@ def _require_room(transaction: Transaction, game: Game, person: Person) -> None:
     """Refuse unless the game has a place that this person could take."""
     if game.state is not GameState.FORMING:
         raise RefusalError(
-            f"The game {game.name} has already started. STANDBY {game.name} offers to fill an empty seat."
+            f"The game {game.label} has already started. STANDBY {game.name} offers to fill an empty seat."
         )
     awaits_approval = game.member(person, MemberKind.APPLICANT) and game.settings.approval
     if game.seat_of(person) or game.member(person, MemberKind.ENTRANT) or awaits_approval:
-        raise RefusalError(f"You have already entered {game.name}.")
+        raise RefusalError(f"You have already entered {game.label}.")
     if not game.seats:
-        raise RefusalError(f"The GM hasn't named the seats of {game.name} yet.")
+        raise RefusalError(f"The GM hasn't named the seats of {game.label} yet.")
     if person is game.guest:
         raise RefusalError("You are its guest GM.")
     if setup.wanted(game) <= 0:
-        raise RefusalError(f"The game {game.name} is full.")
+        raise RefusalError(f"The game {game.label} is full.")
     why_not = accounts.why_not_play(transaction, game, person)
     if why_not:
         raise RefusalError(why_not)
@@ -170,7 +172,7 @@ def set_number(request: Request, reply: Reply, number: str) -> None:
 def _keep_number(request: Request, number: int) -> None:
     game = request.require_game()
     if not game.settings.anonymous:
-        raise RefusalError(f"The game {game.name} isn't anonymous.")
+        raise RefusalError(f"The game {game.label} isn't anonymous.")
     if not 1 <= number <= len(game.seats):
         raise RefusalError("Choose a number from one up to the number of players.")
     _require_entry(request, game).number = number
@@ -279,7 +281,7 @@ def observe(request: Request, reply: Reply, name: str | None) -> None:
     request.selection.select(game)
     if not game.member(request.person, MemberKind.OBSERVER):
         game.members.append(Member(person=request.person, standing=MemberKind.OBSERVER))
-    reply.say(f"You will get the results of {game.name}. WITHDRAW {game.name} stops them.")
+    reply.say(f"You will get the results of {game.label}. WITHDRAW {game.name} stops them.")
 
 
 @command(
@@ -333,7 +335,7 @@ def _leave(request: Request, reply: Reply, game: Game) -> bool:
         shadowed.standby = None
         shadowed.shadow = None
         transaction.defer(Job.CALL_STANDBYS, game, lambda: seats.call_standbys(transaction, game))
-    reply.say(f"You have left {game.name}.")
+    reply.say(f"You have left {game.label}.")
     return True
 
 
@@ -347,17 +349,17 @@ def resign(request: Request, reply: Reply) -> None:
     seat = request.seat_in(game)
     standings = {member.standing for member in game.members if member.person is request.person}
     if not (seat or standings - {MemberKind.PLAYED}):
-        raise RefusalError(f"You don't play in {game.name}.")
+        raise RefusalError(f"You don't play in {game.label}.")
     permissions.require_state(game, NOT_OVER)
     permissions.require_yes_for(request, resign)
     if request.selection.decoy:
-        reply.say(f"You have resigned from {game.name}.")
+        reply.say(f"You have resigned from {game.label}.")
         return
     if seat and seat.player is None:
         raise RefusalError("There is no player in that seat to resign.")
     lateness.require_same_phase(request, game)
     if seat and game.state in IN_PLAY and seat.standby is not request.person:
         seats.replace_player(request.transaction, game, seat, SeatChange.RESIGNED)
-        reply.say(f"You have resigned from {game.name}.")
+        reply.say(f"You have resigned from {game.label}.")
     else:
         _leave(request, reply, game)

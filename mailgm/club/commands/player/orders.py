@@ -136,7 +136,7 @@ def decoy(request: Request, reply: Reply, name: str) -> None:
     # If this is refused, the made-up orders that follow must not be filed as real ones.
     request.selection.failure = "The lines after a DECOY that failed were not used."
     if not game.settings.anonymous:
-        raise RefusalError(f"The game {game.name} isn't anonymous.")
+        raise RefusalError(f"The game {game.label} isn't anonymous.")
     power = NO_SEAT if name.strip().upper() == NO_SEAT else require_power(game, name)
     request.selection.pose_as(power)
     request.selection.failure = None

@@ -117,7 +117,7 @@ def press_to(
         broadcast.act(request, reply, None, colour, alias, text)
         return
     if game.state is GameState.FORMING:
-        raise RefusalError(f"No one has a power until {game.name} starts, so it was not sent. {waiting.HOW_TO_TALK}")
+        raise RefusalError(f"No one has a power until {game.label} starts, so it was not sent. {waiting.HOW_TO_TALK}")
     byline = _require_byline(request, colour, alias, text, unsigned_as=known_as(request.person))
     addressees = list(dict.fromkeys(_require_readers(request.transaction, game, names)))
     if not addressees:
@@ -192,7 +192,7 @@ def _broadcast_before_the_start(
     if alias or fold(colour or "white") != "white":
         raise RefusalError("Until the game starts, a broadcast bears your own name. So this was not sent.")
     _broadcast(request, game, byline, f"Broadcast from {byline}", text)
-    reply.say(f"Your broadcast has gone to everyone who is waiting for {game.name}, and to the GM, as from {byline}.")
+    reply.say(f"Your broadcast has gone to everyone who is waiting for {game.label}, and to the GM, as from {byline}.")
 
 
 def _require_name_before_the_start(request: Request, game: Game) -> str:

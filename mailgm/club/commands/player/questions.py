@@ -90,7 +90,7 @@ def deadline(request: Request, reply: Reply, name: str | None) -> None:
 
 def _deadline_in_words(request: Request, game: Game) -> str:
     if game.state is GameState.FORMING:
-        return f"The game {game.name} hasn't started yet. You will be told the first deadline when it does."
+        return f"The game {game.label} hasn't started yet. You will be told the first deadline when it does."
     if not game.in_play:
-        return f"The game {game.name} is over, so there is no deadline."
-    return f"Game {game.name}. {deadlines.in_words(request.transaction, game, request.person)}"
+        return f"The game {game.label} is over, so there is no deadline."
+    return f"Game {game.label}. {deadlines.in_words(request.transaction, game, request.person)}"

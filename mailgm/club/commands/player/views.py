@@ -40,7 +40,7 @@ from mailgm.store.mail import Letter, LetterState, MailKind, Outgoing
 def _require_started(request: Request, name: str | None = None) -> Game:
     game = request.require_game(name)
     if game.state is GameState.FORMING:
-        raise RefusalError(f"The game {game.name} hasn't started yet.")
+        raise RefusalError(f"The game {game.label} hasn't started yet.")
     return game
 
 
@@ -178,7 +178,7 @@ def orders(request: Request, reply: Reply) -> None:
     game = request.require_game()
     seat = request.seat_in(game)
     if game.state not in IN_PLAY or seat is None:
-        raise RefusalError(f"You have no orders to give in {game.name} now.")
+        raise RefusalError(f"You have no orders to give in {game.label} now.")
     file_orders.show_orders(request, reply, seat)
     held = select(Letter.arrived).where(
         Letter.sender == request.person.address, Letter.game_id == game.id, Letter.state == LetterState.HELD
@@ -213,9 +213,9 @@ def map_(request: Request, reply: Reply, name: str | None) -> None:
         pictures = attached[-1:]
     if pictures:
         reply.enclose(*pictures)
-        reply.say(f"The map of {game.name} is attached.")
+        reply.say(f"The map of {game.label} is attached.")
     else:
-        reply.say(f"There is no map of {game.name}.")
+        reply.say(f"There is no map of {game.label}.")
 
 
 @command(

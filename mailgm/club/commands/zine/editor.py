@@ -314,4 +314,4 @@ def number_(request: Request, reply: Reply, name: str, text: str) -> None:
             raise RefusalError("Another game has that number.")
     designation = register.designation(transaction, game)
     designation.official = official
-    reply.say(f"The number of {game.name} is {register.in_words(designation)}.")
+    reply.say(f"The number of {game.label} is {register.in_words(designation)}.")

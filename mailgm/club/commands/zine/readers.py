@@ -45,13 +45,13 @@ def subscribe(request: Request, reply: Reply, name: str | None) -> None:
     if game and game.practice:
         raise RefusalError("A practice game is never in the zine. SUBSCRIBE alone sends you every issue.")
     if game and game.state is GameState.CLOSED:
-        raise RefusalError(f"The game {game.name} is over. HISTORY {game.name} sends its results.")
+        raise RefusalError(f"The game {game.label} is over. HISTORY {game.name} sends its results.")
     permissions.act_as_outsider(request, game)
     subscriptions.come_back(transaction, person)
     is_new = subscriptions.begin(transaction, person, SubscriptionKind.SUBSCRIBER, game)
 
     title = transaction.config.judge.title
-    what = f"the issues of {title} that report {game.name}" if game else title
+    what = f"the issues of {title} that report {game.label}" if game else title
     reply.say(f"You are {'now' if is_new else 'already'} subscribed to {what}. UNSUBSCRIBE ends it.")
     held = subscriptions.held_by(transaction, person, SubscriptionKind.SUBSCRIBER)
     if game and any(subscription.game is None for subscription in held):
@@ -75,10 +75,10 @@ def unsubscribe(request: Request, reply: Reply, name: str | None) -> None:
     held = subscriptions.held_by(request.transaction, request.person)
     for_this_game = [subscription for subscription in held if subscription.game is game]
     if not for_this_game:
-        raise RefusalError(f"You have no subscription to {game.name} alone. UNSUBSCRIBE by itself stops all issues.")
+        raise RefusalError(f"You have no subscription to {game.label} alone. UNSUBSCRIBE by itself stops all issues.")
     for subscription in for_this_game:
         subscription.active = False
-    reply.say(f"Your subscription to the issues that report {game.name} has ended.")
+    reply.say(f"Your subscription to the issues that report {game.label} has ended.")
 
 
 @command("ISSUE [number]", in_own_words=InOwnWords.OBEYED, only_shows=True)
