@@ -22,7 +22,7 @@ from mailgm.parts import Sealed, is_by_hand, waits_for_its_move
 from mailgm.reports import receipts
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.orders import Disband, Order, Remove, Retreat
+from mailgm.rules.orders import ADJUSTMENTS, Disband, Order, Remove, Retreat
 from mailgm.rules.sheet import OrderSheet
 from mailgm.store.games import Seat, TurnHold
 from mailgm.store.people import Person
@@ -272,7 +272,13 @@ def ordered_since(request: Request, orders: SeatOrders, slots: frozenset[str]) -
     stamps = orders.seat.stamps or {}
     if stamps.get(EVERY_SLOT, own) > own:
         return slots
-    return frozenset(slot for slot in slots if stamps.get(slot, own) > own)
+    return frozenset(slot for slot in slots if stamps.get(slot, stamps.get(_old_name(slot), own)) > own)
+
+
+def _old_name(slot: str) -> str:
+    """Name a slot as mailgm 0.1.0 did in its stamps, where the slot of builds and removals bore no power."""
+    phase, adjustments, _ = slot.partition(ADJUSTMENTS)
+    return phase + adjustments
 
 
 def put(request: Request, orders: SeatOrders, sheet: OrderSheet, slots: frozenset[str]) -> None:
