@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from mailgm.language.orders.write import write_order
-from mailgm.rules import play
+from mailgm.rules import play, sides
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.position import Dislodgement, Draw, Ending, Position, Unit
@@ -133,7 +133,7 @@ def write_position(position: Position, variant: Variant) -> dict[str, Any]:
         "units": _write_units(position.units, variant),
         "dislodged": _write_units((each.unit for each in position.dislodged), variant),
         "centers": dict(sorted(centers.items())),
-        "winner": position.ending.winner if position.ending else None,
+        "winner": _winner(position, variant),
     }
     if isinstance(position.ending, Draw):
         written["draw"] = list(position.ending.powers)
@@ -163,3 +163,9 @@ def _write_units(units: Iterable[Unit], variant: Variant) -> dict[str, list[str]
     for unit in units:
         held[unit.power].append(unit)
     return {power: variant.resolver.write_units(held[power]) for power in sorted(held)}
+
+
+def _winner(position: Position, variant: Variant) -> str | None:
+    if position.ending is None or position.ending.winner is None:
+        return None
+    return sides.first_survivor(variant, position, position.ending.winner)

@@ -13,6 +13,12 @@ def survives(variant: Variant, position: Position, power: str) -> bool:
     return any(position.survives(each) for each in variant.side_of(power, position))
 
 
+def first_survivor(variant: Variant, position: Position, power: str) -> str:
+    """Find the first power of this one's side that is still in the game. If none is, return this one."""
+    survivors = (each for each in variant.side_of(power, position) if position.survives(each))
+    return next(survivors, power)
+
+
 def orders_by_power(
     variant: Variant, position: Position, power: str, orders: Sequence[Order]
 ) -> dict[str, Sequence[Order]]:

@@ -1,6 +1,7 @@
 """Games in which a person plays several countries, by mail."""
 
 import json
+import re
 
 import pytest
 from sqlalchemy import select
@@ -213,3 +214,30 @@ def test_a_practice_game_for_two_runs_when_every_country_is_ordered(judge):
     assert "Spring 1914 results" in ann.last("results").subject
     ann.send("All hold")
     assert "The toss gives Italy" in ann.last("results").text
+
+
+def test_the_winner_of_an_export_is_a_power_that_is_still_in_the_game(judge):
+    game = judge.game("two-player")
+    homes = ("Lon", "Edi", "Lvp")
+    game.gm.send("\n".join(f"DELETE {home}\nOWNER {home} France" for home in homes))
+    game.gm.send("DECLARE WINNER France")
+    exported = game.export()
+    assert exported["winner"] == "FRANCE"
+    assert exported["outcome"]["powers"] == ["ENGLAND", "FRANCE", "RUSSIA"]
+
+
+@pytest.mark.parametrize("variant", ["four-player", "three-player", "two-player"])
+def test_status_shows_the_whole_side_and_no_orders_of_another(judge, variant):
+    game = judge.game(variant)
+    address = game.export()["players"]
+    turkey = judge.person(address["TURKEY"])
+    judge.person(address["ENGLAND"]).send("F Lon-Nth")
+    turkey.send("A Con-Bul")
+    status = turkey.send("STATUS").text
+    side = {power.title() for power in address if address[power] == turkey.address}
+    assert len(side) > 1
+    assert set(re.findall(r"Still to order for (\w+)", status)) == side
+    assert "On file for Turkey:\n  A Constantinople-Bulgaria" in status and "North Sea" not in status
+    players = status.partition("Players\n-------\n")[2].partition("\n\n")[0].splitlines()
+    assert len(players) == len(game.players)
+    assert side in [set(line.partition(":")[0].split("/")) for line in players]

@@ -38,7 +38,7 @@ def test_the_toss_is_secret_until_it_counts():
     assert write_position(play.view(TWO, later, None), TWO)["sides"][0] == ["ENGLAND", "FRANCE", "RUSSIA", "ITALY"]
 
 
-@pytest.mark.parametrize(("toss", "winner"), [("ENGLAND", "ENGLAND"), ("AUSTRIA", None)])
+@pytest.mark.parametrize(("toss", "winner"), [("ENGLAND", "FRANCE"), ("AUSTRIA", None)])
 def test_italys_centres_count_towards_its_sides_24(toss, winner):
     centres = sorted(TWO.board.centers)
     owners = {"FRANCE": centres[:11], "RUSSIA": centres[11:23], "ITALY": centres[23:24]}

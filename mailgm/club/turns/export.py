@@ -17,6 +17,7 @@ from mailgm.language.orders.write import write_order
 from mailgm.language.positions import write_position, write_step
 from mailgm.reports.plans import describe_plans
 from mailgm.reports.words import explain
+from mailgm.rules import sides
 from mailgm.rules.orders import Override
 from mailgm.rules.position import Position
 from mailgm.rules.records import encode, record
@@ -141,7 +142,9 @@ def export(session: Session, game: Game) -> dict[str, Any]:
         for power in outcome.powers:
             powers += game.side_of(power)
         exported["outcome"] = {"verdict": outcome.verdict.value, "powers": powers, **reason}
-        exported["winner"] = outcome.powers[0] if len(outcome.powers) == 1 else None
+        exported["winner"] = None
+        if len(outcome.powers) == 1:
+            exported["winner"] = sides.first_survivor(variant, game.position, outcome.powers[0])
     return exported
 
 
