@@ -8,11 +8,13 @@ from urllib.parse import parse_qs, urlsplit
 import icalendar
 import pytest
 from selectolax.lexbor import LexborHTMLParser
+from sqlalchemy import select
 
 from mailgm.language.orders.blank_form import as_filled_in, blank_lines
 from mailgm.post.added_lines import CUT_SHORT, FOOTER, LINK_LABEL
 from mailgm.post.reading.html import render
 from mailgm.rules import play
+from mailgm.store.mail import Blob
 from mailgm.variant_library import VariantLibrary
 from tests.correspondence import JUDGE, letter
 
@@ -218,3 +220,20 @@ def test_a_reply_that_quotes_our_html_gives_only_its_new_order(judge, kind):
         reply = email.message_from_bytes(raw, EmailMessage, policy=email.policy.SMTP)
         reply.set_content(body, subtype=subtype)
         assert [mail.text for mail in judge.deliver(reply.as_bytes())] == [expected], name
+
+
+def test_the_maps_of_receipts_are_not_kept_once_their_phase_has_run(open_judge):
+    judge = open_judge(judge="receipt_maps = true")
+    game = judge.game()
+
+    def stored():
+        with judge.services.database.reading() as session:
+            return sum(b"'s orders, " in content for content in session.scalars(select(Blob.content)))
+
+    for order in ("A Par-Bur", "A Par-Pic", "A Par-Bur"):
+        assert "demo-orders-france.png" in game["FRANCE"].send(order).attachments
+    assert stored() == 2
+    game.run()
+    assert stored() == 0
+    assert "demo-map.png" in game["FRANCE"].send("RESEND").attachments
+    assert "demo-orders-france.png" in game["FRANCE"].send("A Bur-Bel").attachments

@@ -269,3 +269,20 @@ def test_the_gm_hears_when_a_players_mail_about_no_game_bounces(judge, game):
     assert receipt["X-MailGM-Game"] is None
     report = b"From: MAILER-DAEMON@example.net\nX-Failed-Recipients: france@example.net\n\n" + receipt.raw
     assert [(mail.to, mail["X-MailGM-Game"]) for mail in judge.deliver(report)] == [(GM, "demo"), (GM, "other")]
+
+
+@pytest.mark.parametrize("seasons_played", [1, 2], ids=["sent ahead", "in winter"])
+def test_a_held_letter_leaves_alone_the_later_builds_that_the_first_release_stamped(judge, seasons_played):
+    game = judge.game(settings="SET SEASONS SEPARATE")
+    france = game["FRANCE"]
+    for _ in range(seasons_played):
+        game.run(FRANCE="A Mar-Spa\nA Par-Bur")
+    judge.tick(hours=25)
+    confirm = france.write("Build A Paris", replying_to=None)
+    france.send("Build F Marseilles", replying_to=france.last("results"))
+    with judge.services.transaction(judge.now) as transaction:
+        seat = transaction.game_named("demo").seat("FRANCE")
+        seat.stamps = {slot.removesuffix(" FRANCE"): stamp for slot, stamp in seat.stamps.items()}
+    receipt = france.write("YES", replying_to=confirm).text
+    assert "the later ones stand" in receipt
+    assert "F Marseilles" in receipt and "A Paris" not in receipt

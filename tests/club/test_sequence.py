@@ -88,20 +88,3 @@ def test_a_sequence_names_every_seat_once_and_follows_the_seats(judge):
 def test_a_sequence_is_refused_once_the_game_has_begun(duel):
     assert "Not done" in duel.gm.write("SET SEQUENCE OFF").text
     assert duel.export()["phase"] == "Turn 1 (White)"
-
-
-@pytest.mark.parametrize("seasons_played", [1, 2], ids=["sent ahead", "in winter"])
-def test_a_held_letter_leaves_alone_the_later_builds_that_the_first_release_stamped(judge, seasons_played):
-    game = judge.game(settings="SET SEASONS SEPARATE")
-    france = game["FRANCE"]
-    for _ in range(seasons_played):
-        game.run(FRANCE="A Mar-Spa\nA Par-Bur")
-    judge.tick(hours=25)
-    confirm = france.write("Build A Paris", replying_to=None)
-    france.send("Build F Marseilles", replying_to=france.last("results"))
-    with judge.services.transaction(judge.now) as transaction:
-        seat = transaction.game_named("demo").seat("FRANCE")
-        seat.stamps = {slot.removesuffix(" FRANCE"): stamp for slot, stamp in seat.stamps.items()}
-    receipt = france.write("YES", replying_to=confirm).text
-    assert "the later ones stand" in receipt
-    assert "F Marseilles" in receipt and "A Paris" not in receipt

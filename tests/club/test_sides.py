@@ -220,7 +220,7 @@ def test_the_winner_of_an_export_is_a_power_that_is_still_in_the_game(judge):
     game = judge.game("two-player")
     homes = ("Lon", "Edi", "Lvp")
     game.gm.send("\n".join(f"DELETE {home}\nOWNER {home} France" for home in homes))
-    game.gm.send("DECLARE WINNER France")
+    game.gm.send("DECLARE WINNER France BECAUSE the other side gave up")
     exported = game.export()
     assert exported["winner"] == "FRANCE"
     assert exported["outcome"]["powers"] == ["ENGLAND", "FRANCE", "RUSSIA"]

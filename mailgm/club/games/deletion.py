@@ -1,13 +1,13 @@
-"""Deleting a game, with all that the judge keeps about it."""
+"""Deleting a game with all that the judge keeps about it, and the maps that a running game no longer needs."""
 
 from sqlalchemy import delete, select, update
 
 from mailgm.club.context import Transaction
-from mailgm.club.games.maps import is_own_map
+from mailgm.club.games.maps import is_orders_map, is_own_map
 from mailgm.store.accounts import LedgerLine
 from mailgm.store.base import Base
 from mailgm.store.games import Game
-from mailgm.store.mail import Blob, MailState, Outgoing
+from mailgm.store.mail import Blob, MailKind, MailState, Outgoing
 
 _TABLES_THAT_OUTLAST_IT = ("letters", "outbox", "ledger")
 """Their rows only lose the link. A letter's shows up a second copy, a mail's counts in the quota, and money is owed."""
@@ -52,3 +52,26 @@ def _empty_sent_mail(transaction: Transaction, game: Game) -> None:
     for enclosures in session.scalars(select(Outgoing.enclosures).where(Outgoing.state != MailState.SENT)):
         maps -= {each.digest for each in enclosures}
     session.execute(delete(Blob).where(Blob.digest.in_(maps)))
+
+
+def drop_receipt_maps(transaction: Transaction, game: Game) -> None:
+    """Delete the maps of orders that the game's receipts have carried, which nothing shows again.
+
+    A receipt that has yet to leave keeps its map until the next call.
+    """
+    session = transaction.session
+    receipts = select(Outgoing.id, Outgoing.state, Outgoing.enclosures).where(
+        Outgoing.game_id == game.id, Outgoing.kind == MailKind.RECEIPT
+    )
+    finished: set[str] = set()
+    needed: set[str] = set()
+    for mail_id, state, enclosures in session.execute(receipts).all():
+        maps = {each.digest for each in enclosures if is_orders_map(each)}
+        if state is MailState.QUEUED:
+            needed |= maps
+        elif maps:
+            finished |= maps
+            others = tuple(each for each in enclosures if each.digest not in maps)
+            session.get_one(Outgoing, mail_id).enclosures = others
+    if finished - needed:
+        session.execute(delete(Blob).where(Blob.digest.in_(finished - needed)))

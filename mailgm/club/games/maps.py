@@ -13,6 +13,8 @@ from mailgm.rules.variant import Variant
 from mailgm.store.games import Game
 from mailgm.store.mail import Enclosure
 
+_SHARED_MAP = re.compile(r"-(?:map|position|before-moves)\.png$")
+
 
 def map_of(
     transaction: Transaction, game: Game, position: Position, run: Sequence[Adjudication] = ()
@@ -86,6 +88,11 @@ def is_own_map(game: Game, enclosure: Enclosure) -> bool:
     """Say whether an attachment is a map of this game. The game's name is in its blob, so no other game shares that."""
     pattern = rf"{re.escape(game.name)}-(map|position|before-moves|orders-.+)\.png"
     return re.fullmatch(pattern, enclosure.filename) is not None
+
+
+def is_orders_map(enclosure: Enclosure) -> bool:
+    """Say whether an attachment is a receipt's map of orders, in any game."""
+    return enclosure.is_map_to_draw and "-orders-" in enclosure.filename and not _SHARED_MAP.search(enclosure.filename)
 
 
 def phases_to_draw(run: Sequence[Adjudication]) -> Sequence[Adjudication]:

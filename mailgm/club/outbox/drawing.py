@@ -51,9 +51,11 @@ def enclose_map(transaction: Transaction, filename: str, to_draw: MapToDraw) -> 
 def draw_stored(services: Services, digest: str) -> bytes | None:
     """Draw the map that `enclose_map` stored under this digest. Return None if it can't be drawn."""
     with services.database.reading() as session:
-        stored = session.get_one(Blob, digest).content
+        stored = session.get(Blob, digest)
+        if stored is None:
+            return None  # A letter about two games has one receipt, and the other game may have dropped its map.
         try:
-            to_draw: MapToDraw = decode(json.loads(stored)["value"])
+            to_draw: MapToDraw = decode(json.loads(stored.content)["value"])
             variant = _variant_of(services, session, to_draw)
         except (ValueError, KeyError, TypeError) as error:
             # The host may have removed the variant, or the package of one of its parts, since the mail was written.

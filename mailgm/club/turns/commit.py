@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import compute, cycle, deadlines, endings, history, motions, reporting, seasons, seats, stand_ins
+from mailgm.club.games import compute, cycle, deadlines, deletion, endings, history, motions, reporting, seasons, seats, stand_ins
 from mailgm.club.games.compute import Run
 from mailgm.club.games.history import Report, Step
 from mailgm.club.outbox import join_paragraphs
@@ -84,6 +84,7 @@ def process(transaction: Transaction, game: Game, gm_report: GmReport | None = N
     report = _file_report(transaction, game, title, sections, entries, picture)
 
     results_mail.send(transaction, game, report, run)
+    deletion.drop_receipt_maps(transaction, game)
     for person in dropped:
         seats.drop(transaction, game, person)
     seats.call_standbys(transaction, game, ask_again=True)
