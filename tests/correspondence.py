@@ -27,7 +27,7 @@ from sqlalchemy import select
 
 from mailgm.club.turns.export import export
 from mailgm.config import load_config
-from mailgm.post.added_lines import FOOTER
+from mailgm.post.added_lines import FOOTER, LINK_LABEL
 from mailgm.reports import maps
 from mailgm.rules import play
 from mailgm.service import Judge, open_services
@@ -89,8 +89,9 @@ class Mail:
 
     @cached_property
     def text(self):
-        """The text part, without the footer that every mail has."""
-        return self.whole_text.removesuffix("\n".join(["", *FOOTER, ""]))
+        """The text part, without the footer that every mail has, or the link for orders."""
+        text = self.whole_text.removesuffix("\n".join(["", *FOOTER, ""]))
+        return re.sub(rf"\n{LINK_LABEL}\n<mailto:\S+>\n$", "", text)
 
     @cached_property
     def html(self):

@@ -1,7 +1,8 @@
 """The lines that the outbox adds to a mail as it composes it.
 
 They are no part of the mail's stored text, by which a quotation of it is recognised. So the reader of letters knows
-each by its words. None is longer than a mail program's line, which keeps it from being wrapped.
+each by its words. None is longer than a mail program's line, which keeps it from being wrapped, except the link for
+orders, which has no space to wrap at.
 """
 
 import re

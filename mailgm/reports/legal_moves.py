@@ -156,6 +156,19 @@ def _lines(moves: Iterable[LegalMove]) -> list[str]:
     return lines
 
 
+def buildable(variant: Variant, position: Position, power: str) -> dict[str, list[str]]:
+    """Give the symbols of the units that the power can build, for each province where it can."""
+    symbols: dict[str, list[str]] = defaultdict(list)
+    for order in legal_orders(variant, position, power):
+        move = as_legal_move(order, variant)
+        if move.action != "Build" or move.province is None:
+            continue
+        symbol = move.name.split()[0]
+        if symbol not in symbols[move.province]:
+            symbols[move.province].append(symbol)
+    return symbols
+
+
 def sample_orders(variant: Variant, position: Position, power: str) -> list[str]:
     """Write legal orders that can be sent together: moves for a few of the power's units, or else one other order."""
     orders = _orders_of_side(variant, position, power)

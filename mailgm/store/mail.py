@@ -188,7 +188,7 @@ class Outgoing(Base):
     text_only: Mapped[bool] = mapped_column(default=False, server_default=false())
     """Its reader wants no HTML part made from its text."""
     orders_link: Mapped[str | None]
-    """The mailto link that its HTML part offers for writing orders."""
+    """The mailto link that it offers for writing orders."""
     sender_name: Mapped[str | None]
     """The name to show beside the judge's address, if it isn't the zine's title."""
     press_route: Mapped[PressRoute | None] = mapped_column(Recorded)

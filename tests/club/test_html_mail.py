@@ -45,7 +45,8 @@ def test_each_kind_of_mail_has_the_same_words_in_both_parts(judge):
     typeset = [mail for mail in judge.sent if mail.kind != "press"]
     assert {mail.kind for mail in typeset} == {"notice", "confirm", "receipt", "results", "reminder"}
     for mail in typeset:
-        assert words(as_seen(mail.html).replace(LINK_LABEL, "")) == words(mail.whole_text)
+        without_link = re.sub(rf"{LINK_LABEL}\n<mailto:\S+>", "", mail.whole_text)
+        assert words(as_seen(mail.html).replace(LINK_LABEL, "")) == words(without_link)
     results = game["ITALY"].last("results")
     assert "&lt;img src=x&gt; &amp; &lt;b&gt;bold" in results.html
     assert results.whole_text.endswith("\n".join([*FOOTER, ""]))
@@ -105,6 +106,45 @@ def test_every_variants_blank_lines_are_known_again(name):
     lines = blank_lines(play.opening(variant, "").units, variant)
     assert lines
     assert {as_filled_in(line.strip(), "- Den", variant) for line in lines} == {None}
+
+
+def test_the_text_part_has_the_link_too(judge):
+    game = judge.game()
+    game["FRANCE"].send("SET FORMAT TEXT")
+    expected = link_of(game["FRANCE"].last("notice"))[2]
+    game.run()
+    (link,) = re.findall(r"<(mailto:\S+)>", game["FRANCE"].last("results").whole_text)
+    assert parse_qs(urlsplit(link).query)["body"][0].replace("\r\n", "\n") == expected
+
+
+def test_the_link_serves_retreats_builds_and_removals(judge):
+    game = judge.game(settings="SET SEASONS SEPARATE")
+    game.run(FRANCE="A Par-Bur", GERMANY="A Mun-Ruh\nA Ber-Mun", RUSSIA="F StP-Bot\nF Sev-Rum", ITALY="A Ven-Pie")
+    game.run(GERMANY="A Ruh-Bur\nA Mun S A Ruh-Bur", RUSSIA="F Bot-Swe", FRANCE="A Mar-Gas", ITALY="A Pie-Mar")
+
+    def filed(power, line, written):
+        _, subject, body = link_of(game[power].last("results"))
+        assert f"\n{line}\n" in body
+        text = "CLEAR ALL\n" + body.partition("\n")[2].replace(line, line + written)
+        assert "didn't count" not in game[power].send(text, subject=subject).text, written
+        return game.export()["orders"].get(power, [])
+
+    assert filed("FRANCE", "A Burgundy: ", "disband") == ["A BUR D"]
+    assert filed("FRANCE", "A Burgundy: ", "Picardy") == ["A BUR R PIC"]
+    game.run()
+    assert filed("FRANCE", "A Picardy: ", "remove") == ["A PIC D"]
+    assert "Build in Moscow" not in link_of(game["RUSSIA"].last("results"))[2]
+    for written, orders in {
+        "": [],
+        "none": [],
+        "waive": ["WAIVE"],
+        "A": ["A STP B"],
+        "an army": ["A STP B"],
+        "Build army in St Petersburg": ["A STP B"],
+        "fleet, north coast": ["F STP/NC B"],
+        "F StP(sc)": ["F STP/SC B"],
+    }.items():
+        assert filed("RUSSIA", "Build in St Petersburg (A or F): ", written) == orders, written
 
 
 def test_the_link_lists_stacks(judge):

@@ -1,9 +1,10 @@
-"""The link that opens a new letter with a line for each of a power's units."""
+"""The link that opens a new letter with a line for each of a power's units, or for each place where it can build."""
 
 from urllib.parse import quote
 
 from mailgm.club.context import Transaction
-from mailgm.language.orders.blank_form import blank_lines
+from mailgm.language.orders.blank_form import blank_build_lines, blank_lines
+from mailgm.reports import legal_moves
 from mailgm.rules import play
 from mailgm.rules.position import Unit
 from mailgm.store.games import Game
@@ -11,7 +12,7 @@ from mailgm.store.people import Person
 
 
 def for_power(transaction: Transaction, game: Game, power: str) -> str | None:
-    """Make the mailto link (RFC 6068), or return None if the power has no unit to order.
+    """Make the mailto link (RFC 6068), or return None if the power has nothing to order.
 
     It holds no key, since mail gets forwarded. Its subject names the phase, so an old link can't order a new one.
     """
@@ -19,13 +20,17 @@ def for_power(transaction: Transaction, game: Game, power: str) -> str | None:
         return None
     position = play.view(game.variant, game.position, power)
     units: list[Unit] = []
+    build_lines: list[str] = []
     for each in game.side_of(power):
         duty = game.variant.resolver.duty(position, each)
         units += position.units_of(each) if duty.removals else duty.units
-    if not units:
+        if duty.builds:
+            build_lines += blank_build_lines(legal_moves.buildable(game.variant, position, each), game.variant)
+    lines = [*blank_lines(units, game.variant), *build_lines]
+    if not lines:
         return None
     subject = f"{game.label}: orders for {game.phase_title}"
-    body = "\r\n".join([f"GAME {game.name}", "", *blank_lines(units, game.variant), ""])
+    body = "\r\n".join([f"GAME {game.name}", "", *lines, ""])
     address = quote(transaction.config.judge.address, safe="@")
     return f"mailto:{address}?subject={quote(subject, safe='')}&body={quote(body, safe='')}"
 

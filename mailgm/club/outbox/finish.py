@@ -26,6 +26,8 @@ def finished(mail: Mail, row: Row[Any], config: Config) -> Mail:
     footer = added_lines.FOOTER if row.key else ()
     if mail.html is None and not row.text_only:
         mail = _with_html(mail, row.orders_link, footer, config)
+    if row.orders_link:
+        mail = replace(mail, text=f"{mail.text}\n{added_lines.LINK_LABEL}\n<{row.orders_link}>\n")
     if footer:
         mail = replace(mail, text="\n".join([mail.text, *footer, ""]))
     return _in_games_thread(mail, config.judge.domain)
