@@ -16,7 +16,7 @@ from mailgm.demo.loopback import GM
 from mailgm.demo.scratch import Mail, ScratchJudge
 from mailgm.language.commands import closes_press, read_address, read_command
 from mailgm.language.dates import read_span
-from mailgm.language.orders.write import write_order
+from mailgm.language.orders.write import print_order
 from mailgm.language.powers import read_power
 from mailgm.parts import is_by_hand
 from mailgm.reports.times import write_moment
@@ -230,7 +230,7 @@ def _has_orders_waiting(game: Game) -> bool:
 
 def _introduction(game: Game, power: str) -> str:
     orders = automatic.orders_for_seat(game.variant, game.position, power, "example")
-    examples = "".join(f"\n  {write_order(order, game.variant)}" for order in orders)
+    examples = "".join(f"\n  {print_order(order, game.variant)}" for order in orders)
     return (
         f"You play {game.power_name(power)} in the game {game.name} ({game.variant.name}), against automatic players.\n"
         f"Write your orders for {game.phase_title} in your own words. For example:{examples}"

@@ -13,6 +13,13 @@ _ASKING = (
 )
 _LEAD = re.compile(rf"(?:(?:{_GREETING}|{_ASKING})[,:]? +){{1,5}}", re.I)
 _TRAIL = re.compile(r"(?:[ ,]+(?:please|pls|plz|thanks|thank you|thx|cheers|for me|if possible)){1,3}$", re.I)
+_ASSENT = re.compile(
+    r"(?:(?:yes|yeah|yep|sure|great|cool|please|thanks|thank you|(?:that )?sounds \w+)(?:[ ,.!-]+|$))+", re.I
+)
+_WISH_TO_JOIN = re.compile(
+    r"(?:sign|count|deal|put) me (?:up|in|down)|i'm in|i am in|(?:i'll |i will )?join(?: (?:it|in|(?:the|that) game))?",
+    re.I,
+)
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) +(?=[A-Z]|wh(?:at|en|ere)|did |how )")
 
 _THE_DRAW = r"(?:the |a |this |that |any )?(?:proposed |[\w/-]+ )?draw(?: proposal| vote| offer)?"
@@ -54,6 +61,14 @@ _WORDINGS = (
         r"|(?:separate|split) (?:the )?seasons",
     ),
     ("RESIGN", r"(?:i (?:must |am going to )?)?(?:resign|quit|drop out)(?: (?:from |of )?(?:the|this) game)?"),
+    ("RESIGN", r"stop playing(?: (?:the|this) game)?|leave (?:the|this) game"),
+    ("SET MAPS OFF", r"(?:no(?: more)?|stop(?: sending)?(?: me)?|turn off)(?: the)? maps|(?:turn (?:the )?)?maps off"),
+    ("SET FORMAT TEXT", r"(?:send(?: me)? |use )?(?:plain text(?: only)?|text only)|no html"),
+    (
+        "PRACTICE {power}",
+        r"(?:(?:(?:try|play|start|have|do|give me) )?(?:an? |the |some )?practi[cs]e(?: game)?"
+        r"|(?:play|try)(?: a game)? against (?:the computer|the bots?|bots))(?: first| now)?(?: as (?P<power>.+))?",
+    ),
     ("JOIN {name}", r"(?:i(?:'ll| will) )?join(?::| in)? (?P<name>.+)"),
     (
         "JOIN {name}",
@@ -123,6 +138,17 @@ def without_politeness(sentence: str) -> str:
     if lead:
         request = request[lead.end() :]
     return bare(request)
+
+
+def without_assent(sentence: str) -> str:
+    """Take a "yes please" or the like off the start of a sentence."""
+    assent = _ASSENT.match(sentence)
+    return sentence[assent.end() :] if assent else sentence
+
+
+def is_wish_to_join(request: str) -> bool:
+    """Say whether a request asks to join without naming a game, as "sign me up" does."""
+    return _WISH_TO_JOIN.fullmatch(request) is not None
 
 
 def wordings(request: str) -> Iterator[tuple[str, dict[str, str]]]:

@@ -29,7 +29,7 @@ _JOINT = re.compile(r",? and |, ", re.I)
 _IS = r"(?:'?s| is| are)"
 _KIND = r"(?:(?:fleet|army|armies|unit|piece|ship|boat|corps|plane|task force|force|stack)s?|\*?\d?[sdt]?[af]|\d?[ctp])"
 _UNITS = rf"(?:i|we|(?:each of |all )?(?:my|our) {_KIND})"
-_THE_UNIT = rf"(?:(?:my|our|the) )?(?:{_KIND} (?:(?:in|at|on) )?)?(?P<place>.+?)(?: {_KIND})?"
+_THE_UNIT = rf"(?:(?:my|our|the|\w+'s) )?(?:{_KIND} (?:(?:in|at|on) )?)?(?P<place>.+?)(?: {_KIND})?"
 _ACT = (
     r"(?:legally )?(?:do|go|move|retreat|reach|sail|attack|support|convoy|build|remove|disband|order|make|give|play)"
     r"(?: (?:to|in|into))?"
@@ -81,10 +81,18 @@ _QUESTIONS = (
     ("STATUS", r"(?:who|what|(?:what|which) (?:power|country)) (?:am i(?: playing)?|do i (?:play|have))"),
     ("STATUS", r"where are my units|(?:what|which) units do i have|how many (?:units|cent(?:re|er)s) do i have"),
     ("STATUS", r"who(?:'s| is| else is) (?:playing|waiting|in the game)|who (?:are the (?:other )?players|has joined)"),
+    ("STATUS", r"what are my (?:units|cent(?:re|er)s)|when (?:does|will) it (?:start|begin)"),
+    ("STATUS", r"who(?:(?:'s| is)(?: playing)?| plays| has) (?P<power>[\w -]+)"),
     ("STATUS", r"(?:what|which) (?:turn|phase|season|year) is (?:it|this)|how many (?:more )?players do we need"),
     ("STATUS", r"has the game (?:started|begun)|when (?:does|will|do) (?:the game|we) (?:start|begin)"),
     ("HELP", r"how do(?:es)? (?:i (?:play|(?:send|write|submit|give) (?:my )?orders)|(?:this|it) work)"),
     ("HELP", r"what (?:can i (?:say|write)|(?:are the commands|commands are there))"),
+    (
+        "HELP PRESS TO",
+        r"how (?:do|can) i (?:(?:talk|write|speak|send (?:an? )?(?:message|letter|press|e?mail)s?) to|negotiate with"
+        r"|contact|message|e?mail) (?:the other |other |another |a )?\w+|how (?:do|can) i (?:send press|negotiate)",
+    ),
+    ("HELP ORDERS", r"how do i (?:(?:write|order|do|give) an? )?(?:move|support|convoy|build|retreat)(?: an? \w+)?"),
     ("OPENINGS", r"(?:can|could|may) i (?:play|join)(?: in)?(?: (?:a game(?: of diplomacy)?|diplomacy))?"),
     ("OPENINGS", r"how (?:do|can) i (?:join(?: a game)?|sign up)"),
 )
@@ -102,13 +110,14 @@ _UNIT = re.compile(_THE_UNIT, re.I)
 
 
 class Question(NamedTuple):
-    """A question as a command's verb, with the words that may name its province or its game."""
+    """A question as a command's verb, with the words that may name its province, its game or a power."""
 
     verb: str
     place: str = ""
     game: str = ""
     is_about_a_unit: bool = False
     """It surely asks about one of the sender's units, even if `place` is misspelt."""
+    power: str = ""
 
 
 def read_questions(sentence: str) -> list[Question]:
@@ -150,5 +159,6 @@ def _read_question(sentence: str) -> Question | None:
             if found:
                 blanks = found.groupdict("")
                 is_about_a_unit = _ABOUT_A_UNIT.search(wording) is not None and wording.lower().startswith("wh")
-                return Question(verb, blanks.get("place", ""), blanks.get("game", ""), is_about_a_unit)
+                place, game, power = (blanks.get(name, "") for name in ("place", "game", "power"))
+                return Question(verb, place, game, is_about_a_unit, power)
     return None

@@ -157,13 +157,13 @@ def _lines(moves: Iterable[LegalMove]) -> list[str]:
 
 
 def buildable(variant: Variant, position: Position, power: str) -> dict[str, list[str]]:
-    """Give the symbols of the units that the power can build, for each province where it can."""
+    """Give the symbols of the types of unit that the power can build, for each province where it can."""
     symbols: dict[str, list[str]] = defaultdict(list)
     for order in legal_orders(variant, position, power):
         move = as_legal_move(order, variant)
         if move.action != "Build" or move.province is None:
             continue
-        symbol = move.name.split()[0]
+        symbol = move.name.split()[0].lstrip("0123456789")
         if symbol not in symbols[move.province]:
             symbols[move.province].append(symbol)
     return symbols

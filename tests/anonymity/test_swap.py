@@ -17,6 +17,8 @@ PROBES = [
     "SIGNON Fdemo guess\nSTATUS",
     "SEAT France ann@example.net\nEJECT France\nPROMOTE ann@example.net",
     "TRY\nA Par-Bur\nEND",
+    "DECOY France\nMOVES\nMOVES Burgundy\nHELP\nA Bur-Mun",
+    "Who is playing France? What can France's army in Burgundy do?",
     "HISTORY NJUDGE\nLIST demo\nISSUE 1",
     "SET ADDRESS ann@example.net",
 ]
@@ -37,7 +39,7 @@ def unchanged(open_judge):
     def compare(story, but=("Ann", "Ben"), **options):
         seen, parties = [], {"gm@example.org", *(f"{name.lower()}@example.net" for name in but)}
         for seats in (SEATS, SWAPPED):
-            judge = open_judge(**options)
+            judge = open_judge(**{**options, "judge": f"receipt_maps = true\n{options.get('judge', '')}"})
             game = start(judge, seats)
             begun = len(judge.sent)
             story(game)
@@ -194,3 +196,16 @@ def test_the_writer_of_a_reply_can_show_nothing_of_their_seat(unchanged):
         ann.write("SEND")
 
     assert "SEND passes this to Gus" in unchanged(story, but=())
+
+
+def test_a_strangers_welcome_and_the_word_that_results_are_late(unchanged):
+    def story(game):
+        game.run()
+        for number, text in enumerate(["Hi! Can I play?", "HELP", "RULES demo", "GAME demo\nMOVES\nHELP"]):
+            person(game.judge, f"New{number}").write(text)
+        game.hold("FRANCE")
+        game.judge.tick(game.deadline)
+
+    told = unchanged(story)
+    assert told.count("Welcome to The Zine!") == 4
+    assert "will be late" in told

@@ -149,8 +149,12 @@ def test_the_link_serves_retreats_builds_and_removals(judge):
 
 def test_the_link_lists_stacks(judge):
     game = judge.game("militarism")
-    game.run(FRANCE="Build 3C Paris, 1C Marseilles, TF Brest")
     france = game["FRANCE"]
+    _, subject, body = link_of(france.last("notice"))
+    filled = re.sub(r"(Paris .*: )", r"\g<1>3C", re.sub(r"(Brest .*: )", r"\1T, 1P", body))
+    assert "  Build 3C Paris" in france.send(filled, subject=subject).text
+    assert len(game.export()["orders"]["FRANCE"]) == 3
+    game.run()
     _, subject, body = link_of(france.last("results"))
     assert "3C Paris: " in body
     assert france.send(body, subject=subject).text == france.send("ORDERS").text
@@ -245,14 +249,14 @@ def replies_quoting(mail):
     yield "the text part", f"{NEW}\n\n{mail.whole_text}", "plain"
 
 
-@pytest.mark.parametrize("kind", ["results", "reminder", "receipt"])
+@pytest.mark.parametrize("kind", ["results", "reminder", "receipt", "rules"])
 def test_a_reply_that_quotes_our_html_gives_only_its_new_order(judge, kind):
     game = judge.game()
     france = game["FRANCE"]
     game.run(FRANCE="A Par-Bur\nA Mar-Mun", ITALY="A Ven H\nPRESS\nA Mar-Pie\nRESIGN\nEND")
     france.send("A Mar-Gas")
     judge.tick(game.deadline, hours=-1)
-    quoted = france.last(kind)
+    quoted = france.send("RULES") if kind == "rules" else france.last(kind)
     france.send(f"A Mar-Spa\n{NEW}")
     expected = france.send(NEW).text
     for name, body, subtype in replies_quoting(quoted):
@@ -277,3 +281,12 @@ def test_the_maps_of_receipts_are_not_kept_once_their_phase_has_run(open_judge):
     assert stored() == 0
     assert "demo-map.png" in game["FRANCE"].send("RESEND").attachments
     assert "demo-orders-france.png" in game["FRANCE"].send("A Bur-Bel").attachments
+
+
+@pytest.mark.parametrize("variant", ["standard", "abstraction", "militarism"])
+def test_a_rules_sheet_flows_in_html_and_keeps_its_words(judge, variant):
+    rules = judge.person("ann@example.net").send(f"RULES {variant}")
+    page = LexborHTMLParser(rules.html)
+    assert len(page.css("h2")) > 2 and not page.css("pre")
+    assert not re.search(r"[a-z,]<br> *[a-z]|>#|`", rules.html)
+    assert words(as_seen(rules.html)) == words(rules.whole_text)

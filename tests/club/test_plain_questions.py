@@ -139,3 +139,33 @@ def test_did_you_get_my_orders_tells_of_a_held_letter(judge):
 )
 def test_which_sentences_are_plain_questions(sentence, verbs):
     assert [question.verb for question in read_questions(sentence)] == verbs.split()
+
+
+def test_moves_in_a_game_judged_by_hand_says_whom_to_ask(judge):
+    judge.gm.send("CREATE hand manual\nSEAT Red red@example.net\nSEAT Blue blue@example.net\nSTART")
+    red = judge.person("red@example.net")
+    for question in ("MOVES", "MOVES London", "What can my fleet in London do?"):
+        text = red.send(question).text
+        assert "only its GM knows" in text and "PRESS TO GM" in text and "Not done" not in text
+    assert judge.export("hand")["orders"] == {}
+    red.send("PRESS TO GM\nMay my fleet sail?\nEND")
+    assert "May my fleet sail?" in judge.gm.last("press").text
+
+
+def test_questions_about_the_table_and_about_how_to_write(judge):
+    england = judge.game()["ENGLAND"]
+    for question, answer in {
+        "What are my units?": "F Edinburgh",
+        "who is playing France?": "Players\n",
+        "Who's Turkey?": "Players\n",
+        "What can France's fleet in Brest do?": "nothing to order in Brest",
+        "how do I talk to France?": "PRESS TO <powers>",
+        "How can I send a message to another player?": "PRESS TO <powers>",
+        "How do I write a convoy?": "F Nth C A Lon-Bel",
+        "no maps please": "SET MAPS OFF",
+        "Plain text, please": "SET FORMAT TEXT",
+        "I want to stop playing": "RESIGN",
+    }.items():
+        text = england.send(question).text
+        assert answer in text and "didn't count" not in text and "Unused" not in text, text
+    assert "to the GM" in england.send("Who is winning?").text

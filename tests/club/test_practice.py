@@ -54,7 +54,7 @@ def test_a_stranger_plays_two_years_by_mail(judge):
 
     results = [mail.text for mail in ann.inbox if mail.kind == "results"]
     assert all(text.count("Something new") <= 1 for text in results)
-    for lesson in ("can support", "can convoy", "Build in your empty home centres"):
+    for lesson in ("can support", "can convoy", "build in your empty home centres"):
         assert sum(lesson in text for text in results) == 1
     assert all("The automatic player plays Austria" in text for text in results)
     assert {mail.to for mail in judge.sent} == {ann.address}
@@ -177,3 +177,14 @@ def test_a_setting_turns_it_off(tmp_path):
     assert "no practice games" in judge.person("ann@example.net").send("PRACTICE").text
     assert rows(judge, "games") == 0
     judge.close()
+
+
+def test_help_in_a_practice_game_is_about_practice(judge):
+    ann = judge.person("ann@example.net")
+    opening = ann.send("PRACTICE France").text
+    text = ann.send("HELP").text
+    assert "\nPROCESS\n" in text and "\nRESIGN\n" in text
+    assert not any(command in text for command in ("PRESS", "BROADCAST", "ABSENCE", "DEADLINE"))
+    assert "PRESS" not in ann.send("Hmm, tricky").text
+    example = opening.partition("For example:\n")[2].partition("\n\n")[0]
+    assert "Paris" in example and "All 3 units are ordered" in ann.send(example).text

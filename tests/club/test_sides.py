@@ -9,6 +9,7 @@ from sqlalchemy import select
 from mailgm.club.turns.import_game import import_game
 from mailgm.host.replay import replay
 from mailgm.store.games import Game
+from tests.anonymity.masquerade import shown
 
 
 def on_file(game):
@@ -241,3 +242,17 @@ def test_status_shows_the_whole_side_and_no_orders_of_another(judge, variant):
     players = status.partition("Players\n-------\n")[2].partition("\n\n")[0].splitlines()
     assert len(players) == len(game.players)
     assert side in [set(line.partition(":")[0].split("/")) for line in players]
+
+
+def test_no_mail_shows_the_toss_before_it_counts(open_judge):
+    told = []
+    for seed in ("1", "2"):
+        judge = open_judge(judge="receipt_maps = true")
+        game = judge.game("two-player", seed=seed)
+        begun = len(judge.sent)
+        game["ENGLAND"].send("MOVES\nMOVES Rome\nHELP\nSTATUS\nMAP\nA Rom-Tus\nA Par-Bur\nPRESS TO Italy\nHello\nEND")
+        game.run()
+        judge.tick(game.deadline, hours=-1)
+        told.append([shown(mail) for mail in judge.sent[begun:]])
+    assert told[0] == told[1]
+    assert len(told[0]) > 6

@@ -134,3 +134,34 @@ def test_orders_in_reply_to_an_issue_are_told_why_they_wait(judge):
     assert confirm.kind == "confirm" and "a reply to an issue" in confirm.text and "another game" not in confirm.text
     france.write("YES")
     assert game.export()["orders"] == {"FRANCE": ["A PAR - BUR"]}
+
+
+@pytest.mark.parametrize("first", ["Hi! Can I play?", "What is this thing?"])
+def test_the_welcome_is_answered_in_a_newcomers_own_words(judge, ann, first):
+    for number, (text, answer) in enumerate(
+        [
+            ("Yes please, I'd like to join demo", "You have joined demo"),
+            ("Sure, sign me up!", "You have joined demo"),
+            ("Yes!\nCount me in.", "You have joined demo"),
+            ("JOIN", "You have joined demo"),
+            ("demo", "JOIN demo?"),
+            ("I'd like to try a practice game first", "Your practice game"),
+            ("Thanks. Can I play against the computer as Italy?", "You play Italy"),
+        ]
+    ):
+        newcomer = judge.person(f"new{number}@example.net")
+        newcomer.write(first)
+        receipt = newcomer.write(text).text
+        assert answer in receipt, receipt
+        assert "A YES releases" not in receipt and "GM." not in receipt, receipt
+
+
+def test_a_wish_to_join_chooses_no_game_among_several_and_a_player_is_only_offered_practice(judge, ann):
+    judge.gm.send("CREATE other standard")
+    ann.write("HELP")
+    assert "Nothing is waiting for a YES" in ann.write("Yes").text
+    receipt = ann.write("Sign me up").text
+    assert "JOIN demo" in receipt and "JOIN other" in receipt and "You have joined" not in receipt
+    game = judge.game(name="real")
+    assert "Your practice game" not in game["FRANCE"].send("I need to have some practice.\nA Par-Bur").text
+    assert game.export()["orders"] == {"FRANCE": ["A PAR - BUR"]}

@@ -61,6 +61,8 @@ def _seat_in(request: Request, game: Game) -> Seat | None:
 
 
 def _situations(request: Request, game: Game | None, seat: Seat | None) -> set[Situation]:
+    if seat and game and game.practice:
+        return {Situation.PRACTISING}
     if seat:
         return {Situation.PLAYING}
     situations = set()

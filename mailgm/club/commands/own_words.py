@@ -5,6 +5,7 @@ A rewritten command is obeyed if it only shows something or is easily undone. An
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 
 from sqlalchemy import select
 
@@ -12,7 +13,7 @@ from mailgm.club.commands import inline_press, permissions
 from mailgm.club.commands.spec import Argument, CommandSpec, InOwnWords, Who
 from mailgm.club.commands.table import COMMANDS
 from mailgm.club.context import Transaction
-from mailgm.club.games import motions
+from mailgm.club.games import motions, setup
 from mailgm.language import everyday
 from mailgm.language.commands import Command, read_command, verbs
 from mailgm.language.dates import read_period, read_zone
@@ -116,7 +117,9 @@ class _Rewriter:
         return self._passages(lines)
 
     def _line_that_answers(self, question: Question) -> str:
-        """Write the command that answers a question. It is empty if the question names no province or game."""
+        """Write the command that answers a question. It is empty if the question names no province, game or power."""
+        if question.power and not (self._game and self._game.variant.find_power(question.power)):
+            return ""
         if question.place and not (question.is_about_a_unit or self._names_province(question.place)):
             return ""
         if not question.game:
@@ -179,6 +182,11 @@ class _Rewriter:
     def _reword_sentence(self, sentence: str) -> list[Passage]:
         if len(sentence) > _LONGEST_REQUEST:
             return []
+        if self._game is None and self._is_in_no_game:
+            sentence = everyday.without_assent(sentence)
+            first_step = self._reword_first_step(everyday.without_politeness(sentence))
+            if first_step and not read_questions(sentence):
+                return first_step
         answers = self.reword_question(sentence)
         if answers:
             return answers
@@ -196,6 +204,26 @@ class _Rewriter:
         if command and not _takes_any_word(command) and not self._is_order(request):
             return self._passages([request])
         return []
+
+    def _reword_first_step(self, request: str) -> list[Passage]:
+        """Rewrite what someone in no game may answer to a welcome. They have no orders that it could misdirect."""
+        if everyday.is_wish_to_join(request):
+            open_games = setup.games_wanting_players(self._transaction)
+            if len(open_games) != 1:
+                return [Passage("OPENINGS")]
+            self._game = open_games[0]
+            return [Passage(f"JOIN {self._game.name}")]
+        for form, blanks in everyday.wordings(request):
+            if form.startswith("PRACTICE"):
+                return [Passage(everyday.fill(form, blanks))]
+        named = self._transaction.game_named(request) if len(request.split()) == 1 else None
+        if named and named.state is GameState.FORMING:
+            return [Passage(f"JOIN {named.name}", offered=True)]
+        return []
+
+    @cached_property
+    def _is_in_no_game(self) -> bool:
+        return not (self._own_games() or permissions.is_editors_address(self._transaction, self._address))
 
     def _passages(self, lines: list[str]) -> list[Passage]:
         """Make a passage of each line, or none at all unless each is a command that this sender could mean."""

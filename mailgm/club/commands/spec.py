@@ -62,6 +62,7 @@ class Situation(Enum):
     OUTSIDE = auto()
     WAITING = auto()
     PLAYING = auto()
+    PRACTISING = auto()
     FINISHED = auto()
     RUNNING_A_GAME = auto()
     EDITING = auto()

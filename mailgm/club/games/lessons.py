@@ -5,7 +5,7 @@ from itertools import pairwise
 from mailgm.club.context import Transaction
 from mailgm.club.games import automatic, deadlines, history
 from mailgm.club.outbox import join_paragraphs
-from mailgm.language.orders.write import write_order
+from mailgm.language.orders.write import print_order
 from mailgm.reports import receipts
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
@@ -32,8 +32,8 @@ _LESSONS = {
         "A dislodged unit must retreat to one of the places listed for it, or disband. Write a retreat like a move.",
     ),
     PhaseKind.ADJUSTMENTS: (
-        "You have as many units as supply centres. Build in your empty home centres, or remove units if you have too "
-        "many. WAIVE passes up a build.",
+        "You may keep one unit for each supply centre. If you have too few, build in your empty home centres, and if "
+        "too many, remove some. WAIVE passes up a build.",
     ),
 }
 """For each kind of phase, what is taught the first time that it opens, the second time, and so on."""
@@ -97,5 +97,5 @@ def _first_steps(transaction: Transaction, game: Game) -> list[tuple[int, str]]:
 def _example(game: Game, power: str) -> str:
     """Show orders that the player could send. The game's seed isn't used, since it decides what the others do."""
     orders = automatic.orders_for_seat(game.variant, game.position, power, "example")
-    written = [write_order(order, game.variant) for order in orders[:_EXAMPLES_SHOWN]]
+    written = [print_order(order, game.variant) for order in orders[:_EXAMPLES_SHOWN]]
     return receipts.listing("For example:", written)

@@ -148,8 +148,11 @@ def why_not_start(transaction: Transaction, game: Game, with_auto: bool = False)
         return "The game has no seats. SEATS and a list of names gives it some."
     needed = wanted(game)
     if needed > 0 and not with_auto:
-        empty = ", ".join(game.power_name(seat.power) for seat in game.seats if seat.is_free)
-        why = f"The game needs {needed} more. No player is seated for {empty}."
+        why = f"The game needs {needed} more."
+        empty = [game.power_name(seat.power) for seat in game.seats if seat.is_free]
+        # Those who have joined get their powers only at the start, so until then it isn't known which will be empty.
+        if len(empty) == needed:
+            why += f" No player is seated for {', '.join(empty)}."
         if not is_by_hand(game.variant):
             why += " START WITH AUTO gives the empty seats to the automatic player."
         return why

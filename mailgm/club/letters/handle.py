@@ -79,7 +79,8 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
 
     written = script.read_script(body.passages, transaction.config.limits, reader.is_order)
     word = send_or_file.word_in(written, reader.is_instruction)
-    if earlier_letter and (assent.says_yes(written, reader.is_instruction) or _is_settled_by(earlier_letter, word)):
+    says_yes = earlier_letter is not None and _says_yes(transaction, envelope, written, body, reader)
+    if earlier_letter and (says_yes or _is_settled_by(earlier_letter, word)):
         _release(transaction, envelope, earlier_letter, _replace_shown_keys(transaction, envelope), word)
         _strike_passwords(envelope.letter, written)
         return
@@ -99,7 +100,8 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
     if from_gm and not gm_answer.is_only_commands(written, reader.is_order):
         parsed = ParsedLetter((), IntendedPhase(), game.name if game else None, gm_answer=from_gm)
     else:
-        parsed = _parse(transaction, envelope, game, written.items, reader)
+        items = welcome.without_needless_yes(written.items) if earlier_letter else written.items
+        parsed = _parse(transaction, envelope, game, items, reader)
         parsed = replace(parsed, passed_over=tuple(without_passwords(body.doubtful, reader.is_order)))
         parsed = send_or_file.read(transaction, envelope, body, reader, parsed)
     if proof:
@@ -122,6 +124,16 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
     else:
         confirm.hold_unproved(transaction, envelope, person, parsed, tried_password=any(written.passwords))
     _strike_passwords(envelope.letter, written)
+
+
+def _says_yes(transaction: Transaction, envelope: Envelope, written: Script, body: Body, reader: BodyReader) -> bool:
+    """Say whether the letter is a plain YES. It isn't if it also asks in its own words to join or to practise."""
+    if not assent.says_yes(written, reader.is_instruction):
+        return False
+    asked = envelope.answered.confirm
+    if asked is None or asked.game_id is not None:
+        return True
+    return not welcome.enters_a_game(_read_for_game(transaction, envelope, None, body, reader).items)
 
 
 def _read_for_game(
@@ -235,7 +247,11 @@ def _release(
         game_name = transaction.game(letter.game_id).name if letter.game_id else None
         nothing = ParsedLetter((), IntendedPhase(), game_name)
         reply = Reply()
-        reply.say(f"That letter is no longer waiting for a {word or 'YES'}, so nothing more was done.")
+        asked = envelope.answered.confirm
+        if asked and asked.kind is MailKind.RECEIPT and not word:
+            reply.say("Nothing is waiting for a YES.")
+        else:
+            reply.say(f"That letter is no longer waiting for a {word or 'YES'}, so nothing more was done.")
         request = _make_request(transaction, envelope, Proof(), envelope.letter, nothing)
         if welcome.is_in_no_game(request):
             reply.say(*welcome.how_to_begin(transaction))

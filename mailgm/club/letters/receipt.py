@@ -11,7 +11,7 @@ from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.reply import NOT_DONE, Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.context import Transaction
-from mailgm.club.games import offers
+from mailgm.club.games import conversations, offers
 from mailgm.club.letters import receipt_maps, welcome
 from mailgm.club.outbox import Draft, quota
 from mailgm.reports.receipts import unused_text
@@ -27,10 +27,10 @@ _LONGEST_ANSWER = 1_000_000
 _MOST_ENCLOSURES = 60
 _UNREADABLE = "I couldn't read your letter, so nothing in it was done."
 _NOTHING_FOUND = "I found no orders or commands in your letter, so nothing has changed."
-_WHAT_TO_WRITE = (
-    "To write to another player, put your words between a line "
-    "PRESS TO and their power, and a line ENDPRESS. HELP lists what you can say."
+_HOW_TO_TALK = (
+    "To write to another player, put your words between a line PRESS TO and their power, and a line ENDPRESS."
 )
+_SEE_HELP = "HELP lists what you can say."
 
 _THEIR_RECEIPTS = (
     Outgoing.recipient == bindparam("recipient"),
@@ -57,7 +57,7 @@ def send(request: Request, reply: Reply, envelope: Envelope, notes: Sequence[str
             body = [*reply.passed_on, *welcome.how_to_begin(request.transaction)]
         else:
             body = [_NOTHING_FOUND, *body]
-            notes = notes or [_WHAT_TO_WRITE]
+            notes = notes or [_what_to_write(request.selection.game)]
     elif reply.welcomes and welcome.is_in_no_game(request):
         body += welcome.how_to_begin(request.transaction, body)
     if reply.welcomes:
@@ -70,6 +70,12 @@ def send(request: Request, reply: Reply, envelope: Envelope, notes: Sequence[str
     mail = outbox.send(request.transaction, request.person, draft, role)
     mail.offers = offer_ids(reply)
     _apply_daily_limit(request.transaction, mail)
+
+
+def _what_to_write(game: Game | None) -> str:
+    if game and (game.practice or conversations.is_gunboat(game)):
+        return _SEE_HELP
+    return f"{_HOW_TO_TALK} {_SEE_HELP}"
 
 
 def send_unreadable(transaction: Transaction, envelope: Envelope, person: Person | None, why: str) -> None:

@@ -69,6 +69,19 @@ def only_asks(items: Sequence[Item]) -> bool:
     return bool(commands) and all(item.spec.needs_no_proof for item in commands)
 
 
+def enters_a_game(items: Sequence[Item]) -> bool:
+    """Say whether the letter joins a game or starts a practice game."""
+    return any(item.command.name in ("join", "practice") and not item.offered for item in script.commands_in(items))
+
+
+def without_needless_yes(items: Sequence[Item]) -> Sequence[Item]:
+    """Drop the "Yes!" that opens a reply which goes on to enter a game, since that is all that it agrees to."""
+    if not enters_a_game(items):
+        return items
+    yeses = [item for item in script.commands_in(items) if item.command.name == "yes"]
+    return [item for item in items if item not in yeses]
+
+
 def answer_unproved(transaction: Transaction, envelope: Envelope, game: Game | None, items: Sequence[Item]) -> Reply:
     """Answer the first few commands that need no proof. They change nothing, and a stranger is not recorded."""
     request = Request(

@@ -5,7 +5,19 @@ from dataclasses import dataclass
 
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import compute, cycle, deadlines, deletion, endings, history, motions, reporting, seasons, seats, stand_ins
+from mailgm.club.games import (
+    compute,
+    cycle,
+    deadlines,
+    deletion,
+    endings,
+    history,
+    motions,
+    reporting,
+    seasons,
+    seats,
+    stand_ins,
+)
 from mailgm.club.games.compute import Run
 from mailgm.club.games.history import Report, Step
 from mailgm.club.outbox import join_paragraphs

@@ -16,9 +16,11 @@ _REST_OF_AN_ORDER = re.compile(
 )
 _LISTED_SITE = re.compile(r"Build in (?P<place>[^:]{2,60}?)(?: \([\w ,+/*]+\))? ?:(?P<written>.*)")
 _BUILD = re.compile(
-    r"(?:build )?(?:an? (?=army|fleet))?(?P<units>.+?)(?:[ /(]+(?P<coast>[nsew]c|(?:north|south|east|west)(?: coast)?)\)?)?",
+    r"(?:build )?(?:an? (?=army|fleet))?(?P<units>.+?)"
+    r"(?:[ /(]+(?P<coast>[nsew]c|(?:north|south|east|west)(?: coast)?)\)?)?",
     re.IGNORECASE,
 )
+_BETWEEN_UNITS = re.compile(r" *(?:,| and |&) *")
 _NO_BUILD = re.compile(r"no|none|nothing|no build|n/a|\W+", re.IGNORECASE)
 _FIRST_NAME = re.compile(r"[^\W\d]+")
 
@@ -74,4 +76,4 @@ def _as_build(place: str, written: str, variant: Variant) -> str | None:
     after_symbol = re.sub(r"^\S+ (?:(?:in|at) )?", "", units)
     if after_symbol != units and variant.board.find(after_symbol):
         return f"Build {units}{coast}"  # The whole order was written, and names its own place.
-    return f"Build {units} {place}{coast}"
+    return "Build " + ", ".join(f"{each} {place}{coast}" for each in _BETWEEN_UNITS.split(units))

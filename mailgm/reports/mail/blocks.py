@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from mailgm.reports.issue.typesetting import has_columns, split_label
+from mailgm.reports.mail import rules_sheet
 from mailgm.reports.results import underlined
 
 _PEOPLES_SECTIONS = ("Press", "Rulings", "The GM's comments", "End-game statements", "A note from the GM")
@@ -57,6 +58,7 @@ class OutlineLine:
 def blocks_of(text: str, zine_title: str) -> Iterator[Block]:
     """Cut a mail's text into blocks."""
     by_people = False
+    in_rules_sheet = False
     for number, paragraph in enumerate(text.split("\n\n")):
         paragraph = paragraph.strip("\n")
         first_line, _, rest = paragraph.partition("\n")
@@ -67,9 +69,17 @@ def blocks_of(text: str, zine_title: str) -> Iterator[Block]:
         if first_line and f"{paragraph}\n".startswith(f"{heading}\n"):
             yield Block(Shape.HEADING, first_line)
             by_people = first_line in _PEOPLES_SECTIONS
+            in_rules_sheet = False
             paragraph = paragraph[len(heading) + 1 :]
-        if paragraph.strip():
-            yield Block(_shape_of(paragraph, by_people), paragraph)
+        elif not by_people and (sheet_heading := rules_sheet.heading_in(first_line)):
+            yield Block(Shape.HEADING, sheet_heading)
+            in_rules_sheet = True
+            paragraph = rest
+        if not paragraph.strip():
+            continue
+        pieces = rules_sheet.reshaped(paragraph) if in_rules_sheet else [paragraph]
+        for piece in pieces:
+            yield Block(_shape_of(piece, by_people), piece)
 
 
 def outline_lines(text: str) -> list[OutlineLine]:

@@ -53,7 +53,10 @@ class Page:
 
 
 def typeset(text: str, trimmings: Trimmings) -> Page:
-    """Set a mail's text as HTML. The link and the pictures go above its first heading, or at the end if it has none."""
+    """Set a mail's text as HTML.
+
+    The link and the pictures go above the first heading that has words before it, or at the end if there is none.
+    """
     macros = _macros()
     link_and_pictures = macros.link_and_pictures(trimmings.link, trimmings.pictures)
     room = _MOST_BYTES - _size_as_sent(link_and_pictures)
@@ -65,7 +68,7 @@ def typeset(text: str, trimmings: Trimmings) -> Page:
         if room < 0:
             is_whole = False
             break
-        if shape is Shape.HEADING and first_heading is None:
+        if shape is Shape.HEADING and pieces and first_heading is None:
             first_heading = len(pieces)
         pieces.append(piece)
     if not is_whole:

@@ -158,8 +158,13 @@ def test_all_but_the_finder_get_the_same_mail_wherever_the_ring_is(open_judge, v
         observer.send("OBSERVE demo")
         script(game)
         for person in (game["MORDOR"], game["ROHAN"], observer):
-            for command in ("STATUS", "MAP", "HISTORY", "SUMMARY", "RESEND"):
+            for command in ("STATUS", "MAP", "HISTORY", "SUMMARY", "RESEND", "MOVES\nHELP\nRULES\nDEADLINE"):
                 person.send(f"GAME demo\n{command}")
+        judge.person("stranger@example.net").write("Hi! Can I play?\nRULES demo")
+        game["ROHAN"].send("PRESS TO Mordor\nHave you seen it?\nEND")
+        game["MORDOR"].write("I have not.")
+        game["ROHAN"].send("What can my army in Edoras do?\nSA Edoras holds", replying_to=game["ROHAN"].last("results"))
+        judge.tick(game.deadline, hours=-1)
         game.let_the_deadline_pass()
         others.append([without_ids_and_keys(mail) for mail in judge.sent if mail.to not in (GM, game[finder].address)])
         own.append([mail.text for mail in game[finder].inbox if "carries the Ring" in mail.text])
@@ -168,6 +173,9 @@ def test_all_but_the_finder_get_the_same_mail_wherever_the_ring_is(open_judge, v
     assert own[0]
     assert not own[1]
     assert len(others[0]) > 40
+    told = "\n".join(text for _, _, (text, _), _ in others[0])
+    for words in ("Welcome to", "What Rohan can order", "I have not.", "They are due by", "will be late", "<mailto:"):
+        assert words in told
     assert {"demo-orders-rohan.png", "demo-position.png"} <= {name for *_, files in others[0] for name in files}
     for one, other in zip(*others, strict=True):
         assert one == other

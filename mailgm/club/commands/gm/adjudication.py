@@ -56,7 +56,7 @@ def preview(request: Request, reply: Reply) -> None:
     (*IN_PLAY, GameState.ENDED),
     divides_orders=True,
     admits_itself=True,
-    example=Example("PROCESS", Situation.RUNNING_A_GAME, rank=2),
+    example=Example("PROCESS", Situation.PRACTISING, Situation.RUNNING_A_GAME, rank=2),
     argument=Argument.ANY_WORDS,
     plays_a_phase=True,
     steps=2000,

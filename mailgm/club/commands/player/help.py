@@ -20,6 +20,7 @@ _ORDERS = """\
 Write orders as you would to a human GM, one or several to a line:
   A Par-Bur
   A Mar S A Par-Bur
+  F Nth C A Lon-Bel
   Fleet Brest to the Mid-Atlantic
 To change an order, send the unit a new one.
 
@@ -114,7 +115,7 @@ def _state_of(game: Game) -> str:
     "OPENINGS",
     from_subject=True,
     needs_no_proof=True,
-    example=Example("OPENINGS", Situation.OUTSIDE, Situation.WAITING, Situation.EDITING, rank=2),
+    example=Example("OPENINGS", Situation.PRACTISING, Situation.OUTSIDE, Situation.WAITING, Situation.EDITING, rank=2),
     in_own_words=InOwnWords.OBEYED,
     only_shows=True,
 )
@@ -128,7 +129,7 @@ def openings(request: Request, reply: Reply) -> None:
     "RULES [variant]",
     from_subject=True,
     needs_no_proof=True,
-    example=Example("RULES", Situation.OUTSIDE, Situation.WAITING, Situation.PLAYING, rank=5),
+    example=Example("RULES", Situation.PRACTISING, Situation.OUTSIDE, Situation.WAITING, Situation.PLAYING, rank=5),
     in_own_words=InOwnWords.OBEYED,
     argument=Argument.VARIANT,
     only_shows=True,

@@ -339,7 +339,13 @@ def _leave(request: Request, reply: Reply, game: Game) -> bool:
     return True
 
 
-@command("RESIGN", divides_orders=True, never_chat=True, about_a_game=True)
+@command(
+    "RESIGN",
+    example=Example("RESIGN", Situation.PRACTISING, rank=9),
+    divides_orders=True,
+    never_chat=True,
+    about_a_game=True,
+)
 def resign(request: Request, reply: Reply) -> None:
     """Gives up your seat for good. A standby takes it, if there is one. A practice game is deleted."""
     game = request.require_game()

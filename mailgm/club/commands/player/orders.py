@@ -49,7 +49,7 @@ def clear(request: Request, reply: Reply, everything: str | None) -> None:
     changes_orders=True,
     divides_orders=True,
     in_free_text=InFreeText.ALWAYS,
-    example=Example("UNDO", Situation.PLAYING, rank=5),
+    example=Example("UNDO", Situation.PRACTISING, Situation.PLAYING, rank=5),
     stays_in_its_game=True,
 )
 def undo(request: Request, reply: Reply) -> None:

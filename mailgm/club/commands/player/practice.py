@@ -27,7 +27,7 @@ _MOST_RUNS_AT_ONCE = 6
     divides_orders=True,
     from_subject=True,
     in_free_text=InFreeText.IN_CAPITALS,
-    example=Example("PRACTICE {practice_variant}", Situation.OUTSIDE, Situation.WAITING, rank=2),
+    example=Example("PRACTICE {practice_variant}", Situation.PRACTISING, Situation.OUTSIDE, Situation.WAITING, rank=2),
     steps=4000,
 )
 def practice_(request: Request, reply: Reply, text: str | None) -> None:

@@ -8,20 +8,26 @@ from mailgm.club.commands.spec import IN_PLAY, Example, InFreeText, InOwnWords, 
 from mailgm.club.games import deadlines, seasons
 from mailgm.language.places import find_province
 from mailgm.language.questions import place_of_unit
-from mailgm.reports import legal_moves
+from mailgm.parts import is_by_hand
+from mailgm.reports import legal_moves, receipts
 from mailgm.rules.board import Board
 from mailgm.rules.position import Position
 from mailgm.rules.spelling import suggestion
 from mailgm.store.games import Game, GameState
 
+_NO_BOARD = (
+    "This game is judged by hand, so only its GM knows which moves are legal. Write your orders in any words, and I "
+    "keep them sealed for the GM. RULES has the rules, and RESEND the last report. To ask about a move, put your "
+    "question between a line PRESS TO GM and a line END."
+)
+
 
 @command(
     "MOVES [province]",
     when=IN_PLAY,
-    needs_board=True,
     from_subject=True,
     in_free_text=InFreeText.IN_CAPITALS,
-    example=Example("MOVES", Situation.PLAYING, rank=1),
+    example=Example("MOVES", Situation.PRACTISING, Situation.PLAYING, rank=1),
     in_own_words=InOwnWords.OBEYED,
     never_talk=True,
 )
@@ -31,6 +37,9 @@ def moves(request: Request, reply: Reply, words: str | None) -> None:
     variant = game.variant
     seat = request.seat_in(game) or permissions.require_seat(request)
     orders = file_orders.orders_of(request, seat)
+    if is_by_hand(variant):
+        reply.say(_NO_BOARD, *receipts.briefings(variant, orders.view(), seat.power, ()))
+        return
     positions = [orders.view()]
     expected = seasons.forecast(game, orders.view(), seat.power, orders.on_file())
     if expected:

@@ -47,7 +47,9 @@ def _require_started(request: Request, name: str | None = None) -> Game:
 @command(
     "STATUS [game]",
     from_subject=True,
-    example=Example("STATUS {game}", Situation.PLAYING, Situation.WAITING, Situation.RUNNING_A_GAME, rank=4),
+    example=Example(
+        "STATUS {game}", Situation.PRACTISING, Situation.PLAYING, Situation.WAITING, Situation.RUNNING_A_GAME, rank=4
+    ),
     in_own_words=InOwnWords.OBEYED,
     argument=Argument.GAME,
     only_shows=True,
@@ -167,7 +169,7 @@ def _fact_in_words(fact: object) -> str:
 
 @command(
     "ORDERS",
-    example=Example("ORDERS", Situation.PLAYING, rank=1),
+    example=Example("ORDERS", Situation.PRACTISING, Situation.PLAYING, rank=1),
     in_own_words=InOwnWords.OBEYED,
     about_a_game=True,
     stays_in_its_game=True,
@@ -193,7 +195,7 @@ def orders(request: Request, reply: Reply) -> None:
 
 @command(
     "MAP [game]",
-    example=Example("MAP", Situation.PLAYING, Situation.FINISHED, rank=4),
+    example=Example("MAP", Situation.PRACTISING, Situation.PLAYING, Situation.FINISHED, rank=4),
     in_own_words=InOwnWords.OBEYED,
     argument=Argument.GAME,
     only_shows=True,
