@@ -151,7 +151,7 @@ def test_the_link_lists_stacks(judge):
     game = judge.game("militarism")
     france = game["FRANCE"]
     _, subject, body = link_of(france.last("notice"))
-    filled = re.sub(r"(Paris .*: )", r"\g<1>3C", re.sub(r"(Brest .*: )", r"\1T, 1P", body))
+    filled = re.sub(r"(Paris .*: )", r"\g<1>3C", re.sub(r"(Brest .*: )", r"\1TF, 1P", body))
     assert "  Build 3C Paris" in france.send(filled, subject=subject).text
     assert len(game.export()["orders"]["FRANCE"]) == 3
     game.run()

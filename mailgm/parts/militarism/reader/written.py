@@ -14,7 +14,7 @@ from mailgm.rules.position import UnitKind, UnitType
 _MOST_UNITS = 12
 _KIND_LETTERS = {UnitKind.ARMY: "c", UnitKind.FLEET: "t", UnitKind.PLANE: "p"}
 _WORD_STEMS = {"corps": "c", "arm": "ccc", "task": "t", "fleet": "ttt", "plane": "p", "air": "p"}
-_ABBREVIATIONS = {"a": "ccc", "f": "ttt", "ts": "t"}
+_ABBREVIATIONS = {"a": "ccc", "f": "ttt", "ts": "t", "tf": "t", "tfs": "t"}
 _MATCHING_HALVES = [{"c" * count, "t" * count} for count in range(1, forces.FIRST_STACK_LIMIT + 1)]
 
 
