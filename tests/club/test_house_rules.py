@@ -299,3 +299,21 @@ def test_militarisms_first_builds_and_moves_are_complete_in_one_letter(judge):
     settings = "SET SEASONS COMBINED\nSET FIRST WINTER COMBINED"
     receipt = judge.game("militarism", settings=settings)["AUSTRIA"].send("Build 3C Bud\nWaive the rest\n3C Bud-Ser")
     assert "Your moves for Spring 1901 are on file too." in receipt.text
+
+
+def test_a_stack_can_be_ordered_by_proxy(judge):
+    game = judge.game("militarism", settings="SET PROXY ON")
+    game.order(AUSTRIA="Build 2C Tri", ITALY="Build 2C Ven")
+    game.gm.send("PROCESS")
+    game.order(AUSTRIA="PROXY TO Italy", ITALY="2C Tri-Tyr\n2C Ven S 2C Tri-Tyr")
+    game.gm.send("PROCESS")
+    report = game.gm.last("results").text
+    assert units(game, "AUSTRIA") == ["2C TYR"]
+    assert "ILLEGAL" not in report and "FAILS" not in report
+
+
+def test_standing_orders_give_both_the_builds_and_the_moves_of_combined_seasons(combined):
+    combined.gm.send("SET STANDING ORDERS ON")
+    combined.order(GERMANY="STANDING ORDERS\nA Mun-Tyr\nBuild A Ber\nEND")
+    combined.gm.send("PROCESS")
+    assert units(combined, "GERMANY") == ["A BER", "A TYR", "F KIE"]

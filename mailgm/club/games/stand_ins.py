@@ -1,7 +1,8 @@
 """Orders that stand in for a player's own: their standing orders, and those of a power that holds their proxy."""
 
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
@@ -10,8 +11,7 @@ from mailgm.language.orders.read import read_orders
 from mailgm.reports.words import listed
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
-from mailgm.rules.orders import Order, UnitOrder
-from mailgm.rules.plans import with_units
+from mailgm.rules.orders import Order
 from mailgm.rules.position import Position, Unit
 from mailgm.rules.sheet import OrderSheet
 from mailgm.store.games import Game, Seat
@@ -83,8 +83,9 @@ def end_proxies(transaction: Transaction, game: Game, seat: Seat, provinces: Col
         ended = [province for province in provinces if proxies.get(province) == holder.power]
         if not ended:
             continue
-        given = [order for order in holder.sheet.orders if isinstance(order, UnitOrder)]
-        holder.sheet = holder.sheet.without_orders([order for order in given if order.unit.province in ended])
+        orders = holder.sheet.orders
+        given = [order for order in orders if _with_true_owners(order, game.position, ended).power != order.power]
+        holder.sheet = holder.sheet.without_orders(given)
         holder.earlier_sheet = None  # UNDO must not bring them back.
         places = listed(game.variant.board.name(province) for province in ended)
         news = (
@@ -107,10 +108,19 @@ def count_use_of_standing_orders(game: Game, step: Step) -> None:
 
 
 def _with_true_owners(order: Order, position: Position, proxied: Collection[str]) -> Order:
-    def owned(unit: Unit) -> Unit:
-        real = position.occupant.get(unit.province)
-        if real is None or unit.province not in proxied:
-            return unit
-        return replace(unit, power=real.power)
+    """Give each proxied unit in an order back to its owner, however deep a variant's order keeps it."""
 
-    return with_units(order, owned)
+    def owned(value: Any) -> Any:
+        if isinstance(value, Unit):
+            real = position.occupant.get(value.province)
+            if real is None or value.province not in proxied:
+                return value
+            return replace(value, power=real.power)
+        if isinstance(value, tuple):
+            return tuple(owned(each) for each in value)
+        if is_dataclass(value) and not isinstance(value, type):
+            return replace(value, **{each.name: owned(getattr(value, each.name)) for each in fields(value)})
+        return value
+
+    changed: Order = owned(order)
+    return changed

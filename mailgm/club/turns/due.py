@@ -290,7 +290,7 @@ def _tell_of_late_results(transaction: Transaction, game: Game, grace_ends: date
     for person in deadlines.audience(transaction, game):
         if person in told:
             continue
-        text = f"The results of {game.phase_title} will be late, because some orders are missing. "
+        text = f"The results of {seasons.title_of_deadline(game)} will be late, because some orders are missing. "
         if game.turn == 1:
             text += "The first turn waits until they come."
         else:

@@ -87,9 +87,8 @@ def _try_standing_orders(request: Request, game: Game, seat: Seat, text: str) ->
         raise RefusalError(f"I couldn't read all of them, so none is kept: {listed(reading.unread)}")
     if not reading.sheet:
         raise RefusalError("I found no order in that. Try STANDING ORDERS all units hold.")
-    after = variant.calendar.next_moves(variant.calendar.after(moves))
-    if any(plan.phase >= after for plan in reading.sheet.plans):
-        raise RefusalError("Standing orders are for any season, so they can't name a later one. Send those as orders.")
+    if any(plan.phase.kind is PhaseKind.MOVES for plan in reading.sheet.plans):
+        raise RefusalError("Standing orders are for any season, so give the moves first, and name no later season.")
     printed = {order: print_order(order, variant) for order in reading.sheet.orders}
     illegal = [words for order, words in printed.items() if play.check(variant, view, order)]
     legal = [words for words in printed.values() if words not in illegal]
@@ -123,6 +122,7 @@ def proxy(request: Request, reply: Reply, text: str) -> None:
     *names, holder_name = re.split(r"(?i)(?:^|\s)to\s", text)
     holder = game.seat(_require_holder(game, seat, holder_name))
     units = _require_units(game, seat, " ".join(names))
+    _require_alone(game, seat, units)
     given = {unit.province: holder.power for unit in units}
     held_by_others = [province for province, power in (seat.proxies or {}).items() if power != holder.power]
     stand_ins.end_proxies(request.transaction, game, seat, given.keys() & held_by_others)
@@ -152,6 +152,15 @@ def _require_holder(game: Game, seat: Seat, name: str) -> str:
     if power == seat.power or power not in game.variant.seats or game.seat(power).player is None:
         raise RefusalError("A proxy goes to another power that has a player.")
     return power
+
+
+def _require_alone(game: Game, seat: Seat, units: list[Unit]) -> None:
+    """Refuse a unit that shares its province with another power's, since a proxy is known by its province."""
+    provinces = {unit.province for unit in units}
+    for unit in play.view(game.variant, game.position, seat.power).units:
+        if unit.province in provinces and unit.power not in game.side_of(seat.power):
+            place = game.variant.board.name(unit.province)
+            raise RefusalError(f"Another power has units in {place} too, so yours there can't be ordered by proxy.")
 
 
 def _require_units(game: Game, seat: Seat, names: str) -> list[Unit]:
