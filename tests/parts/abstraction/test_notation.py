@@ -138,3 +138,8 @@ def test_a_short_step_that_goes_on_no_voyage_is_refused(text):
 
 def test_a_convoy_may_be_called_a_fast_ferry():
     assert filed(EMPTY, "A Mar-Sar; F GoL FF A Mar-Sar") == ["A MAR - SAR", "F GOL C A MAR - SAR"]
+
+
+def test_a_boarding_sent_ahead_draws_a_warning_only_if_no_fleet_could_take_the_army():
+    assert not read(EMPTY, "August 1914:\nA Bre boards F Eng").notes
+    assert "can't be legal" in read(EMPTY, "August 1914:\nA Par boards F GoL").notes[0].message

@@ -10,7 +10,7 @@ from mailgm.rules.board import Board, Place, Terrain
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.classic.legality import check_ownership
 from mailgm.rules.orders import Convoy, Move, Order, Support, UnitOrder
-from mailgm.rules.position import Position, Unit, UnitKind
+from mailgm.rules.position import NOBODY, Position, Unit, UnitKind
 from mailgm.rules.reasons import Illegal
 from mailgm.rules.variant import Variant
 
@@ -42,7 +42,8 @@ def _check_boarding(board: Board, position: Position, army: Unit, sea: str) -> I
     if fleet is None:
         return reasons.NoSuchUnit(sea)
     is_offshore = sea in board.seas and sea in board[army.province].borders
-    if army.kind is not UnitKind.ARMY or fleet.power != army.power or not is_offshore:
+    may_be_its_own = fleet.power in (army.power, NOBODY)  # For a later phase, no one knows whose fleet will be there.
+    if army.kind is not UnitKind.ARMY or not may_be_its_own or not is_offshore:
         return own.CannotBoard()
     if fleet.cargo:
         return own.AlreadyLoaded(fleet)
