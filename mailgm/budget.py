@@ -103,6 +103,12 @@ def has_room() -> bool:
     return budget.spent < budget.steps * budget.share
 
 
+def covers(steps: int) -> bool:
+    """Say whether enough of the budget is left for one piece of work that can't stop part of the way."""
+    budget = _current.get()
+    return budget is None or budget.spent + steps <= budget.steps * budget.share
+
+
 def is_spent(unless_done: Hashable = None) -> bool:
     """Say whether work must stop, and if so remember that some was left out. Work that `once` has done is free."""
     budget = _current.get()

@@ -114,3 +114,10 @@ def test_the_log_names_the_game_and_what_was_done_but_no_order_or_power(judge, c
     assert "is handled. Game demo: orders read, STATUS, PRESS TO" in caplog.text
     assert "Game demo: Spring 1901 has run" in caplog.text
     assert not any(secret in caplog.text.lower() for secret in ("bur", "france", "germany", "plan"))
+
+
+def test_the_mail_that_a_letter_causes_counts_against_its_budget(game):
+    before = len(game.judge.sent)
+    receipt = game.gm.send("".join(f"SEAT France player{number}@example.net\n" for number in range(200)))
+    assert WARNING in receipt.text
+    assert len(game.judge.sent) - before < 50

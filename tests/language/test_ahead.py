@@ -167,3 +167,25 @@ def test_a_build_may_be_asked_about_by_its_kind_and_then_its_place():
         return read_orders([f"If {condition}:", "A Ruh-Mun"], STANDARD, position, "FRANCE").sheet.plans
 
     assert plans("a German fleet is built in Kiel") == plans("Germany builds F Kie") != ()
+
+
+@pytest.mark.parametrize(
+    ("text", "from_munich", "from_the_ruhr"),
+    [
+        ("If dislodged from Mun, retreat to Gas⏎If dislodged from Ruh, retreat to Bel", "GAS", "BEL"),
+        ("If dislodged from Mun, retreat to Gas, otherwise Bel", "GAS", "BEL"),
+        ("If A Bur is dislodged by A Ruh, go to Gas, otherwise Bel", "BEL", "GAS"),
+        ("A Pic H⏎If Germany dislodges me from Mun, A Bur retreats to Gas", "GAS", None),
+        ("If dislodged from Bur, retreat to Gas, otherwise Bel", "GAS", "GAS"),
+    ],
+)
+def test_a_retreat_may_depend_on_where_the_attacker_comes_from(text, from_munich, from_the_ruhr):
+    attacks = {DISLODGE: from_munich, "A Ruh-Bur, A Mun S A Ruh-Bur": from_the_ruhr}
+    for attack, refuge in attacks.items():
+        retreat, _ = outcome(f"A Bur H⏎{text}", attack)["retreats"]
+        assert retreat == (f"A BUR R {refuge}" if refuge else "")
+
+
+def test_a_retreat_for_a_unit_that_is_not_there_draws_a_note():
+    (note,) = read("A Bur H⏎If Mun is dislodged, retreat to Tyr").notes
+    assert "no unit there" in note.message

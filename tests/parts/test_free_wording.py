@@ -92,3 +92,19 @@ def test_the_rest_of_a_stack(text, meant):
 @pytest.mark.parametrize("file", ["plans/conditions.lark", "plans/retreats.lark"])
 def test_the_grammars_of_plans_fit_each_variant(variant, file):
     assert "otherwise" in language_of(variant, file).lexicon.keywords
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Berlin: 2 corps to Silesia, 1 to Prussia", "2C BER - SIL; 1C BER - PRU"),
+        ("2 corps to Silesia, 1 to Prussia", "2C BER - SIL; 1C BER - PRU"),
+        ("2C Ber-Sil, 1 holds", "2C BER - SIL; 1C BER H"),
+        ("2C Ber-Sil, 2 to Pru", "2C BER - SIL"),
+        ("1 corps to Silesia", ""),
+    ],
+)
+def test_units_with_no_space_are_those_of_the_order_before_or_the_only_ones_that_fit(text, meant):
+    read = Table(G="3C BER, 1C MUN").read("G", text)
+    assert "; ".join(write_order(order, VARIANT) for order in read.sheet.orders) == meant
+    assert bool(read.errors or read.questions) == (";" not in meant)

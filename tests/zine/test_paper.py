@@ -189,3 +189,12 @@ def test_a_big_board_gets_a_page_of_its_own_on_its_side(real_maps, judge):
     # A picture is placed by a matrix. Its second number is how far the picture's width runs up the page.
     (length,) = re.findall(rb" ([\d.]{1,12}) -[\d.]{1,12} [-\d. ]{1,70} cm\s?/x\d+ Do", pages)
     assert float(length) > 650
+
+
+def test_pictures_that_the_letters_budget_cannot_cover_are_refused_unopened(open_judge):
+    judge = open_judge(more="[limits]\nwork_steps = 20000\n")
+    file = io.BytesIO()
+    Image.new("1", (4000, 4000)).save(file, "PNG")
+    receipt = send_with_pictures(judge, "EDITORIAL\nLook.\nEND", {"big.png": file.getvalue()})
+    assert "Please send smaller ones" in " ".join(receipt.text.split())
+    assert "illustrated with" in send_with_pictures(judge, "EDITORIAL\nLook.\nEND", {"a.png": picture("red")}).text

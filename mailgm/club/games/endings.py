@@ -160,6 +160,8 @@ def _summing_up(transaction: Transaction, game: Game) -> list[Section]:
     if not game.seats_are_secret:
         sections.append(who_played(transaction, game))
     sections.append(centres_by_year(transaction, game))
+    if not game.result_is_final:
+        return sections  # After a rollback the game would go on with its secrets known.
     played = [step.played for step in history.steps(transaction.session, game)]
     secrets: list[str] = []
     for rule in rules_of(game.variant):

@@ -7,12 +7,16 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
+from mailgm import budget
 from mailgm.club.context import Transaction
 from mailgm.club.outbox import keys, quota
 from mailgm.post.compose import Attachment
 from mailgm.store.games import Game
 from mailgm.store.mail import Blob, Enclosure, MailKind, Outgoing, SharedBody
 from mailgm.store.people import Person, Role
+
+_STEPS_PER_MAIL = 350
+"""What it takes to compose and send a mail. It counts against the letter that causes the mail."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,8 @@ def send_to_address(
     if game and game.practice:
         mail.priority = quota.Priority.PRACTICE
     transaction.session.add(mail)
+    if draft.shared is None:  # A mailing to all the readers mustn't crowd out the rest of the editor's letter.
+        budget.spend(_STEPS_PER_MAIL)
     return mail
 
 

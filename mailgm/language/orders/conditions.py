@@ -190,13 +190,19 @@ def _kept_out(tree: Node, context: OrderContext) -> Condition:
 
 @reader.condition("dislodged")
 def _dislodged(tree: Node, context: OrderContext) -> Condition:
-    """Read "if A Bur is dislodged". A power that is said to dislodge it must then stand in its place."""
+    """Read "if A Bur is dislodged". A power or a unit that is said to dislodge it must then stand in its place."""
     unit = _mover(tree, context)
-    dislodged = conditions.IsDislodged(unit)
+    facts: list[Condition] = [conditions.IsDislodged(unit)]
     attacker = attacker_in(tree)
-    if attacker is None:
-        return dislodged
-    return AllOf((dislodged, Present(Mention(unit.province, attacker))))
+    if attacker:
+        facts.append(Present(Mention(unit.province, attacker)))
+    for named in tree.subtrees("origin", "attacker"):
+        if not named.subtrees("mention"):
+            continue
+        invader = mention_of(named, context)
+        if invader.province != unit.province:
+            facts.append(conditions.EndsIn(invader, unit.province))
+    return _joined(facts, AllOf)
 
 
 def attacker_in(fact: Node) -> str | None:

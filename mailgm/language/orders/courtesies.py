@@ -10,6 +10,7 @@ from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.stretches import Stretch
 
 _PARTS = re.compile(r"(?<=[.!?:])\s+")
+_DISOWNING = re.compile(vocabulary.DISOWNING)
 _FOOTER = re.compile(vocabulary.FOOTERS)
 _ANNOUNCING = re.compile(
     r"\b(?:(?:my|our) (?:\w+ )?(?:orders?|moves|builds?|retreats?)|orders|prelims?|moves below)\b"
@@ -54,7 +55,7 @@ def mark_courtesies(stretches: Sequence[Stretch], context: OrderContext) -> None
         if _FOOTER.search(text.plain) and not _names_unit(text):
             stretch.is_courtesy = True
             continue
-        if text.cancels:
+        if text.cancels or _DISOWNING.search(text.plain):
             continue
         # A letter of one word is more likely a misspelt province than a signature.
         is_alone = len(stretches) == 1

@@ -24,6 +24,8 @@ _MOST_MATCHED = 16
 _LONGEST_MATCHED = 600
 """In characters."""
 _MOST_NAMED = 40
+_LONGEST_DISOWNING = 16
+"""In words. Longer talk is likely about something else."""
 _WRAPPED_WIDTH = 50
 _NOT_TAKEN = "This wasn't taken as an order. If it is one, please send it on a line of its own."
 _STILL_STAND = "This wasn't taken as an order, so these still stand. To change one, please send the unit's new order."
@@ -31,8 +33,9 @@ _UNDOING = vocabulary.NEGATIONS | {"drop", "off", "leave"}
 _GOES_ON = frozenset({",", ".", ";", "and", "instead", "make", "kidding"})
 """After taking something back, these may lead to what is wanted in its place."""
 _SUPERSEDING = frozenset({"replace", "replaces", "replacing", "supersede", "supersedes"})
-_POINTING = frozenset({"that", "those", "above", "last"})
+_POINTING = frozenset({"that", "those", "above", "last", "first", "them"})
 _REGRETS = re.compile(vocabulary.REGRETS)
+_DISOWNING = re.compile(vocabulary.DISOWNING)
 _THEREFORE = re.compile(r"[,;.] (?:so|therefore|hence)\b", re.IGNORECASE)
 _PLACES_IN_LIST = {"first": 0, "1": 0, "second": 1, "2": 1, "third": 2, "3": 2, "fourth": 3, "4": 3}
 _WHOLE_SET = frozenset({"all", "everything", "orders", "moves", "set", "lot"})
@@ -223,6 +226,8 @@ class DoubtFinder:
         standing = self._standing
         if standing and text.has(_SUPERSEDING) and text.has(vocabulary.EARLIER):
             return [Answer(clears=True)]
+        if not filings and not provinces_named(text.clues) and self._above and _disowns(text):
+            return self._withdrawals_by_place(text)[::-1]
         if not filings and not text.bears_on_orders and not text.cancels and self._above and _regrets(text):
             return self._withdrawals_by_place(text)
         if not (text.corrects or text.has(_UNDOING) or text.plain in vocabulary.HESITATIONS):
@@ -299,6 +304,11 @@ def _regrets(text: UnreadText) -> bool:
     if "if" in text.words or "hope" in text.words:
         return False
     return bool(_REGRETS.search(text.plain)) or (len(text.words) <= 2 and text.has(vocabulary.TENTATIVE))
+
+
+def _disowns(text: UnreadText) -> bool:
+    """Say whether talk shows that the orders weren't meant, as "Real orders to follow" and "My son typed that" do."""
+    return len(text.words) <= _LONGEST_DISOWNING and not text.cancels and bool(_DISOWNING.search(text.plain))
 
 
 def _introduction(answers: Sequence[Answer]) -> str:

@@ -18,6 +18,7 @@ from mailgm.language.orders.examples import examples
 from mailgm.language.orders.frames import Frame, find_frames
 from mailgm.language.orders.hearsay import is_amendment, is_chat, is_hearsay
 from mailgm.language.orders.mending import Line
+from mailgm.language.orders.missing_convoys import missing_convoys
 from mailgm.language.orders.outline import TOP_LEVEL, IfBlock, Outline, Scope
 from mailgm.language.orders.reader import Reader
 from mailgm.language.orders.reading import Answer, Error, Note, Question, Reading, UnreadableError
@@ -110,6 +111,7 @@ class OrderGatherer:
             remarks += self._offer(frame, on_file, sheet)
         for entry in entries:
             remarks += entry.remarks
+        remarks += missing_convoys(entries, sheet, on_file, self._context)
         if not (remarks or has_other_words or self._outline.headings):
             return Reading(sheet)
         account = Account()

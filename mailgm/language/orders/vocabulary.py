@@ -62,6 +62,18 @@ REGRETS = (
     r"|(?:until|till) i (?:confirm|say|write))\b"
 )
 """Below some orders, these put them in doubt though no order is named."""
+DISOWNING = (
+    r"\b(?:real|proper|actual|serious) (?:orders|ones|moves|set|thing) (?:\w+ ){0,2}"
+    r"(?:follow|come|coming|later|tomorrow|tonight|soon|shortly)"
+    r"|\b(?:send|write|follow with) (?:\w+ )?(?:real|proper|actual|serious) (?:orders|ones|moves)"
+    r"|\b(?:typed|wrote|sent|pressed|did) (?:all )?(?:that|those|these|this|them|the above|send)$"
+    r"|\b(?:keyboard|autocorrect\w*|pocket dial\w*|by accident|accidental\w*|in error|too (?:soon|early)$|prematurely"
+    r"|placeholders?|dummy|decoys?|fake|bogus|psych|as if$|not really$|other way a?round|vice versa"
+    r"|(?:just|only) (?:a )?test\w*)\b"
+    r"|\b(?:for|to) (?:\w+ )?(?:other|another|different|wrong) (?:game|judge|address)\b"
+    r"|\b(?:none of (?:this|that|these|those)|(?:not|isnt|arent|wasnt|werent)) (?:\w+ )?(?:serious|real|meant|mine)\b"
+)
+"""Below some orders, these say that they were sent by accident, by someone else, or not in earnest."""
 HESITATIONS = _words("oops whoops wait actually no nope er um hmm correction")
 """These may take back an order with no other word."""
 EARLIER = _words("before earlier previous previously prior yesterday sent old file far letter email mail message")
@@ -88,7 +100,7 @@ MISGIVINGS = _words(
 )
 """More such words, which count only straight after an order."""
 NOT_ORDERS = (
-    r"\b(?:draft|hypothetical\w*|aloud|rules? (?:question|query)|ruling|forwarded|original message"
+    r"\b(?:draft|hypothetical\w*|aloud|rules? (?:question|query)|ruling|forwarded|original message|(?:just|only) testing"
     r"|(?:some|my|the|as|for|is) press|(?<!no )press (?:for|follows|release)"
     r"|(?:not|arent) (?:\w+ ){0,2}orders|(?:dont|do not) (?:file|enter|submit|process))\b"
 )

@@ -1,12 +1,14 @@
 """The pictures that a letter carries, made safe to send on."""
 
 import io
+import math
 import re
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from PIL import Image, ImageOps
 
+from mailgm import budget
 from mailgm.limits import Limits
 from mailgm.post.reading.fields import as_sent
 from mailgm.post.reading.mime import MimePart, read_parts
@@ -20,7 +22,11 @@ _LARGEST_PNG = 600_000
 _FEWER_COLOURS = 128
 _LARGEST_ILLUSTRATION_PNG = 250_000
 _JPEG_QUALITY = 80
+_JPEG_MARK = b"\xff\xd8"
 _LONGEST_NAME = 80
+_PIXELS_PER_STEP = 300
+_PNG_BYTES_PER_STEP = 50
+_NO_WORK_LEFT = "These pictures need more work than I can give to one letter. Please send smaller ones, or fewer."
 
 
 @dataclass(frozen=True)
@@ -36,9 +42,12 @@ class AttachedPicture:
     def redrawn(self) -> tuple[str, bytes]:
         """Draw it afresh, and return the media type and the file. A photograph becomes a JPEG. Raises `Unreadable`."""
         picture = _on_white(self.content)
-        png = _as_png(picture)
-        if len(png) <= _LARGEST_ILLUSTRATION_PNG:
-            return "image/png", png
+        # A camera's picture would be too large as a PNG, and it takes long to find that out.
+        is_photograph = self.content.startswith(_JPEG_MARK) and len(self.content) > _LARGEST_ILLUSTRATION_PNG
+        if not is_photograph:
+            png = _as_png(picture)
+            if len(png) <= _LARGEST_ILLUSTRATION_PNG:
+                return "image/png", png
         file = io.BytesIO()
         picture.save(file, "JPEG", quality=_JPEG_QUALITY)
         return "image/jpeg", file.getvalue()
@@ -77,7 +86,6 @@ def read_picture(raw: bytes, limits: Limits) -> bytes | None:
 
 def _on_white(content: bytes) -> Image.Image:
     picture = _open_upright(content)
-    picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     redrawn = Image.new("RGB", picture.size, "white")
     redrawn.paste(picture, mask=picture)
     return redrawn
@@ -88,11 +96,21 @@ def _is_picture(part: MimePart) -> bool:
 
 
 def _open_upright(content: bytes) -> Image.Image:
+    """Open a picture, no larger than it is sent on. It is refused unopened if the letter's budget won't cover it."""
     try:
         with Image.open(io.BytesIO(content), formats=_FORMATS) as opened:
             if opened.width * opened.height > _MOST_PIXELS:
                 raise Unreadable(f"The picture has more than {_MOST_PIXELS // 10**6} million pixels.")
-            return ImageOps.exif_transpose(opened).convert("RGBA")
+            # A JPEG can be decoded at a fraction of its size, which is much quicker.
+            scale = min(1, _LONGEST_SIDE / max(opened.size))
+            opened.draft(None, (math.ceil(opened.width * scale), math.ceil(opened.height * scale)))
+            steps = opened.width * opened.height // _PIXELS_PER_STEP
+            if not budget.covers(steps):
+                raise Unreadable(_NO_WORK_LEFT)
+            budget.spend(steps)
+            picture = opened.convert("RGBA" if opened.has_transparency_data else "RGB")
+            picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE), reducing_gap=1)
+            return ImageOps.exif_transpose(picture).convert("RGBA")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         raise Unreadable("I can't open the picture. Attach a PNG, JPEG, GIF or WebP file.") from None
 
@@ -100,4 +118,5 @@ def _open_upright(content: bytes) -> Image.Image:
 def _as_png(picture: Image.Image, optimize: bool = False) -> bytes:
     file = io.BytesIO()
     picture.save(file, "PNG", optimize=optimize)
+    budget.spend(picture.width * picture.height // _PIXELS_PER_STEP + file.tell() // _PNG_BYTES_PER_STEP)
     return file.getvalue()

@@ -43,7 +43,9 @@ def test_third_age_ends_when_the_ta_is_destroyed(judge):
     results = game.run(ROHAN="DA Udun-Barad-Dur", UMBAR="DA Gorgoroth (S) DA Udun-Barad-Dur")
     assert game.export()["winner"] == "GONDOR"
     assert "Mordor has fallen, and Gondor wins" in flat(results)
-    assert "At the end the Ring lay in Blue Mountains" in flat(results)
+    assert "the Ring lay" not in flat(results)
+    rule(game, "PROCESS")
+    assert "At the end the Ring lay in Blue Mountains" in flat(game["ROHAN"].last("results"))
 
 
 def test_third_age_ends_when_one_power_owns_every_centre(judge):
@@ -69,6 +71,9 @@ def test_third_age_ends_when_the_ring_is_carried_into_barad_dur(judge):
     assert game.export()["winner"] == "ROHAN"
     told = flat(game["MORDOR"].last("results"))
     assert "Rohan has brought the Ring into Barad-Dur, and wins" in told
+    assert "The Ring was hidden" not in told  # The win could still be rolled back.
+    rule(game, "PROCESS")
+    told = flat(game["MORDOR"].last("results"))
     assert "The Ring was hidden in Eastfold" in told
     assert re.findall(r"Rohan brings it to ([\w -]+)", told) == [
         "Mouths of Entwash",

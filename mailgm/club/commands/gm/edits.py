@@ -28,7 +28,9 @@ from mailgm.store.log import Topic
 _NO_OWNER = ("neutral", "none", "nobody", "unowned")
 
 
-@command("PLACE <power> <unit> [BECAUSE <reason>]", Who.REFEREE, NOT_OVER, needs_board=True, divides_orders=True)
+@command(
+    "PLACE <power> <unit> [BECAUSE <reason>]", Who.REFEREE, NOT_OVER, needs_board=True, divides_orders=True, steps=100
+)
 def place(request: Request, reply: Reply, text: str, because: str | None) -> None:
     """Puts a unit on the board, as in PLACE France A Par. Everyone is told."""
     game = request.require_game()
@@ -45,7 +47,7 @@ def place(request: Request, reply: Reply, text: str, because: str | None) -> Non
     _edit(request, reply, edited, f"placed {_in_words(game, placed)}", because)
 
 
-@command("DELETE <unit> [BECAUSE <reason>]", Who.REFEREE, NOT_OVER, needs_board=True, divides_orders=True)
+@command("DELETE <unit> [BECAUSE <reason>]", Who.REFEREE, NOT_OVER, needs_board=True, divides_orders=True, steps=100)
 def delete(request: Request, reply: Reply, text: str, because: str | None) -> None:
     """Takes a unit off the board, as in DELETE A Par. Everyone is told."""
     game = request.require_game()
@@ -73,7 +75,14 @@ def _in_words(game: Game, units: Sequence[Unit]) -> str:
     return words
 
 
-@command("OWNER <province> <power> [BECAUSE <reason>]", Who.REFEREE, NOT_OVER, needs_board=True, divides_orders=True)
+@command(
+    "OWNER <province> <power> [BECAUSE <reason>]",
+    Who.REFEREE,
+    NOT_OVER,
+    needs_board=True,
+    divides_orders=True,
+    steps=100,
+)
 def owner(request: Request, reply: Reply, text: str, because: str | None) -> None:
     """Gives a supply centre to a power, or to NEUTRAL. Everyone is told."""
     game = request.require_game()

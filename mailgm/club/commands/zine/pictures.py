@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
+from mailgm import budget
 from mailgm.club import outbox
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.request import Request
@@ -16,6 +17,7 @@ from mailgm.reports.words import listed
 from mailgm.store.mail import Enclosure, Letter
 from mailgm.store.zine import Contribution
 
+_BYTES_PER_STEP = 1000
 _MOST_IN_AN_ISSUE = 12
 """With more, an issue and its maps could pass the 10 MB at which many servers refuse a mail."""
 
@@ -63,5 +65,10 @@ def in_words(text: str, pictures: Sequence[Enclosure]) -> str:
 
 
 def _attached(request: Request) -> list[AttachedPicture]:
-    raw = request.transaction.session.scalars(select(Letter.raw).where(Letter.id == request.letter_id)).one()
-    return attached_pictures(raw, request.transaction.config.limits)
+    """List the letter's pictures. It is taken apart only once, however many pieces it holds."""
+
+    def take_apart() -> tuple[list[AttachedPicture], int]:
+        raw = request.transaction.session.scalars(select(Letter.raw).where(Letter.id == request.letter_id)).one()
+        return attached_pictures(raw, request.transaction.config.limits), len(raw) // _BYTES_PER_STEP
+
+    return budget.once(("pictures", request.letter_id), take_apart)

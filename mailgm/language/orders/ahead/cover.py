@@ -15,10 +15,10 @@ from mailgm.language.orders.ahead.pieces import (
     facts_in,
     is_adjustment,
     is_retreat,
+    names_attacker,
     tells_of_loss,
     tree_of,
 )
-from mailgm.language.orders.conditions import attacker_in
 from mailgm.language.orders.matches import LOOSE
 from mailgm.language.orders.statements import Statement
 from mailgm.language.orders.tree import Node, token
@@ -49,6 +49,8 @@ class Expectation:
     """The last IF is like "if Venice falls", which asks about a dislodgement if a retreat follows it."""
     last: str = ""
     """What came last: "opening" for what introduces orders, "retreat", "adjustment" or "order"."""
+    foreign: frozenset[str] = frozenset()
+    """The provinces in which only other players' units stand."""
 
     def after(self, statement: Statement) -> "Expectation":
         """Give what is expected once this statement has been read too."""
@@ -75,7 +77,7 @@ class Expectation:
     def _after_branch(self, head: Statement) -> "Expectation":
         if asks_dislodgement(head):
             # After "if Austria dislodges it", an "otherwise" is for when some other power does.
-            in_branch = self.in_branch or attacker_in(facts_in(tree_of(head))[0]) is not None
+            in_branch = self.in_branch or names_attacker(facts_in(tree_of(head))[0], self.foreign)
             return replace(self, section="RETREATS", in_branch=in_branch, last="opening")
         fact = facts_in(tree_of(head))[0]
         section = _section_implied_by(fact)

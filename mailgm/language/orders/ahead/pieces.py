@@ -9,10 +9,11 @@ from lark import Token
 
 from mailgm import shipped
 from mailgm.language.orders.clues import UnreadText
+from mailgm.language.orders.conditions import attacker_in
 from mailgm.language.orders.matches import STRAINED
 from mailgm.language.orders.search import Parse, Search
 from mailgm.language.orders.statements import Statement
-from mailgm.language.orders.tree import Node, token, token_value
+from mailgm.language.orders.tree import Node, mentions, token, token_value
 from mailgm.language.orders.vocabulary import HEDGES, TENTATIVE
 from mailgm.rules.variant import Variant
 
@@ -130,6 +131,13 @@ def facts_in(tree: Node) -> list[Node]:
 def asks_dislodgement(head: Statement) -> bool:
     """Say whether a branch asks only whether a unit is dislodged."""
     return head.tree is not None and [fact.data for fact in facts_in(head.tree)] == ["dislodged"]
+
+
+def names_attacker(fact: Node, foreign: frozenset[str]) -> bool:
+    """Say whether a condition asks who dislodges a unit, or whether it is one from a `foreign` province."""
+    if attacker_in(fact) or fact.subtrees("attacker"):
+        return True
+    return any(foreign.issuperset(mentions(origin)[0].name.provinces) for origin in fact.subtrees("origin"))
 
 
 def tells_of_loss(fact: Node) -> bool:

@@ -19,7 +19,9 @@ _NO_UNIT = "I can't tell which unit is meant. Please name it."
 class Referents:
     """Remembers what a letter has spoken of so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, foreign: frozenset[str]) -> None:
+        self._foreign = foreign
+        """The provinces in which only other players' units stand."""
         self.unit: UnitName | None = None
         """The last unit that was ordered or asked about."""
         self._ordered: dict[tuple[str, ...], UnitName] = {}
@@ -78,19 +80,30 @@ class Referents:
             return self._last_fact_again(negated=token(tree, "DOES_NOT") is not None)
         if token(tree, "KIND_ALONE"):
             self.turn_to(token_value(tree, "KIND_ALONE"))
+        if tree.subtrees("origin") and not tree.subtrees("mention") and not self._names_attackers_origin(tree):
+            tree = _with_origin_as_unit(tree)
         if before_retreat and self._is_capture_of_last_unit(tree):
             tree = Node("dislodged", [])
         fact = Node(tree.data, [self._named(child, tree) for child in tree.children])
         if before_retreat and tells_of_loss(fact):
             fact = _as_dislodgement(fact)
         if fact.data == "dislodged" and not fact.subtrees("mention"):
-            fact = Node(fact.data, [*fact.children, self._mention()])
+            fact = Node(fact.data, [self._mention(), *fact.children])
         if fact.data in ("counts", "further_count") and not token(fact, *_NOUNS):
             fact = Node(fact.data, [*fact.children, self._noun])
         if token(fact, "TO_ALONE") and self._power:
             fact = Node(fact.data, [self._power, *fact.children])
         self._note_fact(fact)
         return fact
+
+    def _names_attackers_origin(self, fact: Node) -> bool:
+        """Say whether "if dislodged from Serbia" is about the writer's unit elsewhere, as Serbia holds another's."""
+        if token(fact, "POWER", "HE") and not token(fact, "DISLODGES"):
+            return False
+        provinces = mentions(fact.subtrees("origin")[0])[0].name.provinces
+        # Under a later season's heading, the writer may expect to be there by then.
+        is_ordered = provinces in self._ordered or (self.unit is not None and self.unit.name.provinces == provinces)
+        return not is_ordered and self._foreign.issuperset(provinces)
 
     def _is_capture_of_last_unit(self, fact: Node) -> bool:
         """Say whether a condition is like "he takes Burgundy", where the last unit spoken of stands."""
@@ -156,6 +169,13 @@ class Referents:
         # In "A Par and A Mar hold" the last unit is the nearest, but in a support it is the first that is ordered.
         self.unit = units[-1] if tree.data == "hold" else units[0]
         self._place = next((named for named in names if isinstance(named, PlaceName)), None)
+
+
+def _with_origin_as_unit(fact: Node) -> Node:
+    """Read "if dislodged from Trieste" as asking about the unit in Trieste."""
+    (origin,) = fact.subtrees("origin")
+    others = [child for child in fact.children if child is not origin]
+    return Node(fact.data, [*origin.children, *others])
 
 
 def _as_dislodgement(fact: Node) -> Node:

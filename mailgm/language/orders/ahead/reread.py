@@ -8,7 +8,7 @@ from itertools import groupby
 from mailgm import budget
 from mailgm.language.orders.ahead import lists
 from mailgm.language.orders.ahead.cover import Expectation, Step, cover
-from mailgm.language.orders.ahead.pieces import HEADS, Sentence, is_retreat
+from mailgm.language.orders.ahead.pieces import HEADS, Sentence, asks_dislodgement, is_retreat
 from mailgm.language.orders.ahead.pronouns import Referents
 from mailgm.language.orders.ahead.turning import conditions_first
 from mailgm.language.orders.lines import can_afford, statements_in
@@ -38,12 +38,15 @@ _MOST_SENTENCES = 300
 """No more of a letter's sentences than this are read again, so that a long letter can't keep the judge busy."""
 
 
-def reread(lines: Sequence[Line], variant: Variant, now: PhaseKind) -> list[Line]:
-    """Give a letter's lines with the conditions and lists in them read in full."""
+def reread(lines: Sequence[Line], variant: Variant, now: PhaseKind, foreign: frozenset[str]) -> list[Line]:
+    """Give a letter's lines with the conditions and lists in them read in full.
+
+    `foreign` has the provinces in which only other players' units stand.
+    """
     counted_cases = 0
     if any(_opens_with_count(line) for line in lines):
         counted_cases = sum(len(_COUNTED_CASE.findall(_text_of(line))) for line in lines)
-    expected = Expectation(now, has_counted_cases=counted_cases > 1)
+    expected = Expectation(now, has_counted_cases=counted_cases > 1, foreign=foreign)
     if not any(_is_unsettled(line, expected) for line in lines):
         return list(lines)
     return _Rereader(variant, expected).read(lines)
@@ -59,7 +62,7 @@ class _Rereader:
     def __init__(self, variant: Variant, expected: Expectation) -> None:
         self._variant = variant
         self._expected = expected
-        self._referents = Referents()
+        self._referents = Referents(expected.foreign)
         self._lines: list[list[Statement]] = []
         self._sentence: list[Statement] = []
         """The statements so far of the sentence that is being taken."""
@@ -207,8 +210,10 @@ class _Rereader:
                 return None
             case "branch":
                 previous = steps[index - 1].statement if index else None
-                before_retreat = any(is_retreat(step.statement) for step in steps[index + 1 : index + 2])
-                return self._referents.completed(statement, previous, before_retreat)
+                retreats = [step.statement for step in steps[index + 1 : index + 2] if is_retreat(step.statement)]
+                if retreats and asks_dislodgement(statement) and not statement.value("PRONOUN"):
+                    self._turn_to_retreating_unit(retreats[0])
+                return self._referents.completed(statement, previous, before_retreat=bool(retreats))
             case "list_heading":
                 section = lists.section_of(statement)
                 self._referents.unit = lists.first_unit(statement) or self._referents.unit
@@ -222,6 +227,12 @@ class _Rereader:
             case "retreat_to" if expected.now is PhaseKind.MOVES:
                 return self._retreat(statement, expected)
         return statement
+
+    def _turn_to_retreating_unit(self, retreat: Statement) -> None:
+        """Make "if dislodged, A Tri retreats to Bud" ask about A Tri, whichever unit was ordered last."""
+        subject, _ = lists.subject_and_refuges(retreat)
+        if isinstance(subject, UnitName):
+            self._referents.unit = subject
 
     def _holds(self, statement: Statement) -> Statement:
         """Read "both hold" and "it holds" for the units of the branch before."""

@@ -1,6 +1,7 @@
 """Reading retreats."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.reader import Candidates
@@ -11,6 +12,7 @@ from mailgm.rules.orders import Disband, Order, Retreat
 
 OFF_THE_BOARD = ("off the board",)
 """The one choice of a unit that is to be disbanded."""
+_NO_UNIT_THERE = "you have no unit there now, so please check which one you mean"
 
 
 def read_retreat(tree: Node, context: OrderContext) -> Iterator[Candidates]:
@@ -53,6 +55,8 @@ def retreats_of(named: UnitName, refuges: Sequence[object], context: OrderContex
     else:
         phase = context.next(PhaseKind.RETREATS)
     units = context.own(named, phase)
+    is_for_this_turn = context.is_current(context.phase) and context.phase.kind is PhaseKind.MOVES
+    is_there = any(context.may_order(each) for unit in units for each in context.units_in(unit.province))
     for rank, refuge in enumerate(refuges):
         orders: list[Order] = []
         for unit in units:
@@ -60,4 +64,7 @@ def retreats_of(named: UnitName, refuges: Sequence[object], context: OrderContex
                 orders += [Retreat(unit, to) for to in context.landings(unit, refuge)]
             else:
                 orders.append(Disband(unit))
-        yield Candidates(orders, phase, fallback=rank > 0)
+        candidates = Candidates(orders, phase, fallback=rank > 0)
+        if rank == 0 and is_for_this_turn and not is_there:
+            candidates = replace(candidates, remark=_NO_UNIT_THERE)
+        yield candidates

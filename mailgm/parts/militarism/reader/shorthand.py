@@ -1,14 +1,14 @@
 """Orders that only the sender's other orders can complete: "the rest hold", and a support that names nothing."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.reader import Candidates, Deferred, OtherOrders
 from mailgm.language.orders.reading import UnreadableError
-from mailgm.language.orders.tree import Node, UnitName, children, token
+from mailgm.language.orders.tree import Node, UnitName, children, number, token
 from mailgm.parts.militarism.reader import matching, moves
 from mailgm.parts.militarism.reader.on_file import keep_orders_on_file, standing_orders
 from mailgm.parts.militarism.reader.registry import reader
@@ -19,6 +19,8 @@ from mailgm.parts.militarism.rules.orders import Aided, Fly, StackHold, StackMov
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Order
+
+_WHICH_UNITS = "I can't tell which units these are. Please give their number and their space."
 
 
 @reader.rule("all_hold")
@@ -55,7 +57,7 @@ def _order_remainder(tree: Node, context: OrderContext, others: OtherOrders) -> 
     if where is None:
         before = [order.space for order in others.preceding if isinstance(order, StackOrder)]
         if not before:
-            raise UnreadableError("I can't tell which units these are. Please give their number and their space.")
+            raise UnreadableError(_WHICH_UNITS)
         where = UnitName.of((before[-1],))
     unordered = context.variant.resolver.duty(context.position, context.sender(), others.letter).units
     left = [force_type(unit) for unit in unordered if unit.province in where.name.provinces]
@@ -68,6 +70,53 @@ def _order_remainder(tree: Node, context: OrderContext, others: OtherOrders) -> 
     clauses = {str(clause.data): clause for clause in tree.subtrees("path", "support", "hold")}
     for candidates in moves.read_moves(WrittenForce(where, tuple(types)), clauses, context):
         yield replace(candidates, remark="those are the units there that your other orders leave")
+
+
+@reader.rule("detachment")
+def _read_detachment(tree: Node, context: OrderContext) -> Iterator[Deferred]:
+    if context.phase != context.position.phase or context.phase.kind is not PhaseKind.MOVES:
+        raise UnreadableError(_WHICH_UNITS)
+    yield partial(_order_detachment, tree, context)
+
+
+def _order_detachment(tree: Node, context: OrderContext, others: OtherOrders) -> Iterator[Candidates]:
+    """Read "1 to Prussia" for units in the space of the order before, or else for the only ones that can go there."""
+    before = [order for order in others.preceding if isinstance(order, StackOrder)]
+    types = _types_detached(tree, before)
+    unordered = context.variant.resolver.duty(context.position, context.sender(), others.letter).units
+    left: dict[str, Counter[ForceType]] = defaultdict(Counter)
+    for unit in unordered:
+        left[unit.province][force_type(unit)] += 1
+
+    clauses = {str(clause.data): clause for clause in tree.subtrees("path", "hold")}
+    possible: dict[str, list[Order]] = {}
+    for space, present in left.items():
+        if present >= Counter(types):
+            read = moves.read_moves(WrittenForce(UnitName.of((space,)), types), clauses, context)
+            orders = [order for candidates in read for order in candidates.candidates]
+            possible[space] = [order for order in orders if not play.check(context.variant, context.position, order)]
+    if before and possible.get(before[-1].space):
+        yield Candidates(possible[before[-1].space], remark="that is the space of the order before it")
+        return
+    legal = [order for orders in possible.values() for order in orders]
+    if not legal or "hold" in clauses:
+        raise UnreadableError(_WHICH_UNITS)
+    yield Candidates(legal, remark="no other such units of yours can go there")
+
+
+def _types_detached(tree: Node, before: Sequence[StackOrder]) -> tuple[ForceType, ...]:
+    """List the types that an order with no space names. A bare number is of the one type in the order before."""
+    count = number(tree)
+    if count is None:
+        types = types_in(tree)
+    elif before and len(forces.force_types(before[-1].units)) == 1 and count <= forces.FIRST_STACK_LIMIT:
+        types = (force_type(before[-1].units[0]),) * count
+    else:
+        types = ()
+    has_planes_and_others = ForceType.PLANE in types and len(set(types)) > 1
+    if not types or has_planes_and_others:
+        raise UnreadableError(_WHICH_UNITS)
+    return types
 
 
 @reader.rule("bare_aid")
