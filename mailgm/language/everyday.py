@@ -60,6 +60,8 @@ _WORDINGS = (
         r"(?:(?:i )?(?:request|ask for|want|vote for) )?(?:a )?(?:seasons? )?separation(?: of (?:the )?seasons)?"
         r"|(?:separate|split) (?:the )?seasons",
     ),
+    ("UNDO", r"(?:undo|revert) (?:that|it|(?:my|the|that) (?:last |latest )?(?:change|letter|e-?mail|message))"),
+    ("UNDO", r"(?:(?:go back|revert) to|bring back|restore) my (?:previous|earlier|old) (?:orders|set)"),
     ("RESIGN", r"(?:i (?:must |am going to )?)?(?:resign|quit|drop out)(?: (?:from |of )?(?:the|this) game)?"),
     ("RESIGN", r"stop playing(?: (?:the|this) game)?|leave (?:the|this) game"),
     ("SET MAPS OFF", r"(?:no(?: more)?|stop(?: sending)?(?: me)?|turn off)(?: the)? maps|(?:turn (?:the )?)?maps off"),

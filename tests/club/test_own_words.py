@@ -131,3 +131,30 @@ def test_a_password_in_a_sentence_is_struck_out_and_the_order_is_not(judge, game
 def test_a_question_about_a_password_is_left_whole():
     lines = ["My password doesn't work. Can you help?", "I will resign on Friday, and assign one unit."]
     assert list(without_passwords(lines)) == lines
+
+
+@pytest.mark.parametrize("words", ["undo that please", "Please go back to my previous orders."])
+def test_undo_in_plain_words_is_offered(game, words):
+    france = game["FRANCE"]
+    france.send("A Par-Pic")
+    france.send("A Par-Gas")
+    assert "UNDO" in france.send(words).text
+    assert on_file(game) == ["A PAR - GAS"]
+    france.send("YES")
+    assert on_file(game) == ["A PAR - PIC"]
+
+
+def test_a_subject_that_cancels_an_order_is_offered(game):
+    game["FRANCE"].send("A Par-Pic\nF Bre-MAO")
+    game["FRANCE"].send("A Mar-Spa", subject="Cancel the fleet's order")
+    game["FRANCE"].send("YES")
+    assert sorted(on_file(game)) == ["A MAR - SPA", "A PAR - PIC"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "is_filed"), [("ignore this one", False), ("Draft", False), ("Ignore my last letter", True)]
+)
+def test_orders_are_only_offered_under_a_subject_that_disowns_them(game, subject, is_filed):
+    receipt = game["FRANCE"].send("A Mar-Spa", subject=subject)
+    assert bool(on_file(game)) == is_filed
+    assert ("Your subject leaves me unsure" in " ".join(receipt.text.split())) != is_filed

@@ -88,3 +88,15 @@ def test_an_anonymous_games_seats_stay_secret_while_the_win_can_be_rolled_back(j
 def test_setting_ones_own_address_changes_nothing(judge):
     ann = judge.person("ann@example.net")
     assert "your address already" in ann.send("SET ADDRESS Ann@example.net").text
+
+
+def test_a_pause_is_no_way_to_a_sooner_deadline(judge, game):
+    first = game.deadline
+    assert "needs its guest GM's consent" in judge.gm.send("PAUSE\nSET DEADLINE in 2 hours\nRESUME").text
+    assert game.deadline >= first
+
+
+def test_a_shorter_grace_needs_consent_and_a_longer_one_does_not(judge, game, guest):
+    assert "Grace: 3 days" in judge.gm.send("SET GRACE 3 days").text
+    assert "needs its guest GM's consent" in judge.gm.send("SET GRACE 0").text
+    assert "Grace: none" in guest.send("YES").text

@@ -161,7 +161,16 @@ def test_unread_words_about_a_later_phase_get_the_offer_of_a_plan_and_not_of_a_m
 
 @pytest.mark.parametrize(
     "line",
-    ["Real orders to follow", "(my toddler typed that)", "Just A Test", "These are placeholders", "Sent by accident"],
+    [
+        "Real orders to follow",
+        "(my toddler typed that)",
+        "Just A Test",
+        "These are placeholders",
+        "Sent by accident",
+        "lol no",
+        "or maybe not",
+        "keep my old ones",
+    ],
 )
 def test_a_line_that_disowns_the_orders_offers_to_withdraw_them_all(line):
     reading = italian(f"A Ven-Pie⏎F Ion-Tun⏎{line}")
@@ -175,9 +184,14 @@ def test_talk_that_disowns_nothing_raises_no_doubt(line):
     assert not italian(f"A Ven-Pie⏎F Ion-Tun⏎{line}").questions
 
 
-@pytest.mark.parametrize("text", ["Ship London over to Norway", "Convoy London to Norway"])
+@pytest.mark.parametrize("text", ["Ship London over to Norway", "Sail London to Norway"])
 def test_shipping_an_army_offers_the_fleets_order_unless_the_fleet_has_one(text):
     assert first_offer(read(text)) == ["F NTH C A LON - NWY"]
     assert not read(f"{text}⏎F Nth C A Lon-Nwy").questions
     assert not read(f"{text}⏎F Nth H").questions
     assert not read(text, on_file=read("F Nth C A Lon-Nwy").sheet).questions
+
+
+def test_an_exception_that_counts_out_an_order_offers_to_withdraw_it():
+    reading = italian("A Ven-Pie⏎F Ion-Tun⏎except the first")
+    assert written(reading.questions[0].answers[0].withdraws) == "A VEN - PIE"

@@ -176,6 +176,8 @@ def test_a_build_may_be_asked_about_by_its_kind_and_then_its_place():
         ("If dislodged from Mun, retreat to Gas, otherwise Bel", "GAS", "BEL"),
         ("If A Bur is dislodged by A Ruh, go to Gas, otherwise Bel", "BEL", "GAS"),
         ("A Pic H⏎If Germany dislodges me from Mun, A Bur retreats to Gas", "GAS", None),
+        ("If dislodged from Mun or Ruh, retreat to Gas", "GAS", "GAS"),
+        ("If dislodged from Mun or Par, retreat to Gas", "GAS", None),
         ("If dislodged from Bur, retreat to Gas, otherwise Bel", "GAS", "GAS"),
     ],
 )
@@ -189,3 +191,21 @@ def test_a_retreat_may_depend_on_where_the_attacker_comes_from(text, from_munich
 def test_a_retreat_for_a_unit_that_is_not_there_draws_a_note():
     (note,) = read("A Bur H⏎If Mun is dislodged, retreat to Tyr").notes
     assert "no unit there" in note.message
+
+
+@pytest.mark.parametrize(
+    ("short", "full"),
+    [
+        ("Bel or Hol is empty", "Bel is empty or Hol is empty"),
+        ("A Bur or A Pic is dislodged", "A Bur is dislodged or A Pic is dislodged"),
+        ("Bel and Hol are German", "Bel is German and Hol is German"),
+    ],
+)
+def test_names_in_a_condition_share_its_verb(short, full):
+    assert read(f"If {short}, build A Par").sheet.plans == read(f"If {full}, build A Par").sheet.plans != ()
+
+
+def test_a_retreat_under_an_if_about_two_units_must_name_its_own():
+    reading = read("A Bur H⏎If Bur or Pic is dislodged, retreat to Bel")
+    assert not reading.sheet.plans
+    assert reading.errors

@@ -17,6 +17,7 @@ from mailgm.club.commands.spec import IN_PLAY
 from mailgm.club.games import compute, deadlines, history, seasons, stand_ins
 from mailgm.club.outbox import notices
 from mailgm.language.orders.read import Note, Reading, read_orders
+from mailgm.language.orders.reading import Answer
 from mailgm.language.orders.write import print_order
 from mailgm.parts import Sealed, is_by_hand, waits_for_its_move
 from mailgm.reports import receipts
@@ -35,6 +36,11 @@ LATER_ORDERS_STAND = "Where a later letter of yours gave other orders, the later
 _HEADING_LENGTH = 200
 _RETREAT_WORD = re.compile(r"\b(?:retreat\w*|disband\w*|r|otb)\b", re.IGNORECASE)
 _ORDER_NOTATION = re.compile(r"\b(?:[af]|army|fleet)[ (]\w|\w[-–>]+\w", re.IGNORECASE)
+_NOT_TO_BE_FILED = re.compile(
+    r"\b(?:draft|hypothetical\w*|just testing|(?:ignore|disregard) (?:this|these)|not (?:my |real )*orders"
+    r"|(?:don['’]?t|do not) (?:file|enter|submit|use) ?(?:this|these|yet|$))\b",
+    re.IGNORECASE,
+)
 _ONLY_A_COPY = "Your letter is written to someone else, and I only had a copy, so I have not filed its orders."
 _PASSED_OVER = "These orders were in quoted text or a signature, from which I file nothing without asking."
 _UNDER_SUBJECT = "Your subject leaves me unsure that these are meant as orders, so I have not filed them."
@@ -73,7 +79,11 @@ def file_orders(request: Request, reply: Reply, lines: Sequence[str]) -> None:
 def _subject_casts_doubt(request: Request, orders: SeatOrders, reading: Reading, lines: Sequence[str]) -> bool:
     """Say whether the subject introduces the orders as a line such as "Is this legal?" would, so that none is filed."""
     subject = request.intended_phase.subject.strip()
-    if not reading.sheet or not subject.endswith(("?", ":")):
+    if not reading.sheet:
+        return False
+    if any(words.lower() != orders.game.name for words in _NOT_TO_BE_FILED.findall(subject)):
+        return True
+    if not subject.endswith(("?", ":")):
         return False
     under_subject = _read(request, orders, [subject, *lines])
     return not under_subject.sheet and any(question.answers for question in under_subject.questions)
@@ -92,8 +102,7 @@ def offer_subject(request: Request, reply: Reply, subject: str) -> None:
     on_file = orders.on_file()
     questions = []
     for question in whole.questions:
-        would_change = [answer.clears or _is_news(answer.sheet, on_file) for answer in question.answers]
-        if would_change and all(would_change):
+        if question.answers and all(_would_change(answer, on_file) for answer in question.answers):
             questions.append(question)
     # "Attack on Burgundy" is a title. Only a subject that is written as an order is worth an error.
     limits = request.transaction.config.limits
@@ -130,8 +139,10 @@ def _orders_to_offer_for(request: Request) -> SeatOrders | None:
     return orders_of(request, seat)
 
 
-def _is_news(sheet: OrderSheet, on_file: OrderSheet) -> bool:
-    return bool(sheet.slots & sheet.slots_that_differ(on_file))
+def _would_change(answer: Answer, on_file: OrderSheet) -> bool:
+    if answer.clears or any(order in on_file.orders for order in answer.withdraws):
+        return True
+    return bool(answer.sheet.slots & answer.sheet.slots_that_differ(on_file))
 
 
 def _only_offered(reading: Reading, why: str, quote: str = "") -> Reading:

@@ -50,6 +50,33 @@ def read_condition(branch: Node, context: OrderContext, rules: Mapping[str, Cond
     return _negated(condition) if token(branch, "UNLESS") else condition
 
 
+def with_shared_verbs(tree: Node) -> Node:
+    """Read "Bel or Hol is empty" as "Bel is empty or Hol is empty". Alone, a name would ask if a unit is there."""
+    if tree.data not in ("branch", "any_of", "all_of", "negation"):
+        return tree
+    parts = [with_shared_verbs(part) if isinstance(part, Node) else part for part in tree.children]
+    if tree.data in ("any_of", "all_of"):
+        for index in reversed(range(len(parts) - 1)):
+            name, following = parts[index : index + 2]
+            if _shares_verb(name, following):
+                parts[index] = Node(following.data, [name.children[0], *following.children[1:]])
+    return Node(tree.data, parts)
+
+
+def _shares_verb(fact: Node, following: Node) -> bool:
+    """Say whether a condition is only a name, written in the same way as the subject of the next."""
+    if fact.data != "present" or len(fact.children) != 1 or following.data == "present":
+        return False
+    subjects = following.subtrees("mention")[:1]
+    if not subjects or subjects[0] is not following.children[0]:
+        return False
+    first, second = fact.children[0].children[-1], subjects[0].children[-1]
+    if not (isinstance(first, UnitName) and isinstance(second, UnitName)):
+        return False
+    has_power = bool(first.power or token(fact.children[0], "POWER"))
+    return not has_power and bool(first.type) == bool(second.type)
+
+
 def _read_fact(rule: ConditionRule, tree: Node, context: OrderContext) -> Condition:
     """Read a simple condition. From a player of several powers, "if I take Belgium" means that any of them does."""
     first = rule(tree, context)
@@ -197,11 +224,10 @@ def _dislodged(tree: Node, context: OrderContext) -> Condition:
     if attacker:
         facts.append(Present(Mention(unit.province, attacker)))
     for named in tree.subtrees("origin", "attacker"):
-        if not named.subtrees("mention"):
-            continue
-        invader = mention_of(named, context)
-        if invader.province != unit.province:
-            facts.append(conditions.EndsIn(invader, unit.province))
+        invaders = [mention_of(Node("fact", [mention]), context) for mention in named.subtrees("mention")]
+        arrivals = [conditions.EndsIn(each, unit.province) for each in invaders if each.province != unit.province]
+        if arrivals:
+            facts.append(_joined(arrivals, AnyOf))
     return _joined(facts, AllOf)
 
 

@@ -207,6 +207,8 @@ class DoubtFinder:
         elif only_repeats and not text.corrects and not text.has(_UNDOING):
             return []
         answers = [answer for answer in dict.fromkeys(filings) if answer]
+        if not answers and self._above and _disowns(text):
+            return self._withdrawals_by_place(text)[::-1]
         return answers + self._withdrawals(text, answers)
 
     def _filing(self, orders: Sequence[Order], instead_of: Collection[str] = ()) -> Answer | None:
@@ -226,8 +228,6 @@ class DoubtFinder:
         standing = self._standing
         if standing and text.has(_SUPERSEDING) and text.has(vocabulary.EARLIER):
             return [Answer(clears=True)]
-        if not filings and not provinces_named(text.clues) and self._above and _disowns(text):
-            return self._withdrawals_by_place(text)[::-1]
         if not filings and not text.bears_on_orders and not text.cancels and self._above and _regrets(text):
             return self._withdrawals_by_place(text)
         if not (text.corrects or text.has(_UNDOING) or text.plain in vocabulary.HESITATIONS):
@@ -308,7 +308,9 @@ def _regrets(text: UnreadText) -> bool:
 
 def _disowns(text: UnreadText) -> bool:
     """Say whether talk shows that the orders weren't meant, as "Real orders to follow" and "My son typed that" do."""
-    return len(text.words) <= _LONGEST_DISOWNING and not text.cancels and bool(_DISOWNING.search(text.plain))
+    if len(text.words) > _LONGEST_DISOWNING or text.cancels or provinces_named(text.clues):
+        return False
+    return bool(_DISOWNING.search(text.plain))
 
 
 def _introduction(answers: Sequence[Answer]) -> str:

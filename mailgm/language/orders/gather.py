@@ -245,8 +245,10 @@ class OrderGatherer:
         if head.kind != "branch" or head.tree is None:
             return None
         depth = self._outline.limits.condition_depth
+        says_unit_is_there = head.value("_THERE_IS") or head.value("_THERE")
+        tree = head.tree if says_unit_is_there else conditions.with_shared_verbs(head.tree)
         try:
-            return conditions.read_condition(head.tree, context, self._reader.conditions, depth)
+            return conditions.read_condition(tree, context, self._reader.conditions, depth)
         except UnreadableError as error:
             block.fault = block.fault or str(error)
             return None

@@ -11,7 +11,7 @@ from mailgm.rules.orders import Convoy, Move
 from mailgm.rules.position import UnitKind
 from mailgm.rules.sheet import OrderSheet
 
-_SHIPPING = re.compile(r"\W*(?:please )?(?:ship|convoy|sail)\b", re.IGNORECASE)
+_SHIPPING = re.compile(r"\W*(?:please )?(?:ship|sail)\b", re.IGNORECASE)
 _ONLY_THE_ARMY = "This orders only the army, and none of your fleets is ordered to convoy it. Did you mean this too?"
 _MOST_ASKED = 8
 

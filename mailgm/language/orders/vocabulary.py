@@ -60,6 +60,7 @@ CORRECTING_PHRASES = r"make (?:that|it)|second thoughts?|should (?:be|read|have|
 REGRETS = (
     r"\b(?:wrong|mistake|typo|oops|whoops|regret|reverse|after all|second thoughts?|cold feet|on hold|too hasty"
     r"|(?:until|till) i (?:confirm|say|write))\b"
+    r"|^(?:but )?(?:except|minus|without|not|apart from|all but) (?:for )?the (?:first|second|third|fourth|last)\b"
 )
 """Below some orders, these put them in doubt though no order is named."""
 DISOWNING = (
@@ -70,6 +71,8 @@ DISOWNING = (
     r"|\b(?:keyboard|autocorrect\w*|pocket dial\w*|by accident|accidental\w*|in error|too (?:soon|early)$|prematurely"
     r"|placeholders?|dummy|decoys?|fake|bogus|psych|as if$|not really$|other way a?round|vice versa"
     r"|(?:just|only) (?:a )?test\w*)\b"
+    r"|^(?:or |lol |haha |ha )?(?:maybe|perhaps) not$|^(?:or not|(?:lol|haha|ha) (?:no|nope|nah))$"
+    r"|\b(?:keep|use|stick with) (?:my|the) (?:old|earlier|previous|original) (?:ones|orders|set)\b"
     r"|\b(?:for|to) (?:\w+ )?(?:other|another|different|wrong) (?:game|judge|address)\b"
     r"|\b(?:none of (?:this|that|these|those)|(?:not|isnt|arent|wasnt|werent)) (?:\w+ )?(?:serious|real|meant|mine)\b"
 )
@@ -100,8 +103,8 @@ MISGIVINGS = _words(
 )
 """More such words, which count only straight after an order."""
 NOT_ORDERS = (
-    r"\b(?:draft|hypothetical\w*|aloud|rules? (?:question|query)|ruling|forwarded|original message|(?:just|only) testing"
-    r"|(?:some|my|the|as|for|is) press|(?<!no )press (?:for|follows|release)"
+    r"\b(?:draft|hypothetical\w*|aloud|rules? (?:question|query)|ruling|forwarded|original message"
+    r"|(?:just|only) testing|(?:some|my|the|as|for|is) press|(?<!no )press (?:for|follows|release)"
     r"|(?:not|arent) (?:\w+ ){0,2}orders|(?:dont|do not) (?:file|enter|submit|process))\b"
 )
 """This says outright that what follows isn't to be filed."""

@@ -90,7 +90,10 @@ def _move_deadline(request: Request, reply: Reply, game: Game, deadline: datetim
     transaction = request.transaction
     if deadline <= transaction.now:
         raise RefusalError(f"That is {request.local_time(deadline)}, which is already past. PROCESS runs a phase now.")
-    is_sooner = game.deadline is not None and deadline < game.deadline
+    present = game.deadline
+    if game.state is GameState.PAUSED:
+        present = transaction.now + timedelta(seconds=game.paused_with or 0)
+    is_sooner = present is not None and deadline < present
     if is_sooner and _players_know_of_start(transaction, game) and permissions.needs_guests_consent(request, game):
         line = f"SET DEADLINE {deadline.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
         raise NeedsConsentError(line, "bring the deadline forward")
@@ -201,6 +204,10 @@ def _change_setting(request: Request, reply: Reply, game: Game, setting: setting
     last_year = change.get("last_year")
     if last_year is not None and last_year < game.position.phase.year:
         raise RefusalError(f"That year is past. The game is in {game.phase_title}.")
+    cuts_grace = setting.field == "grace" and change["grace"] < game.settings.grace
+    is_under_way = _players_know_of_start(request.transaction, game)
+    if cuts_grace and is_under_way and permissions.needs_guests_consent(request, game):
+        raise NeedsConsentError(f"SET GRACE {text}", "shorten the grace period")
     was_combined = seasons.moves_due_too(game) is not None
     game.settings = replace(game.settings, **change)
     deadlines.settings_changed(request.transaction, game)

@@ -7,6 +7,7 @@ from lark import Token
 
 from mailgm.language.orders.ahead.lists import first_unit
 from mailgm.language.orders.ahead.pieces import facts_in, is_adjustment, tells_of_loss, tree_of
+from mailgm.language.orders.conditions import with_shared_verbs
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.statements import Statement
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, mentions, token, token_value
@@ -65,6 +66,8 @@ class Referents:
         if previous and previous.kind == "remove" and head.value("_DISLODGED"):
             self.unit = first_unit(previous)
         tree = self._completed(tree_of(head), before_retreat)
+        if _asks_of_several_dislodgements(tree):
+            self.unit = None
         if any(token(fact, "ELSEWHERE") for fact in facts_in(tree)):
             return replace(head, kind="otherwise", tree=Node("otherwise", []))
         return replace(head, tree=tree)
@@ -171,9 +174,18 @@ class Referents:
         self._place = next((named for named in names if isinstance(named, PlaceName)), None)
 
 
+def _asks_of_several_dislodgements(branch: Node) -> bool:
+    """Say whether a branch is like "if Tri or Vie is dislodged", after which "it" may be either."""
+    facts = [fact for fact in facts_in(with_shared_verbs(branch)) if fact.data == "dislodged"]
+    units = {named.name.provinces for fact in facts for named in mentions(fact)[:1]}
+    return len(units) > 1
+
+
 def _with_origin_as_unit(fact: Node) -> Node:
     """Read "if dislodged from Trieste" as asking about the unit in Trieste."""
     (origin,) = fact.subtrees("origin")
+    if len(origin.subtrees("mention")) > 1:
+        raise UnreadableError("Please give each unit that may be dislodged its own IF.")
     others = [child for child in fact.children if child is not origin]
     return Node(fact.data, [*origin.children, *others])
 

@@ -109,12 +109,11 @@ def _types_detached(tree: Node, before: Sequence[StackOrder]) -> tuple[ForceType
     count = number(tree)
     if count is None:
         types = types_in(tree)
-    elif before and len(forces.force_types(before[-1].units)) == 1 and count <= forces.FIRST_STACK_LIMIT:
-        types = (force_type(before[-1].units[0]),) * count
+    elif before and 0 < count <= forces.FIRST_STACK_LIMIT:
+        types = tuple(forces.force_types(before[-1].units)) * count
     else:
         types = ()
-    has_planes_and_others = ForceType.PLANE in types and len(set(types)) > 1
-    if not types or has_planes_and_others:
+    if len(set(types)) != 1:
         raise UnreadableError(_WHICH_UNITS)
     return types
 
