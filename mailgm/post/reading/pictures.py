@@ -25,6 +25,7 @@ _JPEG_QUALITY = 80
 _JPEG_MARK = b"\xff\xd8"
 _LONGEST_NAME = 80
 _PIXELS_PER_STEP = 300
+_BYTES_READ_PER_STEP = 200
 _PNG_BYTES_PER_STEP = 50
 _NO_WORK_LEFT = "These pictures need more work than I can give to one letter. Please send smaller ones, or fewer."
 
@@ -104,7 +105,7 @@ def _open_upright(content: bytes) -> Image.Image:
             # A JPEG can be decoded at a fraction of its size, which is much quicker.
             scale = min(1, _LONGEST_SIDE / max(opened.size))
             opened.draft(None, (math.ceil(opened.width * scale), math.ceil(opened.height * scale)))
-            steps = opened.width * opened.height // _PIXELS_PER_STEP
+            steps = opened.width * opened.height // _PIXELS_PER_STEP + len(content) // _BYTES_READ_PER_STEP
             if not budget.covers(steps):
                 raise Unreadable(_NO_WORK_LEFT)
             budget.spend(steps)
