@@ -282,3 +282,11 @@ def test_those_who_wait_for_a_game_can_talk_by_reply(judge):
     ann.send("BROADCAST\nHello, all.\nEND")
     assert list(answer(ben, "Hello, Ann.")[1]) == ["ann"]
     assert set(answer(ben, "ALL\nHello, everyone.")[1]) == {"ann", "ben", "gm"}
+
+
+def test_moves_with_no_unit_types_after_a_word_of_talk_wait_for_send_or_file(judge):
+    game = judge.game()
+    game["FRANCE"].send("PRESS TO England\nThe Channel is yours.\nEND")
+    assert "SEND or FILE" in game["ENGLAND"].write("Deal. Lon-Eng, Edi-Nth").text
+    assert game["FRANCE"].last("press") is None
+    assert game.export()["orders"] == {}

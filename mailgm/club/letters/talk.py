@@ -29,6 +29,7 @@ _CONVERSATIONAL = re.compile(
     r"\?|\b(?:i|we|you|your|us|let|will|shall|would|should|could|ok|okay|yes|no|sure|agreed|fine)\b(?!:)", re.I
 )
 _ORDER_NOTATION = re.compile(r"[AF] \w+ ?(?:-|[SCH]\b)")
+_DASHED_MOVE = re.compile(r"\w+ ?(?:-+>?|–|→) ?\w+")
 _ORDER_VERB = re.compile(r"\b(?:h|b|r|d|hold\w*|stand\w*|build\w*|remove\w*|disband\w*|waive\w*|retreat\w*)\b", re.I)
 _CONDITION = re.compile(r"(?:if|unless|else|otherwise)\b", re.I)
 _SMALL_PRINT = re.compile(
@@ -195,7 +196,7 @@ def _sort_of_line(line: str, variant: Variant) -> Sort:
         return Sort.TALK if others else Sort.ORDER_IN_WORDS
     if all(statement.kind == GARBLED for statement in others):
         return Sort.ORDER
-    has_notation = any(statement.has_unit_type for statement in orders)
+    has_notation = any(statement.has_unit_type or _DASHED_MOVE.fullmatch(statement.text) for statement in orders)
     if has_notation and all(statement.kind in (CHAT, GARBLED) for statement in others):
         return Sort.UNCLEAR
     return Sort.TALK
