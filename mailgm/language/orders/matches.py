@@ -143,7 +143,7 @@ class ExactMatcher(Matcher):
         word = self.words[at]
         matches: list[Match] = []
         if not self.is_short_destination(at):
-            matches += self.look_up(at)
+            matches += [match for match in self.look_up(at) if not self._cuts_into_name(at, match)]
         if word.text.isdigit() and len(word.text) < 5:
             matches.append(Match(at + 1, (("NUMBER", int(word.text)),)))
         if word.text in self.lexicon.phase_openers or word.text.isdigit():
@@ -160,6 +160,12 @@ class ExactMatcher(Matcher):
         elif at > 0 and word.before.strip() == "/" and "/" in self.lexicon.tokens and self.is_unit_type(at - 1):
             matches = self._after_stroke(matches)
         return matches
+
+    def _cuts_into_name(self, at: int, match: Match) -> bool:
+        """Say whether a phrase of the grammar ends inside a province's name, as in "Build A New York"."""
+        if match.end - at < 2 or match.terminal in ("PLACE", "SEA"):
+            return False
+        return any(place.end > match.end for place in self.places_at(match.end - 1))
 
     def _in_brackets(self, at: int, plain: list[Match]) -> list[Match]:
         """Add what a word can be when it has brackets to itself, as in "A Ruh (G)" and "Paris (A)"."""
