@@ -18,6 +18,7 @@ from mailgm.language.orders.reader import Reader
 from mailgm.parts.army_fleets import drawing as army_fleets_drawing
 from mailgm.parts.army_fleets import reader as army_fleets_reader
 from mailgm.parts.army_fleets import words as army_fleets_words
+from mailgm.parts.army_fleets import writing as army_fleets_writing
 from mailgm.parts.army_fleets.rules.part import ArmyFleets
 from mailgm.parts.army_fleets.tactics import ArmyFleetsTactics
 from mailgm.parts.build_sites import words as build_sites_words
@@ -144,7 +145,7 @@ FEATURES = {
     "army_fleets": Feature(
         parts=(ArmyFleets,),
         readers=(army_fleets_reader.reader,),
-        words=(army_fleets_words,),
+        words=(army_fleets_words, army_fleets_writing),
         drawing=(army_fleets_drawing,),
         tactics=(ArmyFleetsTactics,),
     ),

@@ -16,7 +16,7 @@ from mailgm.club.accounts.ledger import day
 from mailgm.club.accounts.tenures import tenures
 from mailgm.club.archive.writer import PartWriter, SitePart, digest, game_rules_path, neighbours
 from mailgm.club.context import Transaction
-from mailgm.club.games import automatic, endings, history, maps, reporting, seasons, seats, settings, setup
+from mailgm.club.games import automatic, endings, history, maps, particulars, reporting, seasons, seats, settings
 from mailgm.club.games.history import Report
 from mailgm.parts import is_by_hand
 from mailgm.reports import charts
@@ -141,7 +141,7 @@ def _start(writer: PartWriter, game: Game, entry: LogEntry, opening: Position) -
     variant = game.variant
     link = _turn_link(writer.transaction, game, 0, "The start", entry)
     picture = writer.map(_map_path(game, 0, game.ruleset_digest), variant, opening, (), f"{game.label}: the start")
-    seed = f"All chance comes from a seed, published at the end. Its SHA-256 is\n{setup.seed_hash(game)}"
+    seed = f"All chance comes from a seed, published at the end. Its SHA-256 is\n{particulars.seed_hash(game)}"
     sections = [
         charts.units_section(variant, opening),
         charts.centre_chart(variant, opening),

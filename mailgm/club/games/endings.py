@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from mailgm.club import outbox
 from mailgm.club.context import Transaction
-from mailgm.club.games import automatic, deadlines, history, lessons, motions, reporting, setup
+from mailgm.club.games import automatic, deadlines, history, lessons, motions, particulars, reporting
 from mailgm.club.games.history import Report, Seating
 from mailgm.club.outbox import Draft, join_paragraphs
 from mailgm.reports import charts
@@ -172,7 +172,7 @@ def _summing_up(transaction: Transaction, game: Game) -> list[Section]:
 
 
 def _seed(game: Game) -> Section:
-    return Section("The seed", f"{game.seed}\nIts SHA-256, published at the start, is\n{setup.seed_hash(game)}")
+    return Section("The seed", f"{game.seed}\nIts SHA-256, published at the start, is\n{particulars.seed_hash(game)}")
 
 
 def _publish(

@@ -1,35 +1,26 @@
 """A game before its first turn: making it, changing its rules, filling it, and starting it."""
 
-import hashlib
-import re
 import secrets
 from collections.abc import Mapping
-from random import Random
 from typing import Any
 
 from sqlalchemy import select
 
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import allotment, automatic, cycle, deadlines, history, maps, orders_link, seats, settings
+from mailgm.club.games import allotment, automatic, cycle, deadlines, history, seats, settings, start_notice
 from mailgm.club.games.history import Edit, SeatChange
-from mailgm.club.outbox import Draft, join_paragraphs
-from mailgm.parts import is_by_hand, load_variant, waits_for_its_move
-from mailgm.reports import charts, legal_moves, receipts
-from mailgm.reports.results import Section, as_text
+from mailgm.parts import is_by_hand, load_variant
 from mailgm.rules import play
 from mailgm.rules.position import Position
 from mailgm.rules.sheet import OrderSheet
 from mailgm.rules.tables import VariantError
 from mailgm.rules.variant import Variant
 from mailgm.store.games import Game, GameState, MemberKind, Seat
-from mailgm.store.log import JudgeRow, Topic
-from mailgm.store.mail import Enclosure, MailKind
+from mailgm.store.log import Topic
 from mailgm.store.people import Person
 
 NO_OPENINGS = "No game needs players now."
-
-_IN_BRIEF = re.compile(r"^## In brief\n(.*?)(?=^#|\Z)", re.MULTILINE | re.DOTALL)
 
 
 def create(transaction: Transaction, name: str, variant: Variant, gm: Person) -> Game:
@@ -88,11 +79,6 @@ def name_country(transaction: Transaction, game: Game, power: str, name: str) ->
     game.play_by(transaction.session, {**data, "powers": powers})
 
 
-def seed_hash(game: Game) -> str:
-    """Return the hash that is published at the start, so that players can check at the end that the seed was kept."""
-    return hashlib.sha256(game.seed.encode()).hexdigest()
-
-
 def entered(game: Game) -> list[Person]:
     """Return those who have a seat in the game, and those who will be given one when it starts."""
     return [*game.players, *game.people(MemberKind.ENTRANT)]
@@ -124,22 +110,6 @@ def openings(transaction: Transaction) -> list[str]:
     for game in seats.games_wanting_standbys(transaction):
         lines.append(f"{game.label} ({game.variant.name}) needs a standby. Say STANDBY {game.name}")
     return lines
-
-
-def house_rules(transaction: Transaction) -> list[Section]:
-    """Return the zine's house rules as a list of one section, or of none."""
-    text = transaction.session.get_one(JudgeRow, 1).house_rules
-    return [Section("House rules", text)] if text else []
-
-
-def how_it_is_run(transaction: Transaction, game: Game) -> list[Section]:
-    """Return the settings that aren't at their default as a list of one section, or of none."""
-    try:
-        original = transaction.services.library.by_id(game.variant.id)
-    except (ValueError, VariantError):
-        original = None  # The host has removed or broken the variant since the game was made.
-    lines = settings.unusual_in_words(game, original)
-    return [Section("How this game is run", "\n".join(lines))] if lines else []
 
 
 def why_not_start(transaction: Transaction, game: Game, with_auto: bool = False) -> str | None:
@@ -204,50 +174,7 @@ def start(transaction: Transaction, game: Game) -> None:
         chosen = None
     game.deadline = None
     deadlines.open_phase(transaction, game, chosen)
-    transaction.defer(Job.ANNOUNCE_START, game, lambda: _announce_start(transaction, game))
-
-
-def roster(transaction: Transaction, game: Game) -> Section:
-    """List the game's players, with their powers unless the game is anonymous."""
-    if game.settings.anonymous:
-        return _anonymous_roster(transaction, game)
-    lines = []
-    for seat in game.seats:
-        name = seats.name_of(seat.player) if seat.player else "no player"
-        if game.is_automatic(seat):
-            name = automatic.NAME
-        lines.append(f"{game.power_name(seat.power)}: {name}")
-    return Section("Players", "\n".join(lines))
-
-
-def addresses(game: Game, reader: Person) -> Section:
-    """List the players' addresses, if the game shares them and the reader is one of its players."""
-    is_shared = game.settings.open_addresses and not game.settings.anonymous and reader in game.players
-    seated = [(seat.power, seat.player) for seat in game.seats if seat.player and is_shared]
-    return Section("Addresses", "\n".join(f"{game.power_name(power)}: {player.address}" for power, player in seated))
-
-
-def has_moved_in(game: Game, opening: Position) -> bool:
-    """Say whether a game that started here from this position had been played for a while elsewhere."""
-    return opening.phase > game.variant.calendar.first
-
-
-def title_of_start(game: Game, opening: Position) -> str:
-    """Word the heading under which an issue announces the game."""
-    if has_moved_in(game, opening):
-        return f"The game goes on here, from {game.variant.calendar.title(opening.phase)}"
-    return "The game begins"
-
-
-def _anonymous_roster(transaction: Transaction, game: Game) -> Section:
-    """List only those who began the game, since a newcomer's name would show who took the empty seat."""
-    people = []
-    for entry in history.entries(transaction.session, game, Topic.SEAT):
-        if entry.data.why == SeatChange.STARTED and entry.data.person:
-            people.append(transaction.session.get_one(Person, entry.data.person))
-    names = sorted(person.name or person.address for person in people or game.players)
-    its_powers = automatic.in_words(game, automatic.powers(game))
-    return Section("Players, in no order", join_paragraphs("\n".join(names), its_powers))
+    transaction.defer(Job.ANNOUNCE_START, game, lambda: start_notice.send_to_all(transaction, game))
 
 
 def _empty_seat(power: str) -> Seat:
@@ -270,104 +197,3 @@ def _turn_away_applicants(transaction: Transaction, game: Game) -> None:
     game.members = [
         member for member in game.members if member.standing not in (MemberKind.APPLICANT, MemberKind.INVITED)
     ]
-
-
-def _announce_start(transaction: Transaction, game: Game) -> None:
-    public = play.view(game.variant, game.position, None)
-    sections = _start_sections(transaction, game, public)
-    enclosures = [*maps.map_of(transaction, game, public), *deadlines.as_calendar_entry(transaction, game)]
-    for person in deadlines.audience(transaction, game):
-        seat = game.seat_of(person)
-        if seat is None:
-            _send_start_notice(transaction, game, person, None, sections, enclosures)
-        elif not game.settings.anonymous:
-            _send_start_notice(transaction, game, person, seat.power, sections, enclosures)
-        else:
-            # One notice that named a country could be forwarded as proof. So the player gets a notice for each.
-            for number, power in enumerate(_shuffled_powers(game, person, seat.power), 1):
-                with_number = [_which_notice_is_real(game, number), *sections]
-                _send_start_notice(transaction, game, person, power, with_number, enclosures)
-
-
-def _start_sections(transaction: Transaction, game: Game, public: Position) -> list[Section]:
-    variant = game.variant
-    board = charts.units_section(variant, public) if public.units else charts.centre_chart(variant, public)
-    seed = f"All chance in this game comes from a secret seed, published at the end. Its SHA-256 is\n{seed_hash(game)}"
-    return [
-        _rules_in_brief(variant),
-        roster(transaction, game),
-        board,
-        *how_it_is_run(transaction, game),
-        *house_rules(transaction),
-        Section("The seed", seed),
-    ]
-
-
-def _rules_in_brief(variant: Variant) -> Section:
-    """Take the "In brief" section of the variant's rules sheet, or if it has none, its summary."""
-    found = _IN_BRIEF.search(variant.sheet)
-    brief = " ".join(found[1].split()) if found else variant.summary
-    return Section("The rules in brief", f"{brief} RULES gives them in full.".strip())
-
-
-def _which_notice_is_real(game: Game, number: int) -> Section:
-    text = (
-        f"This is notice {number} of {len(game.seats)}. "
-        "The real one has the number that you chose. If you chose none, reply ORDERS to learn your country."
-    )
-    return Section("Which notice is real", text)
-
-
-def _shuffled_powers(game: Game, person: Person, own: str) -> list[str]:
-    """Return all of the powers in a random order, with the player's own at the number that they chose.
-
-    The game's seed isn't used, because that is published in the end.
-    """
-    powers = [seat.power for seat in game.seats if seat.power != own]
-    Random(secrets.token_hex()).shuffle(powers)
-    chosen = (member.number for member in game.members if member.person is person and member.number)
-    number = next(chosen, 1 + secrets.randbelow(len(game.seats)))
-    powers.insert(number - 1, own)
-    return powers
-
-
-def _send_start_notice(
-    transaction: Transaction,
-    game: Game,
-    person: Person,
-    power: str | None,
-    sections: list[Section],
-    enclosures: list[Enclosure],
-) -> None:
-    verb = "goes on here" if has_moved_in(game, game.position) else "has begun"
-    subject = f"{game.label}: the game {verb}"
-    opening = f"The game {game.heading} ({game.variant.name}) {verb}."
-    instructions = ""
-    if power:
-        subject += f", and you play {game.power_name(power)}"
-        opening += f" You play {game.power_name(power)}."
-        instructions = _first_instructions(game, power)
-    body = as_text([*sections, addresses(game, person)])
-    text = join_paragraphs(opening, instructions, deadlines.in_words(transaction, game, person), body)
-    link = orders_link.for_power(transaction, game, power) if power else None
-    outbox.send(transaction, person, Draft(MailKind.NOTICE, subject, text, game, enclosures, orders_link=link))
-
-
-def _first_instructions(game: Game, power: str) -> str:
-    variant = game.variant
-    position = play.view(variant, game.position, power)
-    paragraphs = [
-        f"Reply to this mail with your orders for {game.phase_title}, in your own words. You will get a receipt. "
-        "HELP shows what else you can say."
-    ]
-    if waits_for_its_move(variant, position.phase, power):
-        paragraphs = ["To write to me, reply to any of my mail. HELP shows what you can say."]
-    samples = legal_moves.sample_orders(variant, position, power)
-    if samples:
-        paragraphs.append(f"For example, you could write: {'; '.join(samples)}")
-        paragraphs.append("MOVES lists all that you can order.")
-    if game.settings.named_countries:
-        paragraphs.append("Until then, NAME COUNTRY and a name renames your country.")
-    paragraphs.append(receipts.still_to_order(variant, position, power, ()))
-    paragraphs.append("\n".join(receipts.briefings(variant, position, power, ())))
-    return join_paragraphs(*paragraphs)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlalchemy import select
 
 from mailgm.club.commands import permissions
-from mailgm.club.commands.player import press
+from mailgm.club.commands.player import press, press_readers
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
@@ -138,7 +138,7 @@ def _require_author(request: Request, game: Game, route: PressRoute, to_all: boo
     if only_to_gm and not (game.seat_of(person) or permissions.is_gm(request, game) or game.settings.anonymous):
         # An observer or a standby has no press, but may answer the GM.
         permissions.act_as_outsider(request, game)
-        return Party(person.id, press.known_as(person))
+        return Party(person.id, press_readers.known_as(person))
 
     unmasked = press.require_own_party(request, game)
     if own is None:
@@ -147,7 +147,7 @@ def _require_author(request: Request, game: Game, route: PressRoute, to_all: boo
         raise RefusalError("You have left the place that you had in that conversation. PRESS TO starts a new one.")
     if own.known_as != unmasked.known_as and not game.settings.anonymous:
         allowed = [PressColour.BLACK]
-        if own.known_as == press.UNNAMED:
+        if own.known_as == press_readers.UNNAMED:
             allowed.append(PressColour.GREY)
         if game.settings.press not in allowed:
             raise RefusalError(f"This game no longer allows you to write as {own.known_as}.")

@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from mailgm.club.games import history, setup
+from mailgm.club.games import history, particulars
 from mailgm.club.games.history import Attendee, Report, Seating, Step
 from mailgm.language.orders.write import write_order
 from mailgm.language.positions import write_position, write_step
@@ -124,7 +124,7 @@ def export(session: Session, game: Game) -> dict[str, Any]:
         "state": game.state.value,
         "deadline": game.deadline.isoformat() if game.deadline else None,
         "seed": game.seed,
-        "seed_sha256": setup.seed_hash(game),
+        "seed_sha256": particulars.seed_hash(game),
         "gamemaster": game.gm.address,
         "players": {power: seat.player.address for power, seat in _seats_by_power(game).items() if seat.player},
         "automatic": [power for power, seat in _seats_by_power(game).items() if seat.automatic],

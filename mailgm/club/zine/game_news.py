@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import func, select
 
 from mailgm.club.context import Transaction
-from mailgm.club.games import endings, history, maps, reporting, seasons, setup
+from mailgm.club.games import endings, history, maps, particulars, reporting, seasons
 from mailgm.club.games.history import Report
 from mailgm.club.zine import game_maps, register
 from mailgm.parts import is_by_hand
@@ -100,12 +100,12 @@ def _turn(transaction: Transaction, game: Game, entry: LogEntry) -> TurnReport:
 
 
 def _start(transaction: Transaction, game: Game, entry: LogEntry) -> TurnReport:
-    players = without_addresses(setup.roster(transaction, game))
+    players = without_addresses(particulars.roster(transaction, game))
     units = charts.units_section(game.variant, play.view(game.variant, entry.data, None))
     passages = [
         Passage(section.heading, section.text, PassageStyle.ROWS) for section in (players, units) if section.text
     ]
-    return TurnReport(setup.title_of_start(game, entry.data), tuple(passages))
+    return TurnReport(particulars.title_of_start(game, entry.data), tuple(passages))
 
 
 def _report(transaction: Transaction, game: Game, entry: LogEntry) -> TurnReport:

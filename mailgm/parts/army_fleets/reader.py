@@ -18,14 +18,12 @@ from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.regular import moves, supports
 from mailgm.language.orders.regular.units import listed_units
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, token, token_value
-from mailgm.language.orders.write import print_order, print_other, print_unit, write_order, write_unit
 from mailgm.parts.army_fleets.rules.orders import GoAboard, GoAshore, StayAboard, SupportLanding
 from mailgm.parts.army_fleets.rules.part import ArmyFleets
 from mailgm.rules.board import Place
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Convoy, Hold, Move, Order, Support
 from mailgm.rules.position import NOBODY, Unit, UnitKind
-from mailgm.rules.variant import Variant
 
 reader = Reader(ArmyFleets.name)
 
@@ -445,36 +443,3 @@ def _fleet(unit: Unit, context: OrderContext) -> Unit:
     if context.is_current(context.phase) and occupant and occupant.cargo == unit:
         return occupant
     return Unit(unit.power, UnitKind.FLEET, unit.province)
-
-
-@write_order.register
-def _write_boarding(order: GoAboard, variant: Variant) -> str:
-    return f"{write_unit(order.unit, variant)} BOARDS {write_unit(order.fleet, variant)}"
-
-
-@print_order.register
-def _print_boarding(order: GoAboard, variant: Variant) -> str:
-    return f"{print_unit(order.unit, variant)} boards {print_other(order.fleet, order.power, variant)}"
-
-
-@write_order.register
-def _write_landing(order: GoAshore, variant: Variant) -> str:
-    origin = f" FROM {order.sea}" if order.sails_first else ""
-    return f"{write_unit(order.unit, variant)} DISEMBARKS{origin} TO {order.to}"
-
-
-@print_order.register
-def _print_landing(order: GoAshore, variant: Variant) -> str:
-    name = variant.board.name
-    origin = f" from {name(order.sea)}" if order.sails_first else ""
-    return f"{print_unit(order.unit, variant)} lands its army{origin} in {name(order.to)}"
-
-
-@write_order.register
-def _write_stay(order: StayAboard, variant: Variant) -> str:
-    return f"A {order.unit.province} STAYS ABOARD"
-
-
-@print_order.register
-def _print_stay(order: StayAboard, variant: Variant) -> str:
-    return f"{print_unit(order.unit, variant)} keeps its army aboard"

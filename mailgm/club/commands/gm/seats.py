@@ -12,7 +12,7 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import FORMING, IN_PLAY, NOT_OVER, Argument, Example, InOwnWords, Situation, Who, command
 from mailgm.club.context import Transaction
-from mailgm.club.games import automatic, deadlines, endings, history, seats, setup, waiting
+from mailgm.club.games import automatic, deadlines, endings, history, particulars, seats, setup, waiting
 from mailgm.club.games.history import SeatChange
 from mailgm.club.outbox import keys
 from mailgm.parts import is_by_hand
@@ -220,7 +220,7 @@ def approve(request: Request, reply: Reply, address: str) -> None:
         reply.say(f"{person.address} may now JOIN {game.name}.")
         return
     application.standing = MemberKind.ENTRANT
-    rules = as_text(setup.house_rules(transaction))
+    rules = as_text(particulars.house_rules(transaction))
     text = f"The GM has approved you for {game.label}. You will be told when it starts.\n\n{rules}"
     outbox.notify(transaction, [person], game, "you are in", text.strip())
     setup.start_if_full(transaction, game)

@@ -11,7 +11,7 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, NOT_OVER, Argument, Example, InFreeText, Situation, Who, command
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import cycle, deadlines, history, seasons, settings, setup
+from mailgm.club.games import cycle, deadlines, history, particulars, seasons, settings, setup
 from mailgm.language.dates import END_OF_DAY, Schedule, read_moment, read_span
 from mailgm.parts import is_by_hand
 from mailgm.reports.results import as_text
@@ -214,7 +214,7 @@ def _change_setting(request: Request, reply: Reply, game: Game, setting: setting
     _tell_of_change(request, reply, game, settings.line(setting, game.settings))
     if change.get("open_addresses") and _players_know_of_start(request.transaction, game):
         for player in game.players:
-            text = as_text([setup.addresses(game, player)])
+            text = as_text([particulars.addresses(game, player)])
             outbox.notify(request.transaction, [player], game, "the players' addresses", text)
     if game.in_play and was_combined != (seasons.moves_due_too(game) is not None):
         _change_what_is_due(request, reply, game)

@@ -8,7 +8,7 @@ from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import Argument, CommandSpec, Example, InOwnWords, Situation, Who, command
-from mailgm.club.games import maps, settings, setup
+from mailgm.club.games import maps, particulars, settings, setup
 from mailgm.reports.receipts import listing
 from mailgm.reports.results import as_text
 from mailgm.rules import play
@@ -152,6 +152,6 @@ def rules(request: Request, reply: Reply, name: str | None) -> None:
     reply.say(variant.sheet.strip() or f"{variant.name}. {variant.summary}")
     if game:
         reply.say(listing(f"How {game.label} is run:", settings.in_words(game)))
-    reply.say(as_text(setup.house_rules(transaction)))
+    reply.say(as_text(particulars.house_rules(transaction)))
     opening = play.view(variant, play.opening(variant, "rules"), None)
     reply.enclose(*maps.board_of(transaction, variant, opening, game))

@@ -26,7 +26,7 @@ from mailgm.club.commands.spec import (
     command,
 )
 from mailgm.club.context import Job, Transaction
-from mailgm.club.games import seats, setup, waiting
+from mailgm.club.games import particulars, seats, setup, waiting
 from mailgm.club.games.history import SeatChange
 from mailgm.language.orders.grammar import language_of
 from mailgm.language.orders.read import looks_like_order
@@ -86,7 +86,7 @@ def join(request: Request, reply: Reply, name: str | None) -> None:
     reply.say(
         accounts.cost_to_play(transaction, game, person),
         _what_to_choose(game),
-        as_text([*setup.how_it_is_run(transaction, game), *setup.house_rules(transaction)]),
+        as_text([*particulars.how_it_is_run(transaction, game), *particulars.house_rules(transaction)]),
     )
 
 

@@ -4,7 +4,6 @@ Grey and forged press must give its author away nowhere, so nothing that is sent
 """
 
 import hashlib
-import re
 from datetime import timedelta
 
 from sqlalchemy import func, select
@@ -14,19 +13,18 @@ from mailgm.club.commands import permissions
 from mailgm.club.commands.arguments import (
     plain_name,
     require_power,
-    require_powers,
 )
+from mailgm.club.commands.player import press_readers
 from mailgm.club.commands.refusal import RefusalError, require_text
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
 from mailgm.club.commands.spec import IN_PLAY, Argument, Example, InOwnWords, Situation, command
-from mailgm.club.context import Transaction
 from mailgm.club.games import automatic, conversations, history, seats, waiting
 from mailgm.club.outbox import quota
 from mailgm.language.passwords import without_passwords
 from mailgm.reports.words import counted
 from mailgm.rules.spelling import fold
-from mailgm.store.games import Game, GameState, MemberKind
+from mailgm.store.games import Game, GameState
 from mailgm.store.log import CopyKind, GameCopy
 from mailgm.store.mail import Letter
 from mailgm.store.people import Person
@@ -36,13 +34,6 @@ from mailgm.store.settings import PressColour
 _OVER = (GameState.ENDED, GameState.CLOSED)
 _STARTED = (*IN_PLAY, *_OVER)
 _MOST_IN_A_LETTER = 40
-UNNAMED = "someone unnamed"
-_NO_PERSON = 0
-"""Stands for the automatic player, which can be addressed, but is sent no mail and joins no conversation."""
-_THE_GM = "the GM"
-_ALL_BUT = re.compile(r"(?i)\s*(?:all|everyone|everybody),? (?:but|except) ")
-_GM_NAMES = re.compile(r"(?i)(?:^|(?<=[\s,]))(?:the )?(?:gm|m|master|gamesmaster|gamemaster)(?=[\s,]|$)")
-_GM_NAMES_IF_M_IS_A_POWER = re.compile(r"(?i)\b(the )?(gm|master)\b")
 _GUNBOAT = "This is a gunboat game, with no press between players, so it was not sent. PRESS TO GM and PROTEST work."
 
 
@@ -69,7 +60,7 @@ def press(
         statement.act(request, reply, text)
         return
     require_may_reach_players(request, game)
-    byline = _require_byline(request, colour, alias, text, unsigned_as=UNNAMED)
+    byline = _require_byline(request, colour, alias, text, unsigned_as=press_readers.UNNAMED)
     heading = f"From {byline}, datelined {plain_name(dateline)}:" if dateline else f"From {byline}:"
     rank = _printing_rank(game, byline, text)
     transaction.session.add(
@@ -118,15 +109,15 @@ def press_to(
         return
     if game.state is GameState.FORMING:
         raise RefusalError(f"No one has a power until {game.label} starts, so it was not sent. {waiting.HOW_TO_TALK}")
-    byline = _require_byline(request, colour, alias, text, unsigned_as=known_as(request.person))
-    addressees = list(dict.fromkeys(_require_readers(request.transaction, game, names)))
+    byline = _require_byline(request, colour, alias, text, unsigned_as=press_readers.known_as(request.person))
+    addressees = list(dict.fromkeys(press_readers.require_readers(request.transaction, game, names)))
     if not addressees:
         raise RefusalError("There is no one by that name to read it, so the press was not sent.")
     if not all(party.is_gm for party in addressees):
         require_may_reach_players(request, game)
     addressed = conversations.names_of(addressees)
-    readers = [party for party in addressees if party.person_id != _NO_PERSON]
-    answering = [party.power for party in addressees if party.power and party.person_id == _NO_PERSON]
+    readers = [party for party in addressees if party.person_id != press_readers.NO_PERSON]
+    answering = [party.power for party in addressees if party.power and party.person_id == press_readers.NO_PERSON]
     count_mails(request, game, len(readers))
     author = _party(request, game, byline)
     route = PressRoute(conversations.new_conversation(), "", author, tuple(dict.fromkeys((author, *readers))))
@@ -154,7 +145,9 @@ def broadcast(
         _broadcast_before_the_start(request, reply, leading_colour or colour, alias, text)
         return
     require_may_reach_players(request, game)
-    byline = _require_byline(request, leading_colour or colour, alias, text, unsigned_as=known_as(request.person))
+    byline = _require_byline(
+        request, leading_colour or colour, alias, text, unsigned_as=press_readers.known_as(request.person)
+    )
     _broadcast(request, game, byline, f"Broadcast from {byline}", text)
     reply.say(f"Your broadcast has gone to everyone, as from {byline}.")
 
@@ -197,7 +190,7 @@ def _broadcast_before_the_start(
 
 def _require_name_before_the_start(request: Request, game: Game) -> str:
     if permissions.speaks_as_gm(request, game):
-        return _THE_GM
+        return press_readers.THE_GM
     permissions.require_entrant(request, game)
     if request.person not in waiting.audience(request.transaction, game):
         raise RefusalError("You can write to the others once the GM has approved your entry.")
@@ -219,17 +212,12 @@ def _statement_byline(game: Game, person: Person) -> str:
 def protest(request: Request, reply: Reply, text: str) -> None:
     """Queries a result. It goes to the GM alone. For more than a line, write PROTEST, then the text, then END."""
     game = request.require_game()
-    _require_a_gm(game)
+    press_readers.require_a_gm(game)
     who = _require_protester(request, game)
     text = "\n".join(without_passwords(text.split("\n")))
     notice = f"{who[0].upper()}{who[1:]} ({request.person.address}) protests:\n\n{text}"
     outbox.tell_gm(request.transaction, game, f"a protest from {who}", notice)
     reply.say("Your protest has gone to the GM. The deadline stands unless the GM moves it.")
-
-
-def _require_a_gm(game: Game) -> None:
-    if game.practice:
-        raise RefusalError("A practice game has no GM, so it was not sent.")
 
 
 def _require_protester(request: Request, game: Game) -> str:
@@ -272,89 +260,18 @@ def _require_byline(request: Request, colour: str | None, alias: str | None, tex
     if signature != author and game.settings.press is not PressColour.BLACK and not anonymous:
         raise RefusalError("This game doesn't allow press signed with another power's name, so it was not sent.")
     if grey:
-        return UNNAMED
-    if anonymous and not alias and author != _THE_GM:
+        return press_readers.UNNAMED
+    if anonymous and not alias and author != press_readers.THE_GM:
         return unsigned_as
     return signature
 
 
 def _require_author(request: Request, game: Game) -> str:
     if permissions.speaks_as_gm(request, game):
-        return _THE_GM
+        return press_readers.THE_GM
     if permissions.passes_for_a_player(request, game):
-        return UNNAMED
+        return press_readers.UNNAMED
     return game.power_name(permissions.require_seat(request).power)
-
-
-def known_as(person: Person) -> str:
-    """Give the name that a person's press bears when it bears no country."""
-    return person.name or person.address
-
-
-def _require_readers(transaction: Transaction, game: Game, names: str) -> list[Party]:
-    """Return the addressees, as the press will name them."""
-    gm_names = _GM_NAMES_IF_M_IS_A_POWER if game.variant.find_power("M") else _GM_NAMES
-    others = gm_names.sub(" ", names)
-    referees = transaction.referees(game) if others != names else []
-    gm = [Party(referee.id, _THE_GM, is_gm=True) for referee in referees]
-    if others != names:
-        _require_a_gm(game)
-    if not fold(re.sub(r"(?i)\band\b", "", others)):
-        return gm
-    if game.seats_are_secret:
-        return _require_people(transaction, game, others) + gm
-
-    players = {}
-    for seat in game.seats:
-        if seat.player:
-            players[seat.power] = Party(seat.player.id, game.power_name(seat.power), seat.power)
-    players |= {power: _automatic_party(game, power) for power in automatic.powers(game)}
-    all_but = _ALL_BUT.match(others)
-    if all_but:
-        left_out = require_powers(game, others[all_but.end() :])
-        return [party for power, party in players.items() if power not in left_out]
-    readers = []
-    for power in require_powers(game, others):
-        if power not in players:
-            raise RefusalError(f"No one plays {game.power_name(power)} now, so the press was not sent.")
-        readers.append(players[power])
-    return readers + gm
-
-
-def _automatic_party(game: Game, power: str) -> Party:
-    return Party(_NO_PERSON, game.power_name(power), power)
-
-
-def _require_people(transaction: Transaction, game: Game, names: str) -> list[Party]:
-    """Find the addressees in an anonymous game.
-
-    Anyone who has played or offered to will do, seated or not, so that a refusal never shows who has a seat.
-    """
-    known = permissions.members_in_reach(transaction, game, MemberKind.PLAYED, MemberKind.STANDBY)
-    readers = []
-    for name in re.split(r"(?i),|&| and ", names):
-        if not fold(name):
-            continue
-        power = game.variant.find_power(name.strip())
-        if power and power in automatic.powers(game):
-            # It is no secret which countries the automatic player has.
-            readers.append(_automatic_party(game, power))
-            continue
-        found = [person for person in known if _answers_to(person, name)]
-        # A power's name is refused, since a player could call themselves France and be sent what was meant for it.
-        if len(found) != 1 or game.variant.find_power(name):
-            raise RefusalError(
-                "In an anonymous game, press goes to people and never to a country. "
-                "Give each one's whole name or address, with commas between."
-            )
-        readers.append(Party(found[0].id, known_as(found[0])))
-    return readers
-
-
-def _answers_to(person: Person, name: str) -> bool:
-    if name.strip(" <>").lower() == person.address:
-        return True
-    return any(fold(name) == fold(own) for own in (person.name, *person.name.split()))
 
 
 def _party(request: Request, game: Game, byline: str) -> Party:
@@ -366,7 +283,7 @@ def _party(request: Request, game: Game, byline: str) -> Party:
         return Party(person.id, byline)
     if game.settings.anonymous:
         return Party(person.id, byline, is_hidden=True)
-    is_hidden = byline == UNNAMED or game.settings.press is PressColour.BLACK
+    is_hidden = byline == press_readers.UNNAMED or game.settings.press is PressColour.BLACK
     seat = request.seat_in(game)
     if seat is None or seat.player is None:
         return Party(person.id, byline, is_hidden=is_hidden)
@@ -378,8 +295,8 @@ def require_own_party(request: Request, game: Game) -> Party:
     if game.state is GameState.FORMING:
         return _party(request, game, _require_name_before_the_start(request, game))
     author = _require_author(request, game)
-    if game.settings.anonymous and author != _THE_GM:
-        author = known_as(request.person)
+    if game.settings.anonymous and author != press_readers.THE_GM:
+        author = press_readers.known_as(request.person)
     return _party(request, game, author)
 
 

@@ -19,6 +19,7 @@ from mailgm.club.games import (
     history,
     maps,
     motions,
+    particulars,
     reporting,
     settings,
     setup,
@@ -83,8 +84,8 @@ def status(request: Request, reply: Reply, name: str | None) -> None:
     sections = [
         charts.units_section(game.variant, position),
         charts.centre_chart(game.variant, position),
-        setup.roster(transaction, game),
-        setup.addresses(game, request.person),
+        particulars.roster(transaction, game),
+        particulars.addresses(game, request.person),
         *_how_it_is_run(request, game),
     ]
     reply.say(_for_the_gm(request, game), as_text(sections))
@@ -94,7 +95,7 @@ def _how_it_is_run(request: Request, game: Game) -> list[Section]:
     """Give a GM every setting, and anyone else those that aren't at their default."""
     if permissions.is_gm(request, game):
         return [Section("How this game is run", "\n".join(settings.in_words(game)))]
-    return setup.how_it_is_run(request.transaction, game)
+    return particulars.how_it_is_run(request.transaction, game)
 
 
 def _own_choices(game: Game, seat: Seat) -> str:
@@ -299,7 +300,7 @@ def summary(request: Request, reply: Reply, name: str | None) -> None:
     transaction = request.transaction
     game = _require_started(request, name)
     if game.seats_are_secret:
-        players = setup.roster(transaction, game)
+        players = particulars.roster(transaction, game)
     else:
         players = endings.who_played(transaction, game)
     chart = charts.centre_chart(game.variant, play.view(game.variant, game.position, None))
