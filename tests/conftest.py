@@ -11,6 +11,7 @@ from sqlalchemy import Engine, event
 from tests import postgres, stand_in_maps
 from tests.correspondence import Postbox
 
+QUICK_VARIANTS = ("standard", "third-age", "militarism")
 MEMORY = Path("/dev/shm")
 
 _compilers = {}
@@ -34,6 +35,14 @@ def _share_compiled_statements(connection):
     dialect, statements = _compilers.setdefault(type(connection.dialect), (connection.dialect, {}))
     connection.dialect = dialect  # It is a part of each statement's key.
     connection.execution_options(compiled_cache=statements)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Leave most turns of a slow loop over the variants to `make test-all`."""
+    for item in items:
+        if item.get_closest_marker("every_variant") and item.callspec.id not in QUICK_VARIANTS:
+            item.add_marker(pytest.mark.trial)
 
 
 def pytest_collection_finish():

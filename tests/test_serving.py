@@ -69,6 +69,7 @@ def hobby(request, tmp_path):
         yield Hobby(tmp_path, imap, wire, smtp)
 
 
+@pytest.mark.trial
 def test_the_turn_of_1969_with_a_connection_cut_during_idle(hobby):
     with hobby.serving():
         receipt = hobby.start_game()
@@ -99,6 +100,7 @@ def is_idle(wire):
     return len(wire.sent) == before and (b"LOGIN" not in wire.sent or wire.sent.rstrip().endswith(b"IDLE"))
 
 
+@pytest.mark.trial
 def test_a_deadline_that_passed_while_the_judge_was_down_runs_once_after_the_mailbox_is_read(hobby):
     with hobby.serving():
         receipt = hobby.start_game()

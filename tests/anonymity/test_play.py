@@ -10,6 +10,7 @@ def game(judge):
     return start(judge)
 
 
+@pytest.mark.trial
 def test_two_years_by_the_regular_rules_and_then_the_seats_are_revealed(game):
     game.run(FRANCE="A Mar-Spa\nA Par-Bur", TURKEY="A Con-Bul")
     game.run(FRANCE="A Bur-Bel\nBUILD F Mar, A Par", TURKEY="A Bul H\nBUILD A Con")

@@ -93,6 +93,7 @@ def test_press(unchanged):
     assert unchanged(story).count("Ann says PRESS AS France") == 5
 
 
+@pytest.mark.trial
 def test_reminders_missed_moves_and_a_standby_who_takes_over(unchanged):
     def story(game):
         judge = game.judge
@@ -128,6 +129,7 @@ def test_a_resignation_and_a_poll(unchanged):
     assert "has resigned" in unchanged(story)
 
 
+@pytest.mark.trial
 def test_an_absence_that_moves_a_winter_deadline(unchanged):
     def story(game):
         person(game.judge, "Ann").send("SET ABSENCE 5 January 2027 TO 8 January 2027")
@@ -137,6 +139,7 @@ def test_an_absence_that_moves_a_winter_deadline(unchanged):
     assert "The deadline for Winter 1901" in unchanged(story)
 
 
+@pytest.mark.trial
 def test_a_player_dropped_from_the_whole_zine(unchanged):
     def story(game):
         seats = (f"SEAT {power} {name.lower()}@example.net" for power, name in SEATS.items())
@@ -198,6 +201,7 @@ def test_the_writer_of_a_reply_can_show_nothing_of_their_seat(unchanged):
     assert "SEND passes this to Gus" in unchanged(story, but=())
 
 
+@pytest.mark.trial
 def test_a_strangers_welcome_and_the_word_that_results_are_late(unchanged):
     def story(game):
         game.run()

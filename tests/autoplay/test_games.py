@@ -54,6 +54,7 @@ def check_game(variant, seed):
 
 
 @pytest.mark.parametrize("name", PLAYABLE)
+@pytest.mark.every_variant
 def test_every_shipped_variant_is_played_with_legal_orders_that_read_back(name):
     check_game(LIBRARY.by_id(name), "1")
 

@@ -148,6 +148,7 @@ def test_a_packages_reason_with_no_words_is_a_fault(tmp_path, installed):
     ]
 
 
+@pytest.mark.trial
 def test_a_stored_game_with_a_packages_part_opens_in_a_fresh_process(tmp_path, installed):
     folder = isle(tmp_path / "own", '[[parts]]\nuse = "sanctuary"\nprovince = "ENN"\n')
     judge = f'[judge]\naddress = "judge@example.org"\ngamemasters = ["{GM}"]\nvariants = "own"\n'

@@ -57,6 +57,7 @@ def trials(variant, rng):
 
 
 @pytest.mark.parametrize("name", CLASSIC)
+@pytest.mark.every_variant
 def test_every_written_order_reads_back_the_same(name):
     variant, count = SHELF.by_id(name), 0
     for where, order in trials(variant, random.Random(name)):

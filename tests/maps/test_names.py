@@ -101,12 +101,14 @@ def crowded_turn(variant, seed):
 
 
 @pytest.mark.parametrize("variant", BOARDS, ids=lambda variant: variant.id)
+@pytest.mark.every_variant
 def test_no_unit_touches_a_name_wherever_it_stands(variant):
     board = board_of(variant, unit_in_every_province(variant))
     assert names_touching(variant, board, board.marks) == []
 
 
 @pytest.mark.parametrize("variant", BOARDS, ids=lambda variant: variant.id)
+@pytest.mark.every_variant
 def test_in_a_crowded_turn_no_mark_touches_a_name_and_no_line_lies_over_one(variant):
     played = crowded_turn(variant, variant.id)
     board = board_of(variant, played.position, played)

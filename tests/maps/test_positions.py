@@ -47,6 +47,7 @@ CROWD = edited(
 
 
 @pytest.mark.parametrize("name", LIBRARY.folders)
+@pytest.mark.every_variant
 def test_every_variant_has_a_small_map_on_which_every_name_is_inked(name):
     variant = LIBRARY.by_id(name)
     png = draw_png(variant, play.view(variant, play.opening(variant, "seed"), None))

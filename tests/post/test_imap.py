@@ -440,6 +440,7 @@ def test_a_refused_token_is_refreshed_and_the_new_one_kept(tmp_path, caplog, pla
     assert "XOAUTH2" not in caplog.text
 
 
+@pytest.mark.trial
 def test_the_first_run_takes_what_came_after_the_judge_was_launched(box):
     box.append(letter("old"))
     reader = box.poller()

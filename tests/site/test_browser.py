@@ -60,6 +60,7 @@ def test_an_issue_prints_as_pages_without_the_sites_furniture(browser, site):
 
 
 @pytest.mark.parametrize("width", WIDTHS)
+@pytest.mark.trial
 def test_a_long_games_chart_opens_at_its_latest_year_with_whole_bars(browser, tmp_path, width):
     years = ["Start", *map(str, range(1901, 1921))]
     chart = Chart(years, [("Austria-Hungary", [3] * 20 + [11]), ("Italy", [3] * 20 + [4])])

@@ -2,9 +2,12 @@
 
 from datetime import timedelta
 
+import pytest
+
 from tests.club.test_house_rules import FALL
 
 
+@pytest.mark.trial
 def test_three_games_keep_the_cycle_for_six_issues(judge):
     judge.gm.send("SET ZINE SCHEDULE every 3 weeks on Friday at 18:00")
     reader = judge.person("reader@example.net")
