@@ -162,6 +162,13 @@ def test_a_box_lists_its_neighbours_and_a_river_is_a_province(tmp_path):
     assert "To Lower Sea" in words(draw_svg(drawn.variant, play.opening(drawn.variant, "0")))
 
 
+def test_a_river_can_be_widened(tmp_path):
+    provinces = CAPE | {"RIV": {"name": "River", "kind": "sea"}}
+    plan = "river_width = 36\n[rivers]\nRIV = [[190, 70], [165, 130], [170, 165]]\n"
+    drawn = Drawn(tmp_path, plan, provinces=provinces, rules='[borders]\nfleet = ["RIV-UPS", "RIV-HAR"]\n')
+    assert not drawn.shape("RIV").buffer(-13).is_empty
+
+
 LAND = [[170, -4], [188, -4], [188, 4], [170, 4], [170, -4]]
 ACROSS_THE_DATE_LINE = [[x - 360 * (x > 180), y] for x, y in LAND]
 COASTLINES = [
@@ -200,6 +207,7 @@ def test_a_crowded_part_is_enlarged_and_a_hint_is_still_in_degrees():
     [
         ("", {"MOO": None}, "points: there is no point for MOO"),
         ("", {"Mor": [1, 1]}, "points.Mor: there is no province 'Mor'. Did you mean"),
+        ("river_width = 2", {}, "river_width: must be from 12 to 80 pixels"),
         ("", {"Moor": [1, 1]}, "MOO is placed twice"),
         ("", {"MOO": [1]}, "points.MOO: a point is written [x, y]"),
         ("", {"MOO": [900, 1]}, "points.MOO: is off the page"),
