@@ -151,7 +151,7 @@ def test_a_player_dropped_from_the_whole_zine(unchanged):
 
     def same_seed(game):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("mailgm.club.games.setup.seed_hash", lambda game: "the hash")
+            patch.setattr("mailgm.club.games.particulars.seed_hash", lambda game: "the hash")
             story(game)
 
     assert "is dropped" in unchanged(same_seed, judge="drop_from_all_games = true")
