@@ -56,7 +56,8 @@ def standing_fault(transaction: Transaction, game: Game, deadline: datetime, can
     results = _mail_of_this_turn(transaction, game, MailKind.RESULTS, addresses)
     unsent = [mail for mail in results if is_held_up_by_us(mail)]
     if unsent:
-        said = f" ({unsent[0].trouble})" if unsent[0].trouble else ""
+        troubles = [mail.trouble for mail in unsent if mail.trouble]
+        said = f" ({troubles[0]})" if troubles else ""
         return f"the last results have not been sent to every player{said}"
     set_aside = select(Letter.id).where(
         Letter.state == LetterState.SET_ASIDE,
@@ -218,7 +219,7 @@ def _mail_of_this_turn(
     query = select(Outgoing).where(Outgoing.game_id == game.id, Outgoing.turn == game.turn, Outgoing.kind == kind)
     if recipients:
         query = query.where(Outgoing.recipient.in_(recipients))
-    return transaction.session.scalars(query.options(defer(Outgoing.text))).all()
+    return transaction.session.scalars(query.order_by(Outgoing.id).options(defer(Outgoing.text))).all()
 
 
 def _confirms_of_held_letters(transaction: Transaction, game: Game) -> list[tuple[datetime, Outgoing]]:
