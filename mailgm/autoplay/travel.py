@@ -62,6 +62,19 @@ def convoy_links(board: Board, own_fleets: Iterable[str]) -> list[Link]:
     return links
 
 
+def carrying_links(board: Board, boarding_share: float) -> list[Link]:
+    """Let an army board a fleet on any coast and go where the fleet goes. How it lands is for the caller to add."""
+    links = []
+    for code, province in board.provinces.items():
+        for coast, places in province.fleet.items():
+            aboard = Station(UnitKind.ARMY, code, coast or "", aboard=True)
+            if code not in board.seas:
+                links.append(Link(Station(UnitKind.ARMY, code), aboard, boarding_share))
+            for place in places:
+                links.append(Link(aboard, Station(UnitKind.ARMY, place.province, place.coast or "", aboard=True)))
+    return links
+
+
 class Network:
     """Holds every way to travel: the board's own borders, and some more links."""
 

@@ -8,7 +8,7 @@ from mailgm.autoplay.manoeuvres import with_supports
 from mailgm.autoplay.outlook import Outlook
 from mailgm.autoplay.selection import Manoeuvre
 from mailgm.autoplay.tactics import Tactics
-from mailgm.autoplay.travel import Link, Station
+from mailgm.autoplay.travel import Link, Station, carrying_links
 from mailgm.parts.carried_armies.rules import CarriedArmies
 from mailgm.rules.board import Place, Terrain
 from mailgm.rules.classic.landings import Disembark
@@ -31,15 +31,10 @@ class CarriedArmiesTactics(Tactics):
         board = self.variant.board
         if all(unit.kind is not UnitKind.FLEET for unit in self.view.units_of(self.power)):
             return
-        for code, province in board.provinces.items():
-            for coast, places in province.fleet.items():
-                aboard = Station(UnitKind.ARMY, code, coast or "", aboard=True)
-                if code not in board.seas:
-                    yield Link(Station(UnitKind.ARMY, code), aboard, _BOARDING)
-                for place in places:
-                    yield Link(aboard, Station(UnitKind.ARMY, place.province, place.coast or "", aboard=True))
-                    if code in board.seas and place.province not in board.seas:
-                        yield Link(aboard, Station(UnitKind.ARMY, place.province))
+        for link in carrying_links(board, _BOARDING):
+            yield link
+            if link.origin.province in board.seas and link.destination.province not in board.seas:
+                yield Link(link.origin, Station(UnitKind.ARMY, link.destination.province))
 
     def manoeuvres(self, outlook: Outlook, units: Sequence[Unit]) -> Iterator[Manoeuvre]:
         """Offer each way for an army and a fleet to meet, and each landing."""

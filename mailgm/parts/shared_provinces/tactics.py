@@ -7,7 +7,7 @@ from dataclasses import replace
 from mailgm.autoplay.outlook import Outlook
 from mailgm.autoplay.selection import Manoeuvre
 from mailgm.autoplay.tactics import Tactics
-from mailgm.autoplay.travel import Link, Station
+from mailgm.autoplay.travel import Link, carrying_links
 from mailgm.parts.shared_provinces.rules.orders import GoAboard, GoAshore
 from mailgm.parts.shared_provinces.rules.parts import Boarding, Piles
 from mailgm.rules.orders import Hold, Move, Order
@@ -52,14 +52,10 @@ class BoardingTactics(PilesTactics):
         board = self.variant.board
         if all(unit.kind is not UnitKind.FLEET for unit in self.view.units_of(self.power)):
             return
-        for code, province in board.provinces.items():
-            for coast, places in province.fleet.items():
-                aboard = Station(UnitKind.ARMY, code, coast or "", aboard=True)
-                if code not in board.seas:
-                    yield Link(Station(UnitKind.ARMY, code), aboard, _BOARDING)
-                    yield Link(aboard, Station(UnitKind.ARMY, code), _LANDING)
-                for place in places:
-                    yield Link(aboard, Station(UnitKind.ARMY, place.province, place.coast or "", aboard=True))
+        for link in carrying_links(board, _BOARDING):
+            yield link
+            if not link.origin.aboard:
+                yield Link(link.destination, link.origin, _LANDING)
 
     def manoeuvres(self, outlook: Outlook, units: Sequence[Unit]) -> Iterator[Manoeuvre]:
         """Offer each way to take a stranded army off, and each landing."""
