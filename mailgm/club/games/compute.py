@@ -184,10 +184,11 @@ def play_with(
 def _attendees(game: Game) -> dict[str, Attendee]:
     """Describe each seat as the open phase finds it, with any orders given by proxy on their owner's sheet."""
     sheets = stand_ins.apply_proxies(game)
+    is_combined = seasons.runs_through_moves(game) is not None
     attendees = {}
     for seat in game.seats:
         # A player whose moves are in is back, so no build or retreat that they have left out is the standby's to make.
-        is_back = seasons.runs_through_moves(game) and has_what_is_due(game, seat.sheet)
+        is_back = is_combined and has_what_is_due(game, seat.sheet)
         attendees[seat.power] = Attendee(
             player=seat.player.id if seat.player else None,
             standby=seat.standby.id if seat.standby else None,

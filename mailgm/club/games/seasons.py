@@ -43,14 +43,14 @@ def moves_due_too(game: Game) -> Phase | None:
     if game.settings.seasons is not Seasons.COMBINED or phase.kind is PhaseKind.MOVES:
         return None
     calendar = game.variant.calendar
-    phase = calendar.next_moves(phase)
-    is_first_winter = game.position.phase.year == calendar.first.year != phase.year
+    moves = calendar.next_moves(phase)
+    is_first_winter = phase.year == calendar.first.year and moves.year != phase.year
     if is_first_winter and not game.settings.combines_first_winter:
         return None
     last_year = game.settings.last_year
-    if last_year is not None and phase.year > last_year:
+    if last_year is not None and moves.year > last_year:
         return None
-    return phase
+    return moves
 
 
 def adjustments_due_too(game: Game) -> Phase | None:
