@@ -15,7 +15,7 @@ from mailgm.post.compose import Composer
 from mailgm.store import schema
 from mailgm.store.database import Database
 from mailgm.store.games import Game, GameState, Member, MemberKind, Seat
-from mailgm.store.people import Person
+from mailgm.store.people import Key, Person
 from mailgm.variant_library import VariantLibrary
 
 log = logging.getLogger(__name__)
@@ -25,6 +25,7 @@ Follower = Callable[["Transaction", Game], None]
 
 # Building a statement takes longer than running it, so those that every letter needs are built once.
 _PERSON_AT = select(Person).where(Person.address == bindparam("address"))
+_KEY = select(Key).where(Key.token == bindparam("token"))
 _GAME_NAMED = select(Game).where(Game.name == bindparam("name"))
 
 
@@ -164,6 +165,13 @@ class Transaction:
         if person:
             self._people[address] = person
         return person
+
+    def key(self, token: str) -> Key | None:
+        """Return the reply key that this token stands for, with its person, or None if there is none."""
+        key = self.session.scalar(_KEY, {"token": token})
+        if key:
+            self._people[key.person.address] = key.person
+        return key
 
     def _still_exists(self, row: Person | Game) -> bool:
         return row in self.session and row not in self.session.deleted

@@ -57,6 +57,10 @@ class Calendar:
     months: tuple[str, ...] = ()
     """If it has any, the seasons come round once a month, so a name without a year means the nearest such phase."""
 
+    def __hash__(self) -> int:
+        """Go by the first phase alone, since a calendar is often a key and its seasons are slow to hash."""
+        return self.first.year
+
     def season(self, phase: Phase) -> Season:
         """Give the season that a phase falls in."""
         return self.seasons[phase.season]

@@ -13,6 +13,7 @@ from typing import Any, TypeVar, dataclass_transform, get_args, get_type_hints
 T = TypeVar("T")
 
 _TAG = "$"
+_CONTAINERS = (list, dict)
 _CLASSES: dict[str, type] = {}
 _TAGS: dict[type, str] = {}
 
@@ -66,13 +67,16 @@ def _encode_record(value: Any) -> dict[str, Any]:
 def decode(data: Any) -> Any:
     """Read back what `encode` wrote. Lists come back as tuples."""
     if isinstance(data, list):
-        return tuple(decode(item) for item in data)
+        return tuple(map(decode, data))
     if not isinstance(data, dict):
         return data
-    values = {key: decode(item) for key, item in data.items() if key != _TAG}
-    if _TAG not in data:
+    values = dict(data)
+    for key, item in data.items():
+        if isinstance(item, _CONTAINERS):
+            values[key] = decode(item)
+    if _TAG not in values:
         return values
-    cls = _CLASSES[data[_TAG]]
+    cls = _CLASSES[values.pop(_TAG)]
     for name, enum in _enum_fields(cls):
         if values.get(name) is not None:
             values[name] = enum(values[name])

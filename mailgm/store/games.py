@@ -168,8 +168,9 @@ class Seat(Base):
     shadow: Mapped[OrderSheet | None] = mapped_column(Recorded)
     stamps: Mapped[Mapping[str, tuple[int, int]] | None] = mapped_column(Recorded)
     """For each slot, the arrival (in microseconds) and number of the last letter that ordered it."""
-    earlier_sheet: Mapped[EarlierSheet | None] = mapped_column(Recorded)
-    earlier_shadow: Mapped[EarlierSheet | None] = mapped_column(Recorded)
+    earlier_sheet: Mapped[EarlierSheet | None] = mapped_column(Recorded, deferred=True)
+    earlier_shadow: Mapped[EarlierSheet | None] = mapped_column(Recorded, deferred=True)
+    """Only UNDO needs these two, so they aren't loaded with the rest."""
     used_grace: Mapped[bool] = mapped_column(default=False)
     waits: Mapped[bool] = mapped_column(default=False)
     vote: Mapped[tuple[str, ...] | None] = mapped_column(Recorded)

@@ -67,9 +67,13 @@ class _Likeness(NamedTuple):
 
 
 def find_answered(
-    transaction: Transaction, raw: bytes, heading: Heading, tokens: Collection[str], signed: bool
+    transaction: Transaction, raw: bytes, heading: Heading, tokens: Collection[str], keys: Collection[str], signed: bool
 ) -> Answered:
-    """Find the mail that a letter answers. `tokens` are those in the judge's addresses that it was sent to."""
+    """Find the mail that a letter answers.
+
+    `tokens` are those in the judge's addresses that it was sent to. `keys` are those of them that are people's keys,
+    and any other may stand for one mail that asked for a YES.
+    """
     tokens = {*tokens, *_TOKEN_IN_SUBJECT.findall(heading.subject)}
     mail = _named_mail(transaction, heading)
     is_named = mail is not None
@@ -85,8 +89,9 @@ def find_answered(
             mail, is_named = likeliest, False
 
     confirm = None
-    if tokens:
-        confirm = transaction.session.scalar(_WITH_TOKEN, {"sender": heading.sender, "tokens": list(tokens)})
+    mail_tokens = list(tokens.difference(keys))
+    if mail_tokens:
+        confirm = transaction.session.scalar(_WITH_TOKEN, {"sender": heading.sender, "tokens": mail_tokens})
     if mail and mail.confirms and is_sure and (is_named or confirm is None):
         confirm = mail
     return Answered(mail, is_named, confirm)

@@ -90,11 +90,12 @@ def open_envelope(transaction: Transaction, letter: Letter, heading: Heading, se
     labels = _labels(transaction, letter, heading)
     carried_keys = []
     for label in labels:
-        key = transaction.session.get(Key, label.token) if label.token else None
+        key = transaction.key(label.token) if label.token else None
         if key:
             carried_keys.append(key)
     tokens = [label.token for label in labels if label.token]
-    answered = find_answered(transaction, letter.raw, heading, tokens, signed)
+    key_tokens = [key.token for key in carried_keys]
+    answered = find_answered(transaction, letter.raw, heading, tokens, key_tokens, signed)
     return Envelope(letter, heading, sender, signed, labels, answered, tuple(carried_keys))
 
 
@@ -141,7 +142,7 @@ def _own_key(transaction: Transaction, envelope: Envelope, person: Person) -> Ke
     named = envelope.answered.mail if envelope.answered.is_named else None
     if transaction.config.judge.key_in == "message-id" and named and named.key:
         tokens.insert(0, named.key)
-        offered.insert(0, transaction.session.get(Key, named.key))
+        offered.insert(0, transaction.key(named.key))
     for key in offered:
         if key and key.person_id == person.id:
             return key
@@ -150,5 +151,5 @@ def _own_key(transaction: Transaction, envelope: Envelope, person: Person) -> Ke
     # The token of a mail that asks for a YES stands for the key that the mail would otherwise have carried.
     asked = envelope.answered.confirm
     if asked and asked.key and asked.token in tokens:
-        return transaction.session.get(Key, asked.key)
+        return transaction.key(asked.key)
     return None

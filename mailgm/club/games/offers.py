@@ -26,12 +26,17 @@ _UNANSWERED = (
     select(Offer)
     .where(Offer.game_id == bindparam("game"), Offer.turn == bindparam("turn"), Offer.state == OfferState.OPEN)
     .order_by(Offer.id)
+    .execution_options(autoflush=False)
 )
 
 
 def unanswered(transaction: Transaction, game: Game) -> list[Offer]:
-    """List everyone's offers in the game's present turn that have had no answer, oldest first."""
-    return list(transaction.session.scalars(_UNANSWERED, {"game": game.id, "turn": game.turn}))
+    """List everyone's offers in the game's present turn that have had no answer, oldest first.
+
+    An offer is written to the database as soon as it is made, but this letter's answers may not have been written yet.
+    """
+    stored = transaction.session.scalars(_UNANSWERED, {"game": game.id, "turn": game.turn})
+    return [offer for offer in stored if offer.state is OfferState.OPEN]
 
 
 def open_by_person(transaction: Transaction, game: Game) -> dict[Person, list[Offer]]:

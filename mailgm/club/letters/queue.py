@@ -31,6 +31,7 @@ _Reaches = dict[int, Reach | None]
 
 _IS_WAITING = Letter.state == LetterState.WAITING
 _OLDEST = select(Letter).where(_IS_WAITING).order_by(Letter.arrived, Letter.id).limit(1)
+_STILL_WAITING = select(Letter).where(Letter.id == bindparam("letter"), _IS_WAITING)
 _COPIES = select(Letter.id).where(Letter.fingerprint == bindparam("fingerprint"), Letter.id != bindparam("own"))
 _FIRST_IN_LINE = select(Letter.id).where(_IS_WAITING).order_by(Letter.arrived, Letter.id).limit(_LETTERS_LOOKED_AT)
 
@@ -112,8 +113,8 @@ def _claim_and_handle(
     with services.database.reading() as session:
         if not services.database.claim(session, f"letter {letter_id}", wait):
             return False
-        letter = session.get(Letter, letter_id)
-        if letter and letter.state is LetterState.WAITING:
+        letter = session.scalar(_STILL_WAITING, {"letter": letter_id})
+        if letter:
             _handle_one(services, clock(), letter, reach)
     return True
 
@@ -148,8 +149,8 @@ def _handle_beside_others(
 
 
 def _handle(transaction: Transaction, letter_id: int, heading: Heading, signed: bool) -> None:
-    letter = transaction.session.get(Letter, letter_id)
-    if letter is None or letter.state is not LetterState.WAITING:
+    letter = transaction.session.scalar(_STILL_WAITING, {"letter": letter_id})
+    if letter is None:
         return  # Another process has got to it in the meantime.
     if _is_second_copy(transaction, letter, heading):
         _ignore(letter, "it is a second copy")

@@ -32,13 +32,12 @@ _HOW_TO_TALK = (
 )
 _SEE_HELP = "HELP lists what you can say."
 
-_THEIR_RECEIPTS = (
-    Outgoing.recipient == bindparam("recipient"),
-    Outgoing.kind == MailKind.RECEIPT,
-    ~Outgoing.to_stranger,
+_RECEIPTS = (
+    select(Outgoing)
+    .where(Outgoing.recipient == bindparam("recipient"), Outgoing.kind == MailKind.RECEIPT, ~Outgoing.to_stranger)
+    .execution_options(autoflush=False)  # Only the receipts of earlier letters are wanted.
 )
-_COUNT_SENT = select(func.count()).where(
-    *_THEIR_RECEIPTS,
+_COUNT_SENT = _RECEIPTS.with_only_columns(func.count()).where(
     Outgoing.written > bindparam("since"),
     Outgoing.state != MailState.DEFERRED,
     Outgoing.state != MailState.MERGED,
@@ -46,7 +45,7 @@ _COUNT_SENT = select(func.count()).where(
 )
 _COUNT_PRACTICE = _COUNT_SENT.where(Outgoing.priority == quota.Priority.PRACTICE)
 _COUNT_REAL = _COUNT_SENT.where(Outgoing.priority != quota.Priority.PRACTICE)
-_KEPT_BACK = select(Outgoing).where(Outgoing.state == MailState.DEFERRED, *_THEIR_RECEIPTS).order_by(Outgoing.id)
+_KEPT_BACK = _RECEIPTS.where(Outgoing.state == MailState.DEFERRED).order_by(Outgoing.id)
 
 
 def send(request: Request, reply: Reply, envelope: Envelope, notes: Sequence[str] = ()) -> None:

@@ -16,7 +16,7 @@ from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.context import Transaction
 from mailgm.club.outbox import Draft
 from mailgm.language.passwords import STRUCK, without_passwords
-from mailgm.store.mail import Outgoing
+from mailgm.store.mail import MailKind, Outgoing
 from mailgm.store.people import Person
 from mailgm.store.remarks import ReplyRoute
 
@@ -29,7 +29,7 @@ _ROUTES = select(ReplyRoute).where(ReplyRoute.mail_id == bindparam("mail")).orde
 
 
 def send(transaction: Transaction, reader: Person, draft: Draft, routes: Sequence[ReplyRoute]) -> None:
-    """Queue a mail, and record where a reply to it goes. The routes are numbered from 1."""
+    """Queue a notice, and record where a reply to it goes. The routes are numbered from 1."""
     mail = outbox.send(transaction, reader, draft)
     for number, route in enumerate(routes, start=1):
         route.mail = mail
@@ -38,8 +38,8 @@ def send(transaction: Transaction, reader: Person, draft: Draft, routes: Sequenc
 
 
 def routes_of(transaction: Transaction, mail: Outgoing | None) -> list[ReplyRoute]:
-    """Find where a reply to this mail goes. For most mail there is nowhere."""
-    if mail is None:
+    """Find where a reply to this mail goes. Only a notice can have anywhere."""
+    if mail is None or mail.kind is not MailKind.NOTICE:
         return []
     return list(transaction.session.scalars(_ROUTES, {"mail": mail.id}))
 

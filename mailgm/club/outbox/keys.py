@@ -18,10 +18,14 @@ from mailgm.store.people import Key, Person, Role
 GAME_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,23}")
 _TOKEN = re.compile(r"[a-z2-7]{24}")
 _LONGEST_LOCAL_PART = 64  # RFC 5321 4.5.3.1.1
-_THEIR_KEY = select(Key.token).where(
-    Key.person_id == bindparam("person"),
-    Key.game_id.is_not_distinct_from(bindparam("game", type_=Key.game_id.type)),
-    Key.role == bindparam("role"),
+_THEIR_KEY = (
+    select(Key.token)
+    .where(
+        Key.person_id == bindparam("person"),
+        Key.game_id.is_not_distinct_from(bindparam("game", type_=Key.game_id.type)),
+        Key.role == bindparam("role"),
+    )
+    .execution_options(autoflush=False)  # Keys are written as soon as they are made or revoked.
 )
 
 
@@ -110,6 +114,7 @@ def key_for(transaction: Transaction, person: Person, game: Game | None, role: R
     if token is None:
         token = new_token()
         transaction.session.add(Key(token=token, person_id=person.id, game_id=game_id, role=role))
+        transaction.session.flush()
     return token
 
 

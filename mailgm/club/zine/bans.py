@@ -1,6 +1,6 @@
 """People whom the editor has banned."""
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 
 from mailgm.club.context import Transaction
 from mailgm.club.zine import subscriptions
@@ -9,11 +9,12 @@ from mailgm.store.people import Person
 from mailgm.store.zine import Ban, Contribution
 
 _LISTS_LEFT = (MemberKind.APPLICANT, MemberKind.ENTRANT, MemberKind.INVITED, MemberKind.OBSERVER, MemberKind.STANDBY)
+_BAN_ON = select(Ban).where(Ban.person_id == bindparam("person"))
 
 
 def is_banned(transaction: Transaction, person: Person) -> bool:
     """Say whether the person is banned."""
-    return transaction.session.get(Ban, person.id) is not None
+    return transaction.session.scalar(_BAN_ON, {"person": person.id}) is not None
 
 
 def everyone(transaction: Transaction) -> list[Person]:
@@ -50,8 +51,7 @@ def games_in_the_way(transaction: Transaction, person: Person) -> list[str]:
 
 def ignores_letters_from(transaction: Transaction, address: str) -> bool:
     """Say whether a ban stops this address's letters. One who has since been given a seat must still be heard."""
-    banned = select(Person).join(Ban, Ban.person_id == Person.id).where(Person.address == address)
-    person = transaction.session.scalar(banned)
-    if person is None:
+    person = transaction.known(address)
+    if person is None or not is_banned(transaction, person):
         return False
     return not (transaction.is_editor(person) or games_in_the_way(transaction, person))
