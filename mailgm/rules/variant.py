@@ -136,12 +136,12 @@ class Variant:
         return types
 
     @cached_property
-    def _symbols(self) -> dict[UnitType, str]:
+    def _symbols(self) -> dict[tuple[UnitKind, int], str]:
         return {kind: symbol for symbol, kind in self.unit_types.items()}
 
     def symbol(self, unit: Unit) -> str:
         """Write a unit's type: `A`, `*DA`, or `F+SA` for a fleet that carries an army."""
-        symbol = self._symbols[UnitType(unit.kind, unit.strength)]
+        symbol = self._symbols[unit.kind, unit.strength]
         if unit.starred:
             symbol = f"*{symbol}"
         if unit.cargo:

@@ -65,14 +65,24 @@ class Grammar:
         """The names of the rules that `order` chooses among."""
         self.start = ParserState.of(lark.parse_interactive(""))
         self.advance = lru_cache(maxsize=1 << 14)(_advance)
+        self._shape = lru_cache(maxsize=1 << 12)(self._parse)
 
     def tree(self, tokens: Sequence[TokenPair]) -> Node:
-        """Build the tree of tokens that are known to make a statement."""
-        parser = self.start.parser.copy(deepcopy_values=False)
-        for terminal, value in tokens:
-            parser.feed_token(_lark_token(terminal, value))
-        tree: Node = _with_names(parser.feed_eof())
+        """Build the tree of tokens that are known to make a statement.
+
+        Lark sees only the terminals, so all statements that are written alike have one shape. The values go in later.
+        """
+        terminals, values = zip(*tokens, strict=True)
+        tree: Node = _with_values(self._shape(terminals), values)
         return tree
+
+    def _parse(self, terminals: tuple[str, ...]) -> Node:
+        """Have Lark build a statement's shape, in which the value of each token is its place in the statement."""
+        parser = self.start.parser.copy(deepcopy_values=False)
+        for index, terminal in enumerate(terminals):
+            parser.feed_token(_lark_token(terminal, index))
+        shape: Node = parser.feed_eof()
+        return shape
 
 
 class Language(NamedTuple):
@@ -172,22 +182,25 @@ def _lark_token(terminal: str, value: object) -> Token:
     return token
 
 
-def _with_names(tree: Node) -> Any:
-    """Put a UnitName or a PlaceName in place of each subtree that names a unit or a place."""
-    if tree.data == "unit":
-        return _unit_name(_token_values(tree), has_two_types=len(list(tree.scan_values(_is_type))) > 1)
-    if tree.data in ("place", "goal"):
-        values = _token_values(tree)
-        return PlaceName(values.get("PLACE") or values["GUESS"], _coast(values))
-    children = [_with_names(child) if isinstance(child, Node) else child for child in tree.children]
-    if tree.data == "other":
+def _with_values(shape: Any, values: Sequence[Any]) -> Any:
+    """Copy a shape with its tokens' values, and a UnitName or a PlaceName for each subtree that names one."""
+    if isinstance(shape, Token):
+        return _lark_token(shape.type, values[shape.value])
+    if shape.data == "unit":
+        has_two_types = sum(map(_is_type, shape.children)) > 1
+        return _unit_name(_token_values(shape, values), has_two_types)
+    if shape.data in ("place", "goal"):
+        named = _token_values(shape, values)
+        return PlaceName(named.get("PLACE") or named["GUESS"], _coast(named))
+    children = [_with_values(child, values) for child in shape.children]
+    if shape.data == "other":
         return _other_unit_name(children)
-    return Node(tree.data, children)
+    return Node(shape.data, children)
 
 
-def _token_values(tree: Node) -> dict[str, Any]:
+def _token_values(shape: Node, values: Sequence[Any]) -> dict[str, Any]:
     """Give the value of the first token of each terminal."""
-    return {child.type: child.value for child in reversed(tree.children) if isinstance(child, Token)}
+    return {child.type: values[child.value] for child in reversed(shape.children) if isinstance(child, Token)}
 
 
 def _is_type(child: object) -> bool:

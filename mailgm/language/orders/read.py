@@ -83,7 +83,7 @@ def read_orders(
     """
     with budget.up_to(budget.FOR_CUTTING):
         statements = read_lines(lines, variant, limits)
-    statements = reread(statements, variant, position.phase.kind, _foreign_provinces(variant, position, power))
+    statements = reread(statements, variant, position, power)
     outline = Outline(statements, variant.calendar, position.phase, limits)
     allies: tuple[str, ...] = ()
     if power and whole_side:
@@ -92,16 +92,6 @@ def read_orders(
     if offer_only:
         return reading.only_offered()
     return reading
-
-
-def _foreign_provinces(variant: Variant, position: Position, power: str | None) -> frozenset[str]:
-    """Find the provinces in which only other players' units stand."""
-    if power is None:
-        return frozenset()
-    side = variant.side_of(power, position)
-    units = [*position.units, *(each.unit for each in position.dislodged)]
-    own = {unit.province for unit in units if unit.power in side}
-    return frozenset(unit.province for unit in units) - own
 
 
 def looks_like_order(line: str, variant: Variant) -> bool:

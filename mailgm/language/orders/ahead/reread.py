@@ -19,6 +19,7 @@ from mailgm.language.orders.statements import BAD_BRANCH, GARBLED, Statement
 from mailgm.language.orders.tree import Node, UnitName
 from mailgm.language.orders.wrapping import stopped_at
 from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
 
 _CUE = re.compile(
@@ -38,18 +39,26 @@ _MOST_SENTENCES = 300
 """No more of a letter's sentences than this are read again, so that a long letter can't keep the judge busy."""
 
 
-def reread(lines: Sequence[Line], variant: Variant, now: PhaseKind, foreign: frozenset[str]) -> list[Line]:
-    """Give a letter's lines with the conditions and lists in them read in full.
-
-    `foreign` has the provinces in which only other players' units stand.
-    """
+def reread(lines: Sequence[Line], variant: Variant, position: Position, power: str | None) -> list[Line]:
+    """Give the lines of a power's letter with the conditions and lists in them read in full."""
     counted_cases = 0
     if any(_opens_with_count(line) for line in lines):
         counted_cases = sum(len(_COUNTED_CASE.findall(_text_of(line))) for line in lines)
-    expected = Expectation(now, has_counted_cases=counted_cases > 1, foreign=foreign)
+    expected = Expectation(position.phase.kind, has_counted_cases=counted_cases > 1)
     if not any(_is_unsettled(line, expected) for line in lines):
         return list(lines)
+    expected = replace(expected, foreign=_foreign_provinces(variant, position, power))
     return _Rereader(variant, expected).read(lines)
+
+
+def _foreign_provinces(variant: Variant, position: Position, power: str | None) -> frozenset[str]:
+    """Find the provinces in which only other players' units stand."""
+    if power is None:
+        return frozenset()
+    side = variant.side_of(power, position)
+    units = [*position.units, *(each.unit for each in position.dislodged)]
+    own = {unit.province for unit in units if unit.power in side}
+    return frozenset(unit.province for unit in units) - own
 
 
 class _NoWorkLeftError(Exception):
