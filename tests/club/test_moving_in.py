@@ -4,6 +4,9 @@ import pytest
 
 from mailgm.language.positions import write_position
 from mailgm.language.setup import read_setup
+from mailgm.reports import charts
+from mailgm.reports.results import as_text
+from mailgm.rules import play
 from mailgm.variant_library import VariantLibrary
 
 STANDARD = VariantLibrary().by_id("standard")
@@ -207,3 +210,40 @@ def test_a_game_answers_to_its_title_and_keeps_its_capitals(judge):
     judge.gm.send("GAME 1969a\nSET TITLE Dire Straits")
     assert "Did you mean DELETE GAME 1969a?" in judge.gm.send("Delete game Dire Straits").text
     assert "1969A is deleted" in judge.gm.send("YES").text
+
+
+@pytest.mark.parametrize("address", ["ann3@example.net", "ann1963@x3.example.net", "3-ann@example.net"])
+def test_a_count_of_centres_takes_no_digit_from_an_address(address):
+    for row in (f"FRANCE (Ann, {address}) (3): Home", f"France (3) (Ann, {address}): Home"):
+        setup = read_setup(row, STANDARD, "")
+        assert (setup.problems, setup.players["FRANCE"].address) == ([], address)
+
+
+@pytest.mark.parametrize(
+    ("variant_id", "row", "centres"),
+    [
+        ("diadokhi", "Carthage: New Carthage, Gades (new)", ["GAD", "NCA"]),
+        ("diadokhi", "Carthage: Home, loses New Carthage", ["CAR", "GAD", "HAD"]),
+        ("scottomacy", "England: New, Carlisle", ["CRL", "NEW"]),
+        ("scottomacy", "England: Carlisle (new)", ["CRL"]),
+    ],
+)
+def test_a_centre_may_be_named_like_a_remark(variant_id, row, centres):
+    setup = read_setup(row, VariantLibrary().by_id(variant_id), "")
+    assert sorted(setup.position.centers) == centres
+
+
+@pytest.mark.parametrize("variant_id", ["atlantica", "militarism", "scottomacy", "third-age"])
+def test_the_judges_own_charts_can_be_pasted(variant_id):
+    variant = VariantLibrary().by_id(variant_id)
+    opening = play.opening(variant, "")
+    text = as_text([charts.units_section(variant, opening), charts.centre_chart(variant, opening)])
+    setup = read_setup(text, variant, "")
+    assert setup.problems == []
+    assert write_position(setup.position, variant) == write_position(opening, variant)
+
+
+def test_a_stacks_coast_is_read_as_reports_print_it():
+    militarism = VariantLibrary().by_id("militarism")
+    setup = read_setup("Spring 1902\nFrance: 2T Spain (south coast), T Bul(ec)", militarism, "")
+    assert write_position(setup.position, militarism)["units"] == {"FRANCE": ["1T BUL/EC", "2T SPA/SC"]}

@@ -5,15 +5,17 @@
     Supply centres
     France: Home, Spa (4)
 
-`rows` cuts the text into rows, `lists` reads the units and centres in them, `phases` tells where the game stands, and
-`report` gathers it all. The public JSON is read too.
+`rows` cuts the text into rows. `lists` reads the units and centres in them, and `players` the names and addresses.
+`charts` keeps track of the centres, `phases` tells where the game stands, and `report` gathers it all.
+The public JSON is read too.
 """
 
 import json
 import re
 
 from mailgm.language.positions import read_position
-from mailgm.language.setup.report import Player, ReportReader, Setup
+from mailgm.language.setup.players import Player
+from mailgm.language.setup.report import ReportReader, Setup
 from mailgm.rules.variant import Variant
 
 __all__ = ["Player", "Setup", "read_setup"]

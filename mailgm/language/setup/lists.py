@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TypeVar
 
 from mailgm.language.orders.read import looks_like_order, read_province, read_unit
+from mailgm.rules.board import Board
 from mailgm.rules.position import Unit
 from mailgm.rules.spelling import fold
 from mailgm.rules.variant import Variant
@@ -18,6 +20,8 @@ _ADJUSTMENT = re.compile(
     rf"|(?:gains|loses|plays) {_NUMBER}(?: short)?|{_NUMBER} short|(?:stands? )?even|no change|out|none|new)\b"
     r"|(?<![\w)])[+-] ?\d+|\b[BR]\d\b|(?<=\d)/\d+"
 )
+_JUDGES_REMARK = re.compile(r"(?i)\(new\)|\bhas \d+ points? to spend\b|\balso \d+ off the board\b")
+"""What this judge's own charts add. It goes first, since "(new)" is a remark even where Newcastle's code is NEW."""
 _TOTAL = re.compile(r"(?i)(?:[\d +-]+= ?)?(?:total:? )?\b(\d+)\b(?: cent(?:re|er)s?| scs?| units?)?")
 _LOSSES = re.compile(r"(?i)\b(?:loses|lost)\b(?!\))((?:(?!\b(?:gain|keep|retain|plus))[^;)+])*)")
 _EXCEPTIONS = re.compile(r"(?i)(?:\b(?:less|minus|except|but not)\b|(?<=home) [-–] )([^;)+]*?)(?=[;)+]|\bplus\b|$)")
@@ -32,6 +36,8 @@ _DISLODGED = re.compile(r"(?i) ?\((?:dislodged|must retreat|to retreat|retreatin
 _PLURAL_KIND = re.compile(r"(?i)\b(?:(a)(?:rmies|['’]s)|(f)(?:leets|['’]s)):? ")
 _ORDER_MARK = re.compile(r"(?i)[-–>]| (?:[SCH]|holds?|stands?|supports?|convoys?|to)\b|\([SC]\)")
 _PILE = re.compile(r"(?:(?P<before>[1-9]\d?) ?)?(?P<unit>.+?)(?: \(x(?P<after>[1-9]\d?)\))?")
+_REMARKS = (_ADJUSTMENT, _OTHER_OWNER, _TOTAL, _LOSSES, _EXCEPTIONS, _GAINS)
+_COAST_IN_BRACKETS = re.compile(r"(?i) ?\(([nsew])(?:c|[a-z]+ coast)\)$")
 _HOME = ("home", "homes", "allhome", "homecentres", "homecenters")
 _LONGEST_ITEM = 6
 """In words."""
@@ -60,8 +66,10 @@ def begins_with_unit(text: str, variant: Variant) -> bool:
     """Say whether a list is one of units, which unlike centres begin with their type."""
     if _PLURAL_KIND.match(text) or re.match(r"\d+ units\b", text):
         return True
-    first_word = fold(re.sub(r"^[*\d]+", "", text).partition(" ")[0].partition("+")[0].partition("/")[0])
-    return first_word in ("army", "fleet", *map(fold, variant.unit_types)) and " " in text
+    without_count = re.sub(r"^[*\d]+", "", text)
+    first_type, *_ = re.split(r"[ +/]", without_count)
+    types = ("army", "fleet", *map(fold, variant.unit_types))
+    return fold(first_type) in types and " " in text
 
 
 def is_out(text: str) -> bool:
@@ -81,9 +89,10 @@ def read_units(text: str, power: str, variant: Variant) -> Units:
         name, marks = _DISLODGED.subn("", item)
         units = found.dislodged if marks else found.standing
         count = 1
-        pile = _PILE.fullmatch(name) if variant.shares_provinces else None
-        if pile:
-            name, count = pile["unit"], int(pile["before"] or pile["after"] or 1)
+        pile = _PILE.fullmatch(name)
+        if pile and variant.shares_provinces:
+            name = pile["unit"]
+            count = int(pile["before"] or pile["after"] or 1)
         try:
             for each in _one_or_several(name, lambda words: _units(words, power, variant)):
                 units += each * count
@@ -112,9 +121,12 @@ def _with_kinds(text: str) -> str:
 def read_centres(text: str, power: str, variant: Variant) -> Centres:
     """Read a power's row of a supply centre chart, in which "Home" stands for all of its home centres."""
     found = Centres()
+    text = _JUDGES_REMARK.sub(",", text)
+    text = _with_names_kept_from_remarks(text, variant.board)
     text = _ADJUSTMENT.sub(",", _OTHER_OWNER.sub(",", text))
     totals = _TOTAL.findall(text)
-    found.total = int(totals[-1]) if totals else None
+    if totals:
+        found.total = int(totals[-1])
     text = re.sub(r"[(\[][ ,=]*[)\]]|=", ",", _TOTAL.sub(",", text))
     lost_names = _items(",".join(_LOSSES.findall(text)))
     text = _LOSSES.sub(",", text)
@@ -137,6 +149,26 @@ def read_centres(text: str, power: str, variant: Variant) -> Centres:
         owned.append(centre)
     found.owned = [centre for centre in dict.fromkeys(owned) if centre not in lost]
     return found
+
+
+def _with_names_kept_from_remarks(text: str, board: Board) -> str:
+    """Respell each centre whose name holds a remark's word. New York becomes NewYork, or it would be read as York."""
+    for name, one_word in _names_like_remarks(board):
+        text = name.sub(one_word, text)
+    return text
+
+
+@lru_cache(maxsize=8)
+def _names_like_remarks(board: Board) -> list[tuple[re.Pattern[str], str]]:
+    """List those names of centres that hold a remark's word, the longest first, each with a spelling that doesn't."""
+    spellings = {}
+    for code in sorted(board.centers):
+        province = board[code]
+        for name in (code, province.name, *province.aliases):
+            if any(remark.search(name) for remark in _REMARKS):
+                spellings[name] = re.sub(r"\W", "", province.name)
+    longest_first = sorted(spellings, key=len, reverse=True)
+    return [(re.compile(rf"(?i)\b{re.escape(name)}\b"), spellings[name]) for name in longest_first]
 
 
 def _centres_named(names: list[str], power: str, variant: Variant, problems: list[str]) -> list[str]:
@@ -164,8 +196,9 @@ def _centres(name: str, power: str, variant: Variant) -> tuple[str, ...]:
 
 def _units(text: str, power: str, variant: Variant) -> tuple[Unit, ...]:
     """Read a unit as the JSON lists it, or failing that as an order would name it."""
+    as_in_json = _COAST_IN_BRACKETS.sub(r"/\1c", text)
     try:
-        return variant.resolver.read_units(power, [text])
+        return variant.resolver.read_units(power, [as_in_json])
     except ValueError:
         return (read_unit(text, variant, power),)
 

@@ -1,33 +1,22 @@
 """Gathering the rows of a pasted report into a position, its players and its past, with every problem in it."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from mailgm.language.commands import read_address
 from mailgm.language.positions import read_position
 from mailgm.language.powers import read_power
 from mailgm.language.setup import lists
+from mailgm.language.setup.charts import OwnershipChart, YearlyChart, is_counts
 from mailgm.language.setup.phases import NamedPhases
-from mailgm.language.setup.rows import ADDRESS, Row, Subject, rows_in, years_in
+from mailgm.language.setup.players import STANDBY, Player, read_earlier_players, read_player
+from mailgm.language.setup.rows import ADDRESS, Row, Subject, rows_in
 from mailgm.rules import play
 from mailgm.rules.position import NOBODY, Position, Unit
 from mailgm.rules.variant import Variant
 
-_COUNTS = re.compile(r"(?:(?:\d+|[-–—])(?:[ ,]+|$))+")
-_STANDBY = re.compile(r"(?i)\bstand-?bys?\b.*")
 _NOT_A_PLAYER = re.compile(r"(?i)(?:gm|games?master|editor|publisher)$|.*\bstand-?bys?\b")
-_NOT_A_NAME = re.compile(r"(?i)nmr|cd|(?:in )?(?:civil disorder|anarchy)|out|vacant")
 _QUOTED_LENGTH = 80
-
-
-@dataclass(frozen=True)
-class Player:
-    """Names who plays a power. A report may give a name with no address."""
-
-    name: str = ""
-    address: str = ""
 
 
 @dataclass
@@ -50,14 +39,13 @@ class ReportReader:
         self._variant = variant
         self._setup = Setup()
         self._heading: Subject | None = None
-        self._years: list[int] = []
-        self._columns: tuple[str, ...] = ()
+        self._ownership = OwnershipChart(variant)
+        self._past_years = YearlyChart(variant.calendar)
         self._phases = NamedPhases(variant.calendar)
         self._orders: list[Row] = []
         """The rows of orders that no list of their power's units has followed yet."""
         self._changes: list[Row] = []
         """The rows that give only gains and losses of centres."""
-        self._centres_of: dict[str, set[str]] = {}
         self._units: list[Unit] | None = None
         self._dislodged: list[Unit] = []
 
@@ -66,10 +54,14 @@ class ReportReader:
         rows = list(rows_in(text, self._variant))
         for row in rows:
             try:
-                problems = self._read_other_line(row) if row.power is None else self._read_row(row, row.power)
+                if row.power is None:
+                    problems = self._read_other_line(row)
+                else:
+                    problems = self._read_row(row, row.power)
             except ValueError as error:
                 problems = [str(error)]
             self._note_problems(row, problems)
+        self._setup.earlier_centres = self._past_years.counts
         self._check_nothing_depends_on_rows_passed_over()
         self._setup.problems += self._phases.problems()
         self._setup.problems += self._crowded_provinces()
@@ -91,7 +83,7 @@ class ReportReader:
             problems = lists.read_units(row.items, row.power or NOBODY, self._variant).problems
             self._note_problems(row, problems or ["That is an order. Below it, give the place where each unit stands."])
         for row in self._changes:
-            if row.power not in self._centres_of:
+            if row.power not in self._ownership.owned:
                 self._note_problems(row, ["That gives only changes. Name all of the power's centres."])
 
     def _read_other_line(self, row: Row) -> list[str]:
@@ -101,15 +93,7 @@ class ReportReader:
         if row.subject is Subject.PRESS or _NOT_A_PLAYER.match(label.strip()):
             self._setup.unused.append(row.line)
             return []
-        if row.columns:
-            self._columns = row.columns
-            return []
-        of_one_year = re.fullmatch(r"'?(\d{2,4}):? (.+)", row.line)
-        if self._columns and of_one_year and _COUNTS.fullmatch(of_one_year[2]):
-            return self._read_year(calendar.year_meant(of_one_year[1], None, calendar.first), of_one_year[2])
-        years = years_in(row.line)
-        if years:
-            self._years = [calendar.year_meant(year, None, calendar.first) for year in years]
+        if self._past_years.read_other_line(row):
             return []
         if self._names_a_province(items) or ADDRESS.search(items):
             read_power(label, self._variant)
@@ -130,24 +114,24 @@ class ReportReader:
         return any(self._variant.board.find(word) for word in re.findall(r"\w{3,}", text))
 
     def _read_row(self, row: Row, power: str) -> list[str]:
-        if _STANDBY.match(row.aside.lstrip("( ")) and not row.aside.endswith(")"):
+        """Take a row that begins with a power, and list its problems."""
+        if STANDBY.match(row.aside.lstrip("( ")) and not row.aside.endswith(")"):
             self._setup.unused.append(row.line)
             return []
         subject = row.subject or self._subject_of(row)
         if power == NOBODY:
-            neutral = lists.read_centres(row.items, power, self._variant)
-            return neutral.problems + self._give_centres(power, neutral.owned)
+            return self._read_neutral_row(row, subject)
         if subject is Subject.EARLIER_PLAYERS:
-            names = re.split(r"(?:[,;]| then )(?![^()]*\))", ADDRESS.sub("", row.items))
-            self._setup.earlier_players[power] = tuple(filter(None, map(_plain_name, names)))
+            self._setup.earlier_players[power] = read_earlier_players(row.items)
             return []
         if subject is Subject.PLAYERS:
             self._read_player(power, f"{row.aside} {row.items}")
             return []
-        total = re.search(r"(?<![\w.@])\d+(?![\w.@])", row.aside)
-        self._read_player(power, row.aside.replace(total[0], "") if total else row.aside)
-        if _COUNTS.fullmatch(row.items):
-            return self._read_counts(power, row.items)
+        total, player = _split_off_total(row.aside)
+        self._read_player(power, player)
+        if is_counts(row.items):
+            self._past_years.read_power(power, row.items)
+            return []
         if lists.is_out(row.items):
             if subject is not Subject.ORDERS:
                 self._note_units_listed(power)
@@ -157,8 +141,15 @@ class ReportReader:
             self._setup.unused.append(row.line)
             return []
         if subject is Subject.CENTRES:
-            return self._read_centres(power, row.items, int(total[0]) if total else None)
+            return self._ownership.read_power(power, row.items, total)
         return self._read_units(row, power, subject)
+
+    def _read_neutral_row(self, row: Row, subject: Subject) -> list[str]:
+        """Take the centres that no one owns, or the units of a power that is called Neutral."""
+        neutral_power = self._variant.find_power("Neutral")
+        if neutral_power and lists.begins_with_unit(row.items, self._variant):
+            return self._read_units(replace(row, power=neutral_power), neutral_power, subject)
+        return self._ownership.read_neutral(row.items)
 
     def _subject_of(self, row: Row) -> Subject:
         """Tell what a row lists from its items, or where they could be anything, from the heading above it."""
@@ -169,74 +160,26 @@ class ReportReader:
         centres = lists.read_centres(row.items, row.power or NOBODY, self._variant)
         if centres.owned and not centres.problems:
             return Subject.CENTRES
-        if self._heading is Subject.EARLIER_PLAYERS and not _COUNTS.fullmatch(row.items):
+        if self._heading is Subject.EARLIER_PLAYERS and not is_counts(row.items):
             return Subject.EARLIER_PLAYERS
         if ADDRESS.search(row.items) or (not row.items and ADDRESS.search(row.aside)):
             return Subject.PLAYERS
         if self._heading is Subject.ORDERS and row.items:
             return Subject.ORDERS
-        if self._heading is Subject.PLAYERS and not _COUNTS.fullmatch(row.items):
+        if self._heading is Subject.PLAYERS and not is_counts(row.items):
             return Subject.PLAYERS
         if centres.owned or self._heading is Subject.CENTRES:
             return Subject.CENTRES
         return Subject.UNITS
 
     def _read_player(self, power: str, text: str) -> None:
-        standby = _STANDBY.search(text)
+        standby = STANDBY.search(text)
         if standby:
             self._setup.unused.append(standby[0].strip(" )"))
             text = text[: standby.start()]
-        addresses = {read_address(address) for address in ADDRESS.findall(text)}
-        known = self._setup.players.get(power, Player())
-        if len(addresses | {known.address} - {""}) > 1:
-            raise ValueError("This power has two addresses.")
-        # A postal address may follow the name.
-        name = _plain_name(re.sub(r"[()]", " ", ADDRESS.sub("", text)).strip(" ,").partition(",")[0])
-        if _NOT_A_NAME.fullmatch(name):
-            name = ""
-        if name or addresses:
-            self._setup.players[power] = Player(name or known.name, addresses.pop() if addresses else known.address)
-
-    def _read_year(self, year: int, text: str) -> list[str]:
-        counts = _counts_in(text)
-        if len(counts) != len(self._columns):
-            return [f"It has {len(counts)} numbers, and the chart has {len(self._columns)} powers."]
-        year_name = self._variant.calendar.year_name(year)
-        self._setup.earlier_centres[year_name] = dict(zip(self._columns, counts, strict=True))
-        return []
-
-    def _read_counts(self, power: str, text: str) -> list[str]:
-        counts = _counts_in(text)
-        first_year = self._variant.calendar.first.year
-        years = self._years or list(range(first_year, first_year + len(counts)))
-        if not self._years and len(counts) == 1:
-            return ["One number says too little. Name the centres, or put the year above it."]
-        if len(counts) > len(years):
-            return [f"It has {len(counts)} numbers, and the chart has {len(years)} years."]
-        for year, count in zip(years, counts, strict=False):
-            self._setup.earlier_centres.setdefault(self._variant.calendar.year_name(year), {})[power] = count
-        return []
-
-    def _read_centres(self, power: str, text: str, total: int | None) -> list[str]:
-        centres = lists.read_centres(text, power, self._variant)
-        total = centres.total if total is None else total
-        problems = centres.problems
-        if total is not None and total != len(centres.owned) and not problems:
-            problems.append(f"It says {total}, and names {len(centres.owned)}.")
-        return problems + self._give_centres(power, centres.owned)
-
-    def _give_centres(self, power: str, centres: list[str]) -> list[str]:
-        """Note that these centres are a power's, or neutral, and name any that another row disagrees about."""
-        problems = []
-        earlier = self._centres_of.setdefault(power, set())
-        if earlier & set(centres) and earlier != set(centres):
-            problems.append("Another line gives this power other centres. Keep only the latest chart.")
-        for owner, owned in self._centres_of.items():
-            whose = "neutral" if owner == NOBODY else f"{self._variant.powers[owner].name}'s"
-            shared = [centre for centre in centres if centre in owned and owner != power]
-            problems += [f"{self._variant.board.name(centre)} is {whose} too." for centre in shared]
-        earlier.update(centres)
-        return problems
+        player = read_player(text, known=self._setup.players.get(power, Player()))
+        if player.name or player.address:
+            self._setup.players[power] = player
 
     def _read_units(self, row: Row, power: str, subject: Subject) -> list[str]:
         units = lists.read_units(row.items, power, self._variant)
@@ -257,9 +200,11 @@ class ReportReader:
         self._orders = [row for row in self._orders if row.power != power]
 
     def _crowded_provinces(self) -> list[str]:
+        units = self._units or []
         problems = []
-        for province in Counter(unit.province for unit in self._units or ()):
-            if self._variant.resolver.crowded([unit for unit in self._units or () if unit.province == province]):
+        for province in dict.fromkeys(unit.province for unit in units):
+            there = [unit for unit in units if unit.province == province]
+            if self._variant.resolver.crowded(there):
                 problems.append(f"There are too many units in {self._variant.board.name(province)}.")
         return problems
 
@@ -269,9 +214,8 @@ class ReportReader:
         data: dict[str, Any] = {}
         if self._units is not None:
             data["units"] = self._listed(self._units)
-        owned = {power: sorted(centres) for power, centres in self._centres_of.items() if power != NOBODY}
-        if owned:
-            data["centers"] = owned
+        if self._ownership.owned:
+            data["centers"] = self._ownership.owned
         if self._dislodged:
             data["dislodged"] = self._listed(self._dislodged)
         phase = self._phases.reached(has_dislodged=bool(self._dislodged))
@@ -288,10 +232,11 @@ class ReportReader:
         return listed
 
 
-def _counts_in(text: str) -> list[int]:
-    """Read a chart's numbers, in which a dash stands for none."""
-    return [int(count) if count.isdigit() else 0 for count in re.findall(r"\d+|[-–—]", text)]
-
-
-def _plain_name(text: str) -> str:
-    return " ".join(re.sub(r"[<>\[\]\"]", " ", text).split()).strip(" ,;:-–—")
+def _split_off_total(aside: str) -> tuple[int | None, str]:
+    """Take the number out of what follows a power's name, as in "(Ann, ann3@example.net) (5)". The rest is kept."""
+    # The addresses are blanked to their own length, so that a digit in one is neither found nor cut out.
+    without_addresses = ADDRESS.sub(lambda address: "@" * len(address[0]), aside)
+    number = re.search(r"(?<![\w.@])\d+(?![\w.@])", without_addresses)
+    if number is None:
+        return None, aside
+    return int(number[0]), aside[: number.start()] + aside[number.end() :]
