@@ -24,7 +24,7 @@ def read_position(data: Mapping[str, Any], variant: Variant, seed: str) -> Posit
     if data.get("phase") is not None:
         position = replace(position, phase=read_phase(data["phase"], variant))
     if data.get("units") is not None:
-        position = replace(position, units=_read_units(data, "units", variant))
+        position = replace(position, units=_read_units(data, "units", variant, variant.resolver.crowded))
     if data.get("centers") is not None:
         position = replace(position, centers=_read_centers(data, variant))
     if data.get("dislodged") is not None:
@@ -83,14 +83,16 @@ def by_power(data: Mapping[str, Any], key: str, variant: Variant) -> dict[str, l
     return lists
 
 
-def _read_units(data: Mapping[str, Any], key: str, variant: Variant) -> tuple[Unit, ...]:
+def _read_units(
+    data: Mapping[str, Any], key: str, variant: Variant, find_crowded: Callable[[Iterable[Unit]], str | None]
+) -> tuple[Unit, ...]:
     units: list[Unit] = []
     for power, entries in by_power(data, key, variant).items():
         try:
             units += variant.resolver.read_units(power, entries)
         except ValueError as error:
             raise ValueError(f"{key}: {error}") from None
-    crowded = variant.resolver.crowded(tuple(units))
+    crowded = find_crowded(units)
     if crowded:
         raise ValueError(f"{key}: there are too many units in {variant.board.name(crowded)}")
     return tuple(units)
@@ -115,7 +117,7 @@ def _read_draw(names: object, variant: Variant) -> Draw:
 
 
 def _read_dislodged(data: Mapping[str, Any], variant: Variant, position: Position) -> Iterator[Dislodgement]:
-    units = _read_units(data, "dislodged", variant)
+    units = _read_units(data, "dislodged", variant, variant.resolver.crowded_dislodged)
     if units and position.phase.kind is not PhaseKind.RETREATS:
         raise ValueError(f"dislodged: {variant.calendar.code(position.phase)} is not a phase of retreats")
     for unit in units:

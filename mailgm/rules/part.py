@@ -60,6 +60,10 @@ class Resolver(ABC):
                 return code
         return None
 
+    def crowded_dislodged(self, units: Iterable[Unit]) -> str | None:
+        """Find a province from which not all of these units can have been dislodged."""
+        return self.crowded(units)
+
     def has_room(self, position: Position, units: Sequence[Unit]) -> bool:
         """Say whether the GM can put these units, which are all in one province, beside those that are there."""
         there = [unit for unit in position.units if unit.province == units[0].province]

@@ -1,8 +1,11 @@
 """C/Ts: forming, sailing, disembarking and retreating, for one nation and for two."""
 
+from collections import Counter
+
 import pytest
 
-from tests.parts.militarism.table import Table
+from mailgm.language.positions import read_position, write_position
+from tests.parts.militarism.table import VARIANT, Table
 
 
 @pytest.mark.parametrize(
@@ -145,3 +148,44 @@ def test_21_at_sea_the_task_force_commands_and_may_drown_the_corps():
 def test_each_nation_pays_for_its_half():
     table = joint().play(E="C/T Pic-Eng", F="C/T Pic-Eng").play().play()
     assert (table.accounts("E").upkeep, table.accounts("F").upkeep) == (3, 3)
+
+
+def joint_and_beaten(**orders):
+    table = Table(E="1T ENG", F="1C PIC", G="3C BEL").play(E="T Eng-Pic form C/T", F="C Pic form C/T").play()
+    return table.play(G="3C Bel-Pic", **orders)
+
+
+def disembarked_and_beaten():
+    table = Table(F="3C/T BRE", E="3T ENG, 3C PIC")
+    return table.play(F="3C/T Bre disembark", E="3T Eng-Bre, 3C Pic (S) 3T Eng-Bre")
+
+
+@pytest.mark.parametrize(
+    ("beaten", "dislodged"),
+    [
+        (joint_and_beaten, {"E": "1C/T PIC"}),
+        (lambda: joint_and_beaten(F="C/T Pic disembark"), {"E": "1T PIC", "F": "1C PIC"}),
+        (disembarked_and_beaten, {"F": "3C BRE, 3T BRE"}),
+    ],
+)
+def test_dislodged_cts_read_back_from_json(beaten, dislodged):
+    table = beaten()
+    assert table.dislodged == dislodged
+    again = read_position(write_position(table.position, VARIANT), VARIANT, "")
+    assert Counter(each.unit for each in again.dislodged) == Counter(each.unit for each in table.position.dislodged)
+
+
+def test_json_cannot_dislodge_more_than_a_stack():
+    with pytest.raises(ValueError, match="too many units in Picardy"):
+        read_position({"phase": "S1901R", "dislodged": {"FRANCE": ["9C PIC"]}}, VARIANT, "")
+
+
+def test_each_nations_unordered_retreat_is_reported_as_its_own():
+    table = joint_and_beaten(F="C/T Pic disembark").play()
+    assert (len(table.said("E")), len(table.said("F"))) == (1, 1)
+
+
+def test_a_passenger_keeps_its_coast_in_json():
+    passengers = [{"at": "SPA", "power": "FRANCE", "coast": "SC"}]
+    data = {"units": {"ENGLAND": ["1C/T SPA/NC", "1C/T SPA/SC"]}, "passengers": passengers}
+    assert write_position(read_position(data, VARIANT, ""), VARIANT)["passengers"] == passengers

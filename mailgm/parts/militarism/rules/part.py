@@ -49,10 +49,12 @@ class Holdings(Part):
             loans=tuple(self._read_loan(position, row) for row in table.rows("loans")),
             charges={self._power(power): max(charges.get(power, int), 0) for power in charges.data},
         )
-        units = self._with_passengers(position.units, table.rows("passengers"))
-        position = with_state(replace(position, units=units), state)
-        dislodged = tuple(self._with_every_retreat(position, each) for each in position.dislodged)
-        position = replace(position, dislodged=dislodged)
+        passengers = list(table.rows("passengers"))
+        in_retreat = [row for row in passengers if row.get("dislodged", bool, False)]
+        on_board = [row for row in passengers if not row.get("dislodged", bool, False)]
+        position = with_state(replace(position, units=self._with_passengers(position.units, on_board)), state)
+        retreating = self._with_passengers([each.unit for each in position.dislodged], in_retreat)
+        position = replace(position, dislodged=tuple(self._with_every_retreat(position, unit) for unit in retreating))
         return with_state(position, replace(state, last_in=holders(position)))
 
     def write_json(self, position: Position) -> dict[str, Any]:
@@ -62,13 +64,15 @@ class Holdings(Part):
         spaces_by_power: dict[str, list[str]] = {power: [] for power in sorted(held.values())}
         for space, power in sorted(held.items()):
             spaces_by_power[power].append(space)
-        passengers = [unit.cargo for unit in position.units if unit.cargo and forces.is_shared(unit)]
+        passengers = _write_passengers(position.units)
+        for row in _write_passengers(each.unit for each in position.dislodged):
+            passengers.append(row | {"dislodged": True})
         keys = {
             "holdings": spaces_by_power,
             "charges": dict(state.charges),
             "friendly": [_write_welcome(welcome) for welcome in state.welcomes],
             "loans": [{"center": loan.center, "to": loan.to} for loan in state.loans],
-            "passengers": [{"at": corps.province, "power": corps.power} for corps in passengers],
+            "passengers": passengers,
         }
         return {key: value for key, value in keys.items() if value}
 
@@ -78,10 +82,10 @@ class Holdings(Part):
             held |= dict.fromkeys(homes, power)
         return held
 
-    def _with_every_retreat(self, position: Position, dislodged: Dislodgement) -> Dislodgement:
+    def _with_every_retreat(self, position: Position, unit: Unit) -> Dislodgement:
         """Open every neighbour with room to the unit, since JSON doesn't say where the attack came from."""
-        places = retreats.places_with_room(self.variant.board, dislodged.unit, forces.stacks(position.units))
-        return replace(dislodged, retreats=tuple(places))
+        places = retreats.places_with_room(self.variant.board, unit, forces.stacks(position.units))
+        return Dislodgement(unit, tuple(places))
 
     def _read_held(self, table: Table) -> dict[str, str]:
         held: dict[str, str] = {}
@@ -115,6 +119,9 @@ class Holdings(Part):
             space = self._space(row.get("at", str))
             power = self._power(row.get("power", str))
             ships = [unit for unit in forces.in_space(space, units) if unit.cargo and not forces.is_shared(unit)]
+            coast = row.optional("coast", str)
+            if coast:
+                ships = [ship for ship in ships if ship.coast == coast.upper()]
             if not ships:
                 raise row.error("at", f"there is no C/T in {space} to carry it")
             units[units.index(ships[0])] = forces.with_passenger(ships[0], power)
@@ -128,6 +135,18 @@ class Holdings(Part):
         if power is None:
             raise ValueError(f"there is no power {name!r}")
         return power
+
+
+def _write_passengers(units: Iterable[Unit]) -> list[dict[str, Any]]:
+    """List each corps that is aboard another power's task force."""
+    rows = []
+    for ship in filter(forces.is_shared, units):
+        _, corps = forces.halves(ship)
+        row: dict[str, Any] = {"at": corps.province, "power": corps.power}
+        if ship.coast:
+            row["coast"] = ship.coast
+        rows.append(row)
+    return rows
 
 
 def _write_welcome(welcome: Friendly) -> dict[str, Any]:

@@ -48,6 +48,16 @@ class StackedResolver(Resolver):
         """Find a space that breaks the stacking limits or holds two nations."""
         return forces.crowded(units)
 
+    def crowded_dislodged(self, units: Iterable[Unit]) -> str | None:
+        """Find a space with more dislodged units than a stack has halves.
+
+        C/Ts that were to disembark retreat as their halves (19), and those may be of two nations (20).
+        """
+        for space, stack in forces.by_space(units).items():
+            if len(forces.all_halves(stack)) > 2 * forces.FIRST_STACK_LIMIT:
+                return space
+        return None
+
     def has_room(self, position: Position, units: Sequence[Unit]) -> bool:
         """Say whether the units can be added to their space. Only the first builds make a stack of four (8)."""
         together = (*position.units, *units)

@@ -60,7 +60,7 @@ def resolve(board: Board, position: Position, orders: Sequence[Order], favoured:
 
     results = [Result(_published(each), _reason(board, position, each)) for each in roster.assignments]
     without_order = [each.unit for each in roster.unordered]
-    for stack in forces.stacks(without_order).values():
+    for stack in forces.by_power_and_space(without_order).values():
         results.append(Result(StackDisband(tuple(stack)), reasons.ByDefault(), given=False))
 
     lost = [each.unit for each in retreats if each.to is None or not each.reason.ok]
