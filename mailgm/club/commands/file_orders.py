@@ -73,6 +73,7 @@ def file_orders(request: Request, reply: Reply, lines: Sequence[str]) -> None:
         reading = _only_offered(reading, _ONLY_A_COPY)
     elif _subject_casts_doubt(request, orders_of(request, seat), reading, lines):
         reading = _only_offered(reading, _UNDER_SUBJECT)
+        request.progress.asked_about_subject = True
     _file(request, reply, reading, lines)
 
 
@@ -90,10 +91,7 @@ def _subject_casts_doubt(request: Request, orders: SeatOrders, reading: Reading,
 
 
 def offer_subject(request: Request, reply: Reply, subject: str) -> None:
-    """Offer any orders in the letter's subject that aren't on file already. Its other words draw no remark.
-
-    They are never filed unasked, because a mail program copies a subject into every later letter of the thread.
-    """
+    """Offer any orders in the letter's subject that aren't on file already."""
     orders = _orders_to_offer_for(request)
     if orders is None:
         return
@@ -114,6 +112,7 @@ def offer_subject(request: Request, reply: Reply, subject: str) -> None:
         names_phase=whole.names_phase,
     )
     if not reading.is_empty:
+        request.progress.asked_about_subject = True
         _file(request, reply, _only_offered(reading, _IN_SUBJECT, quote=subject), [subject])
 
 

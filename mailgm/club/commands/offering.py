@@ -8,7 +8,10 @@ from mailgm.club.commands.request import Request
 from mailgm.club.games import offers
 from mailgm.language.orders.reading import Answer, Reading
 from mailgm.reports.receipts import excerpt
+from mailgm.rules.sheet import OrderSheet
 from mailgm.store.offers import Offer, OrdersOption, Terms, Voice
+
+_NO_CHANGE = OrdersOption(OrderSheet(), OrderSheet())
 
 
 def voice_of(request: Request) -> tuple[Voice, str | None]:
@@ -68,6 +71,8 @@ def offer_answers(request: Request, reply: Reply, orders: SeatOrders, reading: R
             questions.append(replace(question, answers=()))
             continue
         options = tuple(_option(answer, orders, reading) for answer in question.answers)
+        if orders.slots_ordered and options == (_NO_CHANGE,) and question.answers[0].clears:
+            continue  # "Ignore my last letter" has been obeyed, since this one replaces all that was on file.
         offer = make_offer(request, reply, Terms(options, excerpt(question.text), question.message))
         offer.overtaken = tuple(sorted(overtaken))
         questions.append(question)

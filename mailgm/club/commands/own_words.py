@@ -79,6 +79,13 @@ def reword_questions(
     return commands
 
 
+def reword_subject(transaction: Transaction, address: str, game: Game | None, subject: str) -> list[Passage]:
+    """Rewrite a subject that is one request as commands that this sender may give. The list is empty for any other."""
+    if len(everyday.sentences(subject)) > 1:
+        return []
+    return _Rewriter(transaction, address, game, is_order=lambda line: False).reword_request(subject)
+
+
 class _Rewriter:
     """Rewrites one letter's lines in turn, following the game that they are about. It changes nothing."""
 
@@ -158,6 +165,16 @@ class _Rewriter:
         if others:
             passages.append(Passage(" ".join(others)))
         return passages
+
+    def reword_request(self, sentence: str) -> list[Passage]:
+        """Rewrite a sentence that is more likely talk than a line is, so that a command's first word is not enough."""
+        reworded = self._reword_sentence(sentence)
+        command = read_command(sentence)
+        if reworded or command is None:
+            return reworded
+        if sentence.split()[0].isupper() or not any(command.arguments):
+            return self._passages([sentence])
+        return []
 
     def _mend(self, command: Command) -> list[Passage]:
         """Rewrite a line that is a command as it stands, but has taken a "please" or a variant for its argument."""

@@ -71,6 +71,8 @@ class Progress:
     """The games whose present phase this very letter opened, so that it can't be late for them."""
     roles_taken: set[tuple[int, Role]] = field(default_factory=set)
     """The games that this letter created or joined, for which its sender can have had no key."""
+    asked_about_subject: bool = False
+    """The receipt has a question or an error that accounts for the letter's subject."""
     press_sent: int = 0
     has_filed_copy: bool = False
     """An editorial or an article has taken the pictures that none of the letter's pieces names."""

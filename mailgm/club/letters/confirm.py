@@ -54,6 +54,8 @@ class ParsedLetter:
     """Its answers to earlier offers, which are acted on before its items."""
     subject_orders: str = ""
     """What its subject has that might be orders."""
+    subject_words: str = ""
+    """What its subject says, if that is neither a label nor a command."""
     rival_games: tuple[str, ...] = ()
     """The sender's other games that its subject names. If there are any, the sender is asked which is meant."""
     offers_only: bool = False

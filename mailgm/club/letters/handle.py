@@ -97,6 +97,7 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
     game = choose_game.opening_game(transaction, envelope, person, written.items)
     written = _read_for_game(transaction, envelope, game, body, reader)
     from_gm = gm_answer.read(transaction, envelope, body.passages)
+    subject_words = subject.message(transaction, envelope, game, written.items)
     if from_gm and not gm_answer.is_only_commands(written, reader.is_order):
         parsed = ParsedLetter((), IntendedPhase(), game.name if game else None, gm_answer=from_gm)
     else:
@@ -104,6 +105,8 @@ def answer(transaction: Transaction, envelope: Envelope) -> None:
         parsed = _parse(transaction, envelope, game, items, reader)
         parsed = replace(parsed, passed_over=tuple(without_passwords(body.doubtful, reader.is_order)))
         parsed = send_or_file.read(transaction, envelope, body, reader, parsed)
+    if subject_words:
+        parsed = _with_subject(transaction, envelope, game, parsed, subject_words)
     if proof:
         effort.read_lines_ahead(parsed.items, game, transaction.config.limits)
     key_notes = _replace_shown_keys(transaction, envelope)
@@ -168,6 +171,22 @@ def _parse(
         rival_games=rival_games,
         offers_only=offers_only,
     )
+
+
+def _with_subject(
+    transaction: Transaction, envelope: Envelope, game: Game | None, parsed: ParsedLetter, words: str
+) -> ParsedLetter:
+    """Add what the subject says: as commands to offer, unless the text gives them too, or else as words."""
+    if parsed.press_reply or parsed.gm_answer:
+        return replace(parsed, notes=(*parsed.notes, subject.NOT_PASSED_ON))
+    if parsed.offers_only:
+        return parsed
+    commands = subject.commands(transaction, envelope.sender, game, words)
+    if not commands:
+        return replace(parsed, subject_words=words)
+    given = {item.command.name for item in script.commands_in(parsed.items)}
+    new_commands = [item for item in commands if item.command.name not in given]
+    return replace(parsed, items=(*new_commands, *parsed.items), subject_orders="")
 
 
 def _replace_shown_keys(transaction: Transaction, envelope: Envelope) -> tuple[str, ...]:
@@ -354,6 +373,8 @@ def _take_steps(
             _offer_passed_over(request, reply, parsed.passed_over)
         if parsed.subject_orders and request.selection.game is opening_game:
             _offer_subject(request, reply, parsed.subject_orders)
+        if parsed.subject_words:
+            leftovers.note_subject(parsed.subject_words, opening_game)
     except NeedsYesError as need:
         left = choices.Choices(tuple(answers), parsed.choices.asked)
         return replace(parsed, items=tuple(items), choices=left), str(need)

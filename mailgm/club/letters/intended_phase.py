@@ -1,13 +1,8 @@
 """What a letter's headers say about the phase that it was written for."""
 
-import re
-
-from mailgm.club.commands.answered import REPLY_MARK
 from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.request import IntendedPhase
-from mailgm.club.letters.subject import new_text
-
-_REPLY_MARKS = re.compile(f"{REPLY_MARK}+")
+from mailgm.club.letters.subject import looks_like_reply, new_text
 
 
 def from_headers(envelope: Envelope) -> IntendedPhase:
@@ -16,14 +11,11 @@ def from_headers(envelope: Envelope) -> IntendedPhase:
     A subject that was only copied from the mail being answered may name an old phase, and says nothing of this letter.
     """
     subject = envelope.heading.subject
-    marks = _REPLY_MARKS.match(subject)
     answered = envelope.answered.mail
     if answered:
         inherited = new_text(envelope) != subject
         answers = (answered.game_id, answered.turn or 0) if answered.game_id else None
         return IntendedPhase("" if inherited else subject, answers)
-    # A reply to the judge has a second colon, after the game's name, as in "Re: vienna: results".
-    looks_like_reply = marks and re.search(r"[:：].*\w: ", subject)
-    if not looks_like_reply:
-        return IntendedPhase(subject)
-    return IntendedPhase()
+    if looks_like_reply(subject):
+        return IntendedPhase()
+    return IntendedPhase(subject)

@@ -16,8 +16,6 @@ from mailgm.store.games import Game
 from mailgm.store.remarks import RouteKind
 
 _FEWEST_WORDS_IN_A_SENTENCE = 6
-_FEWEST_WORDS_IN_A_SUBJECT = 3
-"""A letter with no text may say all that it has to say in its subject."""
 
 _WHOLE_LETTER = "your letter"
 _UNUSED_WORDS = "the words that I didn't use"
@@ -46,7 +44,6 @@ class Leftovers:
         self._reply = reply
         self._before = _Counts()
         self._readings_seen: set[int] = set()
-        self._has_items = False
         self._has_obeyed = False
         self._refused_commands: list[str] = []
         """The lines of refused commands that began in capitals, and so were written for the judge."""
@@ -55,7 +52,6 @@ class Leftovers:
 
     def note(self, item: Item) -> None:
         """Record what came of the item that has just been dealt with."""
-        self._has_items = True
         selection = self._request.selection
         # After a GAME that failed, the lines may be about any of the sender's games.
         game = None if selection.failure else selection.game
@@ -69,14 +65,25 @@ class Leftovers:
             self._unused_lines[game] += self._unused_among(item, game, readings)
         self._before = _Counts(len(self._reply.refusals), len(self._reply.unused))
 
+    def note_subject(self, text: str, game: Game | None) -> None:
+        """Show what the subject says as unused, and count it among the letter's lines, unless a question covers it."""
+        words = text.split()
+        is_asked_about = self._request.progress.asked_about_subject
+        if is_asked_about and len(words) < _FEWEST_WORDS_IN_A_SENTENCE:
+            return
+        # A password that nothing announces is likeliest to come last, as in "vienna swordfish".
+        suspects = [word.strip("()[],") for word in reversed(words)]
+        line = f"Subject: {relay.without_password_among(suspects, text, self._request.person)}"
+        if not is_asked_about:
+            self._reply.unused.insert(0, line)
+        self._all_lines[game].insert(0, line)
+        self._unused_lines[game].insert(0, line)
+
     def pass_on(self, envelope: Envelope, is_whole_letter: bool = True) -> list[str]:
         """Pass on the letter if none of it was obeyed, or else its unused words. Returns what to tell the sender."""
         request = self._request
         transaction = request.transaction
         nothing_obeyed = is_whole_letter and not self._has_obeyed and not self._is_only_commands()
-        subject = request.intended_phase.subject
-        if nothing_obeyed and not self._has_items and len(subject.split()) >= _FEWEST_WORDS_IN_A_SUBJECT:
-            self._all_lines[request.selection.game].append(subject)
         lines_by_game = self._all_lines if nothing_obeyed else self._unused_lines
         what = _WHOLE_LETTER if nothing_obeyed else _UNUSED_WORDS
         if not any(lines_by_game.values()):

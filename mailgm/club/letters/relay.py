@@ -22,7 +22,7 @@ from mailgm.store.remarks import ReplyRoute
 
 # A reply key, or the Message-ID that may stand for one.
 _KEY = re.compile(r"(?<![a-z0-9])(?:[a-z2-7]{24}|[0-9a-f]{32})(?![a-z0-9])", re.I)
-_LONE_WORDS_TRIED = 3
+_WORDS_TRIED = 3
 _FORWARD = re.compile(r"\[?(?:fwd?|wg|tr|rv|enc|vb) ?:", re.I)
 
 _ROUTES = select(ReplyRoute).where(ReplyRoute.mail_id == bindparam("mail")).order_by(ReplyRoute.number)
@@ -83,12 +83,17 @@ def without_secrets(lines: Iterable[str]) -> str:
 
 
 def without_own_password(text: str, writer: Person) -> str:
-    """Strike out the writer's password where it stands alone on a line. Hashing is slow, so few lines are tried."""
+    """Strike out the writer's password where it stands alone on a line."""
+    lone_words = [line.strip() for line in text.splitlines() if len(line.split()) == 1]
+    return without_password_among(lone_words, text, writer)
+
+
+def without_password_among(words: Sequence[str], text: str, writer: Person) -> str:
+    """Strike out whichever of these words is the writer's password. Hashing is slow, so few are tried."""
     stored = writer.password_hash
     if stored is None:
         return text
-    lone_words = [line.strip() for line in text.splitlines() if len(line.split()) == 1]
-    for word in lone_words[:_LONE_WORDS_TRIED]:
+    for word in words[:_WORDS_TRIED]:
         if passwords.matches(word, stored):
             text = text.replace(word, STRUCK)
     return text

@@ -1,47 +1,115 @@
-"""A letter's subject as one more of its lines. It may hold orders, or name another game than the address does."""
+"""A letter's subject as one more of its lines.
+
+It may hold orders, a command or words for a person, or name another game than the address does. What it asks for is
+only offered, because a mail program copies a subject into every later letter of the thread.
+"""
 
 import re
 from collections.abc import Callable, Sequence
 
-from mailgm.club.commands import choose_game, offering, script
+from sqlalchemy import select
+
+from mailgm.club.commands import choose_game, instructions, offering, own_words, script
 from mailgm.club.commands.answered import REPLY_MARK
 from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
-from mailgm.club.commands.script import Item
+from mailgm.club.commands.script import CommandItem, Item
 from mailgm.club.context import Transaction
+from mailgm.club.letters import relay
 from mailgm.language.commands import read_command
+from mailgm.language.labels import is_label
+from mailgm.language.passwords import STRUCK
 from mailgm.language.phases import whole_words
 from mailgm.store.games import Game
+from mailgm.store.mail import Outgoing
 from mailgm.store.offers import ItemsOption, Terms
 from mailgm.store.people import Person
 
 _REPLY_MARKS = re.compile(f"^{REPLY_MARK}+")
-_PASSWORD_ONWARDS = re.compile(r"\b(?:pass ?word|sign ?on)\b.*", re.I)
+_LONGEST_SUBJECT = 500
+_LINES_COMPARED = 50
+_SUBJECTS_COMPARED = 100
+
+NOT_PASSED_ON = "Your words in the subject were not passed on. If they matter, send them as the text of a reply."
 
 
 def new_text(envelope: Envelope) -> str:
     """Return the part of the subject that wasn't copied from the judge's mail that the letter answers."""
-    subject = envelope.heading.subject
     answered = envelope.answered.mail
     if answered is None:
-        return subject
-    copy = whole_words(answered.subject).search(subject)
+        return envelope.heading.subject
+    return _without_copy(envelope.heading.subject, answered.subject)
+
+
+def _without_copy(subject: str, ours: str) -> str:
+    copy = whole_words(ours).search(subject)
     if copy:
         before = _REPLY_MARKS.sub("", subject[: copy.start()])
         return f"{before} {subject[copy.end() :]}".strip(" -:,;")
     # A mail program may have cut our subject short, and a game's name at its head may pass for a reply mark.
     unmarked = _REPLY_MARKS.sub("", subject)
-    if unmarked != subject and re.search(rf"(?<!\w){re.escape(unmarked)}", answered.subject):
+    if unmarked != subject and re.search(rf"(?<!\w){re.escape(unmarked)}", ours):
         return ""
     return subject
 
 
-def possible_orders(envelope: Envelope, game: Game | None) -> str:
-    """Return what the subject has that might be orders: its new text, without the game's name or a password."""
-    text = _PASSWORD_ONWARDS.sub("", new_text(envelope))
-    if game is None or read_command(text):
+def looks_like_reply(subject: str) -> bool:
+    """Say whether a subject has a reply mark and then a game's name with its colon, as "Re: vienna: results" has."""
+    return bool(_REPLY_MARKS.match(subject) and re.search(r"[:：].*\w: ", subject))
+
+
+def message(transaction: Transaction, envelope: Envelope, game: Game | None, items: Sequence[Item]) -> str:
+    """Return what the subject newly says, with passwords and keys struck out. A mere label says nothing."""
+    text = new_text(envelope)[:_LONGEST_SUBJECT]
+    if text == envelope.heading.subject:
+        text = _without_earlier_copy(transaction, envelope.sender, text)
+    if not text:
         return ""
+    lines = [*(item.command.line for item in script.commands_in(items)), *script.lines_in(items)]
+    lines = [line[:_LONGEST_SUBJECT] for line in lines[:_LINES_COMPARED]]
+    text = relay.without_secrets([text])
+    if any(whole_words(text).search(line) for line in lines):
+        return ""
+    person = transaction.known(envelope.sender)
+    known = [transaction.config.judge.title, envelope.heading.name, *lines]
+    if game:
+        known.append(game.label)
+    if person:
+        known.append(person.name or "")
+        known += [each.label for each in transaction.games_of(person)]
+    if is_label(text, instructions.likely_variants(transaction, person, game), known):
+        return ""
+    return text
+
+
+def _without_earlier_copy(transaction: Transaction, sender: str, subject: str) -> str:
+    """Take out the subject of any recent mail to the sender, since a thread may keep that of its first mail."""
+    if not _REPLY_MARKS.match(subject):
+        return subject
+    latest = select(Outgoing.subject).where(Outgoing.recipient == sender).order_by(Outgoing.id.desc())
+    subjects = transaction.session.scalars(latest.limit(_SUBJECTS_COMPARED))
+    shortest = min((_without_copy(subject, ours) for ours in subjects), key=len, default=subject)
+    if shortest == subject and looks_like_reply(subject):
+        return ""
+    return shortest
+
+
+def commands(transaction: Transaction, sender: str, game: Game | None, text: str) -> list[CommandItem]:
+    """Read what a subject says as commands that are to be offered. The list is empty if it says anything else."""
+    if STRUCK in text:
+        return []
+    passages = own_words.reword_subject(transaction, sender, game, text)
+    found = filter(None, (read_command(passage.line) for passage in passages))
+    return [CommandItem(command, offered=True) for command in found]
+
+
+def possible_orders(envelope: Envelope, game: Game | None) -> str:
+    """Return what the subject has that might be orders: its new text, without the game's name or a secret."""
+    text = new_text(envelope)
+    if game is None or not text or read_command(text):
+        return ""
+    text = relay.without_secrets([text]).replace(STRUCK, "")
     if not game.variant.board.find(game.name):
         text = whole_words(game.name).sub(" ", text, count=1)
     return _REPLY_MARKS.sub("", text).strip(" -:,;")

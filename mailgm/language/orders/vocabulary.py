@@ -5,11 +5,12 @@ makes the judge ask where it needn't have.
 """
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
+    """Make a set of the words in a text."""
     return frozenset(text.split())
 
 
-ORDER_VERBS = _words(
+ORDER_VERBS = word_set(
     """hold holds holding support supports supporting supported convoy convoys convoying convoyed build builds
     building retreat retreats retreating disband disbands disbanding remove removes waive waives move moves moving
     attack attacks"""
@@ -17,32 +18,34 @@ ORDER_VERBS = _words(
 """The verbs that raise a doubt by themselves."""
 
 VERBS = {
-    "H": _words(
+    "H": word_set(
         "stay stays staying sit sits leave keep keeps remain dig digs put halt halten tient reste tiene blijft"
     ),
-    "S": _words(
+    "S": word_set(
         """supported backing backed backs help helps helping helped assist assists assisting aid aids cover covers
         behind unterstutzt soutient appoggia supporta sostiene apoya steunt"""
     ),
-    "C": _words("convoyed ferry ferries ferrying carry carrying shipping transporting lift convoie convoglia geleitet"),
-    "-": _words("take takes taking towards toward nach vers naar hit hits bounce grab try"),
-    "B": _words("building launch raise baue construis"),
-    "D": _words("disbanding rid scuttle sink sinks scrap lose drop kill die dies farewell goodbye sacrifice off"),
-    "WAIVE": _words("pass skip unused forgo decline save"),
+    "C": word_set(
+        "convoyed ferry ferries ferrying carry carrying shipping transporting lift convoie convoglia geleitet"
+    ),
+    "-": word_set("take takes taking towards toward nach vers naar hit hits bounce grab try"),
+    "B": word_set("building launch raise baue construis"),
+    "D": word_set("disbanding rid scuttle sink sinks scrap lose drop kill die dies farewell goodbye sacrifice off"),
+    "WAIVE": word_set("pass skip unused forgo decline save"),
 }
 """What people say besides the grammar's own verbs, under the sign with which `write_order` writes the verb."""
 
-FLEETS = _words("boat boats ships hull navies flotte flotta flota vloot")
-ARMIES = _words("soldiers lads garrison infantry armee armata esercito ejercito leger")
-PLURALS = _words("armies fleets units boats ships navies")
-EVERY_UNIT = _words("all everyone everybody everything rest others both them nobody other")
-TOWARDS = _words("- to into onto towards toward on against for nach vers naar take attack attacks")
-MOVING = _words("move moves moving")
-AWAY = _words("from")
-CLAUSE_BREAKS = _words(", ; and & while but so with then except")
-NEGATIONS = _words("not no never dont doesnt shouldnt mustnt wont nor without")
+FLEETS = word_set("boat boats ships hull navies flotte flotta flota vloot")
+ARMIES = word_set("soldiers lads garrison infantry armee armata esercito ejercito leger")
+PLURALS = word_set("armies fleets units boats ships navies")
+EVERY_UNIT = word_set("all everyone everybody everything rest others both them nobody other")
+TOWARDS = word_set("- to into onto towards toward on against for nach vers naar take attack attacks")
+MOVING = word_set("move moves moving")
+AWAY = word_set("from")
+CLAUSE_BREAKS = word_set(", ; and & while but so with then except")
+NEGATIONS = word_set("not no never dont doesnt shouldnt mustnt wont nor without")
 
-CANCELLING = _words(
+CANCELLING = word_set(
     """cancel cancels cancelled canceled cancelling scratch scrap scrub strike ignore disregard forget withdraw
     withdrawn retract rescind revoke undo delete discard void erase wipe bin ditch belay nevermind kidding joking joke
     jk scrapped scratched deleted rejected abandoned"""
@@ -53,7 +56,7 @@ CANCELLING_PHRASES = (
     r"|decided against|clear (?:my|all)"
     r"|(?:dont|do not|not to) (?:\w+ )?(?:file|enter|use|send|submit|do|count|process|want|take)|hold off"
 )
-CORRECTING = _words(
+CORRECTING = word_set(
     "actually instead mean meant oops whoops wait correction typo mistake wrong rather better reflection swap switch"
 )
 CORRECTING_PHRASES = r"make (?:that|it)|second thoughts?|should (?:be|read|have|go)|change|after all"
@@ -77,14 +80,14 @@ DISOWNING = (
     r"|\b(?:none of (?:this|that|these|those)|(?:not|isnt|arent|wasnt|werent)) (?:\w+ )?(?:serious|real|meant|mine)\b"
 )
 """Below some orders, these say that they were sent by accident, by someone else, or not in earnest."""
-HESITATIONS = _words("oops whoops wait actually no nope er um hmm correction")
+HESITATIONS = word_set("oops whoops wait actually no nope er um hmm correction")
 """These may take back an order with no other word."""
-EARLIER = _words("before earlier previous previously prior yesterday sent old file far letter email mail message")
+EARLIER = word_set("before earlier previous previously prior yesterday sent old file far letter email mail message")
 """These point to the orders of earlier letters."""
-THE_ORDERS = _words("that this these those it them above following below lot all everything orders order moves set")
+THE_ORDERS = word_set("that this these those it them above following below lot all everything orders order moves set")
 """These point to orders without naming them."""
 
-HEDGES = _words(
+HEDGES = word_set(
     """? ~ if unless whether or but except not no never dont wont cant didnt doesnt isnt shouldnt wouldnt maybe
     perhaps probably possibly might may could should would think thought guess expect suspect suppose wonder fear hope
     hoping hopefully wish consider considered considering suggest suggests suggested said says told asked promised
@@ -92,12 +95,12 @@ HEDGES = _words(
     your youll youd hell theyll cancel ignore scratch forget"""
 )
 """Words that make an order beside them something less than an order."""
-TENTATIVE = _words(
+TENTATIVE = word_set(
     """option alternative alternatively plan idea suggestion proposal old original example scenario assuming thinking
     nearly almost tempted legal allowed against arent say predict prediction id itll backup fallback wrong"""
 )
 """More such words, which count only in a line that introduces orders."""
-MISGIVINGS = _words(
+MISGIVINGS = word_set(
     """someday sometime tomorrow eventually soon once when until till after nah bad risky silly stupid daft unlikely
     out off anyone"""
 )
@@ -112,23 +115,23 @@ CONDITIONS = (
     r"^(?:(?:but|and|ps|that|this|all|these|those|is|are) )*"
     r"(?:only|unless|provided|providing|assuming|as long as|subject to)\b"
 )
-DANGLING = _words(
+DANGLING = word_set(
     """of with that about to not will is was were be either or against want order ordered play plays played try do did
     go went like say said says suggests suggested proposed proposes considering if"""
 )
 """Words on which a sentence doesn't end, so that it runs on into the next line."""
 
-GREETINGS = _words(
+GREETINGS = word_set(
     "hi hello hey yo hiya howdy dear morning afternoon evening greetings bonjour salut hallo guten ciao hola beste"
 )
-SIGN_OFFS = _words(
+SIGN_OFFS = word_set(
     """thanks thank thx ty ta cheers regards best yours sincerely bye ciao ttfn love wishes luck gl cordially
     lol tks kthx kthxbye tia tyvm tnx xx fingers merci danke grazie gracias
     salutations cordialement amities gruss grusse saludos saluti groeten groetjes"""
 )
-FINALITY = _words("locked lock locking confirmed definitive definitely sealed")
+FINALITY = word_set("locked lock locking confirmed definitive definitely sealed")
 """These say that orders are meant."""
-PROCLAIMING = _words(
+PROCLAIMING = word_set(
     """command commands decree decrees decreed edict proclamation proclaims ordains directs directive dispatch despatch
     dispatches communique hereby behold headquarters hq admiralty majesty imperial forces troops republic empire
     marches"""
@@ -150,7 +153,7 @@ RULERS = {
 }
 """The powers for which each title may stand, on a board that has them."""
 FOOTERS = r"^(?:sent (?:from|with|via|using)|get outlook)\b|\bintended recipient\b|^on .*\d.* wrote$"
-INTRODUCING = _words(
+INTRODUCING = word_set(
     """good ok okay right well so sorry oops actually correction corrected change changed changes of plans mind update
     updated revised amended new final real actual provisional preliminary here they are is my our mine the a one more
     order orders move moves for this turn season year phase as follows follow following below please gm judge all
