@@ -318,9 +318,12 @@ class Judge:
         """Publish and address issues, a batch at a time so that letters are answered in between. Update the site."""
         while not self.stop.is_set() and await asyncio.to_thread(zine.work, self.services, self.now()):
             self._look_for_mail.set()
-        await asyncio.to_thread(expire.expire_letters, self.services, self.now())
-        await asyncio.to_thread(remarks.send_digests, self.services, self.now())
-        await asyncio.to_thread(archive.refresh, self.services, self.now())
+        await asyncio.to_thread(self._keep_house)
+
+    def _keep_house(self) -> None:
+        expire.expire_letters(self.services, self.now())
+        remarks.send_digests(self.services, self.now())
+        archive.refresh(self.services, self.now())
 
 
 class _AlreadyLoggedError(Exception):

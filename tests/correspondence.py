@@ -18,12 +18,13 @@ import os
 import re
 import secrets
 from datetime import UTC, datetime, timedelta
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
 from email.parser import BytesHeaderParser
 from email.utils import format_datetime, parseaddr
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from mailgm.club.turns.export import export
 from mailgm.config import load_config
@@ -42,6 +43,23 @@ START = datetime(2027, 1, 4, 12, 0, tzinfo=UTC)  # A Monday.
 
 _SHIPPED_VARIANTS = VariantLibrary()
 _serial = itertools.count(1)
+_TEXTS = (
+    select(Outgoing.message_id, Outgoing.text)
+    .where(Outgoing.message_id.in_(bindparam("mails", expanding=True)))
+    .order_by(Outgoing.id)
+)
+_FAULTS = select(Letter.why).where(Letter.state == LetterState.SET_ASIDE)
+
+
+class _RememberedHeaders(HeaderRegistry):
+    """The library parses a header again each time that it looks at one, which takes a third as long as the judge."""
+
+    __call__ = lru_cache(maxsize=4096)(HeaderRegistry.__call__)
+    __getitem__ = lru_cache(maxsize=256)(HeaderRegistry.__getitem__)
+
+
+_READING = email.policy.default.clone(header_factory=_RememberedHeaders())
+_WRITING = _READING.clone(linesep="\r\n")
 
 
 class Mail:
@@ -56,7 +74,7 @@ class Mail:
 
     @cached_property
     def message(self):
-        return email.message_from_bytes(self.raw, policy=email.policy.default)
+        return email.message_from_bytes(self.raw, policy=_READING)
 
     @cached_property
     def _headers(self):
@@ -106,7 +124,7 @@ class Mail:
 
 
 def letter(sender, text, *, replying_to=None, to=None, subject=None, date=START, headers=None):
-    message = EmailMessage(email.policy.SMTP)
+    message = EmailMessage(_WRITING)
     message["From"] = sender
     message["To"] = to or (replying_to["Reply-To"] if replying_to else JUDGE)
     message["Subject"] = subject if subject is not None else f"Re: {replying_to.subject}" if replying_to else "A letter"
@@ -210,10 +228,10 @@ class Postbox:
         for file in files:
             file.rename(file.parent.with_name("cur") / file.name)
         with self.services.database.reading() as session:
-            stored = select(Outgoing.message_id, Outgoing.text).where(Outgoing.message_id.in_(mails))
-            texts = dict(session.execute(stored.order_by(Outgoing.id)).all())
-            fresh = [mails[message_id] for message_id in texts]
-            faults = list(session.scalars(select(Letter.why).where(Letter.state == LetterState.SET_ASIDE)))
+            connection = session.connection()
+            texts = dict(connection.execute(_TEXTS, {"mails": list(mails)}).all())
+            faults = list(connection.scalars(_FAULTS))
+        fresh = [mails[message_id] for message_id in texts]
         faults += [words for words in texts.values() if "the judge has failed on it" in words]
         assert self.faults_expected or not faults, faults
         self.sent += fresh
@@ -233,12 +251,17 @@ class Correspondent:
         mine = (mail for mail in reversed(self.judge.sent) if mail.to == self.address)
         return next((m for m in mine if kind in (None, m.kind) and game in (None, m["X-MailGM-Game"])), None)
 
+    def compose(self, text, **options):
+        """Spend a second on a letter, and return it unsent."""
+        self.judge.now += timedelta(seconds=1)
+        return letter(self.sender, text, **{"replying_to": self.last(), "date": self.judge.now, **options})
+
     def write(self, text, **options):
         """Send one letter, a second later, and return its answer or None. It replies to the judge's last mail, if any,
         unless `replying_to` says otherwise."""
-        self.judge.now += timedelta(seconds=1)
-        raw = letter(self.sender, text, **{"replying_to": self.last(), "date": self.judge.now, **options})
-        answers = [mail for mail in self.judge.deliver(raw) if mail["In-Reply-To"] == Mail.of(raw)["Message-ID"]]
+        raw = self.compose(text, **options)
+        message_id = Mail.of(raw)["Message-ID"]
+        answers = [mail for mail in self.judge.deliver(raw) if mail["In-Reply-To"] == message_id]
         assert len(answers) <= 1
         return answers[0] if answers else None
 
@@ -276,10 +299,17 @@ class Table:
         self._hold(self.export(), but)
 
     def _hold(self, position, but):
-        idle = (power for power in self.players if power not in but and power not in position["orders"])
-        self.order(
-            **{power: f"{position['units'][power][0].lstrip('*')} H" for power in idle if power in position["units"]}
-        )
+        letters = []
+        for power, player in self.players.items():
+            if power in position["units"] and power not in but and power not in position["orders"]:
+                unit = position["units"][power][0].lstrip("*")
+                letters.append(player.compose(f"{unit} H", replying_to=player.last(game=self.name)))
+        if not letters:
+            return
+        by_address = {player.address: player for player in self.players.values()}
+        for mail in self.judge.deliver(*letters):
+            if mail.kind == "confirm":
+                by_address[mail.to].write("YES", replying_to=mail)
 
     def run(self, **orders):
         """Send these orders, let every other power hold, and have the GM run the phase. Returns the GM's results

@@ -132,10 +132,12 @@ def read_questions(sentence: str) -> list[Question]:
     if may_it and not _WISH.search(sentence):
         return [Question("MOVES", may_it["place"])]
     parts = _JOINT.split(without_politeness(sentence))
-    questions = [_read_question(part) for part in parts]
-    if len(parts) == 1 or not all(questions):
-        questions = [_read_question(sentence)]
-    return [question for question in questions if question]
+    if len(parts) > 1:
+        questions = [question for question in map(_read_question, parts) if question]
+        if len(questions) == len(parts):
+            return questions
+    question = _read_question(sentence)
+    return [question] if question else []
 
 
 def place_of_unit(words: str) -> str:

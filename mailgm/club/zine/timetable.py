@@ -3,7 +3,8 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import Exists, select
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from mailgm.club.context import Transaction
 from mailgm.language.dates import DAY, WEEK, Schedule
@@ -12,14 +13,18 @@ from mailgm.store.zine import Timetable
 
 _WAIT_FOR_GAMES = timedelta(minutes=10)
 _WAIT_FOR_FOLLOWERS = timedelta(days=4)
+_NEXT_ISSUE = select(Timetable.due)
 
 
-def is_due(now: datetime) -> Exists:
-    """Return the SQL condition that a regular issue is due.
+def is_due(session: Session, now: datetime) -> bool:
+    """Say whether a regular issue is due.
 
     An issue waits a little for any game whose deadline has come, so that it prints that turn too. On the zine's own
     schedule it waits out the grace and the review of the games that follow it, but not one that has stalled.
     """
+    due = session.scalar(_NEXT_ISSUE)
+    if due is None or due > now:
+        return False
     games_are_due = select(Game.id).where(Game.wake <= now).exists()
     has_waited_enough = Timetable.due <= now - _WAIT_FOR_GAMES
     yet_to_run = select(Game.id).where(
@@ -27,7 +32,7 @@ def is_due(now: datetime) -> Exists:
     )
     followers_have_run = ~Timetable.for_games | ~yet_to_run.exists() | (Timetable.due <= now - _WAIT_FOR_FOLLOWERS)
     is_ready = (~games_are_due | has_waited_enough) & followers_have_run
-    return select(Timetable.id).where(Timetable.due <= now, is_ready).exists()
+    return session.scalar(select(Timetable.id).where(is_ready)) is not None
 
 
 def current(transaction: Transaction) -> Timetable | None:
