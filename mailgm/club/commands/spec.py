@@ -120,6 +120,8 @@ class CommandSpec:
     """The mail that asks for a YES says that the letter holds this command."""
     private: bool = False
     """A GM isn't shown it, even when it is refused."""
+    kept_from_press: bool = False
+    """In a reply to press, it is never passed on with the talk."""
     only_prepares: bool = False
     """It does nothing by itself, so a letter that has no other command may still be one for the GM."""
 
@@ -136,6 +138,10 @@ class CommandSpec:
     # How a letter that holds it is read.
     about_a_game: bool = False
     """It is about the letter's game, whatever state that is in."""
+    enters_a_game: bool = False
+    """It puts its sender in a game, which is what a newcomer's "Yes!" beside it is about."""
+    chooses_speaker: bool = False
+    """The lines after it are in the name of the power that it gives."""
     sends_text: bool = False
     """Its text is for others to read, and may be written on the command's own line."""
     never_talk: bool = False

@@ -233,15 +233,11 @@ def _send_with_token(
 ) -> Outgoing:
     """Answer the letter by a mail with a token of its own, so that a YES can mean only this letter."""
     game = draft.game
-    token = keys.new_token()
-    if transaction.config.judge.key_in == "message-id":
-        # The address can't carry it, and a server may replace the Message-ID.
-        draft = replace(draft, subject=f"{draft.subject} [{token}]")
     key = None
     if person:
         role = role or keys.role_of(transaction, person, game)
         key = keys.key_for(transaction, person, game, role)
-    mail = outbox.send_to_address(transaction, envelope.sender, draft, key, token)
+    mail = outbox.send_to_address(transaction, envelope.sender, draft, key, keys.new_token())
     mail.confirms = envelope.letter.id
     mail.text_only = person is not None and person.wants_text_only
     return mail

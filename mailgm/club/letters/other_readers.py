@@ -7,7 +7,7 @@ from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.context import Transaction
 from mailgm.club.outbox import keys
 from mailgm.post.reading import read_all_text
-from mailgm.store.people import Key, Person
+from mailgm.store.people import Person
 
 KEY_REPLACED = (
     "Your letter went to other people too, and showed them your private key, with which they could have written in "
@@ -48,7 +48,7 @@ def replace_shown_keys(transaction: Transaction, envelope: Envelope, person: Per
     if transaction.config.judge.key_in == "message-id" and envelope.answered.is_named and answered and answered.key:
         tokens.add(answered.key)
 
-    found = [transaction.session.get(Key, token) for token in tokens]
+    found = [transaction.key(token) for token in tokens]
     for key in filter(None, found):
         transaction.session.delete(key)
     transaction.session.flush()

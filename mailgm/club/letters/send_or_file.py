@@ -135,16 +135,8 @@ def ask(request: Request, envelope: Envelope, letter: Letter) -> None:
         "To drop it, do nothing.",
         *parsed.notes,
     )
-    subject = f"{game.label}: reply SEND or FILE"
-    token = keys.new_token()
-    judge = transaction.config.judge
-    if judge.key_in == "message-id":
-        subject += f" [{token}]"
-    draft = Draft(MailKind.RECEIPT, subject, text, game, thread=envelope.thread)
-    mail = outbox.send(transaction, request.person, draft)
-    if judge.key_in == "address":
-        mail.reply_to = keys.labelled(judge.address, game, token)
-    mail.token = token
+    draft = Draft(MailKind.RECEIPT, f"{game.label}: reply SEND or FILE", text, game, thread=envelope.thread)
+    mail = outbox.send(transaction, request.person, draft, token=keys.new_token())
     mail.confirms = letter.id
 
 

@@ -138,7 +138,7 @@ def _take_items(request: Request, reply: Reply, offer: Offer, option: ItemsOptio
 
 def _keep_only_the_rest(offer: Offer, option: ItemsOption, done: int) -> None:
     """Take out of an option the items that have been obeyed, so that the YES to the confirm doesn't repeat them."""
-    speaking_as = [item for item in commands_in(option.items[:done]) if item.spec.name in ("become", "decoy")]
+    speaking_as = [item for item in commands_in(option.items[:done]) if item.spec.chooses_speaker]
     rest = replace(option, items=(*speaking_as, *option.items[done:]))
     options = tuple(rest if each is option else each for each in offer.terms.options)
     offer.terms = replace(offer.terms, options=options)

@@ -160,7 +160,7 @@ def _in_capitals(line: str) -> bool:
 
 def _sort_of_command(command: Command, is_gm: bool) -> Sort:
     spec = COMMANDS[command.name]
-    if command.name in ("password", "signon", "end"):
+    if spec.kept_from_press:
         return Sort.PROOF
     if command.name == "yes":
         return Sort.TALK

@@ -43,11 +43,10 @@ def unsubscribe(transaction: Transaction, envelope: Envelope, person: Person) ->
 
 def _reader(transaction: Transaction, envelope: Envelope, in_subject: re.Match[str] | None) -> Person | None:
     """Find whose letter it is. Its key comes first, since a reader whose mail is forwarded writes from elsewhere."""
-    tokens = envelope.tokens
+    offered: list[Key | None] = list(envelope.carried_keys)
     if in_subject and in_subject["token"]:
-        tokens.append(in_subject["token"])
-    for token in tokens:
-        key = transaction.session.get(Key, token.lower())
+        offered.append(transaction.key(in_subject["token"].lower()))
+    for key in offered:
         if key and key.role is Role.READER and key.game_id is None:
             return key.person
     from_the_judge = keys.read_label(transaction.config.judge.address, envelope.sender)

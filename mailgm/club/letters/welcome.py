@@ -71,7 +71,7 @@ def only_asks(items: Sequence[Item]) -> bool:
 
 def enters_a_game(items: Sequence[Item]) -> bool:
     """Say whether the letter joins a game or starts a practice game."""
-    return any(item.command.name in ("join", "practice") and not item.offered for item in script.commands_in(items))
+    return any(item.spec.enters_a_game and not item.offered for item in script.commands_in(items))
 
 
 def without_needless_yes(items: Sequence[Item]) -> Sequence[Item]:

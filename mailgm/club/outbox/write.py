@@ -43,12 +43,14 @@ def join_paragraphs(*paragraphs: str) -> str:
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 
 
-def send(transaction: Transaction, person: Person, draft: Draft, role: Role | None = None) -> Outgoing:
-    """Queue a mail to the person's address on record, with a key that proves a reply."""
+def send(
+    transaction: Transaction, person: Person, draft: Draft, role: Role | None = None, token: str | None = None
+) -> Outgoing:
+    """Queue a mail to the person's address on record, with a key that proves a reply, or a `token` for that key."""
     role = role or keys.role_of(transaction, person, draft.game)
     key = keys.key_for(transaction, person, draft.game, role)
     priority = quota.priority_for(transaction, person, draft.kind, role)
-    mail = send_to_address(transaction, person.address, draft, key=key)
+    mail = send_to_address(transaction, person.address, draft, key, token)
     if mail.priority != quota.Priority.PRACTICE:
         mail.priority = priority
     mail.text_only = person.wants_text_only
@@ -68,6 +70,9 @@ def send_to_address(
     secret = token or key
     if secret and judge.key_in == "address":
         reply_to = keys.labelled(judge.address, game, secret)
+    subject = draft.subject
+    if token and judge.key_in == "message-id":
+        subject += f" [{token}]"  # The address can't carry it, and a server may replace the Message-ID.
     mail = Outgoing(
         message_id=f"<{secrets.token_hex(16)}@{judge.domain}>",
         recipient=address,
@@ -86,7 +91,7 @@ def send_to_address(
         enclosures=tuple(draft.enclosures),
         written=transaction.now,
         priority=quota.usual_priority(draft.kind),
-        subject=draft.subject,
+        subject=subject,
         text=draft.text.rstrip("\n") + "\n",
     )
     if game and game.practice:

@@ -10,13 +10,14 @@ from mailgm.store.log import JudgeRow
 from mailgm.store.zine import Issue
 
 _BEING_ADDRESSED = select(Issue).where(Issue.addressed_to.is_not(None))
-_ANY_BEING_ADDRESSED = select(_BEING_ADDRESSED.exists())
+_HAS_WORK = select(_BEING_ADDRESSED.exists() | timetable.IS_DUE)
 
 
 def work(services: Services, now: datetime) -> bool:
     """Address one batch of an issue, or publish one that is due. Return False if there was nothing to do."""
+    times = timetable.times_at(now)
     with services.database.reading() as session:
-        if not (session.scalar(_ANY_BEING_ADDRESSED) or timetable.is_due(session, now)):
+        if not session.scalar(_HAS_WORK, times):
             return False
     with services.transaction(now) as transaction:
         session = transaction.session
@@ -25,7 +26,7 @@ def work(services: Services, now: datetime) -> bool:
         issue = session.scalar(_BEING_ADDRESSED.order_by(Issue.number).limit(1))
         if issue:
             addressing.address_batch(transaction, issue)
-        elif timetable.is_due(session, now):
+        elif session.scalar(select(timetable.IS_DUE), times):
             editing.publish(transaction)
             timetable.advance(transaction)
     return True

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, select
 
 from mailgm.club.context import Transaction
 from mailgm.language.dates import DAY, WEEK, Schedule
@@ -13,26 +12,32 @@ from mailgm.store.zine import Timetable
 
 _WAIT_FOR_GAMES = timedelta(minutes=10)
 _WAIT_FOR_FOLLOWERS = timedelta(days=4)
-_NEXT_ISSUE = select(Timetable.due)
+
+_GAMES_ARE_DUE = select(Game.id).where(Game.wake <= bindparam("now")).exists()
+_FOLLOWERS_ARE_TO_RUN = (
+    select(Game.id).where(Game.follows_zine, Game.state == GameState.RUNNING, Game.deadline <= Timetable.due).exists()
+)
+_WAITS_FOR_GAMES = _GAMES_ARE_DUE & (Timetable.due > bindparam("games_waited_since"))
+_WAITS_FOR_FOLLOWERS = (
+    Timetable.for_games & _FOLLOWERS_ARE_TO_RUN & (Timetable.due > bindparam("followers_waited_since"))
+)
+IS_DUE = (
+    select(Timetable.id).where(Timetable.due <= bindparam("now"), ~_WAITS_FOR_GAMES, ~_WAITS_FOR_FOLLOWERS).exists()
+)
+"""The SQL condition that a regular issue is due. Its values come from `times_at`.
+
+An issue waits a little for any game whose deadline has come, so that it prints that turn too. On the zine's own
+schedule it waits out the grace and the review of the games that follow it, but not one that has stalled.
+"""
 
 
-def is_due(session: Session, now: datetime) -> bool:
-    """Say whether a regular issue is due.
-
-    An issue waits a little for any game whose deadline has come, so that it prints that turn too. On the zine's own
-    schedule it waits out the grace and the review of the games that follow it, but not one that has stalled.
-    """
-    due = session.scalar(_NEXT_ISSUE)
-    if due is None or due > now:
-        return False
-    games_are_due = select(Game.id).where(Game.wake <= now).exists()
-    has_waited_enough = Timetable.due <= now - _WAIT_FOR_GAMES
-    yet_to_run = select(Game.id).where(
-        Game.follows_zine, Game.state == GameState.RUNNING, Game.deadline <= Timetable.due
-    )
-    followers_have_run = ~Timetable.for_games | ~yet_to_run.exists() | (Timetable.due <= now - _WAIT_FOR_FOLLOWERS)
-    is_ready = (~games_are_due | has_waited_enough) & followers_have_run
-    return session.scalar(select(Timetable.id).where(is_ready)) is not None
+def times_at(now: datetime) -> dict[str, datetime]:
+    """Give the values with which `IS_DUE` is asked at this time."""
+    return {
+        "now": now,
+        "games_waited_since": now - _WAIT_FOR_GAMES,
+        "followers_waited_since": now - _WAIT_FOR_FOLLOWERS,
+    }
 
 
 def current(transaction: Transaction) -> Timetable | None:

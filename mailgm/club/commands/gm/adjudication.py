@@ -130,6 +130,7 @@ def _require_yes_if_orders_are_missing(request: Request, game: Game) -> None:
     divides_orders=True,
     example=Example("BECOME {power}", Situation.RUNNING_A_GAME, rank=3),
     only_prepares=True,
+    chooses_speaker=True,
 )
 def become(request: Request, reply: Reply, name: str) -> None:
     """Lets you write as that power from here on, even when orders are locked. Its player gets a copy of the receipt.

@@ -77,6 +77,7 @@ def game_(request: Request, reply: Reply, name: str) -> None:
     in_own_words=InOwnWords.NEVER,
     stays_in_its_game=True,
     only_prepares=True,
+    kept_from_press=True,
 )
 def signon(request: Request, reply: Reply, initial_and_game: str, _password: str | None) -> None:
     """As in njudge: your power's initial (or M for the GM) joined to the game's name, then your password."""
@@ -126,6 +127,7 @@ def _refuse_what_follows(request: Request, why: str, quote: str | None = None) -
     in_own_words=InOwnWords.NEVER,
     stays_in_its_game=True,
     only_prepares=True,
+    kept_from_press=True,
 )
 def password(request: Request, reply: Reply, _password: str) -> None:
     """Proves that a letter is yours, when it isn't a reply to the judge. SET PASSWORD chooses one."""
@@ -136,7 +138,13 @@ def signoff(request: Request, reply: Reply) -> None:
     """Nothing after this line is read."""
 
 
-@command("", in_own_words=InOwnWords.NEVER, stays_in_its_game=True, only_prepares=True)
+@command(
+    "",
+    in_own_words=InOwnWords.NEVER,
+    stays_in_its_game=True,
+    only_prepares=True,
+    kept_from_press=True,
+)
 def end(request: Request, reply: Reply) -> None:
     """Closes a block of text. Alone, it does nothing."""
     if closes_press(request.line):

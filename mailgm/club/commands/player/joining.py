@@ -47,6 +47,7 @@ _RESERVED_NAMES = {"all", "gm", "master", "none", "neutral"}
     example=Example("JOIN {open_game}", Situation.OUTSIDE, rank=1),
     in_own_words=InOwnWords.OBEYED,
     argument=Argument.GAME,
+    enters_a_game=True,
 )
 def join(request: Request, reply: Reply, name: str | None) -> None:
     """Enters a game that is forming. It starts by itself when it is full."""

@@ -125,6 +125,7 @@ def set_nowait(request: Request, reply: Reply) -> None:
     example=Example("DECOY {decoy}", Situation.PLAYING, rank=3),
     in_own_words=InOwnWords.NEVER,
     only_prepares=True,
+    chooses_speaker=True,
 )
 def decoy(request: Request, reply: Reply, name: str) -> None:
     """In an anonymous game, answers the rest of the letter just as if you played that power. None of its orders or

@@ -29,6 +29,7 @@ _MOST_RUNS_AT_ONCE = 6
     in_free_text=InFreeText.IN_CAPITALS,
     example=Example("PRACTICE {practice_variant}", Situation.PRACTISING, Situation.OUTSIDE, Situation.WAITING, rank=2),
     steps=4000,
+    enters_a_game=True,
 )
 def practice_(request: Request, reply: Reply, text: str | None) -> None:
     """Starts a private game against automatic players, in place of any that you have. Each phase runs as soon as your
