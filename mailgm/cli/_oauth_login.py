@@ -5,6 +5,8 @@ import select
 import sys
 import termios
 import tty
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +77,6 @@ class OAuthLogin:
         with SignIn(self._client(), page, parameters, Path(ca_file) if ca_file else None) as sign_in:
             echo_escaped(f"Open this in a browser, and sign in as {self._username}:\n\n{sign_in.url}\n")
             click.echo("A browser on another machine will end at a page that doesn't load. Paste its address here.")
-            click.echo(f"{_QUESTION}: ", nl=False)
             typed = _read_answer(sign_in)
             if typed and not is_redirect_address(typed):
                 return typed
@@ -86,10 +87,14 @@ class OAuthLogin:
 
 
 def _read_answer(sign_in: SignIn) -> str:
-    """Read what the host pastes. An empty answer means that the browser will bring the code, or has."""
+    """Ask for what the host is to paste. An empty answer means that the browser will bring the code, or has."""
     try:
         if sys.stdin.isatty():
-            return _read_from_terminal(sign_in).strip()
+            # The question comes second, so that even an instant answer finds the terminal ready for it.
+            with _key_by_key() as terminal:
+                click.echo(f"{_QUESTION}: ", nl=False)
+                return _read_keys(terminal, sign_in).strip()
+        click.echo(f"{_QUESTION}: ", nl=False)
         line = sys.stdin.readline()
         if not line:
             raise EOFError
@@ -100,30 +105,36 @@ def _read_answer(sign_in: SignIn) -> str:
         click.echo()
 
 
-def _read_from_terminal(sign_in: SignIn) -> str:
-    """Read a hidden line of any length, unless the browser comes back first.
+@contextmanager
+def _key_by_key() -> Iterator[int]:
+    """Have the terminal hand over each character as it comes, without showing it. Yields its file descriptor.
 
     A terminal that is collecting a line stops at 1,024 characters on macOS, and at 4,096 on Linux. Tokens and addresses
-    can be longer, so the terminal is told to hand over each character as it comes.
+    can be longer.
     """
     terminal = sys.stdin.fileno()
     settings = termios.tcgetattr(terminal)
-    typed = bytearray()
     try:
         tty.setcbreak(terminal, termios.TCSANOW)
-        while sign_in.redirected_to() is None:
-            is_ready, _, _ = select.select([terminal], [], [], _SECONDS_BETWEEN_LOOKS)
-            if not is_ready:
-                continue
-            key = os.read(terminal, 1)
-            if key in (b"", _CTRL_D):
-                raise EOFError
-            if key in _ERASE_KEYS:
-                del typed[-1:]
-            elif key not in b"\r\n":
-                typed += key
-            elif typed:
-                return typed.decode(errors="replace")
-        return ""
+        yield terminal
     finally:
         termios.tcsetattr(terminal, termios.TCSAFLUSH, settings)
+
+
+def _read_keys(terminal: int, sign_in: SignIn) -> str:
+    """Read a line of any length, unless the browser comes back first."""
+    typed = bytearray()
+    while sign_in.redirected_to() is None:
+        is_ready, _, _ = select.select([terminal], [], [], _SECONDS_BETWEEN_LOOKS)
+        if not is_ready:
+            continue
+        key = os.read(terminal, 1)
+        if key in (b"", _CTRL_D):
+            raise EOFError
+        if key in _ERASE_KEYS:
+            del typed[-1:]
+        elif key not in b"\r\n":
+            typed += key
+        elif typed:
+            return typed.decode(errors="replace")
+    return ""

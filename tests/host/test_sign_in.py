@@ -8,6 +8,8 @@ import pty
 import re
 import subprocess
 import sys
+import termios
+import tty
 from contextlib import closing, contextmanager
 from urllib.parse import parse_qsl, urlsplit
 
@@ -102,6 +104,9 @@ def test_a_long_address_can_be_pasted_at_a_terminal(path):
     options = *MICROSOFT, "--send-by", "account"
     with token_endpoint(GRANT) as endpoint, running(path, endpoint, *options, terminal=True) as init:
         page = init.sign_in_page()
+        # A terminal that was still collecting lines would cut the address short, and show it.
+        local_modes = termios.tcgetattr(init.answers)[tty.LFLAG]
+        assert not local_modes & (termios.ICANON | termios.ECHO)
         init.type(f"{page['redirect_uri']}/?code={code}&state={page['state']}#")
         init.finish()
     assert endpoint.requests[0]["code"] == code
