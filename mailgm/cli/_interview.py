@@ -65,7 +65,7 @@ class Interview:
             self._ask_mailbox(provider, address)
         return self._tables
 
-    def ask_again(self, refused: Collection[str]) -> ConfigTables | None:
+    def ask_again(self, refused: Collection[str], accepted: Collection[str]) -> ConfigTables | None:
         """Ask again for the secrets of the sections whose logins were refused, and return the new configuration.
 
         Returns None if there is nothing to ask, as when an option says where the secret is kept.
@@ -76,8 +76,7 @@ class Interview:
             if not sections or not self._may_ask_again(login, sections):
                 continue
             click.echo(f"The login of {login.username} was refused. Try again, or press Ctrl-C to leave it as it is.")
-            # The SMTP server may have a password of its own, but a new token is for the whole account.
-            self._ask_secret(login, login.sections if login.oauth else sections)
+            self._ask_secret(login, _sections_to_change(login, accepted))
             has_asked = True
         if not has_asked:
             return None
@@ -195,3 +194,14 @@ class Interview:
         """
         sources = {key: self._options[login.option_prefix + key] for key in ("password_env", "password_file")}
         return {key: source for key, source in sources.items() if source}
+
+
+def _sections_to_change(login: _Login, accepted: Collection[str]) -> tuple[str, ...]:
+    """Choose where a new secret goes.
+
+    A token is for the whole account. The two servers may have different passwords, so one that has worked is kept.
+    One that couldn't be tried is replaced, since it is probably the same slip.
+    """
+    if login.oauth:
+        return login.sections
+    return tuple(section for section in login.sections if section not in accepted)

@@ -13,7 +13,7 @@ from typing import Any
 import click
 from pydantic import ValidationError
 
-from mailgm.cli._questions import InputEndedError, Questions
+from mailgm.cli._questions import InputEndedError, OptionNeededError, Questions, first_problem
 from mailgm.cli._terminal import echo_escaped
 from mailgm.config import OAuthClient
 from mailgm.config.values import HttpsUrl, Line
@@ -52,7 +52,7 @@ class OAuthLogin:
         if token_file:
             return self._client_keys | {"refresh_token_file": token_file}
         if self._questions.no_input:
-            raise HostError(f"Nothing was written. With --no-input, {_OPTION} is needed.")
+            raise OptionNeededError(_OPTION)
         page = self._ask_url("authorize_url", "The provider's sign-in page", self._preset.authorize_url)
         while True:
             try:
@@ -68,8 +68,7 @@ class OAuthLogin:
         try:
             return OAuthClient.model_validate(given)
         except ValidationError as error:
-            cause = error.errors()[0]["msg"].removeprefix("Value error, ")
-            raise HostError(f"Nothing was written. The client's secret or scope: {cause}") from None
+            raise HostError(f"Nothing was written. The client's secret or scope: {first_problem(error)}") from None
 
     def _sign_in(self, page: str) -> str:
         ca_file = self._questions.options["ca_file"]

@@ -17,6 +17,13 @@ class InputEndedError(HostError):
         super().__init__(f'Nothing was written. The input ended at "{question}". Answer it, or give {option}.')
 
 
+class OptionNeededError(HostError):
+    """There is no answer to a question, and the host has said not to ask."""
+
+    def __init__(self, option: str) -> None:
+        super().__init__(f"Nothing was written. With --no-input, {option} is needed.")
+
+
 class Questions:
     """Asks the host only what the command line's options haven't already answered."""
 
@@ -45,11 +52,11 @@ class Questions:
         if answer is None:
             answer = default
         if answer is None:
-            raise HostError(f"Nothing was written. With --no-input, {option} is needed.")
+            raise OptionNeededError(option)
         try:
             return TypeAdapter(value_type).validate_python(answer)
         except ValidationError as error:
-            raise HostError(f"Nothing was written. {option}: {_problem(error)}") from None
+            raise HostError(f"Nothing was written. {option}: {first_problem(error)}") from None
 
     def ask_choice(self, key: str, question: str, choices: list[str]) -> str:
         """Get one of a few words, of which the first is the default.
@@ -69,7 +76,7 @@ def _prompt_until_valid(question: str, value_type: Any, default: str | None, sec
         try:
             return TypeAdapter(value_type).validate_python(typed)
         except ValidationError as error:
-            echo_escaped(f"That won't do: {_problem(error)}")
+            echo_escaped(f"That won't do: {first_problem(error)}")
 
 
 def _prompt(question: str, default: str | None, secret: bool, option: str) -> str:
@@ -86,5 +93,6 @@ def _prompt(question: str, default: str | None, secret: bool, option: str) -> st
     return typed.strip() or default or ""
 
 
-def _problem(error: ValidationError) -> str:
+def first_problem(error: ValidationError) -> str:
+    """Say what is wrong with a value, without pydantic's own preamble."""
     return error.errors()[0]["msg"].removeprefix("Value error, ")

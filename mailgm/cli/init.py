@@ -86,9 +86,10 @@ def command(config_path: Path, /, no_input: bool, no_check: bool, replace: bool,
 def _mend_logins(config_path: Path, interview: Interview, results: list[CheckResult]) -> bool:
     """Ask again for any login that was refused, and say whether the configuration was rewritten."""
     refused = [result.refused_login for result in results if result.refused_login]
+    accepted = [result.accepted_login for result in results if result.accepted_login]
     with errors_as_messages():
         try:
-            tables = interview.ask_again(refused)
+            tables = interview.ask_again(refused, accepted)
         except InputEndedError:
             return False
         if tables is None:

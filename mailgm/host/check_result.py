@@ -22,3 +22,5 @@ class CheckResult:
     remedy: str = ""
     refused_login: str | None = None
     """The section of the configuration whose password or token was refused, if that is what failed."""
+    accepted_login: str | None = None
+    """The section of the configuration whose password or token this check has shown to work."""

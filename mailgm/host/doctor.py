@@ -53,7 +53,8 @@ async def run_checks(services: Services, wait_seconds: float) -> AsyncIterator[C
         carrier = open_carrier(config)
         cleanup.push_async_callback(carrier.close)
         can_receive = bool(ways_in) and all(result.verdict is Verdict.OK for result in ways_in)
-        async for result in _check_way_out(services, carrier, watcher if can_receive else None, wait_seconds):
+        loop_watcher = watcher if can_receive else None
+        async for result in _check_way_out(services, carrier, loop_watcher, wait_seconds):
             yield result
 
 
@@ -112,7 +113,7 @@ async def _check_mailbox(watcher: ArrivalWatcher, server: Server) -> CheckResult
         await watcher.read_mailbox()
     except MailboxUnreachable as error:
         return explain_failure("Mailbox", "imap", server, str(error))
-    return CheckResult(Verdict.OK, "Mailbox", f"{server.host} lets {server.username} read mail.")
+    return CheckResult(Verdict.OK, "Mailbox", f"{server.host} lets {server.username} read mail.", accepted_login="imap")
 
 
 async def _check_listener(services: Services, listen: Listen, cleanup: AsyncExitStack) -> CheckResult:
@@ -170,7 +171,9 @@ async def _check_sending(services: Services, carrier: Carrier, trial: TrialLette
     await trial.send(services, carrier)
     if trial.failure:
         return explain_failure("Mail out", "outgoing", server, trial.failure)
-    return CheckResult(Verdict.OK, "Mail out", f"{server.host} took a letter for {trial.mail.to}.")
+    return CheckResult(
+        Verdict.OK, "Mail out", f"{server.host} took a letter for {trial.mail.to}.", accepted_login="outgoing"
+    )
 
 
 def _check_gm_letter(services: Services, letter: TrialLetter) -> CheckResult:

@@ -152,6 +152,15 @@ def test_a_refused_password_is_asked_for_again(path):
     assert (config.imap.password, config.outgoing.password) == (PASSWORD, "for-smtp")
 
 
+def test_a_corrected_password_is_also_given_to_a_server_that_could_not_be_tried(path):
+    with dovecot() as imap, smtp_sink() as smtp:
+        options = *loopback_options(path, imap, smtp), "--smtp-security", "tls"
+        said = mailgm(path, "init", *options, input=f"wrong\n{PASSWORD}\n", status=1)
+    assert "doesn't start with TLS" in said
+    config = load_config(path)
+    assert config.imap.password == config.outgoing.password == PASSWORD
+
+
 def test_the_site_shows_the_judges_address_unless_the_host_declines(path):
     init(path, answers=["gmail", JUDGE, GM, "", "", "password"])
     assert load_config(path).site.show_judge_address
