@@ -1,4 +1,4 @@
-"""What `adjudicate` and `parse` share: one JSON case a line in, one answer a line out."""
+"""What `adjudicate`, `parse` and `suggest` share: one JSON case a line in, one answer a line out."""
 
 import gc
 import json

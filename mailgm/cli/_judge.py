@@ -6,18 +6,12 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-import click
-from sqlalchemy import select
-from sqlalchemy.orm import Session
-
+from mailgm.cli._configuration import load_with_existing_database
 from mailgm.cli._terminal import errors_as_messages
 from mailgm.club.context import Services
 from mailgm.config import load_config
 from mailgm.heartbeat import failure_note
-from mailgm.host.configuration import load_with_existing_database
-from mailgm.rules.spelling import suggestion
 from mailgm.service import Judge, open_services, real_time
-from mailgm.store.games import Game
 
 
 @contextmanager
@@ -35,7 +29,6 @@ def configured_services(config_path: Path, *, create_database: bool = True) -> I
 
 def run_judge(services: Services, now: datetime | None, work: Callable[[Judge], Awaitable[None]]) -> Judge:
     """Give a judge one piece of work, and return it once it has closed. With `now`, its clock stands at that time."""
-
     clock = real_time if now is None else lambda: now
 
     async def run() -> Judge:
@@ -52,12 +45,3 @@ def run_judge(services: Services, now: datetime | None, work: Callable[[Judge], 
 def handle_waiting_mail(services: Services, now: datetime | None) -> None:
     """Handle the letters that are waiting, and send what is in the outbox."""
     run_judge(services, now, lambda judge: judge.deliver(()))
-
-
-def find_game(session: Session, name: str) -> Game:
-    """Load the game of this name, or end the command with a message that suggests the nearest."""
-    game = session.scalar(select(Game).where(Game.name == name.lower()))
-    if game is None:
-        hint = suggestion(name, session.scalars(select(Game.name)))
-        raise click.ClickException(f"There is no game called {name}.{hint}")
-    return game

@@ -1,4 +1,4 @@
-"""The options that several subcommands take."""
+"""The options and arguments that several subcommands take."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -23,6 +23,10 @@ class _TimeWithOffset(click.ParamType[datetime]):
 now_option = click.option(
     "--now", type=_TimeWithOffset(), help="Act as if it were this time: ISO 8601, with an offset."
 )
+
+number_argument = click.argument("number", type=click.IntRange(1, 2**31 - 1))
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
 
 wait_option = click.option(
     "--wait",

@@ -1,9 +1,11 @@
 """How the subcommands print text, errors and logs."""
 
+import json
 import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 
 import click
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
@@ -13,6 +15,10 @@ from mailgm.host import HostError
 from mailgm.store.schema import SchemaError
 
 _ALLOWED_SPACING = "\n\t\xa0"
+
+
+class UnusableDatabaseError(click.ClickException):
+    """Ends a command whose database can't be opened, read or written."""
 
 
 def escape_controls(text: str) -> str:
@@ -31,6 +37,19 @@ def echo_escaped(text: str) -> None:
     click.echo(escape_controls(text))
 
 
+def echo_json(report: object) -> None:
+    """Print a report for programs to read, with its times in ISO 8601."""
+    click.echo(json.dumps(report, indent=1, default=datetime.isoformat))
+
+
+def echo_listed(number: int, time: datetime, state: str, details: str, why: str) -> None:
+    """Print one letter or mail as a line of a list."""
+    if why:
+        details += f" ({why})"
+    on_one_line = " ".join(details.split())
+    echo_escaped(f"{number:6}  {time:%Y-%m-%d %H:%M} UTC  {state:9}  {on_one_line}")
+
+
 @contextmanager
 def errors_as_messages() -> Iterator[None]:
     """Turn any error that the host can mend into one line and an exit status of 1, with no traceback."""
@@ -41,7 +60,7 @@ def errors_as_messages() -> Iterator[None]:
     except (SQLAlchemyError, sqlite3.Error) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
         first_line, _, _ = str(cause).strip().partition("\n")
-        raise click.ClickException(f"The database can't be used: {first_line}") from None
+        raise UnusableDatabaseError(f"The database can't be used: {first_line}") from None
     except ModuleNotFoundError as error:
         message = f"The database needs {error.name}. For PostgreSQL, install mailgm's postgresql extra."
         raise click.ClickException(message) from None

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from mailgm.cli._configuration import load_with_existing_database
 from mailgm.cli._terminal import echo_escaped, errors_as_messages
 from mailgm.host.backups import back_up
-from mailgm.host.configuration import load_with_existing_database
 
 
 @click.command("backup")

@@ -10,7 +10,7 @@ import click
 
 from mailgm.cli._judge import configured_services
 from mailgm.cli._options import wait_option
-from mailgm.cli._terminal import echo_escaped, errors_as_messages, start_logging
+from mailgm.cli._terminal import UnusableDatabaseError, echo_escaped, errors_as_messages, start_logging
 from mailgm.club.context import Services
 from mailgm.config import load_config
 from mailgm.host.check_result import CheckResult, Verdict
@@ -51,7 +51,7 @@ def conclude(results: list[CheckResult]) -> None:
 
 def _opening_failure(error: click.ClickException) -> CheckResult:
     remedy = ""
-    if "used:" in error.message:  # As in "The database can't be used: ...".
+    if isinstance(error, UnusableDatabaseError):
         remedy = "Check url under [database], and that this user may write there."
     return CheckResult(Verdict.FAILED, "Opening the judge", error.message, remedy)
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from mailgm.cli._judge import configured_services, find_game
+from mailgm.cli._judge import configured_services
 from mailgm.club.turns.export import dossier, export
+from mailgm.host.games import find_game
 
 
 @click.command("export")

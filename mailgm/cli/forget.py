@@ -9,7 +9,7 @@ from mailgm.addresses import plain_address
 from mailgm.cli._judge import configured_services
 from mailgm.cli._options import now_option
 from mailgm.cli._terminal import echo_escaped
-from mailgm.host import HostError, forgetting
+from mailgm.host import HostError, erasing, forgetting
 from mailgm.service import real_time
 
 
@@ -39,7 +39,7 @@ def command(
             raise HostError("Nothing was erased. --yes goes ahead without asking.")
 
         was_known = forgetting.forget(services, address, names, now or real_time())
-        forgetting.compact(services.database)
+        erasing.compact(services.database)
         forgetting.rewrite_site(services, now or real_time())
         if not was_known:
             raise HostError(f"Nothing here mentions {address}.")

@@ -10,6 +10,7 @@ import click
 from mailgm.cli._judge import configured_services, handle_waiting_mail
 from mailgm.cli._options import now_option
 from mailgm.cli._terminal import echo_escaped, start_logging
+from mailgm.club.context import Services
 from mailgm.host import gm_letters
 from mailgm.host.gm_letters import GmLetter
 from mailgm.service import real_time
@@ -51,19 +52,23 @@ def command(
         if all_games and not names:
             raise click.ClickException("No game is in a state to take that command.")
         for letter in gm_letters.letters(services, text, names, sender and sender.lower(), now or real_time()):
-            answer = gm_letters.give(services, letter, now or real_time())
-            if answer.confirm_id and yes:
-                echo_escaped(answer.text)
-                answer = gm_letters.give(
-                    services, GmLetter(letter.sender, "YES"), now or real_time(), answer.confirm_id
-                )
-            echo_escaped(answer.text)
-            if answer.confirm_id:
-                click.echo("It waits for a YES. Reply to that mail, or give the command with --yes.", err=True)
-            all_done &= answer.is_done
+            all_done &= _give(services, letter, now, yes)
         handle_waiting_mail(services, now)
     if not all_done:
-        raise SystemExit(1)
+        sys.exit(1)
+
+
+def _give(services: Services, letter: GmLetter, now: datetime | None, says_yes: bool) -> bool:
+    """Hand the judge one letter, print its answers, and say whether all of the letter was done."""
+    answer = gm_letters.give(services, letter, now or real_time())
+    echo_escaped(answer.text)
+    if answer.confirm_id and says_yes:
+        confirmation = GmLetter(letter.sender, "YES")
+        answer = gm_letters.give(services, confirmation, now or real_time(), answer.confirm_id)
+        echo_escaped(answer.text)
+    if answer.confirm_id:
+        click.echo("It waits for a YES. Reply to that mail, or give the command with --yes.", err=True)
+    return answer.is_done
 
 
 def _standard_input() -> str:

@@ -1,17 +1,16 @@
 """`mailgm import`: taking in a game from JSON."""
 
-import json
 from datetime import datetime
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import click
 
+from mailgm.cli._input_files import read_json_object
 from mailgm.cli._judge import configured_services, handle_waiting_mail
 from mailgm.cli._options import now_option
 from mailgm.club.games import setup
 from mailgm.club.turns.import_game import import_game
-from mailgm.plaintext import decode
 from mailgm.service import real_time
 
 
@@ -23,7 +22,7 @@ from mailgm.service import real_time
 @click.pass_obj
 def command(config_path: Path, file: BinaryIO, name: str | None, gm: str | None, now: datetime | None) -> None:
     """Take in a game from JSON: what `export` wrote, or a position with `game`, `variant` and `players`."""
-    data = _read_object(file)
+    data = read_json_object(file.read())
     with configured_services(config_path) as services:
         try:
             with services.transaction(now or real_time()) as transaction:
@@ -37,13 +36,3 @@ def command(config_path: Path, file: BinaryIO, name: str | None, gm: str | None,
         if data.get("steps") and "dossier" not in data:
             click.echo("Its earlier turns were left out, because the file has no dossier.", err=True)
         handle_waiting_mail(services, now)
-
-
-def _read_object(file: BinaryIO) -> dict[str, Any]:
-    try:
-        data = json.loads(decode(file.read()))
-    except (ValueError, RecursionError) as error:
-        raise click.ClickException(f"The file is not JSON: {error}") from None
-    if not isinstance(data, dict):
-        raise click.ClickException("The file must hold one JSON object.")
-    return data

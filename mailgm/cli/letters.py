@@ -8,12 +8,10 @@ from pathlib import Path
 import click
 
 from mailgm.cli._judge import configured_services, handle_waiting_mail
-from mailgm.cli._options import now_option
-from mailgm.cli._terminal import echo_escaped, start_logging
+from mailgm.cli._options import now_option, number_argument
+from mailgm.cli._terminal import echo_escaped, echo_listed, start_logging
 from mailgm.host import HostError, letters
 from mailgm.store.mail import LetterState
-
-_number_argument = click.argument("number", type=click.IntRange(1, 2**31 - 1))
 
 
 @click.group("letters")
@@ -30,13 +28,13 @@ def list_(config_path: Path, everything: bool) -> None:
     with configured_services(config_path, create_database=False) as services, services.database.reading() as session:
         summaries = letters.summaries(session, states)
     for summary in summaries:
-        echo_escaped(_summary_line(summary))
+        echo_listed(summary.number, summary.arrived, summary.state, summary.sender or "-", summary.why)
     if not summaries:
         echo_escaped("There are no letters." if everything else "No letter is set aside, held or waiting.")
 
 
 @command.command("show")
-@_number_argument
+@number_argument
 @click.option("--raw", is_flag=True, help="Its exact bytes, for a file or a pipe.")
 @click.pass_obj
 def show(config_path: Path, number: int, raw: bool) -> None:
@@ -52,7 +50,7 @@ def show(config_path: Path, number: int, raw: bool) -> None:
 
 
 @command.command("retry")
-@_number_argument
+@number_argument
 @now_option
 @click.pass_obj
 def retry(config_path: Path, number: int, now: datetime | None) -> None:
@@ -70,7 +68,7 @@ def retry(config_path: Path, number: int, now: datetime | None) -> None:
 
 
 @command.command("drop")
-@_number_argument
+@number_argument
 @click.pass_obj
 def drop(config_path: Path, number: int) -> None:
     """Give up on a letter, so that no game waits for it. It stays readable, and its sender is not told."""
@@ -80,11 +78,3 @@ def drop(config_path: Path, number: int) -> None:
     ):
         letters.drop(session, number)
     echo_escaped(f"Letter {number} is dropped.")
-
-
-def _summary_line(summary: letters.LetterSummary) -> str:
-    details = summary.sender or "-"
-    if summary.why:
-        details += f" ({summary.why})"
-    on_one_line = " ".join(details.split())
-    return f"{summary.number:6}  {summary.arrived:%Y-%m-%d %H:%M} UTC  {summary.state:9}  {on_one_line}"

@@ -1,19 +1,20 @@
 """`mailgm map`: a game, a variant or a position in JSON, as a picture."""
 
-import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import click
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from mailgm.cli._judge import configured_services, find_game
+from mailgm.cli._input_files import read_at_most, read_json_object
+from mailgm.cli._judge import configured_services
 from mailgm.cli._variants import find_variant, open_library
 from mailgm.club.games import history, reporting
+from mailgm.host.games import find_game
 from mailgm.language.positions import read_position, read_power
-from mailgm.plaintext import decode
 from mailgm.reports.maps import draw_png, draw_svg
 from mailgm.rules import play
 from mailgm.rules.adjudication import Adjudication
@@ -23,7 +24,7 @@ from mailgm.store.games import Game
 from mailgm.store.log import Topic
 from mailgm.variant_library import VARIANT_FILE
 
-_LARGEST_JSON = 64 * 2**20
+_MOST_MEGABYTES = 64
 
 
 @dataclass(frozen=True)
@@ -50,27 +51,46 @@ class _MapSubject:
 @click.option("--phase", help="Draw the orders of this past phase of a game, such as S1901M.")
 @click.pass_obj
 def command(config_path: Path, source: str, out: Path, power: str | None, phase: str | None) -> None:
-    """Draw a map. SOURCE is a game's name, a variant's folder, a position in a JSON file, or - for standard input."""
+    """Draw a map.
+
+    SOURCE is a game's name, a variant's ID or folder, a position in a JSON file, or - for standard input.
+    """
     if out.suffix.lower() not in (".png", ".svg"):
         raise click.BadParameter(f"{out} must end in .png or .svg.", param_hint="--out")
-    is_json = _names_a_file(source)
-    is_variant = os.path.isfile(Path(source) / VARIANT_FILE)  # noqa: PTH113 (Path.is_file fails on a long name.)
-    if (is_json or is_variant) and phase:
-        raise click.UsageError("--phase is for a game. A variant, or a position in JSON, has no past.")
     try:
-        if is_variant:
-            subject = _subject_from_data(config_path, {"variant": str(Path(source).resolve())}, power)
-        elif is_json:
-            with click.open_file(source, "rb") as file:
-                subject = _subject_from_json(config_path, file, power)
-        else:
+        data = _position_data(config_path, source)
+        if data is None:
             subject = _subject_from_game(config_path, source, power, phase)
+        elif phase:
+            raise click.UsageError("--phase is for a game. A variant, or a position in JSON, has no past.")
+        else:
+            subject = _subject_from_data(config_path, data, power)
         out.write_bytes(_draw(subject, out.suffix.lower()))
     except ValueError as error:
         raise click.ClickException(str(error)) from None
     except OSError as error:
         raise click.ClickException(f"{error.filename or out}: {error.strerror}") from None
     click.echo(f"The map is in {out}.")
+
+
+def _position_data(config_path: Path, source: str) -> dict[str, Any] | None:
+    """Give the JSON of the position that `source` stands for, or None if it is the name of a game."""
+    if os.path.isfile(Path(source) / VARIANT_FILE):  # noqa: PTH113 (Path.is_file fails on a long name.)
+        return {"variant": str(Path(source).resolve())}
+    if _names_a_file(source):
+        with click.open_file(source, "rb") as file:
+            return read_json_object(read_at_most(file, _MOST_MEGABYTES))
+    # A game may be called by its variant's ID, and then it is the game that is meant.
+    if source in open_library(config_path).folders and not _has_game(config_path, source):
+        return {"variant": source}
+    return None
+
+
+def _has_game(config_path: Path, name: str) -> bool:
+    if not config_path.is_file():
+        return False
+    with configured_services(config_path) as services, services.database.reading() as session:
+        return session.scalar(select(Game.id).where(Game.name == name)) is not None
 
 
 def _names_a_file(source: str) -> bool:
@@ -84,19 +104,6 @@ def _draw(subject: _MapSubject, suffix: str) -> bytes:
     if suffix == ".png":
         return draw_png(subject.variant, subject.position, subject.played, subject.title)
     return draw_svg(subject.variant, subject.position, subject.played, subject.title).encode()
-
-
-def _subject_from_json(config_path: Path, file: IO[bytes], power: str | None) -> _MapSubject:
-    content = file.read(_LARGEST_JSON + 1)
-    if len(content) > _LARGEST_JSON:
-        raise ValueError(f"The position is larger than the limit of {_LARGEST_JSON // 2**20} MB.")
-    try:
-        data = json.loads(decode(content))
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"The position is not JSON: {error}") from None
-    if not isinstance(data, dict):
-        raise ValueError("The position must be one JSON object.")
-    return _subject_from_data(config_path, data, power)
 
 
 def _subject_from_data(config_path: Path, data: dict[str, Any], power: str | None) -> _MapSubject:

@@ -1,6 +1,5 @@
 """`mailgm outbox`: showing the mail that is queued, refused or bounced, and why."""
 
-import json
 import logging
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -9,8 +8,8 @@ from pathlib import Path
 import click
 
 from mailgm.cli._judge import configured_services, handle_waiting_mail
-from mailgm.cli._options import now_option
-from mailgm.cli._terminal import echo_escaped, start_logging
+from mailgm.cli._options import json_option, now_option, number_argument
+from mailgm.cli._terminal import echo_escaped, echo_json, echo_listed, start_logging
 from mailgm.host import outbox
 
 _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
@@ -18,7 +17,7 @@ _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 
 @click.group("outbox", invoke_without_command=True)
 @click.option("--all", "everything", is_flag=True, help="Sent and dropped mail too.")
-@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+@json_option
 @click.pass_context
 def command(context: click.Context, everything: bool, as_json: bool) -> None:
     """Show the mail that is queued, refused or bounced, and why."""
@@ -40,7 +39,7 @@ def retry(config_path: Path, now: datetime | None) -> None:
 
 
 @command.command("drop")
-@click.argument("number", type=click.IntRange(1, 2**31 - 1))
+@number_argument
 @click.pass_obj
 def drop(config_path: Path, number: int) -> None:
     """Give up on a queued mail, so that no game waits for it. Its recipient is not told."""
@@ -57,22 +56,18 @@ def _show(config_path: Path, everything: bool, as_json: bool) -> None:
         paused = outbox.pause_in_words(session, outage_began_by=_END_OF_TIME)
         summaries = outbox.summaries(session, everything)
     if as_json:
-        report = {"paused": paused, "mails": [asdict(summary) for summary in summaries]}
-        click.echo(json.dumps(report, indent=1, default=datetime.isoformat))
+        echo_json({"paused": paused, "mails": [asdict(summary) for summary in summaries]})
         return
     if paused:
         echo_escaped(paused)
     for summary in summaries:
-        echo_escaped(_summary_line(summary))
+        _print_summary(summary)
     if not summaries:
         echo_escaped("There is no mail." if everything else "No mail is queued, refused or bounced.")
 
 
-def _summary_line(summary: outbox.MailSummary) -> str:
+def _print_summary(summary: outbox.MailSummary) -> None:
     details = f"{summary.kind} to {summary.recipient}"
     if summary.game:
         details += f" in {summary.game}"
-    if summary.why:
-        details += f" ({summary.why})"
-    on_one_line = " ".join(details.split())
-    return f"{summary.number:6}  {summary.written:%Y-%m-%d %H:%M} UTC  {summary.state:8}  {on_one_line}"
+    echo_listed(summary.number, summary.written, summary.state, details, summary.why)

@@ -1,6 +1,5 @@
 """`mailgm status`: showing games, deadlines and queues."""
 
-import json
 import sqlite3
 import sys
 from contextlib import closing
@@ -12,18 +11,18 @@ from zoneinfo import ZoneInfo
 import click
 from sqlalchemy.exc import OperationalError
 
-from mailgm.cli._options import now_option
-from mailgm.cli._terminal import echo_escaped, errors_as_messages
+from mailgm.cli._configuration import load_with_existing_database
+from mailgm.cli._options import json_option, now_option
+from mailgm.cli._terminal import echo_escaped, echo_json, errors_as_messages
 from mailgm.config import Config
 from mailgm.host import machine
-from mailgm.host.configuration import load_with_existing_database
 from mailgm.host.health import Health, check_health
 from mailgm.store import schema
 from mailgm.store.database import Database
 
 
 @click.command("status")
-@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+@json_option
 @click.option(
     "--patience",
     type=click.IntRange(0, 1_000_000),
@@ -42,8 +41,7 @@ def command(config_path: Path, as_json: bool, patience: int, now: datetime | Non
         with closing(Database(config.database.url)) as database:
             health = _examine(database, config, now or datetime.now(UTC), timedelta(minutes=patience))
     if as_json:
-        report = {"healthy": not health.problems, **asdict(health)}
-        click.echo(json.dumps(report, indent=1, default=datetime.isoformat))
+        echo_json({"healthy": not health.problems, **asdict(health)})
     else:
         echo_escaped(_as_text(health, ZoneInfo(config.judge.timezone)))
     if health.problems:

@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 import click
 
+from mailgm.cli._input_files import read_at_most
 from mailgm.cli._judge import configured_services
 from mailgm.cli._options import now_option
 from mailgm.cli._terminal import echo_escaped
@@ -14,7 +15,7 @@ from mailgm.host import subscriber_sheet, subscribers
 from mailgm.reports.words import counted
 from mailgm.service import real_time
 
-_LARGEST_FILE = 20 * 1024 * 1024
+_MOST_MEGABYTES = 20
 
 
 @click.group("subscribers")
@@ -49,9 +50,7 @@ def import_(config_path: Path, now: datetime | None, encoding: str, dry_run: boo
 
     The other columns are those of an export. If any line is at fault, nothing is imported.
     """
-    content = file.read(_LARGEST_FILE + 1)
-    if len(content) > _LARGEST_FILE:
-        raise click.ClickException(f"The file is larger than the limit of {_LARGEST_FILE // 2**20} MB.")
+    content = read_at_most(file, _MOST_MEGABYTES)
     with configured_services(config_path) as services:
         text = subscriber_sheet.decoded(content, encoding)
         report = subscribers.import_(services, text, now or real_time(), dry_run)

@@ -4,10 +4,10 @@ import json
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import click
 
+from mailgm.cli._variant_description import as_data, as_text
 from mailgm.cli._variants import find_variant, open_library
 from mailgm.kit.dpjudge.conversion import convert
 from mailgm.kit.dpjudge.lines import ImportMessages
@@ -16,7 +16,6 @@ from mailgm.kit.folders import check_folder
 from mailgm.kit.templates import starting_files
 from mailgm.kit.writing import WriteError, as_files, write_folder
 from mailgm.reports.words import counted
-from mailgm.rules.board import Terrain
 from mailgm.rules.tables import VariantError
 from mailgm.rules.variant import Variant
 from mailgm.variant_library import ALL_FILES, VariantLibrary
@@ -50,9 +49,9 @@ def show(config_path: Path, variant_id: str, as_json: bool) -> None:
     """Show a variant's rules sheet, powers and board."""
     variant = find_variant(open_library(config_path), variant_id)
     if as_json:
-        click.echo(json.dumps(_as_json(variant), indent=1))
+        click.echo(json.dumps(as_data(variant), indent=1))
     else:
-        click.echo(_as_text(variant))
+        click.echo(as_text(variant))
 
 
 @command.command("new")
@@ -75,7 +74,7 @@ def new(config_path: Path, folder: Path, base: str | None) -> None:
 def check(config_path: Path, path: str) -> None:
     """List every fault in a variant, with its file and line. The exit status is 1 if there are any."""
     library = open_library(config_path)
-    folder = _folder_to_check(library, path)
+    folder = _find_folder(library, path)
     located_faults = check_folder(library, folder)
     for located in located_faults[:MOST_FAULTS]:
         click.echo(str(located))
@@ -105,7 +104,7 @@ def draw(config_path: Path, path: str, coastline: Path | None) -> None:
     from mailgm.kit.draw import draw_folder
 
     library = open_library(config_path)
-    folder = _folder_to_check(library, path)
+    folder = _find_folder(library, path)
     try:
         made = draw_folder(folder, find_variant(library, str(folder)).whole_board, coastline)
     except VariantError as error:
@@ -158,7 +157,7 @@ def _based_on_value(library: VariantLibrary, name: str) -> str:
     return str(folder)
 
 
-def _folder_to_check(library: VariantLibrary, name: str) -> Path:
+def _find_folder(library: VariantLibrary, name: str) -> Path:
     """Find the folder that is meant. Here a path goes before an ID, and may lead to one of the folder's files."""
     path = Path(name)
     if path.name in ALL_FILES:
@@ -180,35 +179,3 @@ def _write(folder: Path, files: dict[str, str], replace: bool) -> None:
         write_folder(folder, files, replace)
     except WriteError as error:
         raise click.ClickException(str(error)) from None
-
-
-def _as_json(variant: Variant) -> dict[str, Any]:
-    powers = {}
-    for code, power in variant.powers.items():
-        if power.played or power.homes:
-            powers[code] = {"name": power.name, "homes": list(power.homes), "played": power.played}
-    provinces = {}
-    for code, province in variant.board.provinces.items():
-        if province.terrain is not Terrain.IMPASSABLE:
-            provinces[code] = {
-                "name": province.name,
-                "kind": province.terrain.value,
-                "center": province.center,
-                "borders": sorted(province.borders),
-            }
-    return {"id": variant.id, "name": variant.name, "powers": powers, "provinces": provinces}
-
-
-def _as_text(variant: Variant) -> str:
-    introduction = variant.sheet.strip() or f"{variant.name}. {variant.summary}"
-    lines = [introduction, "", "Powers:"]
-    for power in variant.powers.values():
-        name = power.name if power.played else f"{power.name} (unplayed)"
-        units = ", ".join(variant.resolver.write_units(power.units)) or "no units at the start"
-        lines.append(f"  {name}: {units}")
-    lines += ["", "Provinces (* marks a supply centre):"]
-    for code, province in variant.board.provinces.items():
-        star = "*" if province.center else ""
-        borders = " ".join(sorted(province.borders))
-        lines.append(f"  {code:<4} {province.name}{star} ({province.terrain}) {borders}".rstrip())
-    return "\n".join(lines)

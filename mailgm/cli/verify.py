@@ -9,8 +9,8 @@ from sqlalchemy import select
 from mailgm.cli._judge import configured_services
 from mailgm.cli._terminal import echo_escaped
 from mailgm.host import HostError, machine
+from mailgm.host.games import find_game_id
 from mailgm.host.replay import ReplayResult, replay
-from mailgm.rules.spelling import suggestion
 from mailgm.store.games import Game
 
 
@@ -28,14 +28,11 @@ def command(config_path: Path, game: str | None) -> None:
         if damage:
             raise HostError(damage[0])
         with services.database.reading() as session:
-            ids_by_name = dict(session.execute(select(Game.name, Game.id).order_by(Game.name)).all())
-        if game and game.lower() not in ids_by_name:
-            raise HostError(f"There is no game called {game}.{suggestion(game, ids_by_name)}")
-        names = [game.lower()] if game else list(ids_by_name)
+            names = [game] if game else session.scalars(select(Game.name).order_by(Game.name)).all()
         for name in names:
             with services.database.reading() as session:
-                result = replay(session, ids_by_name[name])
-            echo_escaped(f"{name}: {_in_words(result)}")
+                result = replay(session, find_game_id(session, name))
+            echo_escaped(f"{name.lower()}: {_in_words(result)}")
             if result.faults:
                 any_differs = True
     if not names:

@@ -1,32 +1,17 @@
-"""Writing the host's configuration file, and loading one that is meant to name an existing database."""
+"""Writing the host's configuration file."""
 
 import json
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import make_url
-
-from mailgm.config import Config, ConfigError, load_config
+from mailgm.config import ConfigError, load_config
 from mailgm.files import write_atomically
 from mailgm.host import HostError
-from mailgm.store.schema import sqlite_file
 
 ConfigTables = dict[str, dict[str, Any]]
 """The keys of each table of a configuration, by the table's dotted name. A key whose value is None is left out."""
 
 _OWNER_ONLY = 0o600
-
-
-def load_with_existing_database(path: Path) -> Config:
-    """Load a configuration, and refuse it if its SQLite file is missing.
-
-    Opening the database would create it, and a mistyped path would then look like a healthy judge with no games.
-    """
-    config = load_config(path)
-    file = sqlite_file(make_url(config.database.url))
-    if file and not file.exists():
-        raise HostError(f"There is no database at {file}. `mailgm serve` creates it.")
-    return config
 
 
 def write_configuration(path: Path, tables: ConfigTables) -> None:

@@ -1,16 +1,13 @@
 """Erasing a person, and keeping the games.
 
-The logs know people by number, so the person's row stays, with nothing in it. Tables and columns are found through
-SQLAlchemy's metadata, so that one which is added later can't be overlooked.
+The logs know people by number, so the person's row stays, with nothing in it.
 """
 
-import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import Column, ColumnElement, LargeBinary, Table, delete, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from mailgm.club import archive
@@ -19,22 +16,16 @@ from mailgm.club.games import deletion, history, seats
 from mailgm.club.games.history import Attendee, SeatChange
 from mailgm.club.outbox import keys
 from mailgm.host import HostError
+from mailgm.host.erasing import delete_rows, redact_tables, remove_references
 from mailgm.host.redaction import REPLACEMENT, Redactor
 from mailgm.post.reading import read_heading
 from mailgm.store.base import Base
-from mailgm.store.columns import Recorded, SafeText
-from mailgm.store.database import Database
 from mailgm.store.games import Game, GameState, Member, Seat
 from mailgm.store.log import Topic
 from mailgm.store.mail import Letter, Outgoing
 from mailgm.store.people import FORGOTTEN, Person
 
-_TABLES_NOT_REDACTED = ("people", "rulesets")
-_TABLES_NEVER_DELETED_FROM = ("games", "ledger")
-"""Their rows stay with the blank person. Without its lines, the ledger would charge that person's fees again."""
-_TEXT_TYPES = (SafeText, Recorded, LargeBinary)
 _SHORTEST_NAME = 3
-_ROWS_AT_ONCE = 50
 
 
 @dataclass(frozen=True)
@@ -74,8 +65,8 @@ def find_personal_data(services: Services, address: str) -> PersonalData:
 def forget(services: Services, address: str, names: Sequence[str], now: datetime) -> bool:
     """Erase a person and their mail, and strike their address and these names out of everything else.
 
-    Returns False if the judge knew nothing of the address or the names. Call `compact` afterwards, to clear what the
-    disk still holds.
+    Returns False if the judge knew nothing of the address or the names. Call `erasing.compact` afterwards, to clear
+    what the disk still holds.
     """
     with services.transaction(now, alone=True) as transaction:
         session = transaction.session
@@ -85,10 +76,7 @@ def forget(services: Services, address: str, names: Sequence[str], now: datetime
         session.flush()
         deleted_rows = _delete_mail(session, address)
         redactor = Redactor(address, names, _known_addresses(services, session))
-        changed_rows = 0
-        for name, table in Base.metadata.tables.items():
-            if name not in _TABLES_NOT_REDACTED:
-                changed_rows += _redact_table(session, table, redactor)
+        changed_rows = redact_tables(session, redactor)
         return bool(person or deleted_rows or changed_rows)
 
 
@@ -103,30 +91,6 @@ def rewrite_site(services: Services, now: datetime) -> None:
     faults = archive.write_site(services, site.directory, now).faults
     if faults:
         raise HostError(f"The person is erased, but the site may still name them: {faults[0]}. Run `mailgm site`.")
-
-
-def compact(database: Database) -> None:
-    """Write the database's files afresh, since deleted rows linger in free pages and in the write-ahead log."""
-    connection = database.engine.raw_connection()
-    driver: Any = connection.driver_connection
-    try:
-        if database.engine.dialect.name == "sqlite":
-            _compact_sqlite(driver)
-        else:
-            driver.autocommit = True
-            driver.execute("VACUUM (FULL, ANALYZE)")
-    finally:
-        connection.invalidate()
-
-
-def _compact_sqlite(connection: sqlite3.Connection) -> None:
-    try:
-        connection.execute("VACUUM")
-        was_blocked, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        if was_blocked:
-            raise sqlite3.OperationalError("another program is reading it")
-    except sqlite3.Error as error:
-        raise HostError(f"The rows are gone, but the file may hold traces: {error}. Run this again.") from None
 
 
 def _games_that_may_name(session: Session, person: Person) -> list[Game]:
@@ -192,7 +156,7 @@ def _erase_person(transaction: Transaction, person: Person) -> None:
     transaction.run_deferred()
     transaction.run_followers()
     session.flush()
-    _remove_references(session, Base.metadata.tables["people"], [person.id])
+    remove_references(session, Base.metadata.tables["people"], [person.id])
     _empty_row(session, person)
 
 
@@ -246,54 +210,7 @@ def _empty_row(session: Session, person: Person) -> None:
 def _delete_mail(session: Session, address: str) -> int:
     """Delete the mails to an address and the letters from it, and return how many there were."""
     tables = Base.metadata.tables
-    count = _delete_rows(session, tables["outbox"], Outgoing.recipient == address)
+    count = delete_rows(session, tables["outbox"], Outgoing.recipient == address)
     for letter_id in _letters_from(session, address):
-        count += _delete_rows(session, tables["letters"], Letter.id == letter_id)
+        count += delete_rows(session, tables["letters"], Letter.id == letter_id)
     return count
-
-
-def _delete_rows(session: Session, table: Table, condition: ColumnElement[bool]) -> int:
-    """Delete some rows, with whatever depends on them, and return how many met the condition."""
-    id_column, *_ = table.primary_key
-    row_ids = select(id_column).where(condition)
-    count = len(session.execute(row_ids).all())
-    _remove_references(session, table, row_ids)
-    session.execute(table.delete().where(condition))
-    return count
-
-
-def _remove_references(session: Session, parent: Table, row_ids: Any) -> None:
-    """Clear each foreign key that points at these rows. A row that can't do without its key is deleted."""
-    for column in _columns_that_refer_to(parent):
-        if column.nullable:
-            session.execute(column.table.update().where(column.in_(row_ids)).values({column: None}))
-        elif column.table.name not in _TABLES_NEVER_DELETED_FROM:
-            _delete_rows(session, column.table, column.in_(row_ids))
-
-
-def _columns_that_refer_to(parent: Table) -> list[Column[Any]]:
-    columns = []
-    for table in Base.metadata.tables.values():
-        columns += [key.parent for key in table.foreign_keys if key.column.table is parent]
-    return columns
-
-
-def _redact_table(session: Session, table: Table, redactor: Redactor) -> int:
-    """Redact every column that can hold text, and return the number of rows that changed."""
-    columns = [column for column in table.columns if isinstance(column.type, _TEXT_TYPES) and not column.primary_key]
-    rows = select(*table.primary_key, *columns).execution_options(yield_per=_ROWS_AT_ONCE)
-    # The updates wait until all the rows have been read, since the rows come from a cursor that is still open.
-    updates = []
-    for row in session.execute(rows).mappings():
-        changes = {}
-        for column in columns:
-            redact = redactor.letter if column is Letter.__table__.c.raw else redactor.value
-            redacted = redact(row[column])
-            if redacted != row[column]:
-                changes[column] = redacted
-        if changes:
-            this_row = [column == row[column] for column in table.primary_key]
-            updates.append(table.update().where(*this_row).values(changes))
-    for update in updates:
-        session.execute(update)
-    return len(updates)

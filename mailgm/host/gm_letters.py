@@ -15,6 +15,7 @@ from mailgm.club.commands.table import COMMANDS
 from mailgm.club.context import Services, Transaction
 from mailgm.club.letters import queue, receipt, receive
 from mailgm.host import HostError
+from mailgm.host.games import find_game
 from mailgm.language.commands import read_command
 from mailgm.store.games import Game
 from mailgm.store.mail import MailKind, Outgoing, Via
@@ -57,9 +58,9 @@ def letters(services: Services, text: str, games: Sequence[str], sender: str | N
     made = []
     with services.transaction(now) as transaction:
         for name in games:
-            game = transaction.game_named(name)
-            if game is None:
-                raise HostError(f"There is no game called {name}.")
+            game = find_game(transaction.session, name)
+            if game.practice:
+                raise HostError(f"{game.name} is someone's practice game, and has no GM.")
             made.append(GmLetter(_gm_of(transaction, game, sender), f"GAME {game.name}\n{text}"))
         if made:
             return made
@@ -69,7 +70,7 @@ def letters(services: Services, text: str, games: Sequence[str], sender: str | N
 
 
 def _gm_of(transaction: Transaction, game: Game, sender: str | None) -> str:
-    """Choose who speaks for a game. A GM who doesn't play in it comes first, since he can give every command."""
+    """Choose who speaks for a game. A GM who doesn't play in it can give every command, and so comes first."""
     addresses = [gm.address for gm in (*transaction.referees(game), *transaction.gamemasters(game))]
     if sender and sender not in addresses:
         raise HostError(f"{sender} isn't a GM of {game.name}.")
@@ -99,7 +100,9 @@ def give(services: Services, letter: GmLetter, now: datetime, replying_to: str |
         for mail in session.scalars(select(Outgoing).where(Outgoing.id > last_mail).order_by(Outgoing.id)):
             if message_id in mail.thread:
                 return _answer_in(mail)
-    return Answer("The judge gave no answer. `mailgm letters` says what became of the letter.", is_done=False)
+    return Answer(
+        "The judge gave no answer. `mailgm letters list --all` says what became of the letter.", is_done=False
+    )
 
 
 def _answer_in(mail: Outgoing) -> Answer:

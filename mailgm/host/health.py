@@ -7,14 +7,13 @@ from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import Session
 
 from mailgm.club.outbox import blame, notices, quota
+from mailgm.club.turns.due import RETRY_AFTER_FAILURE
 from mailgm.config import Config
 from mailgm.host.outbox import pause_in_words
 from mailgm.store.games import Game, GameState
 from mailgm.store.mail import Letter, LetterState, MailState, Outgoing
 
 _DAY = timedelta(days=1)
-_RETRY_DELAY = timedelta(minutes=10)
-"""How long the judge waits before it tries again a game on which it has failed."""
 _COUNTED_LETTER_STATES = (LetterState.WAITING, LetterState.HELD, LetterState.SET_ASIDE)
 
 
@@ -87,7 +86,7 @@ def _game_trouble(wake: datetime | None, told: tuple[str, ...], now: datetime, p
     if reasons:
         reason = reasons[-1]
         # After a failure the judge sets `wake` a little ahead, to try again, but the game is in trouble all the same.
-        allowance = _RETRY_DELAY if "has failed" in reason else timedelta(0)
+        allowance = RETRY_AFTER_FAILURE if "has failed" in reason else timedelta(0)
         if wake <= now + allowance:
             return f"waits because {reason}."
     if wake < now - patience:

@@ -1,46 +1,20 @@
 """Exporting the subscribers, and importing them. An import is all or nothing, and is safe to repeat."""
 
-import re
 from dataclasses import dataclass, field
-from datetime import date, datetime, time
+from datetime import datetime, time
 from decimal import Decimal
-from enum import StrEnum
-from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from mailgm.club.accounts import ledger
 from mailgm.club.commands.arguments import plain_name
 from mailgm.club.context import Services, Transaction
-from mailgm.club.outbox import keys
 from mailgm.club.zine import bans, readership, subscriptions
-from mailgm.config.money import read_money, write_money
+from mailgm.config.money import write_money
 from mailgm.host import subscriber_sheet
-from mailgm.host.subscriber_sheet import Sheet, SheetError
-from mailgm.language.commands import read_address
+from mailgm.host.subscriber_entries import Entry, read_entries
+from mailgm.host.subscriber_sheet import Sheet
 from mailgm.store.accounts import LedgerItem
-from mailgm.store.games import Game
-from mailgm.store.people import MailFormat, Person
-from mailgm.store.zine import SubscriptionKind
-
-Choice = TypeVar("Choice", bound=StrEnum)
-
-_FAULTS_LISTED = 50
-_PERSONAL_FIELDS = ("name", "mail_format", "balance", "issues_left", "paid_until")
-
-
-@dataclass(frozen=True)
-class _Entry:
-    """One row of the file, understood. What the row leaves empty is None."""
-
-    line: int
-    address: str
-    name: str | None
-    kind: SubscriptionKind
-    game: Game | None
-    mail_format: MailFormat | None
-    balance: Decimal | None
-    issues_left: int | None
-    paid_until: date | None
+from mailgm.store.people import Person
 
 
 @dataclass
@@ -85,7 +59,7 @@ def import_(services: Services, text: str, now: datetime, dry_run: bool) -> Impo
         report.notes.append(f"These columns weren't read: {', '.join(sheet.unread)}.")
     with services.transaction(now, alone=True) as transaction:
         savepoint = transaction.session.begin_nested()
-        for entry in _read_entries(transaction, sheet):
+        for entry in read_entries(transaction, sheet):
             _enter(transaction, entry, report)
         if dry_run:
             savepoint.rollback()
@@ -94,101 +68,7 @@ def import_(services: Services, text: str, now: datetime, dry_run: bool) -> Impo
     return report
 
 
-def _read_entries(transaction: Transaction, sheet: Sheet) -> list[_Entry]:
-    entries = []
-    by_address: dict[str, list[_Entry]] = {}
-    faults = []
-    for line, row in sheet.rows():
-        try:
-            entry = _read_entry(transaction, line, row)
-            same_person = by_address.setdefault(entry.address, [])
-            for earlier in same_person:
-                _check_agreement(earlier, entry)
-        except ValueError as error:
-            faults.append(f"Line {line}: {str(error).rstrip('.')}.")
-            continue
-        same_person.append(entry)
-        entries.append(entry)
-    if len(faults) > _FAULTS_LISTED:
-        faults[_FAULTS_LISTED:] = [f"And {len(faults) - _FAULTS_LISTED} more."]
-    if faults:
-        raise SheetError("\n".join(["Nothing was imported.", *faults]))
-    return entries
-
-
-def _check_agreement(earlier: _Entry, entry: _Entry) -> None:
-    """Refuse a second row for one person that gives them, say, another balance."""
-    for name in _PERSONAL_FIELDS:
-        values = {getattr(earlier, name), getattr(entry, name)} - {None}
-        if len(values) > 1:
-            raise ValueError(f"{entry.address} is on line {earlier.line} too, with another {name.replace('_', ' ')}")
-
-
-def _read_entry(transaction: Transaction, line: int, row: dict[str, str]) -> _Entry:
-    """Read one row. Raises ValueError with a message for the host."""
-    if "\n" in row["name"] and "@" in row["name"]:
-        raise ValueError("a quotation mark isn't closed, so the name runs on into the lines below")
-    game = transaction.game_named(row["game"]) if row["game"] else None
-    if row["game"] and game is None:
-        raise ValueError(f'there is no game called "{row["game"]}"')
-    if not re.fullmatch(r"[0-9]{0,4}(\.0)?", row["issues_left"]):
-        raise ValueError(f'issues_left is "{row["issues_left"]}", and must be a whole number')
-    entry = _Entry(
-        line=line,
-        address=_read_address(transaction, row["address"]),
-        name=row["name"] or None,
-        kind=_read_choice(SubscriptionKind, "kind", row["kind"]) or SubscriptionKind.SUBSCRIBER,
-        game=game,
-        mail_format=_read_choice(MailFormat, "format", row["format"]),
-        balance=_read_balance(transaction, row["balance"]),
-        issues_left=int(Decimal(row["issues_left"])) if row["issues_left"] else None,
-        paid_until=_read_date(row["paid_until"]),
-    )
-    if transaction.config.accounts is None and (entry.balance or entry.issues_left or entry.paid_until):
-        raise ValueError("it has an account, and this zine keeps none. Add [accounts] to the configuration first")
-    return entry
-
-
-def _read_address(transaction: Transaction, text: str) -> str:
-    try:
-        address = read_address(text)
-    except ValueError:
-        raise ValueError(f'"{text[:80]}" isn\'t one mail address') from None
-    if keys.read_label(transaction.config.judge.address, address):
-        raise ValueError(f"{address} is the judge's own address")
-    return address
-
-
-def _read_choice(choices: type[Choice], column: str, text: str) -> Choice | None:
-    if not text:
-        return None
-    try:
-        return choices(text.lower())
-    except ValueError:
-        raise ValueError(f'the {column} is "{text}", and must be one of {", ".join(choices)}') from None
-
-
-def _read_balance(transaction: Transaction, text: str) -> Decimal | None:
-    if not text:
-        return None
-    prices = transaction.config.accounts
-    try:
-        return read_money(text, prices.currency if prices else "$")
-    except ValueError as error:
-        raise ValueError(f'the balance is "{text}". {error}') from None
-
-
-def _read_date(text: str) -> date | None:
-    """Read a date with its year first. In any other order, the day can't be told from the month."""
-    if not text:
-        return None
-    try:
-        return datetime.fromisoformat(text.replace("/", "-")).date()
-    except ValueError:
-        raise ValueError(f'paid_until is "{text}". Write a date with its year first, as in 2027-03-31') from None
-
-
-def _enter(transaction: Transaction, entry: _Entry, report: ImportReport) -> None:
+def _enter(transaction: Transaction, entry: Entry, report: ImportReport) -> None:
     person = transaction.person(entry.address)
     if bans.is_banned(transaction, person):
         report.notes.append(f"Line {entry.line}: {person.address} is banned, and was left out.")
@@ -209,7 +89,7 @@ def _enter(transaction: Transaction, entry: _Entry, report: ImportReport) -> Non
     _set_account(transaction, person, entry, report)
 
 
-def _set_account(transaction: Transaction, person: Person, entry: _Entry, report: ImportReport) -> None:
+def _set_account(transaction: Transaction, person: Person, entry: Entry, report: ImportReport) -> None:
     """Add the one line to the ledger that makes the account stand as the row says. A paid year is never cut short."""
     prices = transaction.config.accounts
     if prices is None:

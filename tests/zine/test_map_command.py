@@ -51,6 +51,14 @@ def test_a_game_is_drawn_now_or_at_a_past_phase(run, judge, tmp_path):
     assert "no game called dmeo" in run("--config", judge.config, "map", "dmeo").output
 
 
+def test_a_variant_is_drawn_by_its_id_unless_a_game_has_that_name(run, judge, tmp_path):
+    assert run("map", "third-age", "-o", "map.svg").exit_code == 0
+    assert "Gondor" in (tmp_path / "map.svg").read_text("utf-8")
+    judge.game(name="mordor")
+    assert run("--config", judge.config, "map", "mordor", "-o", "map.svg").exit_code == 0
+    assert "mordor: Spring 1901" in (tmp_path / "map.svg").read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("arguments", "given", "message"),
     [

@@ -100,6 +100,7 @@ def test_the_shell_fails_for_what_was_not_done_and_says_yes_only_if_told_to(judg
     game = judge.game()
     for words in (["ACCEPT", "9"], ["FROBNICATE"], ["--game", "nope", "PAUSE"], ["--as", "x@example.net", "PROOF"]):
         assert gm(judge, *words).exit_code == 1
+    assert "Did you mean demo?" in gm(judge, "--game", "dmeo", "PAUSE").output
     assert gm(judge, stdin="EDITORIAL\nÇa va.\nEND\nPUBLISH\n").exit_code == 0
     assert "Ça va." in judge.gm.last("issue").text
     assert gm(judge, "--game", "demo", "TERMINATE").exit_code == 1 and game.export()["deadline"]

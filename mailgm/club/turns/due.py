@@ -38,7 +38,8 @@ from mailgm.store.settings import Silence
 
 log = logging.getLogger(__name__)
 
-_RETRY_AFTER_FAILURE = timedelta(minutes=10)
+RETRY_AFTER_FAILURE = timedelta(minutes=10)
+"""How long the judge waits before it tries again a game on which it has failed."""
 _HELD_LETTERS_LISTED = 50
 _GRACE_ENDS = "The deadline has passed. Grace ends on {when}, or later if this mail was held up."
 _AFTER_AN_OUTAGE = (
@@ -88,7 +89,7 @@ def _put_off_after_failure(services: Services, game_id: int, now: datetime, erro
     with services.transaction(now) as transaction:
         game = transaction.game(game_id)
         _wait(transaction, game, f"the judge has failed on it ({kind}), and the host's log says where")
-        game.wake = now + _RETRY_AFTER_FAILURE
+        game.wake = now + RETRY_AFTER_FAILURE
 
 
 def _take_next_step(transaction: Transaction, game: Game, cannot_hear: str | None) -> None:
