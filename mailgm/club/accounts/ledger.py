@@ -33,9 +33,8 @@ def totals(transaction: Transaction, person_id: int) -> Totals:
     sums = select(
         func.sum(LedgerLine.amount), func.sum(LedgerLine.copies), func.max(LedgerLine.until), func.max(LedgerLine.issue)
     )
-    balance, copies, until, last_issue = transaction.session.execute(
-        sums.where(LedgerLine.person_id == person_id)
-    ).one()
+    theirs = sums.where(LedgerLine.person_id == person_id)
+    balance, copies, until, last_issue = transaction.session.execute(theirs).one()
     return Totals(balance or Decimal(0), copies or 0, until, last_issue)
 
 
@@ -47,7 +46,7 @@ def post(
     note: str,
     **about: int | datetime | None,
 ) -> LedgerLine:
-    """Add a line to the person's account. A charge is negative, and `about` gives any other columns of `Posting`."""
+    """Add a line to the person's account. A charge is negative, and `about` gives any other columns of `LedgerLine`."""
     posting = LedgerLine(person_id=person_id, at=transaction.now, item=item, amount=amount, note=note, **about)
     transaction.session.add(posting)
     return posting

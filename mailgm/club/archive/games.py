@@ -13,7 +13,6 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from mailgm.club.accounts.ledger import day
-from mailgm.club.accounts.tenures import tenures
 from mailgm.club.archive.writer import PartWriter, SitePart, digest, game_rules_path, neighbours
 from mailgm.club.context import Transaction
 from mailgm.club.games import automatic, endings, history, maps, particulars, reporting, seasons, seats, settings
@@ -41,9 +40,8 @@ def parts(session: Session) -> Iterator[SitePart]:
     public_entries = select(LogEntry.id).where(LogEntry.game_id == Game.id, LogEntry.topic != Topic.OVERRIDE)
     last_entry = public_entries.order_by(LogEntry.id.desc()).limit(1).scalar_subquery()
     facts = Game.id, Game.name, Game.title, Game.seed, Game.state, Game.deadline, Game.ruleset_digest, Game.settings
-    for row in session.execute(
-        select(*facts, last_entry).where(Game.turn > 0, ~Game.practice).order_by(Game.id.desc())
-    ).all():
+    started = select(*facts, last_entry).where(Game.turn > 0, ~Game.practice).order_by(Game.id.desc())
+    for row in session.execute(started).all():
         stamp = digest(tuple(row), names[row.id])
         yield SitePart(f"game {row.name}", stamp, partial(_write, row.id))
 
@@ -208,9 +206,6 @@ def _players(transaction: Transaction, game: Game) -> Section:
     """List the players. Until it ends, an anonymous game lists only who began it, in the order of the alphabet."""
     if not game.seats_are_secret:
         return Section("The players", endings.who_played(transaction, game).text)
-    names = []
-    for tenure in tenures(transaction.session, game):
-        if tenure.began_the_game:
-            names.append(seats.name_of(transaction.session.get_one(Person, tenure.person)))
-    lines = [*sorted(names), automatic.in_words(game, automatic.powers(game))]
+    names = sorted(seats.name_of(person) for person in seats.first_players(transaction, game))
+    lines = [*names, automatic.in_words(game, automatic.powers(game))]
     return Section("Who began the game, in no order", "\n".join(lines).rstrip())

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from mailgm.club.accounts import ratings
-from mailgm.club.archive import openings
 from mailgm.club.archive.writer import PartWriter, SitePart, digest, game_rules_path
 from mailgm.club.context import Transaction
 from mailgm.club.games import seats, setup
@@ -28,7 +27,7 @@ def parts(
 
 
 def _vacancies(transaction: Transaction) -> Iterator[Vacancy]:
-    for game in openings.games_wanting_players(transaction.session):
+    for game in setup.games_wanting_players(transaction):
         names = sorted(seats.name_of(person) for person in setup.entered(game))
         rules = game_rules_path(game.name)
         yield Vacancy(game.name, game.variant.name, rules, setup.wanted(game), names, game.settings.approval)

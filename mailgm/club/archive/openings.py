@@ -3,28 +3,19 @@
 from collections.abc import Iterator
 from functools import partial
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session, selectinload
-
 from mailgm.club.archive.writer import PartWriter, SitePart, digest, game_rules_path
+from mailgm.club.context import Transaction
 from mailgm.club.games import settings, setup
 from mailgm.reports.site.contents import Card
 from mailgm.rules import play
 from mailgm.rules.position import Position
 from mailgm.rules.records import encode
-from mailgm.store.games import Game, GameState
+from mailgm.store.games import Game
 
 
-def games_wanting_players(session: Session) -> list[Game]:
-    """Return the forming games that aren't full yet, oldest first."""
-    forming = select(Game).where(Game.state == GameState.FORMING).order_by(Game.id)
-    games = session.scalars(forming.options(selectinload(Game.seats), selectinload(Game.members)))
-    return [game for game in games if setup.wanted(game) > 0]
-
-
-def parts(session: Session) -> Iterator[SitePart]:
-    """Yield a part for each of those games. When one starts, its own pages take over at the same address."""
-    for game in games_wanting_players(session):
+def parts(transaction: Transaction) -> Iterator[SitePart]:
+    """Yield a part for each game that needs players. When one starts, its own pages take over at the same address."""
+    for game in setup.games_wanting_players(transaction):
         map_version = digest(game.seed, game.ruleset_digest, encode(_position_to_show(game)))
         stamp = digest(map_version, game.settings)
         yield SitePart(f"opening {game.name}", stamp, partial(_write, game, map_version))

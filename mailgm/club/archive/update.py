@@ -64,7 +64,7 @@ class SiteUpdate:
         variant_cards = self._update_parts(variants.parts(transaction.services.library))
         # The lists are written however late it is, so that they link to whatever pages there now are.
         self._until = math.inf
-        self._update_parts(openings.parts(transaction.session))
+        self._update_parts(openings.parts(transaction))
         self._update_parts(lists.parts(transaction, games_stamp, game_cards, issue_cards, variant_cards))
 
         if self._new_parts != self._old_parts:

@@ -1,7 +1,7 @@
 """Working out a run: the open phase, and those after it that need no deadline. Nothing is changed here."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mailgm.club.context import Transaction
@@ -120,7 +120,7 @@ def is_dropped(attendee: Attendee, played: Adjudication) -> bool:
 
 def sheets_to_use(game: Game) -> dict[str, OrderSheet]:
     """Return each power's orders if the open phase ran now, whoever they come from, but for the automatic player's."""
-    attendees = _with_stand_ins(game, game.position, _attendees(game))
+    attendees = _with_stand_ins(game, game.position, _attendees(game), silent(game))
     return {power: _sheet_to_use(attendee, game.position) for power, attendee in attendees.items()}
 
 
@@ -133,11 +133,14 @@ def work_out(transaction: Transaction, game: Game) -> Run:
 
     position = game.position
     attendees = _attendees(game)
+    silent_seats = silent(game)
+    overrides = game.overrides
     steps: list[Step] = []
     lost: dict[int | None, list[Order]] = defaultdict(list)
     while True:
-        step = _play_phase(game, position, attendees, overrides=() if steps else game.overrides)
+        step = _play_phase(game, position, attendees, silent_seats, overrides)
         steps.append(step)
+        overrides = ()  # They are for the open phase alone.
         if position.phase.kind is PhaseKind.MOVES:
             this_turn = []
         this_turn.append(step.played)
@@ -204,10 +207,14 @@ def _attendees(game: Game) -> dict[str, Attendee]:
 
 
 def _play_phase(
-    game: Game, position: Position, attendees: Mapping[str, Attendee], overrides: Sequence[Override]
+    game: Game,
+    position: Position,
+    attendees: Mapping[str, Attendee],
+    silent_seats: Collection[Seat],
+    overrides: Sequence[Override],
 ) -> Step:
     """Play one phase of a run, with other orders standing in for those that players haven't sent."""
-    attendees = _with_stand_ins(game, position, attendees)
+    attendees = _with_stand_ins(game, position, attendees, silent_seats)
     sheets = {power: _sheet_to_use(attendee, position) for power, attendee in attendees.items()}
     its_powers = [power for power, attendee in attendees.items() if attendee.automatic]
     sheets = automatic.with_its_orders(game, position, sheets, its_powers)
@@ -217,9 +224,10 @@ def _play_phase(
     return Step(position, played, sheets, attendees, game.variant.rulebook.name, applied)
 
 
-def _with_stand_ins(game: Game, position: Position, attendees: Mapping[str, Attendee]) -> dict[str, Attendee]:
+def _with_stand_ins(
+    game: Game, position: Position, attendees: Mapping[str, Attendee], silent_seats: Collection[Seat]
+) -> dict[str, Attendee]:
     """Give each player who has sent nothing for this phase their standing orders, or else mark them as missing."""
-    silent_powers = [seat.power for seat in silent(game)]
     marked = dict(attendees)
     for power, attendee in attendees.items():
         seat = game.seat(power)
@@ -231,7 +239,7 @@ def _with_stand_ins(game: Game, position: Position, attendees: Mapping[str, Atte
         standing = stand_ins.standing_orders(game, seat, position)
         if standing and is_same_player:
             marked[power] = replace(attendee, sheet=standing.amended(sheet), filed=attendee.own_sheet, standing=True)
-        elif power in silent_powers or position.phase.kind is not PhaseKind.MOVES:
+        elif seat in silent_seats or position.phase.kind is not PhaseKind.MOVES:
             marked[power] = replace(attendee, missed=True, late=False)
     return marked
 

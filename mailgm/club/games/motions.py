@@ -108,7 +108,7 @@ def carried(game: Game, silence: Silence) -> Outcome | None:
 
 def silence_now(game: Game) -> Silence:
     """Say what silence counts as when the open phase runs. It never counts for a proposal at a short deadline."""
-    return game.settings.silence if _is_full_deadline(game) else Silence.NO
+    return game.settings.silence if seasons.wants_moves(game) else Silence.NO
 
 
 def close_poll(transaction: Transaction, game: Game, poll: Motion) -> None:
@@ -130,7 +130,7 @@ def close_all(transaction: Transaction, game: Game) -> None:
     for motion in open_motions(game):
         if not motion.is_proposal:
             close_poll(transaction, game, motion)
-        elif _is_full_deadline(game) or all_have_voted(game, motion):
+        elif seasons.wants_moves(game) or all_have_voted(game, motion):
             history.add_news(transaction, game, f"This proposal has failed: {in_words(game, motion)}")
             _drop(game, motion)
 
@@ -146,7 +146,7 @@ def open_proposals(game: Game) -> list[Section]:
     lines = numbered(game)
     if not lines:
         return []
-    when = "by the deadline" if _is_full_deadline(game) else "by the next deadline for moves"
+    when = "by the deadline" if seasons.wants_moves(game) else "by the next deadline for moves"
     number = f" and the number, as in VOTE YES {open_motions(game)[0].number}," if len(lines) > 1 else ""
     how = f"Reply VOTE YES or VOTE NO{number} {when}. Votes are secret, and one no defeats a proposal."
     return [Section("Proposals", "\n".join([*lines, "", f"{how} {_SILENCE[game.settings.silence]}"]))]
@@ -159,10 +159,6 @@ def _ballots(game: Game, motion: Motion) -> list[bool | None]:
         asks_for_it = motion.is_proposal and seat.vote == (motion.powers or survivors(game))
         ballots.append(motion.ballots.get(seat.power, asks_for_it or None))
     return ballots
-
-
-def _is_full_deadline(game: Game) -> bool:
-    return seasons.wants_moves(game)
 
 
 def _next_number(game: Game) -> int:

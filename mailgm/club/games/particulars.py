@@ -3,14 +3,13 @@
 import hashlib
 
 from mailgm.club.context import Transaction
-from mailgm.club.games import automatic, history, seats, settings
-from mailgm.club.games.history import SeatChange
+from mailgm.club.games import automatic, seats, settings
 from mailgm.club.outbox import join_paragraphs
 from mailgm.reports.results import Section
 from mailgm.rules.position import Position
 from mailgm.rules.tables import VariantError
 from mailgm.store.games import Game
-from mailgm.store.log import JudgeRow, Topic
+from mailgm.store.log import JudgeRow
 from mailgm.store.people import Person
 
 
@@ -69,10 +68,7 @@ def title_of_start(game: Game, opening: Position) -> str:
 
 def _anonymous_roster(transaction: Transaction, game: Game) -> Section:
     """List only those who began the game, since a newcomer's name would show who took the empty seat."""
-    people = []
-    for entry in history.entries(transaction.session, game, Topic.SEAT):
-        if entry.data.why == SeatChange.STARTED and entry.data.person:
-            people.append(transaction.session.get_one(Person, entry.data.person))
-    names = sorted(person.name or person.address for person in people or game.players)
+    people = seats.first_players(transaction, game) or game.players
+    names = sorted(person.name or person.address for person in people)
     its_powers = automatic.in_words(game, automatic.powers(game))
     return Section("Players, in no order", join_paragraphs("\n".join(names), its_powers))

@@ -24,6 +24,15 @@ def name_of(person: Person) -> str:
     return person.name or "a player who has given no name"
 
 
+def first_players(transaction: Transaction, game: Game) -> list[Person]:
+    """Return those who began the game. That is all that anyone may know of the players of an anonymous one."""
+    people = []
+    for entry in history.entries(transaction.session, game, Topic.SEAT):
+        if entry.data.why == SeatChange.STARTED and entry.data.person:
+            people.append(transaction.session.get_one(Person, entry.data.person))
+    return people
+
+
 def give_seat(
     transaction: Transaction, game: Game, seat: Seat, person: Person | None, why: SeatChange, topic: Topic = Topic.SEAT
 ) -> None:

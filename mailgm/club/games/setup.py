@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import select
+from sqlalchemy.orm import selectinload
 
 from mailgm.club import outbox
 from mailgm.club.context import Job, Transaction
@@ -92,7 +93,8 @@ def wanted(game: Game) -> int:
 def games_wanting_players(transaction: Transaction) -> list[Game]:
     """Return the forming games that have room, oldest first."""
     forming = select(Game).where(Game.state == GameState.FORMING).order_by(Game.id)
-    return [game for game in transaction.session.scalars(forming) if wanted(game) > 0]
+    games = transaction.session.scalars(forming.options(selectinload(Game.seats), selectinload(Game.members)))
+    return [game for game in games if wanted(game) > 0]
 
 
 def openings(transaction: Transaction) -> list[str]:

@@ -77,16 +77,10 @@ def process(transaction: Transaction, game: Game, gm_report: GmReport | None = N
         sections = [Section(title, join_paragraphs(_move_in_sequence(game, main_step), gm_report.text))]
     else:
         sections = reporting.of_steps(transaction, game, run.steps)
-    winners = _winners(game, run, gm_report)
     transaction.log_done(game, f"{title} has run")
-    drawn = endings.at_last_year(game)
-    if isinstance(run.position.ending, Draw):
-        sharers = {game.side_of(power)[0] for power in run.position.ending.powers}
-        sections += endings.end(transaction, game, Outcome(Verdict.DRAWN, tuple(sorted(sharers)), by_the_rules=True))
-    elif run.position.ending or winners:
-        sections += endings.end(transaction, game, Outcome(Verdict.WON, winners))
-    elif drawn:
-        sections += endings.end(transaction, game, drawn)
+    outcome = _outcome(game, gm_report)
+    if outcome:
+        sections += endings.end(transaction, game, outcome)
     else:
         deadlines.open_phase(transaction, game)
         for seat in game.seats:
@@ -135,13 +129,19 @@ def _settle_separation(transaction: Transaction, game: Game, run: Run) -> None:
             seat.wants_separation = False
 
 
-def _winners(game: Game, run: Run, gm_report: GmReport | None) -> tuple[str, ...]:
-    if gm_report:
-        return gm_report.winners
-    ending = run.position.ending
-    if ending and ending.winner:
-        return game.side_of(ending.winner)[:1]
-    return ()
+def _outcome(game: Game, gm_report: GmReport | None) -> Outcome | None:
+    """Return how the game ends, if the position that it has just reached, or the GM's report, ends it."""
+    if gm_report and gm_report.winners:
+        return Outcome(Verdict.WON, gm_report.winners)
+    ending = game.position.ending
+    if ending is None:
+        return endings.at_last_year(game)
+    if isinstance(ending, Draw):
+        sharers = {game.side_of(power)[0] for power in ending.powers}
+        return Outcome(Verdict.DRAWN, tuple(sorted(sharers)), by_the_rules=True)
+    if ending.winner:
+        return Outcome(Verdict.WON, game.side_of(ending.winner)[:1])
+    return Outcome(Verdict.WON)
 
 
 def _lapsed_overrides(game: Game, run: Run) -> str:

@@ -22,18 +22,14 @@ from sqlalchemy.exc import OperationalError
 
 from mailgm.club import outbox
 from mailgm.club.context import Services, Transaction
-from mailgm.club.games import anonymity, compute, deadlines, deletion, endings, motions, offers, orders_link, seasons
-from mailgm.club.outbox import Draft, join_paragraphs, notices
-from mailgm.club.turns import by_hand, commit, nmr
+from mailgm.club.games import compute, deadlines, deletion, endings, motions, offers
+from mailgm.club.outbox import notices
+from mailgm.club.turns import by_hand, commit, nmr, reminders
 from mailgm.parts import is_by_hand
 from mailgm.reports import receipts
 from mailgm.reports.times import write_moment
-from mailgm.reports.words import listed
-from mailgm.rules import play
-from mailgm.rules.calendar import PhaseKind
 from mailgm.store.games import Game, GameState, Seat, TurnHold
-from mailgm.store.mail import Letter, LetterState, MailKind
-from mailgm.store.people import Person
+from mailgm.store.mail import Letter, LetterState
 from mailgm.store.settings import Silence
 
 log = logging.getLogger(__name__)
@@ -41,10 +37,6 @@ log = logging.getLogger(__name__)
 RETRY_AFTER_FAILURE = timedelta(minutes=10)
 """How long the judge waits before it tries again a game on which it has failed."""
 _HELD_LETTERS_LISTED = 50
-_GRACE_ENDS = "The deadline has passed. Grace ends on {when}, or later if this mail was held up."
-_AFTER_AN_OUTAGE = (
-    "The judge has been out of action, so if you have written already, your letter may yet come and count."
-)
 
 
 def next_wake(services: Services, after: datetime) -> datetime | None:
@@ -109,7 +101,7 @@ def _take_next_step(transaction: Transaction, game: Game, cannot_hear: str | Non
         return
     if transaction.now < deadline and not _can_run_early(transaction, game):
         if not cannot_hear:
-            _remind(transaction, game, deadline)
+            reminders.remind(transaction, game, deadline)
         return
     fault = nmr.standing_fault(transaction, game, deadline, cannot_hear)
     if fault:
@@ -134,72 +126,6 @@ def _can_run_early(transaction: Transaction, game: Game) -> bool:
     if compute.unfinished(game) or any(seat.waits for seat in game.seats):
         return False
     return not (offers.awaits_a_player(transaction, game) or motions.awaits_votes(game))
-
-
-def _remind(transaction: Transaction, game: Game, deadline: datetime) -> None:
-    """Send the reminder that has fallen due. If the judge was down for several, only the latest is sent."""
-    times = deadlines.reminder_times(game)
-    passed = [time for time in times if time <= transaction.now]
-    to_come = [time for time in times if time > transaction.now]
-    game.wake = min([deadline, *to_come])
-    if not passed:
-        return
-    is_new = notices.record(game, notices.reminder(passed[-1]))
-    if is_new and game.lock is None:
-        subject = f"orders due for {seasons.title_of_deadline(game)}"
-        _ask_for_orders(transaction, game, compute.unfinished(game), deadline, subject, "They are due by {when}.")
-
-
-def _ask_for_orders(
-    transaction: Transaction, game: Game, seats: list[Seat], by: datetime, subject: str, closing: str
-) -> list[Person]:
-    """Mail these seats' players that orders are wanted by this time, and return those who were mailed.
-
-    The time replaces `{when}` in `closing`.
-    In an anonymous game no country is named. Any question that is still open is asked again, and before the deadline
-    a question to a power is reason enough for a reminder.
-    """
-    if game.settings.anonymous:
-        due = seasons.title_of_deadline(game)
-        wanted = f"Orders for {due} are still wanted in {game.label}. ORDERS shows what you have on file."
-        openings = dict.fromkeys(anonymity.to_remind(transaction, game, seats, by), wanted)
-    else:
-        openings = {seat.player: _what_is_lacking(game, seat) for seat in seats if seat.player}
-    open_offers = offers.open_by_person(transaction, game)
-    for person, theirs in open_offers.items():
-        if by == game.deadline and any(offer.power for offer in theirs):
-            openings.setdefault(person, wanted if game.settings.anonymous else "")
-    for person in anonymity.in_address_order(openings):
-        theirs = open_offers.get(person, [])
-        opening = join_paragraphs(*offers.in_words(transaction, theirs), openings[person])
-        when = write_moment(by, transaction.zone(person))
-        text = f"{opening}\n\nReply to this mail with your orders. {closing.format(when=when)}"
-        link = orders_link.for_reader(transaction, game, person)
-        draft = Draft(MailKind.REMINDER, f"{game.label}: {subject}", text, game, orders_link=link)
-        mail = outbox.send(transaction, person, draft)
-        mail.offers = tuple(offer.id for offer in theirs) or None
-        transaction.log_done(game, f'reminders written ("{subject}")')
-    return list(openings)
-
-
-def _what_is_lacking(game: Game, seat: Seat) -> str:
-    variant = game.variant
-    position = play.view(variant, game.position, seat.power)
-    paragraphs = [
-        receipts.verdict(variant, position, seat.power, seat.sheet.orders),
-        receipts.still_to_order(variant, position, seat.power, seat.sheet.orders),
-        seasons.also_due(game, position, seat.power, seat.sheet),
-    ]
-    if seat.misses and _lacks_moves(game, seat):
-        paragraphs.append("You missed the last move. If you miss this one too, you will be dropped.")
-    return join_paragraphs(*paragraphs)
-
-
-def _lacks_moves(game: Game, seat: Seat) -> bool:
-    moves = seasons.moves_due_too(game)
-    if moves:
-        return not seasons.planned_for(seat.sheet, moves)
-    return game.position.phase.kind is PhaseKind.MOVES and not compute.has_orders(seat.sheet)
 
 
 def _wait(transaction: Transaction, game: Game, fault: str, until: datetime | None = None) -> None:
@@ -229,7 +155,7 @@ def _meet_deadline(transaction: Transaction, game: Game, deadline: datetime) -> 
     if not after_outage.is_over(transaction.now):
         _wait(transaction, game, after_outage.fault, after_outage.until)
     if silent:
-        _begin_grace(transaction, game, silent, deadline, was_out=bool(after_outage.fault))
+        reminders.begin_grace(transaction, game, silent, deadline, was_out=bool(after_outage.fault))
 
     wait = nmr.time_owed(transaction, game, silent, due)
     is_over = wait.is_over(transaction.now)
@@ -260,44 +186,6 @@ def _extend_for_late_results(transaction: Transaction, game: Game, silent: list[
     news = "The last results went out late, so the deadline has been put off."
     deadlines.announce(transaction, game, "a new deadline", news)
     return True
-
-
-def _begin_grace(transaction: Transaction, game: Game, silent: list[Seat], deadline: datetime, was_out: bool) -> None:
-    """Tell the players who have sent nothing that they have grace, unless they have been told or there is none."""
-    if game.turn == 1 and notices.record(game, notices.FIRST_TURN):
-        names = listed(game.power_name(seat.power) for seat in silent)
-        text = f"The first turn waits for orders from {names}. You can also SEAT another player, EXTEND or PROCESS."
-        outbox.tell_gm(transaction, game, "the first turn is waiting", text)
-    if notices.is_recorded(game, notices.GRACE):
-        return
-    if nmr.missed_the_reminder(transaction, game, silent, deadline):
-        notices.record(game, notices.MISSED_REMINDER)
-    length = nmr.length_of_grace(game)
-    if not length:
-        return
-    notices.record(game, notices.GRACE)
-    closing = f"{_GRACE_ENDS} {_AFTER_AN_OUTAGE}" if was_out else _GRACE_ENDS
-    if game.settings.anonymous:
-        closing += " So the results will be late."
-    ends = transaction.now + length
-    told = _ask_for_orders(transaction, game, silent, ends, "you have missed the deadline", closing)
-    if game.turn == 1:
-        told += transaction.referees(game)
-    _tell_of_late_results(transaction, game, ends, told)
-
-
-def _tell_of_late_results(transaction: Transaction, game: Game, grace_ends: datetime, told: list[Person]) -> None:
-    """Tell the rest of the game's audience that grace has begun. The notice doesn't say whose orders are missing."""
-    for person in deadlines.audience(transaction, game):
-        if person in told:
-            continue
-        text = f"The results of {seasons.title_of_deadline(game)} will be late, because some orders are missing. "
-        if game.turn == 1:
-            text += "The first turn waits until they come."
-        else:
-            when = write_moment(grace_ends, transaction.zone(person))
-            text += f"The phase will run when they come, or else when grace ends, on {when}."
-        outbox.notify(transaction, [person], game, "the results will be late", text)
 
 
 def _report_held_letters(transaction: Transaction, game: Game) -> None:

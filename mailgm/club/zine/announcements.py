@@ -27,11 +27,9 @@ def deadlines(transaction: Transaction) -> tuple[DeadlineLine, ...]:
 def openings(transaction: Transaction) -> tuple[GameOpening, ...]:
     """List the games that need players, and then those that need a standby."""
     rows = []
-    for game in _games(transaction, GameState.FORMING):
-        needed = setup.wanted(game)
-        if needed > 0:
-            names = _names(setup.entered(game))
-            rows.append(GameOpening(game.name, game.variant.name, needed, names, game.settings.approval))
+    for game in setup.games_wanting_players(transaction):
+        names = _names(setup.entered(game))
+        rows.append(GameOpening(game.name, game.variant.name, setup.wanted(game), names, game.settings.approval))
     for game in seats.games_wanting_standbys(transaction):
         rows.append(GameOpening(game.name, game.variant.name, 0))
     return tuple(rows)
@@ -78,9 +76,8 @@ def _standing_by(for_what: str, people: Sequence[Person], games: Sequence[Game])
 
 
 def _games(transaction: Transaction, *states: GameState) -> list[Game]:
-    return list(
-        transaction.session.scalars(select(Game).where(Game.state.in_(states), ~Game.practice).order_by(Game.id))
-    )
+    in_those_states = select(Game).where(Game.state.in_(states), ~Game.practice).order_by(Game.id)
+    return list(transaction.session.scalars(in_those_states))
 
 
 def _names(people: Iterable[Person]) -> tuple[str, ...]:
