@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from mailgm.club.games import history
+from mailgm.store.log import CopyKind
 from tests.correspondence import Table
 
 RECORDED = Path(__file__).parents[3] / "shared" / "cases" / "games.jsonl"
@@ -109,3 +111,23 @@ def test_a_recorded_game_from_join_to_the_end(judge):
     for power, centres in recorded["steps"][-1]["expect"]["centers"].items():
         assert re.search(rf"^{power.title()} [ \d]* {len(centres)}$", final, re.MULTILINE)
     assert ("France: France\n" in final, seed_in(final)[1]) == (True, game.export()["seed"])
+
+
+@pytest.mark.parametrize("is_declared", [True, False])
+@pytest.mark.trial
+def test_an_override_of_a_secret_order_waits_until_a_win_is_final(judge, is_declared):
+    game = judge.game()
+    with judge.services.transaction(judge.now) as transaction:
+        history.add_news(transaction, transaction.game_named("demo"), "A hidden order failed.", CopyKind.SECRET)
+    if is_declared:
+        judge.gm.send("DECLARE WINNER France BECAUSE the rest have gone")
+    else:
+        centres = "Bel,Hol,Den,Nwy,Swe,Por,Tun,Gre,Ser,Bul,Rum,Spa,Tri,Kie,Sev"
+        gifts = "".join(f"OWNER {centre} France\n" for centre in centres.split(","))
+        judge.gm.send(f"{gifts}DELETE F Tri\nDELETE F Kie\nDELETE F Sev")
+        game.run()
+        game.run()
+    assert game.export()["state"] == "ended"
+    assert "A hidden order" not in game["ITALY"].last("results").text
+    judge.gm.send("PROCESS")
+    assert "A hidden order" in game["ITALY"].last("results").text

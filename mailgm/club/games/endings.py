@@ -187,6 +187,8 @@ def _publish(
     columns = set(CopyKind) - {CopyKind.NOTE}
     if game.state is not GameState.CLOSED:
         columns.remove(CopyKind.STATEMENT)
+    if not game.result_is_final:
+        columns.remove(CopyKind.SECRET)
     copy = reporting.unprinted(transaction, game, *columns)
     report = Report(title, (*sections, *reporting.of_copy(copy)))
     file_report(transaction, game, report, copy)

@@ -151,7 +151,7 @@ def _lapsed_overrides(game: Game, run: Run) -> str:
 
 
 def _report_overrides(transaction: Transaction, game: Game, run: Run) -> None:
-    """Put each override in the news. One that concerns a secret order is printed only when the game is over."""
+    """Put each override in the news. One that concerns a secret order is printed only once the result is final."""
     step = run.steps[0]
     public_orders = {result.order for result in reporting.public(game, step.played).results}
     for override in step.overrides:
@@ -174,7 +174,7 @@ def _file_report(
 ) -> Report:
     """Add the waiting press and news to the sections, and log the whole as the report of these entries."""
     columns = list(PRINTED_WITH_RESULTS)
-    if not game.in_play:
+    if game.result_is_final:
         columns.append(CopyKind.SECRET)
     copy = reporting.unprinted(transaction, game, *columns)
     transaction.session.flush()  # This gives the entries their numbers.
