@@ -241,3 +241,13 @@ def test_anyone_can_pass_for_one_who_has_left(game, text):
 def test_one_who_has_left_can_pass_for_a_player(game):
     game["FRANCE"].send("RESIGN")
     assert_forgeable(game["TURKEY"].send("A Con-Bul"), game["FRANCE"].send("DECOY Turkey\nA Con-Bul"))
+
+
+@pytest.mark.trial
+def test_an_issue_shows_neither_who_has_left_nor_who_has_come(game, standbys):
+    for each in standbys:
+        each.send("SUBSCRIBE")
+    game["FRANCE"].send("RESIGN")
+    game.gm.send("PUBLISH")
+    assert game["FRANCE"].last("issue").text == game["ITALY"].last("issue").text
+    assert standbys[0].last("issue").text == standbys[1].last("issue").text

@@ -2,15 +2,17 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import ColumnElement, select
 
 from mailgm.club import accounts
 from mailgm.club.context import Transaction
+from mailgm.club.games import seats
 from mailgm.club.outbox import bounces
 from mailgm.club.zine import copies
 from mailgm.reports.words import listed
+from mailgm.store.accounts import PlayerResult
 from mailgm.store.games import Game, GameState, Seat
 from mailgm.store.people import Person
 from mailgm.store.zine import Ban, Issue, OptOut, Subscription, SubscriptionKind
@@ -22,11 +24,12 @@ BATCH = 200
 
 def address_batch(transaction: Transaction, issue: Issue) -> None:
     """Queue the issue for the next batch of readers. `Issue.addressed_to` becomes None after the last."""
-    people = _next_readers(transaction, issue)
+    anonymous_games = _anonymous_games(transaction)
+    people = _next_readers(transaction, issue, set().union(*anonymous_games.values()))
     numbers = [person.id for person in people]
     reported = set(issue.reported)
     subscriptions = _subscriptions(transaction, numbers, reported)
-    games = _games_played(transaction, numbers, reported)
+    games = _games_played(transaction, numbers, reported, anonymous_games)
     for person in people:
         why = _claim_copy(transaction, issue, person, subscriptions[person.id], games[person.id])
         if why:
@@ -47,12 +50,27 @@ def takes_issues() -> ColumnElement[bool]:
     return ~has_left & ~is_banned & (Person.bounces < bounces.SUSPENDED_AFTER)
 
 
-def _next_readers(transaction: Transaction, issue: Issue) -> list[Person]:
+def _anonymous_games(transaction: Transaction) -> dict[Game, set[int]]:
+    """Return each game whose seats are still secret, with the numbers of those who began it.
+
+    They, and only they, get issues as its players. A change of seat is printed, so a copy that followed the seat would
+    prove which country its reader had taken or left.
+    """
+    secret = select(PlayerResult.game_id).where(PlayerResult.secret)
+    began_by = {}
+    for game in transaction.session.scalars(select(Game).where(Game.id.in_(secret)).order_by(Game.id)).all():
+        began_by[game] = {person.id for person in seats.first_players(transaction, game)}
+    return began_by
+
+
+def _next_readers(transaction: Transaction, issue: Issue, anonymous_players: set[int]) -> list[Person]:
     """Return the next batch of those who may have a claim to a copy."""
     subscribes = select(Subscription.id).where(Subscription.person_id == Person.id, Subscription.active).exists()
     plays = select(Seat.game_id).where(Seat.player_id == Person.id).exists()
+    plays_anonymously = Person.id.in_(anonymous_players)
     edits = Person.address.in_(transaction.config.judge.gamemasters)
-    readers = select(Person).where(subscribes | plays | edits, takes_issues(), Person.id > issue.addressed_to)
+    has_claim = subscribes | plays | plays_anonymously | edits
+    readers = select(Person).where(has_claim, takes_issues(), Person.id > issue.addressed_to)
     return list(transaction.session.scalars(readers.order_by(Person.id).limit(BATCH)))
 
 
@@ -72,18 +90,24 @@ def _subscriptions(
     return by_person
 
 
-def _games_played(transaction: Transaction, people: Sequence[int], reported: set[int]) -> dict[int | None, list[str]]:
+def _games_played(
+    transaction: Transaction, people: Sequence[int], reported: set[int], anonymous_games: Mapping[Game, set[int]]
+) -> dict[int | None, list[str]]:
     """Name each person's games. A player reads the zine from a game's start to the issue with its final report."""
-    seats = (
+    anonymous_ids = [game.id for game in anonymous_games]
+    open_seats = (
         select(Seat.player_id, Game.id, Game.name, Game.state)
         .join(Game, Game.id == Seat.game_id)
-        .where(Seat.player_id.in_(people), ~Game.practice)
+        .where(Seat.player_id.in_(people), ~Game.practice, Game.id.not_in(anonymous_ids))
         .order_by(Game.id)
     )
     by_person = defaultdict(list)
-    for player_id, game_id, name, state in transaction.session.execute(seats):
+    for player_id, game_id, name, state in transaction.session.execute(open_seats):
         if state not in (GameState.FORMING, GameState.CLOSED) or game_id in reported:
             by_person[player_id].append(name)
+    for game, first_players in anonymous_games.items():
+        for player_id in first_players:
+            by_person[player_id].append(game.name)
     return by_person
 
 
