@@ -100,3 +100,11 @@ def test_a_shorter_grace_needs_consent_and_a_longer_one_does_not(judge, game, gu
     assert "Grace: 3 days" in judge.gm.send("SET GRACE 3 days").text
     assert "needs its guest GM's consent" in judge.gm.send("SET GRACE 0").text
     assert "Grace: none" in guest.send("YES").text
+
+
+@pytest.mark.parametrize("leaving", ["WITHDRAW demo", "GAME demo\nRESIGN"])
+def test_leaving_does_not_wipe_out_having_seen_the_secrets(game, guest, leaving):
+    guest.send("PREVIEW")
+    guest.send("PROMOTE next@example.net")
+    guest.send(leaving)
+    assert "can't be its standby" in guest.send("STANDBY demo").text

@@ -163,3 +163,23 @@ def test_an_observer_gets_results_and_no_secrets(judge, game):
     game.run()
     assert "A Paris-Burgundy" in reader.last("results").text
     assert "@" not in reader.last("results").text
+
+
+def test_withdraw_after_a_mistyped_game_leaves_no_other(judge):
+    judge.gm.send("CREATE demo standard")
+    ann = judge.person("ann@example.net")
+    ann.send("JOIN demo")
+    assert "You have left" not in ann.send("GAME vienan\nWITHDRAW").text
+    assert "1 of 7 players" in ann.send("STATUS demo").text
+
+
+@pytest.mark.trial
+def test_a_standby_for_any_game_who_leaves_one_is_told_how_to_stop(judge):
+    game = judge.game()
+    zed = judge.person("zed@example.net")
+    zed.send("STANDBY")
+    game.hold("FRANCE")
+    judge.gm.send("PROCESS")
+    assert "you may be asked again" in zed.send("WITHDRAW demo").text
+    assert "you may be asked again" not in zed.send("WITHDRAW").text
+    assert zed.last().kind == "receipt"

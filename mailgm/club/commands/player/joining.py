@@ -38,6 +38,8 @@ from mailgm.store.people import Person, Role
 
 _LONGEST_COUNTRY = 30
 _RESERVED_NAMES = {"all", "gm", "master", "none", "neutral"}
+_ON_THE_RECORD = {MemberKind.PLAYED, MemberKind.SAW_SECRETS}
+"""The ties to a game that no one can give up, because they bar their holder from a later seat in it."""
 
 
 @command(
@@ -293,11 +295,14 @@ def observe(request: Request, reply: Reply, name: str | None) -> None:
 )
 def withdraw(request: Request, reply: Reply, name: str | None) -> None:
     """Stops observing a game or standing by for it, or leaves it before it starts. A player uses RESIGN."""
-    game = request.require_game(name) if name else request.selection.game
+    game = request.selection.game
+    if name or request.selection.failure:
+        game = request.require_game(name)
     if game and game.in_play and _seems_to_play(request, game):
         raise RefusalError("You play in this game. To give up your seat, say RESIGN.")
     permissions.act_as_outsider(request, game)
     offers = [] if name else _offers_for_any_game(request)
+    was_asked_for_orders = game is not None and game.shadowed_by(request.person) is not None
     has_left = game is not None and _leave(request, reply, game)
     if not (has_left or offers):
         raise RefusalError("You have nothing to withdraw from.")
@@ -305,6 +310,8 @@ def withdraw(request: Request, reply: Reply, name: str | None) -> None:
         request.transaction.session.delete(offer)
     if offers:
         reply.say("You are no longer a standby for any game.")
+    elif was_asked_for_orders and _offers_for_any_game(request):
+        reply.say("You still stand by for any game, so you may be asked again. WITHDRAW by itself takes that back.")
 
 
 def _seems_to_play(request: Request, game: Game) -> bool:
@@ -321,7 +328,7 @@ def _leave(request: Request, reply: Reply, game: Game) -> bool:
     started = game.turn != 0
     ties = [member for member in game.members if member.person is person]
     if started:
-        ties = [member for member in ties if member.standing is not MemberKind.PLAYED]
+        ties = [member for member in ties if member.standing not in _ON_THE_RECORD]
     seat = None if started else game.seat_of(person)
     shadowed = game.shadowed_by(person)
     if not (ties or seat or shadowed):
@@ -355,7 +362,7 @@ def resign(request: Request, reply: Reply) -> None:
         return
     seat = request.seat_in(game)
     standings = {member.standing for member in game.members if member.person is request.person}
-    if not (seat or standings - {MemberKind.PLAYED}):
+    if not (seat or standings - _ON_THE_RECORD):
         raise RefusalError(f"You don't play in {game.label}.")
     permissions.require_state(game, NOT_OVER)
     permissions.require_yes_for(request, resign)
