@@ -98,3 +98,21 @@ def test_an_eliminated_player_leaves_a_statement_at_once(game):
     game.gm.send("TERMINATE")
     game.gm.send("PROCESS")
     assert "Stabbed by everyone." in game["TURKEY"].last("results").text
+
+
+@pytest.mark.trial
+def test_nodraw_takes_back_a_yes_to_a_proposal(judge, game):
+    game.run(FRANCE="PROPOSE DRAW\nA Par H")
+    game.order(**dict.fromkeys(game.players, "VOTE YES"))
+    assert "VOTE NO" in game["ITALY"].send("SET NODRAW").text
+    game.run()
+    assert game.export()["state"] == "running"
+
+
+@pytest.mark.trial
+def test_a_no_to_a_proposal_takes_back_a_vote_for_the_same_draw(game):
+    game.run(FRANCE="PROPOSE DRAW\nA Par H")
+    game["ITALY"].send("SET DRAW")
+    game["ITALY"].send("VOTE NO")
+    game.order(**{power: "SET DRAW" for power in game.players if power != "ITALY"})
+    assert game.export()["state"] == "running"

@@ -53,10 +53,26 @@ def propose(game: Game, powers: tuple[str, ...], seat: Seat) -> None:
 
 
 def cast(game: Game, motion: Motion, seat: Seat, in_favour: bool) -> Motion:
-    """Record a seat's vote, in place of any earlier one, and return the motion as it now stands."""
+    """Record a seat's vote, in place of any earlier one, and return the motion as it now stands.
+
+    A no also takes back the seat's SET DRAW for the same ending, by which the game could otherwise still end.
+    """
+    if not in_favour and _asks_for_it(game, motion, seat):
+        seat.vote = None
     voted = replace(motion, ballots={**motion.ballots, seat.power: in_favour})
     game.motions = tuple(voted if each is motion else each for each in game.motions)
     return voted
+
+
+def take_back_support(game: Game, seat: Seat) -> None:
+    """Take back the seat's yes to every proposal. A no, or an answer to a poll, stands."""
+    kept = []
+    for motion in game.motions:
+        ballots = dict(motion.ballots)
+        if motion.is_proposal and ballots.get(seat.power):
+            del ballots[seat.power]
+        kept.append(replace(motion, ballots=ballots))
+    game.motions = tuple(kept)
 
 
 def forget_votes(game: Game, seat: Seat) -> None:
@@ -156,9 +172,15 @@ def _ballots(game: Game, motion: Motion) -> list[bool | None]:
     """List each voter's answer. SET DRAW for the very ending that is proposed counts as a yes."""
     ballots = []
     for seat in voters(game):
-        asks_for_it = motion.is_proposal and seat.vote == (motion.powers or survivors(game))
-        ballots.append(motion.ballots.get(seat.power, asks_for_it or None))
+        ballot = motion.ballots.get(seat.power)
+        if ballot is None and _asks_for_it(game, motion, seat):
+            ballot = True
+        ballots.append(ballot)
     return ballots
+
+
+def _asks_for_it(game: Game, motion: Motion, seat: Seat) -> bool:
+    return motion.is_proposal and seat.vote == (motion.powers or survivors(game))
 
 
 def _next_number(game: Game) -> int:

@@ -95,9 +95,14 @@ def _vote_to_end(request: Request, reply: Reply, powers: tuple[str, ...]) -> Non
 @command("SET NODRAW", Who.PLAYER, IN_PLAY, typed_without_set=True, in_own_words=InOwnWords.OBEYED)
 def set_nodraw(request: Request, reply: Reply) -> None:
     """Takes back your vote for a draw or a concession."""
+    game = request.require_game()
     seat = permissions.require_seat(request)
     seat.vote = None
+    if not request.selection.decoy:
+        motions.take_back_support(game, seat)
     reply.say("You don't vote to end the game.")
+    if any(motion.is_proposal for motion in motions.open_motions(game)):
+        reply.say("A proposal to end it is open. To vote against that, say VOTE NO.")
 
 
 @command("VOTE YES|NO [number]", Who.PLAYER, IN_PLAY, in_free_text=InFreeText.ALWAYS, never_chat=True)
