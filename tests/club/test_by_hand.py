@@ -215,3 +215,42 @@ def test_a_command_that_cannot_be_an_order_works_in_any_case(origins):
     assert "Throw 1, 2d6 by USA" in origins["USA"].write("Help Poland\nclear all\nroll 2d6\nstatus\nWithdraw").text
     assert "Withdraw" in origins.export()["orders"]["USA"][-1]
     assert not any(word in "".join(origins.export()["orders"]["USA"]) for word in ("clear", "roll", "status"))
+
+
+@pytest.mark.parametrize("ending", ["origins", "suez"])
+@pytest.mark.trial
+def test_a_winner_ends_only_its_own_game_when_one_letter_reports_two(judge, origins, ending):
+    judge.gm.send("CREATE suez manual\nSEAT Britain b@example.net\nSEAT Egypt e@example.net\nSTART")
+    lines = []
+    for name in ("origins", "suez"):
+        lines += [f"GAME {name}", "REPORT", f"News of {name}.", "END"]
+        if name == ending:
+            lines.append("WINNER Britain")
+    assert "Not done" not in judge.gm.send("\n".join(lines)).text
+    for name in ("origins", "suez"):
+        assert f"News of {name}." in judge.gm.last("results", name).text
+        assert (judge.export(name)["state"] == "ended") is (name == ending)
+
+
+@pytest.mark.parametrize("line", ["SET DEADLINE 1 March 2027", "EXTEND 30 days"])
+@pytest.mark.trial
+def test_a_deadline_below_a_report_is_refused_and_not_lost(judge, origins, line):
+    receipt = judge.gm.send(f"REPORT\nAustria falls.\nEND\n{line}")
+    assert f"Not done: {line}" in receipt.text
+    assert "in another letter" in receipt.text
+    assert "The deadline for 1936" in origins["USA"].last("results").text
+
+
+def test_a_refused_seat_adds_no_seat(judge):
+    receipt = judge.gm.send("CREATE suez manual\nPROMOTE guest@example.net\nSEAT Egypt guest@example.net")
+    assert "needs a GM who doesn't play" in receipt.text
+    assert judge.export("suez")["names"] == {}
+
+
+@pytest.mark.trial
+def test_reliability_counts_the_turns_that_were_met(judge, origins):
+    origins["USA"].send("SET NAME Sam")
+    for orders in ({"USA": "3 in Poland"}, {}):
+        origins.order(**orders)
+        judge.gm.send("REPORT\nAll quiet.\nEND")
+    assert re.search(r"Sam: .*\n.*Reliability: 50% of 2\.", judge.gm.send("RATINGS").text)

@@ -16,6 +16,7 @@ from mailgm.club.accounts.tenures import tenures
 from mailgm.club.context import Transaction
 from mailgm.club.games import history
 from mailgm.club.games.history import Step
+from mailgm.rules import sides
 from mailgm.rules.calendar import PhaseKind
 from mailgm.store.accounts import Fate, PlayerResult
 from mailgm.store.games import Game
@@ -159,7 +160,9 @@ def _count_moves(game: Game, steps: Iterable[Step]) -> tuple[Counter[int], Count
             if seat.player is None:
                 continue
             side = game.variant.side_of(power, step.before)
-            if seat.missed or any(step.before.units_of(each) for each in side):
+            has_units = any(step.before.units_of(each) for each in side)
+            # A game judged by hand has no units, and asks for a letter of orders instead.
+            if seat.missed or has_units or sides.duty(game.variant, step.before, power):
                 moves[seat.player] += 1
             if seat.missed:
                 missed[seat.player] += 1

@@ -117,6 +117,7 @@ def seat(request: Request, reply: Reply, name: str, address: str) -> None:
     person = require_person(transaction, address)
     may_add_seats = is_by_hand(game.variant) and not game.in_play
     if may_add_seats and not game.variant.find_power(name) and not game.seat_of(person):
+        _require_not_needed_as_gm(transaction, game, person)
         present_names = [game.power_name(each.power) for each in game.seats]
         by_hand.name_seats(transaction, game, [*present_names, name])
     chosen = require_named_seat(request, game, name)
@@ -140,12 +141,16 @@ def require_may_sit(transaction: Transaction, game: Game, chosen: Seat, person: 
     held = game.seat_of(person) or game.shadowed_by(person)
     if held and (held is not chosen or held.player is person):
         raise RefusalError(f"{person.address} already has a seat in {game.label}.")
-    if person is game.guest or (game.in_play and transaction.referees(game) == [person]):
-        raise RefusalError("A game needs a GM who doesn't play in it. PROMOTE another first.")
+    _require_not_needed_as_gm(transaction, game, person)
     permissions.require_may_play(game, person)
     is_full = setup.wanted(game) <= 0 and not game.member(person, MemberKind.ENTRANT)
     if not game.in_play and chosen.is_free and is_full:
         raise RefusalError("The game is already full, with those who have joined it.")
+
+
+def _require_not_needed_as_gm(transaction: Transaction, game: Game, person: Person) -> None:
+    if person is game.guest or (game.in_play and transaction.referees(game) == [person]):
+        raise RefusalError("A game needs a GM who doesn't play in it. PROMOTE another first.")
 
 
 def seat_before_the_start(game: Game, chosen: Seat, person: Person) -> None:
@@ -283,11 +288,8 @@ def promote(request: Request, reply: Reply, address: str) -> None:
     transaction = request.transaction
     game = request.require_game()
     person = require_person(transaction, address)
-    if (
-        game.seat_of(person)
-        or game.shadowed_by(person)
-        or game.member(person, MemberKind.ENTRANT, MemberKind.APPLICANT)
-    ):
+    has_entered = game.member(person, MemberKind.ENTRANT, MemberKind.APPLICANT)
+    if game.seat_of(person) or game.shadowed_by(person) or has_entered:
         raise RefusalError("Someone who plays in a game can't be its guest GM.")
     if permissions.needs_guests_consent(request, game):
         what = f"make {person.address} the guest GM in your place, who will then see all its secrets"

@@ -44,6 +44,7 @@ def set_deadline(request: Request, reply: Reply, text: str) -> None:
     """Sets this phase's deadline, in your own time zone: Friday at 18:00, or 15 January 2027 6pm. With no time of day
     it is the schedule's, or else 23:59."""
     game = request.require_game()
+    _require_no_report_waiting(request, game)
     zone = request.zone()
     schedule = game.settings.schedule
     usual_time = END_OF_DAY
@@ -67,6 +68,7 @@ def extend(request: Request, reply: Reply, text: str) -> None:
     """Puts the deadline off by that long, such as 3 days. If that would still be in the past, it counts from now.
     EXTEND TO and a date works too."""
     game = request.require_game()
+    _require_no_report_waiting(request, game)
     until = re.match(r"(?i)(?:to|until|till) ", text)
     if until:
         set_deadline.act(request, reply, text[until.end() :])
@@ -84,6 +86,12 @@ def extend(request: Request, reply: Reply, text: str) -> None:
     if deadline <= now:
         deadline = extension.after(now.replace(microsecond=0))
     _move_deadline(request, reply, game, deadline)
+
+
+def _require_no_report_waiting(request: Request, game: Game) -> None:
+    """Refuse below a REPORT, where it would move the deadline of the turn that is closing, and so come to nothing."""
+    if request.transaction.is_deferred(Job.PUBLISH_REPORT, game):
+        raise RefusalError("The next turn opens only when this letter is done, so move its deadline in another letter.")
 
 
 def _move_deadline(request: Request, reply: Reply, game: Game, deadline: datetime) -> None:
