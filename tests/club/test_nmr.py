@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
+from unittest.mock import patch
 
 import pytest
 
@@ -245,3 +246,19 @@ def test_a_new_mailbox_gives_up_its_letters_for_running_games_and_the_rest_are_l
     assert game.export()["orders"] == {"FRANCE": ["A PAR - BUR"]}
     assert len(mailgm(judge.config, "letters", "list").splitlines()) == 1
     assert "skipped 2 earlier messages, and read 1" in caplog.text
+
+
+@pytest.mark.trial
+def test_the_game_waits_for_a_standbys_letter_that_was_set_aside(judge):
+    game = judge.game()
+    zed = judge.person("zed@example.net")
+    zed.send("STANDBY demo")
+    game.hold("FRANCE")
+    judge.gm.send("PROCESS")
+    game.hold("FRANCE")
+    judge.faults_expected = True
+    with patch("mailgm.club.commands.file_orders.file_orders", side_effect=RuntimeError):
+        zed.write("A Par-Bur")
+    game.let_the_deadline_pass()
+    assert game.export()["phase"] == "F1901M"
+    assert "a standby's letter" in judge.gm.last().text

@@ -59,14 +59,15 @@ def standing_fault(transaction: Transaction, game: Game, deadline: datetime, can
         troubles = [mail.trouble for mail in unsent if mail.trouble]
         said = f" ({troubles[0]})" if troubles else ""
         return f"the last results have not been sent to every player{said}"
-    set_aside = select(Letter.id).where(
+    set_aside = select(Letter.id, Letter.sender).where(
         Letter.state == LetterState.SET_ASIDE,
         Letter.arrived >= game.opened,
-        Letter.sender.in_(addresses),
+        Letter.sender.in_(_addresses_that_may_order(game)),
     )
-    number = transaction.session.scalar(set_aside.limit(1))
-    if number:
-        return f"a player's letter, number {number}, has been set aside"
+    letter = transaction.session.execute(set_aside.limit(1)).first()
+    if letter:
+        writer = "player" if letter.sender in addresses else "standby"
+        return f"a {writer}'s letter, number {letter.id}, has been set aside"
     return pause.why_deadline_waits(transaction.session, deadline, transaction.now)
 
 
@@ -211,6 +212,12 @@ def _addresses(seats: Sequence[Seat]) -> list[str]:
     return [seat.player.address for seat in seats if seat.player]
 
 
+def _addresses_that_may_order(game: Game) -> list[str]:
+    """List the addresses of the players, and of the standbys who have been asked for shadow orders."""
+    standbys = [seat.standby.address for seat in game.seats if seat.standby]
+    return [*_addresses(game.seats), *standbys]
+
+
 def _mail_of_this_turn(
     transaction: Transaction, game: Game, kind: MailKind, recipients: Sequence[str] | None = None
 ) -> Sequence[Outgoing]:
@@ -224,10 +231,9 @@ def _mail_of_this_turn(
 
 def _confirms_of_held_letters(transaction: Transaction, game: Game) -> list[tuple[datetime, Outgoing]]:
     """Return when each of the players' held letters for this turn arrived, with the mail that asks for its YES."""
-    standbys = [seat.standby.address for seat in game.seats if seat.standby]
     query = select(Letter.arrived, Letter.held, Outgoing).where(
         Outgoing.confirms == Letter.id,
-        Outgoing.recipient.in_([*_addresses(game.seats), *standbys]),
+        Outgoing.recipient.in_(_addresses_that_may_order(game)),
         Outgoing.written >= game.opened,
         Letter.state == LetterState.HELD,
     )
