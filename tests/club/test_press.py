@@ -59,3 +59,11 @@ def test_grey_and_forged_press_gives_its_author_away_nowhere(open_judge):
     seen = what_england_sees("ITALY", "TURKEY")
     assert seen == what_england_sees("TURKEY", "ITALY")
     assert any("Press from Italy to England:\n\nThree." in mail[0] for mail in seen)
+
+
+@pytest.mark.parametrize(("name", "start"), [("the GM", ""), ("Gamesmaster", "START WITH AUTO")])
+def test_a_players_name_cannot_pass_for_the_gm(judge, name, start):
+    judge.gm.send(f"CREATE masks anonymity\nSEAT France ann@example.net\nSEAT Italy bob@example.net\n{start}")
+    judge.person("ann@example.net").send(f"GAME masks\nSET NAME {name}\nBROADCAST\nThe deadline is put off.\nEND")
+    press = judge.person("bob@example.net").last("press")
+    assert press.text.startswith(f'Broadcast from a player who goes by "{name}":')

@@ -194,7 +194,7 @@ def _require_name_before_the_start(request: Request, game: Game) -> str:
     permissions.require_entrant(request, game)
     if request.person not in waiting.audience(request.transaction, game):
         raise RefusalError("You can write to the others once the GM has approved your entry.")
-    return seats.name_of(request.person)
+    return press_readers.unlike_the_gm(seats.name_of(request.person))
 
 
 def _statement_byline(game: Game, person: Person) -> str:

@@ -18,6 +18,7 @@ UNNAMED = "someone unnamed"
 NO_PERSON = 0
 """Stands for the automatic player, which can be addressed, but is sent no mail and joins no conversation."""
 THE_GM = "the GM"
+_OFFICE = re.compile(r"(?:the|your)?(?:guest)?(?:gm|(?:games?)?master|judge|editor)")
 _ALL_BUT = re.compile(r"(?i)\s*(?:all|everyone|everybody),? (?:but|except) ")
 _GM_NAMES = re.compile(r"(?i)(?:^|(?<=[\s,]))(?:the )?(?:gm|m|master|gamesmaster|gamemaster)(?=[\s,]|$)")
 _GM_NAMES_IF_M_IS_A_POWER = re.compile(r"(?i)\b(the )?(gm|master)\b")
@@ -25,7 +26,14 @@ _GM_NAMES_IF_M_IS_A_POWER = re.compile(r"(?i)\b(the )?(gm|master)\b")
 
 def known_as(person: Person) -> str:
     """Give the name that a person's press bears when it bears no country."""
-    return person.name or person.address
+    return unlike_the_gm(person.name or person.address)
+
+
+def unlike_the_gm(name: str) -> str:
+    """Word a player's name for a byline. People choose their own names, and none may pass for the GM's signature."""
+    if _OFFICE.fullmatch(fold(name)):
+        return f'a player who goes by "{name}"'
+    return name
 
 
 def require_readers(transaction: Transaction, game: Game, names: str) -> list[Party]:
