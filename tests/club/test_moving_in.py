@@ -247,3 +247,10 @@ def test_a_stacks_coast_is_read_as_reports_print_it():
     militarism = VariantLibrary().by_id("militarism")
     setup = read_setup("Spring 1902\nFrance: 2T Spain (south coast), T Bul(ec)", militarism, "")
     assert write_position(setup.position, militarism)["units"] == {"FRANCE": ["1T BUL/EC", "2T SPA/SC"]}
+
+
+def test_a_position_with_nothing_to_order_stops_the_start(judge):
+    report = '{"phase": "W1903A", "units": {"FRANCE": ["A PAR"]}, "centers": {"FRANCE": ["PAR"]}}'
+    receipt = judge.gm.send(f"CREATE demo standard\nPOSITION\n{report}\nEND\nSTART WITH AUTO").text
+    assert "No one has anything to order" in receipt
+    assert judge.export("demo")["state"] == "forming"

@@ -188,3 +188,10 @@ def test_help_in_a_practice_game_is_about_practice(judge):
     assert "PRESS" not in ann.send("Hmm, tricky").text
     example = opening.partition("For example:\n")[2].partition("\n\n")[0]
     assert "Paris" in example and "All 3 units are ordered" in ann.send(example).text
+
+
+def test_the_zines_schedule_names_no_practice_game(judge):
+    _, name = begin(judge)
+    receipt = judge.gm.send("SET ZINE SCHEDULE every 3 weeks on Friday at 18:00")
+    assert "deadlines now fall" in receipt.text
+    assert name not in receipt.text

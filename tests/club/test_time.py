@@ -225,3 +225,9 @@ def test_an_extension_counts_hours_exactly_and_wipes_out_the_grace_used(open_jud
     game.gm.send("EXTEND 24 hours")
     assert game.deadline.isoformat() == "2027-03-14T23:00:00+00:00"
     assert "grace" not in game.run().text
+
+
+def test_each_reminder_may_have_its_own_before(judge):
+    judge.gm.send("CREATE demo standard")
+    receipt = judge.gm.send("SET REMINDERS 3 days before, 12 hours before and 1 hour before the deadline")
+    assert "Reminders: 3 days, 12 hours and 1 hour before the deadline." in receipt.text

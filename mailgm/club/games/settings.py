@@ -94,7 +94,8 @@ def _read_colour(text: str, zone: str) -> PressColour:
 
 
 def _read_reminders(text: str, zone: str) -> tuple[int, ...]:
-    spans = re.sub(r"(?i)\s+before\b.*", "", text)
+    # Any length of time may have its own "before", or "before the deadline".
+    spans = re.sub(r"(?i)\s+before\b.*?(?=,| and |$)", "", text)
     leads = {read_span(span) for span in re.split(r",| and ", spans) if span.strip()}
     if not leads or len(leads) > _MOST_REMINDERS:
         raise ValueError(f"Give up to {_MOST_REMINDERS} lengths of time, such as 3 days, 12 hours. Or say OFF.")

@@ -27,11 +27,11 @@ def position_(request: Request, reply: Reply, text: str) -> None:
     """Starts a game from a pasted report: the phase, lines like "France: A Par, F Bre", a centre chart like
     "France: Home, Spa", and any players' names and addresses. JSON works too."""
     game = request.require_game()
+    request.progress.positions_refused.add(game.id)  # Until it has passed every check below.
     report = read_setup(text, game.variant, game.seed)
     players, problems = _players_to_seat(request, game, report)
     problems = [*report.problems, *problems]
     if problems or report.position is None:
-        request.progress.positions_refused.add(game.id)
         heading = f"Nothing was changed. It has {counted(len(problems), 'problem')}:"
         raise RefusalError(listing(heading, problems[:_MOST_PROBLEMS]))
     with refusing_bad_values():

@@ -20,7 +20,8 @@ def set_zine_schedule(request: Request, reply: Reply, text: str) -> None:
     """Gives one deadline to every game that follows the zine, as in SET ZINE SCHEDULE every 3 weeks on Friday at 18:00.
     An issue goes out when they have run. New games follow it, and SET SCHEDULE ZINE adds another. OFF ends it."""
     transaction = request.transaction
-    games = transaction.session.scalars(select(Game).where(Game.state.in_(NOT_OVER)).order_by(Game.name)).all()
+    unfinished = select(Game).where(Game.state.in_(NOT_OVER), ~Game.practice).order_by(Game.name)
+    games = transaction.session.scalars(unfinished).all()
     if fold(text) in ("off", "never", "none"):
         current = cycle.zine_timetable(transaction)
         if current:
