@@ -87,7 +87,11 @@ def _removals(outlook: Outlook, view: Position, power: str, due: int) -> list[Or
     options = [order for order in legal_orders(outlook.variant, view, power) if isinstance(order, Remove)]
     if outlook.variant.shares_provinces:
         # Like units in a pile have one order between them in that list.
-        options = [order for order in options for _ in range(view.forces_of(power).count(order.unit))]
+        in_pile = Counter(view.forces_of(power))
+        for_each_unit: list[Remove] = []
+        for order in options:
+            for_each_unit += [order] * in_pile[order.unit]
+        options = for_each_unit
     options.sort(key=lambda order: (order.unit.cargo is not None, keeping_value(outlook, order.unit)))
     return list(options[:due])
 

@@ -15,6 +15,7 @@ from mailgm.autoplay.tactics import Tactics
 from mailgm.language.orders import regular as regular_reader
 from mailgm.language.orders.grammar import check_package_grammar
 from mailgm.language.orders.reader import Reader
+from mailgm.parts import boarding_text
 from mailgm.parts.army_fleets import drawing as army_fleets_drawing
 from mailgm.parts.army_fleets import reader as army_fleets_reader
 from mailgm.parts.army_fleets import words as army_fleets_words
@@ -145,7 +146,7 @@ FEATURES = {
     "army_fleets": Feature(
         parts=(ArmyFleets,),
         readers=(army_fleets_reader.reader,),
-        words=(army_fleets_words, army_fleets_writing),
+        words=(army_fleets_words, army_fleets_writing, boarding_text),
         drawing=(army_fleets_drawing,),
         tactics=(ArmyFleetsTactics,),
     ),
@@ -240,7 +241,7 @@ FEATURES = {
     "shared_provinces": Feature(
         parts=(Piles, Boarding),
         readers=(shared_provinces_reader.reader,),
-        words=(shared_provinces_words,),
+        words=(shared_provinces_words, boarding_text),
         drawing=(shared_provinces_drawing,),
         tactics=(PilesTactics, BoardingTactics),
     ),

@@ -1,6 +1,16 @@
 """Words for the reasons and events of the regular game."""
 
-from mailgm.reports.words import announce, bulletin, explain, held_off, listed, stood_off, the_unit
+from mailgm.reports.words import (
+    announce,
+    bulletin,
+    explain,
+    explain_with_fixed_words,
+    held_off,
+    listed,
+    stood_off,
+    the_unit,
+    units_from,
+)
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication, Eliminated
 from mailgm.rules.board import Terrain
@@ -9,7 +19,7 @@ from mailgm.rules.classic.resolver import ClassicResolver
 from mailgm.rules.position import Draw, Ending, UnitKind
 from mailgm.rules.variant import Variant
 
-_PLAIN: dict[type[reasons.Reason], str] = {
+_FIXED_WORDS: dict[type[reasons.Reason], str] = {
     reasons.Supported: "the support is given",
     reasons.Convoyed: "the convoy sails",
     reasons.Done: "done",
@@ -24,12 +34,7 @@ _PLAIN: dict[type[reasons.Reason], str] = {
 }
 
 
-def _plain(reason: reasons.Reason, variant: Variant) -> str:
-    return _PLAIN[type(reason)]
-
-
-for _kind in _PLAIN:
-    explain.register(_kind, _plain)
+explain_with_fixed_words(_FIXED_WORDS)
 
 
 @explain.register
@@ -41,7 +46,8 @@ def _supports_itself(reason: reasons.SupportsItself, variant: Variant) -> str:
 
 @explain.register
 def _overridden(reason: reasons.Overridden, variant: Variant) -> str:
-    return f"{'succeeds' if reason.ok else 'fails'} by the GM's ruling: {reason.because}"
+    verb = "succeeds" if reason.ok else "fails"
+    return f"{verb} by the GM's ruling: {reason.because}"
 
 
 @explain.register
@@ -51,14 +57,17 @@ def _gave_way(reason: reasons.GaveWay, variant: Variant) -> str:
 
 @explain.register
 def _held(reason: reasons.Held, variant: Variant) -> str:
-    attackers = listed(the_unit(unit, variant, "from") for unit in reason.against)
-    return f"holds against {attackers}" if attackers else "holds"
+    if not reason.against:
+        return "holds"
+    return f"holds against {units_from(reason.against, variant)}"
 
 
 @explain.register
 def _moved(reason: reasons.Moved, variant: Variant) -> str:
     moves = "moves by convoy" if reason.by_convoy else "moves"
-    return f"{moves} and dislodges {the_unit(reason.dislodging, variant)}" if reason.dislodging else moves
+    if reason.dislodging:
+        return f"{moves} and dislodges {the_unit(reason.dislodging, variant)}"
+    return moves
 
 
 @explain.register
@@ -90,7 +99,9 @@ def _no_help(reason: reasons.NoHelpAgainstOwnUnit, variant: Variant) -> str:
 
 @explain.register
 def _convoy_broken(reason: reasons.ConvoyBroken, variant: Variant) -> str:
-    how = f"was dislodged by {the_unit(reason.by, variant, 'from')}" if reason.by else "was ruled to fail"
+    how = "was ruled to fail"
+    if reason.by:
+        how = f"was dislodged by {the_unit(reason.by, variant, 'from')}"
     return f"the convoy is broken: {the_unit(reason.fleet, variant)} {how}"
 
 
@@ -106,7 +117,7 @@ def _deadlock(reason: reasons.Deadlock, variant: Variant) -> str:
 
 @explain.register
 def _cut(reason: reasons.Cut, variant: Variant) -> str:
-    return f"cut by {listed(the_unit(unit, variant, 'from') for unit in reason.by)}"
+    return f"cut by {units_from(reason.by, variant)}"
 
 
 @explain.register
@@ -121,12 +132,14 @@ def _not_so_ordered(reason: reasons.NotSoOrdered, variant: Variant) -> str:
 
 @explain.register
 def _clashed(reason: reasons.RetreatsClashed, variant: Variant) -> str:
-    return f"disbanded, since {listed(the_unit(unit, variant, 'from') for unit in reason.others)} retreated there too"
+    return f"disbanded, since {units_from(reason.others, variant)} retreated there too"
 
 
 @explain.register
 def _not_needed(reason: reasons.NotNeeded, variant: Variant) -> str:
-    return f"not used, with only {reason.due} due" if reason.due else "not used, with none due"
+    if reason.due:
+        return f"not used, with only {reason.due} due"
+    return "not used, with none due"
 
 
 @explain.register
@@ -149,7 +162,8 @@ def _out_of_reach(reason: reasons.OutOfReach, variant: Variant) -> str:
         return f"the {unit.kind} is already in {here.name}"
     if there.code not in here.borders and here.code not in there.borders:
         return f"{here.name} does not border {there.name}"
-    if there.terrain is (Terrain.LAND if unit.kind is UnitKind.FLEET else Terrain.SEA):
+    barred_terrain = Terrain.LAND if unit.kind is UnitKind.FLEET else Terrain.SEA
+    if there.terrain is barred_terrain:
         return f"no {unit.kind} can enter {there.name}"
     return f"no {unit.kind} can get from {board.name(unit.place)} to {board.name(reason.place)}"
 
@@ -174,7 +188,9 @@ def _retreat_barred(reason: reasons.RetreatBarred, variant: Variant) -> str:
     name = variant.board.name(reason.place.province)
     if reason.occupant:
         return f"{the_unit(reason.occupant, variant)} is in the way"
-    return f"the attack came from {name}" if reason.attacker else f"a standoff in {name} has closed it to retreats"
+    if reason.attacker:
+        return f"the attack came from {name}"
+    return f"a standoff in {name} has closed it to retreats"
 
 
 @explain.register
@@ -204,7 +220,9 @@ def _eliminated(event: Eliminated, variant: Variant) -> str:
 
 @announce.register
 def _ending(ending: Ending, variant: Variant) -> str:
-    return f"{variant.powers[ending.winner].name} wins." if ending.winner else "The game ends with no winner."
+    if ending.winner:
+        return f"{variant.powers[ending.winner].name} wins."
+    return "The game ends with no winner."
 
 
 @announce.register
@@ -213,7 +231,7 @@ def _draw(ending: Draw, variant: Variant) -> str:
 
 
 @bulletin.register
-def _(rule: ClassicResolver, played: Adjudication) -> list[str]:
+def _playing_short(rule: ClassicResolver, played: Adjudication) -> list[str]:
     if played.phase.kind is not PhaseKind.ADJUSTMENTS:
         return []
     position = played.position

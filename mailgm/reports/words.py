@@ -3,7 +3,7 @@
 The first five functions are generic. The modules of words that `mailgm.parts` lists add a case to them for each type.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import singledispatch
 
 from mailgm.rules.adjudication import Adjudication, Event
@@ -54,6 +54,16 @@ def epilogue(rule: Part | Resolver, history: Sequence[Adjudication]) -> list[str
     return []
 
 
+def explain_with_fixed_words(phrases: Mapping[type[Reason], str]) -> None:
+    """Have `explain` give each of these kinds of reason its one phrase, whatever the reason holds."""
+
+    def fixed_words(reason: Reason, variant: Variant) -> str:
+        return phrases[type(reason)]
+
+    for kind in phrases:
+        explain.register(kind, fixed_words)
+
+
 def reasons_without_words(module_prefix: str) -> list[type]:
     """Find the reasons that `explain` would refuse, among those defined in this module or package.
 
@@ -82,6 +92,11 @@ def the_unit(unit: Unit, variant: Variant, preposition: str = "in") -> str:
     size = _SIZES.get(unit.strength, "")
     kind = variant.resolver.nouns.get(unit.kind, unit.kind)
     return f"the {owner}{size}{kind} {preposition} {variant.board.name(unit.province)}"
+
+
+def units_from(units: Iterable[Unit], variant: Variant) -> str:
+    """Name units that moved, as in "the German army from Munich and the French army from Paris"."""
+    return listed(the_unit(unit, variant, "from") for unit in units)
 
 
 def stood_off(by: str, strength: int, against: int) -> str:

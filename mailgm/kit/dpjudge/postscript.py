@@ -72,7 +72,9 @@ def _as_plan(points: dict[str, Point], board: Board) -> dict[str, Any]:
     """Scale the points to a page on which units have room."""
     places = np.array(list(points.values()))
     places -= places.min(axis=0)
-    gaps = np.sort(np.linalg.norm(places[:, None] - places, axis=2), axis=1)[:, :2].max(axis=1)
+    distances = np.linalg.norm(places[:, None] - places, axis=2)
+    # Each point is nearest to itself, so its gap from the next is the second of its distances.
+    gaps = np.sort(distances, axis=1)[:, :2].max(axis=1)
     span = max(places.max(), 1)
     wanted_span = span * _ROOM / max(np.quantile(gaps, 0.25), 1)
     places = places * np.clip(wanted_span, _LEAST_SPAN, _GREATEST_SPAN) / span + _MARGIN

@@ -1,5 +1,6 @@
 """Making the data of drawing.json from a plan, and saying what could not be drawn."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -43,8 +44,8 @@ def make_drawing(plan: Plan, board: Board, coastline: Path | None) -> MadeDrawin
     projection = Projection(plan)
     boxes = {code: box_round_exits(board, code, at, plan.size) for code, at in plan.boxes.items()}
     owners = {area.code: owner for owner, area in enumerate(plan.areas) if not area.barrier}
-    neighbours = _pairs([(code, other) for code in owners for other in board[code].borders], owners)
-    crossed = _pairs(list(plan.crossings), owners)
+    neighbours = _pairs(_borders_of(owners, board), owners)
+    crossed = _pairs(plan.crossings, owners)
     if coastline:
         land = coastline_image(plan, projection, read_coastline(coastline))
     elif plan.land:
@@ -91,7 +92,13 @@ def _made_up_land(grid: Grid, plan: Plan, projection: Projection, neighbours: se
     return Image.fromarray(pixels).resize((width, height)).filter(ImageFilter.GaussianBlur(2))
 
 
-def _pairs(borders: list[tuple[str, str]], owners: dict[str, int]) -> set[Pair]:
+def _borders_of(codes: Iterable[str], board: Board) -> Iterator[tuple[str, str]]:
+    for code in codes:
+        for other in board[code].borders:
+            yield code, other
+
+
+def _pairs(borders: Iterable[tuple[str, str]], owners: dict[str, int]) -> set[Pair]:
     """Turn borders into pairs of owners, leaving out those of the boxes."""
     numbered = [(owners[one], owners[other]) for one, other in borders if one in owners and other in owners]
     return {(max(pair), min(pair)) for pair in numbered}
@@ -163,10 +170,13 @@ def _shore(provinces: dict[str, Entry], province: Province, coast: str, board: B
     seas = province.fleet_borders[coast] & board.seas
     others = [province.fleet_borders[other] for other in province.coasts if other != coast]
     own = _corners(provinces[province.code])
-    for beside in (seas.difference(*others), province.fleet_borders[coast].difference(*others), seas):
-        shared = [
-            point for code in sorted(beside & provinces.keys()) for point in sorted(own & _corners(provinces[code]))
-        ]
+    only_its_seas = seas.difference(*others)
+    only_its_neighbours = province.fleet_borders[coast].difference(*others)
+    # A coast that has no sea to itself is known by its neighbours on land, or at worst by the seas that it shares.
+    for beside in (only_its_seas, only_its_neighbours, seas):
+        shared: list[Point] = []
+        for code in sorted(beside & provinces.keys()):
+            shared += sorted(own & _corners(provinces[code]))
         if shared:
             return np.array(shared)
     return np.empty((0, 2))

@@ -83,9 +83,8 @@ def nearest_places(ground: Ground, growth: Growth, pair: Pair) -> tuple[Floats, 
     edges = []
     for owner in pair:
         cells = [border.cells[:, border.owners.index(owner)] for border in growth.borders if owner in border.owners]
-        edges.append(
-            shapely.multipoints(ground.grid.places[np.concatenate([*cells, np.flatnonzero(ground.seeds == owner)])])
-        )
+        cells.append(np.flatnonzero(ground.seeds == owner))
+        edges.append(shapely.multipoints(ground.grid.places[np.concatenate(cells)]))
     start, end = shapely.get_coordinates(shapely.shortest_line(*edges))
     return start, end
 

@@ -25,6 +25,8 @@ _REACH = 64
 _PADDING = _REACH + 100
 _UNIT = (36, 32)
 _CENTRE = (20, 20)
+_CENTRE_SPOTS = ((-29, 0), (29, 0), (0, 28), (0, -28), (-24, 20), (24, 20), (-24, -20), (24, -20))
+"""Where a centre may lie from its province's unit, from the best place to the worst."""
 _TAKEN_PRICE = 6
 _OVER_WATER_PRICE = 0.35
 """A land's name may run out over the sea, which is better than into another land."""
@@ -146,9 +148,8 @@ class MarkPlacer:
 def _covered(sums: Floats, box: Box) -> Floats:
     """Total the prices under a box, for each place at which its origin may be put."""
     farthest = _PADDING - _REACH - 1
-    left, top, right, bottom = (
-        np.rint(np.array(box) / _PIXEL).astype(int).clip(-farthest, farthest) + farthest
-    ).tolist()
+    in_squares = np.rint(np.array(box) / _PIXEL).astype(int)
+    left, top, right, bottom = (in_squares.clip(-farthest, farthest) + farthest).tolist()
 
     def corner(x: int, y: int) -> Floats:
         return sums[y : y + 2 * _REACH + 1, x : x + 2 * _REACH + 1]
@@ -170,17 +171,7 @@ def _arrangements(province: Province, angle: int) -> Iterator[_Arrangement]:
                 yield _Arrangement(label, (0, 0))
                 continue
             beyond_name = 0, y + np.sign(y) * (box.bottom + 11)
-            for centre in (
-                (-29, 0),
-                (29, 0),
-                (0, 28),
-                (0, -28),
-                (-24, 20),
-                (24, 20),
-                (-24, -20),
-                (24, -20),
-                beyond_name,
-            ):
+            for centre in (*_CENTRE_SPOTS, beyond_name):
                 if centre != (0, 0) and not label.box.overlap(box_at(centre, 18, 18)):
                     yield _Arrangement(label, centre)
 

@@ -45,9 +45,8 @@ def _line_round(enclosed: frozenset[str], board: Board, entries: Mapping[str, An
     others = [code for code in lines if code not in enclosed and board[code].terrain is not Terrain.SEA]
     beyond = shapely.union_all([lines[code] for code in others if board[code].terrain is not Terrain.IMPASSABLE])
     walls = [lines[code] for code in others if lines[code].intersects(beyond)]
-    border = shapely.union_all([lines[code] for code in lines if code in enclosed]).intersection(
-        shapely.union_all(walls)
-    )
+    inner = shapely.union_all([lines[code] for code in lines if code in enclosed])
+    border = inner.intersection(shapely.union_all(walls))
     return [shapely.get_coordinates(part) for part in shapely.get_parts(shapely.line_merge(border))]
 
 

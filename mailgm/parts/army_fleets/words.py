@@ -7,7 +7,17 @@ from mailgm.parts.army_fleets.rules import orders as own
 from mailgm.parts.army_fleets.rules.part import ArmyFleets
 from mailgm.reports.legal_moves import LegalMove, as_legal_move
 from mailgm.reports.receipts import listed_as
-from mailgm.reports.words import announce, briefing, bulletin, counted, explain, listed, sentence, the_unit
+from mailgm.reports.words import (
+    announce,
+    briefing,
+    bulletin,
+    counted,
+    explain,
+    explain_with_fixed_words,
+    sentence,
+    the_unit,
+    units_from,
+)
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Move, Order, Remove
@@ -15,7 +25,7 @@ from mailgm.rules.position import Position, Unit
 from mailgm.rules.reasons import Reason
 from mailgm.rules.variant import Variant
 
-_PLAIN: dict[type[Reason], str] = {
+_FIXED_WORDS: dict[type[Reason], str] = {
     own.Boarded: "goes aboard",
     own.NeverBoarded: "the army didn't get aboard",
     own.LandingFailed: "the move is cancelled, since the army didn't land",
@@ -29,17 +39,12 @@ _PLAIN: dict[type[Reason], str] = {
 }
 
 
-def _plain(reason: Reason, variant: Variant) -> str:
-    return _PLAIN[type(reason)]
-
-
-for _kind in _PLAIN:
-    explain.register(_kind, _plain)
+explain_with_fixed_words(_FIXED_WORDS)
 
 
 @explain.register
 def _boarding_attacked(reason: own.BoardingAttacked, variant: Variant) -> str:
-    attackers = listed(the_unit(unit, variant, "from") for unit in reason.by)
+    attackers = units_from(reason.by, variant)
     return f"the fleet stays in its sea and is attacked by {attackers}, so the army can't board"
 
 

@@ -1,18 +1,8 @@
-"""The orders of army/fleets as text, in codes and in full."""
+"""The orders of army/fleets as text, in codes and in full. A boarding is in `parts/boarding_text.py`."""
 
-from mailgm.language.orders.write import print_order, print_other, print_unit, write_order, write_unit
-from mailgm.parts.army_fleets.rules.orders import GoAboard, GoAshore, StayAboard
+from mailgm.language.orders.write import print_order, print_unit, write_order, write_unit
+from mailgm.parts.army_fleets.rules.orders import GoAshore, StayAboard
 from mailgm.rules.variant import Variant
-
-
-@write_order.register
-def _write_boarding(order: GoAboard, variant: Variant) -> str:
-    return f"{write_unit(order.unit, variant)} BOARDS {write_unit(order.fleet, variant)}"
-
-
-@print_order.register
-def _print_boarding(order: GoAboard, variant: Variant) -> str:
-    return f"{print_unit(order.unit, variant)} boards {print_other(order.fleet, order.power, variant)}"
 
 
 @write_order.register

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
+from mailgm.parts.variant_data import seats
 from mailgm.rules.adjudication import Adjudication, Duty
 from mailgm.rules.calendar import Calendar, Phase
 from mailgm.rules.orders import Order, Override
@@ -148,9 +149,8 @@ class NamedTurns(Part):
 
     def _calendar_of_moves(self, settings: Table) -> _NamedCalendar:
         """Divide the turn into a season for each power of the sequence."""
-        powers = dict(Table(self.variant.data).table("powers").tables())
-        seats = [code for code, power in powers.items() if power.get("played", bool, True)]
-        if sorted(self.sequence) != sorted(seats):
+        powers = seats(self.variant)
+        if sorted(self.sequence) != sorted(powers):
             raise settings.error("sequence", "must name every seat once")
         if len(self._turns.seasons) > 1:
             raise settings.error("sequence", "needs a calendar with one season, which it divides among the seats")

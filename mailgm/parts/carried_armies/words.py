@@ -6,7 +6,7 @@ The regular resolver gives most of these reasons, but only in a variant that has
 from collections.abc import Sequence
 
 from mailgm.parts.carried_armies.rules import ArmyAboard, CarriedArmies
-from mailgm.reports.words import briefing, explain, listed, sentence, the_unit
+from mailgm.reports.words import briefing, explain, sentence, the_unit, units_from
 from mailgm.rules import reasons
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Move, Order
@@ -22,7 +22,7 @@ def _embarked(reason: reasons.Embarked, variant: Variant) -> str:
 
 @explain.register
 def _landing_cancelled(reason: reasons.LandingCancelled, variant: Variant) -> str:
-    attackers = listed(the_unit(unit, variant, "from") for unit in reason.by)
+    attackers = units_from(reason.by, variant)
     if reason.army_lost:
         return f"the fleet is attacked by {attackers} and dislodged, so the army is lost"
     return f"the landing is cancelled, since the fleet is attacked by {attackers}"

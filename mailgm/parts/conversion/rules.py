@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from mailgm.parts.strengths.rules import Strengths
+from mailgm.parts.variant_data import parts_used
 from mailgm.rules.adjudication import Adjudication, Result
 from mailgm.rules.board import Terrain
 from mailgm.rules.calendar import PhaseKind
@@ -83,7 +84,7 @@ class Conversion(Part):
         """The powers whose units can't convert."""
         if settings.get("strong_fleets", bool, True):
             return
-        if any(row["use"] == Strengths.name for row in variant.data["parts"] if "use" in row):
+        if Strengths.name in parts_used(variant):
             raise settings.error("strong_fleets", "can't be false with the part `strengths`, whose armies need them")
         self.unit_types = {}
 

@@ -1,7 +1,7 @@
 """Words for the outcomes of a conversion."""
 
 from mailgm.parts.conversion.rules import ConversionAttacked, ConversionBarred, Converted, FleetIsLoaded, NotOnACoast
-from mailgm.reports.words import explain, listed, the_unit
+from mailgm.reports.words import explain, units_from
 from mailgm.rules.position import UnitKind
 from mailgm.rules.variant import Variant
 
@@ -14,7 +14,7 @@ def _converted(reason: Converted, variant: Variant) -> str:
 
 @explain.register
 def _conversion_attacked(reason: ConversionAttacked, variant: Variant) -> str:
-    attackers = listed(the_unit(unit, variant, "from") for unit in reason.by)
+    attackers = units_from(reason.by, variant)
     return f"can't convert under attack by {attackers}"
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from mailgm.language.phases import next_of
 from mailgm.parts.ice.rules import Frozen, Ice, ShelteredByIce
 from mailgm.reports.words import briefing, bulletin, explain, listed
 from mailgm.rules.adjudication import Adjudication
@@ -25,13 +24,13 @@ def _sheltered(reason: ShelteredByIce, variant: Variant) -> str:
 @briefing.register(Ice)
 def _warning(rule: Ice, position: Position, power: str, orders: Sequence[Order]) -> list[str]:
     """Warn a power that has a unit in or beside the ice, while it lasts and in the move before it comes."""
-    board = rule.variant.board
+    board, calendar = rule.variant.board, rule.variant.calendar
     nearby = set(rule.provinces).union(*(board[code].borders for code in rule.provinces))
     if not any(unit.province in nearby for unit in position.units_of(power)):
         return []
-    moves = _moves_from(rule, position.phase)
+    moves = calendar.next_moves(position.phase)
     if not rule.is_frozen(moves):
-        moves = _moves_from(rule, rule.variant.calendar.after(moves))
+        moves = calendar.next_moves(calendar.after(moves))
     return _forecast(rule, moves)
 
 
@@ -39,14 +38,11 @@ def _warning(rule: Ice, position: Position, power: str, orders: Sequence[Order])
 def _news(rule: Ice, played: Adjudication) -> list[str]:
     if played.phase.kind is not PhaseKind.MOVES:
         return []
-    moves = _moves_from(rule, played.position.phase)
+    calendar = rule.variant.calendar
+    moves = calendar.next_moves(played.position.phase)
     if rule.is_frozen(played.phase) and not rule.is_frozen(moves):
-        return [f"The ice has melted by {rule.variant.calendar.title(moves)}."]
+        return [f"The ice has melted by {calendar.title(moves)}."]
     return _forecast(rule, moves)
-
-
-def _moves_from(rule: Ice, phase: Phase) -> Phase:
-    return next_of(rule.variant.calendar, phase, PhaseKind.MOVES) or phase
 
 
 def _forecast(rule: Ice, phase: Phase) -> list[str]:

@@ -189,7 +189,7 @@ class MovingCapital(BuildSites):
 
     def write_json(self, position: Position) -> dict[str, Any]:
         """Write the key `capitals` while any power is without its first one."""
-        if not any(self.capital(position, power) != first for power, first in self.first_capitals.items()):
+        if all(self.capital(position, power) == first for power, first in self.first_capitals.items()):
             return {}
         capitals = {power: self.capital(position, power) for power in sorted(self.first_capitals)}
         return {"capitals": {power: capital for power, capital in capitals.items() if capital}}

@@ -1,4 +1,4 @@
-"""The trees of grammar/parts/boarding.lark as orders, and those orders as text."""
+"""The trees of grammar/parts/boarding.lark as orders, and a landing as text."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from mailgm.language.orders.regular.adjustments import builds_of
 from mailgm.language.orders.regular.moves import moves_to
 from mailgm.language.orders.regular.units import listed_units, loose_type
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, token, token_value
-from mailgm.language.orders.write import print_order, print_other, print_unit, write_order, write_unit
+from mailgm.language.orders.write import print_order, print_unit, write_order, write_unit
 from mailgm.parts.shared_provinces.rules.orders import GoAboard, GoAshore
 from mailgm.parts.shared_provinces.rules.parts import Boarding, is_aboard
 from mailgm.rules.board import Place
@@ -65,14 +65,15 @@ def _either_first(named: UnitName, place: PlaceName | None, partner: Node, conte
     """Read a boarding that begins with either unit. `place` is where that one moves, if it is said to."""
     other = next(iter(children(partner, UnitName)), None)
     other_place = next(iter(children(partner, PlaceName)), None)
-    owner = other.power if other else token_value(partner, "POWER") or token_value(partner, "OWNER")
+    if other:
+        owner = other.power
+    else:
+        owner = token_value(partner, "POWER") or token_value(partner, "OWNER")
     if context.is_foreign(owner):
         raise UnreadableError("An army boards only a fleet of its own power.")
-    kinds = {unit.kind for unit in context.own(named)}
-    is_fleet = named.type == _FLEET or (named.type is None and kinds == {UnitKind.FLEET})
-    if other and other.type and named.type is None:
-        is_fleet = other.type == _ARMY
-    if other and other.type == (_FLEET if is_fleet else _ARMY):
+    is_fleet = _is_the_fleet(named, other, context)
+    own_type = _FLEET if is_fleet else _ARMY
+    if other and other.type == own_type:
         raise UnreadableError("Boarding takes an army and a fleet. Please name one of each.")
     if is_fleet:
         if other_place:
@@ -80,6 +81,16 @@ def _either_first(named: UnitName, place: PlaceName | None, partner: Node, conte
         yield from _fleet_first(_one(replace(named, type=_FLEET), context), place, other, context)
     else:
         yield from _army_first(_one(replace(named, type=_ARMY), context), place, other, other_place, context)
+
+
+def _is_the_fleet(named: UnitName, other: UnitName | None, context: OrderContext) -> bool:
+    """Tell whether a boarding begins with its fleet: by the type that is written for either unit, or by the board."""
+    kinds = {unit.kind for unit in context.own(named)}
+    if named.type:
+        return named.type == _FLEET
+    if other and other.type:
+        return other.type == _ARMY
+    return kinds == {UnitKind.FLEET}
 
 
 def _one(named: UnitName, context: OrderContext) -> Unit:
@@ -153,11 +164,15 @@ def _boarding_by_moves(
 
 def _fleet_first(fleet: Unit, place: PlaceName | None, named: UnitName | None, context: OrderContext) -> Answers:
     """Read a boarding that begins with the fleet. The army is the one named, or one where the fleet goes or is."""
-    moves = moves_to(place, [fleet], False, context) if place else []
-    names = [named] if named else [UnitName.of((unit.province,)) for unit in (*(fleet.at(m.to) for m in moves), fleet)]
-    ashore = [name for name in names if not context.variant.board.seas.issuperset(name.name.provinces)] or names
-    armies = [_one(replace(name, type=_ARMY), context) for name in ashore]
-    army = next((each for each in armies if _stands(each, context)), armies[0])
+    moves = []
+    if place:
+        moves = moves_to(place, [fleet], False, context)
+    if named:
+        names = [named]
+    else:
+        provinces = [*(move.to.province for move in moves), fleet.province]
+        names = [UnitName.of((code,)) for code in provinces]
+    army = _likeliest_army(names, context)
     if moves and army.province == fleet.province and _stands(army, context):
         moves = [replace(move, unit=replace(fleet, cargo=army)) for move in moves]
     if moves:
@@ -165,6 +180,15 @@ def _fleet_first(fleet: Unit, place: PlaceName | None, named: UnitName | None, c
     else:
         yield partial(_fleets_own_order, fleet, army, context)
     yield partial(_order_aboard, fleet, army, context)
+
+
+def _likeliest_army(names: Sequence[UnitName], context: OrderContext) -> Unit:
+    """Find the first army of these names that is really there. Failing that, one is imagined, on land if possible."""
+    seas = context.variant.board.seas
+    ashore = [name for name in names if not seas.issuperset(name.name.provinces)]
+    armies = [_one(replace(name, type=_ARMY), context) for name in ashore or names]
+    standing = [army for army in armies if _stands(army, context)]
+    return (standing or armies)[0]
 
 
 def _fleets_own_order(fleet: Unit, army: Unit, context: OrderContext, others: OtherOrders) -> Iterator[Candidates]:
@@ -223,7 +247,10 @@ def _any_going_ashore(tree: Node, context: OrderContext) -> Answers:
         fleets = [unit for unit in before if unit.cargo]
         if not fleets and context.is_current(context.phase):
             fleets = [unit for unit in context.position.units if unit.cargo and context.may_order(unit)]
-        landings = [order for fleet in fleets if fleet.cargo for order in _landings(fleet.cargo, tree, context)]
+        landings: list[GoAshore] = []
+        for fleet in fleets:
+            if fleet.cargo:
+                landings += _landings(fleet.cargo, tree, context)
         if not landings:
             raise UnreadableError("I can't tell which army is to land. Please name the province where its fleet is.")
         yield Candidates(landings)
@@ -255,16 +282,6 @@ def _landing_place(order: GoAshore) -> str | None:
 def _boarding_place(order: GoAboard) -> str | None:
     """Give the fleet's province, if the army may have to walk there."""
     return None if order.fleet.province == order.unit.province else order.fleet.province
-
-
-@write_order.register
-def _write_boarding(order: GoAboard, variant: Variant) -> str:
-    return f"{write_unit(order.unit, variant)} BOARDS {write_unit(order.fleet, variant)}"
-
-
-@print_order.register
-def _print_boarding(order: GoAboard, variant: Variant) -> str:
-    return f"{print_unit(order.unit, variant)} boards {print_other(order.fleet, order.power, variant)}"
 
 
 @write_order.register

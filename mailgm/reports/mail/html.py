@@ -1,6 +1,5 @@
 """Setting a mail's text as HTML in the issue's manner, within the size that Gmail shows whole."""
 
-import binascii
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -8,11 +7,9 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, PackageLoader
 
+from mailgm.reports.html_size import MOST_BYTES, size_as_sent
 from mailgm.reports.issue import html as issue_html
 from mailgm.reports.mail.blocks import Shape, blocks_of, outline_lines
-
-_MOST_BYTES = 92_000
-"""Gmail clips a mail whose HTML passes 102 kB as it is sent. This leaves room for the frame and the footer."""
 
 
 @dataclass(frozen=True)
@@ -59,12 +56,12 @@ def typeset(text: str, trimmings: Trimmings) -> Page:
     """
     macros = _macros()
     link_and_pictures = macros.link_and_pictures(trimmings.link, trimmings.pictures)
-    room = _MOST_BYTES - _size_as_sent(link_and_pictures)
+    room = MOST_BYTES - size_as_sent(link_and_pictures)
     pieces: list[str] = []
     first_heading = None
     is_whole = True
     for shape, piece in _set_blocks(text, trimmings.zine_title):
-        room -= _size_as_sent(piece)
+        room -= size_as_sent(piece)
         if room < 0:
             is_whole = False
             break
@@ -81,13 +78,7 @@ def _set_blocks(text: str, zine_title: str) -> Iterator[tuple[Shape, str]]:
     macros = _macros()
     for block in blocks_of(text, zine_title):
         # A block of this length can't fit anyway, so no time is spent on the rest of it.
-        yield block.shape, getattr(macros, block.shape)(block.text[: _MOST_BYTES + 1])
-
-
-def _size_as_sent(html: str) -> int:
-    """Count the bytes in quoted-printable with CRLF line ends, which is the longest that the HTML can become."""
-    encoded = binascii.b2a_qp(html.encode(errors="replace"))
-    return len(encoded) + encoded.count(b"\n")
+        yield block.shape, getattr(macros, block.shape)(block.text[: MOST_BYTES + 1])
 
 
 @cache

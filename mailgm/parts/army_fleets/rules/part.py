@@ -9,6 +9,7 @@ from mailgm.parts.army_fleets.rules import orders as own
 from mailgm.parts.army_fleets.rules.journeys import trace_armies
 from mailgm.parts.army_fleets.rules.orders import GoAboard, GoAshore, StayAboard, SupportLanding
 from mailgm.parts.army_fleets.rules.season import VoyageSeason
+from mailgm.parts.variant_data import parts_used
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.board import Place
 from mailgm.rules.calendar import PhaseKind
@@ -38,8 +39,8 @@ class ArmyFleets(Part):
             raise settings.error("moves_aboard", "must be a number of moves, or 0 for no limit")
         if variant.resolver.name != "classic":
             raise settings.error("use", "needs the classic resolver")
-        for row in Table(variant.data).rows("parts"):
-            other = variant.catalogue.parts.get(row.get("use", str))
+        for name in parts_used(variant):
+            other = variant.catalogue.parts.get(name)
             if other and (other.shares_provinces or other.joined is not Part.joined):
                 raise settings.error("use", f"can't be used together with {other.name}")
 

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from mailgm.parts.homes.rules.json_format import centers_in_json
+from mailgm.parts.variant_data import seats
 from mailgm.rules.board import Terrain
 from mailgm.rules.part import Part
 from mailgm.rules.position import Position
@@ -42,13 +43,12 @@ class Deal(Part):
 
     def __init__(self, variant: Variant, settings: Table) -> None:
         super().__init__(variant, settings)
-        powers = Table(variant.data).table("powers").tables()
-        seats = [code for code, power in powers if power.get("played", bool, True)]
-        player_count = settings.get("players", int, len(seats))
-        if not 2 <= player_count <= len(seats):
-            raise settings.error("players", f"must be from 2 to {len(seats)}")
-        self.players = seats[:player_count]
-        self._left_out = seats[player_count:]
+        codes = list(seats(variant))
+        player_count = settings.get("players", int, len(codes))
+        if not 2 <= player_count <= len(codes):
+            raise settings.error("players", f"must be from 2 to {len(codes)}")
+        self.players = codes[:player_count]
+        self._left_out = codes[player_count:]
         self.method = settings.choice("deal", DealMethod, DealMethod.RANDOM)
         self.homes = settings.get("homes", int)
         self.spacing = settings.get("spacing", int, 3)

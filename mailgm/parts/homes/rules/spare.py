@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from mailgm.parts.homes.rules.json_format import centers_in_json
+from mailgm.parts.variant_data import parts_used
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.orders import Order
@@ -37,7 +38,7 @@ class SpareHome(Part):
     def __init__(self, variant: Variant, settings: Table) -> None:
         super().__init__(variant, settings)
         self.powers = read_powers(variant, settings, "powers") or tuple(Table(variant.data).table("powers").data)
-        if any(row.data.get("use") in _OTHER_WAYS_TO_BUILD for row in Table(variant.data).rows("parts")):
+        if any(name in _OTHER_WAYS_TO_BUILD for name in parts_used(variant)):
             raise settings.error("use", "can't be used together with another part that chooses where powers build")
         self.fewer_than = settings.get("fewer_than", int, 2)
         if self.fewer_than < 1:

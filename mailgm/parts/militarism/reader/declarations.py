@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from lark import Token
+
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.reader import Candidates
 from mailgm.language.orders.reading import UnreadableError
@@ -75,7 +77,7 @@ def _read_seize(tree: Node, context: OrderContext) -> Iterator[Candidates]:
 
 
 def _powers_in(tree: Node) -> list[str]:
-    return [str(child.value) for child in tree.children if getattr(child, "type", "") in ("POWER", "NATION")]
+    return [str(child.value) for child in children(tree, Token) if child.type in ("POWER", "NATION")]
 
 
 def _spaces_meant(tree: Node) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.reader import Candidates, Deferred, OtherOrders
@@ -20,13 +21,19 @@ from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Order
 
+_ONLY_FOR_THESE_MOVES = "This works only for the current season of moves. Please name each unit."
 _WHICH_UNITS = "I can't tell which units these are. Please give their number and their space."
+
+
+def _require_current_moves(context: OrderContext, problem: str) -> None:
+    """Refuse shorthand for any other phase, in which no one knows which units will be left without an order."""
+    if context.phase != context.position.phase or context.phase.kind is not PhaseKind.MOVES:
+        raise UnreadableError(problem)
 
 
 @reader.rule("all_hold")
 def _read_all_hold(tree: Node, context: OrderContext) -> Iterator[Deferred]:
-    if context.phase != context.position.phase or context.phase.kind is not PhaseKind.MOVES:
-        raise UnreadableError("This works only for the current season of moves. Please name each unit.")
+    _require_current_moves(context, _ONLY_FOR_THESE_MOVES)
     yield partial(_hold_unordered_units, tree, context)
 
 
@@ -46,8 +53,7 @@ def _hold_unordered_units(tree: Node, context: OrderContext, others: OtherOrders
 
 @reader.rule("remainder")
 def _read_remainder(tree: Node, context: OrderContext) -> Iterator[Deferred]:
-    if context.phase != context.position.phase or context.phase.kind is not PhaseKind.MOVES:
-        raise UnreadableError("This works only for the current season of moves. Please name each unit.")
+    _require_current_moves(context, _ONLY_FOR_THESE_MOVES)
     yield partial(_order_remainder, tree, context)
 
 
@@ -62,7 +68,10 @@ def _order_remainder(tree: Node, context: OrderContext, others: OtherOrders) -> 
     unordered = context.variant.resolver.duty(context.position, context.sender(), others.letter).units
     left = [force_type(unit) for unit in unordered if unit.province in where.name.provinces]
     named = types_in(tree)
-    types = [kind for kind in left if kind in named or (not named and kind is not ForceType.PLANE)]
+    if named:
+        types = [kind for kind in left if kind in named]
+    else:
+        types = [kind for kind in left if kind is not ForceType.PLANE]
     if not types:
         raise UnreadableError("No such unit is left there without an order. Please give the number and the space.")
     if len(named) > 1 and tree.subtrees("lot")[0].children[0].type in ("NUMBER", "NUMERAL"):
@@ -74,8 +83,7 @@ def _order_remainder(tree: Node, context: OrderContext, others: OtherOrders) -> 
 
 @reader.rule("detachment")
 def _read_detachment(tree: Node, context: OrderContext) -> Iterator[Deferred]:
-    if context.phase != context.position.phase or context.phase.kind is not PhaseKind.MOVES:
-        raise UnreadableError(_WHICH_UNITS)
+    _require_current_moves(context, _WHICH_UNITS)
     yield partial(_order_detachment, tree, context)
 
 
@@ -92,16 +100,21 @@ def _order_detachment(tree: Node, context: OrderContext, others: OtherOrders) ->
     possible: dict[str, list[Order]] = {}
     for space, present in left.items():
         if present >= Counter(types):
-            read = moves.read_moves(WrittenForce(UnitName.of((space,)), types), clauses, context)
-            orders = [order for candidates in read for order in candidates.candidates]
-            possible[space] = [order for order in orders if not play.check(context.variant, context.position, order)]
+            possible[space] = _legal_moves(WrittenForce(UnitName.of((space,)), types), clauses, context)
     if before and possible.get(before[-1].space):
         yield Candidates(possible[before[-1].space], remark="that is the space of the order before it")
         return
-    legal = [order for orders in possible.values() for order in orders]
+    legal = list(chain.from_iterable(possible.values()))
     if not legal or "hold" in clauses:
         raise UnreadableError(_WHICH_UNITS)
     yield Candidates(legal, remark="no other such units of yours can go there")
+
+
+def _legal_moves(written: WrittenForce, clauses: moves.Clauses, context: OrderContext) -> list[Order]:
+    orders: list[Order] = []
+    for candidates in moves.read_moves(written, clauses, context):
+        orders += candidates.candidates
+    return [order for order in orders if play.check(context.variant, context.position, order) is None]
 
 
 def _types_detached(tree: Node, before: Sequence[StackOrder]) -> tuple[ForceType, ...]:

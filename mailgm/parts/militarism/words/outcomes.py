@@ -6,7 +6,16 @@ from mailgm.parts.militarism.rules import forces, outcomes
 from mailgm.parts.militarism.rules.legality import PLANE_RANGE
 from mailgm.parts.militarism.rules.outcomes import Cause
 from mailgm.parts.militarism.words.forces import headcount, noun, the_force
-from mailgm.reports.words import announce, counted, explain, held_off, listed, sentence, stood_off
+from mailgm.reports.words import (
+    announce,
+    counted,
+    explain,
+    explain_with_fixed_words,
+    held_off,
+    listed,
+    sentence,
+    stood_off,
+)
 from mailgm.rules import reasons
 from mailgm.rules.board import Place, Terrain
 from mailgm.rules.position import UnitKind
@@ -39,12 +48,7 @@ _CAUSES = {
 }
 
 
-def _fixed_words(reason: reasons.Reason, variant: Variant) -> str:
-    return _FIXED_WORDS[type(reason)]
-
-
-for _kind in _FIXED_WORDS:
-    explain.register(_kind, _fixed_words)
+explain_with_fixed_words(_FIXED_WORDS)
 
 
 @explain.register

@@ -8,6 +8,7 @@ from mailgm.parts.ring.rules.events import RingBorne, RingPermanent, RingReceive
 from mailgm.parts.ring.rules.part import HiddenArtefact
 from mailgm.parts.ring.rules.settings import RingSettings
 from mailgm.parts.ring.rules.state import bearer, find_ring, permanent_power
+from mailgm.parts.variant_data import parts_used
 from mailgm.rules.adjudication import Adjudication, Event
 from mailgm.rules.orders import Order
 from mailgm.rules.part import Part
@@ -23,8 +24,7 @@ class RingEnding(Part):
 
     def __init__(self, variant: Variant, settings: Table) -> None:
         super().__init__(variant, settings)
-        parts_used = [row.data.get("use") for row in Table(variant.data).rows("parts")]
-        if HiddenArtefact.name not in parts_used:
+        if HiddenArtefact.name not in parts_used(variant):
             raise settings.error("use", f"{self.name} needs the part {HiddenArtefact.name}")
 
     @cached_property

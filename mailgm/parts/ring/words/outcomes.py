@@ -2,11 +2,11 @@
 
 from mailgm.parts.ring.rules import endings, events
 from mailgm.parts.ring.rules import reasons as ring_reasons
-from mailgm.reports.words import announce, explain, sentence, the_unit
+from mailgm.reports.words import announce, explain, explain_with_fixed_words, sentence, the_unit
 from mailgm.rules.reasons import Reason
 from mailgm.rules.variant import Variant
 
-_PLAIN: dict[type[Reason], str] = {
+_FIXED_WORDS: dict[type[Reason], str] = {
     ring_reasons.TakenOff: "the Ring is taken off, and its place is secret again",
     ring_reasons.AlreadyHeld: "it has the Ring already, and keeps it",
     ring_reasons.DestroyedFirst: "the unit was destroyed before it could put on the Ring",
@@ -21,12 +21,7 @@ _PLAIN: dict[type[Reason], str] = {
 }
 
 
-def _plain(reason: Reason, variant: Variant) -> str:
-    return _PLAIN[type(reason)]
-
-
-for _kind in _PLAIN:
-    explain.register(_kind, _plain)
+explain_with_fixed_words(_FIXED_WORDS)
 
 
 @explain.register

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from mailgm.parts.build_sites.rules import BuildSites
 from mailgm.parts.shared_provinces.rules import orders as own
 from mailgm.parts.shared_provinces.rules import season
+from mailgm.parts.variant_data import parts_used
 from mailgm.rules import reasons
 from mailgm.rules.adjudication import Adjudication
 from mailgm.rules.calendar import PhaseKind
@@ -30,9 +31,9 @@ class _SharingPart(Part):
         super().__init__(variant, settings)
         if variant.resolver.name != "classic":
             raise settings.error("use", f"{self.name} needs the classic resolver")
-        for row in Table(variant.data).rows("parts"):
-            if row.data.get("use") in _OTHER_WAYS_TO_CARRY:
-                raise settings.error("use", f"{self.name} can't be used together with {row.data['use']}")
+        for other in parts_used(variant):
+            if other in _OTHER_WAYS_TO_CARRY:
+                raise settings.error("use", f"{self.name} can't be used together with {other}")
 
     def resolve_moves(self, position: Position, orders: Sequence[Order], overrides: Sequence[Override]) -> Adjudication:
         """Play the season, with an order for each unit."""
