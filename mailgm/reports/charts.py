@@ -40,7 +40,10 @@ def centre_chart(variant: Variant, position: Position, played: Sequence[Adjudica
     lines = [_centres_line(variant, position, power, captures) for power in variant.powers]
     neutral = sorted(variant.board.name(centre) for centre in variant.board.centers - position.centers.keys())
     if neutral:
-        lines.append(f"Neutral ({len(neutral)}): {', '.join(neutral)}.")
+        # A power that is called Neutral may have a line of its own.
+        is_name_taken = any(line.startswith("Neutral (") for line in lines)
+        label = "Unowned" if is_name_taken else "Neutral"
+        lines.append(f"{label} ({len(neutral)}): {', '.join(neutral)}.")
     return Section(CENTRES_HEADING, "\n".join(filter(None, lines)))
 
 

@@ -254,8 +254,7 @@ def _has_built(condition: conditions.HasBuilt, wording: PlanWording, negated: bo
         return f"{_such_units(replace(condition, province=None), '', wording, negated)} has been built{where}"
     amount = "fewer than" if negated else "at least"
     unit = wording.unit(Mention("", condition.power, condition.kind))
-    plural = unit.replace("army", "armie") + "s"
-    return f"{amount} {condition.least} {plural} have been built{where}"
+    return f"{amount} {condition.least} {_plural(unit)} have been built{where}"
 
 
 @describe_condition.register
@@ -276,6 +275,14 @@ def _such_units(news: conditions.News, preposition: str, wording: PlanWording, n
     elif news.power is None and preposition:
         unit = f"foreign {unit}"
     return f"{_article(unit, negated)} {unit}"
+
+
+def _plural(unit: str) -> str:
+    if unit.endswith("corps"):
+        return unit
+    if unit.endswith("army"):
+        return unit.removesuffix("y") + "ies"
+    return unit + "s"
 
 
 def _article(noun: str, negated: bool) -> str:

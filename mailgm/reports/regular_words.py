@@ -1,5 +1,7 @@
 """Words for the reasons and events of the regular game."""
 
+from dataclasses import replace
+
 from mailgm.reports.words import (
     announce,
     bulletin,
@@ -234,10 +236,11 @@ def _draw(ending: Draw, variant: Variant) -> str:
 def _playing_short(rule: ClassicResolver, played: Adjudication) -> list[str]:
     if played.phase.kind is not PhaseKind.ADJUSTMENTS:
         return []
-    position = played.position
+    # What a part supplies may change with the year, and the position has already gone on to the next.
+    position = replace(played.position, phase=played.phase)
     lines = []
     for power in rule.variant.played_powers:
-        short = len(position.centers_of(power)) - len(position.forces_of(power))
+        short = rule.variant.supply(position, power) - len(position.forces_of(power))
         if short > 0:
             lines.append(f"{rule.variant.powers[power].name} plays {short} short.")
     return lines

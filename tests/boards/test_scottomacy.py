@@ -2,6 +2,9 @@
 
 import pytest
 
+from mailgm.language.positions import read_position
+from mailgm.reports.words import bulletin
+from mailgm.rules import play
 from tests.boards.correspondence import play_until, turn
 from tests.kit.workshop import edits, faults, played
 from tests.parts.anarchy.cases import LIBRARY, answer, failures, last
@@ -155,3 +158,9 @@ def test_two_years_by_mail(judge):
     assert "F NEW" in game.export()["units"]["ENGLAND"]
     play_until(game, "S1493M")
     assert any("Also 7 off the board." in " ".join(mail.text.split()) for mail in game.gm.inbox)
+
+
+def test_england_plays_short_of_this_years_off_board_centres():
+    data = {"phase": "W1491A", "units": {"ENGLAND": ["A CRL", "A NEW"]}}
+    winter = play.play(VARIANT, read_position(data, VARIANT, ""))
+    assert "England plays 8 short." in bulletin(VARIANT.resolver, winter)

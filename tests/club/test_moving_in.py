@@ -233,7 +233,7 @@ def test_a_centre_may_be_named_like_a_remark(variant_id, row, centres):
     assert sorted(setup.position.centers) == centres
 
 
-@pytest.mark.parametrize("variant_id", ["atlantica", "militarism", "scottomacy", "third-age"])
+@pytest.mark.parametrize("variant_id", ["atlantica", "indianomacy", "militarism", "scottomacy", "third-age"])
 def test_the_judges_own_charts_can_be_pasted(variant_id):
     variant = VariantLibrary().by_id(variant_id)
     opening = play.opening(variant, "")
@@ -254,3 +254,9 @@ def test_a_position_with_nothing_to_order_stops_the_start(judge):
     receipt = judge.gm.send(f"CREATE demo standard\nPOSITION\n{report}\nEND\nSTART WITH AUTO").text
     assert "No one has anything to order" in receipt
     assert judge.export("demo")["state"] == "forming"
+
+
+def test_a_neutral_powers_centres_are_charted_apart_from_the_unowned():
+    variant = VariantLibrary().by_id("indianomacy")
+    *_, of_the_power, unowned = charts.centre_chart(variant, play.opening(variant, "")).text.splitlines()
+    assert of_the_power.startswith("Neutral (") and unowned.startswith("Unowned (")

@@ -165,3 +165,13 @@ def test_a_running_judge_sees_a_variant_added_and_edited(open_judge, tmp_path):
     edits(tmp_path / "own" / "mine", "[calendar]\nyear = 1914")
     judge.gm.send("CREATE two mine")
     assert [judge.export(name)["phase"] for name in ("one", "two")] == ["S1901M", "S1914M"]
+
+
+@pytest.mark.parametrize(
+    "part", ['use = "power-victory"\ngoals.TURKEY = { centers = 9 }', 'use = "fleet-limits"\nbuilds.TURKEY = 1']
+)
+def test_a_part_may_name_a_power_that_the_deal_leaves_out(tmp_path, part):
+    deal = '[[parts]]\nuse = "deal"\nplayers = 3\nhomes = 3\n'
+    folder = with_part(tmp_path, part, first=VICTORY + deal)
+    (step,) = played(folder, {}, phase="F1901M")
+    assert (sorted(step["units"]), step["winner"]) == (["AUSTRIA", "ENGLAND", "FRANCE"], None)

@@ -8,6 +8,9 @@ from mailgm.rules.calendar import Calendar
 from mailgm.rules.position import NOBODY
 from mailgm.rules.variant import Variant
 
+NEUTRAL = "Neutral"
+"""The name of the power to which some variants give the units that no one plays."""
+
 _COUNTS = re.compile(r"(?:(?:\d+|[-–—])(?:[ ,]+|$))+")
 _ROW_OF_ONE_YEAR = re.compile(r"'?(?P<year>\d{2,4}):? (?P<counts>.+)")
 
@@ -21,8 +24,16 @@ class OwnershipChart:
 
     @property
     def owned(self) -> dict[str, list[str]]:
-        """Give the centres of each power that has a row."""
-        return {power: sorted(centres) for power, centres in self._centres_of.items() if power != NOBODY}
+        """Give the centres of each power that has a row.
+
+        A power that is called Neutral keeps those of its opening centres that are listed as neutral.
+        """
+        owned = {power: sorted(centres) for power, centres in self._centres_of.items() if power != NOBODY}
+        neutral_power = self._variant.find_power(NEUTRAL)
+        if owned and neutral_power and neutral_power not in owned:
+            neutral = self._centres_of.get(NOBODY, set())
+            owned[neutral_power] = sorted(neutral.intersection(self._variant.powers[neutral_power].centers))
+        return owned
 
     def read_power(self, power: str, text: str, total: int | None) -> list[str]:
         """Take a power's centres, and list the row's problems. `total` is any number that stands beside its name."""

@@ -7,7 +7,7 @@ from typing import Any
 from mailgm.language.positions import read_position
 from mailgm.language.powers import read_power
 from mailgm.language.setup import lists
-from mailgm.language.setup.charts import OwnershipChart, YearlyChart, is_counts
+from mailgm.language.setup.charts import NEUTRAL, OwnershipChart, YearlyChart, is_counts
 from mailgm.language.setup.phases import NamedPhases
 from mailgm.language.setup.players import STANDBY, Player, read_earlier_players, read_player
 from mailgm.language.setup.rows import ADDRESS, Row, Subject, rows_in
@@ -146,7 +146,7 @@ class ReportReader:
 
     def _read_neutral_row(self, row: Row, subject: Subject) -> list[str]:
         """Take the centres that no one owns, or the units of a power that is called Neutral."""
-        neutral_power = self._variant.find_power("Neutral")
+        neutral_power = self._variant.find_power(NEUTRAL)
         if neutral_power and lists.begins_with_unit(row.items, self._variant):
             return self._read_units(replace(row, power=neutral_power), neutral_power, subject)
         return self._ownership.read_neutral(row.items)

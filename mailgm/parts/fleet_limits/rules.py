@@ -80,6 +80,8 @@ class FleetLimits(Part):
         """Take it that a power with more fleets than it began with has built the difference."""
         builders = []
         for power in self.allowed:
+            if power not in self.variant.powers:
+                continue  # A deal has left it out of this game.
             now = _count_fleets(position.units_of(power))
             at_start = _count_fleets(self.variant.powers[power].units)
             builders += [power] * (now - at_start)

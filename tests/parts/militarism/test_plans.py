@@ -2,6 +2,7 @@
 
 import pytest
 
+from mailgm.reports.plans import describe_plans
 from mailgm.rules import plans, play, reasons, records
 from mailgm.rules.adjudication import ImpossibleOverrideError
 from tests.parts.militarism.table import VARIANT, Table
@@ -126,3 +127,8 @@ def test_a_support_can_be_ruled_uncut_and_a_build_paid_for():
 def test_an_impossible_ruling_is_refused(rulings):
     with pytest.raises(ImpossibleOverrideError):
         Table(F="1C BUR, 3C PAR", G="1C RUH").play(rulings, **{power: text for power, text, _ in rulings})
+
+
+def test_a_condition_counts_corps_in_their_own_plural():
+    reading = Table("F1901M", F="3C BUR").read("F", "For Spring 1902: IF Germany builds two corps THEN C Bur-Mun")
+    assert "at least 2 German corps have been built" in describe_plans(reading.sheet, VARIANT)[0]

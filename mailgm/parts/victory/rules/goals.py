@@ -55,7 +55,7 @@ class PowerVictory(Part):
         to_spare = {}
         for power, goal in self.goals.items():
             owned = position.centers_of(power)
-            if self.variant.powers[power].played and set(goal.holding) <= set(owned):
+            if power in self.variant.played_powers and set(goal.holding) <= set(owned):
                 to_spare[power] = len(owned) - goal.centers
         winner = sole_leader(to_spare, at_least=0)
         if winner is None:
