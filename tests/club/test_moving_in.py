@@ -260,3 +260,10 @@ def test_a_neutral_powers_centres_are_charted_apart_from_the_unowned():
     variant = VariantLibrary().by_id("indianomacy")
     *_, of_the_power, unowned = charts.centre_chart(variant, play.opening(variant, "")).text.splitlines()
     assert of_the_power.startswith("Neutral (") and unowned.startswith("Unowned (")
+
+
+def test_a_position_that_is_too_long_stops_the_start(open_judge):
+    judge = open_judge(more="[limits]\npress_length = 20\n")
+    receipt = judge.gm.send("CREATE demo standard\nPOSITION\nSpring 1903\nFrance: A Par, F Bre\nEND\nSTART WITH AUTO")
+    assert "The POSITION above was refused" in receipt.text
+    assert judge.export("demo")["state"] == "forming"

@@ -32,6 +32,8 @@ def obey(request: Request, reply: Reply, item: Item) -> None:
         consent.ask_guest(request, need.command_line, need.what)
         reply.say(f"You have played in this game, so {item.spec.keywords} needs its guest GM's consent. I have asked.")
     except RefusalError as refusal:
+        if item.spec.sets_position and request.selection.game:
+            request.progress.positions_refused.add(request.selection.game.id)
         why = str(refusal)
         if not item.closed:
             why += " It has no END, so nothing below it was done either."

@@ -76,8 +76,8 @@ class Progress:
     press_sent: int = 0
     has_filed_copy: bool = False
     """An editorial or an article has taken the pictures that none of the letter's pieces names."""
-    winners: tuple[str, ...] = ()
-    """Those whom the GM has named in a game judged by hand."""
+    winners: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    """Those whom the GM has named, in each game that is judged by hand."""
     edits: dict[int, list[str]] = field(default_factory=dict)
     """What the GM has changed in each game's position, for one notice to tell."""
 

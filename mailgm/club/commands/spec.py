@@ -132,6 +132,8 @@ class CommandSpec:
     """It costs more for each unit on the board."""
     only_shows: bool = False
     """When the budget runs short, it can be left out without changing the meaning of what follows it."""
+    sets_position: bool = False
+    """If it is refused, a START further down is refused too."""
     stays_in_its_game: bool = False
     """Like orders, it changes nothing outside one game, nor who is in it. So other games' letters needn't wait."""
 

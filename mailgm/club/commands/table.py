@@ -7,13 +7,24 @@ modules. A new module must be added here.
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType, ModuleType
 
-from mailgm.club.commands.gm import adjudication, by_hand, declarations, edits, moving_in, rollback, seats, time
+from mailgm.club.commands.gm import (
+    adjudication,
+    by_hand,
+    declarations,
+    edits,
+    game_settings,
+    moving_in,
+    rollback,
+    seats,
+    time,
+)
 from mailgm.club.commands.player import (
     dice,
     help,
     house_rules,
     identity,
     joining,
+    membership,
     orders,
     practice,
     press,
@@ -36,8 +47,10 @@ _MODULES = (
     rollback,
     seats,
     time,
+    game_settings,
     help,
     joining,
+    membership,
     practice,
     identity,
     press,

@@ -157,22 +157,13 @@ def report(request: Request, reply: Reply, text: str) -> None:
     picture = _attached_picture(request, game)
     if game.lock is None:
         request.require_yes(f"{game.phase_title} is still open for orders, and your report would close it.")
-    if _has_report_waiting(transaction):
-        # That is another game's. It goes out now, so that neither game ends with the other's winners.
-        transaction.run_deferred()
-        request.progress.winners = ()
 
     def publish() -> None:
-        commit.process(transaction, game, GmReport(text, picture, request.progress.winners))
+        commit.process(transaction, game, GmReport(text, picture, request.progress.winners.get(game.id, ())))
 
     # It is put off so that any NOTE or WINNER further down the letter goes out with it.
     transaction.defer(Job.PUBLISH_REPORT, game, publish)
     reply.say(f"Your report of {game.phase_title} has gone out, with {'its' if picture else 'no'} picture.")
-
-
-def _has_report_waiting(transaction: Transaction) -> bool:
-    games_in_hand = [row for row in transaction.session if isinstance(row, Game)]
-    return any(transaction.is_deferred(Job.PUBLISH_REPORT, game) for game in games_in_hand)
 
 
 def _attached_picture(request: Request, game: Game) -> Enclosure | None:
@@ -207,6 +198,6 @@ def winner(request: Request, reply: Reply, names: str) -> None:
     game = _require_game_by_hand(request)
     if not request.transaction.is_deferred(Job.PUBLISH_REPORT, game):
         raise RefusalError("Put it after the last turn's REPORT, in the same letter.")
-    request.progress.winners = require_powers(game, names)
-    winners = listed(game.power_name(power) for power in request.progress.winners)
+    request.progress.winners[game.id] = require_powers(game, names)
+    winners = listed(game.power_name(power) for power in request.progress.winners[game.id])
     reply.say(f"The game is over, and {winners} won it.")

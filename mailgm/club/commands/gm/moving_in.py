@@ -22,12 +22,11 @@ from mailgm.store.people import Person
 _MOST_PROBLEMS = 40
 
 
-@command("POSITION ... END", Who.REFEREE, FORMING, needs_board=True)
+@command("POSITION ... END", Who.REFEREE, FORMING, needs_board=True, sets_position=True)
 def position_(request: Request, reply: Reply, text: str) -> None:
     """Starts a game from a pasted report: the phase, lines like "France: A Par, F Bre", a centre chart like
     "France: Home, Spa", and any players' names and addresses. JSON works too."""
     game = request.require_game()
-    request.progress.positions_refused.add(game.id)  # Until it has passed every check below.
     report = read_setup(text, game.variant, game.seed)
     players, problems = _players_to_seat(request, game, report)
     problems = [*report.problems, *problems]

@@ -11,7 +11,7 @@ from mailgm.club.commands.arguments import (
     plain_name,
     require_address,
 )
-from mailgm.club.commands.player import joining
+from mailgm.club.commands.player import joining, membership
 from mailgm.club.commands.refusal import RefusalError, refusing_bad_values
 from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request
@@ -95,7 +95,7 @@ def signon(request: Request, reply: Reply, initial_and_game: str, _password: str
     if initial == "?" and not seat:
         joining.join.act(request, reply, game.name)
     elif initial == "O" and not seat:
-        joining.observe.act(request, reply, game.name)
+        membership.observe.act(request, reply, game.name)
     elif not _initial_fits(request, game, seat, initial):
         why = f"You are not {initial} in {game.label}, so the lines after that SIGNON were not used."
         _refuse_what_follows(request, why)
