@@ -43,11 +43,11 @@ def echo_json(report: object) -> None:
 
 
 def echo_listed(number: int, time: datetime, state: str, details: str, why: str) -> None:
-    """Print one letter or mail as a line of a list."""
+    """Print one letter or mail as a line of a list. The caller pads `state` to the width of its column."""
     if why:
         details += f" ({why})"
     on_one_line = " ".join(details.split())
-    echo_escaped(f"{number:6}  {time:%Y-%m-%d %H:%M} UTC  {state:9}  {on_one_line}")
+    echo_escaped(f"{number:6}  {time:%Y-%m-%d %H:%M} UTC  {state}  {on_one_line}")
 
 
 @contextmanager

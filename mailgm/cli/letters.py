@@ -28,7 +28,7 @@ def list_(config_path: Path, everything: bool) -> None:
     with configured_services(config_path, create_database=False) as services, services.database.reading() as session:
         summaries = letters.summaries(session, states)
     for summary in summaries:
-        echo_listed(summary.number, summary.arrived, summary.state, summary.sender or "-", summary.why)
+        echo_listed(summary.number, summary.arrived, summary.state.ljust(9), summary.sender or "-", summary.why)
     if not summaries:
         echo_escaped("There are no letters." if everything else "No letter is set aside, held or waiting.")
 

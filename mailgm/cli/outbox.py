@@ -70,4 +70,4 @@ def _print_summary(summary: outbox.MailSummary) -> None:
     details = f"{summary.kind} to {summary.recipient}"
     if summary.game:
         details += f" in {summary.game}"
-    echo_listed(summary.number, summary.written, summary.state, details, summary.why)
+    echo_listed(summary.number, summary.written, summary.state.ljust(8), details, summary.why)
