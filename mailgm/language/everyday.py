@@ -6,7 +6,9 @@ Nothing here knows of any game. A wording is only a candidate, which the club ch
 import re
 from collections.abc import Iterator
 
-_GREETING = r"(?:hi|hello|hey|dear)(?: \w+)?[,!:]|hi|hello|ok(?:ay)?|oh|and|also|so|then|p\.?s\b\.?"
+_GREETING = (
+    r"(?:hi|hello|hey|dear)(?: \w+)?[,!:]|hi|hello|ok(?:ay)?|oh|oops|whoops|sorry|actually|and|also|so|then|p\.?s\b\.?"
+)
 _ASKING = (
     r"please|pls|plz|kindly|(?:can|could|would|will) you|(?:can|could|may) i|let me"
     r"|i(?:'d| would)(?: really)? (?:like|love)(?: to)?|i (?:want|wish|need|have)(?= to ) to|i hereby"

@@ -28,12 +28,8 @@ _OTHER_WORDS = vocabulary.word_set(
 _VERBS = vocabulary.ORDER_VERBS - {"moving"}
 """These make a title, as in "Attack on Burgundy". But "Moving to London" may be news."""
 _LABEL_WORDS = _CONTENTS | _OTHER_WORDS | _VERBS | vocabulary.GREETINGS | vocabulary.SIGN_OFFS
-_NEWS = vocabulary.word_set(
-    """i im ive id we me late ill sick away sorry help urgent lost missing missed delayed ignored rejected coming follow
-    problem problems extension"""
-)
-"""Beside a word such as "orders", these still tell the reader something."""
-_NEVER_IN_A_LABEL = _NEWS | vocabulary.NEGATIONS | vocabulary.CANCELLING | vocabulary.MISGIVINGS | {"wrong"}
+_DOUBTING = vocabulary.NEGATIONS | vocabulary.CANCELLING | vocabulary.MISGIVINGS
+_NEVER_IN_A_LABEL = vocabulary.NEWS | _DOUBTING | vocabulary.word_set("i im ive id we me sorry coming follow wrong")
 _CODE_LETTERS = frozenset("smrfw")
 _NO_SUBJECT = re.compile(r"\W*no subject\W*", re.IGNORECASE)
 _TAG = re.compile(r"^(?:\w{1,4}: ?)*\[[^\]]*\]")

@@ -170,8 +170,9 @@ def doubts(variant: Variant, readings: Sequence[Reading]) -> list[str]:
             questions.append("\n".join([_quoted(question.text, question.message), *candidates]))
         errors.extend(_quoted(error.text, error.message) for error in reading.errors)
         notes.extend(_quoted(note.text, note.message) for note in reading.notes)
+    has_choices = any(question.candidates for reading in readings for question in reading.questions)
     return [
-        listing("Which did you mean?", _capped(questions)),
+        listing("Which did you mean?" if has_choices else "Not taken as orders:", _capped(questions)),
         listing("Not understood:", _capped(errors)),
         listing("How I read your letter:", _capped(notes)),
     ]

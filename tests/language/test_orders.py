@@ -145,7 +145,7 @@ GARBLED = """\
 A Par|Par-Xyz|Bru-Mun|Xyz to Bur|A Xyz H|A Par S A Xyz|A Par S A Bur-Xyz|A Par S A Bur (-Xyz)|A Par S A Bur, to Gas
 A Par dances to Gas|Paris dances to Gascony|A Par <- Gas|A Par-Gas?|A Par-Gas or Pic|A Par-Gas, unless you object
 A Par-Gas if Germany agrees|Let's do A Par-Gas|Scratch that, A Par-Gas|Cancel A Par-Gas
-I don't trust him, so A Par-Gas|Par-Gas bounced|Should I try⏎A Par-Gas|Last turn I ordered:⏎A Par-Gas⏎A Mar H
+Last year I feared him, so A Par-Gas|Par-Gas bounced|Should I try⏎A Par-Gas|Last turn I ordered:⏎A Par-Gas⏎A Mar H
 RETREAT F Nth: Xyz, Lon|PHASE nonsense⏎A Par H|F Stp (S)|F Eng-Nth-Nwy|If Germany agrees:⏎A Par-Gas
 If Germany agrees, do this.⏎A Par-Gas|A Par holds Gascony|A Par moves from Mar to Gas|A Par builds a fleet
 A Par-Gas, I mean Pic|A Par-Gas (just kidding)|A Par-Gas. Actually no, make that Picardy

@@ -15,7 +15,9 @@ _MOST_NAMES = 4
 _SHORT_REMARK = 6
 """In words."""
 _COAST = re.compile(r"\b(?:coast|[nsew]c)\b")
-_TURNED_ROUND = re.compile(r"\b(?:(?:other|wrong) way a?round|vice versa|backwards|swap (?:them|those|these))\b")
+_TURNED_ROUND = re.compile(
+    r"\b(?:(?:other|wrong) way a?round|vice versa|backwards|(?:swap|reverse) (?:them|those|these|the roles))\b"
+)
 
 Amendment = dict[Shape, Shape]
 """Gives the new order for each one that is changed."""

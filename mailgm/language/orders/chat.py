@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from mailgm.language.orders.lexicon import UNIT_TYPES
 from mailgm.language.orders.names import Name
 from mailgm.language.orders.search import Search
-from mailgm.language.orders.vocabulary import GREETINGS, HEDGES, INTRODUCING
+from mailgm.language.orders.vocabulary import GREETINGS, HEDGES, INTRODUCING, word_set
 from mailgm.language.tokens import TokenPair
 from mailgm.rules.spelling import suggestion
-
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
 
 EXAMPLES = " Orders look like these: …"
 """Stands in a message until the position is known, and with it the sender's units."""
 
-THANKS = _set("thanks thank thx cheers regards because since so")
+CONCLUSION = "conclusion"
+"""Marks an order that the talk before it leads up to, with a "so" or a heading."""
+COMMENT = "comment"
+"""Marks one that only follows a comment, as in "Oh well, F Ion-Tun"."""
+
+THANKS = word_set("thanks thank thx cheers regards because since so")
 _GREETINGS = GREETINGS | {"thanks", "cheers", "regards"}
 _COURTESIES = _GREETINGS | INTRODUCING
-_VERBS = _set("_TO _HOLD SUPPORT CONVOY _RETREAT REMOVED _BUILT _SUPPORTED_BY _MUTUAL")
-_HELP = _set("SUPPORT CONVOY _SUPPORTED_BY _CONVOYED_BY")
-_OPENING_VERBS = _set("_MOVE _HOLD_FIRST SUPPORT CONVOY RETREAT_FIRST REMOVE _BUILD WAIVE _ATTACK")
+_VERBS = word_set("_TO _HOLD SUPPORT CONVOY _RETREAT REMOVED _BUILT _SUPPORTED_BY _MUTUAL")
+_HELP = word_set("SUPPORT CONVOY _SUPPORTED_BY _CONVOYED_BY")
+_OPENING_VERBS = word_set("_MOVE _HOLD_FIRST SUPPORT CONVOY RETREAT_FIRST REMOVE _BUILD WAIVE _ATTACK")
 
 
 class Phrase:

@@ -16,6 +16,9 @@ from mailgm.language.tokens import split_words
 from mailgm.rules.position import UnitKind
 from mailgm.rules.variant import Variant
 
+FOLLOWS = "follows"
+"""The verb of a move to wherever another unit is leaving."""
+
 _VERB_TERMINALS = {
     "S": ("SUPPORT",),
     "C": ("CONVOY",),
@@ -34,6 +37,7 @@ _STARRED = re.compile(r"\*[^*]{2,30}|[^*]{2,30}\*")
 _INTERJECTION = re.compile(r"(?:^|[,.(…]\s*)(?:no|nope|sorry|er|um|edit)\s*[,.!:…-]|~~", re.IGNORECASE)
 _RUN_TOGETHER = re.compile(r"(?<=[A-Za-z])(?=[A-Z][a-z]{2}(?:[A-Z]|\b))")
 """Where the spaces were left out, as in "AParBur"."""
+_LAST_LATIN_LETTER = "\u024f"
 _CLAUSE_GAP = 0.35
 _SENTENCE_GAP = 0.9
 _CLUE_GAP = 0.12
@@ -76,6 +80,10 @@ class Clue:
     is_negated: bool = False
     is_attached: bool = False
     """It is one of a kind and a province that name a unit together, as in "the army in Paris"."""
+    is_listed: bool = False
+    """It is one of several provinces that are named together, as in "Ruhr and Kiel support it"."""
+    clause: int = 0
+    """The number of its clause. A word such as "it" ends one, since nothing after that is the verb's object."""
 
 
 class UnreadText:
@@ -108,6 +116,12 @@ class UnreadText:
         return self.cancels or self.has(vocabulary.CORRECTING) or bool(is_marked)
 
     @property
+    def is_in_other_script(self) -> bool:
+        """Say whether most of its letters aren't Latin, so that no clue could be found in it whatever it says."""
+        letters = [letter for letter in self.text if letter.isalpha()]
+        return sum(letter > _LAST_LATIN_LETTER for letter in letters) > len(letters) / 2
+
+    @property
     def bears_on_orders(self) -> bool:
         """Say whether it surely names a unit, a province or an order's verb."""
         return any(clue.is_sure for clue in self.clues)
@@ -117,19 +131,29 @@ class UnreadText:
         """List its clues in order."""
         clues: list[Clue] = []
         offset = 0.0
-        is_negated = False
+        clause = 0
+        is_negated = list_goes_on = False
         previous = ""
         at = 0
         while at < len(self.words):
             word = self.words[at]
             gap = self._gap_before(at)
+            if self._joins_list(at, clues):
+                gap = _WORD_GAP
+                clues[-1] = replace(clues[-1], is_listed=True)
+                list_goes_on = True
             offset += gap
             if gap > _WORD_GAP:
                 is_negated = False
+            if gap > _WORD_GAP or (word in vocabulary.STANDING_FOR_A_UNIT and not self._names_province(at + 1)):
+                clause += 1
             length, clue = self._clue_at(at)
             if clue:
                 offset += _CLUE_GAP
-                clues.append(replace(clue, offset=offset, after=previous, is_negated=is_negated))
+                after = clues[-1].after if list_goes_on else previous
+                clue = replace(clue, offset=offset, after=after, is_negated=is_negated)
+                clues.append(replace(clue, is_listed=list_goes_on, clause=clause))
+                list_goes_on = False
                 _attach_last(clues)
             if word == "nobody" or (is_negated and word in vocabulary.MOVING):
                 clues.append(Clue(Sort.VERB, ("H",), False, offset))
@@ -139,6 +163,22 @@ class UnreadText:
                 previous = word
             at += length
         return clues
+
+    def _joins_list(self, at: int, clues: Sequence[Clue]) -> bool:
+        """Say whether this is an "and" or a comma between two provinces, of which the first ends no order."""
+        if self.words[at] not in ("and", ",", "nor") or not clues or clues[-1].sort is not Sort.PLACE:
+            return False
+        last = clues[-1]
+        starts = range(max(at - LONGEST_NAME, 0), at)
+        is_just_before = any(self._exact_name(start) == (at - start, last.values) for start in starts)
+        if not is_just_before or not self._exact_name(at + 1)[0] or last.after in vocabulary.TOWARDS:
+            return False
+        opens_clause = len(clues) == 1 or clues[-2].clause != last.clause
+        return opens_clause or last.is_listed or last.after in ("from", "by")
+
+    def _names_province(self, at: int) -> bool:
+        """Say whether a province comes next, or after one word, as in "him into Belgium"."""
+        return bool(self._exact_name(at)[0] or self._exact_name(at + 1)[0])
 
     def _gap_before(self, at: int) -> float:
         word = self._words[at]
@@ -213,6 +253,8 @@ class UnreadText:
             return Clue(sort, (tokens["TYPE"].kind,), is_sure=len(word) > 2)
         if word == "corps":
             return Clue(sort, ())
+        if word == "all" and self.words[at - 1 : at] in (["after"], ["at"]):
+            return None
         following = [each for each in self.words[at + 1 : at + 4] if each not in ("of", "my", "the")]
         if word in vocabulary.EVERY_UNIT and not (following and self._lexicon.is_unit_type(following[0])):
             return Clue(Sort.UNITS, (), is_sure=False)
@@ -222,7 +264,9 @@ class UnreadText:
         """Say whether it is the "a" of "Roma a Venezia", which is no army."""
         if self._typed(at) != "a" or not 0 < at < len(self.words) - 1:
             return False
-        return "PLACE" in self._tokens(self.words[at - 1]) and self._typed(at + 1).istitle()
+        previous = self.words[at - 1]
+        follows_name = "PLACE" in self._tokens(previous) or previous in vocabulary.FLEETS | vocabulary.ARMIES
+        return follows_name and self._typed(at + 1).istitle()
 
     def _verb(self, at: int) -> Clue | None:
         word = _MISSPELT_VERBS.get(_without_doubles(self.words[at]), self.words[at])
@@ -235,6 +279,8 @@ class UnreadText:
                 return Clue(Sort.VERB, (sign,), is_sure)
         if word == "back" and following[:1] in (["it"], ["that"], ["him"], ["up"]):
             return Clue(Sort.VERB, ("S",), is_sure=False)
+        if word in vocabulary.FOLLOWING:
+            return Clue(Sort.VERB, (FOLLOWS,), is_sure=False)
         return None
 
     def _tokens(self, letters: str) -> dict[str, Any]:

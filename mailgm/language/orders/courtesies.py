@@ -11,6 +11,9 @@ from mailgm.language.orders.stretches import Stretch
 
 _PARTS = re.compile(r"(?<=[.!?:])\s+")
 _DISOWNING = re.compile(vocabulary.DISOWNING)
+_NEWS = re.compile(rf"\b(?:{'|'.join(sorted(vocabulary.NEWS))}|more time)\b|[$£€]\d", re.IGNORECASE)
+"""This is looked for as it was typed, since "ill" is also what is left of "I'll"."""
+_ABOUT_THE_WRITER = re.compile(r"(?:im|i am) (?:\w+ )?(?:here|home)$")
 _FOOTER = re.compile(vocabulary.FOOTERS)
 _ANNOUNCING = re.compile(
     r"\b(?:(?:my|our) (?:\w+ )?(?:orders?|moves|builds?|retreats?)|orders|prelims?|moves below)\b"
@@ -21,6 +24,8 @@ _HEDGING_MARKS = frozenset({"?", "~"})
 _SET_PHRASES = re.compile(r"\bof plan\b|\b(?:his|her) (?:\w+ )?(?:majesty|highness|excellency)")
 """These have a hedge among their words, and aren't one."""
 _GOING = frozenset({"go", "goes", "going", "to", "in", "north", "south", "east", "west", "down", "a", "one", "it"})
+_NAMES_OF_PLANS = vocabulary.OPENINGS | {"plan"}
+_OPEN_A_SENTENCE = vocabulary.word_set("ps pps please i im ive")
 _SMALL_WORDS = frozenset({"of", "the", "de", "van", "von", "and", "at", "for", "link"})
 _IN_TITLES = re.compile(r"\b(?:[A-Z]\w{3,} (?:Support|SUPPORT)|(?:Building|BUILDING) [0-9]\w*)\b")
 """Where a signature has an order's verb as a noun, as in "Technical Support" and "Building 5"."""
@@ -55,7 +60,7 @@ def mark_courtesies(stretches: Sequence[Stretch], context: OrderContext) -> None
         if _FOOTER.search(text.plain) and not _names_unit(text):
             stretch.is_courtesy = True
             continue
-        if text.cancels or _DISOWNING.search(text.plain):
+        if text.cancels or _DISOWNING.search(text.plain) or _is_news(text):
             continue
         # A letter of one word is more likely a misspelt province than a signature.
         is_alone = len(stretches) == 1
@@ -69,6 +74,13 @@ def mark_courtesies(stretches: Sequence[Stretch], context: OrderContext) -> None
             stretch.is_courtesy = _is_signature(text, context)
         if stretch.is_courtesy and not is_before_orders and not text.has(vocabulary.GREETINGS):
             signature_end = stretch.line + _LONGEST_SIGNATURE
+
+
+def _is_news(text: UnreadText) -> bool:
+    """Say whether a line tells a person something, though its words are also those of a signature or of a lead-in."""
+    if text.text.endswith(":"):
+        return False
+    return bool(_NEWS.search(text.text) or _ABOUT_THE_WRITER.search(text.plain))
 
 
 def _disclaimer_lines(stretches: Sequence[Stretch], context: OrderContext) -> set[int]:
@@ -93,7 +105,7 @@ def introduces_plainly(text: UnreadText, context: OrderContext) -> bool:
     if is_hedged:
         return False
     unknown = [word for word in text.words if len(word) > 1 and word.isalpha() and word not in vocabulary.INTRODUCING]
-    unknown = [word for word in unknown if word != "plan" and not context.variant.find_power(word)]
+    unknown = [word for word in unknown if word not in _NAMES_OF_PLANS and not context.variant.find_power(word)]
     is_in_character = text.has(vocabulary.PROCLAIMING) or not vocabulary.RULERS.keys().isdisjoint(text.words)
     if (is_in_character or text.has(vocabulary.FINALITY)) and not text.cancels and not text.bears_on_orders:
         return len(unknown) <= _LONGEST_FLOURISH and (text.text.endswith(":") or len(unknown) <= 1)
@@ -140,6 +152,8 @@ def _is_name(text: UnreadText) -> bool:
     words = re.findall(r"[^\W\d_]+", text.text)
     if text.bears_on_orders or text.corrects or text.has(vocabulary.HEDGES) or text.text.endswith((":", "!")):
         return False
+    if text.is_in_other_script and "-" in text.words[1:]:
+        return False
     is_capitalised = all(word[0].isupper() or word in _SMALL_WORDS for word in words)
     return len(words) <= 4 and is_capitalised and not text.clues
 
@@ -153,7 +167,7 @@ def _is_signature(text: UnreadText, context: OrderContext) -> bool:
             return False
         if clue.sort is Sort.PLACE and clue.after in vocabulary.TOWARDS:
             return False
-    if text.corrects or text.words[:1] in (["ps"], ["pps"]) or "?" in text.words:
+    if text.corrects or not _OPEN_A_SENTENCE.isdisjoint(text.words[:1]) or "?" in text.words:
         return False
     lowercase = [word for word in text.text.split() if word.isalpha() and word.islower() and word not in _SMALL_WORDS]
     return len(lowercase) <= (0 if text.bears_on_orders else 1)

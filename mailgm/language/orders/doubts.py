@@ -15,8 +15,10 @@ from mailgm.language.orders.offers import MOST_OFFERS, OfferFinder
 from mailgm.language.orders.outline import Scope
 from mailgm.language.orders.plan_offers import plan_meant
 from mailgm.language.orders.reading import Answer, Error, Question
+from mailgm.language.orders.second_thoughts import disowns, regrets
 from mailgm.language.orders.stretches import Stretch
-from mailgm.rules.orders import Order
+from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.orders import Order, UnitOrder
 from mailgm.rules.sheet import OrderSheet
 
 _MOST_MATCHED = 16
@@ -24,18 +26,16 @@ _MOST_MATCHED = 16
 _LONGEST_MATCHED = 600
 """In characters."""
 _MOST_NAMED = 40
-_LONGEST_DISOWNING = 16
-"""In words. Longer talk is likely about something else."""
 _WRAPPED_WIDTH = 50
 _NOT_TAKEN = "This wasn't taken as an order. If it is one, please send it on a line of its own."
 _STILL_STAND = "This wasn't taken as an order, so these still stand. To change one, please send the unit's new order."
+_OTHER_SCRIPT = "I can't read this alphabet. If these are orders, please send them in Latin letters."
+_ADOPTING = vocabulary.word_set("these those them above below same use yes ok okay agreed fine ditto orders")
 _UNDOING = vocabulary.NEGATIONS | {"drop", "off", "leave"}
 _GOES_ON = frozenset({",", ".", ";", "and", "instead", "make", "kidding"})
 """After taking something back, these may lead to what is wanted in its place."""
 _SUPERSEDING = frozenset({"replace", "replaces", "replacing", "supersede", "supersedes"})
 _POINTING = frozenset({"that", "those", "above", "last", "first", "them"})
-_REGRETS = re.compile(vocabulary.REGRETS)
-_DISOWNING = re.compile(vocabulary.DISOWNING)
 _THEREFORE = re.compile(r"[,;.] (?:so|therefore|hence)\b", re.IGNORECASE)
 _PLACES_IN_LIST = {"first": 0, "1": 0, "second": 1, "2": 1, "third": 2, "3": 2, "fourth": 3, "4": 3}
 _WHOLE_SET = frozenset({"all", "everything", "orders", "moves", "set", "lot"})
@@ -62,14 +62,27 @@ class DoubtFinder:
         self._filed = set(sheet.orders)
         self._above: dict[Order, None] = {}
         """The filed orders that stand above the passage in hand, the latest last."""
+        self._by_default: list[Order] = []
+        """The holds of "all the rest hold", which unread words about a unit overrule wherever they stand."""
+        self._is_next_to_orders = False
+        """Only courtesies stand between the passage in hand and an order above it."""
+        self._quoted = ""
+        """The letter's quoted lines, if it gives no orders of its own."""
 
     def account_for(self, stretches: Sequence[Stretch]) -> Account:
         """Ask about each passage that may bear on the orders, and list the rest as chat."""
         account = Account()
+        if not any(stretch.gives_orders for stretch in stretches):
+            quoted = [stretch.text.lstrip("> ") for stretch in stretches if stretch.text.startswith(">")]
+            self._quoted = ". ".join(quoted)[:_LONGEST_MATCHED]
+        for stretch in stretches:
+            if stretch.entry and stretch.statement.kind == "all_hold" and not stretch.is_framed:
+                self._by_default += stretch.entry.orders(self._context.phase)
         for passage in _passages(stretches):
             first = passage[0]
             if first.gives_orders:
                 self._note_orders(first)
+                self._is_next_to_orders = True
                 continue
             chat = [stretch.text for stretch in passage if stretch.entry is None]
             if first.is_courtesy and not first.is_framed:
@@ -78,6 +91,7 @@ class DoubtFinder:
             if first.is_framed:
                 continue  # The frame's own question quotes it.
             question = self._question(passage)
+            self._is_next_to_orders = False
             if question:
                 account.questions.append(question)
             else:
@@ -101,7 +115,8 @@ class DoubtFinder:
         if is_for_now and self._matched < _MOST_MATCHED:
             heard = UnreadText(typed[:_LONGEST_MATCHED], variant, by_sound=True)
             self._matched += sum(clue.sort is not Sort.VERB for clue in heard.clues) > 1 or text.bears_on_orders
-            answers = self._matches(text, heard)
+            answers = self._matches(text, heard) or self._adopted(text)
+            answers += self._other_choices(text, answers)
         elif _is_under_lone_unread_if(scope) and self._matched < _MOST_MATCHED:
             answers = self._without_the_if(typed, scope)
         else:
@@ -120,6 +135,8 @@ class DoubtFinder:
             return Question(typed, tuple(named), _STILL_STAND)
         if is_doubt:
             return Question(typed, (), _NOT_TAKEN)
+        if chat.is_in_other_script and ("-" in chat.words or not self._sheet):
+            return Question(typed, (), _OTHER_SCRIPT)
         return None
 
     def _matches(self, text: UnreadText, heard: UnreadText) -> list[Answer]:
@@ -150,6 +167,24 @@ class DoubtFinder:
         else:
             ranked = [*answers, *(changes if text.corrects or not answers else ())]
         return [answer for answer in dict.fromkeys(ranked) if answer][: max(MOST_OFFERS, len(answers))]
+
+    def _other_choices(self, text: UnreadText, answers: Sequence[Answer]) -> list[Answer]:
+        """List the rest of the few legal retreats or adjustments, if none is ordered and the text doesn't settle it."""
+        if len(answers) == 1 or self._sheet or self._on_file.orders:
+            return []
+        if not (answers or text.bears_on_orders or "it" in text.words):
+            return []
+        offered = [order for answer in answers for order in answer.sheet.orders]
+        return [Answer(OrderSheet((order,))) for order in self._offer_finder.remaining_choices(offered)]
+
+    def _adopted(self, text: UnreadText) -> list[Answer]:
+        """Offer the orders that the letter quotes, if the text may adopt them, as "Please use those" does."""
+        if not self._quoted or text.cancels or not text.has(_ADOPTING):
+            return []
+        quoted = UnreadText(self._quoted, self._context.variant)
+        self._quoted = ""
+        best = self._offer_finder.offers(quoted, [], self._on_file.orders)[:1]
+        return [Answer(OrderSheet(orders)) for orders in best]
 
     def _with_plan(self, answers: list[Answer], text: UnreadText) -> list[Answer]:
         """Put a plan in place of the answers, if the words are about a later phase. A move that they give stays."""
@@ -190,7 +225,7 @@ class DoubtFinder:
         provinces = provinces_named(text.clues)
         said = {clue.values[0] for clue in text.clues if clue.is_sure and clue.values and not clue.is_attached}
         named = []
-        for order in list(self._above)[-_MOST_NAMED:]:
+        for order in dict.fromkeys([*self._by_default, *self._above][-_MOST_NAMED:]):
             shape = shape_of(order, self._context.variant)
             if not provinces.isdisjoint(shape.provinces) or shape.kind in said or (shape.helps and shape.verb in said):
                 named.append(order)
@@ -198,7 +233,10 @@ class DoubtFinder:
 
     def _answers(self, text: UnreadText, offers: Sequence[tuple[Order, ...]]) -> list[Answer]:
         """List what the writer may have wanted: other orders, or fewer."""
-        filings = [self._filing(orders) for orders in offers]
+        corrected = []
+        if text.corrects and self._above and self._context.phase.kind is PhaseKind.MOVES:
+            corrected = [self._origin(list(self._above)[-1])]
+        filings = [self._filing(orders, corrected) for orders in offers]
         only_repeats = bool(filings) and filings[0] is None
         if text.cancels:
             # "Cancel A Par-Bur" fits A Par-Bur, and is no reason to offer it.
@@ -207,13 +245,14 @@ class DoubtFinder:
         elif only_repeats and not text.corrects and not text.has(_UNDOING):
             return []
         answers = [answer for answer in dict.fromkeys(filings) if answer]
-        if not answers and self._above and _disowns(text):
+        if not answers and self._above and disowns(text, self._is_next_to_orders):
             return self._withdrawals_by_place(text)[::-1]
         return answers + self._withdrawals(text, answers)
 
     def _filing(self, orders: Sequence[Order], instead_of: Collection[str] = ()) -> Answer | None:
         """Make the answer that files these orders, but for those that the letter gives or overrules further down."""
-        below = {order.slot for order in self._filed if order not in self._above and not order.shares_slot}
+        open_to_change = {*self._above, *self._by_default}
+        below = {order.slot for order in self._filed - open_to_change if not order.shares_slot}
         new = [order for order in orders if order not in self._filed and order.slot not in below]
         if not new:
             return None
@@ -221,14 +260,26 @@ class DoubtFinder:
         slots = {order.slot for order in new if order.shares_slot}
         origins = {*instead_of, *map(self._origin, new)}
         staying = [order for order in self._sheet.orders if order.slot in slots and self._origin(order) not in origins]
-        return Answer(OrderSheet((*staying, *new)))
+        return Answer(OrderSheet((*staying, *self._rest_of_piles(new, instead_of), *new)))
+
+    def _rest_of_piles(self, new: Sequence[Order], instead_of: Collection[str]) -> list[Order]:
+        """List the letter's orders for the piles that get new ones, as far as each pile has units left for them."""
+        kept: list[Order] = []
+        piles = {order.slot: order for order in new if isinstance(order, UnitOrder) and order.alike > 1}
+        for slot, model in piles.items():
+            given = [order for order in self._sheet.orders if order.slot == slot]
+            if self._origin(model) in instead_of:
+                given = given[:-1]
+            room = model.alike - sum(order.slot == slot for order in new)
+            kept += given[: max(room, 0)]
+        return kept
 
     def _withdrawals(self, text: UnreadText, filings: Sequence[Answer]) -> list[Answer]:
         """List the ways in which the text may take orders back."""
         standing = self._standing
         if standing and text.has(_SUPERSEDING) and text.has(vocabulary.EARLIER):
             return [Answer(clears=True)]
-        if not filings and not text.bears_on_orders and not text.cancels and self._above and _regrets(text):
+        if not filings and not text.bears_on_orders and not text.cancels and self._above and regrets(text):
             return self._withdrawals_by_place(text)
         if not (text.corrects or text.has(_UNDOING) or text.plain in vocabulary.HESITATIONS):
             return []
@@ -281,7 +332,7 @@ class DoubtFinder:
         undone: list[Order] = []
         for answer in answers:
             offered += answer.sheet.all_orders
-            undone += [order for order in self._above if order.slot in answer.sheet.slots]
+            undone += [order for order in [*self._above, *self._by_default] if order.slot in answer.sheet.slots]
             undone += answer.withdraws
             if answer.clears:
                 undone += self._on_file.orders
@@ -297,20 +348,6 @@ def _is_under_lone_unread_if(scope: Scope) -> bool:
         return False
     block, _ = scope.branches[0]
     return bool(block.fault) and len(block.heads) == 1 and block.heads[0].text.lower().startswith(("if", "unless"))
-
-
-def _regrets(text: UnreadText) -> bool:
-    """Say whether talk that names no order shows second thoughts, as "Line 2 is a mistake" and "(old)" do."""
-    if "if" in text.words or "hope" in text.words:
-        return False
-    return bool(_REGRETS.search(text.plain)) or (len(text.words) <= 2 and text.has(vocabulary.TENTATIVE))
-
-
-def _disowns(text: UnreadText) -> bool:
-    """Say whether talk shows that the orders weren't meant, as "Real orders to follow" and "My son typed that" do."""
-    if len(text.words) > _LONGEST_DISOWNING or text.cancels or provinces_named(text.clues):
-        return False
-    return bool(_DISOWNING.search(text.plain))
 
 
 def _introduction(answers: Sequence[Answer]) -> str:

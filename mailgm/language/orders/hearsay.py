@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mailgm.language.orders import choose
+from mailgm.language.orders.chat import CONCLUSION
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.outline import Scope
 from mailgm.language.orders.reader import Candidates, Reader
@@ -12,6 +13,7 @@ from mailgm.rules.calendar import PhaseKind
 
 _FARTHEST_AMENDED = 40
 """In statements."""
+_QUOTATION_MARKS = ('"', "“", "«")
 
 
 def is_chat(statement: Statement, context: OrderContext, reader: Reader) -> bool:
@@ -21,6 +23,10 @@ def is_chat(statement: Statement, context: OrderContext, reader: Reader) -> bool
     if statement.is_wordy and (statement.value("_MAYBE_BUILD") or statement.value("MAYBE_REMOVE")):
         return not statement.has_unit_type or context.phase.kind is PhaseKind.MOVES
     if statement.value("_KEEP") and context.phase.kind is PhaseKind.ADJUSTMENTS:
+        return True
+    if statement.kind == "hold" and context.phase.kind is not PhaseKind.MOVES and not statement.has_unit_type:
+        return True  # Beside a removal, "Rome and Venice stay" only says which units are kept.
+    if statement.line and _is_only_mentioned(statement, context, reader):
         return True
     is_under_other_power = context.is_foreign(context.label)
     if is_under_other_power and statement.is_order and statement.units and not _concerns_sender(statement, context):
@@ -61,6 +67,19 @@ def is_hearsay(statement: Statement, context: OrderContext) -> bool:
     if not context.is_foreign(statement.label):
         return False
     return not statement.value("LABEL")
+
+
+def _is_only_mentioned(statement: Statement, context: OrderContext, reader: Reader) -> bool:
+    """Say whether an order that shares its line with other words is part of their talk.
+
+    A retreat or an adjustment is seldom discussed, so any comment may stand before one. A move must be concluded.
+    """
+    lead_in = statement.value("AFTER_TALK")
+    if lead_in and statement.is_order:
+        is_meant = lead_in == CONCLUSION or context.position.phase.kind is not PhaseKind.MOVES
+        return not (is_meant and _could_be_obeyed(statement, context, reader))
+    is_quotation = statement.line.startswith(_QUOTATION_MARKS)
+    return is_quotation and statement.is_order and bool(statement.units) and not _concerns_sender(statement, context)
 
 
 def _is_strained(statement: Statement) -> bool:

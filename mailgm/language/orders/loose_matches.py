@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from mailgm.language.orders.matches import LONGEST_NAME, LOOSE, SLIGHT, STRAINED, Match, Matcher
 from mailgm.language.orders.names import Name, is_one_slip
-from mailgm.language.orders.vocabulary import SIGN_OFFS
+from mailgm.language.orders.vocabulary import SIGN_OFFS, VERBS
 from mailgm.rules.position import UnitKind, UnitType
 
 _COMPASS_WORDS = frozenset({"n", "northern", "southern", "eastern", "western"})
@@ -42,6 +42,8 @@ class LooseMatcher(Matcher):
         text = self.text(at)
         if text == "2" and self._is_inside(at) and not self.is_unit_type(at + 1):
             return [Match(at + 1, (("_TO", Misspelt.of("to", text)),), LOOSE)]
+        if text == "-" and self.is_support(at - 1) and self.opens_unit(at + 1):
+            return [Match(at + 1, (), LOOSE), *self._list_of_forces(at)]  # The dash of "A Pic-S-A Bur" is no move.
         if not text.isalpha():
             return [*self._dots(at), *self._strength(at), *self._list_of_forces(at)]
         return [
@@ -168,6 +170,10 @@ class LooseMatcher(Matcher):
     def _is_reserved(self, at: int) -> bool:
         """Say whether a word is the grammar's own, and doesn't stand where only a province's name could."""
         text, previous = self.text(at), self.text(at - 1)
+        if text in VERBS["S"]:
+            return True  # "Help" is one slip from Hel.
+        if self.text(at + 1) in ("army", "fleet") and "POWER" in self.lexicon.terminals(text):
+            return True  # "The English fleet" is not the English Channel.
         if text not in self.lexicon.keywords or "COAST" in self.lexicon.terminals(text):
             return False
         follows_type = at > 0 and len(text) < 3 and "TYPE" in self.lexicon.terminals(previous)

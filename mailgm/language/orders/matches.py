@@ -61,6 +61,10 @@ class Matcher:
         """Say whether a word can give a unit's type."""
         return self.lexicon.is_unit_type(self.words[at].text)
 
+    def is_support(self, at: int) -> bool:
+        """Say whether a word can be the verb of a support."""
+        return "SUPPORT" in self.lexicon.terminals(self.text(at))
+
     def has_unit_type(self, start: int, end: int) -> bool:
         """Say whether any of these words can give a unit's type."""
         return any(self.lexicon.is_unit_type(word.text) for word in self.words[max(start, 0) : end])
@@ -130,9 +134,10 @@ class Matcher:
         return not word.before and not self.line.startswith(" ", word.end)
 
     def _is_army_letter(self, at: int, last: int) -> bool:
-        """Say whether "a" can't be the article: at the end of a line, or after a bullet as in "-F Bal, -A Tyr"."""
-        after_bullet = self.text(at - 2) == "," and self.text(at - 1) == "-"
-        return after_bullet or last + 1 == len(self.words)
+        """Say whether "a" can't be the article: at the end of a line, and in "-F Bal, -A Tyr" or "A Pic-S-A Bur"."""
+        if self.text(at - 1) == "-" and (self.text(at - 2) == "," or self.is_support(at - 2)):
+            return True
+        return last + 1 == len(self.words)
 
 
 class ExactMatcher(Matcher):

@@ -19,6 +19,8 @@ from mailgm.rules.variant import Variant
 _PARTING = re.compile(r"[,;]|\. ")
 _STARRED = re.compile(r"\*\w+")
 """A correction in the manner of text messages."""
+_ILL = re.compile(r"\w ill\b", re.IGNORECASE)
+"""In "I'm ill" this is no "I'll" that leads in to the order below."""
 _LONGEST_STATEMENT = 300
 _LONGEST_CHAT_TO_JOIN = 20
 _MOST_LINES_JOINED = 8
@@ -84,6 +86,8 @@ def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, var
     if not next_line:
         return None
     first = next_line[0]
+    if last.is_whole and last.is_order and first.kind == CHAT and first.text.endswith(":"):
+        return None  # "This time:" heads what is below it, though the same words may end an order.
     is_list = is_list or sum(statement.is_order for statement in next_line) > 1
     # A writer who parts orders with commas or full stops would have put one here, so the line was probably wrapped.
     breaks_list = is_list and not tail.endswith((",", ";", ".")) and not last.value("BRACKETS")
@@ -95,6 +99,8 @@ def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, var
         return None
     both_plain = last.is_whole and max(first.cost, last.cost) < OVER_A_STOP
     if first.is_whole and both_plain and not (suspect or belong_together):
+        return None
+    if last.kind == CHAT and _ILL.search(last.text):
         return None
     if len(tail) > _LONGEST_STATEMENT or (last.kind == CHAT and len(last.text) > _LONGEST_CHAT_TO_JOIN):
         return None

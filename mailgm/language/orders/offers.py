@@ -1,8 +1,9 @@
 """Matching unread text against a power's legal orders, to find the few sets of orders that it may mean."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import combinations
 
 from mailgm.language.orders.clues import Sort, UnreadText
 from mailgm.language.orders.context import OrderContext
@@ -14,8 +15,10 @@ from mailgm.rules.orders import Order, Waive
 MOST_OFFERS = 5
 _MARGIN = 0.9
 """A set that scores this much less than the best isn't offered."""
+_MARGIN_PER_ORDER = 0.25
 _FITS_PER_UNIT = 8
-_SETS_KEPT = 40
+_FEW_CHOICES = 7
+_SETS_KEPT = 60
 _MOST_UNITS = 20
 _THE_WHOLE_FORCE = frozenset({"all", "everything", "everyone", "both", "whole"})
 
@@ -50,6 +53,11 @@ class OfferFinder:
         """List the first legal order of each group."""
         return [shapes[0] for shapes in self._alike.values()]
 
+    @cached_property
+    def _units(self) -> Counter[str]:
+        """Count the sender's units in each province."""
+        return Counter(unit.province for unit in self._context.position.units if self._context.may_order(unit))
+
     def _as_typed(self, shape: Shape, text: UnreadText) -> Order:
         """Pick from a group the order whose units are written as in the text, as "2C" may be, or else the first."""
         typed = text.text.upper().split()
@@ -74,7 +82,8 @@ class OfferFinder:
             shape = shape_of(order, variant)
             actions[shape.origin] = shape.action
         origins = [shape_of(order, variant).origin for order in above]
-        fitter = Fitter(text, origins, is_forced=self._context.phase.kind is not PhaseKind.MOVES)
+        unordered = self._units - Counter(shape_of(order, variant).origin for order in dict.fromkeys(others))
+        fitter = Fitter(text, origins, self._context.phase.kind is not PhaseKind.MOVES, list(unordered.elements()))
         by_unit = self._fits_by_unit(fitter, set(actions.values()))
         offers = self._removals_of_the_rest(text)
         if offers:
@@ -83,6 +92,15 @@ class OfferFinder:
             for shapes in self._in_concert(self._with_convoys([fit.shape for fit in fits], above)):
                 offers.append(self._with_waives([self._as_typed(shape, text) for shape in shapes], above))
         return list(dict.fromkeys(offers))[:MOST_OFFERS]
+
+    def remaining_choices(self, offered: Collection[Order]) -> list[Order]:
+        """List the other legal orders, if the sender has just one retreat or adjustment to make and few ways to."""
+        context = self._context
+        dislodged = [each for each in context.position.dislodged if context.may_order(each.unit)]
+        is_one_retreat = context.phase.kind is PhaseKind.RETREATS and len(dislodged) == 1
+        if not (is_one_retreat or self._most_orders == 1) or len(self._legal) > _FEW_CHOICES:
+            return []
+        return [shape.order for shape in self._legal if shape.order not in offered]
 
     def _with_convoys(self, shapes: list[Shape], above: Sequence[Order]) -> list[Shape]:
         """Add the convoy for an army's move by sea, if a fleet with nothing else to do can carry it all the way."""
@@ -119,8 +137,9 @@ class OfferFinder:
         for shape in self._legal:
             if not shape.helps:
                 fits += [fit for fit in fitter.fits(shape, actions) if fit.worth > 0]
-        actions = actions | {fit.shape.action for fit in fits}
         own = {shape.origin for shape in self._legal}
+        fits = [fit for fit in fits if not fit.follows or fit.shape.provinces[-1] in own]
+        actions = actions | {fit.shape.action for fit in fits}
         for shape in self._legal:
             is_against_self = shape.provinces[2:] and shape.provinces[1] not in own and shape.provinces[2] in own
             if shape.helps and not is_against_self:
@@ -140,14 +159,23 @@ class OfferFinder:
         scored: list[tuple[float, _Fits]] = [(0, ())]
         for origin, unit_fits in by_unit.items():
             waiting.remove(origin)
+            choices = self._choices(unit_fits)
             sets = [fits for _, fits in scored]
             for _, fits in scored:
-                if len(fits) < self._most_orders:
-                    sets += [(*fits, fit) for fit in unit_fits]
+                sets += [(*fits, *choice) for choice in choices if len(fits) + len(choice) <= self._most_orders]
             scored = [(_score(fits, actions, own - waiting), fits) for fits in sets]
             scored = sorted(scored, key=lambda each: -each[0])[:_SETS_KEPT]
-        best, _ = scored[0]
-        return [fits for score, fits in scored if score > max(0, best - _MARGIN)]
+        best, best_fits = scored[0]
+        # The more orders a passage has, the less sure is the best reading of it.
+        margin = _MARGIN + _MARGIN_PER_ORDER * max(0, len(best_fits) - 1)
+        return _varied([fits for score, fits in scored if score > max(0, best - margin)])
+
+    def _choices(self, fits: Sequence[Fit]) -> list[_Fits]:
+        """List each fit alone, and for a pile of units in a season of moves each pair of them too."""
+        choices: list[_Fits] = [(fit,) for fit in fits]
+        if self._context.phase.kind is PhaseKind.MOVES:
+            choices += combinations([fit for fit in fits if fit.shape.order.shares_slot], 2)
+        return choices
 
     @cached_property
     def _most_orders(self) -> int:
@@ -181,13 +209,26 @@ class OfferFinder:
         return [tuple(shape.order for shape in removals)]
 
 
+def _varied(sets: Sequence[_Fits]) -> list[_Fits]:
+    """Keep each set that has an order which no better one has. The second may instead leave out a doubtful order."""
+    kept: list[_Fits] = []
+    seen: set[Shape] = set()
+    for fits in sets:
+        shapes = {fit.shape for fit in fits}
+        leaves_out_a_guess = len(kept) == 1 and any(fit.shape not in shapes and fit.cost > 0 for fit in kept[0])
+        if leaves_out_a_guess or not shapes <= seen:
+            kept.append(fits)
+            seen |= shapes
+    return kept
+
+
 def _likeness(shape: Shape) -> object:
     coasts = () if shape.helps else shape.coasts
     return shape.verb, shape.provinces, shape.kind, coasts
 
 
 def _score(fits: _Fits, known_actions: dict[str, tuple[str, ...]], settled: set[str]) -> float:
-    """Score a set of fits. It loses by a support for what one of the sender's `settled` units isn't doing."""
+    """Score a set of fits. The `settled` provinces hold the sender's units whose orders the set has decided."""
     gains: dict[int, float] = {}
     actions = dict(known_actions)
     destinations: list[str] = []
@@ -199,8 +240,22 @@ def _score(fits: _Fits, known_actions: dict[str, tuple[str, ...]], settled: set[
         for index, gain in fit.gains.items():
             gains[index] = max(gain, gains.get(index, 0))
     for fit in fits:
-        helped = fit.shape.provinces[1:]
-        if fit.shape.helps and helped[0] in settled and actions.get(helped[0], helped[:1]) != helped:
-            score -= 2.5
+        score -= _cost_of_clash(fit, actions, settled, destinations)
     clashes = len(destinations) - len(set(destinations))
     return score + sum(gains.values()) - 0.2 * clashes
+
+
+def _cost_of_clash(fit: Fit, actions: dict[str, tuple[str, ...]], settled: set[str], destinations: list[str]) -> float:
+    """Price an order that works against the sender's others."""
+    others = fit.shape.provinces[1:]
+    if not others:
+        return 0
+    action = actions.get(others[0], others[:1])
+    if fit.shape.helps:
+        is_for_another_action = others[0] in settled and action != others
+        defends_target = len(others) == 1 and others[0] in destinations
+        return 2.5 * (is_for_another_action or defends_target)
+    is_blocked = others[0] in settled and (len(action) == 1 or action[-1] == fit.shape.origin)
+    if fit.follows:
+        return 3 * is_blocked
+    return 0.8 * is_blocked

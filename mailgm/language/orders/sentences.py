@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mailgm.language.orders.chat import Phrase
+from mailgm.language.orders.chat import COMMENT, CONCLUSION, Phrase
 from mailgm.language.orders.cutting import BRANCH_WORDS, Clause, LineCutter
 from mailgm.language.orders.statements import (
     BAD_BRANCH,
@@ -15,7 +15,7 @@ from mailgm.language.orders.statements import (
     Statement,
 )
 from mailgm.language.orders.tree import Node
-from mailgm.language.orders.vocabulary import HEDGES
+from mailgm.language.orders.vocabulary import HEDGES, NEGATIONS, SUPPOSING
 from mailgm.language.phases import PhaseName, dated_phases, phase_names_at
 from mailgm.language.tokens import TokenPair
 
@@ -31,17 +31,24 @@ def judge_sentence(sentence: Sequence[Clause], cutter: LineCutter) -> list[State
     """Say what each clause is. An order counts only if the rest of its sentence leaves it a plain order.
 
     Talk before an order makes the order doubtful, as in "I expect, A Mun-Bur". A hedge after it, as in "A Par-Bur, or
-    maybe not", refuses all the orders back to the last hedge.
+    maybe not", refuses all the orders back to the last hedge. Talk that only leads up to the order, as in "Lost Tunis,
+    so remove F Wes", leaves it an order, with a note by which `hearsay` knows to check it against the position.
     """
     last_phrase = sentence[-1].phrase if sentence else None
     is_question = last_phrase is not None and "?" in last_phrase.texts
     judged: list[Statement] = []
     in_prose = False
     last_hedge = 0
+    talk: list[Phrase] = []
+    lead_in = ""
     for statement, phrase in sentence:
         if phrase is None:
-            judged.append(_in_prose(statement, is_question) if in_prose else statement)
+            if in_prose and not (is_question or lead_in):
+                lead_in = _lead_in(talk, statement, cutter)
+            judged.append(_in_prose(statement, is_question, lead_in) if in_prose else statement)
             continue
+        talk.append(phrase)
+        lead_in = ""
         previous = judged[-1] if judged else None
         statement = _classified(statement, phrase, previous, cutter)
         if is_question and in_prose and statement.kind != BAD_BRANCH:
@@ -63,11 +70,28 @@ def judge_sentence(sentence: Sequence[Clause], cutter: LineCutter) -> list[State
     return judged
 
 
-def _in_prose(statement: Statement, is_question: bool) -> Statement:
+def _lead_in(talk: Sequence[Phrase], statement: Statement, cutter: LineCutter) -> str:
+    """Say how the talk before a statement leads up to it. It is empty if the talk may suppose or report an order."""
+    for phrase in talk:
+        if not SUPPOSING.isdisjoint(phrase.texts) or next(cutter.orders_within(phrase.start, phrase.end), None):
+            return ""
+    if statement.value("_LEAD") == "so":
+        return CONCLUSION
+    if any(not NEGATIONS.isdisjoint(phrase.texts) and len(phrase.texts) < 3 for phrase in talk):
+        return ""
+    is_heading = statement.kind == "heading" and cutter.line.startswith(":", statement.end)
+    if is_heading and all(phrase.say_nothing(phrase.texts) for phrase in talk):
+        return CONCLUSION
+    return COMMENT
+
+
+def _in_prose(statement: Statement, is_question: bool, lead_in: str) -> Statement:
     if not statement.is_order:
         return statement
     if is_question:
         return statement.refused(CHAT)
+    if lead_in:
+        return replace(statement, tokens=(*statement.tokens, ("AFTER_TALK", lead_in)))
     return statement.refused(DOUBTFUL, INSIDE_SENTENCE)
 
 

@@ -27,7 +27,10 @@ _LEAST_LIKENESS = 72
 _LOOSE_NAME = 85.0
 """The likeness of the beginning or the end of a name, or of a slight misspelling."""
 _NEARLY_AS_LIKE = 8
-_ORDINARY_WORDS = vocabulary.INTRODUCING | vocabulary.HEDGES | vocabulary.SIGN_OFFS | vocabulary.CORRECTING
+_LIKE_NAMES = vocabulary.word_set("hand tries")
+_ORDINARY_WORDS = _LIKE_NAMES.union(
+    vocabulary.INTRODUCING, vocabulary.HEDGES, vocabulary.SIGN_OFFS, vocabulary.CORRECTING
+)
 
 
 class Likeness(NamedTuple):

@@ -20,30 +20,40 @@ ORDER_VERBS = word_set(
 VERBS = {
     "H": word_set(
         "stay stays staying sit sits leave keep keeps remain dig digs put halt halten tient reste tiene blijft"
+        " bleibt steht resta ferma mantiene queda nothing"
     ),
     "S": word_set(
         """supported backing backed backs help helps helping helped assist assists assisting aid aids cover covers
-        behind unterstutzt soutient appoggia supporta sostiene apoya steunt"""
+        behind unterstutzt soutient appoggia supporta sostiene apoya steunt prop props propped propping shore shores
+        bolster bolsters reinforce reinforces defend lends apoyo supporto steun soutien"""
     ),
     "C": word_set(
         "convoyed ferry ferries ferrying carry carrying shipping transporting lift convoie convoglia geleitet"
     ),
     "-": word_set("take takes taking towards toward nach vers naar hit hits bounce grab try"),
-    "B": word_set("building launch raise baue construis"),
-    "D": word_set("disbanding rid scuttle sink sinks scrap lose drop kill die dies farewell goodbye sacrifice off"),
+    "B": word_set("building launch raise baue construis costruisco construyo bouw"),
+    "D": word_set(
+        "disbanding rid scuttle sink sinks scrap lose drop kill die dies farewell goodbye sacrifice off blow otb"
+    ),
     "WAIVE": word_set("pass skip unused forgo decline save"),
 }
 """What people say besides the grammar's own verbs, under the sign with which `write_order` writes the verb."""
+
+FOLLOWING = word_set("follow follows fill fills backfill backfills vacated vacates leaves left space gap place")
+"""These send a unit to the province that another is leaving."""
+STANDING_FOR_A_UNIT = word_set("it him her them that this")
 
 FLEETS = word_set("boat boats ships hull navies flotte flotta flota vloot")
 ARMIES = word_set("soldiers lads garrison infantry armee armata esercito ejercito leger")
 PLURALS = word_set("armies fleets units boats ships navies")
 EVERY_UNIT = word_set("all everyone everybody everything rest others both them nobody other")
-TOWARDS = word_set("- to into onto towards toward on against for nach vers naar take attack attacks")
-MOVING = word_set("move moves moving")
+TOWARDS = word_set(
+    "- to into onto towards toward on against for nach vers naar take attack attacks attaque ataca attacca greift"
+)
+MOVING = word_set("move moves moving go going send sending")
 AWAY = word_set("from")
 CLAUSE_BREAKS = word_set(", ; and & while but so with then except")
-NEGATIONS = word_set("not no never dont doesnt shouldnt mustnt wont nor without")
+NEGATIONS = word_set("not no never dont doesnt shouldnt mustnt wont nor without isnt arent neither")
 
 CANCELLING = word_set(
     """cancel cancels cancelled canceled cancelling scratch scrap scrub strike ignore disregard forget withdraw
@@ -100,6 +110,11 @@ TENTATIVE = word_set(
     nearly almost tempted legal allowed against arent say predict prediction id itll backup fallback wrong"""
 )
 """More such words, which count only in a line that introduces orders."""
+_ABOUT_PEOPLE = word_set("he she they his her their him them you your")
+_DENYING = word_set("not no never dont wont cant didnt doesnt isnt but")
+_REPORTING = word_set("according apparently supposedly ideally theory hypothetically imagine reckons thinks expects")
+SUPPOSING = (HEDGES - _ABOUT_PEOPLE - _DENYING) | TENTATIVE | CANCELLING | CORRECTING | _REPORTING
+"""After any of these, an order in the same sentence may be only supposed, reported or taken back."""
 MISGIVINGS = word_set(
     """someday sometime tomorrow eventually soon once when until till after nah bad risky silly stupid daft unlikely
     out off anyone"""
@@ -129,8 +144,17 @@ SIGN_OFFS = word_set(
     lol tks kthx kthxbye tia tyvm tnx xx fingers merci danke grazie gracias
     salutations cordialement amities gruss grusse saludos saluti groeten groetjes"""
 )
+NEWS = word_set(
+    """late ill sick unwell hospital away holiday help urgent lost missing missed delayed ignored rejected problem
+    problems extend extension deadline resign resigning quitting paid"""
+)
+"""Beside a word such as "orders", these still tell the reader something."""
 FINALITY = word_set("locked lock locking confirmed definitive definitely sealed")
 """These say that orders are meant."""
+OPENINGS = word_set(
+    "hedgehog lepanto maginot churchill blitzkrieg octopus juggernaut sealion anschluss gambit variation crimean"
+)
+"""The hobby's names for openings, under which a player may send one."""
 PROCLAIMING = word_set(
     """command commands decree decrees decreed edict proclamation proclaims ordains directs directive dispatch despatch
     dispatches communique hereby behold headquarters hq admiralty majesty imperial forces troops republic empire
@@ -162,6 +186,9 @@ INTRODUCING = word_set(
     want set in to it its with game will be ill do time spring summer autumn fall winter north south east west
     northern southern eastern western front army armies fleet fleets land sea build builds retreat retreats
     adjustments removals from me kindly put down two three four meanwhile herewith again official latest current
-    edit ps amendment erratum decided hence therefore starting over"""
+    edit ps amendment erratum decided hence therefore starting over opening usual same ever always simple keeping
+    fancy quick oh ah finally centre center central middle home at flank wing theatre theater sector defence
+    defense balkans scandinavia iberia mediterranean med action destination target type location resending resend
+    deliberation really doing such anyhow sadly"""
 )
 """The words of a plain introduction, such as "Here are my revised orders for this turn"."""

@@ -9,6 +9,7 @@ reader = Reader(
         "hold": moves.read_hold,
         "all_hold": compound.read_all_hold_but,
         "move": moves.read_move,
+        "shipment": moves.read_shipment,
         "aid": supports.read_aid,
         "bare_aid": supports.read_bare_aid,
         "aid_into": supports.read_aid_into,

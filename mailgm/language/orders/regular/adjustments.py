@@ -117,7 +117,11 @@ def read_remove_kind(tree: Node, context: OrderContext) -> Iterator[Candidates]:
 def read_bare_units(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     """Read "A Par" with no verb, which is an order only where a build or a removal is expected."""
     adjusting = context.phase.kind is PhaseKind.ADJUSTMENTS
+    type_in_plural = None
     for named in listed_units(tree):
+        if named.type:
+            type_in_plural = named.type if named.plural else None
+        named = replace(named, type=named.type or type_in_plural)
         if context.section == "REMOVALS":
             yield _removals_of(named, context)
         elif adjusting and _owes_removals(context.own(named)[0].power, context):

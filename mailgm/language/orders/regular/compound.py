@@ -10,7 +10,7 @@ from mailgm.language.orders.names import Name
 from mailgm.language.orders.reader import Candidates, Deferred, OtherOrders, Rule
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.regular.adjustments import builds_of
-from mailgm.language.orders.regular.moves import read_all_hold, read_hold, read_move
+from mailgm.language.orders.regular.moves import read_all_hold, read_hold, read_move, read_shipment
 from mailgm.language.orders.regular.retreats import retreats_of
 from mailgm.language.orders.regular.supports import aids, read_aid, targets_of
 from mailgm.language.orders.regular.units import listed_units
@@ -19,7 +19,7 @@ from mailgm.rules.board import Place
 from mailgm.rules.orders import Build, Convoy, Disband, Hold, Move, Order, Remove, Retreat, Support
 from mailgm.rules.position import NOBODY, UnitType
 
-_ACTIONS: dict[str, Rule] = {"hold": read_hold, "move": read_move, "aid": read_aid}
+_ACTIONS: dict[str, Rule] = {"hold": read_hold, "move": read_move, "aid": read_aid, "shipment": read_shipment}
 """The readers of the grammar's `_action`."""
 
 

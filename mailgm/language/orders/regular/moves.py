@@ -1,8 +1,10 @@
 """Reading holds and moves."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.crossings import convoys_wanted
 from mailgm.language.orders.reader import Candidates, Deferred, OtherOrders
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.regular.retreats import retreats_of
@@ -70,6 +72,22 @@ def read_move(tree: Node, context: OrderContext) -> Iterator[Candidates]:
     if by_sea and token(tree, "SEA") and all(unit.kind is UnitKind.FLEET for unit in units):
         raise UnreadableError("A fleet moves one space at a time. Please name just the one.")
     yield Candidates(moves_to(place, units, by_sea, context))
+
+
+def read_shipment(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
+    """Read "Convoy London to Belgium", which moves the army and may order a fleet too."""
+    yield from read_move(tree, context)
+    if context.is_current(context.phase):
+        yield partial(_implied_convoy, context)
+
+
+def _implied_convoy(context: OrderContext, others: OtherOrders) -> Iterator[Candidates]:
+    """Order the fleet that is to carry an army, if only one could and it has no other order."""
+    ordered = {order.slot for order in others.orders}
+    for move in others.own:
+        convoys = convoys_wanted(move, others.orders, context)
+        if len(convoys) == 1 and convoys[0].slot not in ordered:
+            yield Candidates(convoys, remark="no other fleet of yours can carry the army there")
 
 
 def moves_to(place: PlaceName, units: Iterable[Unit], by_sea: bool, context: OrderContext) -> list[Move]:

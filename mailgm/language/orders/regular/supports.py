@@ -96,13 +96,22 @@ def read_aid_into(tree: Node, context: OrderContext) -> Iterator[Candidates | De
     for unit in context.position.units:
         if (unit_type is None or unit_type.kind is unit.kind) and power in (None, unit.power):
             moves += [Move(unit, to) for to in context.places(place)]
+    own_units = [unit for unit in context.position.units if unit.power in context.powers]
+    occupants = [unit for unit in own_units if unit.province in place.name.provinces]
 
     def complete(helpers: list[Unit], others: OtherOrders) -> Iterator[Candidates]:
         ordered = {(order.unit.province, order.to.province) for order in others.orders if isinstance(order, Move)}
         likely = [move for move in moves if (move.unit.province, move.to.province) in ordered]
         possible = _possible_aids(helpers, likely, convoys, context)
         if not possible:
-            in_reach = [move for move in moves if convoys or move.unit.reaches(context.variant.board, move.to.province)]
+            # In "Pic-S-Bur" the dash may only part the words. No one supports an attack on a unit of their own.
+            leaving = {origin for origin, _ in ordered}
+            staying = [Hold(unit) for unit in occupants if unit.province not in leaving]
+            possible = _possible_aids(helpers, staying, convoys, context)
+        if not possible:
+            busy = {order.slot for order in others.letter}
+            free = [move for move in moves if move.unit.province not in busy]
+            in_reach = [move for move in free if convoys or move.unit.reaches(context.variant.board, move.to.province)]
             possible = _possible_aids(helpers, in_reach, convoys, context)
         if not possible:
             raise UnreadableError("I can't tell which unit is to be helped there. Please name it too.")

@@ -119,6 +119,7 @@ def _next_step(tree: Node, context: OrderContext) -> Iterator[Deferred]:
 
 
 @reader.rule("move")
+@reader.rule("shipment")
 def _move(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
     """Read "A WMS-Alg" as a landing, if the sender has an army to land from that sea."""
     (named,) = children(tree, UnitName)
