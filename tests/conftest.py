@@ -3,11 +3,14 @@ import logging
 import os
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
 from sqlalchemy import Engine, event
 
+from mailgm import shipped
+from mailgm.variant_library import VariantLibrary
 from tests import postgres, stand_in_maps
 from tests.correspondence import Postbox
 
@@ -64,6 +67,20 @@ def _stand_in_maps():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _shipped_variants_loaded_once():
+    """Every judge and every subcommand has a library of its own, which would read the same files again."""
+    load = VariantLibrary._load
+    shared = VariantLibrary()
+
+    def load_shared(library, folder):
+        is_as_shipped = library.host_directory is None and folder.parent == shipped.VARIANTS
+        return load(shared if is_as_shipped else library, folder)
+
+    with patch.object(VariantLibrary, "_load", load_shared):
+        yield
+
+
 @pytest.fixture
 def real_maps():
     """For a test that looks at a map in a mail or on the site."""
@@ -75,7 +92,8 @@ def real_maps():
 def open_judge(tmp_path, request):
     """Makes judges, each in a folder of its own. It takes the options of `Postbox`."""
     opened = []
-    reuse = "monkeypatch" not in request.fixturenames  # A patched judge must not be copied, or be a copy.
+    # A patched judge must not be copied or be a copy, and a copy logs nothing.
+    reuse = {"monkeypatch", "caplog"}.isdisjoint(request.fixturenames)
 
     def open_one(**options):
         opened.append(Postbox(tmp_path / f"judge-{len(opened) + 1}", reuse=reuse, **options))

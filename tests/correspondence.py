@@ -17,6 +17,7 @@ import itertools
 import os
 import re
 import secrets
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
@@ -26,28 +27,28 @@ from functools import cached_property, lru_cache
 
 from sqlalchemy import bindparam, select
 
-from mailgm.club.turns.export import export
+from mailgm.club.turns.export import export, written_orders
 from mailgm.config import load_config
+from mailgm.language.positions import write_position
 from mailgm.post.added_lines import FOOTER, LINK_LABEL
 from mailgm.reports import maps
 from mailgm.rules import play
 from mailgm.service import Judge, open_services
 from mailgm.store.games import Game
 from mailgm.store.mail import Letter, LetterState, Outgoing
-from mailgm.variant_library import VariantLibrary
 from tests import postgres, snapshots
 
 JUDGE = "judge@example.org"
 GM = "gm@example.org"
 START = datetime(2027, 1, 4, 12, 0, tzinfo=UTC)  # A Monday.
 
-_SHIPPED_VARIANTS = VariantLibrary()
 _serial = itertools.count(1)
 _TEXTS = (
     select(Outgoing.message_id, Outgoing.text)
     .where(Outgoing.message_id.in_(bindparam("mails", expanding=True)))
     .order_by(Outgoing.id)
 )
+_GAME_NAMED = select(Game).where(Game.name == bindparam("name"))
 _FAULTS = select(Letter.why).where(Letter.state == LetterState.SET_ASIDE)
 
 
@@ -150,7 +151,7 @@ def fresh_database(migrated=False):
 class Postbox:
     """The judge. `judge` adds keys to `[judge]`, and `more` adds whole tables to the configuration.
 
-    With `reuse`, a judge whose first act is `game()` starts from a copy of an earlier judge that did the same.
+    With `reuse`, steps that are given to `set_up` are taken only once in a process.
     """
 
     def __init__(self, folder, *, judge="", more="", outgoing='[outgoing]\nmaildir = "outbox"\n', reuse=False):
@@ -162,9 +163,10 @@ class Postbox:
         self.config.write_text(f"{own}{fresh_database(migrated=True)}{outgoing}\n{more}\n", encoding="utf-8")
         snapshots.make_empty_database(folder)
         self.services = open_services(load_config(self.config))
-        if not self.services.config.judge.variants:
-            self.services.library = _SHIPPED_VARIANTS
-        self._reuse = reuse and not os.environ.get("MAILGM_TEST_DATABASE")
+        config = self.services.config
+        # A copy would lack the pages of a site, and might be of other variants.
+        is_all_in_one_file = not (config.site or config.judge.variants or os.environ.get("MAILGM_TEST_DATABASE"))
+        self._lineage = snapshots.Lineage(self) if reuse and is_all_in_one_file else None
         self.sent = []
         """Every mail so far, in the order written."""
         self.faults_expected = False
@@ -188,18 +190,25 @@ class Postbox:
 
     def export(self, name):
         with self.services.database.reading() as session:
-            return export(session, session.scalars(select(Game).where(Game.name == name)).one())
+            return export(session, session.scalars(_GAME_NAMED, {"name": name}).one())
+
+    def set_up(self, description, take_step):
+        """Take a step that only sets a test up. The description must tell it from every other step.
+
+        If the judge has done nothing but such steps, it may become a copy of an earlier one that did the same.
+        """
+        if self._lineage:
+            self._lineage.add((description, maps.draw_png), take_step)
+        else:
+            take_step()
 
     def game(self, variant="standard", name="demo", settings="", seed=None):
         """A game that the GM has created, seated and started. France is played by france@example.net, and so on."""
         powers = self.services.library.by_id(variant).seats
         players = {power: self.person(f"{power.lower()}@example.net") for power in powers}
-        recipe = self.config.read_text(encoding="utf-8"), variant, name, settings, seed, maps.draw_png
-        is_plain = self._reuse and not self.sent and self.now == START and not self.services.config.judge.variants
-        if not (is_plain and snapshots.restore(recipe, self)):
-            self._start(variant, name, settings, seed, players)
-            if is_plain:
-                snapshots.take(recipe, self)
+        self.set_up(
+            ("game", variant, name, settings, seed), lambda: self._start(variant, name, settings, seed, players)
+        )
         return Table(self, name, players)
 
     def _start(self, variant, name, settings, seed, players):
@@ -285,7 +294,13 @@ class Table:
 
     @property
     def deadline(self):
-        return datetime.fromisoformat(self.export()["deadline"])
+        with self._stored() as game:
+            return game.deadline
+
+    @contextmanager
+    def _stored(self):
+        with self.judge.services.database.reading() as session:
+            yield session.scalars(_GAME_NAMED, {"name": self.name}).one()
 
     def order(self, **orders):
         """`order(FRANCE="A Par-Bur")` sends each power's letter."""
@@ -296,13 +311,20 @@ class Table:
 
     def hold(self, *but):
         """Every power with units, except these, orders one of them to hold, so that it doesn't miss the move."""
-        self._hold(self.export(), but)
+        self._set_up(("hold", but), lambda: self._hold(but))
 
-    def _hold(self, position, but):
+    def _set_up(self, description, take_step):
+        senders = tuple((power, player.sender) for power, player in self.players.items())
+        self.judge.set_up((description, self.name, senders), take_step)
+
+    def _hold(self, but=()):
+        with self._stored() as game:
+            units = write_position(game.position, game.variant)["units"]
+            ordered = written_orders(game)
         letters = []
         for power, player in self.players.items():
-            if power in position["units"] and power not in but and power not in position["orders"]:
-                unit = position["units"][power][0].lstrip("*")
+            if power in units and power not in but and power not in ordered:
+                unit = units[power][0].lstrip("*")
                 letters.append(player.compose(f"{unit} H", replying_to=player.last(game=self.name)))
         if not letters:
             return
@@ -314,14 +336,17 @@ class Table:
     def run(self, **orders):
         """Send these orders, let every other power hold, and have the GM run the phase. Returns the GM's results
         mail."""
+        self._set_up(("run", tuple(orders.items())), lambda: self._run(orders))
+        return self.gm.last("results", self.name)
+
+    def _run(self, orders):
         self.order(**orders)
-        position = self.export()
-        calendar = self.judge.services.library.by_id(position["variant"]).calendar
-        if calendar.find(position["phase"]).kind == "moves":
-            self._hold(position, but=())
+        with self._stored() as game:
+            is_for_moves = game.position.phase.kind == "moves"
+        if is_for_moves:
+            self._hold()
         receipt = self.gm.send("PROCESS", replying_to=self.gm.last(game=self.name))
         assert "has run" in receipt.text, receipt.text
-        return self.gm.last("results", self.name)
 
     def let_the_deadline_pass(self):
         """Tick at the deadline and, if that doesn't run the phase, after the grace. Returns the mail that went out."""

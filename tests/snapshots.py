@@ -1,4 +1,4 @@
-"""Copies of a judge's database, so that each process migrates once and starts each kind of game once."""
+"""Copies of a judge's database, so that each process migrates once and sets up each kind of game once."""
 
 import os
 import sqlite3
@@ -39,23 +39,41 @@ def migrated_postgresql(server_url):
         return database.engine.url.database
 
 
-def take(recipe, judge):
-    """Keep the judge's database, clock and mail as they are now."""
-    if judge.services.config.site:
-        return  # Its pages are outside the database.
-    copy = sqlite3.connect(":memory:", check_same_thread=False)
-    with closing(sqlite3.connect(judge.folder / "mailgm.db")) as original:
-        original.backup(copy)
-    _taken[recipe] = copy, judge.now, list(judge.sent)
+class Lineage:
+    """The set-up steps that one judge has been through, for as long as it has been through nothing else."""
 
+    def __init__(self, judge):
+        self._judge = judge
+        self._database = sqlite3.connect(judge.folder / "mailgm.db", check_same_thread=False)
+        self._steps = (judge.config.read_text(encoding="utf-8"),)
+        self._state = self._present_state()
 
-def restore(recipe, judge):
-    """Make a new judge the same as the one that was kept under this recipe. Returns whether there was one."""
-    if recipe not in _taken:
-        return False
-    copy, now, sent = _taken[recipe]
-    with closing(sqlite3.connect(judge.folder / "mailgm.db")) as target:
-        copy.backup(target)
-    judge.now = now
-    judge.sent += sent
-    return True
+    def add(self, step, take_step):
+        """Take a step, or else become a copy of an earlier judge that took the same ones."""
+        if self._state is None or self._state != self._present_state():
+            self.end()
+            take_step()
+            return
+        self._steps += (step,)
+        if self._steps in _taken:
+            self._restore(*_taken[self._steps])
+        else:
+            take_step()
+            copy = sqlite3.connect(":memory:", check_same_thread=False)
+            self._database.backup(copy)
+            _taken[self._steps] = copy, self._judge.now, list(self._judge.sent)
+        self._state = self._present_state()
+
+    def end(self):
+        self._state = None
+        self._database.close()
+
+    def _present_state(self):
+        # This number changes whenever another connection commits anything.
+        version = self._database.execute("PRAGMA data_version").fetchone()
+        return version, self._judge.now, self._judge.services.config
+
+    def _restore(self, copy, now, sent):
+        copy.backup(self._database)
+        self._judge.now = now
+        self._judge.sent += sent[len(self._judge.sent) :]

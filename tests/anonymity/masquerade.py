@@ -22,14 +22,18 @@ def person(judge, name):
 
 
 def start(judge, seats=SEATS):
+    people = {name: person(judge, name) for name in sorted(seats.values())}
+    judge.set_up(("masquerade", tuple(seats.items())), lambda: _start(judge, seats, people))
+    return Table(judge, "demo", {power: people[name] for power, name in seats.items()})
+
+
+def _start(judge, seats, people):
     judge.gm.send("CREATE demo anonymity")
     judge.reseed("demo", "masks")
-    people = {name: person(judge, name) for name in sorted(seats.values())}
     with judge.services.transaction(judge.now) as transaction:
         for name, each in people.items():
             transaction.person(each.address).name = name
     judge.gm.send("".join(f"SEAT {power} {people[name].address}\n" for power, name in seats.items()) + "START")
-    return Table(judge, "demo", {power: people[name] for power, name in seats.items()})
 
 
 def shown(mail, *, but=()):
