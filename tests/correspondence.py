@@ -173,6 +173,8 @@ class Postbox:
         self.gm = self.person(GM)
 
     def close(self):
+        if self._lineage:
+            self._lineage.end()
         self.services.close()
 
     def person(self, address, name=None):
@@ -193,7 +195,7 @@ class Postbox:
             return export(session, session.scalars(_GAME_NAMED, {"name": name}).one())
 
     def set_up(self, description, take_step):
-        """Take a step that only sets a test up. The description must tell it from every other step.
+        """Take a step that only sets a test up. It holds no other such step, and its description tells it from all.
 
         If the judge has done nothing but such steps, it may become a copy of an earlier one that did the same.
         """
@@ -206,9 +208,8 @@ class Postbox:
         """A game that the GM has created, seated and started. France is played by france@example.net, and so on."""
         powers = self.services.library.by_id(variant).seats
         players = {power: self.person(f"{power.lower()}@example.net") for power in powers}
-        self.set_up(
-            ("game", variant, name, settings, seed), lambda: self._start(variant, name, settings, seed, players)
-        )
+        recipe = variant, name, settings, seed
+        self.set_up(("game", recipe), lambda: self._start(*recipe, players))
         return Table(self, name, players)
 
     def _start(self, variant, name, settings, seed, players):

@@ -1,5 +1,6 @@
 """Copies of a judge's database, so that each process migrates once and sets up each kind of game once."""
 
+import mailbox
 import os
 import sqlite3
 import tempfile
@@ -75,5 +76,6 @@ class Lineage:
 
     def _restore(self, copy, now, sent):
         copy.backup(self._database)
+        mailbox.Maildir(self._judge.folder / "outbox")
         self._judge.now = now
         self._judge.sent += sent[len(self._judge.sent) :]

@@ -19,9 +19,13 @@ SEATS = ("Britain", "France", "Germany", "USA", "USSR")
 @pytest.fixture
 def origins(judge):
     players = {seat: judge.person(f"{seat.lower()}@example.net") for seat in SEATS}
-    judge.gm.send(f"CREATE origins manual\nSEATS {', '.join(SEATS)}\nTURNS 1935, 1936")
-    for seat, player in players.items():
-        player.send(f"JOIN origins\nSET PREFERENCE {seat}")
+
+    def start():
+        judge.gm.send(f"CREATE origins manual\nSEATS {', '.join(SEATS)}\nTURNS 1935, 1936")
+        for seat, player in players.items():
+            player.send(f"JOIN origins\nSET PREFERENCE {seat}")
+
+    judge.set_up("origins", start)
     return Table(judge, "origins", players)
 
 

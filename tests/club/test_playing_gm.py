@@ -9,7 +9,8 @@ from tests.correspondence import GM, Table
 def game(judge):
     others = {power: judge.person(f"{power.lower()}@example.net") for power in ("ARNOR", "GONDOR", "ROHAN", "MORDOR")}
     seats = "".join(f"SEAT {power} {player.address}\n" for power, player in others.items())
-    judge.gm.send(f"CREATE demo mordor\nPROMOTE guest@example.net\n{seats}SEAT Rhovanion {GM}\nSTART")
+    text = f"CREATE demo mordor\nPROMOTE guest@example.net\n{seats}SEAT Rhovanion {GM}\nSTART"
+    judge.set_up(text, lambda: judge.gm.send(text))
     return Table(judge, "demo", {**others, "RHOVANION": judge.gm})
 
 
