@@ -84,7 +84,6 @@ def give(services: Services, letter: GmLetter, now: datetime, replying_to: str |
     message = EmailMessage(email.policy.SMTPUTF8.clone(max_line_length=998))
     message["From"] = letter.sender
     message["To"] = judge.address
-    message["Subject"] = "From the shell"
     message["Date"] = format_datetime(now)
     message["Message-ID"] = message_id
     if replying_to:

@@ -149,7 +149,7 @@ def test_an_anonymous_game_links_no_one_to_a_country(judge):
     assert "A new player takes over France" in text
     assert "\n".join(sorted(names)) in text and all(text.count(name) == 1 for name in names)
     assert "Samuel" not in text and "Thomas" not in text and "@example.net" not in text
-    assert sent["italy@example.net"].text == sent["sam@example.net"].text
+    assert sent["italy@example.net"].text == sent["france@example.net"].text and "sam@example.net" not in sent
 
 
 @pytest.mark.usefixtures("real_maps")
