@@ -188,3 +188,66 @@ def test_news_is_never_taken_for_a_courtesy(text, unused):
 def test_orders_in_another_alphabet_are_not_passed_over():
     assert "alphabet" in german("Армия Мюнхен - Силезия").questions[0].message
     assert not german("A Mun-Sil⏎Иван Петров").questions
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "For reference, my spring moves⏎A Mun H",
+        "PS Tell France I ordered this.⏎A Mun H",
+        "--⏎Tony⏎A Mun-Bur forever",
+        "Holiday plans are fixed. Munich to Kiel. Back on the 9th.",
+        "In my other game I'm Italy. F Nap-Ion, A Rom-Apu.",
+        "⏎Undecided⏎A Ruh-Bur",
+    ],
+)
+def test_later_orders_that_do_not_belong_with_those_above_are_only_offered(later):
+    reading = german(f"A Mun-Sil⏎{later}")
+    assert written(reading.sheet.orders) == "A MUN - SIL"
+    assert offers(reading)
+
+
+@pytest.mark.parametrize(
+    "later", ["Sorry, hang on.⏎A Mun H", "PS⏎A Mun H", "Austria just rang. Actually, A Mun H", "A Mun H"]
+)
+def test_a_later_order_that_is_a_change_replaces_the_earlier(later):
+    assert written(german(f"A Mun-Sil⏎{later}").sheet.orders) == "A MUN H"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "France has asked for the following. I have not agreed.⏎A Mun-Sil",
+        "Quick rules question. A Mun-Sil, A Ruh-Mun. Who wins?",
+        "Suppose this. A Mun-Sil.",
+        "Boris, here's my plan, tell me what you think.⏎A Mun-Sil",
+    ],
+)
+def test_any_sentence_of_the_talk_above_may_frame_the_orders(text):
+    assert not german(text).sheet
+
+
+@pytest.mark.parametrize(
+    ("position", "text", "filed"),
+    [
+        ("builds", "I have A Ruh. Build F Kie.", "F KIE B"),
+        ("removal", "Remove F Hel⏎Units: A Mun, F Kie, F Bal", "F HEL D"),
+        ("removal", "I want to keep three, A Mun, F Kie, F Bal.", ""),
+        ("removal", "Remove F Hel. A Mun and F Kie stay.", "F HEL D"),
+    ],
+)
+def test_a_list_of_the_units_that_stay_orders_none_of_them(position, text, filed):
+    assert written(german(text, position).sheet.orders) == filed
+
+
+@pytest.mark.parametrize(
+    ("text", "support"),
+    [
+        ("Munich to Burgundy⏎Ruhr supports Munich", "A RUH S A MUN - BUR"),
+        ("Munich holds⏎Ruhr supports Munich", "A RUH S A MUN"),
+        ("A Mun-Bur⏎A Ruh S A Mun", "A RUH S A MUN"),
+        ("A Mun-Bur⏎A Ruh S⏎F Den-Ska⏎A Kie H", "A RUH S A MUN - BUR"),
+    ],
+)
+def test_a_support_that_names_no_move_is_for_the_one_above_unless_it_is_in_full_notation(text, support):
+    assert written(german(text).sheet.orders[1:2]) == support

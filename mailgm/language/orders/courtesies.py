@@ -21,6 +21,7 @@ _ANNOUNCING = re.compile(
 )
 _HEDGES = (vocabulary.HEDGES | vocabulary.TENTATIVE) - {"they", "you", "your", "next", "thought"}
 _HEDGING_MARKS = frozenset({"?", "~"})
+_AGAINST = re.compile(r"(?:against|vs|versus) (\w+)")
 _SET_PHRASES = re.compile(r"\bof plan\b|\b(?:his|her) (?:\w+ )?(?:majesty|highness|excellency)")
 """These have a hedge among their words, and aren't one."""
 _GOING = frozenset({"go", "goes", "going", "to", "in", "north", "south", "east", "west", "down", "a", "one", "it"})
@@ -97,6 +98,8 @@ def _disclaimer_lines(stretches: Sequence[Stretch], context: OrderContext) -> se
 
 def introduces_plainly(text: UnreadText, context: OrderContext) -> bool:
     """Say whether it does no more than announce the sender's orders, as "Here are France's moves for Spring" does."""
+    if heads_a_front(text, context):
+        return True
     if names_other_power(text, context) or any(clue.sort is Sort.PLACE for clue in text.clues):
         return False
     if "you" in text.words and "what" in text.words:
@@ -116,6 +119,12 @@ def introduces_plainly(text: UnreadText, context: OrderContext) -> bool:
     # With no word of orders, "the fleet goes north" is made of the same words as "Northern fleets:".
     is_heading = text.text.endswith(":") or not (text.bears_on_orders and text.has(_GOING))
     return not unknown and is_heading
+
+
+def heads_a_front(text: UnreadText, context: OrderContext) -> bool:
+    """Say whether it only names the enemy whom the orders below are for, as "Against Russia" does."""
+    front = _AGAINST.fullmatch(text.plain)
+    return front is not None and context.is_foreign(context.variant.find_power(front[1]))
 
 
 def names_other_power(text: UnreadText, context: OrderContext) -> bool:

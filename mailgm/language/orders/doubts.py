@@ -246,7 +246,8 @@ class DoubtFinder:
             return []
         answers = [answer for answer in dict.fromkeys(filings) if answer]
         if not answers and self._above and disowns(text, self._is_next_to_orders):
-            return self._withdrawals_by_place(text)[::-1]
+            withdrawals = self._withdrawals_by_place(text)
+            return withdrawals if text.has(frozenset(_PLACES_IN_LIST)) else withdrawals[::-1]
         return answers + self._withdrawals(text, answers)
 
     def _filing(self, orders: Sequence[Order], instead_of: Collection[str] = ()) -> Answer | None:

@@ -4,16 +4,18 @@
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from mailgm.language.orders import vocabulary
 from mailgm.language.orders.clues import Sort, UnreadText
 from mailgm.language.orders.context import OrderContext
-from mailgm.language.orders.courtesies import introduces_plainly, names_other_power
+from mailgm.language.orders.courtesies import heads_a_front, introduces_plainly, names_other_power
 from mailgm.language.orders.mending import Line
 from mailgm.language.orders.stretches import Stretch
+from mailgm.rules.calendar import PhaseKind
+from mailgm.rules.orders import Order, UnitOrder
 
 _SENTENCES = re.compile(r"(?<=[.!?])\s+")
 _CLAUSES = re.compile(r"[,;]\s+|\s[-–—]\s|\s(?:and|but|so)\s")
@@ -32,7 +34,12 @@ _POLITENESS = re.compile(
 _ASKING = re.compile(r"^(?:(?:should|shall|can|could|may) i|is th\w+|are these|would th\w+|what if|how about)\b")
 _BARE_IF = re.compile(r"if (?!you\b)(?:(?!then|please|let|i\b)[\w'’]+ ?){2,6}\W*", re.IGNORECASE)
 """A condition with nothing of its own to govern, such as "If Austria agrees"."""
+_ASKS_FOR_OPINION = re.compile(r"\b(?:tell me|let me know|see) what you think\b")
+_SUGGESTING = vocabulary.word_set(
+    "suppose imagine consider probably maybe perhaps something asked wants suggests suggested proposes proposed"
+)
 _PAST = frozenset({"sent", "were", "last", "previous", "other"})
+_REVISING = vocabulary.HESITATIONS | vocabulary.word_set("sorry hang edit update revised changed again final")
 _DENIALS = frozenset({"never", "nothing", "nobody"})
 _POINTS_DOWN = frozenset({"these", "following", "below", "follows"})
 _POINTS_UP = re.compile(r"\b(?:that|this|these|those|above|they|it)\b")
@@ -66,6 +73,7 @@ def find_frames(stretches: Sequence[Stretch], lines: Sequence[Line], context: Or
     """Find each frame, and mark its stretches. Orders under an IF are left to their condition."""
     frames = _frames_from_above(stretches, lines, context)
     frames += _frames_from_below(stretches, context)
+    frames += _frames_out_of_place(stretches, lines, context)
     return sorted(frames, key=lambda frame: frame.chat.line)
 
 
@@ -91,9 +99,13 @@ def _frames_from_above(stretches: Sequence[Stretch], lines: Sequence[Line], cont
             continue
         ends_line = following is None or following.line != stretch.line
         is_aside = not opens_line and stretch.text.endswith(")")
-        if stretch.entry or is_aside or not (ends_line or stretch.text.endswith(":")) or stretch.text.startswith(">"):
+        if stretch.entry or is_aside or stretch.text.startswith(">"):
             continue
         text = stretch.text[-_LONGEST_FRAME:]
+        if not (ends_line or text.endswith(":")):
+            if _supposes_what_follows(text, context):
+                frame = Frame(stretch)
+            continue
         if _casts_doubt_below(text, stretch.is_courtesy, context):
             frame = Frame(stretch)
         elif frame and (text.endswith(":") or (opens_line and frame.orders) or _ends_aside(frame, text)):
@@ -128,9 +140,19 @@ def _casts_doubt_below(line: str, is_courtesy: bool, context: OrderContext) -> b
         return False
     if typed.endswith(":"):
         return True
-    if _NOT_ORDERS.search(whole.plain):
-        return True
-    return _leads_on(typed, sentence, clause, context)
+    return _supposes_what_follows(line, context) or _leads_on(typed, sentence, clause, context)
+
+
+def _supposes_what_follows(line: str, context: OrderContext) -> bool:
+    """Say whether any sentence of some chat presents what follows as a question, a guess or someone else's idea."""
+    for typed in _SENTENCES.split(line):
+        sentence = UnreadText(typed, context.variant)
+        if _NOT_ORDERS.search(sentence.plain) or _ASKS_FOR_OPINION.search(sentence.plain):
+            return True
+        points_down = "following" in sentence.words or sentence.plain.endswith(" this")
+        if points_down and sentence.has(_SUGGESTING):
+            return True
+    return False
 
 
 def _leads_on(typed: str, sentence: UnreadText, clause: UnreadText, context: OrderContext) -> bool:
@@ -168,7 +190,66 @@ def _is_whole_remark(sentence: UnreadText) -> bool:
 def _is_wary(sentence: str, context: OrderContext) -> bool:
     """Say whether the rest of a sentence takes away from a plain introduction at its end."""
     text = UnreadText(_POLITENESS.sub("", sentence), context.variant)
+    if heads_a_front(text, context):
+        return False
     return text.has(vocabulary.TENTATIVE) or "if" in text.words
+
+
+def _frames_out_of_place(stretches: Sequence[Stretch], lines: Sequence[Line], context: OrderContext) -> list[Frame]:
+    """Find the later runs of orders that don't belong with those above, whatever the words between them say.
+
+    Such a run orders a unit a second time, as a signature's motto or last season's moves would, or orders none of the
+    sender's units, or stands under a heading of its own that we don't know.
+    """
+    if context.phase.kind is not PhaseKind.MOVES or context.power is None:
+        return []
+    own = {unit.province for unit in context.position.units if context.may_order(unit)}
+    frames = []
+    ordered: dict[str, Order] = {}
+    for talk, run in _runs_of_orders(stretches):
+        orders = [order for stretch in run if stretch.entry for order in stretch.entry.orders(context.phase)]
+        of_units = [order for order in orders if isinstance(order, UnitOrder)]
+        if ordered and of_units and talk and not _may_correct(talk, run[0], context):
+            orders_again = any(ordered.get(order.slot, order) != order for order in of_units)
+            is_foreign = own.isdisjoint(order.unit.province for order in of_units)
+            if orders_again or is_foreign or _is_strange_heading(talk[-1], lines, context):
+                frames.append(_framed(talk[-1], run))
+                continue
+        ordered |= {order.slot: order for order in of_units if not order.shares_slot}
+    return frames
+
+
+def _runs_of_orders(stretches: Sequence[Stretch]) -> Iterator[tuple[list[Stretch], list[Stretch]]]:
+    """Yield each run of orders that nothing holds back so far, after the chat that parts it from the run before."""
+    talk: list[Stretch] = []
+    for is_order, group in groupby(stretches, key=lambda stretch: stretch.gives_orders):
+        if is_order:
+            yield talk, [each for each in group if not (each.is_framed or each.scope.branches)]
+        else:
+            talk = [each for each in group if each.entry is None and not each.text.startswith(">")]
+
+
+def _may_correct(talk: Sequence[Stretch], order: Stretch, context: OrderContext) -> bool:
+    """Say whether chat, or the wording of the order after it, shows that this takes the place of an earlier one."""
+    text = UnreadText(" ".join(chat.text for chat in talk)[-_LONGEST_FRAME:], context.variant)
+    is_plain = bool(text.plain) and vocabulary.INTRODUCING.issuperset(text.plain.split())
+    return is_plain or text.corrects or text.has(_REVISING) or UnreadText(order.text, context.variant).corrects
+
+
+def _is_strange_heading(chat: Stretch, lines: Sequence[Line], context: OrderContext) -> bool:
+    """Say whether chat is a word or two on a line of its own that opens a paragraph, as "Undecided" may."""
+    opens_paragraph = not lines[chat.line - 1] and len(lines[chat.line]) == 1
+    is_double_spaced = not any(lines[chat.line + 1 : chat.line + 2])
+    if not opens_paragraph or is_double_spaced or not chat.text.replace(" ", "").isalpha():
+        return False
+    text = UnreadText(chat.text, context.variant)
+    return len(text.words) <= 2 and not (text.bears_on_orders or heads_a_front(text, context))
+
+
+def _framed(chat: Stretch, orders: list[Stretch]) -> Frame:
+    for stretch in (chat, *orders):
+        stretch.is_framed = True
+    return Frame(chat, orders)
 
 
 def _frames_from_below(stretches: Sequence[Stretch], context: OrderContext) -> list[Frame]:
@@ -188,9 +269,7 @@ def _frames_from_below(stretches: Sequence[Stretch], context: OrderContext) -> l
                 run = run[-1:]
             elif not is_own_line:
                 run = [each for each in run if each.line == stretch.line]
-            frames.append(Frame(stretch, run))
-            for each in (stretch, *run):
-                each.is_framed = True
+            frames.append(_framed(stretch, run))
         if is_own_line:
             run = []
     return frames

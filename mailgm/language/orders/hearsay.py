@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mailgm.language.orders import choose
-from mailgm.language.orders.chat import CONCLUSION
+from mailgm.language.orders.chat import COMMENT, CONCLUSION
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.outline import Scope
 from mailgm.language.orders.reader import Candidates, Reader
@@ -24,8 +24,8 @@ def is_chat(statement: Statement, context: OrderContext, reader: Reader) -> bool
         return not statement.has_unit_type or context.phase.kind is PhaseKind.MOVES
     if statement.value("_KEEP") and context.phase.kind is PhaseKind.ADJUSTMENTS:
         return True
-    if statement.kind == "hold" and context.phase.kind is not PhaseKind.MOVES and not statement.has_unit_type:
-        return True  # Beside a removal, "Rome and Venice stay" only says which units are kept.
+    if context.phase.kind is not PhaseKind.MOVES and _only_lists_units(statement, context):
+        return True
     if statement.line and _is_only_mentioned(statement, context, reader):
         return True
     is_under_other_power = context.is_foreign(context.label)
@@ -67,6 +67,22 @@ def is_hearsay(statement: Statement, context: OrderContext) -> bool:
     if not context.is_foreign(statement.label):
         return False
     return not statement.value("LABEL")
+
+
+def _only_lists_units(statement: Statement, context: OrderContext) -> bool:
+    """Say whether it tells which units there are or will be, as "Rome and Venice stay" does beside a removal."""
+    if statement.kind == "hold":
+        return not statement.has_unit_type or (statement.value("_HOLD") or "").startswith(("stay", "remain"))
+    if statement.kind != "bare_units" or context.section or context.power is None:
+        return False
+    if context.phase.kind is not PhaseKind.ADJUSTMENTS or not context.is_current(context.phase):
+        return False
+    removals = sum(context.variant.resolver.duty(context.position, power).removals for power in context.powers)
+    if removals:
+        return len(statement.units) > removals or statement.value("AFTER_TALK") == COMMENT
+    own_provinces = _own_provinces(context)
+    are_on_board = all(named.name.exact in own_provinces for named in statement.units)
+    return are_on_board and not context.variant.shares_provinces
 
 
 def _is_only_mentioned(statement: Statement, context: OrderContext, reader: Reader) -> bool:

@@ -13,6 +13,7 @@ _POINTING = re.compile(
     r"\b(?:these|those|above)\b"
     r"|\b(?:that|this)(?: lot| set)?(?:$| (?:is|was|isnt|wasnt|came|comes|would|wont|cant|doesnt|yet|seriously)\b)"
     r"|^(?:\w+ )?that (?:the|an?|not|just|only|his|her|their|from|for|how)\b"
+    r"|\bthe (?:first|second|third|last)(?:$| (?:one|two|three|order|line|move|is|was|should)\b)"
 )
 """A word that stands for something, as "that" does in "that was silly" and doesn't in "that issue"."""
 _OPINIONS = vocabulary.word_set("think reckon thoughts opinion opinions advice comments sensible wise")

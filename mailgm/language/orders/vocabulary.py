@@ -72,7 +72,7 @@ CORRECTING = word_set(
 CORRECTING_PHRASES = r"make (?:that|it)|second thoughts?|should (?:be|read|have|go)|change|after all"
 REGRETS = (
     r"\b(?:wrong|mistake|typo|oops|whoops|regret|reverse|after all|second thoughts?|cold feet|on hold|too hasty"
-    r"|(?:until|till) i (?:confirm|say|write))\b"
+    r"|pending|tbc|(?:until|till) i (?:confirm|say|write))\b"
     r"|^(?:but )?(?:except|minus|without|not|apart from|all but) (?:for )?the (?:first|second|third|fourth|last)\b"
 )
 """Below some orders, these put them in doubt though no order is named."""
@@ -186,7 +186,7 @@ INTRODUCING = word_set(
     want set in to it its with game will be ill do time spring summer autumn fall winter north south east west
     northern southern eastern western front army armies fleet fleets land sea build builds retreat retreats
     adjustments removals from me kindly put down two three four meanwhile herewith again official latest current
-    edit ps amendment erratum decided hence therefore starting over opening usual same ever always simple keeping
+    edit ps amendment erratum decided hence therefore starting over opening usual same ever always simple re
     fancy quick oh ah finally centre center central middle home at flank wing theatre theater sector defence
     defense balkans scandinavia iberia mediterranean med action destination target type location resending resend
     deliberation really doing such anyhow sadly"""

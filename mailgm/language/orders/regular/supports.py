@@ -5,7 +5,7 @@ from functools import partial
 from itertools import product
 
 from mailgm.language.orders.context import OrderContext
-from mailgm.language.orders.reader import Candidates, Deferred, OtherOrders
+from mailgm.language.orders.reader import Candidates, Deferred, Foremost, OtherOrders
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.regular.moves import moves_to
 from mailgm.language.orders.regular.units import listed_units, loose_type
@@ -15,6 +15,8 @@ from mailgm.rules.board import Place
 from mailgm.rules.conditions import destination
 from mailgm.rules.orders import Convoy, Hold, Move, Order, Support, UnitOrder
 from mailgm.rules.position import Unit, UnitKind
+
+_LONGEST_SHORT_VERB = 4
 
 
 def read_aid(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferred]:
@@ -35,25 +37,45 @@ def read_aid(tree: Node, context: OrderContext) -> Iterator[Candidates | Deferre
             yield _unfinished_convoy(helpers, other)
         elif goes_nowhere and not convoys:
             yield partial(_support_in_place, helpers, units[0], context.places(places[0]))
+        elif not places and other.type is None and _is_in_words(tree) and not context.variant.shares_provinces:
+            yield Foremost(partial(_support_in_words, helpers, units, context))
         else:
             yield Candidates(aids(helpers, units, targets, convoys))
+
+
+def _is_in_words(tree: Node) -> bool:
+    return len(token_value(tree, "SUPPORT") or token_value(tree, "CONVOY")) > _LONGEST_SHORT_VERB
+
+
+def _support_in_words(
+    helpers: list[Unit], units: list[Unit], context: OrderContext, others: OtherOrders
+) -> Iterator[Candidates]:
+    """Read "Budapest supports Vienna" as support for the move that the letter gives Vienna, or else for its hold."""
+    last_orders = {order.slot: order for order in others.letter}
+    moves = [order for order in last_orders.values() if isinstance(order, Move) and order.unit in units]
+    for_the_move = _possible_aids(helpers, moves, False, context)
+    if for_the_move:
+        yield Candidates(for_the_move, remark="that unit is moving, so it can't be supported where it stands")
+    else:
+        yield Candidates(aids(helpers, units, [None], convoys=False))
 
 
 def read_bare_aid(tree: Node, context: OrderContext) -> Iterator[Deferred]:
     """Read "A Mar S", which is for an order beside it, or else for the only one that it can help.
 
-    It is for the move before it if it ends their line, has brackets round it, or says "it" or "that". In the middle of
-    a list, "A Mar S" is for the next order, as the zines print it, but "Mar supports" could be for either.
+    It is for the move before it if it ends their line, has brackets round it, says "it" or "that", or can't help the
+    next order. Otherwise "A Mar S" is for the next, as the zines print it, but "Mar supports" could be for either.
     """
     convoys = token(tree, "CONVOY") is not None
     verb = "convoy" if convoys else "support"
-    in_words = len(token_value(tree, "CONVOY" if convoys else "SUPPORT")) > 4
+    in_words = _is_in_words(tree)
 
     def complete(helpers: list[Unit], others: OtherOrders) -> Iterator[Candidates]:
         before = _aids_for(helpers, others.preceding[-1:], convoys, context)
         after = _aids_for(helpers, others.following[:1], convoys, context)
         anywhere = _possible_aids(helpers, others.orders, convoys, context)
-        after_a_move = others.refers_back and any(isinstance(order, Move) for order in others.preceding[-1:])
+        follows_a_move = any(isinstance(order, Move) for order in others.preceding[-1:])
+        after_a_move = follows_a_move and (others.refers_back or not after)
         if before and (after_a_move or token(tree, "IT") or (in_words and not after)):
             possible = [] if before == anywhere else before
             remark = f"it can {verb} the order before it"
