@@ -3,7 +3,6 @@ import logging
 import os
 import shutil
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -28,6 +27,20 @@ def pytest_configure(config):
     if MEMORY.is_dir() and shutil.disk_usage(MEMORY).free > 4e9:
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY))
     os.environ["XDG_CACHE_HOME"] = str(config.rootpath / ".pytest_cache" / "drawn")
+    gc.set_threshold(100_000, 20, 20)
+    _load_shipped_variants_once()
+
+
+def _load_shipped_variants_once():
+    """Every judge, subcommand and test module has a library of its own, which would read the same files again."""
+    load = VariantLibrary._load
+    shared = VariantLibrary()
+
+    def load_shared(library, folder):
+        is_as_shipped = library.host_directory is None and folder.parent == shipped.VARIANTS
+        return load(shared if is_as_shipped else library, folder)
+
+    VariantLibrary._load = load_shared
 
 
 @event.listens_for(Engine, "engine_connect")
@@ -51,7 +64,6 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """Keep the garbage collector from going over every loaded module again and again."""
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
 
 
 @pytest.fixture(autouse=True)
@@ -64,20 +76,6 @@ def _usual_log_level():
 @pytest.fixture(autouse=True, scope="session")
 def _stand_in_maps():
     with stand_in_maps.put_in():
-        yield
-
-
-@pytest.fixture(autouse=True, scope="session")
-def _shipped_variants_loaded_once():
-    """Every judge and every subcommand has a library of its own, which would read the same files again."""
-    load = VariantLibrary._load
-    shared = VariantLibrary()
-
-    def load_shared(library, folder):
-        is_as_shipped = library.host_directory is None and folder.parent == shipped.VARIANTS
-        return load(shared if is_as_shipped else library, folder)
-
-    with patch.object(VariantLibrary, "_load", load_shared):
         yield
 
 
