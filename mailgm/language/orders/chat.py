@@ -1,8 +1,10 @@
 """Telling a garbled order from chat, among words that the grammar has turned down."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from mailgm.language.orders.lexicon import UNIT_TYPES
+from mailgm.language.orders.matches import Match
 from mailgm.language.orders.names import Name
 from mailgm.language.orders.search import Search
 from mailgm.language.orders.vocabulary import GREETINGS, HEDGES, INTRODUCING, word_set
@@ -23,6 +25,16 @@ _COURTESIES = _GREETINGS | INTRODUCING
 _VERBS = word_set("_TO _HOLD SUPPORT CONVOY _RETREAT REMOVED _BUILT _SUPPORTED_BY _MUTUAL")
 _HELP = word_set("SUPPORT CONVOY _SUPPORTED_BY _CONVOYED_BY")
 _OPENING_VERBS = word_set("_MOVE _HOLD_FIRST SUPPORT CONVOY RETREAT_FIRST REMOVE _BUILD WAIVE _ATTACK")
+_LONGEST_COURTESY = 20
+_LONGEST_NAME_GREETED = 2
+"""Both are in words."""
+
+
+class _Named(NamedTuple):
+    """Holds a province's name, which stops before the word `end`."""
+
+    end: int
+    name: Name
 
 
 class Phrase:
@@ -40,19 +52,23 @@ class Phrase:
     def hedged(self) -> bool:
         """Say whether it makes an order beside it something less than an order."""
         explains = self.texts[0] in ("because", "since") and self.start > 0 and "?" not in self.texts
-        return not (self.courteous or explains or HEDGES.isdisjoint(self.texts))
+        if explains or self.courteous:
+            return False
+        return not HEDGES.isdisjoint(self.texts)
 
     @property
     def courteous(self) -> bool:
         """Say whether it is a greeting, or words that only introduce the orders."""
-        others = [w for w in self.texts[:20] if w not in _COURTESIES and not self._is_power(w)]
         if self.texts[:2] in (["no", "wait"], ["i", "forgot"]) and len(self.texts) <= 3:
             return True
         if self.texts == ["change", "of", "plan"]:
             return True
-        if len(self.texts) > 20 or self.texts[0] in ("you", "they"):
+        if len(self.texts) > _LONGEST_COURTESY or self.texts[0] in ("you", "they"):
             return False
-        return HEDGES.isdisjoint(others) and len(others) <= (2 if self.texts[0] in _GREETINGS else 0)
+        others = self._own_words(self.texts)
+        if self.texts[0] in _GREETINGS:
+            return len(others) <= _LONGEST_NAME_GREETED and HEDGES.isdisjoint(others)
+        return not others
 
     @property
     def is_heading(self) -> bool:
@@ -69,7 +85,11 @@ class Phrase:
 
     def say_nothing(self, words: Sequence[str]) -> bool:
         """Say whether they say nothing of their own, but for a word that may be the game's name."""
-        return sum(word.isalpha() and word not in _COURTESIES and not self._is_power(word) for word in words) <= 1
+        return sum(word.isalpha() for word in self._own_words(words)) <= 1
+
+    def _own_words(self, words: Sequence[str]) -> list[str]:
+        """Leave out the words of greetings and introductions, and the names of powers."""
+        return [word for word in words if word not in _COURTESIES and not self._is_power(word)]
 
     @property
     def continues(self) -> bool:
@@ -87,9 +107,13 @@ class Phrase:
     @property
     def subject(self) -> tuple[TokenPair, ...]:
         """Give the province that a garbled order in words opens with. If the sender has no unit there, it is talk."""
-        named = self._name(self.start) or self._name(self.start, loose=True)
-        wordy = named and "-" not in self.texts and self._unknown_words() and self._typed(self.start + 1).islower()
-        return (("SUBJECT", named[1]),) if named and wordy and len(self.texts[1]) > 1 else ()
+        named = self._any_name(self.start)
+        if named is None or "-" in self.texts or not self._unknown_words():
+            return ()
+        goes_on_in_words = self._typed(self.start + 1).islower() and len(self.texts[1]) > 1
+        if not goes_on_in_words:
+            return ()
+        return (("SUBJECT", named.name),)
 
     @property
     def garbled(self) -> bool:
@@ -97,63 +121,84 @@ class Phrase:
         at = self.start
         while at < self.end - 1 and self._terminals(at) & {"POWER", "_LEAD"} and not self._name(at):
             at += 1
+        terminals = self._terminals(at)
         unknown = len(self._unknown_words())
-        if any(terminal.endswith("_OPENER") for terminal in self._terminals(at)):  # A rule part's order with no unit.
+        if any(terminal.endswith("_OPENER") for terminal in terminals):  # A rule part's order with no unit.
             return not self.hedged and unknown <= 1 and self.end - at <= 4
-        if "WAIVE" in self._terminals(at):
+        if "WAIVE" in terminals:
             return not self.hedged
-        if self._terminals(at) & _OPENING_VERBS and len(self.search.words[at].text) > 1:
-            alone = at + 1 == self.end and "_ATTACK" not in self._terminals(at)
-            return (
-                not self.hedged and THANKS.isdisjoint(self.texts) and unknown <= 2 and (self._mentions(at + 1) or alone)
-            )
-        typed = self._terminals(at) & UNIT_TYPES
-        if typed and at + 1 < self.end and self._garbled_after_type(at + 1, unknown):
+        if terminals & _OPENING_VERBS and len(self.search.words[at].text) > 1:
+            return self._garbled_after_verb(at, unknown)
+        if terminals & UNIT_TYPES and at + 1 < self.end and self._garbled_after_type(at + 1, unknown):
             return True
-        return not self.hedged and self._garbled_without_type(at, unknown)
+        if self.hedged:
+            return False
+        named = self._name(at)
+        if named:
+            return self._garbled_after_province(at, named.end, unknown)
+        return self._garbled_from_the_start(at, unknown)
+
+    def _garbled_after_verb(self, verb: int, unknown: int) -> bool:
+        """Weigh words such as "Build Xyz", which open with an order's verb."""
+        if self.hedged or not THANKS.isdisjoint(self.texts) or unknown > 2:
+            return False
+        stands_alone = verb + 1 == self.end and "_ATTACK" not in self._terminals(verb)
+        return stands_alone or self._mentions(verb + 1)
 
     def _garbled_after_type(self, at: int, unknown: int) -> bool:
-        at += self.search.words[at].text in ("in", "at", "-") and at + 1 < self.end
-        if named := self._name(at) or self._name(at, loose=True):
-            end, name = named
-            if self._verb(end) or (name.exact and unknown <= 2) or (not unknown and not name.weak):
+        """Weigh words such as "A Xyz H", from the word after the unit's type."""
+        if self.search.words[at].text in ("in", "at", "-") and at + 1 < self.end:
+            at += 1
+        named = self._any_name(at)
+        if named:
+            is_clear = (named.name.exact and unknown <= 2) or not (unknown or named.name.weak)
+            if is_clear or self._verb(named.end):
                 return True
-        is_article = self.search.words[at - 1].text == "a"
-        capital = self._typed(at)[0].isupper()
-        verb = any(self._verb(each) for each in range(at, at + 4))
-        return verb and unknown <= 3 and (capital or not is_article or self._mentions(at)) and not self.hedged
+        has_verb = any(self._verb(each) for each in range(at, at + 4))
+        if not has_verb or unknown > 3 or self.hedged:
+            return False
+        may_be_article = self.search.words[at - 1].text == "a" and not self._typed(at)[0].isupper()
+        return not may_be_article or self._mentions(at)
 
-    def _garbled_without_type(self, at: int, unknown: int) -> bool:
+    def _garbled_after_province(self, at: int, end: int, unknown: int) -> bool:
+        """Weigh words such as "Par-Xyz", which open with a province whose name stops before `end`."""
+        is_code = len(self.search.words[at].text) == 3 and end == at + 1
+        if self._verb(end):
+            return unknown <= 1 or (unknown <= 2 and (is_code or self._mentions(end)))
+        has_one_stray_word = self._unknown_words() == [end]  # As in "Paris dances to Gascony".
+        if has_one_stray_word and self._verb(end + 1) and self._name(end + 2):
+            return True
+        return is_code and unknown <= 1 and end < self.end and self._mentions(end)
+
+    def _garbled_from_the_start(self, at: int, unknown: int) -> bool:
+        """Weigh words such as "Xyz to Bur", in which only what follows the first word looks like an order."""
         words = self.search.words
-        if named := self._name(at):
-            end, _ = named
-            is_code = len(words[at].text) == 3 and end == at + 1
-            if self._verb(end):
-                return unknown <= 1 or (unknown <= 2 and (is_code or self._mentions(end)))
-            if self._verb(end + 1) and self._unknown_words() == [end] and self._name(end + 2):
-                return True
-            return is_code and unknown <= 1 and end < self.end and self._mentions(end)
         verb = next((each for each in (at + 1, at + 2) if self._verb(each)), None)
         if verb is None or unknown > 2:
             return False
-        if words[verb].text == "-" and self._name(verb - 1) and self._name(verb + 1, loose=True):
-            return True
         rest = range(verb + 1, self.end)
-        coded = any(len(words[each].text) == 3 and self._name(each) for each in rest)
+        has_code = any(len(words[each].text) == 3 and self._name(each) for each in rest)
+        may_be_misspelt = self._name(at, loose=True) is not None
         if words[verb].text == "-":
-            return coded or (self._mentions(verb + 1) and bool(self._name(at, loose=True) or not words[verb].before))
-        if self._name(at, loose=True) and len(words[verb].text) > 3:
+            if has_code or (self._name(verb - 1) and self._name(verb + 1, loose=True)):
+                return True
+            return self._mentions(verb + 1) and (may_be_misspelt or not words[verb].before)
+        if may_be_misspelt and len(words[verb].text) > 3:
             return not unknown
-        if self._name(at, loose=True) and (self._name(verb + 1) or (0,))[0] == self.end and verb == at + 1:
+        goal = self._name(verb + 1)
+        if may_be_misspelt and verb == at + 1 and goal and goal.end == self.end:
             return True
-        return unknown <= 1 and words[at].text not in self.search.lexicon.keywords and (coded or self._has_unit(rest))
+        if unknown > 1 or words[at].text in self.search.lexicon.keywords:
+            return False
+        return has_code or self._has_unit(rest)
 
     def advice(self) -> str:
         """Say what is wrong with a garbled order, and the likely fix."""
         variant = self.search.variant
         if "?" in self.texts:
             return "This ends in a question mark, so it wasn't taken as an order. If it is one, send it without."
-        if not (unknown := self._unknown_words()):
+        unknown = self._unknown_words()
+        if not unknown:
             return f"This isn't a whole order.{EXAMPLES}"
         word = self._typed(unknown[0])[:40]
         if len(unknown) > 2 or self.hedged:
@@ -168,23 +213,37 @@ class Phrase:
         word = self.search.words[at]
         return self.search.line[word.start : word.end]
 
+    def _matches(self, at: int, loose: bool = False) -> list[Match]:
+        if at >= self.end:
+            return []
+        return self.search.matches(at, loose)
+
     def _terminals(self, at: int) -> set[str]:
-        matches = self.search.matches(at) if at < self.end else ()
-        return {terminal for match in matches for terminal, _ in match.tokens}
+        return {terminal for match in self._matches(at) for terminal, _ in match.tokens}
 
     def _verb(self, at: int) -> bool:
-        at += "COAST" in self._terminals(at)
+        """Say whether an order's verb stands here, or just after a coast that does."""
+        if "COAST" in self._terminals(at):
+            at += 1
         return not _VERBS.isdisjoint(self._terminals(at))
 
-    def _name(self, at: int, loose: bool = False) -> tuple[int, Name] | None:
-        matches = self.search.matches(at, loose) if at < self.end else ()
-        named = [(match.end, value) for match in matches for _, value in match.tokens if isinstance(value, Name)]
-        return max(named, key=lambda each: each[0], default=None)
+    def _name(self, at: int, loose: bool = False) -> _Named | None:
+        """Find the longest name of a province that starts at this word."""
+        found = []
+        for match in self._matches(at, loose):
+            found += [_Named(match.end, value) for _, value in match.tokens if isinstance(value, Name)]
+        return max(found, key=lambda named: named.end, default=None)
+
+    def _any_name(self, at: int) -> _Named | None:
+        return self._name(at) or self._name(at, loose=True)
 
     def _mentions(self, start: int) -> bool:
         """Say whether a province or a unit's type is named from here on."""
-        span = range(start, self.end)
-        return any(self._name(at) or (self._terminals(at) & UNIT_TYPES and self._typed(at) != "a") for at in span)
+        for at in range(start, self.end):
+            is_type = self._terminals(at) & UNIT_TYPES and self._typed(at) != "a"
+            if is_type or self._name(at):
+                return True
+        return False
 
     def _has_unit(self, span: Sequence[int]) -> bool:
         return any(self._terminals(at) & UNIT_TYPES and self._name(at + 1) for at in span)
@@ -194,14 +253,21 @@ class Phrase:
         unknown: list[int] = []
         at = self.start
         while at < self.end and len(unknown) < 4:
-            ends = [
-                match.end
-                for match in self.search.matches(at)
-                if any(t != "NATION" for t, _ in match.tokens) or not match.tokens
-            ]
-            if not ends and (named := self._name(at, loose=True)) and not named[1].weak:
-                ends = [named[0]]
-            if not ends and self.search.words[at].text.isalnum():
+            end = self._end_of_known_words(at)
+            if end is None and self.search.words[at].text.isalnum():
                 unknown.append(at)
-            at = max(ends, default=at + 1)
+            at = end or at + 1
         return unknown
+
+    def _end_of_known_words(self, at: int) -> int | None:
+        """Find where the longest match from this word ends. A power's initial and a far-fetched name don't count."""
+        ends = []
+        for match in self.search.matches(at):
+            if {terminal for terminal, _ in match.tokens} != {"NATION"}:
+                ends.append(match.end)
+        if ends:
+            return max(ends)
+        named = self._name(at, loose=True)
+        if named and not named.name.weak:
+            return named.end
+        return None

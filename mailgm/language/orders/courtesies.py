@@ -7,10 +7,10 @@ from itertools import groupby
 from mailgm.language.orders import vocabulary
 from mailgm.language.orders.clues import Sort, UnreadText
 from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.second_thoughts import DISOWNING
 from mailgm.language.orders.stretches import Stretch
 
 _PARTS = re.compile(r"(?<=[.!?:])\s+")
-_DISOWNING = re.compile(vocabulary.DISOWNING)
 _NEWS = re.compile(rf"\b(?:{'|'.join(sorted(vocabulary.NEWS))}|more time)\b|[$£€]\d", re.IGNORECASE)
 """This is looked for as it was typed, since "ill" is also what is left of "I'll"."""
 _ABOUT_THE_WRITER = re.compile(r"(?:im|i am) (?:\w+ )?(?:here|home)$")
@@ -61,7 +61,7 @@ def mark_courtesies(stretches: Sequence[Stretch], context: OrderContext) -> None
         if _FOOTER.search(text.plain) and not _names_unit(text):
             stretch.is_courtesy = True
             continue
-        if text.cancels or _DISOWNING.search(text.plain) or _is_news(text):
+        if text.cancels or DISOWNING.search(text.plain) or _is_news(text):
             continue
         # A letter of one word is more likely a misspelt province than a signature.
         is_alone = len(stretches) == 1

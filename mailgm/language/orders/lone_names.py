@@ -102,8 +102,6 @@ def _new_unit(named: UnitName, line: str, variant: Variant, power: str) -> Unit:
     if "+" in line or "*" in line:  # The grammar drops these marks of a symbol, so the variant reads it.
         symbol = line.split()[0]
         return variant.read_unit(power, f"{symbol} {unit.place}")
-    if named.loaded:
-        return variant.read_unit(power, f"F+A {unit.place}")
     if variant.can_stand(unit):
         return unit
     message = f"{print_unit(unit, variant)} can't stand there."

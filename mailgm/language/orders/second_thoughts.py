@@ -7,8 +7,26 @@ from mailgm.language.orders.clues import UnreadText, provinces_named
 
 _LONGEST_DISOWNING = 16
 """In words. Longer talk is likely about something else."""
-_REGRETS = re.compile(vocabulary.REGRETS)
-_DISOWNING = re.compile(vocabulary.DISOWNING)
+_REGRETS = re.compile(
+    r"\b(?:wrong|mistake|typo|oops|whoops|regret|reverse|after all|second thoughts?|cold feet|on hold|too hasty"
+    r"|pending|tbc|(?:until|till) i (?:confirm|say|write))\b"
+    r"|^(?:but )?(?:except|minus|without|not|apart from|all but) (?:for )?the (?:first|second|third|fourth|last)\b"
+)
+"""Below some orders, these put them in doubt though no order is named."""
+DISOWNING = re.compile(
+    r"\b(?:real|proper|actual|serious) (?:orders|ones|moves|set|thing) (?:\w+ ){0,2}"
+    r"(?:follow|come|coming|later|tomorrow|tonight|soon|shortly)"
+    r"|\b(?:send|write|follow with) (?:\w+ )?(?:real|proper|actual|serious) (?:orders|ones|moves)"
+    r"|\b(?:typed|wrote|sent|pressed|did) (?:all )?(?:that|those|these|this|them|the above|send)$"
+    r"|\b(?:keyboard|autocorrect\w*|pocket dial\w*|by accident|accidental\w*|in error|too (?:soon|early)$|prematurely"
+    r"|placeholders?|dummy|decoys?|fake|bogus|psych|as if$|not really$|other way a?round|vice versa"
+    r"|(?:just|only) (?:a )?test\w*)\b"
+    r"|^(?:or |lol |haha |ha )?(?:maybe|perhaps) not$|^(?:or not|(?:lol|haha|ha) (?:no|nope|nah))$"
+    r"|\b(?:keep|use|stick with) (?:my|the) (?:old|earlier|previous|original) (?:ones|orders|set)\b"
+    r"|\b(?:for|to) (?:\w+ )?(?:other|another|different|wrong) (?:game|judge|address)\b"
+    r"|\b(?:none of (?:this|that|these|those)|(?:not|isnt|arent|wasnt|werent)) (?:\w+ )?(?:serious|real|meant|mine)\b"
+)
+"""Below some orders, these say that they were sent by accident, by someone else, or not in earnest."""
 _POINTING = re.compile(
     r"\b(?:these|those|above)\b"
     r"|\b(?:that|this)(?: lot| set)?(?:$| (?:is|was|isnt|wasnt|came|comes|would|wont|cant|doesnt|yet|seriously)\b)"
@@ -44,7 +62,7 @@ def disowns(text: UnreadText, is_next_to_orders: bool) -> bool:
     """
     if len(text.words) > _LONGEST_DISOWNING or text.cancels or provinces_named(text.clues):
         return False
-    if _DISOWNING.search(text.plain):
+    if DISOWNING.search(text.plain):
         return True
     if not is_next_to_orders:
         return False

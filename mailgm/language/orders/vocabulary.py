@@ -70,26 +70,6 @@ CORRECTING = word_set(
     "actually instead mean meant oops whoops wait correction typo mistake wrong rather better reflection swap switch"
 )
 CORRECTING_PHRASES = r"make (?:that|it)|second thoughts?|should (?:be|read|have|go)|change|after all"
-REGRETS = (
-    r"\b(?:wrong|mistake|typo|oops|whoops|regret|reverse|after all|second thoughts?|cold feet|on hold|too hasty"
-    r"|pending|tbc|(?:until|till) i (?:confirm|say|write))\b"
-    r"|^(?:but )?(?:except|minus|without|not|apart from|all but) (?:for )?the (?:first|second|third|fourth|last)\b"
-)
-"""Below some orders, these put them in doubt though no order is named."""
-DISOWNING = (
-    r"\b(?:real|proper|actual|serious) (?:orders|ones|moves|set|thing) (?:\w+ ){0,2}"
-    r"(?:follow|come|coming|later|tomorrow|tonight|soon|shortly)"
-    r"|\b(?:send|write|follow with) (?:\w+ )?(?:real|proper|actual|serious) (?:orders|ones|moves)"
-    r"|\b(?:typed|wrote|sent|pressed|did) (?:all )?(?:that|those|these|this|them|the above|send)$"
-    r"|\b(?:keyboard|autocorrect\w*|pocket dial\w*|by accident|accidental\w*|in error|too (?:soon|early)$|prematurely"
-    r"|placeholders?|dummy|decoys?|fake|bogus|psych|as if$|not really$|other way a?round|vice versa"
-    r"|(?:just|only) (?:a )?test\w*)\b"
-    r"|^(?:or |lol |haha |ha )?(?:maybe|perhaps) not$|^(?:or not|(?:lol|haha|ha) (?:no|nope|nah))$"
-    r"|\b(?:keep|use|stick with) (?:my|the) (?:old|earlier|previous|original) (?:ones|orders|set)\b"
-    r"|\b(?:for|to) (?:\w+ )?(?:other|another|different|wrong) (?:game|judge|address)\b"
-    r"|\b(?:none of (?:this|that|these|those)|(?:not|isnt|arent|wasnt|werent)) (?:\w+ )?(?:serious|real|meant|mine)\b"
-)
-"""Below some orders, these say that they were sent by accident, by someone else, or not in earnest."""
 HESITATIONS = word_set("oops whoops wait actually no nope er um hmm correction")
 """These may take back an order with no other word."""
 EARLIER = word_set("before earlier previous previously prior yesterday sent old file far letter email mail message")
