@@ -22,6 +22,10 @@ _WISH_TO_JOIN = re.compile(
     r"(?:sign|count|deal|put) me (?:up|in|down)|i'm in|i am in|(?:i'll |i will )?join(?: (?:it|in|(?:the|that) game))?",
     re.I,
 )
+_ADOPTING = re.compile(
+    r"\b(?:these|those|them|above|below|same|ditto|use|go with|agreed?|confirm\w*|my orders)\b|^\W*(?:yes|ok|fine)\b",
+    re.I,
+)
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) +(?=[A-Z]|wh(?:at|en|ere)|did |how )")
 
 _THE_DRAW = r"(?:the |a |this |that |any )?(?:proposed |[\w/-]+ )?draw(?: proposal| vote| offer)?"
@@ -153,6 +157,11 @@ def without_assent(sentence: str) -> str:
 def is_wish_to_join(request: str) -> bool:
     """Say whether a request asks to join without naming a game, as "sign me up" does."""
     return _WISH_TO_JOIN.fullmatch(request) is not None
+
+
+def adopts_quotation(line: str) -> bool:
+    """Say whether a line may make the orders that its letter quotes the writer's own, as "Please use those" does."""
+    return _ADOPTING.search(line) is not None
 
 
 def wordings(request: str) -> Iterator[tuple[str, dict[str, str]]]:

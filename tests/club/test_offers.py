@@ -331,3 +331,17 @@ def test_rival_offers_need_a_number(judge):
     assert on_file(game) == []
     assert "Did you mean" not in france.write("2)").text
     assert on_file(game) == ["A PAR - PIC", "F BRE - MAO"]
+
+
+def test_quoted_orders_are_offered_if_the_writer_adopts_them(judge):
+    game = judge.game()
+    france = game["FRANCE"]
+    quotation = "On Monday, Tom <tom@example.net> wrote:\n> A Par-Bur\n> A Mar-Spa"
+    assert "Did you mean" not in france.write(f"I have posted my subscription.\n\n{quotation}").text
+    assert "Did you mean" in france.write(f"Please use these.\n\n{quotation}").text
+    receipt = france.write("YES")
+    assert on_file(game) == ["A MAR - SPA", "A PAR - BUR"]
+
+    france.write("A Par-Pic")
+    own = "\n".join(f"> {line}" for line in receipt.text.splitlines())
+    assert "Did you mean" not in france.write(f"Thanks for those.\n\n{own}", replying_to=receipt).text

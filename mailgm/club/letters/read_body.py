@@ -9,6 +9,7 @@ from mailgm.club.commands.authenticate import Envelope
 from mailgm.club.commands.table import COMMANDS
 from mailgm.club.context import Transaction
 from mailgm.language.commands import first_word, read_command
+from mailgm.language.everyday import adopts_quotation
 from mailgm.language.orders.blank_form import as_filled_in
 from mailgm.language.questions import read_questions
 from mailgm.post.reading import Body, Passage, Vocabulary, read_body, too_large
@@ -32,7 +33,7 @@ class BodyReader:
             raise too_large(self._limits)
         judge = self._transaction.config.judge.address
         vocabulary = Vocabulary(
-            self._opens_block, script.closes_block, self.is_instruction, judge, self._answered_text()
+            self._opens_block, script.closes_block, self.is_instruction, judge, self._answered_text(), adopts_quotation
         )
         body = read_body(letter.raw, self._limits, vocabulary)
         if self._has_heading_taken_for_block(body):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
+from mailgm.language.everyday import adopts_quotation
 from mailgm.language.orders import vocabulary
 from mailgm.language.orders.amendments import amendments
 from mailgm.language.orders.clues import Sort, UnreadText, provinces_named
@@ -30,7 +31,6 @@ _WRAPPED_WIDTH = 50
 _NOT_TAKEN = "This wasn't taken as an order. If it is one, please send it on a line of its own."
 _STILL_STAND = "This wasn't taken as an order, so these still stand. To change one, please send the unit's new order."
 _OTHER_SCRIPT = "I can't read this alphabet. If these are orders, please send them in Latin letters."
-_ADOPTING = vocabulary.word_set("these those them above below same use yes ok okay agreed fine ditto orders")
 _UNDOING = vocabulary.NEGATIONS | {"drop", "off", "leave"}
 _GOES_ON = frozenset({",", ".", ";", "and", "instead", "make", "kidding"})
 """After taking something back, these may lead to what is wanted in its place."""
@@ -179,7 +179,7 @@ class DoubtFinder:
 
     def _adopted(self, text: UnreadText) -> list[Answer]:
         """Offer the orders that the letter quotes, if the text may adopt them, as "Please use those" does."""
-        if not self._quoted or text.cancels or not text.has(_ADOPTING):
+        if not self._quoted or text.cancels or not adopts_quotation(text.text):
             return []
         quoted = UnreadText(self._quoted, self._context.variant)
         self._quoted = ""

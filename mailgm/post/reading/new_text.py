@@ -15,6 +15,7 @@ from mailgm.post.reading.quotes import unmarked
 _BLANK = Passage("")
 _MOST_LINES_CHECKED = 300
 _MOST_BLANKS_IN_A_ROW = 10
+_MOST_LINES_ADOPTING = 8
 _SHORTEST_RULE = 20
 _POINTS_DOWN = re.compile(r"\b(?:below|bottom)\b", re.I)
 _UNDER_SIGNATURE = (
@@ -117,6 +118,16 @@ class NewTextCollector:
         """End the letter. If nothing in it was new, the sender may have typed their orders inside the quotation."""
         if not self.new_lines:
             self._warn_of_instructions(self._quoted_lines, _IN_QUOTATION)
+        elif self._quoted_lines and self._adopts_quotation():
+            self._doubt(self._not_the_judges(self._quoted_lines))
+
+    def _adopts_quotation(self) -> bool:
+        """Say whether the new text is a few lines that give no instruction, and point to the quotation instead."""
+        adopts = self._vocabulary.adopts_quotation
+        if adopts is None or self.new_lines > _MOST_LINES_ADOPTING:
+            return False
+        lines = [passage.line for passage in self.passages if passage.line]
+        return any(map(adopts, lines)) and not any(map(self._vocabulary.is_instruction, lines))
 
     def _count_unquoted_line(self) -> None:
         # Unquoted lines are slow to examine, so even press and signatures can't have them without end.

@@ -22,6 +22,8 @@ class Vocabulary:
     """The judge's own address."""
     answered: str | None = None
     """The text of the judge's mail that the letter replies to."""
+    adopts_quotation: Callable[[str], bool] | None = None
+    """Whether a new line may make quoted orders the sender's own, as "Please use those" does."""
 
 
 @dataclass(frozen=True)
