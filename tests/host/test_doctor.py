@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests import snapshots
 from tests.correspondence import GM, JUDGE, Mail, letter
 from tests.host.terminal import mailgm, rows, serving
 from tests.post.servers import HOST, PASSWORD, configure, dovecot, free_port, pymap, relay, smtp_sink, table, wait_until
@@ -34,6 +35,7 @@ def provider(server=dovecot, **delivery):
 
 def doctor(folder, *tables, status, wait=1):
     configure(folder, *tables)
+    snapshots.make_empty_database(folder)
     return mailgm(folder / "mailgm.toml", "doctor", "--wait", wait, status=status)
 
 
