@@ -16,7 +16,7 @@ from tests.correspondence import GM, letter
         ("cp1252", "utf-8", "A Paris-Burgundy"),
         ("utf-16-le", "utf-8", "A Paris-Burgundy"),
         ("cp1252", "iso-8859-15", "couldn't be decoded"),
-        ("utf-8", "utf-16", "I found no orders"),
+        ("utf-8", "utf-16", "I can't read this alphabet"),
         ("utf-8", "shift_jis", "I found no orders"),
     ],
 )

@@ -25,7 +25,6 @@ NJUDGE_COMMANDS = {
     "GETDEDICATION": "There are no dedication points. RATINGS shows the zine's ratings.",
     "RECORD": "Use RATINGS for the players' records, and SUMMARY for a game's.",
     "SETUP": "A GM uses POSITION ... END before the start, or PLACE, DELETE and OWNER.",
-    "PROXY": "There are no proxies. Each power orders its own units.",
 }
 _NO_CHAT = re.compile(
     r"(register|iamalso|whois|whogame|unstart|getdedication)( \S+){0,2}|version|predict|force begin"
