@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from mailgm.language.positions import read_position, write_position
 from mailgm.parts.ring.rules import HiddenArtefact
 from mailgm.parts.ring.rules import events as ring_events
 from mailgm.parts.ring.rules import reasons as ring_reasons
@@ -86,6 +87,20 @@ def test_a_standing_order_leaves_what_was_dropped_for_the_next_unit():
     game = third_age(ERIADOR="SA BRE, *SA SHI", ring="BRE carried", always_take=["ERIADOR"])
     assert game.play(ERIADOR="SA Bree drops the Ring").to_moves().ring == "BRE lying"
     assert game.play(ERIADOR="BRE-ARN, SHI-BRE").to_moves().ring == "BRE carried"
+
+
+def test_json_remembers_who_dropped_it():
+    game = third_age(ERIADOR="SA BRE", ring="BRE carried", always_take=["ERIADOR"])
+    game.play(ERIADOR="SA Bree drops the Ring").to_moves()
+    written = write_position(game.position, THIRD_AGE)
+    game.position = read_position(written, THIRD_AGE, "1")
+    assert game.play().ring == "BRE lying"
+    assert written["ring_dropped_by"] == "ERIADOR"
+
+
+def test_who_dropped_it_is_forgotten_if_an_edit_takes_the_unit_away():
+    game = third_age(ERIADOR="SA BRE", ring="BRE carried").play(ERIADOR="SA Bree drops the Ring")
+    assert "ring_dropped_by" not in game.edit(ERIADOR="SA SHI", MORDOR="SA BRE").json
 
 
 def test_carrying_it_gives_no_strength():

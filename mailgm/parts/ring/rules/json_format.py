@@ -13,7 +13,7 @@ from mailgm.rules.variant import Variant
 
 
 def read(variant: Variant, position: Position, data: Mapping[str, Any]) -> Position:
-    """Add the keys `always_take` and `ring` to a position. Raises ValueError."""
+    """Add the keys `always_take`, `ring` and `ring_dropped_by` to a position. Raises ValueError."""
     if data.get("always_take") is not None:
         powers = powers_in_json(variant, "always_take", data["always_take"])
         position = position.with_fact(TAKERS_FACT, powers)
@@ -21,16 +21,21 @@ def read(variant: Variant, position: Position, data: Mapping[str, Any]) -> Posit
     if given is None:
         return position
     ring = _read_ring(variant, position, Table(given, "ring"))
+    if ring.state is RingState.LYING and data.get("ring_dropped_by") is not None:
+        dropper = power_in_json(variant, "ring_dropped_by", data["ring_dropped_by"])
+        ring = replace(ring, dropped_by=dropper)
     position = position.with_fact(RING_FACT, ring)
     return position.with_fact(HIDING_PLACE_FACT, ring.at)
 
 
 def write(position: Position) -> dict[str, Any]:
-    """Write the keys `ring` and `always_take`, as far as the position shows them."""
+    """Write the keys `ring`, `ring_dropped_by` and `always_take`, as far as the position shows them."""
     data: dict[str, Any] = {}
     ring = find_ring(position)
     if ring:
         data["ring"] = _write_ring(position, ring)
+        if position.unit_of(ring.dropped_by, ring.at):
+            data["ring_dropped_by"] = ring.dropped_by
     if takers(position):
         data["always_take"] = list(takers(position))
     return data
