@@ -165,3 +165,10 @@ def test_a_wish_to_join_chooses_no_game_among_several_and_a_player_is_only_offer
     game = judge.game(name="real")
     assert "Your practice game" not in game["FRANCE"].send("I need to have some practice.\nA Par-Bur").text
     assert game.export()["orders"] == {"FRANCE": ["A PAR - BUR"]}
+
+
+def test_orders_from_someone_in_no_game_draw_advice_on_how_to_begin(ann):
+    for _ in ("held", "proved"):
+        receipt = ann.send("A Par-Bur").text
+        assert "Which game" not in receipt
+        assert "You aren't playing in any game" in receipt and receipt.count("JOIN demo") == 1

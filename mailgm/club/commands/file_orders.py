@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mailgm.club import outbox
-from mailgm.club.commands import instructions, lateness, offering, permissions
+from mailgm.club.commands import first_commands, instructions, lateness, offering, permissions
 from mailgm.club.commands.refusal import RefusalError
 from mailgm.club.commands.reply import Reply, SeatOrders
 from mailgm.club.commands.request import Request
@@ -41,6 +41,7 @@ _NOT_TO_BE_FILED = re.compile(
     r"|(?:don['’]?t|do not) (?:file|enter|submit|use) ?(?:this|these|yet|$))\b",
     re.IGNORECASE,
 )
+_IN_NO_GAME = "You aren't playing in any game under this address. If you play under another, write from that one."
 _ONLY_A_COPY = "Your letter is written to someone else, and I only had a copy, so I have not filed its orders."
 _PASSED_OVER = "These orders were in quoted text or a signature, from which I file nothing without asking."
 _UNDER_SUBJECT = "Your subject leaves me unsure that these are meant as orders, so I have not filed them."
@@ -60,6 +61,7 @@ def file_orders(request: Request, reply: Reply, lines: Sequence[str]) -> None:
         limits = request.transaction.config.limits
         if any(instructions.is_order(line, variants, limits) for line in lines):
             # One of these refuses, and says why the sender has no orders to give.
+            _refuse_if_in_no_game(request, reply)
             permissions.require_state(request.require_game(), IN_PLAY)
             permissions.require_seat(request)
         return
@@ -75,6 +77,19 @@ def file_orders(request: Request, reply: Reply, lines: Sequence[str]) -> None:
         reading = _only_offered(reading, _UNDER_SUBJECT)
         request.progress.asked_about_subject = True
     _file(request, reply, reading, lines)
+
+
+def _refuse_if_in_no_game(request: Request, reply: Reply) -> None:
+    """Refuse the orders of someone who has no game to name, and tell them how to begin."""
+    transaction = request.transaction
+    if request.selection.game or request.selection.failure:
+        return
+    if transaction.games_of(request.person) or transaction.practice_game_of(request.person):
+        return
+    advice = first_commands.in_words(transaction)
+    if advice not in reply.paragraphs:
+        reply.say(advice)
+    raise RefusalError(_IN_NO_GAME)
 
 
 def _subject_casts_doubt(request: Request, orders: SeatOrders, reading: Reading, lines: Sequence[str]) -> bool:

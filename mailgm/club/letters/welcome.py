@@ -5,7 +5,7 @@ The From address of an unproved letter may be forged, so nothing here repeats th
 
 from collections.abc import Sequence
 
-from mailgm.club.commands import script
+from mailgm.club.commands import first_commands, script
 from mailgm.club.commands.authenticate import Envelope, Proof
 from mailgm.club.commands.obey import obey
 from mailgm.club.commands.reply import Reply
@@ -45,21 +45,14 @@ def introduction(transaction: Transaction) -> str:
 
 
 def how_to_begin(transaction: Transaction, already_said: Sequence[str] = ()) -> list[str]:
-    """Say which games need players, unless that has been said, and what to reply."""
+    """Say which games need players and what to reply, leaving out what has been said."""
     openings = setup.openings(transaction)
     paragraphs = []
     if not any(setup.NO_OPENINGS in said or said.startswith("Openings:") for said in already_said):
         paragraphs.append(listing("Games that need players:", openings[:_MOST_OPENINGS]) or setup.NO_OPENINGS)
-    open_games = setup.games_wanting_players(transaction)
-    replies = []
-    if open_games:
-        replies.append(f"JOIN {open_games[0].name} - to enter that game")
-    else:
-        replies.append("STANDBY - to be asked when a seat falls empty")
-    if transaction.config.judge.practice:
-        replies.append("PRACTICE - to try a game now, against the computer")
-    replies += ["RULES - to learn how to play", "HELP - to see what else you can say"]
-    paragraphs.append(listing("To begin, reply to this mail with one of these commands:", replies))
+    advice = first_commands.in_words(transaction)
+    if advice not in already_said:
+        paragraphs.append(advice)
     return paragraphs
 
 
