@@ -6,6 +6,7 @@ from mailgm.autoplay import suggest
 from mailgm.language.orders.read import read_orders
 from mailgm.language.positions import read_position, write_position
 from mailgm.parts import load_variant
+from mailgm.parts.sides.rules import Closed
 from mailgm.rules import plans, play
 from mailgm.rules.reasons import Illegal
 from mailgm.rules.tables import VariantError
@@ -27,6 +28,22 @@ def test_no_unit_retreats_into_closed_italy():
     assert played(TWO, orders, units=units).position.dislodged == ()
     (dislodged,) = played(TWO, orders, units=units, phase="S1915M").position.dislodged
     assert [place.province for place in dislodged.retreats] == ["PIE"]
+
+
+@pytest.mark.parametrize(
+    ("part", "fleet", "landing"),
+    [
+        ("carried-armies", "F+A LYO", "A Lyo disembarks Pie"),
+        ("army-fleets", "F+A LYO", "A Lyo disembarks Pie"),
+        ("boarding", "F+A MAR", "A Mar disembarks Pie"),
+    ],
+)
+def test_no_army_lands_in_closed_italy(part, fleet, landing):
+    variant = load_variant({**TWO.data, "parts": [*TWO.data["parts"], {"use": part}]})
+    closed = played(variant, landing, units={"FRANCE": [fleet]})
+    assert "PIE" not in closed.position.occupant
+    assert Closed("ITALY", 1915) in [result.reason for result in closed.results]
+    assert "PIE" in played(variant, landing, units={"FRANCE": [fleet]}, phase="S1915M").position.occupant
 
 
 def test_the_toss_is_secret_until_it_counts():

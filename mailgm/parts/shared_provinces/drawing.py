@@ -1,6 +1,6 @@
 """Boarding and landing on the map. Each is drawn as a move, where the army walks."""
 
-from mailgm.parts.shared_provinces.rules.orders import GoAboard, GoAshore
+from mailgm.parts.shared_provinces.rules.orders import BoardInPort, LandInPort
 from mailgm.reports.maps.arrows import OrderLine
 from mailgm.reports.maps.drawn_as import drawn_as
 from mailgm.reports.maps.moves import TurnRoutes, draw_order
@@ -10,14 +10,14 @@ from mailgm.rules.orders import Move, Order
 
 
 @drawn_as.register
-def _landing_as_move(order: GoAshore) -> Order:
+def _landing_as_move(order: LandInPort) -> Order:
     if order.to:
         return Move(order.unit, order.to)
     return order
 
 
 @draw_order.register
-def _draw_boarding(order: GoAboard, result: Result, turn: TurnRoutes) -> list[OrderLine]:
+def _draw_boarding(order: BoardInPort, result: Result, turn: TurnRoutes) -> list[OrderLine]:
     """Draw the army's walk to its fleet. There is none if the fleet comes to it, or if the walk is drawn already."""
     here, there = order.unit.province, order.fleet.province
     can_walk = order.unit.reaches(turn.contents.variant.board, there)

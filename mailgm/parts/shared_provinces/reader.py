@@ -12,7 +12,7 @@ from mailgm.language.orders.regular.moves import moves_to
 from mailgm.language.orders.regular.units import listed_units, loose_type
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, token, token_value
 from mailgm.language.orders.write import print_order, print_unit, write_order, write_unit
-from mailgm.parts.shared_provinces.rules.orders import GoAboard, GoAshore
+from mailgm.parts.shared_provinces.rules.orders import BoardInPort, LandInPort
 from mailgm.parts.shared_provinces.rules.parts import Boarding, is_aboard
 from mailgm.rules.board import Place
 from mailgm.rules.calendar import PhaseKind
@@ -123,7 +123,7 @@ def _army_first(
         return
     is_plain = named or place or context.is_current(context.phase)
     if is_plain and _stands(army, context) and _stands(fleet, context):
-        yield Candidates([GoAboard(army, fleet)])
+        yield Candidates([BoardInPort(army, fleet)])
     else:
         yield partial(_boarding_by_moves, army, fleet, named is None, context)
     if bound_for:
@@ -150,16 +150,16 @@ def _boarding_by_moves(
     armies = [unit for unit in coming if unit.kind is UnitKind.ARMY]
     walks = [move.to for move in moves if move.unit == army]
     if fleets:
-        taken = [order.fleet for order in others.letter if isinstance(order, GoAboard)]
+        taken = [order.fleet for order in others.letter if isinstance(order, BoardInPort)]
         free = [each for each in fleets if each not in taken]
         if free:
-            yield Candidates([GoAboard(army, each) for each in free])
+            yield Candidates([BoardInPort(army, each) for each in free])
     elif armies and not _stands(army, context):
-        yield Candidates([GoAboard(each, fleet) for each in armies])
+        yield Candidates([BoardInPort(each, fleet) for each in armies])
     elif walks and may_walk:
-        yield Candidates([GoAboard(army, Unit(army.power, UnitKind.FLEET, to.province)) for to in walks])
+        yield Candidates([BoardInPort(army, Unit(army.power, UnitKind.FLEET, to.province)) for to in walks])
     else:
-        yield Candidates([GoAboard(army, fleet)])
+        yield Candidates([BoardInPort(army, fleet)])
 
 
 def _fleet_first(fleet: Unit, place: PlaceName | None, named: UnitName | None, context: OrderContext) -> Answers:
@@ -205,12 +205,12 @@ def _fleets_own_order(fleet: Unit, army: Unit, context: OrderContext, others: Ot
 
 def _order_aboard(fleet: Unit, army: Unit, context: OrderContext, others: OtherOrders) -> Iterator[Candidates]:
     """Give the army its order to board, unless the letter does."""
-    if any(isinstance(order, GoAboard) and order.fleet.province == fleet.province for order in others.letter):
+    if any(isinstance(order, BoardInPort) and order.fleet.province == fleet.province for order in others.letter):
         return
     if not _stands(army, context):
         coming = [order for order in others.orders if isinstance(order, Move) and _walks_to(order, fleet)]
         army = next((move.unit for move in coming if move.unit.kind is UnitKind.ARMY), army)
-    boarding = GoAboard(army, fleet)
+    boarding = BoardInPort(army, fleet)
     if not _lacks_order(army, [order for order in others.letter if not boarding.implies(order)], context):
         raise UnreadableError("The army has another order, so it can't board. Please give it just one.")
     yield Candidates([boarding])
@@ -247,7 +247,7 @@ def _any_going_ashore(tree: Node, context: OrderContext) -> Answers:
         fleets = [unit for unit in before if unit.cargo]
         if not fleets and context.is_current(context.phase):
             fleets = [unit for unit in context.position.units if unit.cargo and context.may_order(unit)]
-        landings: list[GoAshore] = []
+        landings: list[LandInPort] = []
         for fleet in fleets:
             if fleet.cargo:
                 landings += _landings(fleet.cargo, tree, context)
@@ -258,39 +258,39 @@ def _any_going_ashore(tree: Node, context: OrderContext) -> Answers:
     yield complete
 
 
-def _landings(army: Unit, tree: Node, context: OrderContext) -> list[GoAshore]:
+def _landings(army: Unit, tree: Node, context: OrderContext) -> list[LandInPort]:
     places = children(tree, PlaceName)
     if not places or army.province in places[0].name.provinces:
-        return [GoAshore(army)]
-    return [GoAshore(army, Place(code)) for code in places[0].name.provinces]
+        return [LandInPort(army)]
+    return [LandInPort(army, Place(code)) for code in places[0].name.provinces]
 
 
 @reader.refine
 def _move_as_landing(order: Order, context: OrderContext) -> Order:
     """Turn the move of an army that is aboard into a landing, so that the receipt says what it is."""
     if isinstance(order, Move) and context.is_current(context.phase) and is_aboard(context.position, order.unit):
-        return GoAshore(order.unit, order.to)
+        return LandInPort(order.unit, order.to)
     return order
 
 
 @destination.register
-def _landing_place(order: GoAshore) -> str | None:
+def _landing_place(order: LandInPort) -> str | None:
     return order.to.province if order.to else None
 
 
 @destination.register
-def _boarding_place(order: GoAboard) -> str | None:
+def _boarding_place(order: BoardInPort) -> str | None:
     """Give the fleet's province, if the army may have to walk there."""
     return None if order.fleet.province == order.unit.province else order.fleet.province
 
 
 @write_order.register
-def _write_landing(order: GoAshore, variant: Variant) -> str:
+def _write_landing(order: LandInPort, variant: Variant) -> str:
     where = f" - {order.to}" if order.to else ""
     return f"{write_unit(order.unit, variant)} LANDS{where}"
 
 
 @print_order.register
-def _print_landing(order: GoAshore, variant: Variant) -> str:
+def _print_landing(order: LandInPort, variant: Variant) -> str:
     where = f" in {variant.board.name(order.to)}" if order.to else ""
     return f"{print_unit(order.unit, variant)} lands{where}"

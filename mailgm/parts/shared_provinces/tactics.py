@@ -8,7 +8,7 @@ from mailgm.autoplay.outlook import Outlook
 from mailgm.autoplay.selection import Manoeuvre
 from mailgm.autoplay.tactics import Tactics
 from mailgm.autoplay.travel import Link, carrying_links
-from mailgm.parts.shared_provinces.rules.orders import GoAboard, GoAshore
+from mailgm.parts.shared_provinces.rules.orders import BoardInPort, LandInPort
 from mailgm.parts.shared_provinces.rules.parts import Boarding, Piles
 from mailgm.rules.orders import Hold, Move, Order
 from mailgm.rules.plans import with_units
@@ -72,7 +72,7 @@ class BoardingTactics(PilesTactics):
         board = self.variant.board
         loaded = replace(fleet, cargo=army)
         apart = outlook.holding(army) + outlook.holding(fleet) - _RESCUE
-        boarding = GoAboard(army, fleet)
+        boarding = BoardInPort(army, fleet)
         for place in sorted(fleet.moves(board), key=str):
             if army.province == fleet.province:
                 move, end = Move(loaded, place), place.province
@@ -97,8 +97,8 @@ class BoardingTactics(PilesTactics):
         for place in sorted(army.moves(board), key=str):
             apart = outlook.worth(army.at(place), fleet.province) + outlook.worth(empty)
             gain = outlook.odds.entry(army, place.province, 1) * (apart - together)
-            yield Manoeuvre.of([GoAshore(army, place), Hold(fleet)], gain, [place.province, fleet.key])
+            yield Manoeuvre.of([LandInPort(army, place), Hold(fleet)], gain, [place.province, fleet.key])
         for place in sorted(fleet.moves(board), key=str):
             apart = outlook.worth(army) + outlook.worth(empty.at(place), fleet.province)
             gain = outlook.odds.entry(fleet, place.province, 1) * (apart - together)
-            yield Manoeuvre.of([Move(fleet, place), GoAshore(army)], gain, [place.province, fleet.key])
+            yield Manoeuvre.of([Move(fleet, place), LandInPort(army)], gain, [place.province, fleet.key])

@@ -65,7 +65,7 @@ def _no_support(reason: own.NoSupportFromAboard, variant: Variant) -> str:
 
 
 @as_legal_move.register
-def _boarding_as_legal_move(order: own.GoAboard, variant: Variant) -> LegalMove:
+def _boarding_as_legal_move(order: own.BoardInPort, variant: Variant) -> LegalMove:
     return LegalMove("boards", print_unit(order.fleet, variant), unit=order.unit)
 
 
@@ -75,7 +75,7 @@ def _pile_warnings(rule: Piles, position: Position, power: str, orders: Sequence
     name = rule.variant.board.name
     legal = [order for order in orders if isinstance(order, UnitOrder) and check(rule.variant, position, order) is None]
     lines = []
-    moves = [order for order in legal if isinstance(order, Move | Retreat | own.GoAshore)]
+    moves = [order for order in legal if isinstance(order, Move | Retreat | own.LandInPort)]
     ways = Counter((order.unit.province, order.to.province) for order in moves if order.to)
     for (origin, to), count in ways.items():
         if count > 1:
@@ -119,7 +119,7 @@ def _notes_on(variant: Variant, plan: crews.Crews, piece: Piece, order: UnitOrde
         yield f"WARNING: as the orders stand, the army in {here} fails: {explain(plan.failures[piece], variant)}"
     elif sails_to:
         yield f"The army in {here} sails with the fleet that goes to {name(sails_to)}"
-    elif carrier and isinstance(order, own.GoAshore):
+    elif carrier and isinstance(order, own.LandInPort):
         yield f"WARNING: the army in {here} will stay aboard, unless it or its fleet is ordered to move"
     elif piece.carrier and not carrier and plan.destination(piece) is None and piece not in plan.meetings:
         yield f"The army in {here} is left ashore if its fleet gets away"

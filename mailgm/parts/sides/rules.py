@@ -5,8 +5,11 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
+from mailgm.parts.army_fleets.rules.orders import GoAshore
+from mailgm.parts.shared_provinces.rules.orders import LandInPort
 from mailgm.rules.adjudication import Adjudication, Event
 from mailgm.rules.calendar import Phase
+from mailgm.rules.classic.landings import Disembark
 from mailgm.rules.orders import Convoy, Hold, Move, Order, Retreat, Support
 from mailgm.rules.part import Part
 from mailgm.rules.part_settings import known_power, known_province, power_in_json, read_power
@@ -147,11 +150,13 @@ class Sides(Part):
 
 
 def _target(order: Order) -> str | None:
-    """Find the province into which an order moves a unit or gives support."""
+    """Find the province into which an order moves a unit, lands an army or gives support."""
     match order:
         case Move() | Retreat():
             return order.to.province
-        case Convoy():
+        case LandInPort() if order.to:
+            return order.to.province
+        case Convoy() | Disembark() | GoAshore():
             return order.to
         case Support():
             return order.target

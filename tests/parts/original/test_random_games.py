@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from mailgm.language.positions import read_position, write_position
-from mailgm.parts.shared_provinces.rules.orders import GoAboard
+from mailgm.parts.shared_provinces.rules.orders import BoardInPort
 from mailgm.reports.words import explain
 from mailgm.rules import play
 from mailgm.rules.adjudication import ImpossibleOverrideError
@@ -33,7 +33,7 @@ def random_orders(position, dice):
         legal = legal_orders(variant(), position, power)
         for unit in [*position.forces_of(power), *(each.unit for each in position.dislodged)]:
             own = [order for order in legal if getattr(order, "unit", None) == unit]
-            weights = [4 if isinstance(order, Move | GoAboard) else 1 for order in own]
+            weights = [4 if isinstance(order, Move | BoardInPort) else 1 for order in own]
             orders += dice.choices(own, weights) if own else []
     return orders
 

@@ -7,7 +7,7 @@ season. Any army that ends the season beside the fleet that it has boarded, or t
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from mailgm.parts.shared_provinces.rules.orders import GoAboard, GoAshore, NoRoomAshore, NotBoarded
+from mailgm.parts.shared_provinces.rules.orders import BoardInPort, LandInPort, NoRoomAshore, NotBoarded
 from mailgm.rules.board import Place
 from mailgm.rules.classic.muster import Piece
 from mailgm.rules.orders import Hold, Move, UnitOrder
@@ -44,8 +44,8 @@ class Crews:
 
 def arrange(variant: Variant, position: Position, pieces: Sequence[Piece], legal: dict[Piece, UnitOrder]) -> Crews:
     """Turn the legal orders to board and to land into regular ones."""
-    crews = Crews({piece: order for piece, order in legal.items() if not isinstance(order, GoAboard | GoAshore)})
-    boardings = [(piece, order) for piece, order in legal.items() if isinstance(order, GoAboard)]
+    crews = Crews({piece: order for piece, order in legal.items() if not isinstance(order, BoardInPort | LandInPort)})
+    boardings = [(piece, order) for piece, order in legal.items() if isinstance(order, BoardInPort)]
     boardings.sort(key=lambda boarding: boarding[0].line)
     for army, order in boardings:
         _board(variant, crews, army, order, pieces)
@@ -55,7 +55,7 @@ def arrange(variant: Variant, position: Position, pieces: Sequence[Piece], legal
     return crews
 
 
-def _board(variant: Variant, crews: Crews, army: Piece, order: GoAboard, pieces: Sequence[Piece]) -> None:
+def _board(variant: Variant, crews: Crews, army: Piece, order: BoardInPort, pieces: Sequence[Piece]) -> None:
     here, there = army.unit.province, order.fleet.province
     taken = [*crews.carriers.values(), *crews.meetings.values()]
     fleets = [piece for piece in pieces if _is_empty_fleet(piece.unit, order) and piece not in taken]
@@ -81,7 +81,7 @@ def _board(variant: Variant, crews: Crews, army: Piece, order: GoAboard, pieces:
         crews.failures[army] = NotBoarded(order.fleet)
 
 
-def _is_empty_fleet(unit: Unit, order: GoAboard) -> bool:
+def _is_empty_fleet(unit: Unit, order: BoardInPort) -> bool:
     is_there = unit.power == order.power and unit.province == order.fleet.province
     return is_there and unit.kind is UnitKind.FLEET and unit.cargo is None
 
@@ -103,10 +103,10 @@ def _land(
     pieces: Sequence[Piece],
 ) -> None:
     """Decide whether an army that begins aboard is a unit of its own for the season."""
-    if isinstance(order, GoAshore) and order.to:
+    if isinstance(order, LandInPort) and order.to:
         crews.orders[army] = Move(army.unit, order.to)
     sails = crews.destination(fleet) is not None
-    is_left_behind = sails and isinstance(order, Hold | GoAshore)
+    is_left_behind = sails and isinstance(order, Hold | LandInPort)
     parts = is_left_behind or army in crews.meetings or crews.destination(army) is not None
     if army.unit.province in variant.board.seas:
         parts = False

@@ -8,20 +8,20 @@ from mailgm.rules.records import record
 
 
 @record("board-in-port")
-class GoAboard(UnitOrder):
+class BoardInPort(UnitOrder):
     """The army boards a fleet: one in its own province, one that comes there, or else one that it walks to."""
 
     fleet: Unit
 
     def implies(self, other: Order) -> bool:
         """Say whether the other order is the army's move to the fleet, or the hold of an army that is alone."""
-        if isinstance(other, Move | GoAshore) and other.to:
+        if isinstance(other, Move | LandInPort) and other.to:
             return other.to.province == self.fleet.province
         return isinstance(other, Hold) and not self.shares_slot
 
 
 @record("land-in-port")
-class GoAshore(UnitOrder):
+class LandInPort(UnitOrder):
     """The army aboard a fleet walks to a neighbouring province, or stays behind when the fleet sails."""
 
     is_for_cargo = True
@@ -31,7 +31,7 @@ class GoAshore(UnitOrder):
     def implies(self, other: Order) -> bool:
         """Say whether the other order is a part of this one."""
         if self.to:
-            return other == GoAshore(self.unit) and not self.shares_slot
+            return other == LandInPort(self.unit) and not self.shares_slot
         return isinstance(other, Hold) and not self.shares_slot
 
 

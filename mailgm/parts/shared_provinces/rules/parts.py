@@ -70,17 +70,17 @@ class Boarding(_SharingPart):
     """Lets an army board a fleet of its own power in a coastal province, sail with it, and land in another."""
 
     name = "boarding"
-    order_types = (own.GoAboard, own.GoAshore)
+    order_types = (own.BoardInPort, own.LandInPort)
 
     def check(self, position: Position, order: Order) -> Illegal | None:
         """Say why an order to board or to land can't work."""
-        assert isinstance(order, own.GoAboard | own.GoAshore), "a part checks only its own orders"
+        assert isinstance(order, own.BoardInPort | own.LandInPort), "a part checks only its own orders"
         if position.phase.kind is not PhaseKind.MOVES:
             return reasons.WrongPhase()
-        fault = legality.check_ownership(position, order)
+        fault = legality.check_ownership(position, order) or self.variant.objection(position, order)
         if fault:
             return fault
-        if isinstance(order, own.GoAboard):
+        if isinstance(order, own.BoardInPort):
             return self._check_boarding(position, order)
         return self._check_landing(position, order)
 
@@ -102,14 +102,14 @@ class Boarding(_SharingPart):
         units = by_province(position.units_of(power))
         for unit in units:
             if unit.cargo:
-                yield own.GoAshore(unit.cargo)
+                yield own.LandInPort(unit.cargo)
                 for place in sorted(unit.cargo.moves(board), key=str):
-                    yield own.GoAshore(unit.cargo, place)
+                    yield own.LandInPort(unit.cargo, place)
             elif unit.kind is UnitKind.ARMY:
                 fleets = [other for other in units if other.kind is UnitKind.FLEET and other.cargo is None]
-                yield from (own.GoAboard(unit, fleet) for fleet in fleets)
+                yield from (own.BoardInPort(unit, fleet) for fleet in fleets)
 
-    def _check_boarding(self, position: Position, order: own.GoAboard) -> Illegal | None:
+    def _check_boarding(self, position: Position, order: own.BoardInPort) -> Illegal | None:
         board = self.variant.board
         army = muster.unit_ordered(self.variant, position, order.unit)
         if army.kind is not UnitKind.ARMY:
@@ -126,7 +126,7 @@ class Boarding(_SharingPart):
             return None
         return own.CannotMeet(army, fleets[0])
 
-    def _check_landing(self, position: Position, order: own.GoAshore) -> Illegal | None:
+    def _check_landing(self, position: Position, order: own.LandInPort) -> Illegal | None:
         armies = [unit.cargo for unit in position.units_in(order.unit.province) if unit.cargo]
         if not armies:
             return own.NoArmyToLand(order.unit.province)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mailgm.parts.shared_provinces.rules import crews
-from mailgm.parts.shared_provinces.rules.orders import GoAboard, GoAshore, NotBoarded, StayedAboard
+from mailgm.parts.shared_provinces.rules.orders import BoardInPort, LandInPort, NotBoarded, StayedAboard
 from mailgm.rules import play, reasons
 from mailgm.rules.adjudication import Adjudication, ImpossibleOverrideError, Result
 from mailgm.rules.classic import moves, muster
@@ -130,9 +130,9 @@ class _Season:
     def _reason(self, piece: Piece, order: UnitOrder) -> Reason:
         if piece in self.crews.failures:
             return self.crews.failures[piece]
-        if isinstance(order, GoAboard):
+        if isinstance(order, BoardInPort):
             return self._boarding_reason(piece, order)
-        if isinstance(order, GoAshore) and order.to is None:
+        if isinstance(order, LandInPort) and order.to is None:
             if piece in self.crews.carriers or self._fleet_at_end(piece):
                 return StayedAboard()
             return self._regular_reason(piece)
@@ -142,7 +142,7 @@ class _Season:
             return reasons.Dislodged(victor.unit) if victor and stays else reasons.Held()
         return self._regular_reason(piece)
 
-    def _boarding_reason(self, army: Piece, order: GoAboard) -> Reason:
+    def _boarding_reason(self, army: Piece, order: BoardInPort) -> Reason:
         if army in self.crews.carriers:
             return reasons.WentAboard(self._at_end(self.crews.carriers[army]).province)
         if self._fleet_at_end(army) is self.crews.meetings[army]:
