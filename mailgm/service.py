@@ -92,8 +92,8 @@ class Judge:
 
         self._carrier = open_carrier(config)
         self.dispatch = Dispatch(services, self._carrier, now, self.stop)
-        inbox = receive.Inbox(services, self._letter_stored)
-        self._poller = Poller(config, inbox, receive.EarlierMail(services)) if config.imap else None
+        inbox = receive.DatabaseInbox(services, self._letter_stored)
+        self._poller = Poller(config, inbox, receive.EarlierGameMail(services)) if config.imap else None
         self.listener = Listener(config, self._accept, self._is_ours) if config.listen else None
 
     async def deliver(self, messages: Iterable[bytes]) -> None:

@@ -11,7 +11,7 @@ from mailgm.cli._terminal import echo_escaped, escape_controls
 from mailgm.cli._try_input import letters_and_commands
 from mailgm.club.games import automatic, compute
 from mailgm.demo.loopback import GM
-from mailgm.demo.scratch import Mail, ScratchJudge
+from mailgm.demo.scratch import SavedMail, ScratchJudge
 from mailgm.language.commands import read_address
 from mailgm.language.dates import read_span
 from mailgm.language.orders.write import print_order
@@ -118,7 +118,7 @@ class TrySession:
         """Move the clock on, from one thing that is due to the next, until the game has left its present phase."""
         judge = self._judge
         turn = judge.look(name, lambda game: game.turn)
-        mails: list[Mail] = []
+        mails: list[SavedMail] = []
         for _ in range(_MOST_STEPS_TO_A_RUN):
             wake = judge.look(name, lambda game: _next_step(game, turn))
             if wake is None:
@@ -135,7 +135,7 @@ class TrySession:
     def _show_time(self) -> None:
         click.echo(f"\nIt is now {write_moment(self._judge.now().replace(second=0, microsecond=0), 'UTC')}.")
 
-    def _show(self, mails: Sequence[Mail]) -> None:
+    def _show(self, mails: Sequence[SavedMail]) -> None:
         """Print the writer's own mail whole, and a line for each of anyone else's."""
         for mail in mails:
             if mail.to == self._writer:
@@ -168,7 +168,7 @@ def _introduction(game: Game, power: str) -> str:
     )
 
 
-def _show_files(mail: Mail) -> None:
+def _show_files(mail: SavedMail) -> None:
     lines = [f"The map:       {picture}" for picture in mail.maps]
     if mail.html:
         lines.append(f"The HTML mail: {mail.html}")

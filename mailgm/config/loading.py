@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from mailgm.config.sections import Config, LimitsSection
 from mailgm.config.text import read_text
-from mailgm.config.values import BadKeyError, Section, nearest
+from mailgm.config.values import BadKeyError, ConfigSection, nearest
 from mailgm.limits import Limits
 
 _CAUSES = {
@@ -120,14 +120,16 @@ def _explain_unknown(keys: tuple[str, ...], is_table: bool) -> str:
     return f"{problem}. The known ones are {', '.join(dict.fromkeys(known))}"
 
 
-def _sections(section: type[Section], name: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], type[Section]]]:
+def _sections(
+    section: type[ConfigSection], name: tuple[str, ...]
+) -> Iterator[tuple[tuple[str, ...], type[ConfigSection]]]:
     """Yield this section and every section inside it, each with the keys that lead to it."""
     yield name, section
     for key, field in section.model_fields.items():
         for kind in (field.annotation, *get_args(field.annotation)):
             if kind is Limits:
                 yield (*name, key), LimitsSection
-            elif isinstance(kind, type) and issubclass(kind, Section):
+            elif isinstance(kind, type) and issubclass(kind, ConfigSection):
                 yield from _sections(kind, (*name, key))
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from mailgm.config.money import read_money
-from mailgm.config.values import AnyCase, BadKeyError, Count, Line, Section
+from mailgm.config.values import AnyCase, BadKeyError, ConfigSection, Count, Line
 
 _USUAL_CURRENCY = "$"
 
@@ -24,14 +24,14 @@ def _price(value: object, info: ValidationInfo) -> Decimal:
 Price = Annotated[Decimal, BeforeValidator(_price)]
 
 
-class Bundle(Section):
+class Bundle(ConfigSection):
     """A price for several issues bought together."""
 
     issues: Annotated[Count, Field(le=1000)]
     price: Price
 
 
-class Membership(Section):
+class Membership(ConfigSection):
     """The game fees for members of one club or society."""
 
     name: Line
@@ -39,7 +39,7 @@ class Membership(Section):
     further_game: Price | None = None
 
 
-class SpecialGame(Section):
+class SpecialGame(ConfigSection):
     """One game's own fee, in place of the usual ones."""
 
     name: Annotated[Line, AnyCase]
@@ -48,7 +48,7 @@ class SpecialGame(Section):
     includes_issues: bool = False
 
 
-class Accounts(Section):
+class Accounts(ConfigSection):
     """The `[accounts]` section: what issues and games cost."""
 
     currency: Line = _USUAL_CURRENCY

@@ -15,6 +15,7 @@ from mailgm.config.values import (
     AnyCase,
     BadKeyError,
     Certificates,
+    ConfigSection,
     Count,
     Domain,
     File,
@@ -24,7 +25,6 @@ from mailgm.config.values import (
     Line,
     Location,
     Port,
-    Section,
     Timezone,
     WebAddress,
     folder_of_file,
@@ -33,7 +33,7 @@ from mailgm.config.values import (
 from mailgm.limits import Limits
 
 
-class JudgeSection(Section):
+class JudgeSection(ConfigSection):
     """The `[judge]` section: who the judge is, and who runs it."""
 
     address: Address
@@ -55,7 +55,7 @@ class JudgeSection(Section):
         return self.address.rpartition("@")[2]
 
 
-class DatabaseSection(Section):
+class DatabaseSection(ConfigSection):
     """The `[database]` section: where the games are stored."""
 
     SECRETS = ("url",)
@@ -81,7 +81,7 @@ class DatabaseSection(Section):
         return f"{scheme}{folder}/{name}"
 
 
-class OAuthClient(Section):
+class OAuthClient(ConfigSection):
     """The keys of an OAuth table that describe the registered application, and are known before anyone signs in."""
 
     SECRETS: ClassVar[tuple[str, ...]] = ("client_secret",)
@@ -101,7 +101,7 @@ class OAuthSection(OAuthClient):
     refresh_token_file: Location | None = None
 
 
-class Server(Section):
+class Server(ConfigSection):
     """The keys that IMAP and SMTP share."""
 
     SECRETS = ("password",)
@@ -183,7 +183,7 @@ class OutgoingSection(Server):
         return self
 
 
-class Listen(Section):
+class Listen(ConfigSection):
     """The `[listen]` section: where the judge takes mail directly, by SMTP or LMTP."""
 
     host: Host = "127.0.0.1"
@@ -212,7 +212,7 @@ class Listen(Section):
         return self
 
 
-class DkimSection(Section):
+class DkimSection(ConfigSection):
     """The `[dkim]` section: the key with which outgoing mail is signed."""
 
     selector: Domain
@@ -220,7 +220,7 @@ class DkimSection(Section):
     domain: Domain = ""
 
 
-class Site(Section):
+class Site(ConfigSection):
     """The `[site]` section: where the archive is written and published."""
 
     directory: Location | None = None
@@ -230,10 +230,10 @@ class Site(Section):
 
 # `Limits` is a plain dataclass, so that its users needn't load pydantic. This section is made from its fields.
 _limit_keys: dict[str, Any] = {field.name: (Count, field.default) for field in fields(Limits)}
-LimitsSection: type[Section] = create_model("LimitsSection", __base__=Section, **_limit_keys)
+LimitsSection: type[ConfigSection] = create_model("LimitsSection", __base__=ConfigSection, **_limit_keys)
 
 
-class Config(Section):
+class Config(ConfigSection):
     """The whole configuration file."""
 
     judge: JudgeSection

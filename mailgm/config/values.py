@@ -27,7 +27,7 @@ class BadKeyError(ValueError):
         self.key = key
 
 
-class Section(BaseModel):
+class ConfigSection(BaseModel):
     """A table of the file. Each key in SECRETS may also be given as `KEY_env` or `KEY_file`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, defer_build=True)

@@ -39,7 +39,7 @@ _KINDS_TO_REPLY_TO = (MailKind.RECEIPT, MailKind.CONFIRM, MailKind.RESULTS, Mail
 
 
 @dataclass(frozen=True)
-class Mail:
+class SavedMail:
     """A mail from the judge, with the files that were saved from it."""
 
     message: EmailMessage
@@ -70,7 +70,7 @@ class ScratchJudge:
         """Return the time by the judge's clock."""
         return real_time() + self._time_skipped
 
-    def send(self, address: str, text: str, name: str = "") -> list[Mail]:
+    def send(self, address: str, text: str, name: str = "") -> list[SavedMail]:
         """Send a letter as a reply to the sender's latest mail, and return all the mail that comes of it."""
         sender = f"{name} <{address}>" if name else address
         letter = write_letter(sender, text, self._to_reply_to.get(address))
@@ -81,9 +81,9 @@ class ScratchJudge:
 
         return self._work(deliver_and_tick)
 
-    def skip_to(self, time: datetime) -> list[Mail]:
+    def skip_to(self, time: datetime) -> list[SavedMail]:
         """Move the clock on to this time, stopping wherever a game has something due, and return the mail."""
-        mails: list[Mail] = []
+        mails: list[SavedMail] = []
         while self.now() < time:
             wake = due.next_wake(self.services, self.now())
             self._time_skipped += min(wake or time, time) - self.now()
@@ -101,7 +101,7 @@ class ScratchJudge:
             game = session.scalar(select(Game).where(Game.name == name))
             return question(game) if game else None
 
-    def _work(self, work: Callable[[Judge], Awaitable[None]]) -> list[Mail]:
+    def _work(self, work: Callable[[Judge], Awaitable[None]]) -> list[SavedMail]:
         async def run() -> None:
             judge = Judge(self.services, self.now)
             try:
@@ -123,7 +123,7 @@ class ScratchJudge:
         with self.services.database.reading() as session:
             return [by_id[message_id] for message_id in session.scalars(in_order)]
 
-    def _open(self, message: EmailMessage) -> Mail:
+    def _open(self, message: EmailMessage) -> SavedMail:
         """Save a mail's pictures and its HTML as files that a browser can show."""
         self._mail_count += 1
         _, address = parseaddr(message["To"])
@@ -147,4 +147,4 @@ class ScratchJudge:
         if html:
             page = self.folder / "mail" / f"{stem}.html"
             page.write_text(html, "utf-8-sig")  # The mark tells a browser the encoding.
-        return Mail(message, address, kind, text_of(message), maps, page)
+        return SavedMail(message, address, kind, text_of(message), maps, page)

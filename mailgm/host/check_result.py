@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Verdict(StrEnum):
+class CheckStatus(StrEnum):
     """Says how a check came out, in the word that is printed."""
 
     OK = "ok"
@@ -16,7 +16,7 @@ class Verdict(StrEnum):
 class CheckResult:
     """Holds what one check found, and what the host can do about it."""
 
-    verdict: Verdict
+    verdict: CheckStatus
     subject: str
     text: str
     remedy: str = ""

@@ -30,7 +30,7 @@ class GmLetter:
 
 
 @dataclass(frozen=True)
-class Answer:
+class JudgeReply:
     """What the judge said to a letter."""
 
     text: str
@@ -77,7 +77,7 @@ def _gm_of(transaction: Transaction, game: Game, sender: str | None) -> str:
     return sender or addresses[0]
 
 
-def give(services: Services, letter: GmLetter, now: datetime, replying_to: str | None = None) -> Answer:
+def give(services: Services, letter: GmLetter, now: datetime, replying_to: str | None = None) -> JudgeReply:
     """Store the letter, handle it after any that were waiting, and return its answer, which is also queued as mail."""
     judge = services.config.judge
     message_id = f"<shell.{secrets.token_hex(16)}@{judge.domain}>"
@@ -99,13 +99,13 @@ def give(services: Services, letter: GmLetter, now: datetime, replying_to: str |
         for mail in session.scalars(select(Outgoing).where(Outgoing.id > last_mail).order_by(Outgoing.id)):
             if message_id in mail.thread:
                 return _answer_in(mail)
-    return Answer(
+    return JudgeReply(
         "The judge gave no answer. `mailgm letters list --all` says what became of the letter.", is_done=False
     )
 
 
-def _answer_in(mail: Outgoing) -> Answer:
+def _answer_in(mail: Outgoing) -> JudgeReply:
     if mail.kind is MailKind.CONFIRM:
-        return Answer(mail.text, is_done=False, confirm_id=mail.message_id)
+        return JudgeReply(mail.text, is_done=False, confirm_id=mail.message_id)
     is_done = mail.kind is MailKind.RECEIPT and not mail.offers and not receipt.tells_of_failure(mail.text)
-    return Answer(mail.text, is_done)
+    return JudgeReply(mail.text, is_done)

@@ -23,7 +23,7 @@ _PERSONAL_FIELDS = ("name", "mail_format", "balance", "issues_left", "paid_until
 
 
 @dataclass(frozen=True)
-class Entry:
+class SubscriberEntry:
     """One row of the file, understood. What the row leaves empty is None."""
 
     line: int
@@ -37,10 +37,10 @@ class Entry:
     paid_until: date | None
 
 
-def read_entries(transaction: Transaction, sheet: Sheet) -> list[Entry]:
+def read_entries(transaction: Transaction, sheet: Sheet) -> list[SubscriberEntry]:
     """Read every row. Raises `SheetError` if any is at fault."""
     entries = []
-    by_address: dict[str, list[Entry]] = {}
+    by_address: dict[str, list[SubscriberEntry]] = {}
     faults = []
     for line, row in sheet.rows():
         try:
@@ -60,7 +60,7 @@ def read_entries(transaction: Transaction, sheet: Sheet) -> list[Entry]:
     return entries
 
 
-def _check_agreement(earlier: Entry, entry: Entry) -> None:
+def _check_agreement(earlier: SubscriberEntry, entry: SubscriberEntry) -> None:
     """Refuse a second row for one person that gives them, say, another balance."""
     for name in _PERSONAL_FIELDS:
         values = {getattr(earlier, name), getattr(entry, name)} - {None}
@@ -68,7 +68,7 @@ def _check_agreement(earlier: Entry, entry: Entry) -> None:
             raise ValueError(f"{entry.address} is on line {earlier.line} too, with another {name.replace('_', ' ')}")
 
 
-def _read_entry(transaction: Transaction, line: int, row: dict[str, str]) -> Entry:
+def _read_entry(transaction: Transaction, line: int, row: dict[str, str]) -> SubscriberEntry:
     """Read one row. Raises ValueError with a message for the host."""
     if "\n" in row["name"] and "@" in row["name"]:
         raise ValueError("a quotation mark isn't closed, so the name runs on into the lines below")
@@ -77,7 +77,7 @@ def _read_entry(transaction: Transaction, line: int, row: dict[str, str]) -> Ent
         raise ValueError(f'there is no game called "{row["game"]}"')
     if not re.fullmatch(r"[0-9]{0,4}(\.0)?", row["issues_left"]):
         raise ValueError(f'issues_left is "{row["issues_left"]}", and must be a whole number')
-    entry = Entry(
+    entry = SubscriberEntry(
         line=line,
         address=_read_address(transaction, row["address"]),
         name=row["name"] or None,

@@ -11,7 +11,7 @@ from mailgm.club.context import Services, Transaction
 from mailgm.club.zine import bans, readership, subscriptions
 from mailgm.config.money import write_money
 from mailgm.host import subscriber_sheet
-from mailgm.host.subscriber_entries import Entry, read_entries
+from mailgm.host.subscriber_entries import SubscriberEntry, read_entries
 from mailgm.host.subscriber_sheet import Sheet
 from mailgm.store.accounts import LedgerItem
 from mailgm.store.people import Person
@@ -68,7 +68,7 @@ def import_(services: Services, text: str, now: datetime, dry_run: bool) -> Impo
     return report
 
 
-def _enter(transaction: Transaction, entry: Entry, report: ImportReport) -> None:
+def _enter(transaction: Transaction, entry: SubscriberEntry, report: ImportReport) -> None:
     person = transaction.person(entry.address)
     if bans.is_banned(transaction, person):
         report.notes.append(f"Line {entry.line}: {person.address} is banned, and was left out.")
@@ -89,7 +89,7 @@ def _enter(transaction: Transaction, entry: Entry, report: ImportReport) -> None
     _set_account(transaction, person, entry, report)
 
 
-def _set_account(transaction: Transaction, person: Person, entry: Entry, report: ImportReport) -> None:
+def _set_account(transaction: Transaction, person: Person, entry: SubscriberEntry, report: ImportReport) -> None:
     """Add the one line to the ledger that makes the account stand as the row says. A paid year is never cut short."""
     prices = transaction.config.accounts
     if prices is None:

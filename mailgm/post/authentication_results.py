@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 
 from mailgm.addresses import with_ascii_domain
-from mailgm.post.reading.comments import Enclosure, FieldPiece, split_comments
+from mailgm.post.reading.comments import FieldPiece, Opener, split_comments
 from mailgm.post.reading.fields import Fields
 
-Result = dict[str, str]
+MethodResult = dict[str, str]
 """One check. The clause `dmarc=pass header.from=example.com` is `{"dmarc": "pass", "header.from": "example.com"}`."""
 
 _FIELD_NAME = "authentication-results"
@@ -22,7 +22,7 @@ names begin of any other fields that it puts among them."""
 _MOST_FIELDS = 12
 
 
-def trusted_results(fields: Fields, trusted_server: str) -> list[Result]:
+def trusted_results(fields: Fields, trusted_server: str) -> list[MethodResult]:
     """List the checks that the trusted server made. It may be named by its own name, or by its domain.
 
     As a rule only the topmost field counts. Gmail, for one, writes a single field, leaves DMARC out of it when the
@@ -34,13 +34,13 @@ def trusted_results(fields: Fields, trusted_server: str) -> list[Result]:
     return _read_field(fields.first(_FIELD_NAME), trusted_server)
 
 
-def _results_of_several_fields(fields: Fields, domain: str, names_between: tuple[str, ...]) -> list[Result]:
+def _results_of_several_fields(fields: Fields, domain: str, names_between: tuple[str, ...]) -> list[MethodResult]:
     """Gather the checks from the provider's run of fields, taking each kind of check from the first that reports it.
 
     These providers report DMARC and SPF even when there is nothing to check. So a forged field that came straight after
     the real ones would be too late to count.
     """
-    results: list[Result] = []
+    results: list[MethodResult] = []
     for value in list(_topmost_run(fields, names_between))[:_MOST_FIELDS]:
         found = _read_field(value, domain)
         if not found:
@@ -61,11 +61,11 @@ def _topmost_run(fields: Fields, names_between: tuple[str, ...]) -> Iterator[str
             return
 
 
-def _kind_of_check(result: Result) -> str:
+def _kind_of_check(result: MethodResult) -> str:
     return next(iter(result), "")
 
 
-def _read_field(value: str, trusted_server: str) -> list[Result]:
+def _read_field(value: str, trusted_server: str) -> list[MethodResult]:
     """Read one field, or return nothing if another server wrote it.
 
     The field is the server's name and then a clause for each check, with semicolons between them.
@@ -80,9 +80,9 @@ def _read_field(value: str, trusted_server: str) -> list[Result]:
 
 def _without_senders_words(piece: FieldPiece) -> str:
     """Blank out a comment or a quoted string. The server may repeat in one a `dmarc=pass` that the sender wrote."""
-    if piece.enclosure is Enclosure.COMMENT:
+    if piece.enclosure is Opener.COMMENT:
         return " "
-    if piece.enclosure is Enclosure.QUOTED_STRING and not _PLAIN_VALUE.fullmatch(piece.text):
+    if piece.enclosure is Opener.QUOTED_STRING and not _PLAIN_VALUE.fullmatch(piece.text):
         return "?"
     return piece.text
 
@@ -104,8 +104,8 @@ def _is_within(name: str, domain: str) -> bool:
     return name == domain or name.endswith(f".{domain}")
 
 
-def _read_result(words: list[str]) -> Result:
-    result: Result = {}
+def _read_result(words: list[str]) -> MethodResult:
+    result: MethodResult = {}
     for position, word in enumerate(words):
         name, _, value = word.partition("=")
         # Only a clause's first word names a check. The others are its properties, whose names have a dot.

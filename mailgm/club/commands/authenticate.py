@@ -52,7 +52,7 @@ class Envelope:
     heading: Heading
     sender: str
     signed: bool
-    labels: tuple[keys.Label, ...]
+    labels: tuple[keys.AddressLabel, ...]
     """The games and tokens named in the judge's addresses that it was sent to."""
     answered: Answered
     carried_keys: tuple[Key, ...]
@@ -99,7 +99,7 @@ def open_envelope(transaction: Transaction, letter: Letter, heading: Heading, se
     return Envelope(letter, heading, sender, signed, labels, answered, tuple(carried_keys))
 
 
-def _labels(transaction: Transaction, letter: Letter, heading: Heading) -> tuple[keys.Label, ...]:
+def _labels(transaction: Transaction, letter: Letter, heading: Heading) -> tuple[keys.AddressLabel, ...]:
     judge = transaction.config.judge
     labels = []
     for address in (*letter.recipients, *heading.recipients):
@@ -110,7 +110,7 @@ def _labels(transaction: Transaction, letter: Letter, heading: Heading) -> tuple
     for address in letter.recipients or heading.recipients[:_RECIPIENTS_READ]:
         local_part, _, domain = address.lower().rpartition("@")
         if domain == judge.domain and not keys.read_label(judge.address, address):
-            labels.append(keys.Label(local_part))
+            labels.append(keys.AddressLabel(local_part))
     return tuple(dict.fromkeys(labels))[:_RECIPIENTS_READ]
 
 

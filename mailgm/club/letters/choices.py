@@ -22,7 +22,7 @@ _NOT_A_REPLY = "Your answer wasn't a reply to the mail that asked, so I couldn't
 
 
 @record("offer-choice")
-class Choice:
+class OfferAnswer:
     """Answers one offer."""
 
     offer: int
@@ -34,7 +34,7 @@ class Choice:
 class Choices:
     """Holds all that a letter says about earlier offers."""
 
-    made: tuple[Choice, ...] = ()
+    made: tuple[OfferAnswer, ...] = ()
     asked: tuple[int, ...] = ()
     """The offers that it was answering. The receipt asks again about any that stay open."""
     trouble: str = ""
@@ -135,7 +135,7 @@ def _split_line(line: str, is_instruction: Callable[[str], bool] | None) -> tupl
     return Response(), line
 
 
-def _choices(response: Response, asked: Sequence[Offer]) -> tuple[Choice, ...] | None:
+def _choices(response: Response, asked: Sequence[Offer]) -> tuple[OfferAnswer, ...] | None:
     """Match an answer to the offers. The result is None if it could mean two things, or gives an unknown number."""
     option_count = sum(len(offer.terms.options) for offer in asked)
     known = set(range(1, option_count + 1))
@@ -159,14 +159,14 @@ def _choices(response: Response, asked: Sequence[Offer]) -> tuple[Choice, ...] |
         if len(chosen) > 1:
             return None
         if chosen:
-            made.append(Choice(offer.id, chosen.pop() - first))
+            made.append(OfferAnswer(offer.id, chosen.pop() - first))
         elif refuses.issuperset(numbers):
-            made.append(Choice(offer.id, None))
+            made.append(OfferAnswer(offer.id, None))
         first = numbers.stop
     return (*made, *_passed_over(made, asked))
 
 
-def _passed_over(made: Sequence[Choice], asked: Sequence[Offer]) -> list[Choice]:
+def _passed_over(made: Sequence[OfferAnswer], asked: Sequence[Offer]) -> list[OfferAnswer]:
     """Decline each unanswered offer that was only a rival to those that were chosen, as "Option 1" is to "Option 2"."""
     chosen = {choice.offer for choice in made if choice.option is not None}
     answered = {choice.offer for choice in made}
@@ -175,4 +175,4 @@ def _passed_over(made: Sequence[Choice], asked: Sequence[Offer]) -> list[Choice]
         if offer.id in chosen:
             settled |= offers.slots_at_stake(offer)
     unanswered = [offer for offer in asked if offer.id not in answered and offers.slots_at_stake(offer)]
-    return [Choice(offer.id, None) for offer in unanswered if offers.slots_at_stake(offer) <= settled]
+    return [OfferAnswer(offer.id, None) for offer in unanswered if offers.slots_at_stake(offer) <= settled]

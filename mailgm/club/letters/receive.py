@@ -46,7 +46,7 @@ def wait_for_arrivals(services: Services) -> None:
         pass
 
 
-class EarlierMail:
+class EarlierGameMail:
     """Picks out the letters for running games in a mailbox that the judge has never read, as after a move."""
 
     def __init__(self, services: Services) -> None:
@@ -69,7 +69,7 @@ class EarlierMail:
             return session.scalar(select(Person.id).where(Person.address == heading.sender)) is not None
 
 
-class Inbox:
+class DatabaseInbox:
     """Where the poller puts what it fetches, and keeps its place. Several processes may poll one mailbox."""
 
     def __init__(self, services: Services, on_letter: Callable[[], None] = lambda: None) -> None:

@@ -13,7 +13,7 @@ from mailgm.club.commands.reply import Reply
 from mailgm.club.commands.request import Request, Selection
 from mailgm.club.commands.script import commands_in
 from mailgm.club.games import deadlines, offers
-from mailgm.club.letters.choices import Choice
+from mailgm.club.letters.choices import OfferAnswer
 from mailgm.reports.receipts import excerpt
 from mailgm.rules.sheet import OrderSheet
 from mailgm.store.offers import ItemsOption, Offer, OfferState, OrdersOption, Voice
@@ -39,7 +39,7 @@ def go_on_as_answered(request: Request, selections: dict[Speaker, Selection]) ->
     selection.role = answered.role
 
 
-def act_on(request: Request, reply: Reply, choice: Choice, selections: dict[Speaker, Selection]) -> None:
+def act_on(request: Request, reply: Reply, choice: OfferAnswer, selections: dict[Speaker, Selection]) -> None:
     """Take or decline one offer, or say in the reply why not. Raises `NeedsYesError` if that must wait for a YES.
 
     `selections` gathers the game and power of each offer that the letter answers, so that two for one decoy share it.

@@ -12,7 +12,7 @@ from sqlalchemy import Row
 from mailgm.config import Config
 from mailgm.post import added_lines
 from mailgm.post.compose import Attachment, Mail
-from mailgm.reports.mail import Link, Picture, Trimmings, typeset
+from mailgm.reports.mail import Button, InlinePicture, Trimmings, typeset
 from mailgm.store.mail import MailKind
 
 _SET_BY_THEIR_WRITERS = (MailKind.PRESS, MailKind.ISSUE)
@@ -35,15 +35,15 @@ def finished(mail: Mail, row: Row[Any], config: Config) -> Mail:
 
 def _with_html(mail: Mail, orders_link: str | None, footer: tuple[str, ...], config: Config) -> Mail:
     attachments = []
-    pictures: list[Picture] = []
+    pictures: list[InlinePicture] = []
     for attachment in mail.attachments:
         if attachment.media_type == "image/png":
             # Some mail programs share pictures across a thread by their identifiers, so each map needs its own.
             content_id = f"picture-{len(pictures) + 1}.{zlib.crc32(attachment.content):08x}@{config.judge.domain}"
             attachment = replace(attachment, content_id=content_id)
-            pictures.append(Picture(f"cid:{content_id}", attachment.filename))
+            pictures.append(InlinePicture(f"cid:{content_id}", attachment.filename))
         attachments.append(attachment)
-    link = Link(orders_link, added_lines.LINK_LABEL) if orders_link else None
+    link = Button(orders_link, added_lines.LINK_LABEL) if orders_link else None
     trimmings = Trimmings(config.judge.title, mail.subject, added_lines.CUT_SHORT, link, pictures, footer)
     page = typeset(mail.text, trimmings)
     if not page.is_whole:

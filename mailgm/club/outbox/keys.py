@@ -30,7 +30,7 @@ _THEIR_KEY = (
 
 
 @dataclass(frozen=True)
-class Label:
+class AddressLabel:
     """What an address of the judge's says: `judge+<game>.<token>@`, either part alone, or `<game>@`."""
 
     game: str | None = None
@@ -42,7 +42,7 @@ def new_token() -> str:
     return base64.b32encode(secrets.token_bytes(15)).decode().lower()
 
 
-def read_label(judge: str, address: str) -> Label | None:
+def read_label(judge: str, address: str) -> AddressLabel | None:
     """Read the game and the token in an address. Return None unless it is the judge's own or a plus-address of it."""
     name, _, domain = judge.rpartition("@")
     local_part, _, host = address.lower().rpartition("@")
@@ -53,9 +53,9 @@ def read_label(judge: str, address: str) -> Label | None:
     after_plus = local_part[len(name) + 1 :]
     before_dot, dot, last = after_plus.rpartition(".")
     if _TOKEN.fullmatch(last):
-        return Label(before_dot or None, last)
+        return AddressLabel(before_dot or None, last)
     game = before_dot if dot else last
-    return Label(game or None)
+    return AddressLabel(game or None)
 
 
 def labelled(judge: str, game: Game | None, token: str) -> str:

@@ -17,7 +17,7 @@ from mailgm.club.zine.game_news import GameNews
 from mailgm.reports.issue import Layout, body_text, opening_html
 from mailgm.reports.issue.clipping import chapters_that_fit
 from mailgm.reports.issue.contents import chapters
-from mailgm.reports.issue.layout import Article, Picture
+from mailgm.reports.issue.layout import Article, ArticlePicture
 from mailgm.reports.issue.redaction import strike_out, without_addresses
 from mailgm.store.log import JudgeRow
 from mailgm.store.mail import Enclosure, SharedBody
@@ -182,7 +182,7 @@ def _articles(contributions: Sequence[Contribution], department: Department) -> 
 
 
 def _article(piece: Contribution) -> Article:
-    pictures = tuple(Picture(picture.digest, picture.filename) for picture in piece.pictures or ())
+    pictures = tuple(ArticlePicture(picture.digest, picture.filename) for picture in piece.pictures or ())
     return Article(piece.title, _signature(piece), piece.text, piece.is_markdown, pictures, piece.answer)
 
 

@@ -49,7 +49,7 @@ class MapPlace:
 
 
 @dataclass(frozen=True)
-class PlaceName:
+class NameLine:
     """Holds what a line such as `North Sea = nth norsea` calls a place."""
 
     name: str
@@ -72,7 +72,7 @@ class MapPlaces:
 
     def __init__(self, messages: ImportMessages) -> None:
         self.by_code: dict[str, MapPlace] = {}
-        self.names: dict[str, PlaceName] = {}
+        self.names: dict[str, NameLine] = {}
         self._messages = messages
 
     def read_name(self, line: MapLine) -> tuple[str, str] | None:
@@ -99,7 +99,7 @@ class MapPlaces:
             aliases += first.aliases
             if "/" not in code:
                 aliases.append(first.name)
-        self.names[code] = PlaceName(name, tuple(aliases), line)
+        self.names[code] = NameLine(name, tuple(aliases), line)
         return (old_code, code) if old_code else None
 
     def read_terrain(self, line: MapLine) -> None:

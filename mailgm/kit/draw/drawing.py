@@ -15,7 +15,7 @@ from mailgm.kit.draw.grid import Floats, Grid, rippled
 from mailgm.kit.draw.ground import LAKE, WASTE, Ground, lay_ground
 from mailgm.kit.draw.growth import Growth, Pair, grow, nearest_places
 from mailgm.kit.draw.marks import MarkPlacer
-from mailgm.kit.draw.points import Area, Marks, Plan
+from mailgm.kit.draw.points import Area, Marks, PointsFile
 from mailgm.kit.draw.projection import Projection
 from mailgm.kit.draw.remarks import missing_border, notes
 from mailgm.kit.draw.scenery import scenery_features
@@ -24,7 +24,7 @@ from mailgm.reports.maps.geometry import Box, Point, box_at
 from mailgm.rules.board import Board, Province
 from mailgm.rules.tables import VariantError
 
-Entry = dict[str, Any]
+DrawingEntry = dict[str, Any]
 """An entry of `provinces` or `features` in drawing.json."""
 
 
@@ -38,7 +38,7 @@ class MadeDrawing:
     notes: list[str]
 
 
-def make_drawing(plan: Plan, board: Board, coastline: Path | None) -> MadeDrawing:
+def make_drawing(plan: PointsFile, board: Board, coastline: Path | None) -> MadeDrawing:
     """Grow the provinces from their points, and place their marks. Raises VariantError."""
     grid = Grid(*plan.size)
     projection = Projection(plan)
@@ -76,7 +76,7 @@ def make_drawing(plan: Plan, board: Board, coastline: Path | None) -> MadeDrawin
     return MadeDrawing(data, faults, list(notes(ground, growth, projection, board)))
 
 
-def _made_up_land(grid: Grid, plan: Plan, projection: Projection, neighbours: set[Pair]) -> Image.Image:
+def _made_up_land(grid: Grid, plan: PointsFile, projection: Projection, neighbours: set[Pair]) -> Image.Image:
     """Make up shores. The seas are grown as if they were land, and the page is then crumpled to make bays and capes."""
     is_land = np.array([not area.is_water or bool(area.course) for area in plan.areas])
     owner = np.zeros(grid.count, dtype=int)
@@ -104,13 +104,13 @@ def _pairs(borders: Iterable[tuple[str, str]], owners: dict[str, int]) -> set[Pa
     return {(max(pair), min(pair)) for pair in numbered}
 
 
-def _unmarked(area: Area, shapes: list[Any]) -> Entry:
+def _unmarked(area: Area, shapes: list[Any]) -> DrawingEntry:
     if area.barrier:
         return {"shapes": shapes, "terrain": area.barrier.value}
     return {"shapes": shapes}
 
 
-def _box_entry(province: Province, box: Box) -> Entry:
+def _box_entry(province: Province, box: Box) -> DrawingEntry:
     left, top, right, bottom = box
     middle = (left + right) / 2
     return {
@@ -123,7 +123,7 @@ def _box_entry(province: Province, box: Box) -> Entry:
     }
 
 
-def _crossing(ground: Ground, growth: Growth, pair: Pair) -> Entry:
+def _crossing(ground: Ground, growth: Growth, pair: Pair) -> DrawingEntry:
     """Join two provinces that don't touch by a line, which runs a little way into each."""
     start, end = nearest_places(ground, growth, pair)
     onward = (end - start) / np.hypot(*(end - start)) * 5
@@ -132,12 +132,12 @@ def _crossing(ground: Ground, growth: Growth, pair: Pair) -> Entry:
 
 
 def _place_marks(
-    provinces: dict[str, Entry],
-    plan: Plan,
+    provinces: dict[str, DrawingEntry],
+    plan: PointsFile,
     board: Board,
     projection: Projection,
     boxes: dict[str, Box],
-    crossings: list[Entry],
+    crossings: list[DrawingEntry],
 ) -> None:
     """Add each province's marks to its entry. The smallest go first, since they have the least choice."""
     placer = MarkPlacer(plan.size, [provinces[area.code]["shapes"] for area in plan.areas if area.is_water])
@@ -165,7 +165,7 @@ def _place_marks(
         entry |= placer.place(province, entry["shapes"], point, given, by_hand.angle)
 
 
-def _shore(provinces: dict[str, Entry], province: Province, coast: str, board: Board) -> Floats:
+def _shore(provinces: dict[str, DrawingEntry], province: Province, coast: str, board: Board) -> Floats:
     """List the points of one coast: those that the province shares with the seas that only this coast is on."""
     seas = province.fleet_borders[coast] & board.seas
     others = [province.fleet_borders[other] for other in province.coasts if other != coast]
@@ -182,11 +182,11 @@ def _shore(provinces: dict[str, Entry], province: Province, coast: str, board: B
     return np.empty((0, 2))
 
 
-def _corners(entry: Entry) -> set[Point]:
+def _corners(entry: DrawingEntry) -> set[Point]:
     return {(x, y) for outline in entry["shapes"] for x, y in outline}
 
 
-def _size(entry: Entry) -> float:
+def _size(entry: DrawingEntry) -> float:
     return max(float(shapely.Polygon(outline).area) for outline in entry["shapes"])
 
 

@@ -32,7 +32,7 @@ class MailboxUnreachable(Exception):
     """The mailbox could not be read to its end. The message says why, and holds no secret."""
 
 
-class LoginRefused(MailboxUnreachable):
+class MailboxLoginRefused(MailboxUnreachable):
     """The server wouldn't let the judge log in, or no token could be had to log in with."""
 
 
@@ -123,7 +123,7 @@ class Connection:
             else:
                 await self._log_in_by_password()
         except _Refusal as refusal:
-            raise LoginRefused(str(refusal)) from None
+            raise MailboxLoginRefused(str(refusal)) from None
         protocol.state = aioimaplib.AUTH
         await self._ask_capabilities()
 
@@ -250,7 +250,7 @@ class Connection:
         try:
             token = await tokens.access_token()
         except TokenUnavailable as error:
-            raise self.failure(str(error), LoginRefused) from None
+            raise self.failure(str(error), MailboxLoginRefused) from None
         await self._authenticate("XOAUTH2", f"user={self._settings.username}\1auth=Bearer {token}\1\1")
 
     async def _authenticate(self, mechanism: str, credentials: str) -> None:

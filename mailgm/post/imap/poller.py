@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from mailgm.config import Config
 from mailgm.post.imap import replies
-from mailgm.post.imap.connection import Connection, LoginRefused, MailboxUnreachable
+from mailgm.post.imap.connection import Connection, MailboxLoginRefused, MailboxUnreachable
 from mailgm.post.imap.folders import EarlierMail, Inbox, MailboxScan
 from mailgm.post.imap.replies import FolderState
 from mailgm.post.network import tls_context
@@ -144,7 +144,7 @@ class Poller:
         except MailboxUnreachable as error:
             self._last_failure = error
             self.trouble = str(error)
-            if isinstance(error, LoginRefused):
+            if isinstance(error, MailboxLoginRefused):
                 self._next_login = clock() + LOGIN_WAITS[self._refused_logins]
                 self._refused_logins = min(self._refused_logins + 1, len(LOGIN_WAITS) - 1)
             raise

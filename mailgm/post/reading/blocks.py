@@ -13,7 +13,7 @@ _LOOK_AHEAD = 200
 
 
 @dataclass(frozen=True)
-class Block:
+class TextBlock:
     """A block with its opening line, and the number of the line at which to go on reading."""
 
     passage: Passage
@@ -49,7 +49,7 @@ class _Search:
             self.first_possible_end = old.end
 
 
-def read_block(finder: OldTextFinder, opener: int) -> Block:
+def read_block(finder: OldTextFinder, opener: int) -> TextBlock:
     """Read the block that is opened by the line numbered `opener`."""
     lines = finder.lines
     search = _Search()
@@ -65,7 +65,7 @@ def read_block(finder: OldTextFinder, opener: int) -> Block:
             break
         if at >= search.first_possible_end and _closes_block(finder, at):
             passage = _passage(finder, opener, at, closed=not search.doubtful)
-            return Block(passage, at + 1, search.doubtful)
+            return TextBlock(passage, at + 1, search.doubtful)
         if _opens_another_block(finder, at, opener, search):
             if search.first_old_line is not None:
                 break
@@ -107,7 +107,7 @@ def _opens_another_block(finder: OldTextFinder, at: int, opener: int, search: _S
     return len(words) <= 4 or words[0].isupper() or words[0].lower() == opening_word.lower()
 
 
-def _unclosed_block(finder: OldTextFinder, opener: int, first_old_line: int | None) -> Block:
+def _unclosed_block(finder: OldTextFinder, opener: int, first_old_line: int | None) -> TextBlock:
     lines = finder.lines
     if first_old_line is None:
         stop = len(lines)
@@ -118,7 +118,7 @@ def _unclosed_block(finder: OldTextFinder, opener: int, first_old_line: int | No
     end = stop
     while end > opener + 1 and not lines[end - 1].strip(padding):
         end -= 1
-    return Block(_passage(finder, opener, end, closed=False), stop)
+    return TextBlock(_passage(finder, opener, end, closed=False), stop)
 
 
 def _passage(finder: OldTextFinder, opener: int, end: int, closed: bool) -> Passage:

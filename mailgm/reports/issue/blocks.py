@@ -14,7 +14,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from mailgm.reports.issue import typesetting
-from mailgm.reports.issue.layout import Article, Picture
+from mailgm.reports.issue.layout import Article, ArticlePicture
 
 # An indent isn't code, since people indent their paragraphs and their verse.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["code", "entity"])
@@ -62,12 +62,12 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Block:
+class CopyBlock:
     """Holds one block of copy."""
 
     kind: BlockKind
     spans: tuple[Span, ...] = ()
-    children: tuple["Block", ...] = ()
+    children: tuple["CopyBlock", ...] = ()
     text: str = ""
     """A chart's lines, or a picture's caption."""
     digest: str = ""
@@ -77,26 +77,26 @@ class Block:
     right_to_left: bool = False
 
 
-def of_plain_text(text: str) -> list[Block]:
+def of_plain_text(text: str) -> list[CopyBlock]:
     """Read plain text as paragraphs and charts."""
     blocks = []
     for paragraph in typesetting.paragraphs(text):
         if typesetting.has_columns(paragraph):
-            blocks.append(Block(BlockKind.CHART, text=paragraph.expandtabs()))
+            blocks.append(CopyBlock(BlockKind.CHART, text=paragraph.expandtabs()))
         else:
             lines = typesetting.unwrapped(paragraph.expandtabs().split("\n"))
             blocks.append(_paragraph([Span("\n".join(lines))]))
     return blocks
 
 
-def of_article(article: Article) -> list[Block]:
+def of_article(article: Article) -> list[CopyBlock]:
     """Read an article's text. Any of its pictures that the text doesn't place come at the end."""
     if not article.is_markdown:
         return of_plain_text(article.text)
     reader = _MarkdownReader(article)
     blocks = reader.read()
     unplaced = [picture for picture in article.pictures if picture not in reader.placed]
-    return [*blocks, *(Block(BlockKind.PICTURE, digest=picture.digest) for picture in unplaced)]
+    return [*blocks, *(CopyBlock(BlockKind.PICTURE, digest=picture.digest) for picture in unplaced)]
 
 
 def pictures_named(text: str) -> list[str]:
@@ -125,23 +125,23 @@ def _file_name(target: str) -> str:
     return unquote(without_title.strip(" <>")).lower()
 
 
-def _paragraph(spans: Sequence[Span]) -> Block:
+def _paragraph(spans: Sequence[Span]) -> CopyBlock:
     text = "".join(span.text for span in spans)
-    return Block(BlockKind.PARAGRAPH, tuple(spans), right_to_left=typesetting.reads_right_to_left(text))
+    return CopyBlock(BlockKind.PARAGRAPH, tuple(spans), right_to_left=typesetting.reads_right_to_left(text))
 
 
 class _MarkdownReader:
     """Reads one article's Markdown, and notes which of its pictures the text places."""
 
     def __init__(self, article: Article) -> None:
-        self.placed: set[Picture] = set()
+        self.placed: set[ArticlePicture] = set()
         self._pictures = {picture.name: picture for picture in article.pictures}
         # Markdown allows no space in a picture's name, but people's files have them.
         self._text = _PICTURE_MARK.sub(self._with_name_bracketed, article.text)
         self._lines = self._text.split("\n")
         self._references: dict[str, object] = {}
 
-    def read(self) -> list[Block]:
+    def read(self) -> list[CopyBlock]:
         """Read the whole text."""
         tokens = _MARKDOWN.parse(self._text, self._references)
         for token in tokens:
@@ -154,35 +154,35 @@ class _MarkdownReader:
             return f"![{found[1]}](<{name}>)"
         return found[0]
 
-    def _blocks_in(self, parent: SyntaxTreeNode) -> list[Block]:
-        blocks: list[Block] = []
+    def _blocks_in(self, parent: SyntaxTreeNode) -> list[CopyBlock]:
+        blocks: list[CopyBlock] = []
         for node in parent.children:
             blocks.extend(self._blocks_of(node))
         return blocks
 
-    def _blocks_of(self, node: SyntaxTreeNode) -> Iterator[Block]:
+    def _blocks_of(self, node: SyntaxTreeNode) -> Iterator[CopyBlock]:
         if node.type in _CONTAINERS:
             start = int(node.attrs.get("start", 1))
-            yield Block(_CONTAINERS[node.type], children=tuple(self._blocks_in(node)), start=start)
+            yield CopyBlock(_CONTAINERS[node.type], children=tuple(self._blocks_in(node)), start=start)
         elif node.type in ("thead", "tbody"):
             yield from self._blocks_in(node)
         elif node.type == "hr":
-            yield Block(BlockKind.RULE)
+            yield CopyBlock(BlockKind.RULE)
         elif node.type == "fence":
-            yield Block(BlockKind.CHART, text=node.content.rstrip("\n").expandtabs())
+            yield CopyBlock(BlockKind.CHART, text=node.content.rstrip("\n").expandtabs())
         elif node.type == "paragraph":
             yield from self._paragraphs(node)
         else:
             # A heading or a cell is one line of text, so a picture in it waits for the end of the article.
             spans = tuple(self._spans(self._inline_tokens(node.children[0].content)))
-            yield Block(BlockKind.HEADING if node.type == "heading" else BlockKind.PARAGRAPH, spans)
+            yield CopyBlock(BlockKind.HEADING if node.type == "heading" else BlockKind.PARAGRAPH, spans)
 
-    def _paragraphs(self, node: SyntaxTreeNode) -> Iterator[Block]:
+    def _paragraphs(self, node: SyntaxTreeNode) -> Iterator[CopyBlock]:
         """Read a paragraph, which its pictures divide."""
         text = node.children[0].content
         if node.level == 0 and node.map and typesetting.has_columns(text):
             first, end = node.map
-            yield Block(BlockKind.CHART, text="\n".join(self._lines[first:end]).expandtabs())
+            yield CopyBlock(BlockKind.CHART, text="\n".join(self._lines[first:end]).expandtabs())
             return
         waiting: list[Token] = []
         for token in self._inline_tokens("\n".join(typesetting.unwrapped(text.split("\n")))):
@@ -191,12 +191,12 @@ class _MarkdownReader:
                 yield from self._paragraph_of(waiting)
                 waiting = []
                 self.placed.add(picture)
-                yield Block(BlockKind.PICTURE, text=token.content, digest=picture.digest)
+                yield CopyBlock(BlockKind.PICTURE, text=token.content, digest=picture.digest)
             else:
                 waiting.append(token)
         yield from self._paragraph_of(waiting)
 
-    def _paragraph_of(self, tokens: Sequence[Token]) -> Iterator[Block]:
+    def _paragraph_of(self, tokens: Sequence[Token]) -> Iterator[CopyBlock]:
         spans = list(self._spans(tokens))
         while spans and not spans[0].text.strip():
             del spans[0]

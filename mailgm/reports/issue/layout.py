@@ -19,7 +19,7 @@ class PassageStyle(StrEnum):
 
 
 @record("issue-passage")
-class Passage:
+class ReportSection:
     """Holds one headed part of a turn's report."""
 
     heading: str
@@ -41,7 +41,7 @@ class TurnReport:
     """Holds one report of a game, or its start, or a rollback."""
 
     title: str
-    passages: tuple[Passage, ...]
+    passages: tuple[ReportSection, ...]
     map: Map | None = None
 
 
@@ -106,7 +106,7 @@ class GameOpening:
 
 
 @record("issue-picture")
-class Picture:
+class ArticlePicture:
     """Names an article's picture, by its digest and by the name of the file that it was attached as."""
 
     digest: str
@@ -121,7 +121,7 @@ class Article:
     author: str
     text: str
     is_markdown: bool = False
-    pictures: tuple[Picture, ...] = ()
+    pictures: tuple[ArticlePicture, ...] = ()
     answer: str = ""
     """What the editor says to a letter."""
 

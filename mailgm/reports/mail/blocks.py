@@ -22,7 +22,7 @@ _INDENT = "  "
 _DEEPEST = 3
 
 
-class Shape(StrEnum):
+class BlockStyle(StrEnum):
     """Says how a block is set. Each value is the name of a macro in `blocks.html`."""
 
     MASTHEAD = "masthead"
@@ -39,7 +39,7 @@ class Shape(StrEnum):
 class Block:
     """One heading or paragraph."""
 
-    shape: Shape
+    shape: BlockStyle
     text: str
 
 
@@ -63,16 +63,16 @@ def blocks_of(text: str, zine_title: str) -> Iterator[Block]:
         paragraph = paragraph.strip("\n")
         first_line, _, rest = paragraph.partition("\n")
         if number == 0 and first_line == zine_title and rest.startswith("Game "):
-            yield Block(Shape.MASTHEAD, paragraph)
+            yield Block(BlockStyle.MASTHEAD, paragraph)
             continue
         heading = underlined(first_line)
         if first_line and f"{paragraph}\n".startswith(f"{heading}\n"):
-            yield Block(Shape.HEADING, first_line)
+            yield Block(BlockStyle.HEADING, first_line)
             by_people = first_line in _PEOPLES_SECTIONS
             in_rules_sheet = False
             paragraph = paragraph[len(heading) + 1 :]
         elif not by_people and (sheet_heading := rules_sheet.heading_in(first_line)):
-            yield Block(Shape.HEADING, sheet_heading)
+            yield Block(BlockStyle.HEADING, sheet_heading)
             in_rules_sheet = True
             paragraph = rest
         if not paragraph.strip():
@@ -106,16 +106,16 @@ def _depth(line: str) -> int:
     return min(spaces // len(_INDENT), _DEEPEST)
 
 
-def _shape_of(paragraph: str, by_people: bool) -> Shape:
+def _shape_of(paragraph: str, by_people: bool) -> BlockStyle:
     if has_columns(paragraph):
-        return Shape.CHART
+        return BlockStyle.CHART
     if by_people:
-        return Shape.PEOPLES_WORDS
+        return BlockStyle.PEOPLES_WORDS
     if _CALL_TO_ACT.fullmatch(paragraph):
-        return Shape.CALL_TO_ACT
+        return BlockStyle.CALL_TO_ACT
     if f"\n{_INDENT}" in paragraph:
-        return Shape.OUTLINE
+        return BlockStyle.OUTLINE
     lines = paragraph.split("\n")
     if len(lines) > 1 and all(split_label(line)[0] for line in lines):
-        return Shape.ROWS
-    return Shape.PROSE
+        return BlockStyle.ROWS
+    return BlockStyle.PROSE

@@ -1,7 +1,7 @@
 """Deciding which groups enter the spaces that they were ordered to, and which supports count (12, 13, 17, 22).
 
 There are three kinds of question, and each may depend on others. `Solver` settles them. Until it has, the methods of
-`Battle` answer under its present guesses, so nothing that they return may be remembered.
+`StackBattle` answer under its present guesses, so nothing that they return may be remembered.
 """
 
 from collections import defaultdict
@@ -40,7 +40,7 @@ class _Rank(NamedTuple):
     strength: int
 
 
-class Battle:
+class StackBattle:
     """Decides a season's moves when it is made, and then answers questions about them."""
 
     def __init__(self, field: Field) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mailgm.parts.militarism.rules import forces, landing, legality, outcomes
 from mailgm.parts.militarism.rules.assignment import Roster
-from mailgm.parts.militarism.rules.battle import Battle
+from mailgm.parts.militarism.rules.battle import StackBattle
 from mailgm.parts.militarism.rules.combatants import Assignment, Combatant, units_of
 from mailgm.parts.militarism.rules.declarations import Declarations
 from mailgm.parts.militarism.rules.field import Field, Group, Supporter
@@ -83,7 +83,7 @@ class _PlayedMoves:
         self.roster = Roster(variant.board, position, orders)
         self.destroyed = [self._take_off_roster(plane) for plane in destroyed]
         self.field = Field(variant, self.roster, favoured)
-        self.battle = Battle(self.field)
+        self.battle = StackBattle(self.field)
         self.placement = Placement(self.battle)
         self.planes = [each for each in self.roster.combatants if each.is_plane]
         without_planes = replace(position, units=tuple(self.placement.units))

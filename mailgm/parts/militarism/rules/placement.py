@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mailgm.parts.militarism.rules import forces, retreats
-from mailgm.parts.militarism.rules.battle import Battle
+from mailgm.parts.militarism.rules.battle import StackBattle
 from mailgm.parts.militarism.rules.combatants import Combatant, pairs_forming, pairs_staying_aboard
 from mailgm.parts.militarism.rules.field import Group
 from mailgm.rules.board import Place
@@ -13,7 +13,7 @@ from mailgm.rules.position import Dislodgement, Unit, UnitKind
 class Placement:
     """Puts every corps and task force where the battle leaves it."""
 
-    def __init__(self, battle: Battle) -> None:
+    def __init__(self, battle: StackBattle) -> None:
         self.battle = battle
         self.field = battle.field
         self.units: list[Unit] = []
