@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from mailgm.autoplay.odds import Odds
-from mailgm.autoplay.travel import Hop, Network, Station, convoy_links, station_of, stations_in
+from mailgm.autoplay.travel import Network, Station, TravelLink, convoy_links, station_of, stations_in
 from mailgm.rules.board import spread
 from mailgm.rules.calendar import Calendar, Phase, PhaseKind
 from mailgm.rules.classic.possible_orders import by_province, forbids_convoy
@@ -35,7 +35,7 @@ class Outlook:
         variant: Variant,
         position: Position,
         side: frozenset[str],
-        links: Sequence[Hop],
+        links: Sequence[TravelLink],
         errands: Mapping[str, str],
     ) -> None:
         self.variant = variant

@@ -7,7 +7,7 @@ from random import Random
 from mailgm.autoplay import adjustments, manoeuvres, selection
 from mailgm.autoplay.outlook import Outlook
 from mailgm.autoplay.tactics import Tactics
-from mailgm.autoplay.travel import Hop
+from mailgm.autoplay.travel import TravelLink
 from mailgm.rules import play
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.classic import muster
@@ -62,7 +62,7 @@ def _tactics(variant: Variant, view: Position, power: str) -> Iterator[Tactics]:
 
 def _outlook(variant: Variant, view: Position, side: frozenset[str], all_tactics: Sequence[Tactics]) -> Outlook:
     position = view
-    links: list[Hop] = []
+    links: list[TravelLink] = []
     errands: dict[str, str] = {}
     for tactics in all_tactics:
         position = tactics.simplified(position)

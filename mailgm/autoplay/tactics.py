@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from mailgm.autoplay.outlook import Outlook
 from mailgm.autoplay.selection import Manoeuvre
-from mailgm.autoplay.travel import Hop
+from mailgm.autoplay.travel import TravelLink
 from mailgm.rules.orders import Order
 from mailgm.rules.position import Position, Unit
 from mailgm.rules.variant import Variant
@@ -34,7 +34,7 @@ class Tactics:
         """Turn regular orders, planned on the simplified position, into the variant's own."""
         return orders
 
-    def links(self) -> Iterable[Hop]:
+    def links(self) -> Iterable[TravelLink]:
         """List the ways to travel that it adds, so that units will make for the places where those begin."""
         return ()
 

@@ -25,7 +25,7 @@ class Station(NamedTuple):
     """It is an army inside a fleet, and so goes where the fleet goes."""
 
 
-class Hop(NamedTuple):
+class TravelLink(NamedTuple):
     """Is one way to get from one station to another."""
 
     origin: Station
@@ -47,7 +47,7 @@ def stations_in(board: Board, code: str) -> list[Station]:
     return stations
 
 
-def convoy_links(board: Board, own_fleets: Iterable[str]) -> list[Hop]:
+def convoy_links(board: Board, own_fleets: Iterable[str]) -> list[TravelLink]:
     """Let armies feel a pull across the water: strongly where a fleet is waiting, and faintly elsewhere."""
     manned = set(own_fleets)
     links = []
@@ -56,29 +56,29 @@ def convoy_links(board: Board, own_fleets: Iterable[str]) -> list[Hop]:
         share = _THROUGH_OWN_FLEET if sea in manned else _THROUGH_EMPTY_SEA
         for code in board[sea].borders:
             neighbour = Station(UnitKind.ARMY, code)
-            links.append(Hop(neighbour, afloat, share))
+            links.append(TravelLink(neighbour, afloat, share))
             if code not in board.seas:
-                links.append(Hop(afloat, neighbour))
+                links.append(TravelLink(afloat, neighbour))
     return links
 
 
-def carrying_links(board: Board, boarding_share: float) -> list[Hop]:
+def carrying_links(board: Board, boarding_share: float) -> list[TravelLink]:
     """Let an army board a fleet on any coast and go where the fleet goes. How it lands is for the caller to add."""
     links = []
     for code, province in board.provinces.items():
         for coast, places in province.fleet.items():
             aboard = Station(UnitKind.ARMY, code, coast or "", aboard=True)
             if code not in board.seas:
-                links.append(Hop(Station(UnitKind.ARMY, code), aboard, boarding_share))
+                links.append(TravelLink(Station(UnitKind.ARMY, code), aboard, boarding_share))
             for place in places:
-                links.append(Hop(aboard, Station(UnitKind.ARMY, place.province, place.coast or "", aboard=True)))
+                links.append(TravelLink(aboard, Station(UnitKind.ARMY, place.province, place.coast or "", aboard=True)))
     return links
 
 
 class Network:
     """Holds every way to travel: the board's own borders, and some more links."""
 
-    def __init__(self, board: Board, links: Iterable[Hop] = ()) -> None:
+    def __init__(self, board: Board, links: Iterable[TravelLink] = ()) -> None:
         self._steps_into = _steps_into(board)
         self._links_into = _by_destination(links)
 
@@ -99,19 +99,21 @@ class Network:
 
 
 @lru_cache(maxsize=16)
-def _steps_into(board: Board) -> Mapping[Station, Sequence[Hop]]:
+def _steps_into(board: Board) -> Mapping[Station, Sequence[TravelLink]]:
     """Index the moves that armies and fleets make unaided."""
     links = []
     for code, province in board.provinces.items():
         for neighbour in province.army:
-            links.append(Hop(Station(UnitKind.ARMY, code), Station(UnitKind.ARMY, neighbour)))
+            links.append(TravelLink(Station(UnitKind.ARMY, code), Station(UnitKind.ARMY, neighbour)))
         for coast, places in province.fleet.items():
             origin = Station(UnitKind.FLEET, code, coast or "")
-            links += [Hop(origin, Station(UnitKind.FLEET, place.province, place.coast or "")) for place in places]
+            links += [
+                TravelLink(origin, Station(UnitKind.FLEET, place.province, place.coast or "")) for place in places
+            ]
     return _by_destination(links)
 
 
-def _by_destination(links: Iterable[Hop]) -> Mapping[Station, Sequence[Hop]]:
+def _by_destination(links: Iterable[TravelLink]) -> Mapping[Station, Sequence[TravelLink]]:
     index = defaultdict(list)
     for link in links:
         index[link.destination].append(link)

@@ -13,7 +13,7 @@ from mailgm.cli._options import wait_option
 from mailgm.cli._terminal import UnusableDatabaseError, echo_escaped, errors_as_messages, start_logging
 from mailgm.club.context import Services
 from mailgm.config import load_config
-from mailgm.host.check_result import CheckResult, CheckStatus
+from mailgm.host.check_result import CheckResult, CheckVerdict
 from mailgm.host.doctor import run_checks
 
 
@@ -43,7 +43,7 @@ def check_and_print(config_path: Path, wait_seconds: int) -> list[CheckResult]:
 
 def conclude(results: list[CheckResult]) -> None:
     """Say what to do next, and exit with 1 if a check failed."""
-    if any(result.verdict is CheckStatus.FAILED for result in results):
+    if any(result.verdict is CheckVerdict.FAILED for result in results):
         click.echo("Mend that, then run `mailgm doctor` again.")
         sys.exit(1)
     click.echo("Nothing failed. `mailgm serve` runs the judge.")
@@ -53,7 +53,7 @@ def _opening_failure(error: click.ClickException) -> CheckResult:
     remedy = ""
     if isinstance(error, UnusableDatabaseError):
         remedy = "Check url under [database], and that this user may write there."
-    return CheckResult(CheckStatus.FAILED, "Opening the judge", error.message, remedy)
+    return CheckResult(CheckVerdict.FAILED, "Opening the judge", error.message, remedy)
 
 
 async def _run_and_print(services: Services, wait_seconds: int) -> list[CheckResult]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class CheckStatus(StrEnum):
+class CheckVerdict(StrEnum):
     """Says how a check came out, in the word that is printed."""
 
     OK = "ok"
@@ -16,7 +16,7 @@ class CheckStatus(StrEnum):
 class CheckResult:
     """Holds what one check found, and what the host can do about it."""
 
-    verdict: CheckStatus
+    verdict: CheckVerdict
     subject: str
     text: str
     remedy: str = ""

@@ -11,7 +11,7 @@ from mailgm.club.context import Services
 from mailgm.club.letters import receive
 from mailgm.club.outbox import keys
 from mailgm.config import Config, Listen, Server
-from mailgm.host.check_result import CheckResult, CheckStatus
+from mailgm.host.check_result import CheckResult, CheckVerdict
 from mailgm.host.loop_checks import check_loop
 from mailgm.host.providers import provider_of
 from mailgm.host.round_trip import ArrivalWatcher, TrialLetter
@@ -52,7 +52,7 @@ async def run_checks(services: Services, wait_seconds: float) -> AsyncIterator[C
 
         carrier = open_carrier(config)
         cleanup.push_async_callback(carrier.close)
-        can_receive = bool(ways_in) and all(result.verdict is CheckStatus.OK for result in ways_in)
+        can_receive = bool(ways_in) and all(result.verdict is CheckVerdict.OK for result in ways_in)
         loop_watcher = watcher if can_receive else None
         async for result in _check_way_out(services, carrier, loop_watcher, wait_seconds):
             yield result
@@ -69,7 +69,7 @@ async def _check_way_out(
     else:
         way_out = await _check_sending(services, carrier, trial)
     yield way_out
-    if way_out.verdict is CheckStatus.FAILED:
+    if way_out.verdict is CheckVerdict.FAILED:
         return
 
     gm_letters = [TrialLetter.for_gm(address, config.judge) for address in config.judge.gamemasters]
@@ -87,22 +87,22 @@ async def _check_way_out(
 def _check_database(services: Services) -> CheckResult:
     with services.database.transaction() as session:
         session.get_one(JudgeRow, 1, with_for_update=True)
-    return CheckResult(CheckStatus.OK, "Database", f"{services.database.engine.dialect.name} is open, and up to date.")
+    return CheckResult(CheckVerdict.OK, "Database", f"{services.database.engine.dialect.name} is open, and up to date.")
 
 
 def _check_configuration(config: Config) -> Iterator[CheckResult]:
     if not config.judge.gamemasters:
         remedy = 'Under [judge], add gamemasters = ["your own address"].'
-        yield CheckResult(CheckStatus.NOTE, "Gamemasters", "There are none, so no one can create a game.", remedy)
+        yield CheckResult(CheckVerdict.NOTE, "Gamemasters", "There are none, so no one can create a game.", remedy)
     if not (config.imap or config.listen):
         text = "Letters can come only through `mailgm deliver`."
-        yield CheckResult(CheckStatus.NOTE, "Mail in", text, "Add [imap] or [listen].")
+        yield CheckResult(CheckVerdict.NOTE, "Mail in", text, "Add [imap] or [listen].")
     if config.imap and not config.imap.trusted_server:
         provider = provider_of(config.imap.host)
         if provider and provider.imap:
             text = "The provider's own checks of senders aren't used, so more letters will be asked for a YES."
             remedy = f'Under [imap], set trusted_server = "{provider.imap["trusted_server"]}".'
-            yield CheckResult(CheckStatus.NOTE, "Proof of senders", text, remedy)
+            yield CheckResult(CheckVerdict.NOTE, "Proof of senders", text, remedy)
 
 
 async def _check_mailbox(watcher: ArrivalWatcher, server: Server) -> CheckResult:
@@ -114,7 +114,7 @@ async def _check_mailbox(watcher: ArrivalWatcher, server: Server) -> CheckResult
     except MailboxUnreachable as error:
         return explain_failure("Mailbox", "imap", server, str(error))
     return CheckResult(
-        CheckStatus.OK, "Mailbox", f"{server.host} lets {server.username} read mail.", accepted_login="imap"
+        CheckVerdict.OK, "Mailbox", f"{server.host} lets {server.username} read mail.", accepted_login="imap"
     )
 
 
@@ -135,11 +135,11 @@ async def _check_listener(services: Services, listen: Listen, cleanup: AsyncExit
         await listener.start()
     except OSError as error:
         if await _judge_answers(listen):
-            return CheckResult(CheckStatus.OK, "Listener", f"A running judge answers on port {listen.port}.")
+            return CheckResult(CheckVerdict.OK, "Listener", f"A running judge answers on port {listen.port}.")
         remedy = "Under [listen], choose a free port above 1023, and a host that is this machine."
-        return CheckResult(CheckStatus.FAILED, "Listener", str(error), remedy)
+        return CheckResult(CheckVerdict.FAILED, "Listener", str(error), remedy)
     cleanup.push_async_callback(listener.stop)
-    return CheckResult(CheckStatus.OK, "Listener", f"Port {listener.port} is free for the judge.")
+    return CheckResult(CheckVerdict.OK, "Listener", f"Port {listener.port} is free for the judge.")
 
 
 async def _judge_answers(listen: Listen) -> bool:
@@ -160,9 +160,9 @@ def _check_maildir(folder: Path) -> CheckResult:
     except OSError as error:
         text = f"The Maildir {folder} can't be written: {describe(error)}."
         remedy = "Under [outgoing], name a folder that this user can write."
-        return CheckResult(CheckStatus.FAILED, "Mail out", text, remedy)
+        return CheckResult(CheckVerdict.FAILED, "Mail out", text, remedy)
     text = f"Mail is written to {folder} and not sent, so the loop and plus-addressing can't be tried."
-    return CheckResult(CheckStatus.NOTE, "Mail out", text, "To send it, name an SMTP server under [outgoing].")
+    return CheckResult(CheckVerdict.NOTE, "Mail out", text, "To send it, name an SMTP server under [outgoing].")
 
 
 async def _check_sending(services: Services, carrier: Carrier, trial: TrialLetter) -> CheckResult:
@@ -174,7 +174,7 @@ async def _check_sending(services: Services, carrier: Carrier, trial: TrialLette
     if trial.failure:
         return explain_failure("Mail out", "outgoing", server, trial.failure)
     return CheckResult(
-        CheckStatus.OK, "Mail out", f"{server.host} took a letter for {trial.mail.to}.", accepted_login="outgoing"
+        CheckVerdict.OK, "Mail out", f"{server.host} took a letter for {trial.mail.to}.", accepted_login="outgoing"
     )
 
 
@@ -184,7 +184,7 @@ def _check_gm_letter(services: Services, letter: TrialLetter) -> CheckResult:
     address = letter.mail.to
     if letter.failure:
         remedy = "Check gamemasters under [judge], and that the account may send mail to other people."
-        return CheckResult(CheckStatus.FAILED, subject, f"The letter to {address} failed. {letter.failure}", remedy)
+        return CheckResult(CheckVerdict.FAILED, subject, f"The letter to {address} failed. {letter.failure}", remedy)
     if services.config.outgoing.maildir:
-        return CheckResult(CheckStatus.OK, subject, f"A letter to {address} is in the Maildir.")
-    return CheckResult(CheckStatus.OK, subject, f"A letter has gone to {address}. See that it comes, and not as spam.")
+        return CheckResult(CheckVerdict.OK, subject, f"A letter to {address} is in the Maildir.")
+    return CheckResult(CheckVerdict.OK, subject, f"A letter has gone to {address}. See that it comes, and not as spam.")

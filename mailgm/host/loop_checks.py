@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from mailgm.club.context import Services
 from mailgm.club.outbox import keys
 from mailgm.config import Config
-from mailgm.host.check_result import CheckResult, CheckStatus
+from mailgm.host.check_result import CheckResult, CheckVerdict
 from mailgm.host.round_trip import ArrivalWatcher, TrialLetter
 from mailgm.post.imap import MailboxUnreachable
 from mailgm.post.reading.automatic import list_marks
@@ -33,11 +33,11 @@ async def check_loop(
         if plain_trial.returned is None:
             yield _lost_letter(config, plain_trial, wait_seconds)
             return
-        yield CheckResult(CheckStatus.OK, "The loop", "The letter came back.")
+        yield CheckResult(CheckVerdict.OK, "The loop", "The letter came back.")
         keeps_message_id = plain_trial.returned.message_id == plain_trial.mail.message_id
         if not keeps_message_id:
             text = "The server rewrites Message-IDs. Replies will be known by their address, subject and text."
-            yield CheckResult(CheckStatus.NOTE, "Message-IDs", text)
+            yield CheckResult(CheckVerdict.NOTE, "Message-IDs", text)
         for result in _check_no_list_marks(plain_trial):
             yield result
 
@@ -53,14 +53,14 @@ async def check_loop(
         for result in _check_list_headers_kept(list_trial):
             yield result
     except MailboxUnreachable as error:
-        yield CheckResult(CheckStatus.FAILED, "The loop", str(error), "Try again.")
+        yield CheckResult(CheckVerdict.FAILED, "The loop", str(error), "Try again.")
 
 
 def _lost_letter(config: Config, trial: TrialLetter, wait_seconds: float) -> CheckResult:
     where = "this mailbox, and that no filter files it away" if config.imap else "the listener's port"
     remedy = f"See that mail for {config.judge.address} reaches {where}. If it is only slow, use --wait."
     text = trial.failure or f"The letter didn't come back within {wait_seconds:g} seconds."
-    return CheckResult(CheckStatus.FAILED, "The loop", text, remedy)
+    return CheckResult(CheckVerdict.FAILED, "The loop", text, remedy)
 
 
 def _check_no_list_marks(trial: TrialLetter) -> list[CheckResult]:
@@ -72,16 +72,16 @@ def _check_no_list_marks(trial: TrialLetter) -> list[CheckResult]:
     if added == ["List-Unsubscribe"]:
         # Relays add this one to what they send, which does no harm to the letters that come in.
         remedy = "If your relay adds it, turn that off there. If your mailbox does, no letter will be answered."
-        return [CheckResult(CheckStatus.NOTE, "List headers", text, remedy)]
+        return [CheckResult(CheckVerdict.NOTE, "List headers", text, remedy)]
     remedy = "The judge's address must be a mailbox or a plain alias, and not a group or a mailing list."
-    return [CheckResult(CheckStatus.FAILED, "List headers", text, remedy)]
+    return [CheckResult(CheckVerdict.FAILED, "List headers", text, remedy)]
 
 
 def _check_list_headers_kept(trial: TrialLetter) -> list[CheckResult]:
     """See that an issue would keep the headers by which a mail program offers to unsubscribe."""
     if trial.returned_fields is None:
         text = f"A letter with an issue's list headers didn't come back. {trial.failure or ''}".strip()
-        return [CheckResult(CheckStatus.NOTE, "List headers", text, "Issues may be refused, or taken for spam.")]
+        return [CheckResult(CheckVerdict.NOTE, "List headers", text, "Issues may be refused, or taken for spam.")]
     changes = []
     for name, sent in trial.mail.headers.items():
         returned = ["".join(value.split()) for value in trial.returned_fields.all(name)]
@@ -93,7 +93,7 @@ def _check_list_headers_kept(trial: TrialLetter) -> list[CheckResult]:
         return []
     text = f"The server {' and '.join(changes)}, so an issue's Unsubscribe button may not reach the judge."
     remedy = "Turn off the provider's own list handling, if you can. A reply of UNSUBSCRIBE still works."
-    return [CheckResult(CheckStatus.NOTE, "List headers", text, remedy)]
+    return [CheckResult(CheckVerdict.NOTE, "List headers", text, remedy)]
 
 
 def _check_reply_keys(config: Config, plus_trial: TrialLetter, keeps_message_id: bool) -> CheckResult:
@@ -110,12 +110,12 @@ def _check_reply_keys(config: Config, plus_trial: TrialLetter, keeps_message_id:
         text = "A letter to a plus-address failed. It didn't come back."
 
     if config.judge.key_in == "address" and plus_works:
-        return CheckResult(CheckStatus.OK, subject, text)
+        return CheckResult(CheckVerdict.OK, subject, text)
     if config.judge.key_in == "message-id" and keeps_message_id:
-        return CheckResult(CheckStatus.OK, subject, f'{text} The judge does without it, since key_in = "message-id".')
+        return CheckResult(CheckVerdict.OK, subject, f'{text} The judge does without it, since key_in = "message-id".')
     if keeps_message_id:
-        return CheckResult(CheckStatus.FAILED, subject, text, 'Under [judge], set key_in = "message-id".')
+        return CheckResult(CheckVerdict.FAILED, subject, text, 'Under [judge], set key_in = "message-id".')
     text += " The server rewrites Message-IDs, so they can't hold keys."
     if plus_works:
-        return CheckResult(CheckStatus.FAILED, subject, text, 'Under [judge], set key_in = "address".')
-    return CheckResult(CheckStatus.FAILED, subject, text, "Turn plus-addressing on, or change provider.")
+        return CheckResult(CheckVerdict.FAILED, subject, text, 'Under [judge], set key_in = "address".')
+    return CheckResult(CheckVerdict.FAILED, subject, text, "Turn plus-addressing on, or change provider.")

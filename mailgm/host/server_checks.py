@@ -5,7 +5,7 @@ import re
 import ssl
 
 from mailgm.config import Server
-from mailgm.host.check_result import CheckResult, CheckStatus
+from mailgm.host.check_result import CheckResult, CheckVerdict
 from mailgm.host.providers import provider_of
 from mailgm.post.network import tls_context
 
@@ -28,10 +28,10 @@ async def check_kind_of_tls(subject: str, section: str, server: Server) -> Check
     where = f"{server.host}:{server.port}"
     if starts_with_tls and server.security != "tls":
         text = f'{where} expects TLS from the start, but security is "{server.security}".'
-        return CheckResult(CheckStatus.FAILED, subject, text, f'Under [{section}], set security = "tls".')
+        return CheckResult(CheckVerdict.FAILED, subject, text, f'Under [{section}], set security = "tls".')
     if starts_with_tls is False and server.security == "tls":
         text = f'{where} doesn\'t start with TLS, but security is "tls".'
-        return CheckResult(CheckStatus.FAILED, subject, text, f'Under [{section}], set security = "starttls".')
+        return CheckResult(CheckVerdict.FAILED, subject, text, f'Under [{section}], set security = "starttls".')
     return None
 
 
@@ -92,7 +92,7 @@ def explain_failure(subject: str, section: str, server: Server, failure: str) ->
         remedy = "The account must be allowed to send as the judge's address, and that address must exist."
     else:
         remedy = f"Under [{section}], check host, port and security, and that no firewall blocks port {server.port}."
-    return CheckResult(CheckStatus.FAILED, subject, failure, remedy, refused_login)
+    return CheckResult(CheckVerdict.FAILED, subject, failure, remedy, refused_login)
 
 
 def _login_remedy(section: str, server: Server) -> str:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from mailgm.addresses import with_ascii_domain
-from mailgm.post.reading.comments import FieldPiece, Opener, split_comments
+from mailgm.post.reading.comments import FieldEnclosure, FieldPiece, split_comments
 from mailgm.post.reading.fields import Fields
 
 MethodResult = dict[str, str]
@@ -80,9 +80,9 @@ def _read_field(value: str, trusted_server: str) -> list[MethodResult]:
 
 def _without_senders_words(piece: FieldPiece) -> str:
     """Blank out a comment or a quoted string. The server may repeat in one a `dmarc=pass` that the sender wrote."""
-    if piece.enclosure is Opener.COMMENT:
+    if piece.enclosure is FieldEnclosure.COMMENT:
         return " "
-    if piece.enclosure is Opener.QUOTED_STRING and not _PLAIN_VALUE.fullmatch(piece.text):
+    if piece.enclosure is FieldEnclosure.QUOTED_STRING and not _PLAIN_VALUE.fullmatch(piece.text):
         return "?"
     return piece.text
 

@@ -26,7 +26,7 @@ class PaidCopy:
 
 
 @dataclass(frozen=True)
-class Tariff:
+class SubscriptionOffer:
     """One of the ways in which the zine is sold."""
 
     price: Decimal
@@ -37,15 +37,15 @@ class Tariff:
 _FREE = PaidCopy(True, "Your subscription is free, and runs until you end it.")
 
 
-def offers(prices: Accounts) -> list[Tariff]:
+def offers(prices: Accounts) -> list[SubscriptionOffer]:
     """Return the subscriptions that are for sale, with the longest first."""
     for_sale = []
     if prices.per_year is not None:
-        for_sale.append(Tariff(prices.per_year, None))
+        for_sale.append(SubscriptionOffer(prices.per_year, None))
     if prices.bundle:
-        for_sale.append(Tariff(prices.bundle.price, prices.bundle.issues))
+        for_sale.append(SubscriptionOffer(prices.bundle.price, prices.bundle.issues))
     if prices.per_issue is not None:
-        for_sale.append(Tariff(prices.per_issue, 1))
+        for_sale.append(SubscriptionOffer(prices.per_issue, 1))
     return for_sale
 
 
@@ -120,7 +120,7 @@ def how_long(transaction: Transaction, prices: Accounts, totals: Totals) -> str:
     return f"{paid}."
 
 
-def _offer_in_words(offer: Tariff, prices: Accounts) -> str:
+def _offer_in_words(offer: SubscriptionOffer, prices: Accounts) -> str:
     price = write_money(offer.price, prices.currency)
     if offer.issues is None:
         return f"{price} a year"
@@ -133,7 +133,7 @@ def _in_paid_year(transaction: Transaction, totals: Totals) -> bool:
     return totals.until is not None and transaction.now < totals.until
 
 
-def _longest_affordable(prices: Accounts, balance: Decimal) -> Tariff | None:
+def _longest_affordable(prices: Accounts, balance: Decimal) -> SubscriptionOffer | None:
     credit = max(balance, Decimal(0))
     for offer in offers(prices):
         if offer.price <= credit:
@@ -141,7 +141,7 @@ def _longest_affordable(prices: Accounts, balance: Decimal) -> Tariff | None:
     return None
 
 
-def _buy(transaction: Transaction, person_id: int, totals: Totals, offer: Tariff, number: int) -> Totals:
+def _buy(transaction: Transaction, person_id: int, totals: Totals, offer: SubscriptionOffer, number: int) -> Totals:
     """Charge for a subscription that begins with this issue, and return the account's new totals."""
     copies = 0
     until = None

@@ -43,7 +43,7 @@ _LONGEST_SIGNATURE = 8
 _MOST_WORDS_IN_A_SIGNATURE_LINE = 7
 
 
-class LineKind(Enum):
+class LineSort(Enum):
     """Says what one line of a reply is."""
 
     TALK = auto()
@@ -66,43 +66,43 @@ class LineKind(Enum):
 class SortedReply:
     """Holds the lines of a reply to press, each with what it is."""
 
-    lines: tuple[tuple[Passage, LineKind], ...]
+    lines: tuple[tuple[Passage, LineSort], ...]
 
-    def _of(self, *sorts: LineKind) -> list[Passage]:
+    def _of(self, *sorts: LineSort) -> list[Passage]:
         return [passage for passage, sort in self.lines if sort in sorts and passage.line]
 
     @property
     def is_only_for_judge(self) -> bool:
         """Whether it has nothing to pass on. Commands may have a greeting round them, but orders may not."""
-        if self._of(LineKind.UNCLEAR, LineKind.ORDER_IN_WORDS):
+        if self._of(LineSort.UNCLEAR, LineSort.ORDER_IN_WORDS):
             return False
-        talk = [passage.line for passage in self._of(LineKind.TALK)]
-        if self._of(LineKind.ORDER):
+        talk = [passage.line for passage in self._of(LineSort.TALK)]
+        if self._of(LineSort.ORDER):
             return not talk
-        if self._of(LineKind.COMMAND):
+        if self._of(LineSort.COMMAND):
             return not says_something(talk)
-        return not talk and bool(self._of(LineKind.REQUEST) or not self._of(LineKind.HEADING))
+        return not talk and bool(self._of(LineSort.REQUEST) or not self._of(LineSort.HEADING))
 
     @property
     def is_only_talk(self) -> bool:
         """Whether it can be passed on without asking."""
-        if self._of(LineKind.ORDER, LineKind.COMMAND, LineKind.UNCLEAR):
+        if self._of(LineSort.ORDER, LineSort.COMMAND, LineSort.UNCLEAR):
             return False
-        return bool(self._of(LineKind.TALK)) or not self._of(LineKind.ORDER_IN_WORDS)
+        return bool(self._of(LineSort.TALK)) or not self._of(LineSort.ORDER_IN_WORDS)
 
     def for_judge(self) -> list[Passage]:
         """Return what FILE would obey. A condition stays, however it is worded, so that no order loses its IF."""
-        if not self._of(LineKind.ORDER, LineKind.COMMAND, LineKind.UNCLEAR):
+        if not self._of(LineSort.ORDER, LineSort.COMMAND, LineSort.UNCLEAR):
             return [passage for passage, _ in self.lines]
         kept = []
         for passage, sort in self.lines:
-            if sort not in (LineKind.TALK, LineKind.REQUEST) or not passage.line or _CONDITION.match(passage.line):
+            if sort not in (LineSort.TALK, LineSort.REQUEST) or not passage.line or _CONDITION.match(passage.line):
                 kept.append(passage)
         return kept
 
     def for_readers(self) -> list[str]:
         """Return the lines that would be passed on. A block, such as press for someone else, is not among them."""
-        return [passage.line for passage, sort in self.lines if sort is not LineKind.PROOF and passage.block is None]
+        return [passage.line for passage, sort in self.lines if sort is not LineSort.PROOF and passage.block is None]
 
 
 def split_off_to_all(passages: Sequence[Passage]) -> tuple[bool, list[Passage]]:
@@ -120,7 +120,7 @@ def split_off_to_all(passages: Sequence[Passage]) -> tuple[bool, list[Passage]]:
 
 def sort_lines(passages: Iterable[Passage], variant: Variant, limits: Limits, is_gm: bool) -> SortedReply:
     """Sort a reply's new lines, as far as any SIGNOFF."""
-    lines: list[tuple[Passage, LineKind]] = []
+    lines: list[tuple[Passage, LineSort]] = []
     continues_talk = False
     for passage in _without_false_blocks(passages):
         line = passage.line
@@ -133,12 +133,12 @@ def sort_lines(passages: Iterable[Passage], variant: Variant, limits: Limits, is
         elif is_readable:
             sort = _sort_of_line(line, variant)
         else:
-            sort = LineKind.TALK
-        if continues_talk and sort in (LineKind.ORDER, LineKind.UNCLEAR) and not _ORDER_NOTATION.match(line):
-            sort = LineKind.TALK
+            sort = LineSort.TALK
+        if continues_talk and sort in (LineSort.ORDER, LineSort.UNCLEAR) and not _ORDER_NOTATION.match(line):
+            sort = LineSort.TALK
         lines.append((passage, sort))
         # A mail program breaks a long sentence anywhere, and its last few words may read as an order.
-        continues_talk = sort is LineKind.TALK and len(line) >= _SHORTEST_WRAPPED_LINE and line[-1] not in ".!?:"
+        continues_talk = sort is LineSort.TALK and len(line) >= _SHORTEST_WRAPPED_LINE and line[-1] not in ".!?:"
     return SortedReply(tuple(lines))
 
 
@@ -158,48 +158,48 @@ def _in_capitals(line: str) -> bool:
     return line.startswith(first_word(line))
 
 
-def _sort_of_command(command: Command, is_gm: bool) -> LineKind:
+def _sort_of_command(command: Command, is_gm: bool) -> LineSort:
     spec = COMMANDS[command.name]
     if spec.kept_from_press:
-        return LineKind.PROOF
+        return LineSort.PROOF
     if command.name == "yes":
-        return LineKind.TALK
+        return LineSort.TALK
     if command.opens_block or command.secret or command.name.startswith("set_") or _in_capitals(command.line):
-        return LineKind.COMMAND
+        return LineSort.COMMAND
     has_arguments = any(command.arguments)
     if spec.never_talk:
         is_bare = not has_arguments and command.line[-1] not in "!?:"
-        return LineKind.REQUEST if is_bare else LineKind.TALK
+        return LineSort.REQUEST if is_bare else LineSort.TALK
     if permissions.is_for_gms(spec):
-        return LineKind.UNCLEAR if is_gm else LineKind.TALK
+        return LineSort.UNCLEAR if is_gm else LineSort.TALK
     # "Watch out" and "Game on" are commands only because any word may follow the first.
     if has_arguments and not (spec.who is Who.PLAYER or spec.changes_orders):
-        return LineKind.TALK
-    return LineKind.UNCLEAR
+        return LineSort.TALK
+    return LineSort.UNCLEAR
 
 
-def _sort_of_line(line: str, variant: Variant) -> LineKind:
+def _sort_of_line(line: str, variant: Variant) -> LineSort:
     if first_word(line) in ("PRESS", "BROADCAST") and _in_capitals(line):
-        return LineKind.UNCLEAR  # It may be mistyped press for someone else.
+        return LineSort.UNCLEAR  # It may be mistyped press for someone else.
     statements = statements_in(variant, tidy(line))
     is_conversational = _CONVERSATIONAL.search(line) is not None
     orders = [statement for statement in statements if _is_whole_order(statement)]
     others = [statement for statement in statements if statement not in orders and statement.kind not in STRUCTURE]
     if not orders:
         if statements and not others and not is_conversational and not line.endswith(","):
-            return LineKind.HEADING
+            return LineSort.HEADING
         is_garbled = any(statement.kind == GARBLED for statement in others)
         if is_garbled and _ORDER_NOTATION.match(line) and not is_conversational:
-            return LineKind.ORDER
-        return LineKind.TALK
+            return LineSort.ORDER
+        return LineSort.TALK
     if is_conversational:
-        return LineKind.TALK if others else LineKind.ORDER_IN_WORDS
+        return LineSort.TALK if others else LineSort.ORDER_IN_WORDS
     if all(statement.kind == GARBLED for statement in others):
-        return LineKind.ORDER
+        return LineSort.ORDER
     has_notation = any(statement.has_unit_type or _DASHED_MOVE.fullmatch(statement.text) for statement in orders)
     if has_notation and all(statement.kind in (CHAT, GARBLED) for statement in others):
-        return LineKind.UNCLEAR
-    return LineKind.TALK
+        return LineSort.UNCLEAR
+    return LineSort.TALK
 
 
 def _is_whole_order(statement: Statement) -> bool:

@@ -12,7 +12,7 @@ from sqlalchemy import Row
 from mailgm.config import Config
 from mailgm.post import added_lines
 from mailgm.post.compose import Attachment, Mail
-from mailgm.reports.mail import Button, InlinePicture, Trimmings, typeset
+from mailgm.reports.mail import ButtonLink, InlinePicture, Trimmings, typeset
 from mailgm.store.mail import MailKind
 
 _SET_BY_THEIR_WRITERS = (MailKind.PRESS, MailKind.ISSUE)
@@ -43,7 +43,7 @@ def _with_html(mail: Mail, orders_link: str | None, footer: tuple[str, ...], con
             attachment = replace(attachment, content_id=content_id)
             pictures.append(InlinePicture(f"cid:{content_id}", attachment.filename))
         attachments.append(attachment)
-    link = Button(orders_link, added_lines.LINK_LABEL) if orders_link else None
+    link = ButtonLink(orders_link, added_lines.LINK_LABEL) if orders_link else None
     trimmings = Trimmings(config.judge.title, mail.subject, added_lines.CUT_SHORT, link, pictures, footer)
     page = typeset(mail.text, trimmings)
     if not page.is_whole:

@@ -11,7 +11,7 @@ from mailgm.club.games.history import Report
 from mailgm.club.zine import game_maps, register
 from mailgm.parts import is_by_hand
 from mailgm.reports import charts
-from mailgm.reports.issue.layout import GamePages, Map, PassageStyle, ReportSection, TurnReport
+from mailgm.reports.issue.layout import GamePages, Map, PassageStyle, ReportPassage, TurnReport
 from mailgm.reports.issue.redaction import without_addresses
 from mailgm.reports.times import write_moment
 from mailgm.rules import play
@@ -83,17 +83,17 @@ def of_game(transaction: Transaction, game: Game, most_maps: int) -> GameNews:
 
 def _present_position(game: Game, now: Position, edits: Sequence[str], drawn: Sequence[Enclosure]) -> TurnReport:
     """Lay out the position as the GM's changes have left it, since that is what the next orders are for."""
-    passages = [ReportSection("", "\n".join(edits))]
+    passages = [ReportPassage("", "\n".join(edits))]
     for section in (charts.units_section(game.variant, now), charts.centre_chart(game.variant, now)):
         if section.text:
-            passages.append(ReportSection(section.heading, section.text, PassageStyle.ROWS))
+            passages.append(ReportPassage(section.heading, section.text, PassageStyle.ROWS))
     picture = Map(drawn[0].digest, f"{game.label}, the position now") if drawn else None
     return TurnReport("The position now", tuple(passages), picture)
 
 
 def _turn(transaction: Transaction, game: Game, entry: LogEntry) -> TurnReport:
     if entry.topic is Topic.ROLLBACK:
-        return TurnReport("A rollback", (ReportSection("", entry.data),))
+        return TurnReport("A rollback", (ReportPassage("", entry.data),))
     if entry.topic is Topic.START:
         return _start(transaction, game, entry)
     return _report(transaction, game, entry)
@@ -103,7 +103,7 @@ def _start(transaction: Transaction, game: Game, entry: LogEntry) -> TurnReport:
     players = without_addresses(particulars.roster(transaction, game))
     units = charts.units_section(game.variant, play.view(game.variant, entry.data, None))
     passages = [
-        ReportSection(section.heading, section.text, PassageStyle.ROWS) for section in (players, units) if section.text
+        ReportPassage(section.heading, section.text, PassageStyle.ROWS) for section in (players, units) if section.text
     ]
     return TurnReport(particulars.title_of_start(game, entry.data), tuple(passages))
 
@@ -122,17 +122,17 @@ def _report(transaction: Transaction, game: Game, entry: LogEntry) -> TurnReport
         heading = "" if section.heading == report.title else section.heading
         # A report begins with one section for each of its phases.
         setting = for_phases if place < len(report.steps) else PassageStyle.ROWS
-        passages.append(ReportSection(heading, section.text, setting))
+        passages.append(ReportPassage(heading, section.text, setting))
     return TurnReport(report.title, (*passages, *_copy_passages(copy)))
 
 
-def _copy_passages(copy: Sequence[GameCopy]) -> list[ReportSection]:
+def _copy_passages(copy: Sequence[GameCopy]) -> list[ReportPassage]:
     passages = []
     for column, heading in reporting.COLUMN_HEADINGS.items():
         items = [item for item in copy if item.column is column]
         for item in items:
             is_first = item is items[0]
-            passages.append(ReportSection(heading if is_first else "", item.text, byline=item.heading))
+            passages.append(ReportPassage(heading if is_first else "", item.text, byline=item.heading))
     return passages
 
 

@@ -10,7 +10,7 @@ import shapely
 from PIL import Image, ImageDraw, ImageFilter
 
 from mailgm.kit.draw.grid import Floats, Grid, rippled
-from mailgm.kit.draw.points import PointsFile
+from mailgm.kit.draw.points import DrawingPlan
 from mailgm.kit.draw.projection import Projection
 from mailgm.reports.maps.geometry import Outline, rounded
 from mailgm.rules.tables import VariantError
@@ -42,7 +42,7 @@ def read_coastline(file: Path) -> list[Rings]:
     return polygons
 
 
-def coastline_image(plan: PointsFile, projection: Projection, polygons: list[Rings]) -> Image.Image:
+def coastline_image(plan: DrawingPlan, projection: Projection, polygons: list[Rings]) -> Image.Image:
     """Paint the land white on a black page."""
     image = Image.new("L", (plan.size[0] + 1, plan.size[1] + 1))
     pen = ImageDraw.Draw(image)
@@ -53,7 +53,7 @@ def coastline_image(plan: PointsFile, projection: Projection, polygons: list[Rin
     return image
 
 
-def heights(grid: Grid, plan: PointsFile, projection: Projection, image: Image.Image) -> Floats:
+def heights(grid: Grid, plan: DrawingPlan, projection: Projection, image: Image.Image) -> Floats:
     """Give each cell a height: above 0 on land, below it at sea, and close to it near the shore.
 
     The plan's own outlines of land and water are first painted onto the image of the land.

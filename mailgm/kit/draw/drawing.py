@@ -15,7 +15,7 @@ from mailgm.kit.draw.grid import Floats, Grid, rippled
 from mailgm.kit.draw.ground import LAKE, WASTE, Ground, lay_ground
 from mailgm.kit.draw.growth import Growth, Pair, grow, nearest_places
 from mailgm.kit.draw.marks import MarkPlacer
-from mailgm.kit.draw.points import Area, Marks, PointsFile
+from mailgm.kit.draw.points import Area, DrawingPlan, Marks
 from mailgm.kit.draw.projection import Projection
 from mailgm.kit.draw.remarks import missing_border, notes
 from mailgm.kit.draw.scenery import scenery_features
@@ -38,7 +38,7 @@ class MadeDrawing:
     notes: list[str]
 
 
-def make_drawing(plan: PointsFile, board: Board, coastline: Path | None) -> MadeDrawing:
+def make_drawing(plan: DrawingPlan, board: Board, coastline: Path | None) -> MadeDrawing:
     """Grow the provinces from their points, and place their marks. Raises VariantError."""
     grid = Grid(*plan.size)
     projection = Projection(plan)
@@ -76,7 +76,7 @@ def make_drawing(plan: PointsFile, board: Board, coastline: Path | None) -> Made
     return MadeDrawing(data, faults, list(notes(ground, growth, projection, board)))
 
 
-def _made_up_land(grid: Grid, plan: PointsFile, projection: Projection, neighbours: set[Pair]) -> Image.Image:
+def _made_up_land(grid: Grid, plan: DrawingPlan, projection: Projection, neighbours: set[Pair]) -> Image.Image:
     """Make up shores. The seas are grown as if they were land, and the page is then crumpled to make bays and capes."""
     is_land = np.array([not area.is_water or bool(area.course) for area in plan.areas])
     owner = np.zeros(grid.count, dtype=int)
@@ -133,7 +133,7 @@ def _crossing(ground: Ground, growth: Growth, pair: Pair) -> DrawingEntry:
 
 def _place_marks(
     provinces: dict[str, DrawingEntry],
-    plan: PointsFile,
+    plan: DrawingPlan,
     board: Board,
     projection: Projection,
     boxes: dict[str, Box],

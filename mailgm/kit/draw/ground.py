@@ -8,7 +8,7 @@ import shapely
 
 from mailgm.kit.draw.coastline import natural
 from mailgm.kit.draw.grid import STEP, Cells, Flags, Floats, Grid, lengths, rippled
-from mailgm.kit.draw.points import Area, PointsFile
+from mailgm.kit.draw.points import Area, DrawingPlan
 from mailgm.kit.draw.projection import Projection
 from mailgm.reports.maps.geometry import Box
 from mailgm.rules.tables import VariantError
@@ -54,7 +54,7 @@ class Ground:
         self.height[changed] = -0.5 if is_water else 0.5
 
 
-def lay_ground(grid: Grid, plan: PointsFile, projection: Projection, height: Floats, boxes: Iterable[Box]) -> Ground:
+def lay_ground(grid: Grid, plan: DrawingPlan, projection: Projection, height: Floats, boxes: Iterable[Box]) -> Ground:
     """Plant the plan's points, and lay its rivers and ridges."""
     fixed = np.where(grid.inside, NOBODY, OFF_PAGE)
     x, y = grid.places.T

@@ -16,7 +16,7 @@ _KEYS_WITH_PICTURE = ("picture", "size", "points", "marks", "colors")
 _RIVER_WIDTH = 16
 
 
-class Coordinates(StrEnum):
+class PointUnits(StrEnum):
     """Says how the file's points are measured."""
 
     PIXELS = "pixels"
@@ -80,11 +80,11 @@ class Marks:
 
 
 @dataclass(frozen=True)
-class PointsFile:
+class DrawingPlan:
     """Holds all that points.toml says. Boxes are in pixels, and every other point is in the file's own units."""
 
     size: tuple[int, int]
-    units: Coordinates
+    units: PointUnits
     globe: Globe
     margins: tuple[float, ...]
     coastline: str
@@ -101,12 +101,12 @@ class PointsFile:
     colors: Mapping[str, str]
 
 
-def read_plan(data: Mapping[str, Any], board: Board) -> PointsFile:
+def read_plan(data: Mapping[str, Any], board: Board) -> DrawingPlan:
     """Read the data of a points.toml. Raises VariantError, naming the key."""
     table = Table(data)
-    units = table.choice("units", Coordinates, Coordinates.PIXELS)
+    units = table.choice("units", PointUnits, PointUnits.PIXELS)
     boxes = table.table("boxes")
-    plan = PointsFile(
+    plan = DrawingPlan(
         size=_read_size(table),
         units=units,
         globe=table.choice("projection", Globe, Globe.REGION),
@@ -128,14 +128,14 @@ def read_plan(data: Mapping[str, Any], board: Board) -> PointsFile:
     _check_each_is_placed_once(plan, board)
     if plan.picture:
         _check_keys_for_picture(table)
-    if units is Coordinates.DEGREES:
+    if units is PointUnits.DEGREES:
         _check_degrees(plan)
     elif plan.coastline or plan.lenses:
         raise table.error("units", 'must be "degrees" for a map with `coastline` or `enlarge`')
     return plan
 
 
-def _check_each_is_placed_once(plan: PointsFile, board: Board) -> None:
+def _check_each_is_placed_once(plan: DrawingPlan, board: Board) -> None:
     codes = [*(area.code for area in plan.areas), *plan.boxes]
     for code in codes:
         if codes.count(code) > 1:
@@ -154,7 +154,7 @@ def _check_keys_for_picture(table: Table) -> None:
             raise table.error(key, f"can't be used with a picture. The keys are {', '.join(_KEYS_WITH_PICTURE)}")
 
 
-def _check_degrees(plan: PointsFile) -> None:
+def _check_degrees(plan: DrawingPlan) -> None:
     for area in plan.areas:
         for longitude, latitude in (*area.points, *area.course):
             if abs(longitude) > 360 or abs(latitude) > 89:

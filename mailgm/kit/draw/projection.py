@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mailgm.kit.draw.grid import Floats, lengths
-from mailgm.kit.draw.points import Coordinates, Globe, PointsFile
+from mailgm.kit.draw.points import DrawingPlan, Globe, PointUnits
 from mailgm.reports.maps.geometry import Point
 from mailgm.rules.tables import VariantError
 
@@ -15,7 +15,7 @@ _REACH = 60
 class Projection:
     """Turns a plan's points into pixels. Degrees are flattened, enlarged by each lens, and fitted to the page."""
 
-    def __init__(self, plan: PointsFile) -> None:
+    def __init__(self, plan: DrawingPlan) -> None:
         self._plan = plan
         points = np.array([point for area in plan.areas for point in (*area.points, *area.course)], dtype=float)
         self._middle = (points.min(axis=0) + points.max(axis=0)) / 2
@@ -32,7 +32,7 @@ class Projection:
 
         left, top, right, bottom = plan.margins
         room = np.array(plan.size) - (left + right, top + bottom)
-        if plan.units is Coordinates.DEGREES and room.min() <= 0:
+        if plan.units is PointUnits.DEGREES and room.min() <= 0:
             raise VariantError("margins", "they leave no room for the map")
         flat = self._enlarged(points)
         self._scale = (room / np.ptp(flat, axis=0).clip(min=1e-3)).min()
@@ -41,14 +41,14 @@ class Projection:
     def to_page(self, points: ArrayLike) -> Floats:
         """Find where each of these points is on the page."""
         given = np.array(points, dtype=float).reshape(-1, 2)
-        if self._plan.units is Coordinates.PIXELS:
+        if self._plan.units is PointUnits.PIXELS:
             return given
         on_page: Floats = self._enlarged(given) * self._scale + self._shift
         return on_page
 
     def written(self, pixel: Point) -> str:
         """Write a place on the page as points.toml would. Degrees are found by closer and closer search."""
-        if self._plan.units is Coordinates.PIXELS:
+        if self._plan.units is PointUnits.PIXELS:
             return f"[{pixel[0]:.0f}, {pixel[1]:.0f}]"
         west, south, east, north = self.window
         for _ in range(4):

@@ -9,7 +9,7 @@ from typing import Any
 
 from PIL import Image, ImageChops, ImageFilter, ImageOps
 
-from mailgm.kit.draw.points import Marks, PointsFile
+from mailgm.kit.draw.points import DrawingPlan, Marks
 from mailgm.reports.maps.drawing import LARGEST_PICTURE, SHORTEST_SIDE
 from mailgm.reports.maps.geometry import Point, box_at, shifted
 from mailgm.rules.board import Board
@@ -23,7 +23,7 @@ _PROVINCE_SIDE = 90
 """A scan's provinces have no outlines. Tags and dislodged units keep within a square of this size."""
 
 
-def draw_on_scan(plan: PointsFile, board: Board, file: Path) -> dict[str, Any]:
+def draw_on_scan(plan: DrawingPlan, board: Board, file: Path) -> dict[str, Any]:
     """Make the data of a drawing.json that has this picture as its ground. Raises VariantError."""
     picture = _read_picture(file)
     scale = min(plan.size[0] / picture.width, plan.size[1] / picture.height)

@@ -8,7 +8,7 @@ import shapely
 
 from mailgm.kit.draw.coastline import natural
 from mailgm.kit.draw.grid import Floats
-from mailgm.kit.draw.points import PointsFile
+from mailgm.kit.draw.points import DrawingPlan
 from mailgm.kit.draw.projection import Projection
 from mailgm.reports.maps.drawing import LINE_KINDS
 from mailgm.rules.board import Board, Terrain
@@ -17,7 +17,7 @@ _OVERHANG = 50
 
 
 def scenery_features(
-    plan: PointsFile, projection: Projection, board: Board, entries: Mapping[str, Any]
+    plan: DrawingPlan, projection: Projection, board: Board, entries: Mapping[str, Any]
 ) -> Iterator[dict[str, Any]]:
     """Make the `features` of drawing.json. `entries` are its provinces."""
     for scenery in plan.scenery:

@@ -7,7 +7,7 @@ from mailgm.autoplay.manoeuvres import with_supports
 from mailgm.autoplay.outlook import Outlook
 from mailgm.autoplay.selection import Manoeuvre
 from mailgm.autoplay.tactics import Tactics
-from mailgm.autoplay.travel import Hop, Station
+from mailgm.autoplay.travel import Station, TravelLink
 from mailgm.parts.army_fleets.rules import clock
 from mailgm.parts.army_fleets.rules.legality import shores_of
 from mailgm.parts.army_fleets.rules.orders import GoAboard, GoAshore, SupportLanding
@@ -39,7 +39,7 @@ class ArmyFleetsTactics(Tactics):
         assert rule, "tactics are used only with their part"
         self.rule = rule
 
-    def links(self) -> Iterator[Hop]:
+    def links(self) -> Iterator[TravelLink]:
         """Let an army board from any coast, sail from sea to sea, and land."""
         board = self.variant.board
         fleets = {unit.province for unit in self.view.units_of(self.power) if unit.kind is UnitKind.FLEET}
@@ -49,10 +49,10 @@ class ArmyFleetsTactics(Tactics):
             aboard = Station(UnitKind.ARMY, sea, aboard=True)
             share = _TO_A_WAITING_FLEET if sea in fleets else _TO_AN_EMPTY_SEA
             for shore in shores_of(board, sea):
-                yield Hop(Station(UnitKind.ARMY, shore), aboard, share)
-                yield Hop(aboard, Station(UnitKind.ARMY, shore))
+                yield TravelLink(Station(UnitKind.ARMY, shore), aboard, share)
+                yield TravelLink(aboard, Station(UnitKind.ARMY, shore))
             for other in sorted(board[sea].borders & board.seas):
-                yield Hop(aboard, Station(UnitKind.ARMY, other, aboard=True))
+                yield TravelLink(aboard, Station(UnitKind.ARMY, other, aboard=True))
 
     def manoeuvres(self, outlook: Outlook, units: Sequence[Unit]) -> Iterator[Manoeuvre]:
         """Offer the best landings of each army that is aboard or could board, and the start of each longer voyage."""

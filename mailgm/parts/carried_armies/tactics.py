@@ -8,7 +8,7 @@ from mailgm.autoplay.manoeuvres import with_supports
 from mailgm.autoplay.outlook import Outlook
 from mailgm.autoplay.selection import Manoeuvre
 from mailgm.autoplay.tactics import Tactics
-from mailgm.autoplay.travel import Hop, Station, carrying_links
+from mailgm.autoplay.travel import Station, TravelLink, carrying_links
 from mailgm.parts.carried_armies.rules import CarriedArmies
 from mailgm.rules.board import Place, Terrain
 from mailgm.rules.classic.landings import Disembark
@@ -26,7 +26,7 @@ class CarriedArmiesTactics(Tactics):
 
     name = CarriedArmies.name
 
-    def links(self) -> Iterator[Hop]:
+    def links(self) -> Iterator[TravelLink]:
         """Let an army board on any coast, go where a fleet goes, and land from a sea."""
         board = self.variant.board
         if all(unit.kind is not UnitKind.FLEET for unit in self.view.units_of(self.power)):
@@ -34,7 +34,7 @@ class CarriedArmiesTactics(Tactics):
         for link in carrying_links(board, _BOARDING):
             yield link
             if link.origin.province in board.seas and link.destination.province not in board.seas:
-                yield Hop(link.origin, Station(UnitKind.ARMY, link.destination.province))
+                yield TravelLink(link.origin, Station(UnitKind.ARMY, link.destination.province))
 
     def manoeuvres(self, outlook: Outlook, units: Sequence[Unit]) -> Iterator[Manoeuvre]:
         """Offer each way for an army and a fleet to meet, and each landing."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from mailgm.autoplay.outlook import Outlook
 from mailgm.autoplay.selection import Manoeuvre
 from mailgm.autoplay.tactics import Tactics
-from mailgm.autoplay.travel import Hop, Station
+from mailgm.autoplay.travel import Station, TravelLink
 from mailgm.parts.conversion.rules import Conversion, Convert
 from mailgm.rules.board import Terrain
 from mailgm.rules.position import Unit, UnitKind
@@ -17,7 +17,7 @@ class ConversionTactics(Tactics):
 
     name = Conversion.name
 
-    def links(self) -> Iterator[Hop]:
+    def links(self) -> Iterator[TravelLink]:
         """Join the army's station and the fleet's on every coast."""
         part = self.variant.part(Conversion)
         if part and self.power in part.barred:
@@ -27,8 +27,8 @@ class ConversionTactics(Tactics):
                 army = Station(UnitKind.ARMY, code)
                 for coast in province.fleet:
                     fleet = Station(UnitKind.FLEET, code, coast or "")
-                    yield Hop(army, fleet)
-                    yield Hop(fleet, army)
+                    yield TravelLink(army, fleet)
+                    yield TravelLink(fleet, army)
 
     def manoeuvres(self, outlook: Outlook, units: Sequence[Unit]) -> Iterator[Manoeuvre]:
         """Offer each conversion, which works only if the unit isn't attacked."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from mailgm.autoplay.outlook import Outlook
 from mailgm.autoplay.selection import Manoeuvre
 from mailgm.autoplay.tactics import Tactics
-from mailgm.autoplay.travel import Hop, carrying_links
+from mailgm.autoplay.travel import TravelLink, carrying_links
 from mailgm.parts.shared_provinces.rules.orders import BoardInPort, LandInPort
 from mailgm.parts.shared_provinces.rules.parts import Boarding, Piles
 from mailgm.rules.orders import Hold, Move, Order
@@ -47,7 +47,7 @@ class BoardingTactics(PilesTactics):
 
     name = Boarding.name
 
-    def links(self) -> Iterator[Hop]:
+    def links(self) -> Iterator[TravelLink]:
         """Let an army board on any coast, go where a fleet goes, and land on any coast."""
         board = self.variant.board
         if all(unit.kind is not UnitKind.FLEET for unit in self.view.units_of(self.power)):
@@ -55,7 +55,7 @@ class BoardingTactics(PilesTactics):
         for link in carrying_links(board, _BOARDING):
             yield link
             if not link.origin.aboard:
-                yield Hop(link.destination, link.origin, _LANDING)
+                yield TravelLink(link.destination, link.origin, _LANDING)
 
     def manoeuvres(self, outlook: Outlook, units: Sequence[Unit]) -> Iterator[Manoeuvre]:
         """Offer each way to take a stranded army off, and each landing."""

@@ -10,7 +10,7 @@ from enum import Enum
 _TOKEN = re.compile(r'\\.?|["()]|[^"()\\]+', re.S)
 
 
-class Opener(Enum):
+class FieldEnclosure(Enum):
     """What a piece of a field is inside. Each value is the character that opens it."""
 
     NONE = ""
@@ -22,20 +22,20 @@ class Opener(Enum):
 class FieldPiece:
     """A piece of a field's value, without the marks that enclose it."""
 
-    enclosure: Opener
+    enclosure: FieldEnclosure
     text: str
 
 
 def split_comments(value: str) -> list[FieldPiece] | None:
     """Cut a value into bare text, quoted strings and comments. Returns None if one is never closed."""
     pieces = []
-    enclosure = Opener.NONE
+    enclosure = FieldEnclosure.NONE
     enclosed: list[str] = []
     depth = 0
     for token in _TOKEN.findall(value):
-        if enclosure is Opener.NONE:
+        if enclosure is FieldEnclosure.NONE:
             if token in ('"', "("):
-                enclosure = Opener(token)
+                enclosure = FieldEnclosure(token)
                 enclosed = []
                 depth = 1
             else:
@@ -46,13 +46,13 @@ def split_comments(value: str) -> list[FieldPiece] | None:
             enclosed.append(token.removeprefix("\\"))
         else:
             pieces.append(FieldPiece(enclosure, "".join(enclosed)))
-            enclosure = Opener.NONE
-    if enclosure is not Opener.NONE:
+            enclosure = FieldEnclosure.NONE
+    if enclosure is not FieldEnclosure.NONE:
         return None
     return pieces
 
 
-def _change_in_depth(enclosure: Opener, token: str) -> int:
-    if enclosure is Opener.COMMENT:
+def _change_in_depth(enclosure: FieldEnclosure, token: str) -> int:
+    if enclosure is FieldEnclosure.COMMENT:
         return {"(": 1, ")": -1}.get(token, 0)
     return -1 if token == '"' else 0

@@ -19,7 +19,7 @@ class PassageStyle(StrEnum):
 
 
 @record("issue-passage")
-class ReportSection:
+class ReportPassage:
     """Holds one headed part of a turn's report."""
 
     heading: str
@@ -41,7 +41,7 @@ class TurnReport:
     """Holds one report of a game, or its start, or a rollback."""
 
     title: str
-    passages: tuple[ReportSection, ...]
+    passages: tuple[ReportPassage, ...]
     map: Map | None = None
 
 

@@ -17,7 +17,7 @@ import typst
 
 from mailgm.reports.issue import blocks, typesetting
 from mailgm.reports.issue.contents import OWN_NUMBERS, Chapter, chapters
-from mailgm.reports.issue.layout import Article, GamePages, Layout, PassageStyle, ReportSection
+from mailgm.reports.issue.layout import Article, GamePages, Layout, PassageStyle, ReportPassage
 
 _TYPST_PAPERS = {"a4": "a4", "letter": "us-letter"}
 
@@ -95,7 +95,7 @@ def _game_data(game: GamePages) -> dict[str, Any]:
     return {"variant": game.variant, "number": game.number, "turns": turns, "next": game.next}
 
 
-def _passage_data(passage: ReportSection) -> dict[str, Any]:
+def _passage_data(passage: ReportPassage) -> dict[str, Any]:
     """Give a passage as one of three things: groups of orders, labelled rows, or blocks of prose."""
     data: dict[str, Any] = {"heading": passage.heading, "byline": passage.byline}
     if passage.setting is PassageStyle.ORDERS:

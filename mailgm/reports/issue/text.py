@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from mailgm.reports.issue.blocks import as_plain_text
 from mailgm.reports.issue.contents import OWN_NUMBERS, Chapter, ChapterKind, chapters
-from mailgm.reports.issue.layout import Article, GamePages, Layout, Registration, ReportSection
+from mailgm.reports.issue.layout import Article, GamePages, Layout, Registration, ReportPassage
 from mailgm.reports.results import underlined
 
 _WIDTH = 64
@@ -92,6 +92,6 @@ def _game(game: GamePages) -> Iterator[str]:
     yield game.next
 
 
-def _passage(passage: ReportSection) -> str:
+def _passage(passage: ReportPassage) -> str:
     heading = underlined(passage.heading) if passage.heading else ""
     return "\n".join(filter(None, [heading, passage.byline, passage.text]))

@@ -22,7 +22,7 @@ _INDENT = "  "
 _DEEPEST = 3
 
 
-class BlockStyle(StrEnum):
+class BlockShape(StrEnum):
     """Says how a block is set. Each value is the name of a macro in `blocks.html`."""
 
     MASTHEAD = "masthead"
@@ -39,7 +39,7 @@ class BlockStyle(StrEnum):
 class Block:
     """One heading or paragraph."""
 
-    shape: BlockStyle
+    shape: BlockShape
     text: str
 
 
@@ -63,16 +63,16 @@ def blocks_of(text: str, zine_title: str) -> Iterator[Block]:
         paragraph = paragraph.strip("\n")
         first_line, _, rest = paragraph.partition("\n")
         if number == 0 and first_line == zine_title and rest.startswith("Game "):
-            yield Block(BlockStyle.MASTHEAD, paragraph)
+            yield Block(BlockShape.MASTHEAD, paragraph)
             continue
         heading = underlined(first_line)
         if first_line and f"{paragraph}\n".startswith(f"{heading}\n"):
-            yield Block(BlockStyle.HEADING, first_line)
+            yield Block(BlockShape.HEADING, first_line)
             by_people = first_line in _PEOPLES_SECTIONS
             in_rules_sheet = False
             paragraph = paragraph[len(heading) + 1 :]
         elif not by_people and (sheet_heading := rules_sheet.heading_in(first_line)):
-            yield Block(BlockStyle.HEADING, sheet_heading)
+            yield Block(BlockShape.HEADING, sheet_heading)
             in_rules_sheet = True
             paragraph = rest
         if not paragraph.strip():
@@ -106,16 +106,16 @@ def _depth(line: str) -> int:
     return min(spaces // len(_INDENT), _DEEPEST)
 
 
-def _shape_of(paragraph: str, by_people: bool) -> BlockStyle:
+def _shape_of(paragraph: str, by_people: bool) -> BlockShape:
     if has_columns(paragraph):
-        return BlockStyle.CHART
+        return BlockShape.CHART
     if by_people:
-        return BlockStyle.PEOPLES_WORDS
+        return BlockShape.PEOPLES_WORDS
     if _CALL_TO_ACT.fullmatch(paragraph):
-        return BlockStyle.CALL_TO_ACT
+        return BlockShape.CALL_TO_ACT
     if f"\n{_INDENT}" in paragraph:
-        return BlockStyle.OUTLINE
+        return BlockShape.OUTLINE
     lines = paragraph.split("\n")
     if len(lines) > 1 and all(split_label(line)[0] for line in lines):
-        return BlockStyle.ROWS
-    return BlockStyle.PROSE
+        return BlockShape.ROWS
+    return BlockShape.PROSE

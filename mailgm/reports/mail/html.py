@@ -9,7 +9,7 @@ from jinja2 import ChoiceLoader, PackageLoader
 
 from mailgm.reports.html_size import MOST_BYTES, size_as_sent
 from mailgm.reports.issue import html as issue_html
-from mailgm.reports.mail.blocks import BlockStyle, blocks_of, outline_lines
+from mailgm.reports.mail.blocks import BlockShape, blocks_of, outline_lines
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class InlinePicture:
 
 
 @dataclass(frozen=True)
-class Button:
+class ButtonLink:
     """A link that is set as a button."""
 
     url: str
@@ -36,7 +36,7 @@ class Trimmings:
     subject: str
     cut_short: str
     """What to say in place of the end of a text that is too long."""
-    link: Button | None = None
+    link: ButtonLink | None = None
     pictures: Sequence[InlinePicture] = ()
     footer: Sequence[str] = ()
 
@@ -65,7 +65,7 @@ def typeset(text: str, trimmings: Trimmings) -> Page:
         if room < 0:
             is_whole = False
             break
-        if shape is BlockStyle.HEADING and pieces and first_heading is None:
+        if shape is BlockShape.HEADING and pieces and first_heading is None:
             first_heading = len(pieces)
         pieces.append(piece)
     if not is_whole:
@@ -74,7 +74,7 @@ def typeset(text: str, trimmings: Trimmings) -> Page:
     return Page(str(macros.page(trimmings.subject, pieces, trimmings.footer)), is_whole)
 
 
-def _set_blocks(text: str, zine_title: str) -> Iterator[tuple[BlockStyle, str]]:
+def _set_blocks(text: str, zine_title: str) -> Iterator[tuple[BlockShape, str]]:
     macros = _macros()
     for block in blocks_of(text, zine_title):
         # A block of this length can't fit anyway, so no time is spent on the rest of it.
