@@ -55,8 +55,10 @@ _BULLET = re.compile(
     re.IGNORECASE,
 )
 """What opens an item in a list, such as "Order 1:", "[x]" or "(b)"."""
-_SPREADSHEET_ROW = re.compile(r'"?(?:a|f|army|fleet)"?[,;]\S', re.IGNORECASE)
-"""One order from a spreadsheet, with a cell for each word."""
+_SPREADSHEET_ROW = re.compile(
+    r'"?(?:a|f|army|fleet)"?[,;]\S|[^,;]{3,40}+[,;]"?(?:move|hold|support|convoy)"?[,;](?! )', re.IGNORECASE
+)
+"""One order from a spreadsheet, with a cell for the unit's type or for the verb."""
 _REQUEST = re.compile(r"(?=.*\bplease\b)(?:please )?(?:can|could|would) you\b", re.IGNORECASE)
 _DITTO_MARKS = re.compile(r'\)?\s+(["“”〃])[\s"“”〃]*')
 _LOST_LINE_END = re.compile(r"(?<=[a-z]{2})(?=[AF] [A-Z][a-z]{2})")

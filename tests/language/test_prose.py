@@ -251,3 +251,74 @@ def test_a_list_of_the_units_that_stay_orders_none_of_them(position, text, filed
 )
 def test_a_support_that_names_no_move_is_for_the_one_above_unless_it_is_in_full_notation(text, support):
     assert written(german(text).sheet.orders[1:2]) == support
+
+
+@pytest.mark.parametrize(
+    ("position", "text", "filed"),
+    [
+        ("retreat", "Skagerrak please", "F DEN R SKA"),
+        ("retreat", "Hi Doug,⏎Fall back to the Baltic.⏎Thanks", "F DEN R BAL"),
+        ("retreat", "Just disband it", "F DEN D"),
+        ("builds", "Two fleets please, Kiel and Berlin", "F BER B; F KIE B"),
+        ("removal", "F Hel has to go", "F HEL D"),
+    ],
+)
+def test_a_few_words_that_can_mean_only_one_answer_are_obeyed(position, text, filed):
+    reading = german(text, position)
+    assert ("; ".join(sorted(written(reading.sheet.orders).split("; "))), reading.unread) == (filed, [])
+    assert "nothing else" in reading.notes[-1].message
+
+
+@pytest.mark.parametrize(
+    ("position", "text"),
+    [
+        ("retreat", "Skagerrak?"),
+        ("retreat", "Not Skagerrak"),
+        ("retreat", "Sweden was lovely"),
+        ("retreat", "Thanks,⏎Sweden"),
+        ("removal", "Keep Kiel"),
+        ("removal", "Fleet to Kiel"),
+        ("builds", "Kiel please"),
+        ("moves", "Silesia please"),
+    ],
+)
+def test_a_few_words_that_may_mean_something_else_are_not(position, text):
+    assert not german(text, position).sheet
+
+
+@pytest.mark.parametrize(
+    ("position", "text", "offered"),
+    [
+        ("removal", "Remove A Mun⏎Actually, remove F Hel", ["F HEL D"]),
+        ("removal", "Remove A Mun.⏎⏎Sorry, no: I need that. Remove the Baltic fleet instead.", ["F BAL D"]),
+        ("builds", "Build A Kie, A Ber⏎Sorry, I meant F Kie", ["A BER B; F KIE B"]),
+        ("builds", "Build A Kie, A Ber, A Mun", []),
+    ],
+)
+def test_a_correction_to_a_list_of_adjustments_is_not_taken_for_a_lower_preference(position, text, offered):
+    assert offers(german(text, position))[:1] == offered
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A Mun-Sil to keep the Tsar out⏎A Ruh S F Hol",
+        "A Mun-Sil for the bounce⏎A Ruh S F Hol",
+        "A Mun-Sil - wish me luck⏎A Ruh S F Hol",
+        "Hi Doug - Munich to Silesia, Ruhr supports Holland",
+        "Unit,Action,From,To⏎A Munich,move,,Silesia⏎A Ruhr,support,Holland,",
+    ],
+)
+def test_a_reason_a_hope_or_a_table_leaves_the_orders_as_they_are(text):
+    reading = german(text)
+    assert (written(reading.sheet.orders), reading.unread) == ("A MUN - SIL; A RUH S F HOL", [])
+
+
+@pytest.mark.parametrize("text", ["A Mun-Sil to be confirmed", "A Mun-Sil to keep him out unless he agrees"])
+def test_a_reason_with_a_hedge_holds_the_order_back(text):
+    assert not german(text).sheet
+
+
+def test_a_list_with_no_dashes_is_cut_at_its_commas_and_line_ends():
+    assert written(german("A Ruh S Mun Bur⏎A Kie S Ruh Mun").sheet.orders) == "A RUH S A MUN - BUR; A KIE S A RUH - MUN"
+    assert written(german("mun bur, ruh s mun bur, kie h").sheet.orders) == "A MUN - BUR; A RUH S A MUN - BUR; A KIE H"

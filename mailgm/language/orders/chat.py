@@ -1,5 +1,6 @@
 """Telling a garbled order from chat, among words that the grammar has turned down."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -25,6 +26,10 @@ _COURTESIES = _GREETINGS | INTRODUCING
 _VERBS = word_set("_TO _HOLD SUPPORT CONVOY _RETREAT REMOVED _BUILT _SUPPORTED_BY _MUTUAL")
 _HELP = word_set("SUPPORT CONVOY _SUPPORTED_BY _CONVOYED_BY")
 _OPENING_VERBS = word_set("_MOVE _HOLD_FIRST SUPPORT CONVOY RETREAT_FIRST REMOVE _BUILD WAIVE _ATTACK")
+_HOPES = re.compile(
+    r"wish me luck|(?:i )?hope (?:it|this|that) works|(?:(?:it|this|that) )?(?:should|may|might) bounce"
+)
+"""These doubt an order's success, and not that it is given."""
 _LONGEST_COURTESY = 20
 _LONGEST_NAME_GREETED = 2
 """Both are in words."""
@@ -52,7 +57,7 @@ class Phrase:
     def hedged(self) -> bool:
         """Say whether it makes an order beside it something less than an order."""
         explains = self.texts[0] in ("because", "since") and self.start > 0 and "?" not in self.texts
-        if explains or self.courteous:
+        if explains or self.courteous or _HOPES.fullmatch(" ".join(self.texts)):
             return False
         return not HEDGES.isdisjoint(self.texts)
 

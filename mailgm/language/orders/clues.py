@@ -126,6 +126,18 @@ class UnreadText:
         """Say whether it surely names a unit, a province or an order's verb."""
         return any(clue.is_sure for clue in self.clues)
 
+    @property
+    def other_words(self) -> list[str]:
+        """List the words that are part of no clue, without the marks between them."""
+        others = []
+        at = 0
+        while at < len(self.words):
+            length, clue = self._clue_at(at)
+            if clue is None and self.words[at].isalnum():
+                others.append(self.words[at])
+            at += length
+        return others
+
     @cached_property
     def clues(self) -> list[Clue]:
         """List its clues in order."""

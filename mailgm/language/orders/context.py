@@ -58,6 +58,10 @@ class OrderContext:
         """Say whether a unit takes the sender's orders."""
         return self.power is None or self.power == unit.power or unit.power in self.allies
 
+    def own_units(self) -> list[Unit]:
+        """List the standing units that take the sender's orders."""
+        return [unit for unit in self.position.units if self.may_order(unit)]
+
     def next(self, kind: PhaseKind) -> Phase:
         """Find the first phase of that kind, from this one on."""
         phase = next_of(self.variant.calendar, self.phase, kind)

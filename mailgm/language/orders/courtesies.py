@@ -25,6 +25,7 @@ _AGAINST = re.compile(r"(?:against|vs|versus) (\w+)")
 _SET_PHRASES = re.compile(r"\bof plan\b|\b(?:his|her) (?:\w+ )?(?:majesty|highness|excellency)")
 """These have a hedge among their words, and aren't one."""
 _GOING = frozenset({"go", "goes", "going", "to", "in", "north", "south", "east", "west", "down", "a", "one", "it"})
+_COLUMNS = vocabulary.word_set("unit type location province order action from to target destination via notes")
 _NAMES_OF_PLANS = vocabulary.OPENINGS | {"plan"}
 _OPEN_A_SENTENCE = vocabulary.word_set("ps pps please i im ive")
 _SMALL_WORDS = frozenset({"of", "the", "de", "van", "von", "and", "at", "for", "link"})
@@ -98,7 +99,8 @@ def _disclaimer_lines(stretches: Sequence[Stretch], context: OrderContext) -> se
 
 def introduces_plainly(text: UnreadText, context: OrderContext) -> bool:
     """Say whether it does no more than announce the sender's orders, as "Here are France's moves for Spring" does."""
-    if heads_a_front(text, context):
+    heads_a_table = len(text.plain.split()) > 1 and _COLUMNS.issuperset(text.plain.split())
+    if heads_a_table or heads_a_front(text, context):
         return True
     if names_other_power(text, context) or any(clue.sort is Sort.PLACE for clue in text.clues):
         return False

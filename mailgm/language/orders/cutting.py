@@ -19,6 +19,7 @@ from mailgm.language.orders.matches import LOOSE, STRAINED
 from mailgm.language.orders.search import Parse, Search
 from mailgm.language.orders.statements import CHAT, DOUBTFUL, GARBLED, INSIDE_SENTENCE, STRUCTURE, UNREAD, Statement
 from mailgm.language.orders.tree import token_value
+from mailgm.language.orders.vocabulary import GREETINGS
 
 BRANCH_WORDS = frozenset({"if", "unless", "else", "elif", "elsif", "otherwise", "endif"})
 
@@ -175,6 +176,8 @@ class LineCutter:
         strain = statement.strain + self._least_strain(end, horizon)
         if end < len(self.words) and not self._is_parted(end):
             strain += _NO_COMMA + LOOSE * ("," in self.line)  # A writer who uses commas seldom leaves one out.
+            if end + 1 < len(self.words) and self.words[end + 1].text == ",":
+                strain += STRAINED  # The last word before a comma is far likelier to end an order than to open one.
         elif end + 1 < len(self.words) and self.line.startswith("..", self.words[end].start):
             strain += STRAINED + _NO_COMMA  # A row of dots more often leads on than ends an order.
         return strain
@@ -211,17 +214,22 @@ class LineCutter:
 
     def _idle_words_end(self, statement: Statement, at: int, may_go_on: bool) -> int | None:
         """Find the end of a few words that run on from an order and add nothing to it, such as "as usual"."""
-        if self._terminals(at) or self._is_parted(at) or "\n" in self.words[at].before:
+        gives_reason = remarks.opens_reason([word.text for word in self.words[at : at + 3]])
+        if (self._terminals(at) and not gives_reason) or self._is_parted(at) or "\n" in self.words[at].before:
             return None
+        longest = remarks.LONGEST_REASON if gives_reason else remarks.LONGEST_REMARK
         end = at + 1
         while end < len(self.words) and self.words[end].text not in _PUNCTUATION and not self._opens_sentence(end):
             end += 1
-            if end - at > remarks.LONGEST_REMARK:
+            if end - at > longest:
                 return None
         first, last = self._characters(at, end)
-        if remarks.is_idle(self.line[first:last], statement, self.search.variant, may_go_on):
-            return end
-        return None
+        if gives_reason:
+            may_hold_more = self._may_lack_destination(statement, at) or any(self.orders_within(at, end))
+            is_idle = not may_hold_more and remarks.is_only_a_reason(self.line[first:last], self.search.variant)
+        else:
+            is_idle = remarks.is_idle(self.line[first:last], statement, self.search.variant, may_go_on)
+        return end if is_idle else None
 
     def _is_order_up_to(self, at: int, end: int) -> bool:
         for parse in self.search.parses(at):
@@ -264,6 +272,8 @@ class LineCutter:
         after_colon = ":" in following.before
         if last == "?" or following.text in _PUNCTUATION or self._opens_sentence(end):
             return True
+        if last == "-" and following.before and end - start <= 4 and self.words[start].text in GREETINGS:
+            return True  # As in "Hi Doug - A Par-Bur".
         if self.words[start].text in BRANCH_WORDS:
             return last == "then" or after_colon
         if last in ("are", "is", "follows") and end - start <= 12 and following.text not in _INTRODUCTION_GOES_ON:

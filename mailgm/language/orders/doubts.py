@@ -141,6 +141,9 @@ class DoubtFinder:
 
     def _matches(self, text: UnreadText, heard: UnreadText) -> list[Answer]:
         """List the answers that fit the text as new orders, and those that fit it as changes to earlier ones."""
+        names_nothing = all(clue.sort is Sort.VERB for clue in heard.clues)
+        if names_nothing and not text.corrects and self._has_all_adjustments:
+            return self._answers(text, [])  # "I have two builds" only explains the two that are ordered.
         others = [*self._on_file.orders, *self._sheet.orders]
         offers = self._offer_finder.offers(heard, list(self._above), others)
         *reasons, conclusion = _THEREFORE.split(heard.text)
@@ -160,7 +163,7 @@ class DoubtFinder:
             new = [shape.order for shape in amendment.values()]
             changes.append(self._filing(new, instead_of={shape.origin for shape in amendment}))
         # Words that name a unit are more likely its order than a change to some other unit's.
-        units = {unit.province for unit in self._context.position.units if self._context.may_order(unit)}
+        units = {unit.province for unit in self._context.own_units()}
         named = provinces_named(text.clues)
         if units.isdisjoint(named) and (text.corrects or len(named) != 1):
             ranked = [*changes, *answers]
@@ -214,6 +217,14 @@ class DoubtFinder:
     def _standing(self) -> list[Order]:
         """List the orders on file that this letter leaves in place."""
         return [order for order in self._on_file.orders if order.slot not in self._sheet.slots]
+
+    @cached_property
+    def _has_all_adjustments(self) -> bool:
+        """Say whether the letter orders all the builds or removals that are due."""
+        context = self._context
+        if context.phase.kind is not PhaseKind.ADJUSTMENTS or context.power is None or not self._sheet.orders:
+            return False
+        return not context.variant.resolver.duty(context.position, context.power, self._sheet.orders)
 
     @cached_property
     def _symbols(self) -> tuple[str, ...]:

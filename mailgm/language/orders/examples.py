@@ -17,7 +17,7 @@ def _orders(context: OrderContext) -> list[str]:
     for dislodgement in context.position.dislodged:
         if context.may_order(dislodgement.unit):
             return _retreats(dislodgement, context)
-    units = [unit for unit in context.position.units if context.may_order(unit)]
+    units = context.own_units()
     if context.power and context.position.phase.kind is PhaseKind.ADJUSTMENTS:
         adjusting = (power for power in context.powers if context.variant.resolver.duty(context.position, power))
         return _adjustments(next(adjusting, context.power), units, context)

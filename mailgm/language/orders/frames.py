@@ -203,7 +203,7 @@ def _frames_out_of_place(stretches: Sequence[Stretch], lines: Sequence[Line], co
     """
     if context.phase.kind is not PhaseKind.MOVES or context.power is None:
         return []
-    own = {unit.province for unit in context.position.units if context.may_order(unit)}
+    own = {unit.province for unit in context.own_units()}
     frames = []
     ordered: dict[str, Order] = {}
     for talk, run in _runs_of_orders(stretches):

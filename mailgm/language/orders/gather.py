@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from mailgm.language.orders import conditions
+from mailgm.language.orders.changed_lists import changed_lists
 from mailgm.language.orders.chat import EXAMPLES
 from mailgm.language.orders.clues import UnreadText
 from mailgm.language.orders.context import OrderContext
@@ -23,6 +24,7 @@ from mailgm.language.orders.outline import TOP_LEVEL, IfBlock, Outline, Scope
 from mailgm.language.orders.reader import Reader
 from mailgm.language.orders.reading import Answer, Error, Note, Question, Reading, UnreadableError
 from mailgm.language.orders.sheets import SheetBuilder
+from mailgm.language.orders.short_answers import with_short_answer_obeyed
 from mailgm.language.orders.statements import Statement
 from mailgm.language.orders.stretches import Stretch, number_lines
 from mailgm.rules import play, reasons
@@ -112,13 +114,16 @@ class OrderGatherer:
         for entry in entries:
             remarks += entry.remarks
         remarks += missing_convoys(entries, sheet, on_file, self._context)
+        phase_kind = self._context.phase.kind
+        if phase_kind is PhaseKind.ADJUSTMENTS:
+            remarks += changed_lists(stretches, sheet, self._context)
         if not (remarks or has_other_words or self._outline.headings):
             return Reading(sheet)
         account = Account()
         if has_other_words:
             account = DoubtFinder(self._context, sheet, on_file).account_for(stretches)
         remarks += account.questions
-        return Reading(
+        reading = Reading(
             sheet,
             notes=tuple(remark for remark in remarks if isinstance(remark, Note)),
             questions=tuple(remark for remark in remarks if isinstance(remark, Question)),
@@ -128,6 +133,9 @@ class OrderGatherer:
             names_phase=any(phase >= self._context.phase for phase in self._outline.headings),
             replaced=tuple(builder.replaced),
         )
+        if phase_kind is PhaseKind.MOVES or self._next_moves:
+            return reading
+        return with_short_answer_obeyed(reading, self._context)
 
     def _offer(self, frame: Frame, on_file: OrderSheet, filed: OrderSheet) -> Iterator[Remark]:
         """Offer the orders in a frame as one block, and report any of them that can't be finished."""
@@ -171,7 +179,7 @@ class OrderGatherer:
         if scope.refusal or (scope.heading and scope.heading > moves):
             return scope
         if scope.section:
-            is_a_move = statement.kind == "move" and scope.section != "RETREATS"
+            is_a_move = statement.kind in ("move", "shipment") and scope.section != "RETREATS"
             if not (is_a_move or statement.kind in _ONLY_AMONG_MOVES):
                 return scope
             scope = replace(scope, section="")

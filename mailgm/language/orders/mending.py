@@ -110,14 +110,26 @@ def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, var
         across = next((each for each in join.statements if each.start < len(tail) < each.end - 1), None)
         if across is None or not (across.is_whole or across.kind == "bare_aid"):
             continue
-        if last.kind == CHAT and first.is_whole and not across.has_unit_type and not _is_cut_word(last, across):
-            continue
-        if last.is_whole and (first.kind == CHAT or first.is_lone_name) and _is_signature(variant, last, across, below):
+        if _is_false_join(last, first, across, below, variant):
             continue
         gain = apart - sum(statement.strain for statement in join.statements)
         if belong_together or gain >= OVER_A_STOP or (suspect and gain >= 0):
             return join
     return None
+
+
+def _is_false_join(
+    last: Statement, first: Statement, across: Statement, below: Sequence[str], variant: Variant
+) -> bool:
+    """Say whether the statement that runs over a line's end only seems to, given those on either side of that."""
+    if last.kind == CHAT:
+        return first.is_whole and not across.has_unit_type and not _is_cut_word(last, across)
+    if not last.is_whole:
+        return False
+    if first.kind == CHAT or first.is_lone_name:
+        return _is_signature(variant, last, across, below)
+    # In "F Eng C Lon Bel" over "A Pic S Lon Bel", Belgium ends the first order and is no unit of the second.
+    return first.is_whole and last.lacks_dash and across.start > 0 and across.text.split("\n")[0] in last.text
 
 
 def _joins(tail: str, below: Sequence[str], variant: Variant) -> Iterator[_Join]:

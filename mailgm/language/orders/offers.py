@@ -56,7 +56,7 @@ class OfferFinder:
     @cached_property
     def _units(self) -> Counter[str]:
         """Count the sender's units in each province."""
-        return Counter(unit.province for unit in self._context.position.units if self._context.may_order(unit))
+        return Counter(unit.province for unit in self._context.own_units())
 
     def _as_typed(self, shape: Shape, text: UnreadText) -> Order:
         """Pick from a group the order whose units are written as in the text, as "2C" may be, or else the first."""

@@ -25,7 +25,7 @@ def plan_meant(text: UnreadText, above: Sequence[Order], context: OrderContext) 
     """Find the plan that the words may be asking for. `above` are the letter's orders before them."""
     if context.phase.kind is not PhaseKind.MOVES or context.variant.resolver.name != "classic" or text.cancels:
         return None
-    own = [unit for unit in context.position.units if context.may_order(unit)]
+    own = context.own_units()
     places = [clue for clue in text.clues if clue.sort is Sort.PLACE and clue.is_sure and not clue.is_negated]
     if _OF_RETREATS.search(text.plain) or _is_second_order(text, places, above):
         kind, lists = PhaseKind.RETREATS, _retreats(text, places, _likeliest_first(own, text, above), context)

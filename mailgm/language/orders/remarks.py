@@ -1,6 +1,7 @@
 """Telling an idle remark or a signature on an order's own line, as in "F Bre-MAO ty", from words that qualify it."""
 
 import re
+from collections.abc import Sequence
 
 from mailgm.language.orders import vocabulary
 from mailgm.language.orders.clues import UnreadText
@@ -9,11 +10,18 @@ from mailgm.language.orders.statements import Statement
 from mailgm.rules.variant import Variant
 
 LONGEST_REMARK = 3
-"""In words."""
+LONGEST_REASON = 10
+"""Both are in words."""
 _SIGNATURE = re.compile(r"(?<=\S)(?P<mark> (?:--?|[–—~/]) ?)(?P<name>[A-Z][a-z]+(?: [A-Z][a-z]*)?)\.?$")
 
 _WARY = vocabulary.HEDGES | vocabulary.TENTATIVE | vocabulary.NEGATIONS | vocabulary.HESITATIONS | vocabulary.MISGIVINGS
 _HARMLESS = vocabulary.SIGN_OFFS | vocabulary.FINALITY
+_AIMS = vocabulary.word_set(
+    """keep stop block cover bounce guard protect grab cut prevent defend secure claim deny annoy threaten prepare see
+    make set pick"""
+)
+_PRIZES = vocabulary.word_set("dot centre center sc win bounce safety luck fun defence defense")
+_ABOUT_OTHERS = vocabulary.word_set("he she they his her their him them out off")
 _VERB_ENDINGS = ("s", "ed", "ing")
 
 
@@ -36,6 +44,20 @@ def is_idle(remark: str, order: Statement, variant: Variant, may_go_on: bool) ->
     if len(text.words[0]) > 2 and text.words[0].endswith(_VERB_ENDINGS):
         return False
     return not UnreadText(remark, variant, by_sound=True).clues
+
+
+def opens_reason(words: Sequence[str]) -> bool:
+    """Say whether words begin to give an order's purpose, as "to keep" and "for the dot" do."""
+    first, *rest = words
+    if first == "to":
+        return not _AIMS.isdisjoint(rest[:1])
+    return first == "for" and not _PRIZES.isdisjoint(rest)
+
+
+def is_only_a_reason(remark: str, variant: Variant) -> bool:
+    """Say whether an order's purpose comes with no hedge and no correction."""
+    text = UnreadText(remark, variant)
+    return not (text.has(_WARY - _ABOUT_OTHERS) or text.corrects)
 
 
 def name_at_end(line: str, variant: Variant) -> re.Match[str] | None:

@@ -57,6 +57,7 @@ class Statement:
     RUNS_ON  it has no dash, and no comma parts it from the next order
     BRACKETS it has brackets round it
     SUBJECT  it is garbled, and opens with this province
+    AFTER_TALK talk stands before it in its sentence, and the value says how that leads up to it
     ORDER    it is an unreadable IF with an order inside
     """
     label: str | None = None

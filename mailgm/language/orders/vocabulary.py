@@ -168,7 +168,7 @@ INTRODUCING = word_set(
     adjustments removals from me kindly put down two three four meanwhile herewith again official latest current
     edit ps amendment erratum decided hence therefore starting over opening usual same ever always simple re
     fancy quick oh ah finally centre center central middle home at flank wing theatre theater sector defence
-    defense balkans scandinavia iberia mediterranean med action destination target type location resending resend
+    defense balkans scandinavia iberia mediterranean med resending resend
     deliberation really doing such anyhow sadly"""
 )
 """The words of a plain introduction, such as "Here are my revised orders for this turn"."""
