@@ -132,6 +132,13 @@ class Part:
         """Give the part's own keys for a position in JSON."""
         return {}
 
+    def earlier_json(self, written: dict[str, Any]) -> dict[str, Any]:
+        """Take out of a position's JSON any detail that the part's earlier releases didn't write.
+
+        An export that lacks only those is then known to be an old one, and not one that someone has corrected.
+        """
+        return written
+
     def check(self, position: Position, order: Order) -> Illegal | None:
         """Say why one of its own orders can't work. The position is the one that the order's power can see."""
         return None

@@ -10,6 +10,7 @@ import re
 import pytest
 from PIL import Image
 
+from mailgm.language.positions import read_position
 from tests.cli.test_judge import mailgm
 from tests.correspondence import GM, Table, letter
 
@@ -258,3 +259,32 @@ def test_reliability_counts_the_turns_that_were_met(judge, origins):
         origins.order(**orders)
         judge.gm.send("REPORT\nAll quiet.\nEND")
     assert re.search(r"Sam: .*\n.*Reliability: 50% of 2\.", judge.gm.send("RATINGS").text)
+
+
+WITH_DETAILS = {
+    "third-age": {
+        "units": {"ERIADOR": ["SA BRE"]},
+        "ring": {"at": "BRE", "state": "lying"},
+        "ring_dropped_by": "ERIADOR",
+    },
+    "militarism": {
+        "units": {"ENGLAND": ["1C/T SPA/NC", "1C/T SPA/SC"]},
+        "passengers": [{"at": "SPA", "power": "FRANCE", "coast": "SC"}],
+    },
+}
+
+
+@pytest.mark.parametrize("variant", WITH_DETAILS)
+def test_an_export_from_before_a_parts_json_had_its_details_is_not_taken_for_a_corrected_one(open_judge, variant):
+    old, new = open_judge(), open_judge()
+    old.game(variant)
+    with old.services.transaction(old.now) as transaction:
+        game = transaction.game_named("demo")
+        game.position = read_position(WITH_DETAILS[variant], game.variant, game.seed)
+    exported = json.loads(mailgm("--config", old.config, "export", "demo").stdout)
+    earlier = {key: value for key, value in exported.items() if key != "ring_dropped_by"}
+    if variant == "militarism":
+        earlier["passengers"] = [{"at": "SPA", "power": "FRANCE"}]
+    assert earlier != exported
+    assert mailgm("--config", new.config, "import", input=json.dumps(earlier)).exit_code == 0
+    assert new.export("demo") == old.export("demo")

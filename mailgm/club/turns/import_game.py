@@ -92,8 +92,13 @@ def _gamemaster(transaction: Transaction, data: Mapping[str, Any], chosen: str |
 
 
 def _position_was_corrected(game: Game, variant: Variant, data: Mapping[str, Any]) -> bool:
+    """Say whether the public keys differ from the dossier's position, as this release and earlier ones write it."""
     restored = write_position(game.position, variant)
-    return any(data.get(key) != value for key, value in restored.items() if key != "winner")
+    earlier = restored
+    for part in variant.parts:
+        earlier = part.earlier_json(earlier)
+    keys = restored.keys() - {"winner"}
+    return all(any(data.get(key) != written.get(key) for key in keys) for written in (restored, earlier))
 
 
 def _restore(transaction: Transaction, game: Game, dossier: Dossier) -> None:

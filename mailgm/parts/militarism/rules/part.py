@@ -76,6 +76,15 @@ class Holdings(Part):
         }
         return {key: value for key, value in keys.items() if value}
 
+    def earlier_json(self, written: dict[str, Any]) -> dict[str, Any]:
+        """Leave out the passengers' coasts, and those who are dislodged."""
+        on_board = [row for row in written.get("passengers", []) if "dislodged" not in row]
+        passengers = [{"at": row["at"], "power": row["power"]} for row in on_board]
+        earlier = {key: value for key, value in written.items() if key != "passengers"}
+        if passengers:
+            earlier["passengers"] = passengers
+        return earlier
+
     def _held_at_start(self, position: Position) -> dict[str, str]:
         held = dict(self.countries)
         for power, homes in position.homes.items():

@@ -67,8 +67,12 @@ class HiddenArtefact(Part):
         return json_format.read(self.variant, position, data)
 
     def write_json(self, position: Position) -> dict[str, Any]:
-        """Write the keys `ring` and `always_take`."""
+        """Write the keys `ring`, `ring_dropped_by` and `always_take`."""
         return json_format.write(position)
+
+    def earlier_json(self, written: dict[str, Any]) -> dict[str, Any]:
+        """Leave out who dropped the Ring."""
+        return {key: value for key, value in written.items() if key != "ring_dropped_by"}
 
     def check(self, position: Position, order: Order) -> Illegal | None:
         """Say why one of the Ring's orders can't work, whatever else is ordered.
