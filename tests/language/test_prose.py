@@ -149,6 +149,8 @@ def test_the_other_is_the_rest_of_a_pile_and_its_offer_keeps_the_first_order(tex
         "The above is merely illustrative",
         "This came from my brother",
         "What do you reckon?",
+        "Only thinking out loud, nothing to enter.",
+        "Can you confirm that these were my orders last autumn?",
     ],
 )
 def test_talk_that_points_at_the_orders_and_does_not_approve_puts_them_in_doubt(line):
@@ -220,6 +222,8 @@ def test_a_later_order_that_is_a_change_replaces_the_earlier(later):
         "France has asked for the following. I have not agreed.⏎A Mun-Sil",
         "Quick rules question. A Mun-Sil, A Ruh-Mun. Who wins?",
         "Suppose this. A Mun-Sil.",
+        "Last autumn. A Mun-Sil. Why did it fail?",
+        "You printed⏎A Mun-Sil",
         "Boris, here's my plan, tell me what you think.⏎A Mun-Sil",
     ],
 )
@@ -322,3 +326,12 @@ def test_a_reason_with_a_hedge_holds_the_order_back(text):
 def test_a_list_with_no_dashes_is_cut_at_its_commas_and_line_ends():
     assert written(german("A Ruh S Mun Bur⏎A Kie S Ruh Mun").sheet.orders) == "A RUH S A MUN - BUR; A KIE S A RUH - MUN"
     assert written(german("mun bur, ruh s mun bur, kie h").sheet.orders) == "A MUN - BUR; A RUH S A MUN - BUR; A KIE H"
+
+
+@pytest.mark.parametrize("text", ["A Mun-Sil. Nah. Hold.", "A Mun-Sil (changed to hold)"])
+def test_a_lone_verb_that_corrects_is_for_the_last_unit(text):
+    assert offers(german(text))[0] == "A MUN H"
+
+
+def test_press_under_a_dateline_is_no_order():
+    assert written(german("A Mun-Sil⏎MUN-BUR: Surrender now.").sheet.orders) == "A MUN - SIL"

@@ -214,6 +214,8 @@ class LineCutter:
 
     def _idle_words_end(self, statement: Statement, at: int, may_go_on: bool) -> int | None:
         """Find the end of a few words that run on from an order and add nothing to it, such as "as usual"."""
+        if ":" in self.words[at].before:
+            return None  # "Con-Vie: Surrender now" is press under its dateline.
         gives_reason = remarks.opens_reason([word.text for word in self.words[at : at + 3]])
         if (self._terminals(at) and not gives_reason) or self._is_parted(at) or "\n" in self.words[at].before:
             return None

@@ -129,8 +129,8 @@ class DoubtFinder:
         # In a whole sentence that fits no order, a word that only sounds like a province is an ordinary word.
         may_be_a_name = heard.bears_on_orders and not text.bears_on_orders and len(text.words) <= 3
         is_doubt = has_chat and (chat.bears_on_orders or chat.cancels or may_be_a_name)
-        if is_doubt and is_for_now and not provinces_named(text.clues) and text.has(vocabulary.THE_ORDERS):
-            named = named or list(self._above)[-_MOST_NAMED:]
+        if is_doubt and is_for_now and not named:
+            named = self._hinted_at(text)
         if named and (is_doubt or not passage[0].statement.text.startswith(self._symbols)):
             return Question(typed, tuple(named), _STILL_STAND)
         if is_doubt:
@@ -241,6 +241,14 @@ class DoubtFinder:
             if not provinces.isdisjoint(shape.provinces) or shape.kind in said or (shape.helps and shape.verb in said):
                 named.append(order)
         return named
+
+    def _hinted_at(self, text: UnreadText) -> list[Order]:
+        """List the orders above that a doubt with no province in it may be about: all, or the one beside it."""
+        if provinces_named(text.clues):
+            return []
+        if text.has(vocabulary.THE_ORDERS):
+            return list(self._above)[-_MOST_NAMED:]
+        return list(self._above)[-1:] if self._is_next_to_orders else []
 
     def _answers(self, text: UnreadText, offers: Sequence[tuple[Order, ...]]) -> list[Answer]:
         """List what the writer may have wanted: other orders, or fewer."""

@@ -13,6 +13,7 @@ from mailgm.language.orders.clues import Sort, UnreadText
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.courtesies import heads_a_front, introduces_plainly, names_other_power
 from mailgm.language.orders.mending import Line
+from mailgm.language.orders.second_thoughts import LONG_AGO
 from mailgm.language.orders.stretches import Stretch
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Order, UnitOrder
@@ -36,7 +37,7 @@ _BARE_IF = re.compile(r"if (?!you\b)(?:(?!then|please|let|i\b)[\w'’]+ ?){2,6}\
 """A condition with nothing of its own to govern, such as "If Austria agrees"."""
 _ASKS_FOR_OPINION = re.compile(r"\b(?:tell me|let me know|see) what you think\b")
 _SUGGESTING = vocabulary.word_set(
-    "suppose imagine consider probably maybe perhaps something asked wants suggests suggested proposes proposed"
+    "suppose imagine consider probably maybe perhaps something asked says wants suggests suggested proposes proposed"
 )
 _PAST = frozenset({"sent", "were", "last", "previous", "other"})
 _REVISING = vocabulary.HESITATIONS | vocabulary.word_set("sorry hang edit update revised changed again final")
@@ -46,7 +47,7 @@ _POINTS_UP = re.compile(r"\b(?:that|this|these|those|above|they|it)\b")
 _ABOUT_ORDERS = re.compile(r"\b(?:legal|allowed|valid|work|works|happens?|succeed|possible|think|sensible|wise)\b")
 _DISOWNING = re.compile(
     r"\b(?:that|those|these|above|they) (?:\w+ )?(?:(?:was|were) (?:\w+ ){0,2}(?:last|old|previous|what|example|idea)"
-    r"|(?:is|are) what (?!i want))|^(?:is|was|were|are|would be) "
+    r"|(?:is|are) what (?!i want))|^(?:which )?(?:is|was|were|are|would be) "
 )
 _DESCRIBING = re.compile(r"\W*\^|(?:\w+, )?(?:that|this|these|those)(?:['’]s| is| are)? (?:just |only )?what\b", re.I)
 """A line that opens so says what the orders above it are."""
@@ -150,7 +151,10 @@ def _supposes_what_follows(line: str, context: OrderContext) -> bool:
         if _NOT_ORDERS.search(sentence.plain) or _ASKS_FOR_OPINION.search(sentence.plain):
             return True
         points_down = "following" in sentence.words or sentence.plain.endswith(" this")
-        if points_down and sentence.has(_SUGGESTING):
+        long_ago = LONG_AGO.search(sentence.plain)
+        if points_down and (long_ago or sentence.has(_SUGGESTING)):
+            return True
+        if long_ago and long_ago[0] == sentence.plain:
             return True
     return False
 

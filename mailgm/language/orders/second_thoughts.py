@@ -19,7 +19,7 @@ DISOWNING = re.compile(
     r"|\b(?:send|write|follow with) (?:\w+ )?(?:real|proper|actual|serious) (?:orders|ones|moves)"
     r"|\b(?:typed|wrote|sent|pressed|did) (?:all )?(?:that|those|these|this|them|the above|send)$"
     r"|\b(?:keyboard|autocorrect\w*|pocket dial\w*|by accident|accidental\w*|in error|too (?:soon|early)$|prematurely"
-    r"|placeholders?|dummy|decoys?|fake|bogus|psych|as if$|not really$|other way a?round|vice versa"
+    r"|meant for|placeholders?|dummy|decoys?|fake|bogus|psych|as if$|not really$|other way a?round|vice versa"
     r"|(?:just|only) (?:a )?test\w*)\b"
     r"|^(?:or |lol |haha |ha )?(?:maybe|perhaps) not$|^(?:or not|(?:lol|haha|ha) (?:no|nope|nah))$"
     r"|\b(?:keep|use|stick with) (?:my|the) (?:old|earlier|previous|original) (?:ones|orders|set)\b"
@@ -31,18 +31,20 @@ _POINTING = re.compile(
     r"\b(?:these|those|above)\b"
     r"|\b(?:that|this)(?: lot| set)?(?:$| (?:is|was|isnt|wasnt|came|comes|would|wont|cant|doesnt|yet|seriously)\b)"
     r"|^(?:\w+ )?that (?:the|an?|not|just|only|his|her|their|from|for|how)\b"
-    r"|\bthe (?:first|second|third|last)(?:$| (?:one|two|three|order|line|move|is|was|should)\b)"
+    r"|\b(?:the|that) (?:first|second|third|last)(?:$| (?:one|two|three|order|line|move|is|was|should)\b)"
 )
 """A word that stands for something, as "that" does in "that was silly" and doesn't in "that issue"."""
 _OPINIONS = vocabulary.word_set("think reckon thoughts opinion opinions advice comments sensible wise")
 _APPROVING = vocabulary.FINALITY | vocabulary.word_set(
     """hope hopefully final provisional preliminary prelims confirm acknowledge got get received receive arrive arrived
     reach late delay change revise update replace supersede clear ok okay fine good great fun interesting enough luck
-    thanks thank trick stand correct"""
+    thanks thank trick correct"""
 )
 """With one of these and no denial, talk about the orders takes them as sent."""
-_DENYING = vocabulary.NEGATIONS | vocabulary.word_set("wasnt werent cant none hardly")
-_ENDS_THE_LIST = re.compile(r"\b(?:that|this|these|those)(?: is| are)? (?:all|it|everything|the lot|(?:my|our) \w+)$")
+_DENYING = vocabulary.NEGATIONS | vocabulary.word_set("wasnt werent cant havent none nothing hardly")
+_ABOUT_FILING = re.compile(r"\b(?:enter|file|submit\w*|decided|my mind|not (?:my |real )*orders)\b")
+LONG_AGO = re.compile(r"\b(?:last|previous) (?:turn|season|year|time|spring|summer|autumn|fall|winter)\b")
+_ENDS_THE_LIST = re.compile(r"\b(?:that|this|these|those)(?: is| are)? (?:all|it|everything|stands?|(?:my|our) \w+)$")
 _BAD = vocabulary.word_set("nah bad silly stupid daft unlikely")
 
 
@@ -68,7 +70,9 @@ def disowns(text: UnreadText, is_next_to_orders: bool) -> bool:
         return False
     if "?" in text.words and text.has(_OPINIONS) and len(text.words) <= 6:
         return True
+    denies = text.has(_DENYING) and not text.has(frozenset({"if", "hope"}))
+    if denies and _ABOUT_FILING.search(text.plain):
+        return True
     if not _POINTING.search(text.plain) or _ENDS_THE_LIST.search(text.plain):
         return False
-    denies = text.has(_DENYING) and not text.has(frozenset({"if", "hope"}))
-    return denies or not text.has(_APPROVING)
+    return denies or bool(LONG_AGO.search(text.plain)) or not text.has(_APPROVING)

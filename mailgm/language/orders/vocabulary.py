@@ -68,8 +68,9 @@ CANCELLING_PHRASES = (
 )
 CORRECTING = word_set(
     "actually instead mean meant oops whoops wait correction typo mistake wrong rather better reflection swap switch"
+    " nah"
 )
-CORRECTING_PHRASES = r"make (?:that|it)|second thoughts?|should (?:be|read|have|go)|change|after all"
+CORRECTING_PHRASES = r"make (?:that|it)|second thoughts?|should (?:be|read|have|go)|change|changed to|after all"
 HESITATIONS = word_set("oops whoops wait actually no nope er um hmm correction")
 """These may take back an order with no other word."""
 EARLIER = word_set("before earlier previous previously prior yesterday sent old file far letter email mail message")
@@ -112,7 +113,8 @@ CONDITIONS = (
 )
 DANGLING = word_set(
     """of with that about to not will is was were be either or against want order ordered play plays played try do did
-    go went like say said says suggests suggested proposed proposes considering if"""
+    go went like say said says suggests suggested proposed proposes considering if printed wrote recommends
+    recommended advises advised"""
 )
 """Words on which a sentence doesn't end, so that it runs on into the next line."""
 
