@@ -16,8 +16,9 @@ from mailgm.language.orders.offers import MOST_OFFERS, OfferFinder
 from mailgm.language.orders.outline import Scope
 from mailgm.language.orders.plan_offers import plan_meant
 from mailgm.language.orders.reading import Answer, Error, Question
-from mailgm.language.orders.second_thoughts import disowns, regrets
+from mailgm.language.orders.second_thoughts import disowns
 from mailgm.language.orders.stretches import Stretch
+from mailgm.language.orders.withdrawals import UNDOING, disowned, withdrawals
 from mailgm.rules.calendar import PhaseKind
 from mailgm.rules.orders import Order, UnitOrder
 from mailgm.rules.sheet import OrderSheet
@@ -31,14 +32,9 @@ _WRAPPED_WIDTH = 50
 _NOT_TAKEN = "This wasn't taken as an order. If it is one, please send it on a line of its own."
 _STILL_STAND = "This wasn't taken as an order, so these still stand. To change one, please send the unit's new order."
 _OTHER_SCRIPT = "I can't read this alphabet. If these are orders, please send them in Latin letters."
-_UNDOING = vocabulary.NEGATIONS | {"drop", "off", "leave"}
 _GOES_ON = frozenset({",", ".", ";", "and", "instead", "make", "kidding"})
 """After taking something back, these may lead to what is wanted in its place."""
-_SUPERSEDING = frozenset({"replace", "replaces", "replacing", "supersede", "supersedes"})
-_POINTING = frozenset({"that", "those", "above", "last", "first", "them"})
 _THEREFORE = re.compile(r"[,;.] (?:so|therefore|hence)\b", re.IGNORECASE)
-_PLACES_IN_LIST = {"first": 0, "1": 0, "second": 1, "2": 1, "third": 2, "3": 2, "fourth": 3, "4": 3}
-_WHOLE_SET = frozenset({"all", "everything", "orders", "moves", "set", "lot"})
 
 
 @dataclass
@@ -261,13 +257,12 @@ class DoubtFinder:
             # "Cancel A Par-Bur" fits A Par-Bur, and is no reason to offer it.
             if not text.has(_GOES_ON) and ". " not in text.text:
                 filings = []
-        elif only_repeats and not text.corrects and not text.has(_UNDOING):
+        elif only_repeats and not text.corrects and not text.has(UNDOING):
             return []
         answers = [answer for answer in dict.fromkeys(filings) if answer]
         if not answers and self._above and disowns(text, self._is_next_to_orders):
-            withdrawals = self._withdrawals_by_place(text)
-            return withdrawals if text.has(frozenset(_PLACES_IN_LIST)) else withdrawals[::-1]
-        return answers + self._withdrawals(text, answers)
+            return disowned(text, list(self._above))
+        return answers + withdrawals(text, list(self._above), self._standing, answers, self._context.variant)
 
     def _filing(self, orders: Sequence[Order], instead_of: Collection[str] = ()) -> Answer | None:
         """Make the answer that files these orders, but for those that the letter gives or overrules further down."""
@@ -293,58 +288,6 @@ class DoubtFinder:
             room = model.alike - sum(order.slot == slot for order in new)
             kept += given[: max(room, 0)]
         return kept
-
-    def _withdrawals(self, text: UnreadText, filings: Sequence[Answer]) -> list[Answer]:
-        """List the ways in which the text may take orders back."""
-        standing = self._standing
-        if standing and text.has(_SUPERSEDING) and text.has(vocabulary.EARLIER):
-            return [Answer(clears=True)]
-        if not filings and not text.bears_on_orders and not text.cancels and self._above and regrets(text):
-            return self._withdrawals_by_place(text)
-        if not (text.corrects or text.has(_UNDOING) or text.plain in vocabulary.HESITATIONS):
-            return []
-        replaced = {order.slot for answer in filings for order in answer.sheet.orders}
-        above = list(self._above)
-        named = [order for order in self._named(text, [*standing, *above]) if order.slot not in replaced]
-        if named:
-            answers = [Answer(withdraws=tuple(named))]
-            if len(named) > 1:
-                answers += [Answer(withdraws=(order,)) for order in named[:3]]
-            return answers
-        if filings or provinces_named(text.clues):
-            return []
-        if not text.cancels:
-            is_hesitation = vocabulary.HESITATIONS.issuperset(text.plain.split())
-            is_second_thought = text.has(vocabulary.CORRECTING) and text.has(_POINTING) and len(text.words) <= 10
-            if above and (is_hesitation or is_second_thought):
-                return [Answer(withdraws=(above[-1],))]
-            return []
-        if any(clue.sort is Sort.UNIT for clue in text.clues):
-            return []
-        if text.has(vocabulary.EARLIER) or (text.has(_WHOLE_SET) and not above):
-            return [Answer(clears=True)]
-        if not above or not (text.has(vocabulary.THE_ORDERS) or len(text.words) <= 5):
-            return []
-        return self._withdrawals_by_place(text)
-
-    def _withdrawals_by_place(self, text: UnreadText) -> list[Answer]:
-        """Offer to withdraw the order above that the text counts out, or else the last one, and then all of them."""
-        above = tuple(self._above)
-        counted = [_PLACES_IN_LIST[word] for word in text.words if word in _PLACES_IN_LIST]
-        index = counted[0] if counted and counted[0] < len(above) else -1
-        return list(dict.fromkeys([Answer(withdraws=(above[index],)), Answer(withdraws=above)]))
-
-    def _named(self, text: UnreadText, orders: Sequence[Order]) -> list[Order]:
-        """Pick the orders that the text names: by their unit's province, or another in them, or a kind or a verb."""
-        shapes = [shape_of(order, self._context.variant) for order in orders]
-        provinces = provinces_named(text.clues)
-        if provinces:
-            named = [shape for shape in shapes if shape.origin in provinces]
-            named = named or [shape for shape in shapes if not provinces.isdisjoint(shape.provinces)]
-        else:
-            said = {clue.values[0] for clue in text.clues if clue.is_sure and clue.values} - {"-"}
-            named = [shape for shape in shapes if shape.kind in said or shape.verb in said]
-        return [shape.order for shape in named]
 
     def _candidates(self, answers: Sequence[Answer], named: Sequence[Order]) -> tuple[Order, ...]:
         """List the orders that the answers would file, those that they would undo, and the others that are named."""

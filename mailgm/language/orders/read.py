@@ -10,7 +10,7 @@
    orders that it might be. The position chooses among them (`entries`, `choose`), and they go on a sheet (`sheets`).
 5. If the letter has any other words, `courtesies` sets the greetings aside and `frames` holds back the orders that
    the words put in doubt. `doubts` asks about the rest, with `offers` of the legal orders that `fits` their `clues`,
-   `amendments` to the orders above, `second_thoughts` about them, and `plan_offers` for later phases. Between two
+   `amendments` to the orders above, `withdrawals` of them, and `plan_offers` for later phases. Between two
    seasons of moves, `short_answers` obeys an offer that nothing else could be meant for.
 
 **A rule part adds orders** with a grammar and a reader.
