@@ -23,15 +23,20 @@ TURNS = 40
 
 
 def measure(
-    names: Sequence[str] = VARIANTS, games: int = GAMES, turns: int = TURNS, common_foe: str | None = None
+    names: Sequence[str] = VARIANTS,
+    games: int = GAMES,
+    turns: int = TURNS,
+    common_foe: str | None = None,
+    first_seed: int = 0,
 ) -> Iterator[str]:
-    """Play each variant with the seeds 0, 1, 2 and so on, and yield the lines of its table."""
+    """Play each variant with consecutive seeds, and yield the lines of its table."""
+    seeds = range(first_seed, first_seed + games)
     library = VariantLibrary()
     for variant in [library.by_id_or_path(name) for name in names]:
         if is_by_hand(variant):
             raise VariantError("", f"{variant.id} is judged by its GM, so it can't be played automatically.")
         players = _players(variant, common_foe)
-        ends = [play_game(variant, players, str(seed), turns) for seed in range(games)]
+        ends = [play_game(variant, players, str(seed), turns) for seed in seeds]
         yield from _table(variant, ends)
 
 
@@ -66,12 +71,14 @@ def main() -> None:
     parser.add_argument("variants", nargs="+", metavar="VARIANT", help="an ID or a folder")
     parser.add_argument("--games", type=int, default=GAMES, help=f"for each variant (default: {GAMES})")
     parser.add_argument("--turns", type=int, default=TURNS, help=f"the most seasons of moves (default: {TURNS})")
+    parser.add_argument("--first-seed", type=int, default=0, metavar="N", help="the first game's seed (default: 0)")
     parser.add_argument("--against", metavar="POWER", help="ally all the other powers against this one")
     arguments = parser.parse_args()
     if arguments.games < 1 or arguments.turns < 1:
         parser.error("--games and --turns must be at least 1")
     try:
-        for line in measure(arguments.variants, arguments.games, arguments.turns, arguments.against):
+        lines = measure(arguments.variants, arguments.games, arguments.turns, arguments.against, arguments.first_seed)
+        for line in lines:
             print(line, flush=True)
     except ValueError as error:
         parser.error(str(error))
