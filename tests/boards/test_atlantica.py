@@ -32,6 +32,18 @@ def test_fleets_can_reach_all_but_five_centres():
     assert [code for code in CENTRES if not VARIANT.board[code].fleet] == ["CHI", "MIC", "MIS", "MUN", "PAR"]
 
 
+def test_there_are_46_centres():
+    assert len(CENTRES) == 46
+
+
+def test_no_german_army_can_reach_a_french_home_before_the_first_builds():
+    board = VARIANT.board
+    in_january = board["MUN"].army | board["BER"].army
+    in_february = {place for code in in_january for place in board[code].army}
+    assert "BUR" in in_february
+    assert in_february.isdisjoint(VARIANT.powers["FRANCE"].homes)
+
+
 @pytest.mark.parametrize(("owned", "winner"), [(23, None), (24, "CANADA")])
 def test_24_centres_win(owned, winner):
     assert turn(ID, {}, phase="February 1870", centers={"CANADA": CENTRES[:owned]})["winner"] == winner
@@ -39,8 +51,8 @@ def test_24_centres_win(owned, winner):
 
 def test_an_army_is_carried_and_never_convoyed():
     units = {"ENGLAND": ["A LVP", "F IRI"]}
-    carried = last(ID, (None, {"ENGLAND": ["A Lvp boards F Iri; A/F Iri-Bis; A disembarks Gas"]}), units=units)
-    assert carried["units"]["ENGLAND"] == ["A GAS", "F BIS"]
+    carried = last(ID, (None, {"ENGLAND": ["A Lvp boards F Iri; A/F Iri-Eng; A disembarks Pic"]}), units=units)
+    assert carried["units"]["ENGLAND"] == ["A PIC", "F ENG"]
     convoyed = turn(ID, units, "A LVP - IRE", "F IRI C A LVP - IRE")
     assert convoyed["units"] == units
     assert "no convoys" in " ".join(failures(convoyed).values())
