@@ -45,6 +45,20 @@ WINTER = {
         "A Bur H⏎A Bur r Par or, if that is not open, Gas",
         "A Bur H⏎If dislodged by Germany, go to Gas. If dislodged by Italy, go to Mar.",
         "A Bur H⏎If Italy dislodges Bur, retreat to Mar, otherwise Gas",
+        "A Bur H⏎Retreats: A Bur to Par/Gas/Mar",
+        "A Bur H⏎Retreat A Bur: Par / Gas / Mar",
+        "A Bur H⏎A Pic H⏎Retreat A Bur:⏎- Par⏎- Gas",
+        "A Bur H⏎If Bur is dislodged, in order of preference:⏎- Par⏎- Gas⏎- Mar",
+        "A Bur H⏎F Bre H⏎If forced to retreat, the army should go to Gascony",
+        "A Bur H⏎In the event Burgundy is dislodged, pull it back to Gas",
+        "A Bur H⏎If they kick me out of Burgundy, Gascony",
+        "A Bur H; if dislodged to Par, or Gas failing that",
+        "A Bur H⏎Any necessary retreats: A Bur-Gas",
+        "A Bur H⏎A Pic H⏎If Germany takes Bur, retreat to Gas",
+        "A Bur H⏎If Bur is dislodged by Italy, disband; if by Germany, retreat to Gas",
+        "A Bur H⏎If Bur is dislodged by Italy, go to Mar; if by anyone else, Gas",
+        "A Bur H⏎If Bur is dislodged from Ruh, retreat to Mar; if from anywhere else, to Gas",
+        "A Bur H⏎If Bur is dislodged from Mun, go to Gas⏎If from Bel, go to Mar",
     ],
 )
 def test_retreats(text):
@@ -69,6 +83,11 @@ def test_retreats(text):
         "Come winter I'd like an army in Marseilles",
         "If +2: F Bre, F Mar⏎If +1: A Mar",
         "If I take Hol:⏎⏎Build F Bre⏎⏎Build F Mar⏎⏎If I take Bel:⏎⏎Build A Mar",
+        "Build F Bre, or A Mar if I take Bel",
+        "Build F Bre (but A Mar if the attack on Belgium succeeds)",
+        "If the Belgium move fails, build F Bre, otherwise A Mar",
+        "If Belgium comes off, build A Mar",
+        "Builds, should it come to that: A Mar, then F Bre",
     ],
 )
 def test_builds(text):
@@ -107,6 +126,7 @@ def next_moves(start, french, **others):
         "A Pic-Bur unless the German army retreats to Hol or Kie, in which case A Pic-Bel",
         "If A Ruh r Hol: A Pic-Bel⏎If A Ruh r Bur: A Pic-Par⏎Otherwise: A Pic-Bur",
         "Fall orders depend on the German retreat⏎to Hol: A Pic-Bel⏎anywhere else: A Pic-Bur",
+        "Case 1, A Ruh retreats to Hol: A Pic-Bel⏎Case 2, A Ruh retreats to Mun: A Pic-Bur",
     ],
 )
 def test_moves_that_wait_on_a_retreat(text):
@@ -121,6 +141,12 @@ def test_moves_that_wait_on_a_retreat(text):
         "A Pic-Bel provided that Germany builds in Kiel; otherwise A Pic-Bur",
         "If Italy removes the fleet, A Pic-Bel; if he removes anything else, A Pic-Bur",
         "F Ion off: A Pic-Bel⏎A Pie off: A Pic-Bur",
+        "Spring 1903⏎F Kie built: A Pic-Bel⏎A Mun built: A Pic-Bur",
+        "Spring 1903⏎A Pic-Bur (but A Pic-Bel if there is a new German fleet in Kiel)",
+        "Spring 1903⏎A Pic-Bur (change to A Pic-Bel if a German fleet shows up in Kiel)",
+        "Spring 1903⏎A Pic-Bur, except that if Germany builds a fleet I want A Pic-Bel",
+        "If Italy disbands F Ion, A Pic-Bel. If he keeps it, A Pic-Bur.",
+        "If the Italian fleet is removed, A Pic-Bel. If it stays on the board, A Pic-Bur.",
     ],
 )
 def test_moves_that_wait_on_the_winter(text):
@@ -209,3 +235,26 @@ def test_a_retreat_under_an_if_about_two_units_must_name_its_own():
     reading = read("A Bur H⏎If Bur or Pic is dislodged, retreat to Bel")
     assert not reading.sheet.plans
     assert reading.errors
+
+
+def test_a_condition_ends_at_its_colon():
+    text = "If the Italian fleet in Ion is disbanded: A Pic-Bel, A Ruh S A Pic-Bel"
+    assert next_moves(WINTER, text, ITALY="Remove F Ion") == "A PIC - BEL; A RUH S A PIC - BEL"
+
+
+def test_news_before_a_colon_is_never_taken_for_an_order():
+    position = read_position(RETREATS, STANDARD, "")
+    reading = read_orders(["Fall 1902", "Zork, A Ruh retreats to Hol: A Pic-Bel"], STANDARD, position, "FRANCE")
+    assert not reading.sheet
+    assert reading.errors
+
+
+def test_an_unreadable_second_case_leaves_the_moves_above_filed():
+    reading = read("A Bur H⏎If Bur is dislodged by treachery, retreat to Gas; if by luck, who cares")
+    assert written(reading.sheet.orders) == "A BUR H"
+    assert reading.errors
+
+
+def test_a_build_that_only_the_word_winter_shows_is_offered():
+    (question,) = read("To save you a stamp, I'll have a fleet in Brest this winter.").questions
+    assert written(question.candidates) == "F BRE B"

@@ -16,7 +16,8 @@ _SHORT_REMARK = 6
 """In words."""
 _COAST = re.compile(r"\b(?:coast|[nsew]c)\b")
 _TURNED_ROUND = re.compile(
-    r"\b(?:(?:other|wrong) way a?round|vice versa|backwards|(?:swap|reverse) (?:them|those|these|the roles))\b"
+    r"\b(?:(?:other|wrong) way a?round|vice versa|backwards"
+    r"|(?:swap|reverse|switch) (?:them|those|these|(?:\w+ )?roles))\b"
 )
 
 Amendment = dict[Shape, Shape]

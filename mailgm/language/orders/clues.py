@@ -32,11 +32,14 @@ _DETERMINERS = frozenset({"the", "a", "an", "this", "of", "your"})
 _COASTS = re.compile(r"(?:([nsew])c|/([nsew])|([nsew])(?:orth|outh|ast|est)(?:ern)?)")
 _CANCELLING = re.compile(rf"\b(?:{vocabulary.CANCELLING_PHRASES})\b")
 _CORRECTING = re.compile(rf"\b(?:{vocabulary.CORRECTING_PHRASES})\b")
+_THIS_LETTER = re.compile(r"\bthis (?:letter|e?mail|message)\b|\bsent (?:all |you )?(?:that|th[eo]se|them|the above)\b")
 _STARRED = re.compile(r"\*[^*]{2,30}|[^*]{2,30}\*")
 """A correction in the manner of text messages, such as "*MAO"."""
 _INTERJECTION = re.compile(r"(?:^|[,.(…]\s*)(?:no|nope|sorry|er|um|edit)\s*[,.!:…-]|~~", re.IGNORECASE)
 _RUN_TOGETHER = re.compile(r"(?<=[A-Za-z])(?=[A-Z][a-z]{2}(?:[A-Z]|\b))")
 """Where the spaces were left out, as in "AParBur"."""
+_ELIDED_ARTICLE = re.compile(r"\b(?:l|d|(?:a|da|de|ne|su)ll)['’](?=\w)", re.IGNORECASE)
+"""As in "vers l'Atlantique" and "nell'Egeo"."""
 _LAST_LATIN_LETTER = "\u024f"
 _CLAUSE_GAP = 0.35
 _SENTENCE_GAP = 0.9
@@ -90,7 +93,7 @@ class UnreadText:
     """Weighs text that the grammar didn't take. With `by_sound`, a word that is only like a name counts too."""
 
     def __init__(self, text: str, variant: Variant, by_sound: bool = False) -> None:
-        self.text = _RUN_TOGETHER.sub(" ", text)
+        self.text = _RUN_TOGETHER.sub(" ", _ELIDED_ARTICLE.sub("", text))
         self._variant = variant
         self._by_sound = by_sound
         _, self._lexicon = language_of(variant)
@@ -108,6 +111,11 @@ class UnreadText:
         """Say whether it takes something back."""
         plain = re.sub(r"\b(?:dont|do not|never) forget\b", "", self.plain)
         return not vocabulary.CANCELLING.isdisjoint(plain.split()) or bool(_CANCELLING.search(plain))
+
+    @property
+    def points_to_earlier_letters(self) -> bool:
+        """Say whether it speaks of what was sent before. "This email" and "I sent those" are about this letter."""
+        return not vocabulary.EARLIER.isdisjoint(_THIS_LETTER.sub("", self.plain).split())
 
     @cached_property
     def corrects(self) -> bool:
@@ -265,7 +273,7 @@ class UnreadText:
             return Clue(sort, (tokens["TYPE"].kind,), is_sure=len(word) > 2)
         if word == "corps":
             return Clue(sort, ())
-        if word == "all" and self.words[at - 1 : at] in (["after"], ["at"]):
+        if " ".join(self.words[max(at - 1, 0) : at + 1]) in ("after all", "at all", "a lot", "a bunch"):
             return None
         following = [each for each in self.words[at + 1 : at + 4] if each not in ("of", "my", "the")]
         if word in vocabulary.EVERY_UNIT and not (following and self._lexicon.is_unit_type(following[0])):
@@ -274,7 +282,7 @@ class UnreadText:
 
     def _joins_names(self, at: int) -> bool:
         """Say whether it is the "a" of "Roma a Venezia", which is no army."""
-        if self._typed(at) != "a" or not 0 < at < len(self.words) - 1:
+        if self._typed(at) not in ("a", "à") or not 0 < at < len(self.words) - 1:
             return False
         previous = self.words[at - 1]
         follows_name = "PLACE" in self._tokens(previous) or previous in vocabulary.FLEETS | vocabulary.ARMIES

@@ -200,11 +200,27 @@ def _ends_in(tree: Node, context: OrderContext) -> Condition:
 def _works(tree: Node, context: OrderContext) -> Condition:
     unit = _mover(tree, context)
     works: Condition = conditions.Works(unit, _destination(tree, unit, context))
-    is_vacant = context.position.phase.kind is PhaseKind.MOVES and unit.province not in context.position.occupant
-    if is_vacant and not (unit.kind or children(tree, PlaceName)):
-        # "If Belgium bounces" names the move by where it goes.
+    if _names_a_goal(unit, context) and not children(tree, PlaceName):
         works = conditions.Takes(context.sender(), unit.province)
     return Not(works) if token(tree, "FAILS") else works
+
+
+def _names_a_goal(unit: Mention, context: OrderContext) -> bool:
+    """Say whether it is only an empty province. "If Belgium bounces" names a move by where it goes."""
+    position = context.position
+    return position.phase.kind is PhaseKind.MOVES and not unit.kind and unit.province not in position.occupant
+
+
+@reader.condition("attempt")
+def _attempt(tree: Node, context: OrderContext) -> Condition:
+    """Read "if the attack on Belgium succeeds" and "if the Belgium landing fails"."""
+    (place,) = children(tree, PlaceName)
+    province = _center(place, context)
+    is_own = context.position.centers.get(province) in context.powers
+    if is_own or any(map(context.may_order, context.units_in(province))):
+        raise UnreadableError("I can't tell which move is meant. Please write it out, as in “if A Bur-Mun succeeds”.")
+    takes = conditions.Takes(context.sender(), province)
+    return Not(takes) if token(tree, "FAILS") else takes
 
 
 @reader.condition("kept_out")
@@ -364,6 +380,10 @@ def _retreated(tree: Node, context: OrderContext) -> Condition:
 
 @reader.condition("has_built")
 def _has_built(tree: Node, context: OrderContext) -> Condition:
+    if token(tree, "APPEARS") and context.position.phase.kind is not PhaseKind.ADJUSTMENTS:
+        power, kind, province = _news_about(tree, context)
+        if province:
+            return Present(Mention(province, power, kind))  # It may come by a move or a retreat as well.
     facts = []
     for thing in tree.subtrees("thing") or [tree]:
         unit = _news_about(thing, context)
@@ -379,6 +399,8 @@ def _has_built(tree: Node, context: OrderContext) -> Condition:
 @reader.condition("disbanded")
 def _disbanded(tree: Node, context: OrderContext) -> Condition:
     if token_value(tree, "TAKEN_OFF") == "comes off" and context.position.phase.kind is PhaseKind.MOVES:
+        if tree.subtrees("mention") and _names_a_goal(mention_of(tree, context), context):
+            return _works(tree, context)
         raise UnreadableError("“Comes off” may mean that a move works, or that a unit is removed. Please say which.")
     during = None
     if context.position.phase.kind is PhaseKind.ADJUSTMENTS:

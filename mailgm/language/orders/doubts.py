@@ -34,6 +34,7 @@ _STILL_STAND = "This wasn't taken as an order, so these still stand. To change o
 _OTHER_SCRIPT = "I can't read this alphabet. If these are orders, please send them in Latin letters."
 _GOES_ON = frozenset({",", ".", ";", "and", "instead", "make", "kidding"})
 """After taking something back, these may lead to what is wanted in its place."""
+_AGREEING = vocabulary.word_set("yes yep keep still same stands stays fine ok okay unchanged")
 _THEREFORE = re.compile(r"[,;.] (?:so|therefore|hence)\b", re.IGNORECASE)
 
 
@@ -64,6 +65,8 @@ class DoubtFinder:
         """Only courtesies stand between the passage in hand and an order above it."""
         self._quoted = ""
         """The letter's quoted lines, if it gives no orders of its own."""
+        self._answered = ""
+        """The one quoted line that the passage in hand stands under, in such a letter."""
 
     def account_for(self, stretches: Sequence[Stretch]) -> Account:
         """Ask about each passage that may bear on the orders, and list the rest as chat."""
@@ -74,8 +77,10 @@ class DoubtFinder:
         for stretch in stretches:
             if stretch.entry and stretch.statement.kind == "all_hold" and not stretch.is_framed:
                 self._by_default += stretch.entry.orders(self._context.phase)
+        answered = _lone_quotations(stretches) if self._quoted else {}
         for passage in _passages(stretches):
             first = passage[0]
+            self._answered = answered.get(first.line - 1, "")
             if first.gives_orders:
                 self._note_orders(first)
                 self._is_next_to_orders = True
@@ -111,7 +116,7 @@ class DoubtFinder:
         if is_for_now and self._matched < _MOST_MATCHED:
             heard = UnreadText(typed[:_LONGEST_MATCHED], variant, by_sound=True)
             self._matched += sum(clue.sort is not Sort.VERB for clue in heard.clues) > 1 or text.bears_on_orders
-            answers = self._matches(text, heard) or self._adopted(text)
+            answers = self._replies(text) or self._matches(text, heard) or self._adopted(text)
             answers += self._other_choices(text, answers)
         elif _is_under_lone_unread_if(scope) and self._matched < _MOST_MATCHED:
             answers = self._without_the_if(typed, scope)
@@ -175,6 +180,23 @@ class DoubtFinder:
             return []
         offered = [order for answer in answers for order in answer.sheet.orders]
         return [Answer(OrderSheet((order,))) for order in self._offer_finder.remaining_choices(offered)]
+
+    def _replies(self, text: UnreadText) -> list[Answer]:
+        """Offer what the text makes of the order quoted above it: "hold instead", "make it Belgium", "keep this"."""
+        variant = self._context.variant
+        own = {unit.province for unit in self._context.own_units()}
+        if not self._answered or text.cancels or not own.isdisjoint(provinces_named(text.clues)):
+            return []
+        best = self._offer_finder.offers(UnreadText(self._answered, variant), [], self._on_file.orders)[:1]
+        if not best or len(best[0]) != 1:
+            return []
+        (quoted,) = best
+        unit = variant.board.name(self._origin(quoted[0]))
+        offers = self._offer_finder.offers(UnreadText(f"{unit} {text.text}", variant), [], self._on_file.orders)
+        is_agreed = text.has(_AGREEING) and not (text.corrects or "?" in text.words)
+        if is_agreed and quoted[0] not in self._on_file.orders:
+            offers = [quoted, *offers]
+        return [Answer(OrderSheet(orders)) for orders in dict.fromkeys(offers)]
 
     def _adopted(self, text: UnreadText) -> list[Answer]:
         """Offer the orders that the letter quotes, if the text may adopt them, as "Please use those" does."""
@@ -303,6 +325,12 @@ class DoubtFinder:
 
     def _origin(self, order: Order) -> str:
         return shape_of(order, self._context.variant).origin
+
+
+def _lone_quotations(stretches: Sequence[Stretch]) -> dict[int, str]:
+    """Find, by their numbers, the quoted lines that stand alone, as when a writer answers each in turn."""
+    quoted = {stretch.line: stretch.text for stretch in stretches if stretch.text.startswith(">")}
+    return {line: text.lstrip("> ")[:_LONGEST_MATCHED] for line, text in quoted.items() if line - 1 not in quoted}
 
 
 def _is_under_lone_unread_if(scope: Scope) -> bool:

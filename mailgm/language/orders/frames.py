@@ -25,6 +25,7 @@ _CONDITION = re.compile(vocabulary.CONDITIONS)
 _REQUEST = re.compile(r"^(?:please )?(?:can|could|would|will) you (?:please )?(?:enter|file|use|accept|take|put)\b")
 _REPLACING = re.compile(
     r"\b(?:(?:these|they|which|orders|to) (?:replace|supersede)|replacing|superseding) (?:my|all|any|the)"
+    r"|\b(?:replace|supersede|override)s (?:\w+ ){0,3}(?:previous|earlier|prior|before|last|others?)\b"
 )
 _POLITENESS = re.compile(
     r"\b(?:i would|i['’]d) like to\b|, sorry [^:,]*|(?:\(|, )(?:i |they )?(?:may|might|could) change[^):]*\)?"
@@ -40,6 +41,7 @@ _SUGGESTING = vocabulary.word_set(
     "suppose imagine consider probably maybe perhaps something asked says wants suggests suggested proposes proposed"
 )
 _PAST = frozenset({"sent", "were", "last", "previous", "other"})
+_FORMERLY = vocabulary.word_set("last ago back previously earlier originally before yesterday")
 _REVISING = vocabulary.HESITATIONS | vocabulary.word_set("sorry hang edit update revised changed again final")
 _DENIALS = frozenset({"never", "nothing", "nobody"})
 _POINTS_DOWN = frozenset({"these", "following", "below", "follows"})
@@ -55,6 +57,11 @@ _NOT_MEANT = vocabulary.HEDGES - {"you", "your"}
 _ASIDE = re.compile(r"(?:an? |my |one )?(?:comment|remark|note|aside|news|p\.?s\.?)s?:", re.IGNORECASE)
 """A heading for prose. If a sentence follows, the heading is that sentence's, and doesn't reach the orders below."""
 _STATEMENT = re.compile(r"^(?:\w+ ){1,2}(?:is|was|are|were) ")
+_SUBJECT_AND_VERB = re.compile(
+    r"(\w+?)(?:ll)? (?:(?:will|would|may|might|is|probably|going to|to) )*"
+    r"(?:had|has|have|tr(?:y|ies|ied)|does|do|plays?|orders?|moves?|moved|sends?|sent|gave|goes|go|opens?|opened|plans)"
+    r"(?: for)?$"
+)
 _FOR_ANOTHER_TIME = re.compile(
     r"\b(?:that|those|above) (?:\w+ )?(?:is|are|was|were) (?:for|from) (?:next|last|another)\b"
 )
@@ -81,6 +88,7 @@ def find_frames(stretches: Sequence[Stretch], lines: Sequence[Line], context: Or
 def _frames_from_above(stretches: Sequence[Stretch], lines: Sequence[Line], context: OrderContext) -> list[Frame]:
     frames: list[Frame] = []
     frame = None
+    divided = None  # This is a frame whose orders stand under headings such as "Armies:" and "Fleets:".
     is_double_spaced = not any(line and following for line, following in pairwise(lines[1:]))
     previous_line = -1
     for stretch, following in pairwise([*stretches, None]):
@@ -103,6 +111,10 @@ def _frames_from_above(stretches: Sequence[Stretch], lines: Sequence[Line], cont
         if stretch.entry or is_aside or stretch.text.startswith(">"):
             continue
         text = stretch.text[-_LONGEST_FRAME:]
+        if _is_division(stretch, context):
+            frame = divided = frame if frame and not frame.orders else divided
+            continue
+        divided = None
         if not (ends_line or text.endswith(":")):
             if _supposes_what_follows(text, context):
                 frame = Frame(stretch)
@@ -112,6 +124,14 @@ def _frames_from_above(stretches: Sequence[Stretch], lines: Sequence[Line], cont
         elif frame and (text.endswith(":") or (opens_line and frame.orders) or _ends_aside(frame, text)):
             frame = None
     return frames
+
+
+def _is_division(chat: Stretch, context: OrderContext) -> bool:
+    """Say whether chat heads one part of a set, as "In the north:" does, and so says nothing of what the set is."""
+    if not chat.text.endswith(":"):
+        return False
+    words = set(UnreadText(chat.text[-_LONGEST_FRAME:], context.variant).plain.split()) - {"the", "in", "on", "at"}
+    return bool(words) and words <= vocabulary.DIVISIONS
 
 
 def _ends_aside(frame: Frame, line: str) -> bool:
@@ -176,10 +196,24 @@ def _leads_on(typed: str, sentence: UnreadText, clause: UnreadText, context: Ord
     )
     if (final in vocabulary.DANGLING and not is_reported_question) or (points_down and is_tentative):
         return True
+    if _ends_in_report(sentence, context):
+        return True
     if _is_whole_remark(sentence):
         return False
     is_heading = len(sentence.words) <= 4 and not (sentence.cancels and sentence.has(vocabulary.EARLIER))
     return is_heading and (is_tentative or sentence.has(frozenset({"last", "previous", "previously", "maybe"})))
+
+
+def _ends_in_report(sentence: UnreadText, context: OrderContext) -> bool:
+    """Say whether a guess or a memory stops at someone's verb, as "My guess is that Germany tries" does."""
+    ending = _SUBJECT_AND_VERB.search(sentence.plain)
+    if ending is None:
+        return False
+    subject = ending[1]
+    if subject in ("i", "we"):
+        return sentence.has(_FORMERLY)
+    is_player = subject in ("he", "she", "they") or context.variant.find_power(subject) is not None
+    return is_player and sentence.has(vocabulary.SUPPOSING)
 
 
 def _is_whole_remark(sentence: UnreadText) -> bool:
@@ -207,20 +241,64 @@ def _frames_out_of_place(stretches: Sequence[Stretch], lines: Sequence[Line], co
     """
     if context.phase.kind is not PhaseKind.MOVES or context.power is None:
         return []
-    own = {unit.province for unit in context.own_units()}
     frames = []
     ordered: dict[str, Order] = {}
     for talk, run in _runs_of_orders(stretches):
-        orders = [order for stretch in run if stretch.entry for order in stretch.entry.orders(context.phase)]
-        of_units = [order for order in orders if isinstance(order, UnitOrder)]
-        if ordered and of_units and talk and not _may_correct(talk, run[0], context):
-            orders_again = any(ordered.get(order.slot, order) != order for order in of_units)
-            is_foreign = own.isdisjoint(order.unit.province for order in of_units)
-            if orders_again or is_foreign or _is_strange_heading(talk[-1], lines, context):
+        orders = _orders_of_units(run, context)
+        if ordered and orders and talk and not (_corrects(talk, run[0], context) or _announces(talk, context)):
+            orders_again = any(ordered.get(order.slot, order) != order for order in orders)
+            if orders_again or _are_foreign(orders, context) or _is_strange_heading(talk[-1], lines, context):
                 frames.append(_framed(talk[-1], run))
                 continue
-        ordered |= {order.slot: order for order in of_units if not order.shares_slot}
-    return frames
+        ordered |= {order.slot: order for order in orders if not order.shares_slot}
+    return [*frames, *_frame_of_opening(stretches, context)]
+
+
+def _frame_of_opening(stretches: Sequence[Stretch], context: OrderContext) -> list[Frame]:
+    """Hold back the first paragraph of orders, if what it orders shows that the chat above it was a frame.
+
+    It orders none of the sender's units, or a later paragraph orders one of them again with no word of a correction.
+    """
+    start = next((index for index, stretch in enumerate(stretches) if stretch.gives_orders), 0)
+    if start == 0 or stretches[start].is_framed or stretches[start - 1].entry:
+        return []
+    chat, first = stretches[start - 1 : start + 1]
+    end = start + 1
+    while end < len(stretches) and stretches[end].gives_orders and stretches[end].line <= stretches[end - 1].line + 1:
+        end += 1
+    paragraph = [stretch for stretch in stretches[start:end] if not (stretch.is_framed or stretch.scope.branches)]
+    orders = _orders_of_units(paragraph, context)
+    if not orders or not _may_head_an_idea(chat, first, context):
+        return []
+    if _are_foreign(orders, context):
+        return [_framed(chat, paragraph)]
+    ordered = {order.slot: order for order in orders if not order.shares_slot}
+    talk = []
+    for stretch in stretches[end:]:
+        if stretch.entry is None:
+            talk.append(stretch)
+        later = _orders_of_units([stretch], context)
+        if any(ordered.get(order.slot, order) != order for order in later) and not _corrects(talk, stretch, context):
+            return [_framed(chat, paragraph)]
+    return []
+
+
+def _orders_of_units(run: Sequence[Stretch], context: OrderContext) -> list[UnitOrder]:
+    orders = [order for stretch in run if stretch.entry for order in stretch.entry.orders(context.phase)]
+    return [order for order in orders if isinstance(order, UnitOrder)]
+
+
+def _are_foreign(orders: Sequence[UnitOrder], context: OrderContext) -> bool:
+    """Say whether the sender has no unit in any of the provinces that these orders are for."""
+    own = {unit.province for unit in context.own_units()}
+    return own.isdisjoint(order.unit.province for order in orders)
+
+
+def _may_head_an_idea(chat: Stretch, order: Stretch, context: OrderContext) -> bool:
+    """Say whether chat runs straight into the order under it, and doesn't announce it as one of the sender's."""
+    if chat.is_courtesy:
+        return _is_division(chat, context)
+    return order.line - chat.line <= 1 and not chat.text.endswith((".", "!", "?"))
 
 
 def _runs_of_orders(stretches: Sequence[Stretch]) -> Iterator[tuple[list[Stretch], list[Stretch]]]:
@@ -233,11 +311,16 @@ def _runs_of_orders(stretches: Sequence[Stretch]) -> Iterator[tuple[list[Stretch
             talk = [each for each in group if each.entry is None and not each.text.startswith(">")]
 
 
-def _may_correct(talk: Sequence[Stretch], order: Stretch, context: OrderContext) -> bool:
+def _corrects(talk: Sequence[Stretch], order: Stretch, context: OrderContext) -> bool:
     """Say whether chat, or the wording of the order after it, shows that this takes the place of an earlier one."""
     text = UnreadText(" ".join(chat.text for chat in talk)[-_LONGEST_FRAME:], context.variant)
-    is_plain = bool(text.plain) and vocabulary.INTRODUCING.issuperset(text.plain.split())
-    return is_plain or text.corrects or text.has(_REVISING) or UnreadText(order.text, context.variant).corrects
+    return text.corrects or text.has(_REVISING) or UnreadText(order.text, context.variant).corrects
+
+
+def _announces(talk: Sequence[Stretch], context: OrderContext) -> bool:
+    """Say whether chat only announces the orders after it, as "My orders:" does."""
+    words = UnreadText(" ".join(chat.text for chat in talk)[-_LONGEST_FRAME:], context.variant).plain.split()
+    return bool(words) and vocabulary.INTRODUCING.issuperset(words) and not _is_division(talk[-1], context)
 
 
 def _is_strange_heading(chat: Stretch, lines: Sequence[Line], context: OrderContext) -> bool:
@@ -297,6 +380,6 @@ def _casts_doubt_above(line: str, context: OrderContext) -> bool:
     if typed.endswith("?"):
         return bool(_POINTS_UP.search(first.plain) and _ABOUT_ORDERS.search(first.plain))
     points_up = bool(_POINTS_UP.search(whole.plain))
-    if whole.cancels and not whole.has(vocabulary.EARLIER):
+    if whole.cancels and not whole.points_to_earlier_letters:
         return points_up or len(whole.words) <= 5
     return bool(_DISOWNING.search(first.plain) or (points_up and _NOT_ORDERS.search(first.plain.replace("press", ""))))

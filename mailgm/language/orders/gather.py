@@ -73,6 +73,11 @@ def _led_by_power_ordered(statement: Statement, context: OrderContext) -> OrderC
     return replace(context, power=power, allies=allies, label=label)
 
 
+def _follows_another_if(head: Statement) -> bool:
+    """Say whether an IF is a further case on its line, and so has no bearing on the orders above that line."""
+    return head.start > 0 and head.line.lower().startswith("if ")
+
+
 class OrderGatherer:
     """Turns the outline of one letter into a `Reading`."""
 
@@ -272,7 +277,7 @@ class OrderGatherer:
             if block in with_orders or head.value("ORDER"):
                 if block.fault:
                     yield Error(head.text, f"{block.fault} None of its orders was taken.")
-            elif head.text.startswith("IF") or head.value("THEN"):
+            elif head.text.startswith("IF") or head.value("THEN") or _follows_another_if(head):
                 yield Error(head.text, block.fault or "No order follows this condition.")
             else:
                 stretches.append(Stretch(head, TOP_LEVEL))

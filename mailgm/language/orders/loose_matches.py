@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from mailgm.language.orders.matches import LONGEST_NAME, LOOSE, SLIGHT, STRAINED, Match, Matcher
 from mailgm.language.orders.names import Name, is_one_slip
-from mailgm.language.orders.vocabulary import SIGN_OFFS, VERBS
+from mailgm.language.orders.vocabulary import DIVISIONS, SIGN_OFFS, VERBS
 from mailgm.rules.position import UnitKind, UnitType
 
 _COMPASS_WORDS = frozenset({"n", "northern", "southern", "eastern", "western"})
@@ -226,7 +226,10 @@ class LooseMatcher(Matcher):
             yield Match(at, _MISSING_COMMA, STRAINED + SLIGHT)
 
     def _misspelt_keywords(self, at: int) -> Iterator[Match]:
-        """Read a misspelt word of the grammar's. It must be near a unit's type, or "Paris sands" would be an order."""
+        """Read a misspelt word of the grammar's. It must be near a unit's type, or "Paris sands" would be an order.
+
+        Between two provinces, a slip for "supports" or "convoys" can be nothing else.
+        """
         text = self.text(at)
         if len(text) < 4 or text in self.lexicon.tokens:
             return
@@ -234,6 +237,8 @@ class LooseMatcher(Matcher):
             keywords = self.lexicon.long_keywords
         elif at == 0 and self._is_place(self.text(1)):
             keywords = ["army", "fleet"]
+        elif self.provinces_before(at) and any(self.places_at(at + 1)):
+            keywords = ["supports", "support", "convoys"]
         else:
             return
         for keyword in keywords:
@@ -264,7 +269,10 @@ class LooseMatcher(Matcher):
     def _missing_mark(self, at: int) -> Iterator[Match]:
         """Supply a comma before a unit's type, or a dash before any other word, as in "A Par Gas"."""
         if self.is_unit_type(at):
-            yield Match(at, _MISSING_COMMA, LOOSE)
+            # In "North: A Par H" the first word is a heading, and not a fleet in the North Sea that holds as well.
+            is_heading = self.text(at - 1) in DIVISIONS and (at == 1 or ":" in self.words[at].before)
+            if not is_heading:
+                yield Match(at, _MISSING_COMMA, LOOSE)
         elif at > 0 and "\n" not in self.words[at].before:
             beside_filler = self.lexicon.is_filler(self.text(at)) or self.lexicon.is_filler(self.text(at - 1))
             if not beside_filler and not (self.text(at) in SIGN_OFFS and "." in self.words[at].before):

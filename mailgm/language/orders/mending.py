@@ -17,6 +17,7 @@ from mailgm.language.orders.statements import CHAT, Statement
 from mailgm.rules.variant import Variant
 
 _PARTING = re.compile(r"[,;]|\. ")
+_BULLET = re.compile(r"[-–—] ")
 _STARRED = re.compile(r"\*\w+")
 """A correction in the manner of text messages."""
 _ILL = re.compile(r"\w ill\b", re.IGNORECASE)
@@ -86,8 +87,6 @@ def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, var
     if not next_line:
         return None
     first = next_line[0]
-    if last.is_whole and last.is_order and first.kind == CHAT and first.text.endswith(":"):
-        return None  # "This time:" heads what is below it, though the same words may end an order.
     is_list = is_list or sum(statement.is_order for statement in next_line) > 1
     # A writer who parts orders with commas or full stops would have put one here, so the line was probably wrapped.
     breaks_list = is_list and not tail.endswith((",", ";", ".")) and not last.value("BRACKETS")
@@ -99,6 +98,11 @@ def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, var
         return None
     both_plain = last.is_whole and max(first.cost, last.cost) < OVER_A_STOP
     if first.is_whole and both_plain and not (suspect or belong_together):
+        return None
+    is_heading = first.text.endswith(":") or (below[0].endswith(":") and not _PARTING.search(below[0]))
+    if last.is_whole and last.is_order and is_heading:
+        return None  # "This time:" heads what is below it, though the same words may end an order.
+    if _is_item_of_list(tail, first, below[0]):
         return None
     if last.kind == CHAT and _ILL.search(last.text):
         return None
@@ -116,6 +120,13 @@ def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, var
         if belong_together or gain >= OVER_A_STOP or (suspect and gain >= 0):
             return join
     return None
+
+
+def _is_item_of_list(tail: str, first: Statement, next_text: str) -> bool:
+    """Say whether the next line stands under a heading such as "North:", or has a bullet as the line above does."""
+    if _BULLET.match(next_text):
+        return tail.endswith(":") or bool(_BULLET.match(tail))
+    return tail.endswith(":") and first.is_whole and first.has_unit_type
 
 
 def _is_false_join(

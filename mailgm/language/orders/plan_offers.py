@@ -15,6 +15,7 @@ from mailgm.rules.sheet import Alternatives, Plan
 
 _OF_RETREATS = re.compile(r"\b(?:retreat|dislodg|retir|flee[s ]|(?:fall|pull)s? back|(?:kick|forc|push|driv)\w+ out)")
 _OF_BUILDS = re.compile(r"\bbuil[dt]s? \w")
+_OF_WINTER = re.compile(r"\b(?:this|in|the|for|come) winter\b")
 _OF_REMOVALS = re.compile(r"\b(?:disband|remov)")
 _OFF_THE_BOARD = re.compile(r"\b(?:otb|off|disband\w*)\b")
 _CONDITIONAL = re.compile(r"(?:ps )?(?:if|should|in case) ")
@@ -31,7 +32,7 @@ def plan_meant(text: UnreadText, above: Sequence[Order], context: OrderContext) 
         kind, lists = PhaseKind.RETREATS, _retreats(text, places, _likeliest_first(own, text, above), context)
     elif _OTHERWISE.search(text.plain):
         return None  # One list can't stand for two cases.
-    elif _OF_BUILDS.search(text.plain):
+    elif _OF_BUILDS.search(text.plain) or (_OF_WINTER.search(text.plain) and not _OF_REMOVALS.search(text.plain)):
         kind, lists = PhaseKind.ADJUSTMENTS, [[build] for build in _builds(text, places, context)]
     elif _OF_REMOVALS.search(text.plain):
         named = dict.fromkeys(unit for place in places for unit in own if unit.province in place.values)

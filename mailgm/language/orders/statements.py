@@ -20,7 +20,7 @@ BAD_BRANCH = "bad branch"
 """The kind of an IF or an ELSE that can't be read."""
 BAD_HEADING = "bad heading"
 """The kind of a PHASE line that names no phase."""
-STRUCTURE = frozenset({"heading", "section", "label", "branch", "otherwise", "end_if"})
+STRUCTURE = frozenset({"heading", "section", "label", "branch", "otherwise", "exception", "end_if"})
 """The grammar's rules that arrange orders, and give none."""
 
 INSIDE_SENTENCE = (

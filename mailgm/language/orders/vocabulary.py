@@ -25,7 +25,7 @@ VERBS = {
     "S": word_set(
         """supported backing backed backs help helps helping helped assist assists assisting aid aids cover covers
         behind unterstutzt soutient appoggia supporta sostiene apoya steunt prop props propped propping shore shores
-        bolster bolsters reinforce reinforces defend lends apoyo supporto steun soutien"""
+        bolster bolsters reinforce reinforces defend lends apoyo supporto steun soutien lend"""
     ),
     "C": word_set(
         "convoyed ferry ferries ferrying carry carrying shipping transporting lift convoie convoglia geleitet"
@@ -46,14 +46,16 @@ STANDING_FOR_A_UNIT = word_set("it him her them that this")
 FLEETS = word_set("boat boats ships hull navies flotte flotta flota vloot")
 ARMIES = word_set("soldiers lads garrison infantry armee armata esercito ejercito leger")
 PLURALS = word_set("armies fleets units boats ships navies")
-EVERY_UNIT = word_set("all everyone everybody everything rest others both them nobody other")
+EVERY_UNIT = word_set(
+    "all everyone everybody everything rest others both them nobody other lot bunch pieces forces men"
+)
 TOWARDS = word_set(
     "- to into onto towards toward on against for nach vers naar take attack attacks attaque ataca attacca greift"
 )
 MOVING = word_set("move moves moving go going send sending")
 AWAY = word_set("from")
 CLAUSE_BREAKS = word_set(", ; and & while but so with then except")
-NEGATIONS = word_set("not no never dont doesnt shouldnt mustnt wont nor without isnt arent neither")
+NEGATIONS = word_set("not no never dont doesnt shouldnt mustnt wont nor without isnt arent neither none")
 
 CANCELLING = word_set(
     """cancel cancels cancelled canceled cancelling scratch scrap scrub strike ignore disregard forget withdraw
@@ -70,7 +72,10 @@ CORRECTING = word_set(
     "actually instead mean meant oops whoops wait correction typo mistake wrong rather better reflection swap switch"
     " nah"
 )
-CORRECTING_PHRASES = r"make (?:that|it)|second thoughts?|should (?:be|read|have|go)|change|changed to|after all"
+CORRECTING_PHRASES = (
+    r"make (?:that|it)|second thoughts?|should (?:be|read|have|go)|ought to (?:be|read|go)|change|changed to|after all"
+    r"|(?:was|were) going to|ignoring"
+)
 HESITATIONS = word_set("oops whoops wait actually no nope er um hmm correction")
 """These may take back an order with no other word."""
 EARLIER = word_set("before earlier previous previously prior yesterday sent old file far letter email mail message")
@@ -94,7 +99,8 @@ TENTATIVE = word_set(
 _ABOUT_PEOPLE = word_set("he she they his her their him them you your")
 _DENYING = word_set("not no never dont wont cant didnt doesnt isnt but")
 _REPORTING = word_set("according apparently supposedly ideally theory hypothetically imagine reckons thinks expects")
-SUPPOSING = (HEDGES - _ABOUT_PEOPLE - _DENYING) | TENTATIVE | CANCELLING | CORRECTING | _REPORTING
+_GUESSING = word_set("reckon bet hunch prediction")
+SUPPOSING = (HEDGES - _ABOUT_PEOPLE - _DENYING) | TENTATIVE | CANCELLING | CORRECTING | _REPORTING | _GUESSING
 """After any of these, an order in the same sentence may be only supposed, reported or taken back."""
 MISGIVINGS = word_set(
     """someday sometime tomorrow eventually soon once when until till after nah bad risky silly stupid daft unlikely
@@ -104,7 +110,9 @@ MISGIVINGS = word_set(
 NOT_ORDERS = (
     r"\b(?:draft|hypothetical\w*|aloud|rules? (?:question|query)|ruling|forwarded|original message"
     r"|(?:just|only) testing|(?:some|my|the|as|for|is) press|(?<!no )press (?:for|follows|release)"
-    r"|(?:not|arent) (?:\w+ ){0,2}orders|(?:dont|do not) (?:file|enter|submit|process))\b"
+    r"|(?:not|arent) (?:\w+ ){0,2}orders|(?:dont|do not) (?:file|enter|submit|process)"
+    r"|(?:havent|not|cant|yet to) (?:yet )?(?:pick|cho[os]|decid)\w*(?: yet| which| between|$)"
+    r"|(?:still|am|im) undecided|torn between)\b"
 )
 """This says outright that what follows isn't to be filed."""
 CONDITIONS = (
@@ -159,18 +167,21 @@ RULERS = {
 }
 """The powers for which each title may stand, on a board that has them."""
 FOOTERS = r"^(?:sent (?:from|with|via|using)|get outlook)\b|\bintended recipient\b|^on .*\d.* wrote$"
-INTRODUCING = word_set(
+DIVISIONS = word_set(
+    """north south east west northern southern eastern western front army armies fleet fleets land sea centre center
+    central middle home flank wing theatre theater sector defence defense balkans scandinavia iberia mediterranean med
+    abroad overseas elsewhere"""
+)
+"""The words of a heading over one part of a set, such as "Northern front"."""
+INTRODUCING = DIVISIONS | word_set(
     """good ok okay right well so sorry oops actually correction corrected change changed changes of plans mind update
     updated revised amended new final real actual provisional preliminary here they are is my our mine the a one more
     order orders move moves for this turn season year phase as follows follow following below please gm judge all
     there i we ive have made make submit submitting enter these go goes going thank you and also then now instead unit
     units am im late delay first second third thought thoughts on wait use file accept find attached just anyway what
-    want set in to it its with game will be ill do time spring summer autumn fall winter north south east west
-    northern southern eastern western front army armies fleet fleets land sea build builds retreat retreats
-    adjustments removals from me kindly put down two three four meanwhile herewith again official latest current
-    edit ps amendment erratum decided hence therefore starting over opening usual same ever always simple re
-    fancy quick oh ah finally centre center central middle home at flank wing theatre theater sector defence
-    defense balkans scandinavia iberia mediterranean med resending resend
-    deliberation really doing such anyhow sadly"""
+    want set in to it its with game will be ill do time spring summer autumn fall winter build builds retreat retreats
+    adjustments removals from me kindly put down two three four meanwhile herewith again official latest current edit
+    ps amendment erratum decided hence therefore starting over opening usual same ever always simple re fancy quick oh
+    ah finally at resending resend deliberation really doing such anyhow sadly far"""
 )
 """The words of a plain introduction, such as "Here are my revised orders for this turn"."""

@@ -61,7 +61,7 @@ def _cancelled(text: UnreadText, above: Sequence[Order]) -> list[Answer]:
     """List the withdrawals for words that cancel something, and name no order."""
     if any(clue.sort is Sort.UNIT for clue in text.clues):
         return []
-    if text.has(vocabulary.EARLIER) or (text.has(_WHOLE_SET) and not above):
+    if text.points_to_earlier_letters or (text.has(_WHOLE_SET | vocabulary.EARLIER) and not above):
         return [Answer(clears=True)]
     if above and (text.has(vocabulary.THE_ORDERS) or len(text.words) <= 5):
         return _by_place(text, above)

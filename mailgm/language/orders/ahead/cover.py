@@ -3,6 +3,7 @@
 Many pieces are only a name or two, so each is taken only where the words before it lead a reader to expect it.
 """
 
+import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -28,7 +29,10 @@ _SEPARATORS = frozenset({",", ";", ".", "and", "&", "-", "while"})
 _OPENERS = ("IF", "UNLESS", "ELSE_IF", "BUT_IF")
 _NEWS = frozenset({"retreated", "disbanded", "has_built"})
 _COUNTS = frozenset({"counts", "further_count", "signed_count"})
-_LEAD_INS = HEADS | {"section", "list_heading", "heading", "topic", "aside", "regardless"}
+_LEAD_INS = HEADS | {"section", "list_heading", "heading", "topic", "aside", "regardless", "exception"}
+_INTERRUPTIONS = ("aside", "regardless", "end_if", "exception")
+_RUNS_INTO_ORDERS = re.compile(r"(?:\S+ ){2}\S+: *\w")
+"""A colon that comes after a few words of a condition ends it."""
 _PLAIN_COST = 10
 _FREE_COST = 25
 """The cost of a piece by the plain grammar, and by another. Two plain orders are likelier than one list."""
@@ -55,7 +59,7 @@ class Expectation:
     def after(self, statement: Statement) -> "Expectation":
         """Give what is expected once this statement has been read too."""
         kind = statement.kind
-        if statement.tree is None or kind in ("aside", "nothing"):
+        if statement.tree is None or kind in ("aside", "nothing", "exception"):
             return self
         if kind == "regardless" and self.last == "adjustment":
             return replace(self, in_branch=False)
@@ -132,7 +136,7 @@ def cover(sentence: Sentence, expected: Expectation) -> tuple[Step, ...]:
         return rows
 
     row = best_from(0, expected, None)
-    if row is None or not _asides_belong(row.steps):
+    if row is None or not (_asides_belong(row.steps) and _exceptions_have_conditions(row.steps)):
         return ()
     return row.steps
 
@@ -153,7 +157,7 @@ def _section_implied_by(fact: Node) -> str:
 
 def _may_follow(previous: Statement | None, gap: str, statement: Statement) -> bool:
     """Say whether something shows that one statement ends and the next begins."""
-    if previous is None or previous.kind in _LEAD_INS or statement.kind in (*HEADS, "aside", "regardless", "end_if"):
+    if previous is None or previous.kind in _LEAD_INS or statement.kind in (*HEADS, *_INTERRUPTIONS):
         return True
     if gap.strip() == "-":
         return False
@@ -178,6 +182,8 @@ def _fits(piece: Piece, sentence: Sentence, expected: Expectation, previous: Sta
             return _branch_fits(statement, gap_after, is_last, previous)
         case "otherwise":
             return expected.in_branch or statement.text.lower().startswith(("el", "otherwise"))
+        case "exception":
+            return previous is not None and _may_have_exception(previous, expected)
         case "refuge_list":
             return _refuges_fit(statement, expected, sentence.text)
         case "unit_list" | "one_of_kind":
@@ -199,6 +205,13 @@ def _fits(piece: Piece, sentence: Sentence, expected: Expectation, previous: Sta
     return _order_fits(piece, gap_after, expected)
 
 
+def _may_have_exception(order: Statement, expected: Expectation) -> bool:
+    """Say whether an order is for a later phase, so that something may yet happen to put another in its place."""
+    if expected.now is PhaseKind.MOVES:
+        return is_adjustment(order)
+    return order.is_order and not (is_adjustment(order) or is_retreat(order))
+
+
 def _order_fits(piece: Piece, gap_after: str, expected: Expectation) -> bool:
     statement = piece.statement
     if expected.now is PhaseKind.MOVES and (statement.value("MAYBE_REMOVE") or statement.value("_MAYBE_BUILD")):
@@ -214,6 +227,9 @@ def _branch_fits(head: Statement, gap_after: str, is_last: bool, previous: State
     facts = facts_in(tree)
     has_opener = token(tree, *_OPENERS) is not None
     if "," in head.text and head.value("LISTED") and ":" not in gap_after and not head.value("THEN"):
+        return False
+    is_cut_from_move = head.text.endswith("-") and head.text[-2:-1].isalpha() and not gap_after
+    if is_cut_from_move or _RUNS_INTO_ORDERS.search(head.text):
         return False
     is_over = is_last or head.value("THEN") or gap_after.strip() or head.text.endswith(",")
     if facts[-1].data == "present" and isinstance(facts[-1].children[-1], Node) and not is_over:
@@ -253,7 +269,7 @@ def _refuges_fit(statement: Statement, expected: Expectation, text: str) -> bool
         return expected.section == "RETREATS" or (expected.now is PhaseKind.RETREATS and not expected.in_branch)
     if expected.after_loss and expected.last == "opening" and statement.value("GO") and expected.now is PhaseKind.MOVES:
         return statement.cost < LOOSE
-    is_alone = statement.text == text.strip(" .)0123456789") or statement.value("CHOICE")
+    is_alone = statement.text == text.strip(" .)0123456789-–—•*") or statement.value("CHOICE")
     is_awaited = expected.last == "opening" or (expected.last == "retreat" and is_alone)
     return expected.section == "RETREATS" and bool(is_awaited) and statement.cost < LOOSE
 
@@ -272,6 +288,17 @@ def _units_fit(statement: Statement, expected: Expectation) -> bool:
         return section == "REMOVALS" and expected.last == "opening"
     is_called_for = expected.last in ("opening", "adjustment") or statement.tokens[0][1] in ("build", "remove")
     return lists.is_of_adjustments(section) and bool(has_verb_or_place) and is_called_for
+
+
+def _exceptions_have_conditions(steps: tuple[Step, ...]) -> bool:
+    """Say whether each "but" leads to some orders and then to their IF, with which the sentence ends."""
+    for index, step in enumerate(steps):
+        if step.statement.kind != "exception":
+            continue
+        rest = [each.statement for each in steps[index + 1 :]]
+        if len(rest) < 2 or not rest[-1].value("IF") or not all(each.is_order for each in rest[:-1]):
+            return False
+    return True
 
 
 def _asides_belong(steps: tuple[Step, ...]) -> bool:

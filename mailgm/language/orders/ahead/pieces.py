@@ -22,6 +22,7 @@ HEADS = frozenset({"branch", "otherwise"})
 
 _STROKE_IN_LIST = re.compile(r"(?:(?<=[\w)]{2})|(?<=[\w)]{2} ))/(?= ?(?:[^\W\d]{3}|[AFaf][ (]))")
 """A stroke between two choices, and not that of "Spa/nc" or "A/F"."""
+_LONE_DISBANDS = ("disband", "disbands", "remove")
 _GLOSS = re.compile(r"(?<=s )\([^()\d]+\)(?=:)")
 
 
@@ -80,6 +81,9 @@ class Sentence:
                 if statement.kind == "refuge_list" and ":" in self.gap(parse.end):
                     statement = _heading_if_only_a_unit(statement)
                 yield Piece(statement, parse.end, is_plain)
+                if statement.kind == "list_heading" and statement.text.lower() in _LONE_DISBANDS:
+                    # The search gives one reading of these words. After "if dislodged" they are no heading.
+                    yield Piece(_off_the_board(statement), parse.end, is_plain)
 
     def _statement(self, search: Search, at: int, parse: Parse) -> Statement:
         root = search.grammar.tree(parse.tokens)
@@ -98,6 +102,12 @@ def _heading_if_only_a_unit(retreat: Statement) -> Statement:
     if retreat.value("RETREAT_WORD") and names_only_unit and is_no_refuge:
         return replace(retreat, kind="list_heading", tokens=(("RETREATS", ""), *retreat.tokens))
     return retreat
+
+
+def _off_the_board(verb: Statement) -> Statement:
+    """Make a lone "disband" the retreat of a unit that is left to be understood."""
+    tree = Node("refuge_list", [Token("OFF_BOARD", verb.text)])
+    return replace(verb, kind=tree.data, tree=tree, tokens=(("OFF_BOARD", verb.text),))
 
 
 def _without_gloss(text: str, variant: Variant) -> str:

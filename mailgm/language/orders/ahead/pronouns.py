@@ -6,7 +6,7 @@ from typing import Any
 from lark import Token
 
 from mailgm.language.orders.ahead.lists import first_unit
-from mailgm.language.orders.ahead.pieces import facts_in, is_adjustment, tells_of_loss, tree_of
+from mailgm.language.orders.ahead.pieces import asks_dislodgement, facts_in, is_adjustment, tells_of_loss, tree_of
 from mailgm.language.orders.conditions import with_shared_verbs
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.statements import Statement
@@ -15,6 +15,8 @@ from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, men
 _NEWS = ("retreated", "disbanded", "has_built")
 _NOUNS = ("BUILD_COUNT", "REMOVAL_COUNT", "CENTRE_COUNT", "COMES_TO")
 _NO_UNIT = "I can't tell which unit is meant. Please name it."
+
+_NO_FACT = "I can't tell what this refers to. Please write the condition in full."
 
 
 class Referents:
@@ -26,7 +28,7 @@ class Referents:
         self.unit: UnitName | None = None
         """The last unit that was ordered or asked about."""
         self._ordered: dict[tuple[str, ...], UnitName] = {}
-        """Each unit that was ordered with its type, by its province."""
+        """Each unit that was ordered, by its province."""
         self._place: PlaceName | None = None
         """Where that unit was sent."""
         self._power: Token | None = None
@@ -46,7 +48,7 @@ class Referents:
             self._noun = Token("BUILD_COUNT", "builds")
         elif statement.is_order and not is_adjustment(statement):
             self._note_names(tree_of(statement))
-            if self.unit and self.unit.type:
+            if self.unit:
                 self._ordered[self.unit.name.provinces] = self.unit
 
     def turn_to(self, kind: str) -> None:
@@ -65,6 +67,9 @@ class Referents:
         """
         if previous and previous.kind == "remove" and head.value("_DISLODGED"):
             self.unit = first_unit(previous)
+        goes_on = self._fact is not None and self._fact.data == "dislodged"
+        if asks_dislodgement(head) and not (goes_on or head.value("_DISLODGED") or head.value("DISLODGES")):
+            raise UnreadableError(_NO_FACT)  # It is only "if by Austria".
         tree = self._completed(tree_of(head), before_retreat)
         if _asks_of_several_dislodgements(tree):
             self.unit = None
@@ -81,12 +86,26 @@ class Referents:
             return Node(tree.data, parts)
         if tree.data == "same_again":
             return self._last_fact_again(negated=token(tree, "DOES_NOT") is not None)
+        if self._fact and self._fact.data == "disbanded" and _says_it_is_kept(tree):
+            return self._last_fact_again(negated=token(tree, "NOT") is None)
         if token(tree, "KIND_ALONE"):
             self.turn_to(token_value(tree, "KIND_ALONE"))
         if tree.subtrees("origin") and not tree.subtrees("mention") and not self._names_attackers_origin(tree):
             tree = _with_origin_as_unit(tree)
-        if before_retreat and self._is_capture_of_last_unit(tree):
-            tree = Node("dislodged", [])
+        if before_retreat and tree.data == "holding":
+            tree = self._as_reason_to_retreat(tree)
+        return self._with_names(tree, before_retreat)
+
+    def _as_reason_to_retreat(self, capture: Node) -> Node:
+        """Make the unit in Rumania the one that retreats, in "if Turkey takes Rumania, retreat to Sevastopol"."""
+        attacked = [self._ordered.get(named.name.provinces) for named in mentions(capture)]
+        self.unit = next(filter(None, attacked), self.unit)
+        if self._is_capture_of_last_unit(capture):
+            return Node("dislodged", [])
+        return capture
+
+    def _with_names(self, tree: Node, before_retreat: bool) -> Node:
+        """Put in a simple condition the unit, the power or the noun that it leaves out."""
         fact = Node(tree.data, [self._named(child, tree) for child in tree.children])
         if before_retreat and tells_of_loss(fact):
             fact = _as_dislodgement(fact)
@@ -106,7 +125,8 @@ class Referents:
         provinces = mentions(fact.subtrees("origin")[0])[0].name.provinces
         # Under a later season's heading, the writer may expect to be there by then.
         is_ordered = provinces in self._ordered or (self.unit is not None and self.unit.name.provinces == provinces)
-        return not is_ordered and self._foreign.issuperset(provinces)
+        follows_like_case = self._fact is not None and bool(self._fact.subtrees("origin"))
+        return not is_ordered and (follows_like_case or self._foreign.issuperset(provinces))
 
     def _is_capture_of_last_unit(self, fact: Node) -> bool:
         """Say whether a condition is like "he takes Burgundy", where the last unit spoken of stands."""
@@ -121,6 +141,8 @@ class Referents:
         if isinstance(child, Node) and child.data == "mention" and token(child, "PRONOUN"):
             if fact.data in _NEWS:
                 return self._unit_in_news or self._power or Token("HE", "he")
+            if self._fact and self._fact.data in _NEWS and fact.data != "dislodged":
+                raise UnreadableError(_NO_UNIT)  # It may be the other power's unit, or the last that was ordered.
             return self._mention()
         if not isinstance(child, Token):
             return child
@@ -146,7 +168,7 @@ class Referents:
     def _last_fact_again(self, negated: bool) -> Node:
         """Read "if he does" and "if he doesn't"."""
         if self._fact is None:
-            raise UnreadableError("I can't tell what this refers to. Please write the condition in full.")
+            raise UnreadableError(_NO_FACT)
         parts = [child for child in self._fact.children if not (isinstance(child, Token) and child.type == "NOT")]
         if negated:
             parts.append(Token("NOT", "not"))
@@ -172,6 +194,13 @@ class Referents:
         # In "A Par and A Mar hold" the last unit is the nearest, but in a support it is the first that is ordered.
         self.unit = units[-1] if tree.data == "hold" else units[0]
         self._place = next((named for named in names if isinstance(named, PlaceName)), None)
+
+
+def _says_it_is_kept(fact: Node) -> bool:
+    """Say whether a condition is like "he keeps it" or "it stays"."""
+    if fact.data == "holding":
+        return bool(token(fact, "KEEPS") and token(fact, "PRONOUN"))
+    return fact.data == "ends_in" and not mentions(fact)
 
 
 def _asks_of_several_dislodgements(branch: Node) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from mailgm import budget
 from mailgm.language.orders.ahead import lists
@@ -23,9 +23,9 @@ from mailgm.rules.position import Position
 from mailgm.rules.variant import Variant
 
 _CUE = re.compile(
-    r"\b(?:if|unless|else\w*|otherwise|should|case|event|assuming|provid\w+|long as|condition\w*|supposing|failing|when"
-    r"|r|ret|retreat\w*|withdraws?|back|otb|off|disband\w*|build\w*|built|remov\w+|choice|winter|depend\w*|regardless"
-    r"|whatever|either way|no matter|anyway|with (?:one|two|three|\d))\b|[+-]\d",
+    r"\b(?:if|unless|else\w*|otherwise|should|cases?|event|assuming|provid\w+|long as|condition\w*|supposing|failing"
+    r"|when|r|ret|retreat\w*|withdraws?|back|otb|off|disband\w*|build\w*|built|remov\w+|choice|winter|depend\w*"
+    r"|regardless|whatever|either way|no matter|anyway|with (?:one|two|three|\d))\b|[+-]\d",
     re.IGNORECASE,
 )
 """A sentence with none of these words is read again only if a list or a branch is expected."""
@@ -34,6 +34,8 @@ _COUNTED_CASE = re.compile(r"\b(?:one|two|three|\d) (?:builds?|removals?)\b", re
 _MARKS = re.compile(r"\W*")
 _SETTLED_KINDS = frozenset({"heading", "section", "label", "end_if"})
 _UNSETTLED_ORDERS = frozenset({"retreat_to", "bare_units"})
+_KINDS_OF_NEWS = ("retreat", "remove", "build")
+"""The same words may tell what another power has done, as "F Bre built" does."""
 _LONGEST_SENTENCE = 400
 _MOST_SENTENCES = 300
 """No more of a letter's sentences than this are read again, so that a long letter can't keep the judge busy."""
@@ -172,10 +174,13 @@ class _Rereader:
         return statements_in(self._variant, text)
 
     def _keep(self, line: Sequence[Statement]) -> None:
-        """Take statements as the plain grammar read them."""
-        for statement in line:
-            self._note(statement)
-        self._lines[-1] += line
+        """Take statements as the plain grammar read them, but for news that heads other orders."""
+        for statement, following in pairwise([*line, None]):
+            assert statement is not None
+            is_case = following is not None and following.is_order and _is_before_colon(statement)
+            kept = statement.refused(BAD_BRANCH) if is_case else statement
+            self._note(kept)
+            self._lines[-1].append(kept)
 
     def _note(self, statement: Statement) -> None:
         self._expected = self._expected.after(statement)
@@ -221,7 +226,7 @@ class _Rereader:
                 previous = steps[index - 1].statement if index else None
                 retreats = [step.statement for step in steps[index + 1 : index + 2] if is_retreat(step.statement)]
                 if retreats and asks_dislodgement(statement) and not statement.value("PRONOUN"):
-                    self._turn_to_retreating_unit(retreats[0])
+                    self._turn_to_retreating_unit(statement, retreats[0])
                 return self._referents.completed(statement, previous, before_retreat=bool(retreats))
             case "list_heading":
                 section = lists.section_of(statement)
@@ -237,11 +242,13 @@ class _Rereader:
                 return self._retreat(statement, expected)
         return statement
 
-    def _turn_to_retreating_unit(self, retreat: Statement) -> None:
+    def _turn_to_retreating_unit(self, head: Statement, retreat: Statement) -> None:
         """Make "if dislodged, A Tri retreats to Bud" ask about A Tri, whichever unit was ordered last."""
         subject, _ = lists.subject_and_refuges(retreat)
         if isinstance(subject, UnitName):
             self._referents.unit = subject
+        elif retreat.value("PRONOUN") in ("army", "fleet") and not (head.units or head.value("KIND_ALONE")):
+            self._referents.turn_to(retreat.value("PRONOUN"))
 
     def _holds(self, statement: Statement) -> Statement:
         """Read "both hold" and "it holds" for the units of the branch before."""
@@ -291,15 +298,22 @@ def _is_unsettled(line: Line, expected: Expectation) -> bool:
         is_whole_order = statement.is_order and statement.kind not in _UNSETTLED_ORDERS
         if not (is_whole_order or statement.kind in _SETTLED_KINDS):
             return True
-        if statement.line and statement.kind in ("retreat", "remove") and _is_part_of_more(statement):
+        if statement.line and statement.kind in _KINDS_OF_NEWS and _is_part_of_more(statement):
             return True
     return expected.has_counted_cases and _opens_with_count(line)
 
 
 def _is_part_of_more(statement: Statement) -> bool:
-    """Say whether what reads as an order is the end of a list, as in "Gas/Mar/OTB", or a case, as in "A Bul off:"."""
+    """Say whether what reads as an order is part of a list, as in "Gas/Mar/OTB", or a case, as in "A Bul off:"."""
     before, after = statement.line[: statement.start], statement.line[statement.end :]
-    return before.rstrip().endswith("/") or after.lstrip().startswith(":")
+    is_in_list = statement.kind != "build" and (before.rstrip().endswith("/") or after.lstrip().startswith("/"))
+    return is_in_list or _is_before_colon(statement)
+
+
+def _is_before_colon(statement: Statement) -> bool:
+    """Say whether it is like the start of "A Mun retreats to Ber: A Ruh-Kie", which is a condition and no order."""
+    may_be_news = statement.kind in _KINDS_OF_NEWS and not statement.value("_BUILD")
+    return may_be_news and statement.line[statement.end :].lstrip().startswith(":")
 
 
 def _opens_with_count(line: Line) -> bool:

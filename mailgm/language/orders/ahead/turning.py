@@ -18,13 +18,14 @@ _OTHERWISE = Statement("otherwise", "otherwise", 0, 0, Node("otherwise", []))
 
 def conditions_first(steps: Sequence[Step]) -> list[Statement]:
     """List a sentence's statements with every IF and ELSE before the orders that it governs."""
+    steps = _with_exception_turned(steps)
     turned: list[Statement] = []
     settled = 0
     """How many of them already stand under an IF of their own, or are one."""
     for index, step in enumerate(steps):
         head = step.statement
-        if head.kind == "branch" and head.value("BUT_IF") and turned and turned[-1].kind == "build":
-            # Builds are a ranking, so the exception has to come before the build that it displaces.
+        if head.kind == "branch" and head.value("BUT_IF") and turned and turned[-1].kind in ("build", "remove"):
+            # Builds and removals are rankings, so the exception has to come before the one that it displaces.
             exception = [each.statement for each in steps[index:]]
             if not any(each.kind in HEADS for each in exception[1:]):
                 return [*turned[:-1], *exception, _OTHERWISE, turned[-1], _END]
@@ -40,6 +41,16 @@ def conditions_first(steps: Sequence[Step]) -> list[Statement]:
         turned.append(_OTHERWISE if head.value("IN_WHICH_CASE") else _END)
         settled = len(turned)
     return turned
+
+
+def _with_exception_turned(steps: Sequence[Step]) -> Sequence[Step]:
+    """Make "but A Ber-Sil if he builds" into "but if he builds, A Ber-Sil"."""
+    for index, step in enumerate(steps):
+        if step.statement.kind == "exception":
+            *orders, condition = steps[index + 1 :]
+            head = replace(condition.statement, tokens=(*condition.statement.tokens, ("BUT_IF", "but")))
+            return [*steps[:index], condition._replace(statement=head), *orders]
+    return steps
 
 
 def _follows_its_orders(steps: Sequence[Step], index: int) -> bool:

@@ -1,0 +1,90 @@
+"""Orders that stand under a guess, a memory or a heading, or over words that disown them. All are model-labelled."""
+
+import pytest
+
+from tests.language.letters import read, written
+from tests.language.test_doubts import first_offer, italian
+
+
+def offers(reading):
+    return [written(question.answers[0].sheet.orders) for question in reading.questions]
+
+
+def test_two_headed_sets_for_one_unit_are_both_only_offered():
+    reading = italian("East:⏎F Ion-Aeg⏎⏎West:⏎F Ion-Tun")
+    assert not reading.sheet
+    assert offers(reading) == ["F ION - AEG", "F ION - TUN"]
+
+
+@pytest.mark.parametrize(
+    ("text", "filed", "offered"),
+    [
+        ("I haven't picked yet.⏎A Ven H", "", "A VEN H"),
+        ("Last year I tried⏎A Ven-Pie", "", "A VEN - PIE"),
+        ("Back in the spring I had⏎A Ven H⏎F Ion-Tun⏎⏎So far:⏎A Ven-Pie", "A VEN - PIE", "A VEN H; F ION - TUN"),
+        ("It once went like so⏎A Ven H⏎F Ion-Tun⏎⏎My orders:⏎A Ven-Pie", "A VEN - PIE", "A VEN H; F ION - TUN"),
+        ("I reckon Austria goes for⏎A Tyr-Pie⏎⏎Hence:⏎A Ven H", "A VEN H", "A TYR - PIE"),
+        ("Word on the street⏎A Tyr-Pie⏎F Tri-Adr⏎⏎So:⏎A Ven H", "A VEN H", "A TYR - PIE; F TRI - ADR"),
+        ("Last turn I ordered:⏎North:⏎A Ven H⏎⏎South:⏎F Ion-Tun", "", "A VEN H; F ION - TUN"),
+        ("A Ven-Pie⏎Please ignore this email", "", "A VEN - PIE"),
+        ("A Ven-Pie⏎⏎That's awful. Forget I sent that, I'll write again.", "", "A VEN - PIE"),
+    ],
+)
+def test_orders_that_may_not_be_meant_are_offered(text, filed, offered):
+    reading = italian(text)
+    assert written(reading.sheet.orders) == filed
+    assert offers(reading) == [offered]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "What a week I had⏎A Ven H⏎F Ion-Tun",
+        "I couldn't decide but here goes.⏎A Ven H⏎F Ion-Tun",
+        "Lovely weather here⏎A Ven-Pie⏎F Ion-Tun⏎⏎Oops⏎A Ven H",
+        "Home front:⏎A Ven H⏎⏎Abroad:⏎F Ion-Tun",
+        "A new set, which overrides any earlier one:⏎A Ven H⏎F Ion-Tun",
+        "A Ven H⏎F Ion-Tun⏎Keep up the good work, thanks a lot",
+    ],
+)
+def test_harmless_words_leave_the_orders_filed(text):
+    reading = italian(text)
+    assert written(reading.sheet.orders) == "A VEN H; F ION - TUN"
+    assert not (reading.questions or reading.errors)
+
+
+@pytest.mark.parametrize("text", ["North: A Par H", "North:⏎A Par H", "North⏎A Par H"])
+def test_a_point_of_the_compass_over_an_order_is_no_unit(text):
+    reading = read(text)
+    assert written(reading.sheet.orders) == "A PAR H"
+    assert not (reading.questions or reading.errors)
+
+
+def test_a_slip_for_supports_between_two_provinces_is_read_with_a_note():
+    reading = italian("Apulia suports Venice")
+    assert written(reading.sheet.orders) == "A APU S A VEN"
+    assert reading.notes
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        ("No time! Just have the whole lot stand.", "A APU H; A VEN H; F ION H"),
+        ("None of the armies move", "A APU H; A VEN H"),
+        ("La flotta va nell'Egeo", "F ION - AEG"),
+        ("I had Venice going to Piedmont; it ought to be Tuscany", "A VEN - TUS"),
+        ("A Ven-Rom⏎A Apu S A Ven-Rom⏎Switch their roles", "A APU - ROM; A VEN S A APU - ROM"),
+    ],
+)
+def test_loose_words_are_offered(text, offered):
+    assert first_offer(italian(text)) == offered.split("; ")
+
+
+def test_each_answer_under_a_quoted_order_is_about_that_unit():
+    reading = italian("> A Ven-Pie⏎hold instead⏎> F Ion-Tun⏎make it Greece⏎> A Apu H⏎yes keep this")
+    assert not reading.sheet
+    assert offers(reading) == ["A VEN H", "F ION - GRE", "A APU H"]
+
+
+def test_talk_under_a_quoted_order_offers_nothing():
+    assert not italian("> A Ven-Pie⏎Thanks, got it. How is the family?").questions
