@@ -109,7 +109,7 @@ _ABOUT_A_UNIT = re.compile(rf"\b(?:my|our) {_KIND} (?:in|at|on) ", re.I)
 _UNIT = re.compile(_THE_UNIT, re.I)
 
 
-class Question(NamedTuple):
+class PlainQuestion(NamedTuple):
     """A question as a command's verb, with the words that may name its province, its game or a power."""
 
     verb: str
@@ -120,17 +120,17 @@ class Question(NamedTuple):
     power: str = ""
 
 
-def read_questions(sentence: str) -> list[Question]:
+def read_questions(sentence: str) -> list[PlainQuestion]:
     """Read a sentence as one plain question, or as several joined by "and". The list is empty for anything else."""
     if len(sentence) > _LONGEST_QUESTION or sentence.rstrip().endswith(":"):
         return []
     if sentence.startswith(("the ", "my ", "our ")):
         return []  # It is the end of a sentence that a mail program has wrapped, such as "Can you move/the deadline?"
     if sentence.strip().lower() == "moves?":
-        return [Question("MOVES")]
+        return [PlainQuestion("MOVES")]
     may_it = _MAY_IT.fullmatch(_LEAD.sub("", sentence.strip(), count=1))
     if may_it and not _WISH.search(sentence):
-        return [Question("MOVES", may_it["place"])]
+        return [PlainQuestion("MOVES", may_it["place"])]
     parts = _JOINT.split(without_politeness(sentence))
     if len(parts) > 1:
         questions = [question for question in map(_read_question, parts) if question]
@@ -146,7 +146,7 @@ def place_of_unit(words: str) -> str:
     return found["place"] if found else words
 
 
-def _read_question(sentence: str) -> Question | None:
+def _read_question(sentence: str) -> PlainQuestion | None:
     request = without_politeness(sentence)
     lead = _LEAD.match(request)
     if lead:
@@ -162,5 +162,5 @@ def _read_question(sentence: str) -> Question | None:
                 blanks = found.groupdict("")
                 is_about_a_unit = _ABOUT_A_UNIT.search(wording) is not None and wording.lower().startswith("wh")
                 place, game, power = (blanks.get(name, "") for name in ("place", "game", "power"))
-                return Question(verb, place, game, is_about_a_unit, power)
+                return PlainQuestion(verb, place, game, is_about_a_unit, power)
     return None

@@ -11,7 +11,7 @@ from mailgm.rules.board import Place
 from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.conditions import Condition, Mention
 from mailgm.rules.orders import Adjustment, Disband, Order, Retreat, Waive
-from mailgm.rules.sheet import Alternatives, Choice, OrderSheet, Plan, Step
+from mailgm.rules.sheet import Alternatives, Choice, OrderSheet, Plan, PlanStep
 from mailgm.rules.variant import Variant
 
 
@@ -70,14 +70,14 @@ def _describe_plan(plan: Plan, variant: Variant) -> Iterator[str]:
             yield f"{title}: {_describe_orders(run, variant)}."
 
 
-def _first_order(steps: Sequence[Step]) -> Order:
+def _first_order(steps: Sequence[PlanStep]) -> Order:
     step = steps[0]
     if isinstance(step, Alternatives):
         return step.orders[0]
     return _first_order(step.branches[-1].steps)
 
 
-def _runs(steps: Iterable[Step]) -> Iterator[Choice | list[Alternatives]]:
+def _runs(steps: Iterable[PlanStep]) -> Iterator[Choice | list[Alternatives]]:
     """Divide steps into the pieces that are described as one: each choice, and each run of orders between choices."""
     for is_choice, run in groupby(steps, key=lambda step: isinstance(step, Choice)):
         if is_choice:
@@ -102,7 +102,7 @@ def _describe_choice(choice: Choice, wording: PlanWording, *, nested: bool) -> s
     return ". ".join(branches)
 
 
-def _describe_branch(steps: Iterable[Step], wording: PlanWording) -> str:
+def _describe_branch(steps: Iterable[PlanStep], wording: PlanWording) -> str:
     phrases = []
     for run in _runs(steps):
         if isinstance(run, Choice):

@@ -10,7 +10,7 @@ from mailgm.rules.records import record
 from mailgm.rules.spelling import fold, suggestion
 from mailgm.rules.tables import Table, VariantError
 
-Node = TypeVar("Node", bound=Hashable)
+Vertex = TypeVar("Vertex", bound=Hashable)
 
 COAST_NAMES = {"NC": "north coast", "SC": "south coast", "EC": "east coast", "WC": "west coast"}
 
@@ -148,7 +148,7 @@ class Board:
         return spread(origins, lambda code: self[code].borders)
 
 
-def spread(origins: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]) -> dict[Node, int]:
+def spread(origins: Iterable[Vertex], neighbours: Callable[[Vertex], Iterable[Vertex]]) -> dict[Vertex, int]:
     """Count the steps from the nearest origin to everything that can be reached."""
     steps = dict.fromkeys(origins, 0)
     queue = list(steps)

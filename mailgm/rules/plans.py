@@ -12,7 +12,7 @@ from mailgm.rules.classic.landings import Disembark
 from mailgm.rules.conditions import Evidence, Mention
 from mailgm.rules.orders import Adjustment, Build, Disband, Order, Remove, Retreat, UnitOrder, Waive
 from mailgm.rules.position import NOBODY, Position, Unit, UnitKind
-from mailgm.rules.sheet import Alternatives, OrderSheet, Step
+from mailgm.rules.sheet import Alternatives, OrderSheet, PlanStep
 from mailgm.rules.variant import Variant
 
 
@@ -31,7 +31,7 @@ def follow(
     variant: Variant, power: str, sheet: OrderSheet, position: Position, recent: Sequence[Adjudication]
 ) -> Followed:
     """Make a side's sheet for a phase that has just opened. The position and the adjudications are its own view."""
-    steps: list[Step] = []
+    steps: list[PlanStep] = []
     for plan in sheet.plans:
         if plan.phase == position.phase:
             steps += plan.steps
@@ -53,7 +53,7 @@ def with_units(order: Order, change: Callable[[Unit], Unit]) -> Order:
     return changed
 
 
-def _orders_from(steps: Sequence[Step], evidence: Evidence) -> tuple[Order, ...]:
+def _orders_from(steps: Sequence[PlanStep], evidence: Evidence) -> tuple[Order, ...]:
     """Turn a phase's steps into orders. Adjustments come last, since another order may change where one can build."""
     adjustments: list[Order] = []
     others: list[Alternatives] = []
@@ -71,7 +71,7 @@ def _orders_from(steps: Sequence[Step], evidence: Evidence) -> tuple[Order, ...]
     return (*orders, *_needed_adjustments(adjustments, replace(evidence, position=foreseen)))
 
 
-def _lost(steps: Sequence[Step], evidence: Evidence, duty: Duty) -> tuple[Order, ...]:
+def _lost(steps: Sequence[PlanStep], evidence: Evidence, duty: Duty) -> tuple[Order, ...]:
     """Find the planned moves that have no unit, and the retreats and builds that are impossible and leave a gap.
 
     A retreat or a build that simply wasn't needed is no loss.
@@ -101,7 +101,7 @@ def _adjusting_power(order: Order, evidence: Evidence) -> str:
     return order.power
 
 
-def _in_taken_branches(steps: Iterable[Step], evidence: Evidence) -> Iterator[Alternatives]:
+def _in_taken_branches(steps: Iterable[PlanStep], evidence: Evidence) -> Iterator[Alternatives]:
     for step in steps:
         if isinstance(step, Alternatives):
             yield step

@@ -22,7 +22,7 @@ class Branch:
 
     condition: Condition | None
     """None stands for "otherwise"."""
-    steps: "tuple[Step, ...]"
+    steps: "tuple[PlanStep, ...]"
 
 
 @record("choice")
@@ -32,7 +32,7 @@ class Choice:
     branches: tuple[Branch, ...]
 
 
-Step = Alternatives | Choice
+PlanStep = Alternatives | Choice
 
 
 @record("plan")
@@ -40,7 +40,7 @@ class Plan:
     """What a power wants done in a later phase."""
 
     phase: Phase
-    steps: tuple[Step, ...]
+    steps: tuple[PlanStep, ...]
 
     def slot(self, order: Order) -> str:
         """Name the slot that an order fills in this plan's phase."""
@@ -152,7 +152,7 @@ class OrderSheet:
         return OrderSheet(tuple(orders), tuple(plan for plan in plans if plan.steps))
 
 
-def _all_alternatives(steps: Iterable[Step]) -> Iterator[Alternatives]:
+def _all_alternatives(steps: Iterable[PlanStep]) -> Iterator[Alternatives]:
     for step in steps:
         if isinstance(step, Alternatives):
             yield step
@@ -161,12 +161,12 @@ def _all_alternatives(steps: Iterable[Step]) -> Iterator[Alternatives]:
                 yield from _all_alternatives(branch.steps)
 
 
-def _pruned(steps: Iterable[Step], wanted: Callable[[Alternatives], bool]) -> tuple[Step, ...]:
+def _pruned(steps: Iterable[PlanStep], wanted: Callable[[Alternatives], bool]) -> tuple[PlanStep, ...]:
     """Drop the unwanted orders, and the branches that are left with nothing to do.
 
     An emptied branch stays while a later one has orders, since its condition still shuts that one out.
     """
-    kept: list[Step] = []
+    kept: list[PlanStep] = []
     for step in steps:
         if isinstance(step, Choice):
             branches = [replace(branch, steps=_pruned(branch.steps, wanted)) for branch in step.branches]

@@ -19,7 +19,7 @@ from mailgm.language.commands import Command, read_command, verbs
 from mailgm.language.dates import read_period, read_zone
 from mailgm.language.places import find_province
 from mailgm.language.powers import read_powers
-from mailgm.language.questions import Question, read_questions
+from mailgm.language.questions import PlainQuestion, read_questions
 from mailgm.post.reading import Passage
 from mailgm.rules.spelling import fold
 from mailgm.rules.tables import VariantError
@@ -123,7 +123,7 @@ class _Rewriter:
         lines = [self._line_that_answers(question) for question in read_questions(sentence)]
         return self._passages(lines)
 
-    def _line_that_answers(self, question: Question) -> str:
+    def _line_that_answers(self, question: PlainQuestion) -> str:
         """Write the command that answers a question. It is empty if the question names no province, game or power."""
         if question.power and not (self._game and self._game.variant.find_power(question.power)):
             return ""

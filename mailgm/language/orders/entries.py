@@ -17,7 +17,7 @@ from mailgm.rules.sheet import OrderSheet
 
 _MOST_CANDIDATES = 8
 
-Remark = Note | Question | Error
+Feedback = Note | Question | Error
 
 
 @dataclass(slots=True)
@@ -29,7 +29,7 @@ class Entry:
     context: OrderContext
     choices: list[tuple[Phase, list[Order]]] = field(default_factory=list)
     """For each order that it gives, the phase, and then the order followed by its fallbacks."""
-    remarks: list[Remark] = field(default_factory=list)
+    remarks: list[Feedback] = field(default_factory=list)
     deferred: list[Deferred] = field(default_factory=list)
 
     def orders(self, phase: Phase) -> list[Order]:

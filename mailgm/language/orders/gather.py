@@ -14,13 +14,13 @@ from mailgm.language.orders.counts import repeat_counted
 from mailgm.language.orders.courtesies import mark_courtesies
 from mailgm.language.orders.deferred import read_deferred
 from mailgm.language.orders.doubts import Account, DoubtFinder
-from mailgm.language.orders.entries import Entry, Remark
+from mailgm.language.orders.entries import Entry, Feedback
 from mailgm.language.orders.examples import examples
 from mailgm.language.orders.frames import Frame, find_frames
 from mailgm.language.orders.hearsay import is_amendment, is_chat, is_hearsay
 from mailgm.language.orders.mending import Line
 from mailgm.language.orders.missing_convoys import missing_convoys
-from mailgm.language.orders.outline import TOP_LEVEL, IfBlock, Outline, Scope
+from mailgm.language.orders.outline import TOP_LEVEL, IfBlock, LetterOutline, Scope
 from mailgm.language.orders.reader import Reader
 from mailgm.language.orders.reading import Answer, Error, Note, Question, Reading, UnreadableError
 from mailgm.language.orders.sheets import SheetBuilder
@@ -86,7 +86,7 @@ class OrderGatherer:
         variant: Variant,
         position: Position,
         power: str | None,
-        outline: Outline,
+        outline: LetterOutline,
         allies: tuple[str, ...] = (),
         next_moves: Phase | None = None,
     ) -> None:
@@ -103,7 +103,7 @@ class OrderGatherer:
         entries = [stretch.entry for stretch in stretches if stretch.entry]
         if self._context.variant.shares_provinces:
             repeat_counted(entries)
-        remarks: list[Remark] = list(self._errors_in_ifs(entries, stretches))
+        remarks: list[Feedback] = list(self._errors_in_ifs(entries, stretches))
         has_other_words = not all(stretch.gives_orders for stretch in stretches)
         frames: list[Frame] = []
         if has_other_words:
@@ -142,7 +142,7 @@ class OrderGatherer:
             return reading
         return with_short_answer_obeyed(reading, self._context)
 
-    def _offer(self, frame: Frame, on_file: OrderSheet, filed: OrderSheet) -> Iterator[Remark]:
+    def _offer(self, frame: Frame, on_file: OrderSheet, filed: OrderSheet) -> Iterator[Feedback]:
         """Offer the orders in a frame as one block, and report any of them that can't be finished."""
         entries = [stretch.entry for stretch in frame.orders if stretch.entry]
         read_deferred(entries, on_file, self._reader.refinements)

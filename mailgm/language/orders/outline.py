@@ -76,7 +76,7 @@ TOP_LEVEL = Scope()
 """Under no heading and no IF."""
 
 
-class Outline:
+class LetterOutline:
     """Gives each statement of a letter its scope, and lists the letter's headings and IFs."""
 
     def __init__(self, lines: Sequence[Line], calendar: Calendar, now: Phase, limits: Limits) -> None:

@@ -46,7 +46,7 @@ from mailgm.language.orders.ahead.reread import reread
 from mailgm.language.orders.gather import OrderGatherer
 from mailgm.language.orders.lines import can_afford, statements_in
 from mailgm.language.orders.lone_names import read_province, read_unit
-from mailgm.language.orders.outline import Outline
+from mailgm.language.orders.outline import LetterOutline
 from mailgm.language.orders.reading import Error, Note, Question, Reading
 from mailgm.language.orders.statements import GARBLED
 from mailgm.language.orders.wrapping import read_lines
@@ -85,7 +85,7 @@ def read_orders(
     with budget.up_to(budget.FOR_CUTTING):
         statements = read_lines(lines, variant, limits)
     statements = reread(statements, variant, position, power)
-    outline = Outline(statements, variant.calendar, position.phase, limits)
+    outline = LetterOutline(statements, variant.calendar, position.phase, limits)
     allies: tuple[str, ...] = ()
     if power and whole_side:
         allies = tuple(each for each in variant.side_of(power, position) if each != power)

@@ -10,7 +10,7 @@ from mailgm.language.orders.write import print_order
 from mailgm.rules.calendar import Phase, PhaseKind
 from mailgm.rules.conditions import Condition, Evidence
 from mailgm.rules.orders import Order, UnitOrder
-from mailgm.rules.sheet import Alternatives, Branch, Choice, OrderSheet, Plan, Step
+from mailgm.rules.sheet import Alternatives, Branch, Choice, OrderSheet, Plan, PlanStep
 
 _OWN_RESULTS = "A move can't depend on its own season's results. For a later season, put “PHASE {}” above the IF."
 _CANT_WAIT = "This is for the current phase, so it can't wait on a result. Please send it without the IF."
@@ -99,7 +99,7 @@ class SheetBuilder:
         entry.note("As things stand its condition doesn't apply, so it is left out.")
         return False
 
-    def _steps(self, planned: Sequence[_Planned], depth: int) -> tuple[Step, ...]:
+    def _steps(self, planned: Sequence[_Planned], depth: int) -> tuple[PlanStep, ...]:
         """Arrange orders that all stand under the same `depth` IFs. Each deeper IF goes where its first order was."""
         items: list[Alternatives | IfBlock] = []
         inside: dict[IfBlock, dict[int, list[_Planned]]] = {}
@@ -112,7 +112,7 @@ class SheetBuilder:
                 items.append(block)
                 inside[block] = {}
             inside[block].setdefault(branch, []).append((scope, orders))
-        steps: list[Step] = []
+        steps: list[PlanStep] = []
         for item in items:
             if isinstance(item, IfBlock):
                 steps.append(self._choice(item, inside[item], depth + 1))

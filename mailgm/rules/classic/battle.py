@@ -15,7 +15,7 @@ from mailgm.rules.reasons import Failure
 SUCCEEDS = "does the move succeed?"
 SAILS = "does its convoy survive?"
 
-Question = tuple[str, Advance]
+BattleQuestion = tuple[str, Advance]
 
 
 class Battle:
@@ -28,8 +28,8 @@ class Battle:
         self.index = index
         self.last_resort: dict[Advance, Failure] = {}
         """The reason for each move that failed by a rule of last resort."""
-        self._answers: dict[Question, bool] = {}
-        self._guessed: set[Question] = set()
+        self._answers: dict[BattleQuestion, bool] = {}
+        self._guessed: set[BattleQuestion] = set()
         self._settle()
 
     def succeeds(self, advance: Advance, guess: bool = False) -> bool:
@@ -204,14 +204,14 @@ class Battle:
         attacks = self.index.attacks.get(supporter.province, ())
         return [attack for attack in attacks if attack.unit.power != supporter.power and spared not in attack.fleets]
 
-    def _answer(self, question: Question, guess: bool) -> bool:
+    def _answer(self, question: BattleQuestion, guess: bool) -> bool:
         answer = self._answers.get(question)
         if answer is None:
             self._guessed.add(question)
             return guess
         return answer
 
-    def _work_out(self, question: Question, guess: bool) -> bool:
+    def _work_out(self, question: BattleQuestion, guess: bool) -> bool:
         ask, advance = question
         if ask is SAILS:
             return self._convoy_survives(advance, guess)
@@ -251,7 +251,7 @@ class Battle:
             return forced
         return self.dislodger(fleet, not guess) is None
 
-    def _questions(self) -> list[Question]:
+    def _questions(self) -> list[BattleQuestion]:
         advances = [*self.index.advances.values(), *self.index.landings.values()]
         questions = [(SAILS, advance) for advance in advances if advance.fleets]
         return questions + [(SUCCEEDS, advance) for advance in advances if not advance.unopposed]
@@ -270,7 +270,7 @@ class Battle:
                 self._break_circle(list(circle))
             waiting = [question for question in needs if question not in self._answers]
 
-    def _try(self, question: Question) -> set[Question]:
+    def _try(self, question: BattleQuestion) -> set[BattleQuestion]:
         """Settle the question if that can be done yet. If not, return the questions that it waits for."""
         self._guessed = set()
         at_best = self._work_out(question, True)
@@ -279,7 +279,7 @@ class Battle:
         self._answers[question] = at_best
         return set()
 
-    def _break_circle(self, circle: list[Question]) -> None:
+    def _break_circle(self, circle: list[BattleQuestion]) -> None:
         """Settle one circle of questions by a rule of last resort."""
         convoys = [advance for ask, advance in circle if ask is SAILS]
         moves = [advance for ask, advance in circle if ask is SUCCEEDS]

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from mailgm.language.orders.ahead import lists
 from mailgm.language.orders.ahead.pieces import (
     HEADS,
-    Piece,
     Sentence,
+    SentencePiece,
     asks_dislodgement,
     facts_in,
     is_adjustment,
@@ -92,7 +92,7 @@ class Expectation:
         return replace(self, section=section, in_branch=True, after_loss=tells_of_loss(fact), last="opening")
 
 
-class Step(NamedTuple):
+class PlacedPiece(NamedTuple):
     """Holds one statement of a sentence, with what was expected there and the marks that stand before it."""
 
     statement: Statement
@@ -102,10 +102,10 @@ class Step(NamedTuple):
 
 class _Row(NamedTuple):
     cost: int
-    steps: tuple[Step, ...]
+    steps: tuple[PlacedPiece, ...]
 
 
-def cover(sentence: Sentence, expected: Expectation) -> tuple[Step, ...]:
+def cover(sentence: Sentence, expected: Expectation) -> tuple[PlacedPiece, ...]:
     """Find the likeliest reading of all of a sentence's words, which is empty if there is none. Raises TangledError."""
     known: dict[tuple[int, Expectation, str], _Row | None] = {}
 
@@ -132,7 +132,7 @@ def cover(sentence: Sentence, expected: Expectation) -> tuple[Step, ...]:
             rest = best_from(piece.end, expected.after(statement), statement)
             if rest is not None:
                 cost = statement.cost + (_PLAIN_COST if piece.is_plain else _FREE_COST)
-                rows.append(_Row(cost + rest.cost, (Step(statement, expected, gap), *rest.steps)))
+                rows.append(_Row(cost + rest.cost, (PlacedPiece(statement, expected, gap), *rest.steps)))
         return rows
 
     row = best_from(0, expected, None)
@@ -164,7 +164,7 @@ def _may_follow(previous: Statement | None, gap: str, statement: Statement) -> b
     return bool(gap.strip()) or statement.tokens[0][0] == "RETREAT_WORD"
 
 
-def _has_condition_on_last_item(piece: Piece, sentence: Sentence) -> bool:
+def _has_condition_on_last_item(piece: SentencePiece, sentence: Sentence) -> bool:
     """Say whether it is like "Build A Par, then F Bre" before "if I have two". Such a list is read in two pieces."""
     after = [word.text for word in sentence.words[piece.end :]]
     if not is_adjustment(piece.statement) or after[:1] != ["if"] or not {"else", "otherwise", "not"}.isdisjoint(after):
@@ -173,7 +173,7 @@ def _has_condition_on_last_item(piece: Piece, sentence: Sentence) -> bool:
     return len(items) > 1 and ("," in piece.statement.text or " then " in piece.statement.text)
 
 
-def _fits(piece: Piece, sentence: Sentence, expected: Expectation, previous: Statement | None) -> bool:
+def _fits(piece: SentencePiece, sentence: Sentence, expected: Expectation, previous: Statement | None) -> bool:
     statement = piece.statement
     gap_after = sentence.gap(piece.end)
     is_last = piece.end == len(sentence.words)
@@ -212,7 +212,7 @@ def _may_have_exception(order: Statement, expected: Expectation) -> bool:
     return order.is_order and not (is_adjustment(order) or is_retreat(order))
 
 
-def _order_fits(piece: Piece, gap_after: str, expected: Expectation) -> bool:
+def _order_fits(piece: SentencePiece, gap_after: str, expected: Expectation) -> bool:
     statement = piece.statement
     if expected.now is PhaseKind.MOVES and (statement.value("MAYBE_REMOVE") or statement.value("_MAYBE_BUILD")):
         return False  # The plain reading would take it for talk.
@@ -290,7 +290,7 @@ def _units_fit(statement: Statement, expected: Expectation) -> bool:
     return lists.is_of_adjustments(section) and bool(has_verb_or_place) and is_called_for
 
 
-def _exceptions_have_conditions(steps: tuple[Step, ...]) -> bool:
+def _exceptions_have_conditions(steps: tuple[PlacedPiece, ...]) -> bool:
     """Say whether each "but" leads to some orders and then to their IF, with which the sentence ends."""
     for index, step in enumerate(steps):
         if step.statement.kind != "exception":
@@ -301,7 +301,7 @@ def _exceptions_have_conditions(steps: tuple[Step, ...]) -> bool:
     return True
 
 
-def _asides_belong(steps: tuple[Step, ...]) -> bool:
+def _asides_belong(steps: tuple[PlacedPiece, ...]) -> bool:
     """Say whether each "if necessary" is beside a retreat or an adjustment. Beside a move it is a real doubt."""
     for index, step in enumerate(steps):
         if step.statement.kind != "aside":

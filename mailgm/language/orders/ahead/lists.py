@@ -10,7 +10,7 @@ from mailgm.language.orders.ahead.pieces import tree_of
 from mailgm.language.orders.statements import Statement
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, mentions
 
-Subject = UnitName | Node
+RetreatingUnit = UnitName | Node
 """The unit that a retreat is for. In Militarism it may be the tree of a force."""
 Refuge = PlaceName | Token
 """Where a unit may retreat to. A token is off the board."""
@@ -40,15 +40,15 @@ def is_of_adjustments(section: str) -> bool:
     return section in ("BUILDS", "REMOVALS")
 
 
-def subject_and_refuges(statement: Statement) -> tuple[Subject | None, list[Refuge]]:
+def subject_and_refuges(statement: Statement) -> tuple[RetreatingUnit | None, list[Refuge]]:
     """Find the unit that a retreat names, if it names one, and its choices. There are none if it makes no sense."""
     tree = tree_of(statement)
     refuges = _refuges_in(tree)
     named = tree.subtrees("mention")
     if not named:
-        subjects: list[Subject] = [*children(tree, UnitName), *tree.subtrees("force")]
+        subjects: list[RetreatingUnit] = [*children(tree, UnitName), *tree.subtrees("force")]
         return next(iter(subjects), None), refuges
-    first: Subject = named[0].children[-1]
+    first: RetreatingUnit = named[0].children[-1]
     if statement.kind == "no_retreat":
         return first, [OFF_THE_BOARD]
     following = tree.children[tree.children.index(named[0]) + 1 :][:1]
@@ -61,7 +61,7 @@ def subject_and_refuges(statement: Statement) -> tuple[Subject | None, list[Refu
     return None, [PlaceName(first.name, first.coast), *refuges]
 
 
-def as_retreat(statement: Statement, subject: Subject, refuges: Sequence[Refuge]) -> Statement:
+def as_retreat(statement: Statement, subject: RetreatingUnit, refuges: Sequence[Refuge]) -> Statement:
     """Make a statement into a unit's retreat."""
     tree = Node("retreat", [subject, Node("refuges", list(refuges))])
     return replace(statement, kind="retreat", tree=tree)

@@ -27,7 +27,7 @@ _GLOSS = re.compile(r"(?<=s )\([^()\d]+\)(?=:)")
 
 
 @dataclass(frozen=True)
-class Piece:
+class SentencePiece:
     """Holds one way to read some of a sentence's words."""
 
     statement: Statement
@@ -46,7 +46,7 @@ class Sentence:
         self._with_commas = _STROKE_IN_LIST.sub(",", _without_gloss(text, variant))
         self._plain = Search(variant, self._with_commas)
         self.words = self._plain.words
-        self._pieces: dict[int, list[Piece]] = {}
+        self._pieces: dict[int, list[SentencePiece]] = {}
 
     @cached_property
     def _searches(self) -> list[Search]:
@@ -56,7 +56,7 @@ class Sentence:
             files.append(of_resolver)
         return [self._plain, *(Search(self.variant, self._with_commas, file) for file in files)]
 
-    def pieces(self, at: int) -> list[Piece]:
+    def pieces(self, at: int) -> list[SentencePiece]:
         """List the pieces that begin at a word. Raises TangledError."""
         if at not in self._pieces:
             self._pieces[at] = list(self._find(at))
@@ -68,7 +68,7 @@ class Sentence:
             return self.words[at].before
         return self.text[self.words[-1].end :]
 
-    def _find(self, at: int) -> Iterator[Piece]:
+    def _find(self, at: int) -> Iterator[SentencePiece]:
         for search in self._searches:
             is_plain = search is self._plain
             for parse in search.parses(at):
@@ -80,10 +80,10 @@ class Sentence:
                     continue
                 if statement.kind == "refuge_list" and ":" in self.gap(parse.end):
                     statement = _heading_if_only_a_unit(statement)
-                yield Piece(statement, parse.end, is_plain)
+                yield SentencePiece(statement, parse.end, is_plain)
                 if statement.kind == "list_heading" and statement.text.lower() in _LONE_DISBANDS:
                     # The search gives one reading of these words. After "if dislodged" they are no heading.
-                    yield Piece(_off_the_board(statement), parse.end, is_plain)
+                    yield SentencePiece(_off_the_board(statement), parse.end, is_plain)
 
     def _statement(self, search: Search, at: int, parse: Parse) -> Statement:
         root = search.grammar.tree(parse.tokens)

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from mailgm import budget
 from mailgm.language.orders.ahead import lists
-from mailgm.language.orders.ahead.cover import Expectation, Step, cover
+from mailgm.language.orders.ahead.cover import Expectation, PlacedPiece, cover
 from mailgm.language.orders.ahead.pieces import HEADS, Sentence, asks_dislodgement, is_retreat
 from mailgm.language.orders.ahead.pronouns import Referents
 from mailgm.language.orders.ahead.turning import conditions_first
@@ -154,7 +154,7 @@ class _Rereader:
                 self._keep(self._statements_in(" ".join(sentence for sentence, _ in pairs)))
         return True
 
-    def _cover(self, text: str, expected: Expectation) -> tuple[Step, ...]:
+    def _cover(self, text: str, expected: Expectation) -> tuple[PlacedPiece, ...]:
         is_awaited = expected.section or expected.in_branch
         if len(text) > _LONGEST_SENTENCE or "?" in text or not (is_awaited or _CUE.search(text)):
             return ()
@@ -192,9 +192,9 @@ class _Rereader:
         elif statement.is_order and statement.units:
             self._units_in_branch.append(statement.units[0])
 
-    def _take(self, steps: Sequence[Step], sentence: str) -> None:
+    def _take(self, steps: Sequence[PlacedPiece], sentence: str) -> None:
         """Take one sentence's statements, each with what it left unsaid filled in."""
-        kept: list[Step] = []
+        kept: list[PlacedPiece] = []
         self._sentence = []
         for index, step in enumerate(steps):
             try:
@@ -216,7 +216,7 @@ class _Rereader:
         else:
             self._lines[-1] += conditions_first(completed)
 
-    def _completed(self, steps: Sequence[Step], index: int) -> Statement | None:
+    def _completed(self, steps: Sequence[PlacedPiece], index: int) -> Statement | None:
         """Give the statement that the plain grammar would make of a piece, or None if it has no need of one."""
         statement, expected, _ = steps[index]
         match statement.kind:

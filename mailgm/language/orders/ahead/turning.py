@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mailgm.language.orders.ahead.cover import Step
+from mailgm.language.orders.ahead.cover import PlacedPiece
 from mailgm.language.orders.ahead.lists import first_unit
 from mailgm.language.orders.ahead.pieces import HEADS, asks_dislodgement, is_adjustment, is_retreat
 from mailgm.language.orders.statements import Statement
@@ -16,7 +16,7 @@ _END = Statement(BRANCH_ENDS, "", 0, 0)
 _OTHERWISE = Statement("otherwise", "otherwise", 0, 0, Node("otherwise", []))
 
 
-def conditions_first(steps: Sequence[Step]) -> list[Statement]:
+def conditions_first(steps: Sequence[PlacedPiece]) -> list[Statement]:
     """List a sentence's statements with every IF and ELSE before the orders that it governs."""
     steps = _with_exception_turned(steps)
     turned: list[Statement] = []
@@ -43,7 +43,7 @@ def conditions_first(steps: Sequence[Step]) -> list[Statement]:
     return turned
 
 
-def _with_exception_turned(steps: Sequence[Step]) -> Sequence[Step]:
+def _with_exception_turned(steps: Sequence[PlacedPiece]) -> Sequence[PlacedPiece]:
     """Make "but A Ber-Sil if he builds" into "but if he builds, A Ber-Sil"."""
     for index, step in enumerate(steps):
         if step.statement.kind == "exception":
@@ -53,7 +53,7 @@ def _with_exception_turned(steps: Sequence[Step]) -> Sequence[Step]:
     return steps
 
 
-def _follows_its_orders(steps: Sequence[Step], index: int) -> bool:
+def _follows_its_orders(steps: Sequence[PlacedPiece], index: int) -> bool:
     head, gap = steps[index].statement, steps[index].gap
     following = steps[index + 1] if index + 1 < len(steps) else None
     if head.kind == "otherwise":
@@ -75,7 +75,7 @@ def _follows_its_orders(steps: Sequence[Step], index: int) -> bool:
     return is_joined_to_order and is_parted_from_next
 
 
-def _orders_governed(steps: Sequence[Step], index: int) -> int:
+def _orders_governed(steps: Sequence[PlacedPiece], index: int) -> int:
     """Count the orders before an IF that are its own.
 
     "And" joins orders under one IF. A comma does so only if the unit is ordered again later, in another branch.

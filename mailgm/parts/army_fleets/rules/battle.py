@@ -6,7 +6,7 @@ follows one, get a question of the same sort: is it made at all? Everything else
 
 from mailgm.parts.army_fleets.rules import orders as own
 from mailgm.parts.army_fleets.rules.index import Voyage, VoyageIndex
-from mailgm.rules.classic.battle import SUCCEEDS, Battle, Question
+from mailgm.rules.classic.battle import SUCCEEDS, Battle, BattleQuestion
 from mailgm.rules.classic.order_index import Advance
 from mailgm.rules.position import Unit
 from mailgm.rules.reasons import Failure
@@ -107,11 +107,11 @@ class VoyageBattle(Battle):
             return False
         return advance is voyage.landing or (advance is voyage.move and voyage.moves_off)
 
-    def _questions(self) -> list[Question]:
+    def _questions(self) -> list[BattleQuestion]:
         later_steps = [(IS_MADE, advance) for advance in self.index.voyage_of if self._waits(advance)]
         return later_steps + super()._questions()
 
-    def _work_out(self, question: Question, guess: bool) -> bool:
+    def _work_out(self, question: BattleQuestion, guess: bool) -> bool:
         ask, advance = question
         if ask is IS_MADE:
             return self.hindrance(advance, guess) is None
@@ -123,7 +123,7 @@ class VoyageBattle(Battle):
         voyage = self.index.voyage_of.get(advance)
         return voyage is not None and advance is voyage.boarding
 
-    def _break_circle(self, circle: list[Question]) -> None:
+    def _break_circle(self, circle: list[BattleQuestion]) -> None:
         """Make all the units concerned hold, in a paradox that involves an army/fleet (8A h)."""
         advances = [advance for _, advance in circle]
         voyages = {self.index.voyage_of.get(advance) for advance in advances}

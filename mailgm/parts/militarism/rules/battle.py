@@ -29,7 +29,7 @@ class SpaceIsTaken(NamedTuple):
     power: str
 
 
-Question = Group | ConvoySurvives | SpaceIsTaken
+StackQuestion = Group | ConvoySurvives | SpaceIsTaken
 """A group stands for the question whether it enters."""
 
 
@@ -50,7 +50,7 @@ class StackBattle:
         self._supporters_in: dict[str, list[Supporter]] = defaultdict(list)
         for supporter in field.supporters.values():
             self._supporters_in[supporter.space].append(supporter)
-        self._solver: Solver[Question] = Solver(self._work_out)
+        self._solver: Solver[StackQuestion] = Solver(self._work_out)
         self._solver.settle(self._questions(), self._break_circle)
 
     def enters(self, group: Group) -> bool:
@@ -257,15 +257,15 @@ class StackBattle:
         room_saved = len(pairs_forming([*arriving, *waiting]))
         return room_taken(staying) + len(arriving) - room_saved <= forces.STACK_LIMIT
 
-    def _questions(self) -> list[Question]:
-        questions: list[Question] = []
+    def _questions(self) -> list[StackQuestion]:
+        questions: list[StackQuestion] = []
         for space, stack in self.field.stacks.items():
             questions += dict.fromkeys(SpaceIsTaken(space, each.power) for each in stack)
         groups = list(dict.fromkeys(self.field.groups.values()))
         questions += [ConvoySurvives(group) for group in groups if group.ships]
         return [*questions, *groups]
 
-    def _work_out(self, question: Question) -> bool:
+    def _work_out(self, question: StackQuestion) -> bool:
         if isinstance(question, SpaceIsTaken):
             return bool(self.victors(question.space, question.power))
         if isinstance(question, ConvoySurvives):
@@ -278,7 +278,7 @@ class StackBattle:
             return len(afloat) == len(group.ships)
         return len(afloat) >= len(group.members)
 
-    def _break_circle(self, circle: list[Question]) -> None:
+    def _break_circle(self, circle: list[StackQuestion]) -> None:
         """Answer some of the questions that wait only for each other."""
         solver = self._solver
         convoys = [question for question in circle if isinstance(question, ConvoySurvives)]
