@@ -10,8 +10,9 @@ def offers(reading):
     return [written(question.answers[0].sheet.orders) for question in reading.questions]
 
 
-def test_two_headed_sets_for_one_unit_are_both_only_offered():
-    reading = italian("East:⏎F Ion-Aeg⏎⏎West:⏎F Ion-Tun")
+@pytest.mark.parametrize(("one", "other"), [("East:", "West:"), ("First:", "Second:"), ("1)", "2)")])
+def test_two_headed_sets_for_one_unit_are_both_only_offered(one, other):
+    reading = italian(f"{one}⏎F Ion-Aeg⏎⏎{other}⏎F Ion-Tun")
     assert not reading.sheet
     assert offers(reading) == ["F ION - AEG", "F ION - TUN"]
 
@@ -26,6 +27,9 @@ def test_two_headed_sets_for_one_unit_are_both_only_offered():
         ("I reckon Austria goes for⏎A Tyr-Pie⏎⏎Hence:⏎A Ven H", "A VEN H", "A TYR - PIE"),
         ("Word on the street⏎A Tyr-Pie⏎F Tri-Adr⏎⏎So:⏎A Ven H", "A VEN H", "A TYR - PIE; F TRI - ADR"),
         ("Last turn I ordered:⏎North:⏎A Ven H⏎⏎South:⏎F Ion-Tun", "", "A VEN H; F ION - TUN"),
+        ("Austria has asked me for⏎A Ven-Pie", "", "A VEN - PIE"),
+        ("My brother would have gone⏎A Ven-Pie", "", "A VEN - PIE"),
+        ("A Ven-Pie⏎Disregard everything above, I'll write before Friday", "", "A VEN - PIE"),
         ("A Ven-Pie⏎Please ignore this email", "", "A VEN - PIE"),
         ("A Ven-Pie⏎⏎That's awful. Forget I sent that, I'll write again.", "", "A VEN - PIE"),
     ],
@@ -41,6 +45,8 @@ def test_orders_that_may_not_be_meant_are_offered(text, filed, offered):
     [
         "What a week I had⏎A Ven H⏎F Ion-Tun",
         "I couldn't decide but here goes.⏎A Ven H⏎F Ion-Tun",
+        "Thanks, just what I was looking at⏎A Ven H⏎F Ion-Tun",
+        "1)⏎A Ven H⏎⏎2)⏎F Ion-Tun",
         "Lovely weather here⏎A Ven-Pie⏎F Ion-Tun⏎⏎Oops⏎A Ven H",
         "Home front:⏎A Ven H⏎⏎Abroad:⏎F Ion-Tun",
         "A new set, which overrides any earlier one:⏎A Ven H⏎F Ion-Tun",
@@ -88,3 +94,22 @@ def test_each_answer_under_a_quoted_order_is_about_that_unit():
 
 def test_talk_under_a_quoted_order_offers_nothing():
     assert not italian("> A Ven-Pie⏎Thanks, got it. How is the family?").questions
+
+
+@pytest.mark.parametrize(
+    "afterthought",
+    [
+        "No. Back to the drawing board.",
+        "Hmm, rubbish. I'll have another go tomorrow.",
+        "Scrap the lot, I'll send a new letter tonight",
+        "Actually don't use what I just sent, new ones coming in my next email",
+    ],
+)
+def test_a_promise_of_other_orders_puts_these_in_doubt(afterthought):
+    (question,) = italian(f"A Ven-Pie⏎F Ion-Tun⏎⏎{afterthought}").questions
+    assert sorted(written(question.candidates).split("; ")) == ["A VEN - PIE", "F ION - TUN"]
+
+
+@pytest.mark.parametrize("text", ["Just stand pat.", "No changes, sit tight."])
+def test_a_hold_that_names_no_unit_is_a_doubt(text):
+    assert italian(text).questions

@@ -29,10 +29,14 @@ _VERB_TERMINALS = {
     "WAIVE": ("WAIVE",),
 }
 _DETERMINERS = frozenset({"the", "a", "an", "this", "of", "your"})
+_STILL = frozenset({"pat", "tight", "put", "still", "fast", "firm"})
 _COASTS = re.compile(r"(?:([nsew])c|/([nsew])|([nsew])(?:orth|outh|ast|est)(?:ern)?)")
 _CANCELLING = re.compile(rf"\b(?:{vocabulary.CANCELLING_PHRASES})\b")
 _CORRECTING = re.compile(rf"\b(?:{vocabulary.CORRECTING_PHRASES})\b")
-_THIS_LETTER = re.compile(r"\bthis (?:letter|e?mail|message)\b|\bsent (?:all |you )?(?:that|th[eo]se|them|the above)\b")
+_NOT_EARLIER = re.compile(
+    r"\b(?:this|new|next|another|later|second) (?:letter|e?mail|message)\b|\bbefore (?:\w+day|the|then|long)\b"
+    r"|\bjust sent\b|\bsent (?:all |you )?(?:that|th[eo]se|them|the above)\b"
+)
 _STARRED = re.compile(r"\*[^*]{2,30}|[^*]{2,30}\*")
 """A correction in the manner of text messages, such as "*MAO"."""
 _INTERJECTION = re.compile(r"(?:^|[,.(…]\s*)(?:no|nope|sorry|er|um|edit)\s*[,.!:…-]|~~", re.IGNORECASE)
@@ -114,8 +118,8 @@ class UnreadText:
 
     @property
     def points_to_earlier_letters(self) -> bool:
-        """Say whether it speaks of what was sent before. "This email" and "I sent those" are about this letter."""
-        return not vocabulary.EARLIER.isdisjoint(_THIS_LETTER.sub("", self.plain).split())
+        """Say whether it speaks of what was sent before. "This email", "I sent those" and "a new letter" don't."""
+        return not vocabulary.EARLIER.isdisjoint(_NOT_EARLIER.sub("", self.plain).split())
 
     @cached_property
     def corrects(self) -> bool:
@@ -296,6 +300,7 @@ class UnreadText:
             if word in vocabulary.VERBS[sign] or not tokens.keys().isdisjoint(terminals):
                 # One can "move the deadline". If it is the fleet that moves, that raises the doubt.
                 is_sure = word in vocabulary.ORDER_VERBS and [word, *following[:1]] != ["move", "the"]
+                is_sure = is_sure or (sign == "H" and not _STILL.isdisjoint(following[:1]))
                 return Clue(Sort.VERB, (sign,), is_sure)
         if word == "back" and following[:1] in (["it"], ["that"], ["him"], ["up"]):
             return Clue(Sort.VERB, ("S",), is_sure=False)

@@ -264,7 +264,7 @@ class DoubtFinder:
         """List the orders above that a doubt with no province in it may be about: all, or the one beside it."""
         if provinces_named(text.clues):
             return []
-        if text.has(vocabulary.THE_ORDERS):
+        if text.has(vocabulary.THE_ORDERS) or (text.cancels and self._is_next_to_orders):
             return list(self._above)[-_MOST_NAMED:]
         return list(self._above)[-1:] if self._is_next_to_orders else []
 

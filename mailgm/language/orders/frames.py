@@ -41,6 +41,8 @@ _SUGGESTING = vocabulary.word_set(
     "suppose imagine consider probably maybe perhaps something asked says wants suggests suggested proposes proposed"
 )
 _PAST = frozenset({"sent", "were", "last", "previous", "other"})
+_UNFINISHED = vocabulary.word_set("for gone done tried moved picked chosen")
+"""A clause that supposes or reports something doesn't end on one of these."""
 _FORMERLY = vocabulary.word_set("last ago back previously earlier originally before yesterday")
 _REVISING = vocabulary.HESITATIONS | vocabulary.word_set("sorry hang edit update revised changed again final")
 _DENIALS = frozenset({"never", "nothing", "nobody"})
@@ -62,6 +64,7 @@ _SUBJECT_AND_VERB = re.compile(
     r"(?:had|has|have|tr(?:y|ies|ied)|does|do|plays?|orders?|moves?|moved|sends?|sent|gave|goes|go|opens?|opened|plans)"
     r"(?: for)?$"
 )
+_NUMBERING = re.compile(r"\(?\d[):]")
 _FOR_ANOTHER_TIME = re.compile(
     r"\b(?:that|those|above) (?:\w+ )?(?:is|are|was|were) (?:for|from) (?:next|last|another)\b"
 )
@@ -127,11 +130,13 @@ def _frames_from_above(stretches: Sequence[Stretch], lines: Sequence[Line], cont
 
 
 def _is_division(chat: Stretch, context: OrderContext) -> bool:
-    """Say whether chat heads one part of a set, as "In the north:" does, and so says nothing of what the set is."""
+    """Say whether chat heads one part of a set, as "In the north:" and "2)" do, and says nothing of what the set is."""
+    if _NUMBERING.fullmatch(chat.text):
+        return True
     if not chat.text.endswith(":"):
         return False
     words = set(UnreadText(chat.text[-_LONGEST_FRAME:], context.variant).plain.split()) - {"the", "in", "on", "at"}
-    return bool(words) and words <= vocabulary.DIVISIONS
+    return bool(words) and words <= vocabulary.DIVISIONS | {"first", "second", "third"}
 
 
 def _ends_aside(frame: Frame, line: str) -> bool:
@@ -196,7 +201,7 @@ def _leads_on(typed: str, sentence: UnreadText, clause: UnreadText, context: Ord
     )
     if (final in vocabulary.DANGLING and not is_reported_question) or (points_down and is_tentative):
         return True
-    if _ends_in_report(sentence, context):
+    if _ends_in_report(sentence, context) or (final in _UNFINISHED and clause.has(vocabulary.SUPPOSING)):
         return True
     if _is_whole_remark(sentence):
         return False

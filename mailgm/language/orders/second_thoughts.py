@@ -21,12 +21,13 @@ DISOWNING = re.compile(
     r"|\b(?:keyboard|autocorrect\w*|pocket dial\w*|by accident|accidental\w*|in error|too (?:soon|early)$|prematurely"
     r"|meant for|placeholders?|dummy|decoys?|fake|bogus|psych|as if$|not really$|other way a?round|vice versa"
     r"|(?:just|only) (?:a )?test\w*)\b"
+    r"|\b(?:drawing board|sleep on (?:it|this|them)|rethink|(?:try again|another go) (?:later|tonight|tomorrow))\b"
     r"|^(?:or |lol |haha |ha )?(?:maybe|perhaps) not$|^(?:or not|(?:lol|haha|ha) (?:no|nope|nah))$"
     r"|\b(?:keep|use|stick with) (?:my|the) (?:old|earlier|previous|original) (?:ones|orders|set)\b"
     r"|\b(?:for|to) (?:\w+ )?(?:other|another|different|wrong) (?:game|judge|address)\b"
     r"|\b(?:none of (?:this|that|these|those)|(?:not|isnt|arent|wasnt|werent)) (?:\w+ )?(?:serious|real|meant|mine)\b"
 )
-"""Below some orders, these say that they were sent by accident, by someone else, or not in earnest."""
+"""Below some orders, these say that they were sent by accident, by someone else, too soon or not in earnest."""
 _POINTING = re.compile(
     r"\b(?:these|those|above)\b"
     r"|\b(?:that|this)(?: lot| set)?(?:$| (?:is|was|isnt|wasnt|came|comes|would|wont|cant|doesnt|yet|seriously)\b)"
