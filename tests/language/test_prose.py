@@ -335,3 +335,31 @@ def test_a_lone_verb_that_corrects_is_for_the_last_unit(text):
 
 def test_press_under_a_dateline_is_no_order():
     assert written(german("A Mun-Sil⏎MUN-BUR: Surrender now.").sheet.orders) == "A MUN - SIL"
+
+
+def test_the_end_of_a_wrapped_move_never_joins_the_next_order():
+    reading = german("Fall '02 moves for 1974-GK are A Mun-⏎Bur, A Ruh S A Mun-Bur")
+    assert "A BUR S" not in written([*reading.sheet.orders, *reading.questions[0].candidates])
+    assert offers(reading)[0].startswith("A MUN - BUR")
+
+
+def test_a_stroke_is_a_move_in_a_list_that_commas_part():
+    reading = german("A Munich/Burgundy, A Ruhr S A Munich/Burgundy, F Denmark/Skagerrak, A Kiel H")
+    assert written(reading.sheet.orders) == "A MUN - BUR; A RUH S A MUN - BUR; F DEN - SKA; A KIE H"
+
+
+def test_orders_in_an_unknown_language_are_not_passed_over():
+    assert len(german("Laivasto Tanska - Ruotsi⏎Armeija Baijeri - Sleesia").questions) == 2
+    assert not german("Thanks,⏎Bob Smith - Acme Ltd").questions
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Marian wrote:⏎> I have nothing on file for you.⏎⏎A Mun-Sil",
+        "Preliminary orders, in case I don't get back to you:⏎A Mun-Sil",
+        "Elsewhere: Mun-Sil",
+    ],
+)
+def test_these_introductions_are_neither_frames_nor_conditions(text):
+    assert written(german(text).sheet.orders) == "A MUN - SIL"

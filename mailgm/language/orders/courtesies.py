@@ -26,6 +26,7 @@ _SET_PHRASES = re.compile(r"\bof plan\b|\b(?:his|her) (?:\w+ )?(?:majesty|highne
 """These have a hedge among their words, and aren't one."""
 _GOING = frozenset({"go", "goes", "going", "to", "in", "north", "south", "east", "west", "down", "a", "one", "it"})
 _COLUMNS = vocabulary.word_set("unit type location province order action from to target destination via notes")
+_DASH_BETWEEN_NAMES = re.compile(r"\b[^\W\da-z]\w+ (?:[-–—→]|->) [^\W\da-z]\w+")
 _NAMES_OF_PLANS = vocabulary.OPENINGS | {"plan"}
 _OPEN_A_SENTENCE = vocabulary.word_set("ps pps please i im ive")
 _SMALL_WORDS = frozenset({"of", "the", "de", "van", "von", "and", "at", "for", "link"})
@@ -45,8 +46,9 @@ def mark_courtesies(stretches: Sequence[Stretch], context: OrderContext) -> None
     last_order = max(order_lines, default=-1)
     signature_end = -1
     disclaimers = _disclaimer_lines(stretches, context)
+    foreign = foreign_orders(stretches)
     for stretch in stretches:
-        if stretch.entry:
+        if stretch.entry or stretch in foreign:
             continue
         if stretch.line in disclaimers:
             stretch.is_courtesy = True
@@ -76,6 +78,15 @@ def mark_courtesies(stretches: Sequence[Stretch], context: OrderContext) -> None
             stretch.is_courtesy = _is_signature(text, context)
         if stretch.is_courtesy and not is_before_orders and not text.has(vocabulary.GREETINGS):
             signature_end = stretch.line + _LONGEST_SIGNATURE
+
+
+def foreign_orders(stretches: Sequence[Stretch]) -> set[Stretch]:
+    """Find the lines that may be orders in a language that we don't know: several, each with a dash between names."""
+    if any(stretch.gives_orders for stretch in stretches):
+        return set()
+    dashed = {stretch for stretch in stretches if _DASH_BETWEEN_NAMES.search(stretch.text[:_LONGEST_COURTESY])}
+    dashed = {stretch for stretch in dashed if not stretch.text.startswith(">")}
+    return dashed if len(dashed) > 1 else set()
 
 
 def _is_news(text: UnreadText) -> bool:

@@ -11,6 +11,7 @@ from mailgm.language.orders import vocabulary
 from mailgm.language.orders.amendments import amendments
 from mailgm.language.orders.clues import Sort, UnreadText, provinces_named
 from mailgm.language.orders.context import OrderContext
+from mailgm.language.orders.courtesies import foreign_orders
 from mailgm.language.orders.fits import shape_of
 from mailgm.language.orders.offers import MOST_OFFERS, OfferFinder
 from mailgm.language.orders.outline import Scope
@@ -32,6 +33,7 @@ _WRAPPED_WIDTH = 50
 _NOT_TAKEN = "This wasn't taken as an order. If it is one, please send it on a line of its own."
 _STILL_STAND = "This wasn't taken as an order, so these still stand. To change one, please send the unit's new order."
 _OTHER_SCRIPT = "I can't read this alphabet. If these are orders, please send them in Latin letters."
+_OTHER_LANGUAGE = "I don't know these names. If this is an order, please send it in English."
 _GOES_ON = frozenset({",", ".", ";", "and", "instead", "make", "kidding"})
 """After taking something back, these may lead to what is wanted in its place."""
 _AGREEING = vocabulary.word_set("yes yep keep still same stands stays fine ok okay unchanged")
@@ -63,6 +65,8 @@ class DoubtFinder:
         """The holds of "all the rest hold", which unread words about a unit overrule wherever they stand."""
         self._is_next_to_orders = False
         """Only courtesies stand between the passage in hand and an order above it."""
+        self._foreign: set[Stretch] = set()
+        """The lines that look like orders in an unknown language."""
         self._quoted = ""
         """The letter's quoted lines, if it gives no orders of its own."""
         self._answered = ""
@@ -71,6 +75,7 @@ class DoubtFinder:
     def account_for(self, stretches: Sequence[Stretch]) -> Account:
         """Ask about each passage that may bear on the orders, and list the rest as chat."""
         account = Account()
+        self._foreign = foreign_orders(stretches)
         if not any(stretch.gives_orders for stretch in stretches):
             quoted = [stretch.text.lstrip("> ") for stretch in stretches if stretch.text.startswith(">")]
             self._quoted = ". ".join(quoted)[:_LONGEST_MATCHED]
@@ -138,6 +143,8 @@ class DoubtFinder:
             return Question(typed, (), _NOT_TAKEN)
         if chat.is_in_other_script and ("-" in chat.words or not self._sheet):
             return Question(typed, (), _OTHER_SCRIPT)
+        if has_chat and not self._foreign.isdisjoint(passage):
+            return Question(typed, (), _OTHER_LANGUAGE)
         return None
 
     def _matches(self, text: UnreadText, heard: UnreadText) -> list[Answer]:

@@ -29,6 +29,7 @@ _REPLACING = re.compile(
 )
 _POLITENESS = re.compile(
     r"\b(?:i would|i['’]d) like to\b|, sorry [^:,]*|(?:\(|, )(?:i |they )?(?:may|might|could) change[^):]*\)?"
+    r"|,? (?:just )?in case I [^:,]*"
     r"|\b(?:let['’]s (?:go|do|try)|i['’]ll try|i['’]m doing)\b",
     re.IGNORECASE,
 )
@@ -97,8 +98,7 @@ def _frames_from_above(stretches: Sequence[Stretch], lines: Sequence[Line], cont
     for stretch, following in pairwise([*stretches, None]):
         assert stretch is not None
         between = lines[previous_line + 1 : stretch.line]
-        has_heading = any(between)
-        if frame and frame.orders and (has_heading or (between and not is_double_spaced)):
+        if frame and _ends_before(frame, stretch, between, is_double_spaced):
             frame = None
         opens_line = stretch.line != previous_line
         previous_line = stretch.line
@@ -127,6 +127,15 @@ def _frames_from_above(stretches: Sequence[Stretch], lines: Sequence[Line], cont
         elif frame and (text.endswith(":") or (opens_line and frame.orders) or _ends_aside(frame, text)):
             frame = None
     return frames
+
+
+def _ends_before(frame: Frame, stretch: Stretch, between: Sequence[Line], is_double_spaced: bool) -> bool:
+    """Say whether a frame stops short of this stretch. `between` are the lines since the stretch before it."""
+    if stretch.text.startswith(">") and frame.chat.text.endswith("wrote:"):
+        return True  # It has introduced this quotation, and nothing below that.
+    has_heading = any(between)
+    has_gap = bool(between) and not is_double_spaced
+    return bool(frame.orders) and (has_heading or has_gap)
 
 
 def _is_division(chat: Stretch, context: OrderContext) -> bool:

@@ -222,7 +222,10 @@ class LooseMatcher(Matcher):
             yield Match(at + 1, (("COAST", "/" + text),), 2 * LOOSE)
 
     def _stroke_for_comma(self, at: int) -> Iterator[Match]:
-        if self.words[at].before.strip() == "/":
+        """Read a stroke that parts a list. In "A Bre/Par, A Pic H" the comma does that, so the stroke is a move."""
+        if self.words[at].before.strip() != "/":
+            return
+        if not any(self.text(place.end) == "," for place in self.places_at(at)):
             yield Match(at, _MISSING_COMMA, STRAINED + SLIGHT)
 
     def _misspelt_keywords(self, at: int) -> Iterator[Match]:

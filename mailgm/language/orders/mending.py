@@ -20,6 +20,7 @@ _PARTING = re.compile(r"[,;]|\. ")
 _BULLET = re.compile(r"[-–—] ")
 _STARRED = re.compile(r"\*\w+")
 """A correction in the manner of text messages."""
+_HALF_A_MOVE = re.compile(r"\w ?[-–—>]{1,2}$")
 _ILL = re.compile(r"\w ill\b", re.IGNORECASE)
 """In "I'm ill" this is no "I'll" that leads in to the order below."""
 _LONGEST_STATEMENT = 300
@@ -87,6 +88,10 @@ def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, var
     if not next_line:
         return None
     first = next_line[0]
+    is_cut_at_dash = last.tree is None and len(tail) <= _LONGEST_STATEMENT and _HALF_A_MOVE.search(tail)
+    if is_cut_at_dash and first.is_order and first.tokens[0][0] == "PLACE" and len(first.units) > 1:
+        # The province below ends this move, even if the move can't be read. It must not open the next order.
+        return next(_joins(tail, below, variant), None)
     is_list = is_list or sum(statement.is_order for statement in next_line) > 1
     # A writer who parts orders with commas or full stops would have put one here, so the line was probably wrapped.
     breaks_list = is_list and not tail.endswith((",", ";", ".")) and not last.value("BRACKETS")
@@ -99,14 +104,7 @@ def _best_join(tail: str, ending: Line, below: Sequence[str], is_list: bool, var
     both_plain = last.is_whole and max(first.cost, last.cost) < OVER_A_STOP
     if first.is_whole and both_plain and not (suspect or belong_together):
         return None
-    is_heading = first.text.endswith(":") or (below[0].endswith(":") and not _PARTING.search(below[0]))
-    if last.is_whole and last.is_order and is_heading:
-        return None  # "This time:" heads what is below it, though the same words may end an order.
-    if _is_item_of_list(tail, first, below[0]):
-        return None
-    if last.kind == CHAT and _ILL.search(last.text):
-        return None
-    if len(tail) > _LONGEST_STATEMENT or (last.kind == CHAT and len(last.text) > _LONGEST_CHAT_TO_JOIN):
+    if _stand_apart(last, tail, first, below[0]):
         return None
     apart = sum(statement.strain for statement in ending)
     for join in _joins(tail, below, variant):
@@ -127,6 +125,16 @@ def _is_item_of_list(tail: str, first: Statement, next_text: str) -> bool:
     if _BULLET.match(next_text):
         return tail.endswith(":") or bool(_BULLET.match(tail))
     return tail.endswith(":") and first.is_whole and first.has_unit_type
+
+
+def _stand_apart(last: Statement, tail: str, first: Statement, next_text: str) -> bool:
+    """Say whether two lines are not to be joined, however well they would read together."""
+    is_heading = first.text.endswith(":") or (next_text.endswith(":") and not _PARTING.search(next_text))
+    if last.is_whole and last.is_order and is_heading:
+        return True  # "This time:" heads what is below it, though the same words may end an order.
+    if last.kind == CHAT and (len(last.text) > _LONGEST_CHAT_TO_JOIN or _ILL.search(last.text)):
+        return True
+    return len(tail) > _LONGEST_STATEMENT or _is_item_of_list(tail, first, next_text)
 
 
 def _is_false_join(

@@ -106,7 +106,7 @@ class _Rereader:
     def _read_line(self, lines: Sequence[Line]) -> int:
         """Read the first of these lines, with any that it was wrapped onto, and say how many that took."""
         line = lines[0]
-        if _is_unsettled(line, self._expected) and self._is_as_typed(line):
+        if _is_unsettled(line, self._expected) and self._is_as_typed(line) and not self._heads_a_region(line):
             text = _text_of(line)
             if self._read_text(text, whole=True):
                 return 1
@@ -121,6 +121,12 @@ class _Rereader:
                 return 1
         self._keep(line)
         return 1
+
+    def _heads_a_region(self, line: Line) -> bool:
+        """Say whether the line opens with an "Elsewhere:" that has no IF above it, and so is no ELSE."""
+        if not line[0].text.lower().startswith("elsewhere"):
+            return False
+        return not any(statement.kind in HEADS for above in self._lines for statement in above)
 
     def _is_as_typed(self, line: Line) -> bool:
         """Say whether nothing round the line, such as "Last turn I ordered:", has put its orders in doubt."""
