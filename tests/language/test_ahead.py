@@ -258,3 +258,46 @@ def test_an_unreadable_second_case_leaves_the_moves_above_filed():
 def test_a_build_that_only_the_word_winter_shows_is_offered():
     (question,) = read("To save you a stamp, I'll have a fleet in Brest this winter.").questions
     assert written(question.candidates) == "F BRE B"
+
+
+@pytest.mark.parametrize(
+    ("words", "notation"),
+    [
+        (
+            "F Mid H; A Par-Bre. If forced to retreat, F Mid-Por.",
+            "F Mid H; A Par-Bre⏎If F Mid is dislodged, F Mid R Por",
+        ),
+        (
+            "If I get kicked out of Burgundy I want to go to Gascony if that is allowed, and if not then Belgium.",
+            "If Bur is dislodged, Bur R Gas, Bel",
+        ),
+        ("Builds, best first: A Par (if it is still mine), F Bre, A Mar", "Build A Par, F Bre, A Mar"),
+        (
+            "Build A Par in any case. Second build is F Bre if England has moved to the Channel, otherwise F Mar.",
+            "Build A Par⏎If England is in Eng, build F Bre, otherwise build F Mar",
+        ),
+    ],
+)
+def test_postal_wording_makes_the_same_plans_as_notation(words, notation):
+    reading = read(words)
+    assert reading.sheet.plans == read(notation).sheet.plans != ()
+    assert not (reading.questions or reading.errors)
+
+
+def test_a_move_into_the_dislodged_units_province_is_no_retreat():
+    reading = read("A Par H⏎A Bur H⏎If dislodged, A Par-Bur")
+    assert not reading.sheet.plans
+    assert reading.errors
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A Pic-Bel if the German army goes to Kie or Hol.⏎A Pic-Bur otherwise.",
+        "A Pic-Bel if the German army goes to Kie or Hol. A Pic-Bur otherwise",
+        "If Germany retreats to Hol, A Pic-Bel⏎A Pic-Bur otherwise",
+    ],
+)
+@pytest.mark.parametrize(("retreat", "move"), [("A Ruh-Hol", "A PIC - BEL"), ("A Ruh-Mun", "A PIC - BUR")])
+def test_an_otherwise_may_end_a_sentence_of_its_own(text, retreat, move):
+    assert next_moves(RETREATS, f"Fall 1902⏎{text}", GERMANY=retreat) == move

@@ -10,7 +10,7 @@ from mailgm.language.orders.ahead import lists
 from mailgm.language.orders.ahead.cover import Expectation, PlacedPiece, cover
 from mailgm.language.orders.ahead.pieces import HEADS, Sentence, asks_dislodgement, is_retreat
 from mailgm.language.orders.ahead.pronouns import Referents
-from mailgm.language.orders.ahead.turning import conditions_first
+from mailgm.language.orders.ahead.turning import BRANCH_ENDS, conditions_first, ends_in_otherwise, otherwise_first
 from mailgm.language.orders.lines import can_afford, statements_in
 from mailgm.language.orders.mending import Line
 from mailgm.language.orders.reading import UnreadableError
@@ -219,8 +219,20 @@ class _Rereader:
         if sentence.endswith(":") and completed and completed[-1].statement.kind in HEADS:
             *earlier, last = completed
             self._lines[-1] += [*conditions_first(earlier), last.statement]
+        elif ends_in_otherwise(completed) and self._is_whole_else(sentence):
+            self._lines[-1] += otherwise_first(completed)
         else:
             self._lines[-1] += conditions_first(completed)
+
+    def _is_whole_else(self, sentence: str) -> bool:
+        """Say whether the "otherwise" that ends a sentence is for its own orders, and not for the next line's.
+
+        A full stop shows it. So does an IF that came after its orders too, or a second order for one of the IF's units.
+        """
+        last_line = next(filter(None, reversed(self._lines)), None)
+        follows_trailing_if = last_line is not None and last_line[-1].kind == BRANCH_ENDS
+        ordered = [unit.name.provinces for unit in self._units_in_branch_before]
+        return sentence.endswith(".") or follows_trailing_if or len(set(ordered)) < len(ordered)
 
     def _completed(self, steps: Sequence[PlacedPiece], index: int) -> Statement | None:
         """Give the statement that the plain grammar would make of a piece, or None if it has no need of one."""
@@ -230,7 +242,7 @@ class _Rereader:
                 return None
             case "branch":
                 previous = steps[index - 1].statement if index else None
-                retreats = [step.statement for step in steps[index + 1 : index + 2] if is_retreat(step.statement)]
+                retreats = [step.statement for step in steps[index + 1 : index + 2] if self._gives_retreat(step)]
                 if retreats and asks_dislodgement(statement) and not statement.value("PRONOUN"):
                     self._turn_to_retreating_unit(statement, retreats[0])
                 return self._referents.completed(statement, previous, before_retreat=bool(retreats))
@@ -247,6 +259,13 @@ class _Rereader:
             case "retreat_to" if expected.now is PhaseKind.MOVES:
                 return self._retreat(statement, expected)
         return statement
+
+    def _gives_retreat(self, step: PlacedPiece) -> bool:
+        """Say whether a piece is a retreat, which after "if dislodged" may be written as a move."""
+        if step.statement.kind != "move" or step.expected.section != "RETREATS" or self._referents.unit is None:
+            return is_retreat(step.statement)
+        # A move into the last unit's province answers that unit's dislodgement, and is no retreat.
+        return step.statement.names[-1].provinces != self._referents.unit.name.provinces
 
     def _turn_to_retreating_unit(self, head: Statement, retreat: Statement) -> None:
         """Make "if dislodged, A Tri retreats to Bud" ask about A Tri, whichever unit was ordered last."""

@@ -43,6 +43,21 @@ def conditions_first(steps: Sequence[PlacedPiece]) -> list[Statement]:
     return turned
 
 
+def ends_in_otherwise(steps: Sequence[PlacedPiece]) -> bool:
+    """Say whether a sentence is like "A Mun H otherwise", which answers the IF of the sentence before it."""
+    if len(steps) < 2:
+        return False
+    *orders, last = steps
+    is_trailing = last.statement.kind == "otherwise" and last.expected.in_branch
+    return is_trailing and all(step.statement.is_order for step in orders)
+
+
+def otherwise_first(steps: Sequence[PlacedPiece]) -> list[Statement]:
+    """List the statements of such a sentence with its ELSE in front."""
+    *orders, head = (step.statement for step in steps)
+    return [replace(head, tokens=(*head.tokens, ("FOLLOWS", True))), *orders, _END]
+
+
 def _with_exception_turned(steps: Sequence[PlacedPiece]) -> Sequence[PlacedPiece]:
     """Make "but A Ber-Sil if he builds" into "but if he builds, A Ber-Sil"."""
     for index, step in enumerate(steps):
