@@ -113,3 +113,73 @@ def test_a_promise_of_other_orders_puts_these_in_doubt(afterthought):
 @pytest.mark.parametrize("text", ["Just stand pat.", "No changes, sit tight."])
 def test_a_hold_that_names_no_unit_is_a_doubt(text):
     assert italian(text).questions
+
+
+@pytest.mark.parametrize(
+    "talk",
+    [
+        "Oops, these are for my other game (Ararat), I'm only sending them so you can see. Don't use them here!",
+        "These belong in a different game.",
+        "These are just to show you. Don't use them.",
+        "For my other game",
+        "From the rulebook",
+        "According to Sharp",
+    ],
+)
+def test_orders_from_somewhere_else_are_only_offered(talk):
+    reading = italian(f"{talk}⏎A Ven H⏎F Ion-Tun")
+    assert not reading.sheet
+    assert offers(reading) == ["A VEN H; F ION - TUN"]
+
+
+@pytest.mark.parametrize("talk", ["Which is better?", "I keep dithering.", "Help me out"])
+@pytest.mark.parametrize("gap", ["⏎", "⏎⏎"])
+def test_two_unheaded_sets_under_talk_are_both_only_offered(talk, gap):
+    reading = italian(f"{talk}{gap}A Ven H⏎F Ion-Tun⏎⏎A Ven-Pie⏎F Ion-Aeg")
+    assert not reading.sheet
+    assert offers(reading) == ["A VEN H; F ION - TUN", "A VEN - PIE; F ION - AEG"]
+
+
+def test_a_request_to_choose_holds_back_the_orders_above_it():
+    assert not italian("A Ven H⏎⏎A Ven-Pie⏎⏎Which do you prefer?").sheet
+
+
+def test_a_doubt_above_the_orders_lists_them():
+    reading = italian("I have too few armies for this to matter.⏎A Ven H⏎F Ion-Tun")
+    (question,) = reading.questions
+    assert len(reading.sheet.orders) == 2
+    assert set(reading.sheet.orders) <= set(question.candidates)
+
+
+def test_a_joke_below_the_orders_offers_to_withdraw_them():
+    (question,) = italian("A Ven H⏎F Ion-Tun⏎⏎APRIL FOOL").questions
+    assert written(question.answers[0].withdraws) == "A VEN H; F ION - TUN"
+
+
+@pytest.mark.parametrize("text", ["Same as last turn please", "same again", "A Ven H⏎The others as before"])
+def test_a_request_to_repeat_orders_is_a_doubt(text):
+    assert italian(text).questions
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thanks for the gamestart. Nothing very original from me:⏎⏎A Ven-Pie",
+        "Venice to Piedmont please Keith.",
+        "From Dave⏎A Ven-Pie",
+        "Sorry, I was busy in my other game.⏎A Ven-Pie",
+        "Ven too Pie",
+        "Ven ro Pie",
+    ],
+)
+def test_everyday_wording_is_obeyed(text):
+    reading = italian(text)
+    assert written(reading.sheet.orders) == "A VEN - PIE"
+    assert not (reading.questions or reading.errors)
+
+
+@pytest.mark.parametrize(
+    "text", ["Ven no Pie", "Venice to Piedmont please Austria", "Nothing final from me:⏎A Ven-Pie"]
+)
+def test_wording_that_is_only_like_that_is_not_obeyed(text):
+    assert not italian(text).sheet

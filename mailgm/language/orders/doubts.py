@@ -34,6 +34,11 @@ _NOT_TAKEN = "This wasn't taken as an order. If it is one, please send it on a l
 _STILL_STAND = "This wasn't taken as an order, so these still stand. To change one, please send the unit's new order."
 _OTHER_SCRIPT = "I can't read this alphabet. If these are orders, please send them in Latin letters."
 _OTHER_LANGUAGE = "I don't know these names. If this is an order, please send it in English."
+_NOT_REPEATED = "I don't repeat orders from an earlier turn. Please send each unit's order."
+_AS_BEFORE = re.compile(
+    r"\bsame (?:\w+ )?(?:again|as (?:\w+ )?(?:last|before|previous\w*))\b|\brepeat (?:\w+ ){0,2}(?:last|orders|moves)\b"
+    r"|^(?:\w+ ){0,2}(?:as|like) (?:before|last (?:turn|time|season))\b"
+)
 _GOES_ON = frozenset({",", ".", ";", "and", "instead", "make", "kidding"})
 """After taking something back, these may lead to what is wanted in its place."""
 _AGREEING = vocabulary.word_set("yes yep keep still same stands stays fine ok okay unchanged")
@@ -61,6 +66,8 @@ class DoubtFinder:
         self._filed = set(sheet.orders)
         self._above: dict[Order, None] = {}
         """The filed orders that stand above the passage in hand, the latest last."""
+        self._below: list[Order] = []
+        """The filed orders that the passage in hand may introduce, if it is talk above all of them."""
         self._by_default: list[Order] = []
         """The holds of "all the rest hold", which unread words about a unit overrule wherever they stand."""
         self._is_next_to_orders = False
@@ -82,6 +89,7 @@ class DoubtFinder:
         for stretch in stretches:
             if stretch.entry and stretch.statement.kind == "all_hold" and not stretch.is_framed:
                 self._by_default += stretch.entry.orders(self._context.phase)
+        opening_orders = self._opening_orders(stretches)
         answered = _lone_quotations(stretches) if self._quoted else {}
         for passage in _passages(stretches):
             first = passage[0]
@@ -96,6 +104,8 @@ class DoubtFinder:
                 continue
             if first.is_framed:
                 continue  # The frame's own question quotes it.
+            is_opening_talk = len(chat) == len(passage) and not self._above
+            self._below = opening_orders if is_opening_talk else []
             question = self._question(passage)
             self._is_next_to_orders = False
             if question:
@@ -104,6 +114,12 @@ class DoubtFinder:
                 account.chat += chat
                 account.unused += chat
         return account
+
+    def _opening_orders(self, stretches: Sequence[Stretch]) -> list[Order]:
+        """List the filed orders in the letter's order, as many as a question may name."""
+        entries = [stretch.entry for stretch in stretches if stretch.entry and not stretch.is_framed]
+        orders = [order for entry in entries for order in entry.orders(self._context.phase) if order in self._filed]
+        return list(dict.fromkeys(orders))[:_MOST_NAMED]
 
     def _note_orders(self, stretch: Stretch) -> None:
         assert stretch.entry is not None
@@ -129,16 +145,19 @@ class DoubtFinder:
             answers = self._answers(text, [])
         named = self._named_above(text) if is_for_now else []
         if answers:
-            return Question(typed, self._candidates(answers, named), _introduction(answers), tuple(answers))
+            candidates = self._candidates(answers, [*named, *self._below])
+            return Question(typed, candidates, _introduction(answers), tuple(answers))
         has_chat = any(stretch.entry is None for stretch in passage)
         chat = UnreadText(" ".join(stretch.text for stretch in passage if stretch.entry is None), variant)
         # In a whole sentence that fits no order, a word that only sounds like a province is an ordinary word.
         may_be_a_name = heard.bears_on_orders and not text.bears_on_orders and len(text.words) <= 3
         is_doubt = has_chat and (chat.bears_on_orders or chat.cancels or may_be_a_name)
         if is_doubt and is_for_now and not named:
-            named = self._hinted_at(text)
+            named = self._hinted_at(text) or self._below
         if named and (is_doubt or not passage[0].statement.text.startswith(self._symbols)):
             return Question(typed, tuple(named), _STILL_STAND)
+        if self._asks_for_repeat(chat):
+            return Question(typed, (), _NOT_REPEATED)
         if is_doubt:
             return Question(typed, (), _NOT_TAKEN)
         if chat.is_in_other_script and ("-" in chat.words or not self._sheet):
@@ -242,6 +261,15 @@ class DoubtFinder:
     def _standing(self) -> list[Order]:
         """List the orders on file that this letter leaves in place."""
         return [order for order in self._on_file.orders if order.slot not in self._sheet.slots]
+
+    def _asks_for_repeat(self, chat: UnreadText) -> bool:
+        """Say whether chat is like "same as last turn". Beside orders it must be short, and some unit be left out."""
+        if not _AS_BEFORE.search(chat.plain):
+            return False
+        if not self._sheet:
+            return True
+        is_unit_left_out = len(self._sheet.orders) < len(list(self._context.own_units()))
+        return self._context.phase.kind is PhaseKind.MOVES and is_unit_left_out and len(chat.words) <= 8
 
     @cached_property
     def _has_all_adjustments(self) -> bool:

@@ -30,6 +30,7 @@ _REPLACING = re.compile(
 _POLITENESS = re.compile(
     r"\b(?:i would|i['’]d) like to\b|, sorry [^:,]*|(?:\(|, )(?:i |they )?(?:may|might|could) change[^):]*\)?"
     r"|,? (?:just )?in case I [^:,]*"
+    r"|\bnothing (?:very |too |terribly )?(?:original|clever|exciting|special|surprising)\b"
     r"|\b(?:let['’]s (?:go|do|try)|i['’]ll try|i['’]m doing)\b",
     re.IGNORECASE,
 )
@@ -38,6 +39,7 @@ _ASKING = re.compile(r"^(?:(?:should|shall|can|could|may) i|is th\w+|are these|w
 _BARE_IF = re.compile(r"if (?!you\b)(?:(?!then|please|let|i\b)[\w'’]+ ?){2,6}\W*", re.IGNORECASE)
 """A condition with nothing of its own to govern, such as "If Austria agrees"."""
 _ASKS_FOR_OPINION = re.compile(r"\b(?:tell me|let me know|see) what you think\b")
+_ASKS_TO_CHOOSE = re.compile(r"which (?:\w+ ){1,4}(?:better|best|prefer|choose|pick)$")
 _SUGGESTING = vocabulary.word_set(
     "suppose imagine consider probably maybe perhaps something asked says wants suggests suggested proposes proposed"
 )
@@ -69,6 +71,12 @@ _NUMBERING = re.compile(r"\(?\d[):]")
 _FOR_ANOTHER_TIME = re.compile(
     r"\b(?:that|those|above) (?:\w+ )?(?:is|are|was|were) (?:for|from) (?:next|last|another)\b"
 )
+_FOR_ANOTHER_GAME = re.compile(r"\b(?:for|from|to|in) (?:\w+ )?(?:other|another|different) (?:game|judge|zine|board)\b")
+_SOURCE = re.compile(
+    r"^(?:\w+ )?(?:from|out of) (?:the|an?|his|her|their|page|issue)\b|^(?:according to|copied|quoted|seen)\b"
+    r"|\b(?:rule ?book|textbook|example)$"
+)
+"""A heading that says where the orders under it were found."""
 _LONGEST_FRAME = 400
 """In characters. Only the end of a longer line is weighed."""
 
@@ -175,6 +183,8 @@ def _casts_doubt_below(line: str, is_courtesy: bool, context: OrderContext) -> b
         return False
     if typed.endswith(":"):
         return True
+    if clause.cancels and whole.has(_POINTS_DOWN) and not (whole.points_to_earlier_letters or whole.has(_PAST)):
+        return True  # As in "These are only to show you. Don't use them."
     return _supposes_what_follows(line, context) or _leads_on(typed, sentence, clause, context)
 
 
@@ -183,6 +193,8 @@ def _supposes_what_follows(line: str, context: OrderContext) -> bool:
     for typed in _SENTENCES.split(line):
         sentence = UnreadText(typed, context.variant)
         if _NOT_ORDERS.search(sentence.plain) or _ASKS_FOR_OPINION.search(sentence.plain):
+            return True
+        if _FOR_ANOTHER_GAME.search(sentence.plain) and sentence.has(_POINTS_DOWN):
             return True
         points_down = "following" in sentence.words or sentence.plain.endswith(" this")
         long_ago = LONG_AGO.search(sentence.plain)
@@ -214,6 +226,8 @@ def _leads_on(typed: str, sentence: UnreadText, clause: UnreadText, context: Ord
         return True
     if _is_whole_remark(sentence):
         return False
+    if len(sentence.words) <= 6 and (_SOURCE.search(sentence.plain) or _FOR_ANOTHER_GAME.search(sentence.plain)):
+        return True
     is_heading = len(sentence.words) <= 4 and not (sentence.cancels and sentence.has(vocabulary.EARLIER))
     return is_heading and (is_tentative or sentence.has(frozenset({"last", "previous", "previously", "maybe"})))
 
@@ -265,22 +279,25 @@ def _frames_out_of_place(stretches: Sequence[Stretch], lines: Sequence[Line], co
                 frames.append(_framed(talk[-1], run))
                 continue
         ordered |= {order.slot: order for order in orders if not order.shares_slot}
-    return [*frames, *_frame_of_opening(stretches, context)]
+    return [*frames, *_frame_of_opening(stretches, lines, context)]
 
 
-def _frame_of_opening(stretches: Sequence[Stretch], context: OrderContext) -> list[Frame]:
+def _frame_of_opening(stretches: Sequence[Stretch], lines: Sequence[Line], context: OrderContext) -> list[Frame]:
     """Hold back the first paragraph of orders, if what it orders shows that the chat above it was a frame.
 
     It orders none of the sender's units, or a later paragraph orders one of them again with no word of a correction.
+    If nothing but a gap parts the two, both stand under that chat, and both are held back.
     """
     start = next((index for index, stretch in enumerate(stretches) if stretch.gives_orders), 0)
     if start == 0 or stretches[start].is_framed or stretches[start - 1].entry:
         return []
     chat, first = stretches[start - 1 : start + 1]
-    end = start + 1
-    while end < len(stretches) and stretches[end].gives_orders and stretches[end].line <= stretches[end - 1].line + 1:
-        end += 1
-    paragraph = [stretch for stretch in stretches[start:end] if not (stretch.is_framed or stretch.scope.branches)]
+    paragraphs = _paragraphs_from(start, stretches, lines)
+    end = start + len(paragraphs[0])
+    sets = [[each for each in run if not (each.is_framed or each.scope.branches)] for run in paragraphs]
+    if not chat.is_courtesy and _are_rivals(sets, context):
+        return [_framed(chat, each) for each in sets if each]
+    paragraph = sets[0]
     orders = _orders_of_units(paragraph, context)
     if not orders or not _may_head_an_idea(chat, first, context):
         return []
@@ -295,6 +312,32 @@ def _frame_of_opening(stretches: Sequence[Stretch], context: OrderContext) -> li
         if any(ordered.get(order.slot, order) != order for order in later) and not _corrects(talk, stretch, context):
             return [_framed(chat, paragraph)]
     return []
+
+
+def _paragraphs_from(start: int, stretches: Sequence[Stretch], lines: Sequence[Line]) -> list[list[Stretch]]:
+    """List the paragraphs of orders from this one on, as far as the next heading or talk."""
+    paragraphs = [[stretches[start]]]
+    for previous, stretch in pairwise(stretches[start:]):
+        if not stretch.gives_orders:
+            break
+        if stretch.line > previous.line + 1:
+            has_heading = any(lines[previous.line + 1 : stretch.line]) or not lines[stretch.line][0].is_order
+            if has_heading:
+                break
+            paragraphs.append([])
+        paragraphs[-1].append(stretch)
+    return paragraphs
+
+
+def _are_rivals(sets: Sequence[Sequence[Stretch]], context: OrderContext) -> bool:
+    """Say whether one set gives a unit another order than a set above it does, with no word of a correction."""
+    ordered: dict[str, Order] = {}
+    for run in sets:
+        orders = _orders_of_units(run, context)
+        if any(ordered.get(order.slot, order) != order for order in orders):
+            return not any(_corrects([], stretch, context) for stretch in run)
+        ordered |= {order.slot: order for order in orders if not order.shares_slot}
+    return False
 
 
 def _orders_of_units(run: Sequence[Stretch], context: OrderContext) -> list[UnitOrder]:
@@ -312,7 +355,9 @@ def _may_head_an_idea(chat: Stretch, order: Stretch, context: OrderContext) -> b
     """Say whether chat runs straight into the order under it, and doesn't announce it as one of the sender's."""
     if chat.is_courtesy:
         return _is_division(chat, context)
-    return order.line - chat.line <= 1 and not chat.text.endswith((".", "!", "?"))
+    if chat.text.endswith("?"):
+        return True
+    return order.line - chat.line <= 1 and not chat.text.endswith((".", "!"))
 
 
 def _runs_of_orders(stretches: Sequence[Stretch]) -> Iterator[tuple[list[Stretch], list[Stretch]]]:
@@ -390,6 +435,8 @@ def _casts_doubt_above(line: str, context: OrderContext) -> bool:
     if whole.bears_on_orders or typed.endswith(":"):
         return False
     if _BARE_IF.fullmatch(line) or (whole.corrects and whole.plain.endswith((" no", " not", " dont"))):
+        return True
+    if _ASKS_TO_CHOOSE.match(first.plain):
         return True
     if typed.endswith("?"):
         return bool(_POINTS_UP.search(first.plain) and _ABOUT_ORDERS.search(first.plain))

@@ -16,6 +16,8 @@ _VERBS = frozenset({"_HOLD", "_TO", "SUPPORT", "CONVOY", "_RETREAT", "REMOVED", 
 _NAMES = frozenset({"POWER", "NATION", "PLACE", "SEA"})
 _SHORTENED = {"supports": "SUPPORT", "convoys": "CONVOY", "retreat": "RETREAT_FIRST", "build": "_BUILD"}
 _KIND_LETTERS = {"a": UnitKind.ARMY, "f": UnitKind.FLEET}
+_SLIPS_FOR_TO = frozenset({"too", "tto", "ot", "ro", "yo", "ti", "tp"})
+"""A letter is doubled, swapped, or struck beside its key. "No" and "so" are as near, and are words."""
 _STRENGTHS = frozenset("123456789")
 _MISSING_DASH = (("_GAP", ""),)
 _MISSING_COMMA = (("_NEXT", ""),)
@@ -55,6 +57,7 @@ class LooseMatcher(Matcher):
             *self._coast_initial(at),
             *self._stroke_for_comma(at),
             *self._misspelt_keywords(at),
+            *self._misspelt_to(at),
             *self._shortened_verb(at),
             *self._misspelt_power(at),
             *self._missing_mark(at),
@@ -249,6 +252,14 @@ class LooseMatcher(Matcher):
                 meant = Misspelt.of(keyword, self.typed(at))
                 for terminal in sorted(self.lexicon.terminals(keyword) - self.lexicon.ignored - _NAMES):
                     yield Match(at + 1, ((terminal, meant),), LOOSE + SLIGHT)
+
+    def _misspelt_to(self, at: int) -> Iterator[Match]:
+        """Read a slip for "to" between a province and another that ends the order, as in "Ruh too Mun"."""
+        text = self.text(at)
+        if text not in _SLIPS_FOR_TO or not self.provinces_before(at):
+            return
+        if any(self.text(place.end) in ("", ",", ";", ".") for place in self.places_at(at + 1)):
+            yield Match(at + 1, (("_TO", Misspelt.of("to", text)),), LOOSE)
 
     def _shortened_verb(self, at: int) -> Iterator[Match]:
         """Read a verb that is cut short before a unit, as in "F Nth con A Yor-Bel", or an x that means "attacks"."""

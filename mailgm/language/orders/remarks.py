@@ -37,6 +37,8 @@ def is_idle(remark: str, order: Statement, variant: Variant, may_go_on: bool) ->
         return False
     if text.words[0] in _HARMLESS:
         return not text.clues
+    if order.tokens[-1] == ("_AFTERWORD", "please") and len(text.words) == 1 and remark.istitle():
+        return not UnreadText(remark, variant, by_sound=True).clues  # It is the name of whoever is asked.
     is_notation = order.has_unit_type or any(len(name.text) == 3 for name in order.names)
     if may_go_on or order.cost >= LOOSE or not is_notation or order.tokens[-1][0] == "_AFTERWORD":
         return False

@@ -21,6 +21,7 @@ DISOWNING = re.compile(
     r"|\b(?:keyboard|autocorrect\w*|pocket dial\w*|by accident|accidental\w*|in error|too (?:soon|early)$|prematurely"
     r"|meant for|placeholders?|dummy|decoys?|fake|bogus|psych|as if$|not really$|other way a?round|vice versa"
     r"|(?:just|only) (?:a )?test\w*)\b"
+    r"|\b(?:april fools?|gotcha|(?:fooled|got) you$|(?:just|only) teasing|pulling your leg)\b"
     r"|\b(?:drawing board|sleep on (?:it|this|them)|rethink|(?:try again|another go) (?:later|tonight|tomorrow))\b"
     r"|^(?:or |lol |haha |ha )?(?:maybe|perhaps) not$|^(?:or not|(?:lol|haha|ha) (?:no|nope|nah))$"
     r"|\b(?:keep|use|stick with) (?:my|the) (?:old|earlier|previous|original) (?:ones|orders|set)\b"
