@@ -66,6 +66,11 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+def pytest_sessionfinish():
+    """Spare the process a search of all its caches for garbage on its way out."""
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def _usual_log_level():
     """A subcommand that runs in this process sets the level of the log for good."""

@@ -17,6 +17,7 @@ import itertools
 import os
 import re
 import secrets
+import threading
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from email.headerregistry import HeaderRegistry
@@ -148,6 +149,11 @@ def fresh_database(migrated=False):
     return f'[database]\nurl = "{postgres.create(server, template)}"\n'
 
 
+def _new_runner():
+    """One event loop, with its threads, serves all of a judge's work. It is made when it is first used."""
+    return asyncio.Runner(loop_factory=asyncio.new_event_loop)
+
+
 class Postbox:
     """The judge. `judge` adds keys to `[judge]`, and `more` adds whole tables to the configuration.
 
@@ -167,6 +173,7 @@ class Postbox:
         # A copy would lack the pages of a site, and might be of other variants.
         is_all_in_one_file = not (config.site or config.judge.variants or os.environ.get("MAILGM_TEST_DATABASE"))
         self._lineage = snapshots.Lineage(self) if reuse and is_all_in_one_file else None
+        self._runner = _new_runner()
         self.sent = []
         """Every mail so far, in the order written."""
         self.faults_expected = False
@@ -175,6 +182,8 @@ class Postbox:
     def close(self):
         if self._lineage:
             self._lineage.end()
+        self._runner.close()
+        self._runner = _new_runner()
         self.services.close()
 
     def person(self, address, name=None):
@@ -232,7 +241,10 @@ class Postbox:
             await work(judge)
             await judge.close()
 
-        asyncio.run(run())
+        if threading.current_thread() is threading.main_thread():
+            self._runner.run(run())
+        else:
+            asyncio.run(run())
         files = list((self.folder / "outbox" / "new").glob("*"))
         mails = {(mail := Mail.of(file.read_bytes()))["Message-ID"]: mail for file in files}
         for file in files:

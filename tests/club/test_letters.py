@@ -233,6 +233,7 @@ def test_every_command_has_help(game):
     assert "SET WAIT\n  Stops this phase" in game["FRANCE"].write("help wait").text
 
 
+@pytest.mark.trial
 def test_no_jumble_of_command_words_breaks_the_judge(judge, game):
     dice = Random(5)
     words = [

@@ -81,6 +81,7 @@ def gmail_notice(mail, number=0):
         dict.fromkeys([*PLAYERS, GM], "550 5.1.1 User unknown"),
     ],
 )
+@pytest.mark.trial
 def test_a_blocked_account_loses_no_mail_and_runs_no_turn(wired, smtp, refusals):
     smtp.refusals = dict(refusals)
     wired.tick(wired.table.deadline)

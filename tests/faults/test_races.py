@@ -18,6 +18,7 @@ from tests.correspondence import GM, letter
 from tests.faults.trial import PATIENCE
 
 
+@pytest.mark.trial
 def test_a_letter_that_is_being_stored_as_the_deadline_falls_counts(on_either, judge):
     game, stamped, go_on = judge.game(), threading.Event(), threading.Event()
     game.hold()
@@ -127,6 +128,7 @@ def test_a_game_is_fresh_and_locked_even_if_it_was_read_before(on_postgresql, ju
             assert other.session.scalar(select(Game.id).with_for_update(key_share=True, skip_locked=True)) is None
 
 
+@pytest.mark.trial
 def test_a_gms_letter_cannot_deadlock_with_a_deadline(on_postgresql, judge):
     """The letter takes the games in one order and the deadline in the other."""
     for name in ("alpha", "omega"):

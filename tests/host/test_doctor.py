@@ -63,6 +63,7 @@ def _bounce(recipient, raw):
 
 
 @pytest.mark.parametrize(("alter", "cause"), [(_lose, "didn't come back"), (_strip, "removed"), (_bounce, "bounced")])
+@pytest.mark.trial
 def test_without_plus_addressing_the_key_goes_in_the_message_id(tmp_path, alter, cause):
     with provider(alter=alter) as (imap, smtp):
         said = doctor(tmp_path, imap.toml(), smtp.toml(), status=1)
@@ -105,6 +106,7 @@ def test_the_gm_is_mailed(tmp_path):
 
 
 @pytest.mark.parametrize(("actual", "configured"), [("tls", "starttls"), ("starttls", "tls")])
+@pytest.mark.trial
 def test_the_wrong_kind_of_tls_is_named(tmp_path, actual, configured):
     with dovecot(actual) as imap, smtp_sink(actual) as smtp:
         said = doctor(tmp_path, imap.toml(security=configured), smtp.toml(security=configured), status=1)
@@ -130,6 +132,7 @@ def test_exchanges_riddle_is_explained(tmp_path):
         assert "IMAP is switched off" in doctor(tmp_path, imap.toml(port=wire.port), status=1)
 
 
+@pytest.mark.trial
 def test_each_failure_says_how_to_mend_it(tmp_path):
     with provider(alter=lambda *_: None) as (imap, smtp):
         said = doctor(tmp_path, imap.toml(password="wrong-1"), smtp.toml(password="wrong-1"), status=1)

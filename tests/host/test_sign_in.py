@@ -112,6 +112,7 @@ def test_a_long_address_can_be_pasted_at_a_terminal(path):
     assert endpoint.requests[0]["code"] == code
 
 
+@pytest.mark.trial
 def test_each_failure_is_explained_and_asked_again(path):
     wrong_account = GRANT | {"access_token": "other", "refresh_token": "refresh-other"}
     answers = (400, {"error": "invalid_grant"}), {"access_token": "one"}, wrong_account

@@ -402,6 +402,7 @@ def test_no_password_is_sent_when_starttls_is_refused(tmp_path, plain_pymap):
 
 
 @pytest.mark.parametrize(("security", "password"), [("tls", 'a "b" \\c'), ("starttls", "Narië")])
+@pytest.mark.trial
 def test_tls_with_junk_found_unaided_and_a_cut_during_idle(tmp_path, security, password):
     inbox = VariantLibrary()
     with dovecot(security, password) as server, relay(server.port) as wire:
