@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailgm.language.labels import is_label
+from mailgm.language.subject_labels import is_label
 from tests.language.letters import STANDARD
 
 ORDERS = "A Par-Bur\nA Mar-Spa\nF Bre-MAO"

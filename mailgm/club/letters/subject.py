@@ -18,9 +18,9 @@ from mailgm.club.commands.script import CommandItem, Item
 from mailgm.club.context import Transaction
 from mailgm.club.letters import relay
 from mailgm.language.commands import read_command
-from mailgm.language.labels import is_label
 from mailgm.language.passwords import STRUCK
 from mailgm.language.phases import whole_words
+from mailgm.language.subject_labels import is_label
 from mailgm.store.games import Game
 from mailgm.store.mail import Outgoing
 from mailgm.store.offers import ItemsOption, Terms

@@ -1,12 +1,12 @@
-"""The trees of an IF as conditions."""
+"""Reading the simple conditions of an IF, such as "I take Belgium". `condition_logic` puts them together."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from mailgm.language.orders.condition_logic import joined, negated
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.names import Name
-from mailgm.language.orders.reader import ConditionRule, Reader
+from mailgm.language.orders.reader import Reader
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, mentions, number, token, token_value
 from mailgm.rules import conditions
@@ -28,72 +28,6 @@ class _Units(NamedTuple):
     power: str | None
     kind: UnitKind | None
     province: str | None
-
-
-def read_condition(branch: Node, context: OrderContext, rules: Mapping[str, ConditionRule], depth: int) -> Condition:
-    """Read the condition of an IF. `rules` read the simple ones, and `depth` is how far those may be nested."""
-
-    def read(tree: Node, level: int) -> Condition:
-        if tree.data not in ("any_of", "all_of", "negation"):
-            fact = _read_fact(rules[tree.data], tree, context)
-            return _negated(fact) if token(tree, "NOT", "ISNT", "NONE") else fact
-        if level >= depth:
-            raise UnreadableError(f"A condition may be nested {depth} deep at most.")
-        inner = tuple(read(child, level + 1) for child in tree.children)
-        if tree.data == "negation":
-            return _negated(inner[0])
-        if tree.data == "any_of":
-            return AnyOf(inner)
-        return AllOf(inner)
-
-    condition = read(children(branch, Node)[0], 0)
-    return _negated(condition) if token(branch, "UNLESS") else condition
-
-
-def with_shared_verbs(tree: Node) -> Node:
-    """Read "Bel or Hol is empty" as "Bel is empty or Hol is empty". Alone, a name would ask if a unit is there."""
-    if tree.data not in ("branch", "any_of", "all_of", "negation"):
-        return tree
-    parts = [with_shared_verbs(part) if isinstance(part, Node) else part for part in tree.children]
-    if tree.data in ("any_of", "all_of"):
-        for index in reversed(range(len(parts) - 1)):
-            name, following = parts[index : index + 2]
-            if _shares_verb(name, following):
-                parts[index] = Node(following.data, [name.children[0], *following.children[1:]])
-    return Node(tree.data, parts)
-
-
-def _shares_verb(fact: Node, following: Node) -> bool:
-    """Say whether a condition is only a name, written in the same way as the subject of the next."""
-    if fact.data != "present" or len(fact.children) != 1 or following.data == "present":
-        return False
-    subjects = following.subtrees("mention")[:1]
-    if not subjects or subjects[0] is not following.children[0]:
-        return False
-    first, second = fact.children[0].children[-1], subjects[0].children[-1]
-    if not (isinstance(first, UnitName) and isinstance(second, UnitName)):
-        return False
-    has_power = bool(first.power or token(fact.children[0], "POWER"))
-    return not has_power and bool(first.type) == bool(second.type)
-
-
-def _read_fact(rule: ConditionRule, tree: Node, context: OrderContext) -> Condition:
-    """Read a simple condition. From a player of several powers, "if I take Belgium" means that any of them does."""
-    first = rule(tree, context)
-    # Builds and centres are counted apart, so a count is that of the power being ordered.
-    if not context.allies or isinstance(first, conditions.Counts):
-        return first
-    for_each_power = [rule(tree, replace(context, label=power)) for power in context.speaks_for]
-    facts = list(dict.fromkeys(for_each_power))
-    if isinstance(first, Not | conditions.Loses):
-        return _joined(facts, AllOf)
-    return _joined(facts, AnyOf)
-
-
-def _negated(condition: Condition) -> Condition:
-    if isinstance(condition, Not):
-        return condition.condition
-    return Not(condition)
 
 
 def province_of(name: Name, context: OrderContext, likely: Callable[[str], object] = lambda _: True) -> str:
@@ -243,8 +177,8 @@ def _dislodged(tree: Node, context: OrderContext) -> Condition:
         invaders = [mention_of(Node("fact", [mention]), context) for mention in named.subtrees("mention")]
         arrivals = [conditions.EndsIn(each, unit.province) for each in invaders if each.province != unit.province]
         if arrivals:
-            facts.append(_joined(arrivals, AnyOf))
-    return _joined(facts, AllOf)
+            facts.append(joined(arrivals, AnyOf))
+    return joined(facts, AllOf)
 
 
 def attacker_in(fact: Node) -> str | None:
@@ -360,7 +294,7 @@ def _all_present(tree: Node, context: OrderContext) -> Condition:
             facts.append(Present(Mention(unit.province, power, unit.kind)))
         else:
             facts.append(_owns(power, unit.province, context))
-    return _joined(facts, AllOf)
+    return joined(facts, AllOf)
 
 
 @reader.condition("retreated")
@@ -371,11 +305,11 @@ def _retreated(tree: Node, context: OrderContext) -> Condition:
         # With no retreats to be made, it is a move that is spoken of.
         if subject.province:
             unit = Mention(subject.province, subject.power, subject.kind)
-            return _joined([conditions.EndsIn(unit, place) for place in places], AnyOf)
-        return _joined([Present(Mention(place, subject.power, subject.kind)) for place in places], AnyOf)
+            return joined([conditions.EndsIn(unit, place) for place in places], AnyOf)
+        return joined([Present(Mention(place, subject.power, subject.kind)) for place in places], AnyOf)
     refuges: Sequence[str | None] = places or [None]
     facts = [conditions.HasRetreated(subject.power, subject.kind, subject.province, to) for to in refuges]
-    return _joined(facts, AnyOf)
+    return joined(facts, AnyOf)
 
 
 @reader.condition("has_built")
@@ -393,7 +327,7 @@ def _has_built(tree: Node, context: OrderContext) -> Condition:
             conditions.HasBuilt(unit.power or _named_power(tree, context), unit.kind, unit.province, coast, least)
         )
     built = _all_or_any(facts, tree)
-    return _negated(built) if token(tree, "WAIVES", "NOTHING") else built
+    return negated(built) if token(tree, "WAIVES", "NOTHING") else built
 
 
 @reader.condition("disbanded")
@@ -416,7 +350,7 @@ def _disbanded(tree: Node, context: OrderContext) -> Condition:
             conditions.HasDisbanded(unit.power or _named_power(tree, context), unit.kind, unit.province, during)
         )
     disbanded = _all_or_any(facts, tree)
-    return _negated(disbanded) if token(tree, "NOTHING") else disbanded
+    return negated(disbanded) if token(tree, "NOTHING") else disbanded
 
 
 def _news_about(tree: Node, context: OrderContext) -> _Units:
@@ -442,10 +376,4 @@ def _is_refuge(context: OrderContext) -> Callable[[str], bool]:
 def _all_or_any(facts: Sequence[Condition], tree: Node) -> Condition:
     if token(tree, "BOTH") and token(tree, "EITHER"):
         raise UnreadableError("This mixes “and” with “or”. Please write each part in full, with brackets.")
-    return _joined(facts, AllOf if token(tree, "BOTH") else AnyOf)
-
-
-def _joined(facts: Sequence[Condition], join: type[AllOf] | type[AnyOf]) -> Condition:
-    if len(facts) == 1:
-        return facts[0]
-    return join(tuple(facts))
+    return joined(facts, AllOf if token(tree, "BOTH") else AnyOf)

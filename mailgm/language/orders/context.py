@@ -62,6 +62,10 @@ class OrderContext:
         """List the standing units that take the sender's orders."""
         return [unit for unit in self.position.units if self.may_order(unit)]
 
+    def occupied(self) -> set[str]:
+        """Find the provinces in which the sender has a unit standing."""
+        return {unit.province for unit in self.own_units()}
+
     def next(self, kind: PhaseKind) -> Phase:
         """Find the first phase of that kind, from this one on."""
         phase = next_of(self.variant.calendar, self.phase, kind)

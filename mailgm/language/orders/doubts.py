@@ -190,7 +190,7 @@ class DoubtFinder:
             new = [shape.order for shape in amendment.values()]
             changes.append(self._filing(new, instead_of={shape.origin for shape in amendment}))
         # Words that name a unit are more likely its order than a change to some other unit's.
-        units = {unit.province for unit in self._context.own_units()}
+        units = self._context.occupied()
         named = provinces_named(text.clues)
         if units.isdisjoint(named) and (text.corrects or len(named) != 1):
             ranked = [*changes, *answers]
@@ -210,8 +210,7 @@ class DoubtFinder:
     def _replies(self, text: UnreadText) -> list[Answer]:
         """Offer what the text makes of the order quoted above it: "hold instead", "make it Belgium", "keep this"."""
         variant = self._context.variant
-        own = {unit.province for unit in self._context.own_units()}
-        if not self._answered or text.cancels or not own.isdisjoint(provinces_named(text.clues)):
+        if not self._answered or text.cancels or not self._context.occupied().isdisjoint(provinces_named(text.clues)):
             return []
         best = self._offer_finder.offers(UnreadText(self._answered, variant), [], self._on_file.orders)[:1]
         if not best or len(best[0]) != 1:
@@ -268,7 +267,7 @@ class DoubtFinder:
             return False
         if not self._sheet:
             return True
-        is_unit_left_out = len(self._sheet.orders) < len(list(self._context.own_units()))
+        is_unit_left_out = len(self._sheet.orders) < len(self._context.own_units())
         return self._context.phase.kind is PhaseKind.MOVES and is_unit_left_out and len(chat.words) <= 8
 
     @cached_property

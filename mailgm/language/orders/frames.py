@@ -274,11 +274,11 @@ def _frames_out_of_place(stretches: Sequence[Stretch], lines: Sequence[Line], co
     for talk, run in _runs_of_orders(stretches):
         orders = _orders_of_units(run, context)
         if ordered and orders and talk and not (_corrects(talk, run[0], context) or _announces(talk, context)):
-            orders_again = any(ordered.get(order.slot, order) != order for order in orders)
+            orders_again = _contradict(orders, ordered)
             if orders_again or _are_foreign(orders, context) or _is_strange_heading(talk[-1], lines, context):
                 frames.append(_framed(talk[-1], run))
                 continue
-        ordered |= {order.slot: order for order in orders if not order.shares_slot}
+        ordered |= _by_slot(orders)
     return [*frames, *_frame_of_opening(stretches, lines, context)]
 
 
@@ -303,13 +303,13 @@ def _frame_of_opening(stretches: Sequence[Stretch], lines: Sequence[Line], conte
         return []
     if _are_foreign(orders, context):
         return [_framed(chat, paragraph)]
-    ordered = {order.slot: order for order in orders if not order.shares_slot}
+    ordered = _by_slot(orders)
     talk = []
     for stretch in stretches[end:]:
         if stretch.entry is None:
             talk.append(stretch)
         later = _orders_of_units([stretch], context)
-        if any(ordered.get(order.slot, order) != order for order in later) and not _corrects(talk, stretch, context):
+        if _contradict(later, ordered) and not _corrects(talk, stretch, context):
             return [_framed(chat, paragraph)]
     return []
 
@@ -334,10 +334,20 @@ def _are_rivals(sets: Sequence[Sequence[Stretch]], context: OrderContext) -> boo
     ordered: dict[str, Order] = {}
     for run in sets:
         orders = _orders_of_units(run, context)
-        if any(ordered.get(order.slot, order) != order for order in orders):
+        if _contradict(orders, ordered):
             return not any(_corrects([], stretch, context) for stretch in run)
-        ordered |= {order.slot: order for order in orders if not order.shares_slot}
+        ordered |= _by_slot(orders)
     return False
+
+
+def _by_slot(orders: Sequence[UnitOrder]) -> dict[str, Order]:
+    """Index the orders that each have a unit to themselves."""
+    return {order.slot: order for order in orders if not order.shares_slot}
+
+
+def _contradict(orders: Sequence[UnitOrder], ordered: dict[str, Order]) -> bool:
+    """Say whether any of these gives a unit another order than the one that it has."""
+    return any(ordered.get(order.slot, order) != order for order in orders)
 
 
 def _orders_of_units(run: Sequence[Stretch], context: OrderContext) -> list[UnitOrder]:
@@ -347,8 +357,7 @@ def _orders_of_units(run: Sequence[Stretch], context: OrderContext) -> list[Unit
 
 def _are_foreign(orders: Sequence[UnitOrder], context: OrderContext) -> bool:
     """Say whether the sender has no unit in any of the provinces that these orders are for."""
-    own = {unit.province for unit in context.own_units()}
-    return own.isdisjoint(order.unit.province for order in orders)
+    return context.occupied().isdisjoint(order.unit.province for order in orders)
 
 
 def _may_head_an_idea(chat: Stretch, order: Stretch, context: OrderContext) -> bool:

@@ -9,6 +9,7 @@ from mailgm.language.orders import conditions
 from mailgm.language.orders.changed_lists import changed_lists
 from mailgm.language.orders.chat import EXAMPLES
 from mailgm.language.orders.clues import UnreadText
+from mailgm.language.orders.condition_logic import read_condition, with_shared_verbs
 from mailgm.language.orders.context import OrderContext
 from mailgm.language.orders.counts import repeat_counted
 from mailgm.language.orders.courtesies import mark_courtesies
@@ -259,9 +260,9 @@ class OrderGatherer:
             return None
         depth = self._outline.limits.condition_depth
         says_unit_is_there = head.value("_THERE_IS") or head.value("_THERE")
-        tree = head.tree if says_unit_is_there else conditions.with_shared_verbs(head.tree)
+        tree = head.tree if says_unit_is_there else with_shared_verbs(head.tree)
         try:
-            return conditions.read_condition(tree, context, self._reader.conditions, depth)
+            return read_condition(tree, context, self._reader.conditions, depth)
         except UnreadableError as error:
             block.fault = block.fault or str(error)
             return None

@@ -7,7 +7,7 @@ from lark import Token
 
 from mailgm.language.orders.ahead.lists import first_unit
 from mailgm.language.orders.ahead.pieces import asks_dislodgement, facts_in, is_adjustment, tells_of_loss, tree_of
-from mailgm.language.orders.conditions import with_shared_verbs
+from mailgm.language.orders.condition_logic import with_shared_verbs
 from mailgm.language.orders.reading import UnreadableError
 from mailgm.language.orders.statements import Statement
 from mailgm.language.orders.tree import Node, PlaceName, UnitName, children, mentions, token, token_value

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, zip_longest
 
 from mailgm import budget
 from mailgm.language.orders.ahead import lists
@@ -181,8 +181,7 @@ class _Rereader:
 
     def _keep(self, line: Sequence[Statement]) -> None:
         """Take statements as the plain grammar read them, but for news that heads other orders."""
-        for statement, following in pairwise([*line, None]):
-            assert statement is not None
+        for statement, following in zip_longest(line, line[1:]):
             is_case = following is not None and following.is_order and _is_before_colon(statement)
             kept = statement.refused(BAD_BRANCH) if is_case else statement
             self._note(kept)
